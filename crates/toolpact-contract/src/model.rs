@@ -1,0 +1,93 @@
+//! A checked contract. Every output is a function of these records.
+
+use std::{collections::HashMap, ops::Range, sync::Arc};
+
+use toolpact::{
+    __private::{Json, Schema},
+    Provider,
+};
+
+/// Bytes of the contract's decoded text.
+pub type Span = Range<usize>;
+
+/// The key of [`Document::linked`] under which the contract's named types stand.
+pub const TYPES_KEY: &str = "$types";
+
+/// A toolset.
+#[derive(Clone, Debug)]
+pub struct Contract {
+    pub name: String,
+    pub description: Option<String>,
+    pub providers: Vec<Provider>,
+    pub types: Vec<NamedType>,
+    pub tools: Vec<Tool>,
+}
+
+/// An entry of `types`.
+#[derive(Clone, Debug)]
+pub struct NamedType {
+    pub name: String,
+    pub name_span: Span,
+    /// Linked as `{"$ref": "#/$types/Name", "$types": {...}}`, so that a type's pointers are the
+    /// same here as in every tool that uses it.
+    pub schema: Document,
+}
+
+/// An entry of `tools`.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    pub name: String,
+    pub name_span: Span,
+    /// The tool's own `x-rust-name`.
+    pub rust_name: Option<(String, Span)>,
+    pub title: Option<String>,
+    pub description: String,
+    pub strict: bool,
+    pub sync: bool,
+    /// A closed, empty object when the tool has neither `args` nor `parameters`.
+    pub arguments: Document,
+    pub returns: Option<Document>,
+    /// MCP's hints, as an object.
+    pub annotations: Option<Json>,
+    pub examples: Vec<Example>,
+    pub tags: Vec<String>,
+}
+
+/// A call that the tool's author holds to be right.
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub prompt: Option<String>,
+    pub arguments: Json,
+}
+
+/// One schema, with the shorthand expanded.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// What is enforced. `type: Name` is `"$ref": "#/$types/Name"`, and the types that it reaches
+    /// stand under [`TYPES_KEY`]. `nullable`, `clearable` and `x-rust-name` stay as written, and so
+    /// does a map-form enum's text, as `x-enum-descriptions` beside `enum` (value to text).
+    pub linked: Json,
+    /// What a model is shown where a provider needs no other form: plain JSON Schema without our
+    /// own keys. Named types are inlined, or stand in `$defs` when recursive. A `parameters` that
+    /// uses no shorthand is here exactly as written.
+    pub shown: Json,
+    /// `linked`, compiled by the run time.
+    pub compiled: Arc<Schema>,
+    /// Where pointers into `linked` were written.
+    pub spans: HashMap<String, Span>,
+}
+
+impl Document {
+    /// Where `pointer` was written, or else the nearest thing that holds it.
+    pub fn span(&self, mut pointer: &str) -> Span {
+        loop {
+            if let Some(span) = self.spans.get(pointer) {
+                return span.clone();
+            }
+            match pointer.rsplit_once('/') {
+                Some((parent, _)) => pointer = parent,
+                None => return 0..0,
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! A JSON value that keeps key order and numbers whichever serde_json features are on.
+
+mod compare;
+mod parse;
+
+use std::{fmt, sync::Arc};
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+pub(crate) use compare::compare_numbers;
+pub use parse::{MAX_DEPTH, ParseError};
+pub(crate) use parse::{Parser, RepeatedKey};
+
+/// An object's members, in written order.
+pub type Map = indexmap::IndexMap<String, Json>;
+
+/// A JSON value. Clones share their contents. Equality is JSON Schema's: `1` equals `1.0`, and
+/// key order does not count. `Display` writes compact JSON, and `{:#}` indents it.
+#[derive(Clone, Debug, Default)]
+#[allow(missing_docs)]
+pub enum Json {
+    #[default]
+    Null,
+    Bool(bool),
+    Integer(i128),
+    /// Always finite.
+    Float(f64),
+    String(Arc<str>),
+    Array(Arc<Vec<Json>>),
+    Object(Arc<Map>),
+}
+
+#[allow(missing_docs)]
+impl Json {
+    pub fn object<K: Into<String>>(members: impl IntoIterator<Item = (K, Json)>) -> Self {
+        let members = members.into_iter().map(|(key, value)| (key.into(), value));
+        members.collect::<Map>().into()
+    }
+
+    pub fn array<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Self {
+        Self::Array(Arc::new(items.into_iter().map(Into::into).collect()))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Json> {
+        self.as_object()?.get(key)
+    }
+
+    /// Follows a JSON Pointer such as `/properties/id`.
+    pub fn pointer(&self, pointer: &str) -> Option<&Json> {
+        let mut steps = pointer.split('/');
+        steps.next().filter(|first| first.is_empty())?;
+        steps.try_fold(self, |value, step| match value {
+            Self::Array(items) => items.get(step.parse::<usize>().ok()?),
+            _ => value.get(&step.replace("~1", "/").replace("~0", "~")),
+        })
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        match self {
+            Self::Bool(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub fn as_f64(&self) -> Option<f64> {
+        match self {
+            Self::Integer(value) => Some(*value as f64),
+            Self::Float(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_array(&self) -> Option<&[Json]> {
+        match self {
+            Self::Array(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn as_object(&self) -> Option<&Map> {
+        match self {
+            Self::Object(members) => Some(members),
+            _ => None,
+        }
+    }
+
+    /// Copies the members first if a clone shares them.
+    pub fn as_object_mut(&mut self) -> Option<&mut Map> {
+        match self {
+            Self::Object(members) => Some(Arc::make_mut(members)),
+            _ => None,
+        }
+    }
+
+    /// Key order survives only under serde_json's `preserve_order`.
+    pub fn to_value(&self) -> Value {
+        match self {
+            Self::Null => Value::Null,
+            Self::Bool(value) => Value::Bool(*value),
+            Self::Integer(value) => serde_json::Number::from_i128(*value)
+                .map_or_else(|| Value::from(*value as f64), Value::Number),
+            Self::Float(value) => Value::from(*value),
+            Self::String(text) => Value::from(&**text),
+            Self::Array(items) => items.iter().map(Self::to_value).collect(),
+            Self::Object(members) => members
+                .iter()
+                .map(|(key, value)| (key.clone(), value.to_value()))
+                .collect(),
+        }
+    }
+
+    /// Where the shared contents live: the same for clones, and unique while one is alive.
+    pub(crate) fn address(&self) -> Option<usize> {
+        match self {
+            Self::String(text) => Some(Arc::as_ptr(text).addr()),
+            Self::Array(items) => Some(Arc::as_ptr(items).addr()),
+            Self::Object(members) => Some(Arc::as_ptr(members).addr()),
+            _ => None,
+        }
+    }
+}
+
+/// Appends one step to a JSON Pointer.
+pub fn child_pointer(parent: &str, step: &str) -> String {
+    format!("{parent}/{}", step.replace('~', "~0").replace('/', "~1"))
+}
+
+impl From<bool> for Json {
+    fn from(value: bool) -> Self {
+        Self::Bool(value)
+    }
+}
+
+impl From<usize> for Json {
+    fn from(value: usize) -> Self {
+        Self::Integer(value as i128)
+    }
+}
+
+impl From<&str> for Json {
+    fn from(text: &str) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl From<String> for Json {
+    fn from(text: String) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl From<Vec<Json>> for Json {
+    fn from(items: Vec<Json>) -> Self {
+        Self::Array(Arc::new(items))
+    }
+}
+
+impl From<Map> for Json {
+    fn from(members: Map) -> Self {
+        Self::Object(Arc::new(members))
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Bool(value) => serializer.serialize_bool(*value),
+            Self::Integer(value) => match (i64::try_from(*value), u64::try_from(*value)) {
+                (Ok(value), _) => serializer.serialize_i64(value),
+                (_, Ok(value)) => serializer.serialize_u64(value),
+                _ => serializer.serialize_i128(*value),
+            },
+            Self::Float(value) => serializer.serialize_f64(*value),
+            Self::String(text) => serializer.serialize_str(text),
+            Self::Array(items) => serializer.collect_seq(items.iter()),
+            Self::Object(members) => serializer.collect_map(members.iter()),
+        }
+    }
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = if f.alternate() {
+            serde_json::to_string_pretty(self)
+        } else {
+            serde_json::to_string(self)
+        };
+        f.write_str(&text.map_err(|_| fmt::Error)?)
+    }
+}
