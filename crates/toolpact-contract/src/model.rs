@@ -19,6 +19,8 @@ pub struct Contract {
     pub name: String,
     pub description: Option<String>,
     pub providers: Vec<Provider>,
+    /// Tools' names and descriptions were held to the rules that suit every provider.
+    pub portable: bool,
     pub types: Vec<NamedType>,
     pub tools: Vec<Tool>,
 }
@@ -79,15 +81,19 @@ pub struct Document {
 
 impl Document {
     /// Where `pointer` was written, or else the nearest thing that holds it.
-    pub fn span(&self, mut pointer: &str) -> Span {
-        loop {
-            if let Some(span) = self.spans.get(pointer) {
-                return span.clone();
-            }
-            match pointer.rsplit_once('/') {
-                Some((parent, _)) => pointer = parent,
-                None => return 0..0,
-            }
+    pub fn span(&self, pointer: &str) -> Span {
+        span_at(&self.spans, pointer)
+    }
+}
+
+pub(crate) fn span_at(spans: &HashMap<String, Span>, mut pointer: &str) -> Span {
+    loop {
+        if let Some(span) = spans.get(pointer) {
+            return span.clone();
+        }
+        match pointer.rsplit_once('/') {
+            Some((parent, _)) => pointer = parent,
+            None => return 0..0,
         }
     }
 }

@@ -1,0 +1,34 @@
+//! Every diagnostic code that reading a contract can give.
+
+/// Mistakes that always stop the build.
+pub const ERRORS: &[&str] = &[
+    "conflicting-keys",
+    "description-too-long",
+    "duplicate-anchor",
+    "duplicate-key",
+    "duplicate-tool",
+    "enum-type-mismatch",
+    "invalid-default",
+    "invalid-example",
+    "invalid-merge",
+    "invalid-name",
+    "invalid-schema",
+    "limit-exceeded",
+    "misplaced-key",
+    "missing-key",
+    "retyped-text",
+    "root-not-object",
+    "split-text",
+    "unknown-key",
+    "unknown-type",
+    "unknown-value",
+    "unquoted-ref",
+    "unsupported-keyword",
+    "unsupported-version",
+    "wrong-type",
+    "yaml-syntax",
+    "yaml-unsupported",
+];
+
+/// Findings that a contract's `lints` can set to `deny`, `warn` or `allow`.
+pub const LINTS: &[&str] = &["cut-at-comment", "missing-description", "missing-items"];

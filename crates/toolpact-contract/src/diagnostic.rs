@@ -1,0 +1,179 @@
+//! A mistake in a contract, and how it is shown.
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::{model::Span, source::Source};
+
+/// The most bytes of a line that are shown before a span, of it, and after it.
+const EXCERPT_REACH: usize = 160;
+
+/// Whether a diagnostic stops the build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// A mistake, where it is, and the edit that mends it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// A stable name in kebab case.
+    pub code: &'static str,
+    pub message: String,
+    pub span: Span,
+    pub label: Option<String>,
+    /// A second place, such as the first of two names that clash.
+    pub also: Option<(Span, String)>,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(code: &'static str, message: impl Into<String>, span: Span) -> Self {
+        Self {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            span,
+            label: None,
+            also: None,
+            help: None,
+        }
+    }
+
+    pub fn warning(code: &'static str, message: impl Into<String>, span: Span) -> Self {
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(code, message, span)
+        }
+    }
+
+    /// Sets the words under the span.
+    #[must_use]
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    /// Marks a second place.
+    #[must_use]
+    pub fn also(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.also = Some((span, label.into()));
+        self
+    }
+
+    /// Sets the edit that mends the mistake.
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Where the span starts. Both numbers count from 1.
+    pub fn line_column(&self, source: &Source) -> (usize, usize) {
+        source.line_column(self.span.start)
+    }
+
+    /// The diagnostic in the style of rustc, without a final line break.
+    pub fn render(&self, source: &Source, color: bool) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let title = level.primary_title(printable(&self.message)).id(self.code);
+        let (line, column) = self.line_column(source);
+        let origin = Origin::path(printable(&source.path))
+            .line(line)
+            .char_column(column);
+        let mut group = Group::with_title(title).element(origin);
+
+        let mut marks = vec![(AnnotationKind::Primary, &self.span, self.label.as_deref())];
+        if let Some((span, label)) = &self.also {
+            marks.push((AnnotationKind::Context, span, Some(label)));
+        }
+        marks.sort_by_key(|(_, span, _)| span.start);
+        let mut excerpts: Vec<Excerpt> = Vec::new();
+        for (kind, span, label) in marks {
+            if !excerpts.last().is_some_and(|last| last.holds(span.start)) {
+                excerpts.push(Excerpt::around(source, span));
+            }
+            if let Some(excerpt) = excerpts.last_mut() {
+                let mark = kind.span(excerpt.place(source, span));
+                excerpt.marks.push(mark.label(label.map(printable)));
+            }
+        }
+        group = group.elements(excerpts.into_iter().map(|excerpt| {
+            Snippet::source(printable(&source.text[excerpt.bytes]))
+                .line_start(excerpt.line)
+                .annotations(excerpt.marks)
+        }));
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(printable(help)));
+        }
+        let renderer = if color {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
+        renderer.render(&[group])
+    }
+}
+
+/// The part of one line that is shown. Rendering costs the same however large the file is.
+struct Excerpt {
+    line: usize,
+    bytes: Span,
+    marks: Vec<Annotation<'static>>,
+}
+
+impl Excerpt {
+    fn around(source: &Source, span: &Span) -> Self {
+        let at = span.start.min(source.text.len());
+        let (line, bytes) = source.line(at);
+        let start = at
+            .saturating_sub(EXCERPT_REACH)
+            .clamp(bytes.start, bytes.end);
+        let end = (at + 2 * EXCERPT_REACH).min(bytes.end);
+        let boundary = |offset| source.text.floor_char_boundary(offset);
+        Self {
+            line,
+            bytes: boundary(start)..boundary(end),
+            marks: Vec::new(),
+        }
+    }
+
+    fn holds(&self, offset: usize) -> bool {
+        self.bytes.contains(&offset)
+    }
+
+    /// Where `span` is in the printable form of this excerpt.
+    fn place(&self, source: &Source, span: &Span) -> Span {
+        let offset = |at: usize| {
+            let at = at.clamp(self.bytes.start, self.bytes.end);
+            printable(&source.text[self.bytes.start..source.text.floor_char_boundary(at)]).len()
+        };
+        offset(span.start)..offset(span.end.clamp(span.start, span.start + EXCERPT_REACH))
+    }
+}
+
+/// `text` on one line, with the characters that would steer a terminal written as escapes.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders = matches!(
+            character,
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
+        );
+        if reorders || (character.is_control() && character != '\t') {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}

@@ -1,0 +1,191 @@
+//! Reads a contract's top level.
+
+mod lints;
+mod tool;
+
+use std::{collections::HashMap, path::Path};
+
+use toolpact::{__private::Json, Provider};
+
+pub use self::tool::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH};
+use self::{lints::Levels, tool::ToolReader};
+use crate::{
+    diagnostic::Diagnostic,
+    limits::{Limit, MAX_FILE_BYTES},
+    model::Contract,
+    report::Report,
+    schema::Library,
+    source::Source,
+    yaml::{self, Node},
+};
+
+/// The providers of a contract that lists none.
+pub const DEFAULT_PROVIDERS: &[Provider] = &[Provider::OpenAi, Provider::Mcp];
+
+const CONTRACT_KEYS: &[&str] = &[
+    "version",
+    "name",
+    "description",
+    "providers",
+    "strict",
+    "portable",
+    "lints",
+    "types",
+    "tools",
+];
+
+/// What reading a contract found.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    /// `None` when a diagnostic is an error.
+    pub contract: Option<Contract>,
+    /// In the order of their places in the text.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads and checks a contract, and reports all of its mistakes at once.
+pub fn load(source: &Source) -> Checked {
+    let mut report = Report::new(&source.text);
+    let mut levels = Levels::default();
+    let contract = document(source, &mut report).map(|root| {
+        levels = Levels::read(root.get("lints"), &mut report);
+        sound_parts(&root, source, &mut report)
+    });
+    let mut diagnostics = report.diagnostics;
+    levels.apply(&mut diagnostics);
+    // What an alias or a named type repeats is found once for each use.
+    diagnostics.sort_by(|left, right| sort_key(left).cmp(&sort_key(right)));
+    diagnostics.dedup_by(|later, first| {
+        (later.code, &later.span) == (first.code, &first.span)
+            && (later.message == first.message || later.severity != first.severity)
+    });
+    Checked {
+        contract: contract.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)),
+        diagnostics,
+    }
+}
+
+fn sort_key(found: &Diagnostic) -> impl Ord {
+    (
+        found.span.start,
+        found.span.end,
+        found.code,
+        found.severity,
+        &found.message,
+    )
+}
+
+/// The top-level map, if it is one that this version can read.
+fn document(source: &Source, report: &mut Report<'_>) -> Option<Node> {
+    if source.text.len() > MAX_FILE_BYTES {
+        report.add(Limit::File.diagnostic(0..0));
+        return None;
+    }
+    let root = yaml::read(&source.text, &mut report.diagnostics)?;
+    if root.entries().is_none() {
+        report.wrong_type(
+            "a contract",
+            &root,
+            "a map",
+            "start with `tools:`, and list the tools below it",
+        );
+        return None;
+    }
+    if let Some(version) = root
+        .get("version")
+        .filter(|node| node.scalar() != Some(&Json::Integer(1)))
+    {
+        let message = "this toolpact reads only contracts of `version: 1`";
+        let help =
+            "write `version: 1`, which names the format and not your release, or upgrade toolpact";
+        report.add(
+            Diagnostic::error("unsupported-version", message, version.span.clone()).help(help),
+        );
+        // A later format would only give a flood of unknown keys.
+        if matches!(version.scalar(), Some(Json::Integer(2..))) {
+            return None;
+        }
+    }
+    Some(root)
+}
+
+/// The contract, without the types and tools that have errors.
+fn sound_parts(root: &Node, source: &Source, report: &mut Report<'_>) -> Contract {
+    let mut has_tools = false;
+    for entry in root.entries().unwrap_or_default() {
+        let mut key = Some(entry.key.as_str());
+        if !CONTRACT_KEYS.contains(&entry.key.as_str()) && !entry.key.starts_with("x-") {
+            key = report.unknown_key(entry, "a contract", CONTRACT_KEYS);
+        }
+        has_tools |= key == Some("tools");
+    }
+    if !has_tools {
+        let fault = Diagnostic::error(
+            "missing-key",
+            "the contract has no `tools`",
+            root.span.clone(),
+        );
+        report.add(fault.help("add `tools:`, and list the tools below it"));
+    }
+
+    let mut text = |key| Some(report.text(key, root.get(key)?)?.to_owned());
+    let stem = || {
+        Path::new(&source.path)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let (name, description) = (text("name").unwrap_or_else(stem), text("description"));
+    let mut flag = |key| report.flag(key, root.get(key)?);
+    let (strict, portable) = (
+        flag("strict").unwrap_or(false),
+        flag("portable").unwrap_or(true),
+    );
+    let providers = root
+        .get("providers")
+        .map_or(DEFAULT_PROVIDERS.to_vec(), |node| providers(node, report));
+
+    let entries = root.get("types").map(|node| report.map("`types`", node));
+    let mut library = Library::new(entries.unwrap_or_default(), report);
+    let types = library.named_types(report);
+    let nodes = root
+        .get("tools")
+        .map(|node| report.list("tools", node))
+        .unwrap_or_default();
+    let mut reader = ToolReader {
+        report,
+        library,
+        strict,
+        portable,
+        names: HashMap::new(),
+    };
+    let tools = nodes.iter().filter_map(|node| reader.tool(node)).collect();
+    Contract {
+        name,
+        description,
+        providers,
+        portable,
+        types,
+        tools,
+    }
+}
+
+fn providers(node: &Node, report: &mut Report<'_>) -> Vec<Provider> {
+    let known: Vec<_> = Provider::ALL
+        .iter()
+        .map(|provider| provider.as_str())
+        .collect();
+    let mut providers = Vec::new();
+    for item in report.list("providers", node) {
+        let Some(name) = report.text("providers", item) else {
+            continue;
+        };
+        match name.parse() {
+            Ok(provider) if providers.contains(&provider) => {}
+            Ok(provider) => providers.push(provider),
+            Err(_) => report.unknown_value("provider", name, item, &known),
+        }
+    }
+    providers
+}

@@ -1,0 +1,182 @@
+//! Collects diagnostics, and takes values of the expected kind out of nodes.
+
+use toolpact::__private::{listed, nearest, quoted, shortened};
+
+use crate::{
+    diagnostic::Diagnostic,
+    yaml::{Entry, Node},
+};
+
+/// Looking for a likely name is slow, so only this many diagnostics get one.
+const MAX_SUGGESTIONS: usize = 500;
+
+pub(crate) struct Report<'t> {
+    text: &'t str,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// How many errors there are so far, lints aside.
+    pub(crate) errors: usize,
+}
+
+impl<'t> Report<'t> {
+    pub(crate) fn new(text: &'t str) -> Self {
+        Self {
+            text,
+            diagnostics: Vec::new(),
+            errors: 0,
+        }
+    }
+
+    pub(crate) fn add(&mut self, diagnostic: Diagnostic) {
+        let is_lint = crate::codes::LINTS.contains(&diagnostic.code);
+        self.errors += usize::from(diagnostic.is_error() && !is_lint);
+        self.diagnostics.push(diagnostic);
+    }
+
+    pub(crate) fn suggest<'a>(
+        &self,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Option<&'a str> {
+        (self.errors < MAX_SUGGESTIONS).then(|| nearest(name, known))?
+    }
+
+    /// The text of a scalar that has no quotes.
+    pub(crate) fn written(&self, node: &Node) -> Option<&'t str> {
+        node.plain.then(|| &self.text[node.span.clone()])
+    }
+
+    /// A comment such as `#12` straight after a value, or in its place.
+    pub(crate) fn tight_comment(&self, node: &Node) -> Option<&'t str> {
+        let after = &self.text[node.span.end..];
+        let after = match node.plain {
+            true => after,
+            false => after.strip_prefix(':').filter(|_| node.is_null())?,
+        };
+        let comment = after.trim_start_matches([' ', '\t']);
+        comment
+            .strip_prefix('#')?
+            .chars()
+            .next()
+            .filter(|c| !c.is_whitespace())?;
+        comment.lines().next().map(str::trim_end)
+    }
+
+    pub(crate) fn check_not_cut(&mut self, node: &Node) {
+        let Some(comment) = self.tight_comment(node) else {
+            return;
+        };
+        let whole = format!("{} {comment}", self.written(node).unwrap_or_default());
+        let message = format!(
+            "`{}` is a comment, and not part of the value",
+            shortened(comment)
+        );
+        self.add(
+            Diagnostic::warning("cut-at-comment", message, node.span.clone()).help(format!(
+                "put quotes around the value, {}, or a space after the `#` of a comment",
+                quoted(whole.trim_start())
+            )),
+        );
+    }
+
+    pub(crate) fn wrong_type(&mut self, what: &str, node: &Node, expected: &str, help: &str) {
+        let message = format!("{what} must be {expected}");
+        let fault = Diagnostic::error("wrong-type", message, node.span.clone());
+        self.add(fault.label(format!("found {}", node.kind())).help(help));
+    }
+
+    /// Reports a number, boolean or null that was meant as text.
+    pub(crate) fn retyped(&mut self, node: &Node, written: &str, other_edit: &str) {
+        let message = format!(
+            "YAML reads `{}` as {}, not as text",
+            shortened(written),
+            node.kind()
+        );
+        let help = format!("put quotes around it: {}{other_edit}", quoted(written));
+        self.add(Diagnostic::error("retyped-text", message, node.span.clone()).help(help));
+    }
+
+    pub(crate) fn text<'n>(&mut self, key: &str, node: &'n Node) -> Option<&'n str> {
+        match (node.as_str(), self.written(node)) {
+            (Some(_), _) => self.check_not_cut(node),
+            (None, Some(written)) => self.retyped(node, written, ""),
+            (None, None) => {
+                let help = "write the text after the key, in quotes if it starts with `#`, `[` or `{` or holds `: `";
+                self.wrong_type(&format!("`{}`", shortened(key)), node, "text", help);
+            }
+        }
+        node.as_str()
+    }
+
+    pub(crate) fn flag(&mut self, key: &str, node: &Node) -> Option<bool> {
+        if node.as_bool().is_none() {
+            let help = format!("write `{key}: true` or `{key}: false`");
+            self.wrong_type(&format!("`{key}`"), node, "true or false", &help);
+        }
+        node.as_bool()
+    }
+
+    pub(crate) fn list<'n>(&mut self, key: &str, node: &'n Node) -> &'n [Node] {
+        node.items().unwrap_or_else(|| {
+            let help = format!("write `{key}: [...]`, or start each item's line with `- `");
+            self.wrong_type(&format!("`{key}`"), node, "a list", &help);
+            &[]
+        })
+    }
+
+    pub(crate) fn map<'n>(&mut self, what: &str, node: &'n Node) -> &'n [Entry] {
+        node.entries().unwrap_or_else(|| {
+            self.wrong_type(
+                what,
+                node,
+                "a map",
+                "write `key: value` lines, or `{}` for none",
+            );
+            &[]
+        })
+    }
+
+    /// Reports a key that is not `known`, and gives the one that was likely meant.
+    pub(crate) fn unknown_key<'a>(
+        &mut self,
+        entry: &Entry,
+        place: &str,
+        known: &[&'a str],
+    ) -> Option<&'a str> {
+        let meant = self.suggest(&entry.key, known.iter().copied());
+        let help = match meant {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("remove it, or use one of {}", ticked(known.iter().copied())),
+        };
+        let message = format!("unknown key `{}` in {place}", shortened(&entry.key));
+        self.add(Diagnostic::error("unknown-key", message, entry.key_span.clone()).help(help));
+        meant
+    }
+
+    /// Reports a word that is not `known`.
+    pub(crate) fn unknown_value(&mut self, what: &str, word: &str, node: &Node, known: &[&str]) {
+        let help = match self.suggest(word, known.iter().copied()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("use one of {}", ticked(known.iter().copied())),
+        };
+        let message = format!("unknown {what} `{}`", shortened(word));
+        self.add(Diagnostic::error("unknown-value", message, node.span.clone()).help(help));
+    }
+
+    pub(crate) fn conflict(&mut self, entry: &Entry, other: &Entry, help: &str) {
+        let message = format!("`{}` cannot stand beside this `{}`", entry.key, other.key);
+        let fault = Diagnostic::error("conflicting-keys", message, entry.key_span.clone());
+        self.add(
+            fault
+                .also(other.key_span.clone(), "the other key")
+                .help(help),
+        );
+    }
+}
+
+pub(crate) fn ticked<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    listed(
+        words
+            .into_iter()
+            .map(|word| format!("`{}`", shortened(word))),
+    )
+}

@@ -1,0 +1,181 @@
+//! Checks on a whole schema.
+
+use std::collections::{HashMap, HashSet};
+
+use toolpact::__private::{Json, MAX_DEPTH, Schema, SchemaError, shortened};
+
+use super::Piece;
+use crate::{
+    diagnostic::Diagnostic,
+    keywords::{subschemas, walk},
+    model::{Span, TYPES_KEY, span_at},
+    report::Report,
+};
+
+/// Warns of each list that does not say what it holds.
+pub(super) fn items(piece: &Piece, report: &mut Report<'_>) {
+    walk(&piece.json, &piece.base, &mut |pointer, schema| {
+        let array = Json::from("array");
+        let is_array = schema.get("type").is_some_and(|types| {
+            *types == array || types.as_array().is_some_and(|types| types.contains(&array))
+        });
+        if is_array && schema.get("items").or(schema.get("prefixItems")).is_none() {
+            let span = span_at(&piece.spans, &format!("{pointer}/type"));
+            let fault = Diagnostic::warning("missing-items", "this array has no `items`", span)
+                .label("several providers refuse such a tool")
+                .help("add `items: {type: string}` or the like, or `items: {}` for any value");
+            report.add(fault);
+        }
+    });
+}
+
+/// A schema with the named types that it uses.
+pub(super) struct Linked<'a> {
+    pub(super) json: &'a Json,
+    pub(super) spans: &'a HashMap<String, Span>,
+}
+
+impl<'a> Linked<'a> {
+    fn span(&self, pointer: &str) -> Span {
+        span_at(self.spans, pointer)
+    }
+
+    fn fault(&self, code: &'static str, error: SchemaError) -> Diagnostic {
+        Diagnostic::error(code, error.message, self.span(&error.pointer)).help(error.help)
+    }
+
+    pub(super) fn malformed(&self, errors: Vec<SchemaError>, report: &mut Report<'_>) {
+        for error in errors {
+            report.add(self.fault("invalid-schema", error));
+        }
+    }
+
+    pub(super) fn root_is_object(&self, shown: &Json, report: &mut Report<'_>) {
+        let help = match shown.get("type") {
+            Some(types) if types.as_str() == Some("object") => return,
+            Some(_) => "write `type: object`, and make this value one of its `properties`",
+            None => "add `type: object`",
+        };
+        let message = "a tool's `parameters` must describe an object";
+        report.add(Diagnostic::error("root-not-object", message, self.span("/type")).help(help));
+    }
+
+    /// Every default and every example meets its own schema.
+    pub(super) fn values(&self, compiled: &Schema, report: &mut Report<'_>) {
+        for error in compiled.check_defaults() {
+            report.add(self.fault("invalid-default", error));
+        }
+        let mut visit = |pointer: &str, schema: &Json| {
+            let examples = schema
+                .get("examples")
+                .and_then(Json::as_array)
+                .unwrap_or_default();
+            for (at, example) in examples.iter().enumerate() {
+                if let Err(reason) = compiled.check_at(pointer, example) {
+                    let message = format!("this example does not meet its schema: {reason}");
+                    let span = self.span(&format!("{pointer}/examples/{at}"));
+                    let fault = Diagnostic::error("invalid-example", message, span);
+                    report.add(fault.help("change the example or the schema"));
+                }
+            }
+        };
+        walk(self.json, "", &mut visit);
+        for (name, schema) in self
+            .json
+            .get(TYPES_KEY)
+            .and_then(Json::as_object)
+            .into_iter()
+            .flatten()
+        {
+            walk(schema, &format!("/{TYPES_KEY}/{name}"), &mut visit);
+        }
+    }
+
+    fn target(&self, schema: &'a Json) -> Option<(&'a str, &'a Json)> {
+        let pointer = schema.get("$ref")?.as_str()?.strip_prefix('#')?;
+        Some((pointer, self.json.pointer(pointer)?))
+    }
+
+    /// Every argument, and every field below one, has a description.
+    pub(super) fn descriptions(&self, report: &mut Report<'_>) {
+        let (mut followed, mut known) = (HashSet::new(), HashMap::new());
+        // Each with whether it describes the arguments object, and the properties declared around it.
+        let mut pending = vec![(String::new(), self.json, true, None::<&Json>)];
+        while let Some((pointer, schema, is_top, around)) = pending.pop() {
+            if let Some((pointer, target)) = self.target(schema)
+                && followed.insert((pointer, is_top))
+            {
+                pending.push((pointer.to_owned(), target, is_top, None));
+            }
+            for (keyword, pointer, inner) in subschemas(schema, &pointer) {
+                match keyword {
+                    "anyOf" | "oneOf" | "allOf" => {
+                        pending.push((pointer, inner, is_top, schema.get("properties").or(around)));
+                    }
+                    "items" | "prefixItems" | "additionalProperties" | "patternProperties" => {
+                        pending.push((pointer, inner, false, None));
+                    }
+                    "properties" => {
+                        let step = pointer.rsplit('/').next().unwrap_or_default();
+                        let name = step.replace("~1", "/").replace("~0", "~");
+                        // A branch that narrows a property does not declare it again.
+                        if around.is_some_and(|around| around.get(&name).is_some()) {
+                            continue;
+                        }
+                        if !self.is_described(inner, MAX_DEPTH, &mut known) {
+                            report.add(undescribed(&name, is_top, self.span(&pointer)));
+                        }
+                        pending.push((pointer, inner, false, None));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn is_described(
+        &self,
+        schema: &'a Json,
+        levels: usize,
+        known: &mut HashMap<&'a str, bool>,
+    ) -> bool {
+        let text = schema.get("description").and_then(Json::as_str);
+        if levels == 0
+            || schema.as_bool() == Some(false)
+            || text.is_some_and(|text| !text.trim().is_empty())
+        {
+            return true;
+        }
+        if let Some((pointer, target)) = self.target(schema) {
+            if !known.contains_key(pointer) {
+                known.insert(pointer, false);
+                let described = self.is_described(target, levels - 1, known);
+                known.insert(pointer, described);
+            }
+            if known[pointer] {
+                return true;
+            }
+        } else if schema.get("$ref").is_some() {
+            // An anchor, or a mistake that is reported as such.
+            return true;
+        }
+        let branches = |key| schema.get(key).and_then(Json::as_array).unwrap_or_default();
+        let mut branches = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(branches);
+        branches.any(|branch| {
+            branch.as_object().is_some() && self.is_described(branch, levels - 1, known)
+        })
+    }
+}
+
+fn undescribed(name: &str, is_argument: bool, span: Span) -> Diagnostic {
+    let (code, name) = ("missing-description", shortened(name));
+    let fault = match is_argument {
+        true => Diagnostic::error(
+            code,
+            format!("the argument `{name}` has no description"),
+            span,
+        ),
+        false => Diagnostic::warning(code, format!("the field `{name}` has no description"), span),
+    };
+    fault.help("add `description: ...`, to tell the model what to put here")
+}

@@ -1,0 +1,459 @@
+//! Reads a schema's keys, and writes its shorthand out as JSON Schema.
+
+use std::collections::{HashMap, HashSet};
+
+use toolpact::__private::{Json, Map, child_pointer, shortened};
+
+use super::{
+    Piece,
+    link::{Names, type_reference},
+    values::TypeTests,
+};
+use crate::{
+    diagnostic::Diagnostic,
+    keywords::{Holds, JSON_TYPES, KEYWORDS, Role, keyword},
+    report::{Report, ticked},
+    yaml::{Entry, Node},
+};
+
+/// What holds a schema. It decides whether `optional` and `clearable` make sense.
+#[derive(Clone, Copy, PartialEq)]
+enum Holder {
+    Fields,
+    Properties { required: bool },
+    Other,
+}
+
+pub(super) struct Expander<'a, 't> {
+    pub(super) report: &'a mut Report<'t>,
+    pub(super) type_tests: &'a mut TypeTests,
+    pub(super) piece: Piece,
+    names: &'a Names<'a>,
+    /// Inside `types`, `args` or `fields`.
+    in_shorthand: bool,
+    errors_before: usize,
+}
+
+impl<'a, 't> Expander<'a, 't> {
+    pub(super) fn new(
+        report: &'a mut Report<'t>,
+        type_tests: &'a mut TypeTests,
+        names: &'a Names<'a>,
+        base: String,
+    ) -> Self {
+        Self {
+            errors_before: report.errors,
+            in_shorthand: !base.is_empty(),
+            piece: Piece {
+                base,
+                spans: HashMap::new(),
+                ..Piece::default()
+            },
+            report,
+            type_tests,
+            names,
+        }
+    }
+
+    /// Reads an entry whose value is a schema.
+    pub(super) fn schema_entry(mut self, entry: &Entry) -> Piece {
+        let base = self.piece.base.clone();
+        let json = self.schema(&entry.value, &base, Holder::Other);
+        self.piece.spans.insert(base, entry.key_span.clone());
+        self.finish(json)
+    }
+
+    /// Reads a tool's `args`.
+    pub(super) fn fields_entry(mut self, entry: &Entry) -> Piece {
+        let mut schema = Map::new();
+        self.piece
+            .spans
+            .insert(String::new(), entry.key_span.clone());
+        self.fields(entry, None, "", &mut schema);
+        self.finish(schema.into())
+    }
+
+    fn finish(mut self, json: Json) -> Piece {
+        self.piece.json = json;
+        self.piece.has_errors = self.report.errors > self.errors_before;
+        self.names.link(&mut self.piece);
+        self.piece
+    }
+
+    fn schema(&mut self, node: &Node, pointer: &str, holder: Holder) -> Json {
+        self.piece
+            .spans
+            .insert(pointer.to_owned(), node.span.clone());
+        if let Some(flag) = node.as_bool() {
+            return flag.into();
+        }
+        let mut schema = Map::new();
+        let Some(entries) = node.entries() else {
+            let name = node
+                .as_str()
+                .filter(|name| self.is_type(name))
+                .unwrap_or("string");
+            let help = format!("write its keywords, such as `{{type: {name}, description: ...}}`");
+            self.report.wrong_type("a schema", node, "a map", &help);
+            excuse_description(&mut schema);
+            return schema.into();
+        };
+        let enum_is_map = node
+            .get("enum")
+            .is_some_and(|values| values.entries().is_some());
+        if self.in_shorthand
+            || enum_is_map
+            || node.get("fields").or(node.get("clearable")).is_some()
+        {
+            self.piece.shorthand.insert(pointer.to_owned());
+        }
+        for entry in entries {
+            self.keyword(entry, node, pointer, holder, &mut schema);
+        }
+        self.check_values(node, &mut schema);
+        schema.into()
+    }
+
+    fn keyword(
+        &mut self,
+        entry: &Entry,
+        node: &Node,
+        parent: &str,
+        holder: Holder,
+        schema: &mut Map,
+    ) {
+        let (key, value) = (entry.key.as_str(), &entry.value);
+        let Some(keyword) = keyword(key) else {
+            return self.unknown_keyword(entry, schema);
+        };
+        let pointer = child_pointer(parent, key);
+        self.piece.spans.insert(pointer.clone(), value.span.clone());
+        for (at, item) in value.items().into_iter().flatten().enumerate() {
+            self.piece
+                .spans
+                .insert(format!("{pointer}/{at}"), item.span.clone());
+        }
+        let json = match (key, keyword.holds) {
+            _ if keyword.role == Role::Unsupported => return self.unsupported(entry),
+            ("fields", _) => return self.fields(entry, Some(node), parent, schema),
+            ("type", _) => return self.type_keyword(entry, node, parent, schema),
+            ("enum", _) if value.entries().is_some() => {
+                return self.enum_map(node, value, parent, schema);
+            }
+            ("optional", _) => self.optional(entry, holder),
+            ("clearable", _) => self.clearable(entry, node, holder),
+            ("$ref", _) if value.is_null() => return self.unquoted_ref(entry, schema),
+            ("required", _) if value.as_bool().is_some() => {
+                let help = "remove it: `fields` and `args` are required unless `optional: true`, and `properties` are named in their object's `required` list";
+                return self
+                    .report
+                    .wrong_type("`required`", value, "a list of names", help);
+            }
+            ("description", _) => Some(self.report.text(key, value).unwrap_or(EXCUSED).into()),
+            // The list form of older drafts is left for the run time to explain.
+            ("items", _) if value.items().is_some() => Some(value.to_json()),
+            (_, Holds::Schema) => Some(self.schema(value, &pointer, Holder::Other)),
+            (_, Holds::SchemaList) => self.schema_list(entry, &pointer),
+            (_, Holds::SchemaMap) => Some(self.schema_map(entry, node, &pointer)),
+            (_, Holds::Text) => self.report.text(key, value).map(Json::from),
+            (_, Holds::Flag) => self.report.flag(key, value).map(Json::from),
+            (_, Holds::List) => Some(Json::array(
+                self.report.list(key, value).iter().map(Node::to_json),
+            )),
+            (_, Holds::Data) => Some(value.to_json()),
+        };
+        schema.extend(json.map(|json| (key.to_owned(), json)));
+    }
+
+    fn schema_list(&mut self, entry: &Entry, pointer: &str) -> Option<Json> {
+        let items = self
+            .report
+            .list(&entry.key, &entry.value)
+            .iter()
+            .enumerate();
+        let schemas =
+            items.map(|(at, item)| self.schema(item, &format!("{pointer}/{at}"), Holder::Other));
+        Some(Json::array(schemas)).filter(|_| entry.value.items().is_some())
+    }
+
+    fn schema_map(&mut self, entry: &Entry, node: &Node, pointer: &str) -> Json {
+        let required = node
+            .get("required")
+            .and_then(Node::items)
+            .unwrap_or_default();
+        let required: HashSet<_> = required.iter().filter_map(Node::as_str).collect();
+        let members = self.report.map(&format!("`{}`", entry.key), &entry.value);
+        Json::object(members.iter().map(|member| {
+            let pointer = child_pointer(pointer, &member.key);
+            let json = match entry.key.as_str() {
+                "dependencies" if member.value.items().is_some() => member.value.to_json(),
+                "properties" => {
+                    let required = required.contains(member.key.as_str());
+                    self.schema(&member.value, &pointer, Holder::Properties { required })
+                }
+                _ => self.schema(&member.value, &pointer, Holder::Other),
+            };
+            self.piece.spans.insert(pointer, member.key_span.clone());
+            (&member.key, json)
+        }))
+    }
+
+    fn fields(&mut self, entry: &Entry, node: Option<&Node>, pointer: &str, schema: &mut Map) {
+        let sibling = |key| node.and_then(|node| node.entry(key));
+        if let Some(other) = sibling("properties") {
+            self.report
+                .conflict(other, entry, "move its members into `fields`");
+        }
+        if let Some(other) = sibling("required") {
+            self.report.conflict(
+                other,
+                entry,
+                "remove it, and mark the other fields `optional: true`",
+            );
+        }
+        match sibling("type") {
+            Some(other) if !type_words(&other.value).contains(&"object") => {
+                self.report
+                    .conflict(other, entry, "remove it: `fields` describes an object");
+            }
+            Some(_) => {}
+            None => drop(schema.insert("type".into(), "object".into())),
+        }
+        let pointer = child_pointer(pointer, "properties");
+        let outer = std::mem::replace(&mut self.in_shorthand, true);
+        let (mut properties, mut required) = (Map::new(), Vec::new());
+        for field in self.report.map(&format!("`{}`", entry.key), &entry.value) {
+            let pointer = child_pointer(&pointer, &field.key);
+            properties.insert(
+                field.key.clone(),
+                self.schema(&field.value, &pointer, Holder::Fields),
+            );
+            self.piece.spans.insert(pointer, field.key_span.clone());
+            if !self.names.is_optional(&field.value) {
+                required.push(Json::from(field.key.as_str()));
+            }
+        }
+        self.in_shorthand = outer;
+        schema.insert("properties".into(), properties.into());
+        if !required.is_empty() {
+            schema.insert("required".into(), required.into());
+        }
+        if sibling("additionalProperties").is_none() {
+            schema.insert("additionalProperties".into(), false.into());
+        }
+    }
+
+    fn is_type(&self, name: &str) -> bool {
+        JSON_TYPES.contains(&name) || self.names.index(name).is_some()
+    }
+
+    fn type_keyword(&mut self, entry: &Entry, node: &Node, pointer: &str, schema: &mut Map) {
+        let value = &entry.value;
+        let (members, words) = (
+            value.items().unwrap_or(std::slice::from_ref(value)),
+            type_words(value),
+        );
+        if words.len() != members.len() {
+            let help = "write a name such as `type: string`; a property called `type` belongs under `properties` or `fields`";
+            return self.report.wrong_type(
+                "`type`",
+                value,
+                "a type's name, or a list of them",
+                help,
+            );
+        }
+        let unknown: Vec<_> = words
+            .iter()
+            .zip(members)
+            .filter(|(word, _)| !self.is_type(word))
+            .collect();
+        if !unknown.is_empty() {
+            unknown
+                .into_iter()
+                .for_each(|(word, member)| self.unknown_type(word, member));
+            return excuse_description(schema);
+        }
+        let Some(name) = words.iter().find(|word| !JSON_TYPES.contains(word)) else {
+            let json = if value.items().is_some() {
+                Json::array(words)
+            } else {
+                words[0].into()
+            };
+            schema.insert("type".into(), json);
+            return;
+        };
+        if words.iter().any(|word| word != name && *word != "null") {
+            let help = format!("write `anyOf: [{{type: {}}}, ...]`", shortened(name));
+            let message = "in a list, a named type can only stand beside `null`";
+            self.report
+                .add(Diagnostic::error("invalid-schema", message, value.span.clone()).help(help));
+            return excuse_description(schema);
+        }
+        if let Some(other) = node.entry("$ref") {
+            self.report
+                .conflict(other, entry, "keep one, or list both under `allOf`");
+        }
+        self.piece.shorthand.insert(pointer.to_owned());
+        self.piece
+            .spans
+            .insert(child_pointer(pointer, "$ref"), value.span.clone());
+        schema.insert("$ref".into(), type_reference(name).into());
+        if words.contains(&"null") {
+            schema.insert("nullable".into(), true.into());
+        }
+    }
+
+    fn unknown_type(&mut self, word: &str, node: &Node) {
+        let foreign = match word.to_lowercase().as_str() {
+            "float" | "double" | "decimal" | "f32" | "f64" => Some("number"),
+            "long" | "i32" | "i64" | "u32" | "u64" => Some("integer"),
+            "list" | "tuple" | "vec" => Some("array"),
+            "dict" | "map" => Some("object"),
+            "text" => Some("string"),
+            _ => None,
+        };
+        let known = JSON_TYPES.iter().copied().chain(self.names.all());
+        let help = match foreign.or_else(|| self.report.suggest(word, known)) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!(
+                "add it to `types`, or use one of {}",
+                ticked(JSON_TYPES.iter().copied())
+            ),
+        };
+        let message = format!("unknown type `{}`", shortened(word));
+        self.report
+            .add(Diagnostic::error("unknown-type", message, node.span.clone()).help(help));
+    }
+
+    /// A pasted `optional` that agrees with `required` is kept, as an annotation.
+    fn optional(&mut self, entry: &Entry, holder: Holder) -> Option<Json> {
+        let optional = self.report.flag("optional", &entry.value)?;
+        let (message, help) = match holder {
+            Holder::Fields => return None,
+            Holder::Properties { required } if required != optional => {
+                return Some(optional.into());
+            }
+            Holder::Properties { .. } => (
+                "`optional` contradicts this object's `required` list",
+                "remove it: under `properties`, the `required` list decides",
+            ),
+            Holder::Other => (
+                "`optional` belongs on a member of `fields` or `args`",
+                "move it to the field; to allow null here, write `nullable: true`",
+            ),
+        };
+        self.misplaced(entry, message, help)
+    }
+
+    fn clearable(&mut self, entry: &Entry, node: &Node, holder: Holder) -> Option<Json> {
+        if !self.report.flag("clearable", &entry.value)? {
+            return None;
+        }
+        let is_optional = match holder {
+            Holder::Fields => self.names.is_optional(node),
+            Holder::Properties { required } => !required,
+            Holder::Other => false,
+        };
+        if !is_optional {
+            let help = "make the field optional; to allow null only, write `nullable: true`";
+            return self.misplaced(entry, "`clearable` belongs on an optional field", help);
+        }
+        if let Some(default) = node
+            .entry("default")
+            .filter(|default| !default.value.is_null())
+        {
+            self.report.conflict(
+                default,
+                entry,
+                "remove one: with a default, the field is never absent",
+            );
+        }
+        Some(true.into())
+    }
+
+    fn misplaced(&mut self, entry: &Entry, message: &str, help: &str) -> Option<Json> {
+        self.report
+            .add(Diagnostic::error("misplaced-key", message, entry.key_span.clone()).help(help));
+        None
+    }
+
+    fn unquoted_ref(&mut self, entry: &Entry, schema: &mut Map) {
+        let target = self
+            .report
+            .tight_comment(&entry.value)
+            .unwrap_or("#/$defs/Name");
+        let fault = Diagnostic::error(
+            "unquoted-ref",
+            "`$ref` has no value",
+            entry.key_span.clone(),
+        )
+        .label("without quotes, `#` starts a comment")
+        .help(format!("write `$ref: \"{}\"`", shortened(target)));
+        self.report.add(fault);
+        excuse_description(schema);
+    }
+
+    fn unsupported(&mut self, entry: &Entry) {
+        let help = match entry.key.as_str() {
+            "unevaluatedProperties" => {
+                "use `additionalProperties`; an object that lists properties is closed already"
+            }
+            "unevaluatedItems" | "additionalItems" => {
+                "use `prefixItems` for the first items and `items` for the rest"
+            }
+            "$dynamicRef" | "$recursiveRef" => "use `$ref`, which may be recursive",
+            _ => "remove it",
+        };
+        let message = format!(
+            "`{}` is not supported, so it would not be enforced",
+            entry.key
+        );
+        self.report.add(
+            Diagnostic::error("unsupported-keyword", message, entry.key_span.clone()).help(help),
+        );
+    }
+
+    fn unknown_keyword(&mut self, entry: &Entry, schema: &mut Map) {
+        let usable = KEYWORDS
+            .iter()
+            .filter(|keyword| keyword.role != Role::Unsupported);
+        let meant = self
+            .report
+            .suggest(&entry.key, usable.map(|keyword| keyword.name));
+        let key = shortened(&entry.key);
+        let help = match meant {
+            _ if entry.value.get("type").is_some() && meant != Some("items") => {
+                "if it is a field, put it under `fields` or `properties`".to_owned()
+            }
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if key.contains(' ') => {
+                "if it is part of the text before it, put quotes around that text".to_owned()
+            }
+            None => format!("remove it, or call it `x-{key}` to pass it through unchecked"),
+        };
+        let message = format!("unknown key `{key}` in a schema");
+        self.report
+            .add(Diagnostic::error("unknown-key", message, entry.key_span.clone()).help(help));
+        if meant == Some("description") {
+            excuse_description(schema);
+        }
+    }
+}
+
+const EXCUSED: &str = "(unreadable)";
+
+/// Keeps a mistake that hides a description from being reported as a missing one as well.
+fn excuse_description(schema: &mut Map) {
+    schema.entry("description".into()).or_insert(EXCUSED.into());
+}
+
+/// The names in a `type`, where YAML's null means "null".
+pub(super) fn type_words(node: &Node) -> Vec<&str> {
+    let members = node.items().unwrap_or(std::slice::from_ref(node)).iter();
+    let words = members.map(|member| {
+        member
+            .as_str()
+            .or((member.is_null() && member.plain).then_some("null"))
+    });
+    words.flatten().collect()
+}

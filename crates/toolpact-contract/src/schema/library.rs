@@ -1,0 +1,246 @@
+//! The contract's named types, and the documents that are built on them.
+
+use std::{collections::HashSet, sync::Arc};
+
+use toolpact::__private::{Json, Schema, shortened};
+
+use super::{
+    Piece, Use, check,
+    expand::Expander,
+    link::{Names, order_and_cycles, type_reference},
+    show::Shower,
+    values::TypeTests,
+};
+use crate::{
+    diagnostic::Diagnostic,
+    keywords::JSON_TYPES,
+    limits::Size,
+    model::{Document, NamedType, TYPES_KEY},
+    report::Report,
+    yaml::Entry,
+};
+
+/// A schema of a tool.
+#[derive(Clone, Copy)]
+pub(crate) enum Root<'n> {
+    Args(&'n Entry),
+    Parameters(&'n Entry),
+    Returns(&'n Entry),
+}
+
+pub(crate) struct Library<'n> {
+    names: Names<'n>,
+    type_tests: TypeTests,
+    pieces: Vec<Piece>,
+    /// A type that is recursive, or that a reference points into, is not inlined.
+    in_defs: Vec<bool>,
+    /// Of each type, with the types inside it inlined.
+    sizes: Vec<Size>,
+    shower: Shower,
+    /// Of all documents so far.
+    total: Size,
+}
+
+impl<'n> Library<'n> {
+    pub(crate) fn new(entries: &'n [Entry], report: &mut Report<'_>) -> Self {
+        let names = Names::new(
+            entries
+                .iter()
+                .filter(|entry| check_name(entry, report))
+                .collect(),
+        );
+        let mut type_tests = TypeTests::default();
+        let expand = |entry: &&Entry| {
+            let base = format!("/{TYPES_KEY}/{}", entry.key);
+            let piece = Expander::new(report, &mut type_tests, &names, base).schema_entry(entry);
+            check::items(&piece, report);
+            piece
+        };
+        let pieces: Vec<_> = names.entries.iter().map(expand).collect();
+        let (order, mut in_defs) = order_and_cycles(&pieces);
+        for used in pieces.iter().flat_map(|piece| &piece.uses) {
+            in_defs[used.target] |= used.partial;
+        }
+        let mut library = Self {
+            sizes: vec![Size::default(); pieces.len()],
+            shower: Shower::default(),
+            total: Size::default(),
+            names,
+            type_tests,
+            pieces,
+            in_defs,
+        };
+        // A type in a cycle may come before one that it uses, but then it does not inline it.
+        for at in order {
+            let (entry, piece) = (library.names.entries[at], &library.pieces[at]);
+            library.sizes[at] = library.inlined_size(piece);
+            if library.spend(library.sizes[at], entry, report).is_none() {
+                break;
+            }
+            library
+                .shower
+                .add_type(&entry.key, &library.pieces[at], library.in_defs[at]);
+        }
+        // The types are counted again as their documents are built.
+        if library.total.check().is_ok() {
+            library.total = Size::default();
+        }
+        library
+    }
+
+    /// Checks each named type by itself, and gives those that are sound.
+    pub(crate) fn named_types(&mut self, report: &mut Report<'_>) -> Vec<NamedType> {
+        let mut types = Vec::new();
+        for (target, entry) in self.names.entries.clone().into_iter().enumerate() {
+            let root = Piece {
+                json: Json::object([("$ref", type_reference(&entry.key).into())]),
+                spans: [(String::new(), entry.key_span.clone())].into(),
+                uses: vec![Use {
+                    target,
+                    depth: 0,
+                    partial: false,
+                }],
+                ..Piece::default()
+            };
+            types.extend(
+                self.build(root, entry, false, report)
+                    .map(|schema| NamedType {
+                        name: entry.key.clone(),
+                        name_span: entry.key_span.clone(),
+                        schema,
+                    }),
+            );
+        }
+        types
+    }
+
+    /// Checks a tool's schema, and gives it if it is sound.
+    pub(crate) fn document(&mut self, root: Root<'_>, report: &mut Report<'_>) -> Option<Document> {
+        let expander = Expander::new(report, &mut self.type_tests, &self.names, String::new());
+        let (entry, piece) = match root {
+            Root::Args(entry) => (entry, expander.fields_entry(entry)),
+            Root::Parameters(entry) | Root::Returns(entry) => (entry, expander.schema_entry(entry)),
+        };
+        let is_arguments = !matches!(root, Root::Returns(_));
+        check::items(&piece, report);
+        self.build(piece, entry, is_arguments, report)
+    }
+
+    fn inlined_size(&self, piece: &Piece) -> Size {
+        let mut size = Size::of(&piece.json);
+        for used in &piece.uses {
+            if !self.in_defs[used.target] {
+                size += self.sizes[used.target].below(used.depth);
+            }
+        }
+        size
+    }
+
+    /// Counts `size` against the limits. Only the first excess is reported.
+    fn spend(&mut self, size: Size, entry: &Entry, report: &mut Report<'_>) -> Option<()> {
+        self.total.check().ok()?;
+        self.total += size;
+        self.total
+            .check()
+            .map_err(|limit| report.add(limit.diagnostic(entry.key_span.clone())))
+            .ok()
+    }
+
+    /// The types that `root` uses, directly or not, in the order of `types`.
+    fn reach(&self, root: &Piece) -> Vec<usize> {
+        let mut reached = HashSet::new();
+        let mut pending: Vec<_> = root.uses.iter().collect();
+        while let Some(used) = pending.pop() {
+            if reached.insert(used.target) {
+                pending.extend(&self.pieces[used.target].uses);
+            }
+        }
+        let mut reached = Vec::from_iter(reached);
+        reached.sort_unstable();
+        reached
+    }
+
+    fn build(
+        &mut self,
+        root: Piece,
+        entry: &Entry,
+        is_arguments: bool,
+        report: &mut Report<'_>,
+    ) -> Option<Document> {
+        self.total.check().ok()?;
+        let reached = self.reach(&root);
+        let mut size = self.inlined_size(&root);
+        let partial: HashSet<_> = root
+            .uses
+            .iter()
+            .filter(|used| used.partial)
+            .map(|used| used.target)
+            .collect();
+        let defined: Vec<_> = reached
+            .iter()
+            .filter(|at| self.in_defs[**at] || partial.contains(at))
+            .collect();
+        defined.iter().for_each(|at| size += self.sizes[**at]);
+        self.spend(size, entry, report)?;
+
+        let name = |at: &usize| self.names.entries[*at].key.as_str();
+        let shown = self
+            .shower
+            .document(&root, &defined.into_iter().map(name).collect::<Vec<_>>());
+        let has_errors = root.has_errors || reached.iter().any(|at| self.pieces[*at].has_errors);
+        let (mut linked, mut spans) = (root.json, root.spans);
+        if let Some(members) = linked.as_object_mut().filter(|_| !reached.is_empty()) {
+            let types = reached
+                .iter()
+                .map(|at| (name(at), self.pieces[*at].json.clone()));
+            members.insert(TYPES_KEY.into(), Json::object(types));
+            spans.extend(reached.iter().flat_map(|at| self.pieces[*at].spans.clone()));
+        }
+
+        let errors_before = report.errors;
+        let checked = check::Linked {
+            json: &linked,
+            spans: &spans,
+        };
+        if is_arguments {
+            checked.descriptions(report);
+            if !has_errors || shown.get("type").is_some() {
+                checked.root_is_object(&shown, report);
+            }
+        }
+        let compile = if is_arguments {
+            Schema::compile_arguments
+        } else {
+            Schema::compile
+        };
+        let compiled = compile(&linked)
+            .map_err(|errors| checked.malformed(errors, report))
+            .ok()?;
+        checked.values(&compiled, report);
+        let is_sound = !has_errors && report.errors == errors_before;
+        is_sound.then(|| Document {
+            linked,
+            shown,
+            compiled: Arc::new(compiled),
+            spans,
+        })
+    }
+}
+
+fn check_name(entry: &Entry, report: &mut Report<'_>) -> bool {
+    let name = entry.key.as_str();
+    let help = if JSON_TYPES.contains(&name) {
+        "choose another name: this one is a type of JSON Schema"
+    } else if name.is_empty()
+        || !name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-.".contains(c))
+    {
+        "use only letters, digits, `_`, `-` and `.`"
+    } else {
+        return true;
+    };
+    let message = format!("`{}` cannot be the name of a type", shortened(name));
+    report.add(Diagnostic::error("invalid-name", message, entry.key_span.clone()).help(help));
+    false
+}

@@ -1,0 +1,181 @@
+//! References between pieces.
+
+use std::collections::HashMap;
+
+use toolpact::__private::{Json, MAX_DEPTH};
+
+use super::{Piece, Use};
+use crate::{
+    keywords::{rewrite, walk},
+    model::TYPES_KEY,
+    yaml::{Entry, Node},
+};
+
+pub(super) fn type_reference(name: &str) -> String {
+    format!("#/{TYPES_KEY}/{name}")
+}
+
+/// Splits `#/holder/Name/rest` into `Name` and `/rest`.
+pub(super) fn split_reference<'a>(reference: &'a str, holder: &str) -> Option<(&'a str, &'a str)> {
+    let path = reference
+        .strip_prefix("#/")?
+        .strip_prefix(holder)?
+        .strip_prefix('/')?;
+    Some(path.split_at(path.find('/').unwrap_or(path.len())))
+}
+
+/// The entries of `types`.
+pub(super) struct Names<'n> {
+    pub(super) entries: Vec<&'n Entry>,
+    indices: HashMap<&'n str, usize>,
+}
+
+impl<'n> Names<'n> {
+    pub(super) fn new(entries: Vec<&'n Entry>) -> Self {
+        let indices = entries
+            .iter()
+            .enumerate()
+            .map(|(at, entry)| (entry.key.as_str(), at));
+        Self {
+            indices: indices.collect(),
+            entries,
+        }
+    }
+
+    pub(super) fn index(&self, name: &str) -> Option<usize> {
+        self.indices.get(name).copied()
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &'n str> {
+        self.entries.iter().map(|entry| entry.key.as_str())
+    }
+
+    /// Whether a member of `fields` may be left out. Its named type's keys count as its own.
+    pub(super) fn is_optional(&self, field: &Node) -> bool {
+        let flag = |node: &Node, key| node.get(key).and_then(Node::as_bool);
+        let named =
+            |node: &&Node| Some(&self.entries[self.index(node.get("type")?.as_str()?)?].value);
+        flag(field, "optional").unwrap_or_else(|| {
+            std::iter::successors(Some(field), named)
+                .take(MAX_DEPTH)
+                .any(|node| {
+                    node.get("default").is_some()
+                        || flag(node, "nullable") == Some(true)
+                        || flag(node, "clearable") == Some(true)
+                })
+        })
+    }
+
+    /// Points a piece's references at their places in a linked document, and notes the types used.
+    pub(super) fn link(&self, piece: &mut Piece) {
+        let is_type = !piece.base.is_empty();
+        let (mut anchors, mut has_references) = (HashMap::new(), false);
+        walk(&piece.json, &piece.base, &mut |pointer, schema| {
+            has_references |= schema.get("$ref").is_some();
+            if let Some(anchor) = schema
+                .get("$anchor")
+                .and_then(Json::as_str)
+                .filter(|_| is_type)
+            {
+                anchors.insert(
+                    format!("#{anchor}"),
+                    format!("#{}", pointer.replace('%', "%25")),
+                );
+            }
+        });
+        if !has_references && anchors.is_empty() {
+            return;
+        }
+        let target = |reference: &str| {
+            if split_reference(reference, TYPES_KEY).is_some() {
+                return None;
+            }
+            if let Some((name, rest)) = split_reference(reference, "$defs")
+                && self.index(name).is_some()
+                && piece
+                    .json
+                    .get("$defs")
+                    .and_then(|own| own.get(name))
+                    .is_none()
+            {
+                return Some(type_reference(name) + rest);
+            }
+            match reference.strip_prefix('#')? {
+                path if path.is_empty() || path.starts_with('/') => {
+                    Some(format!("#{}{path}", piece.base))
+                }
+                _ => anchors.get(reference).cloned(),
+            }
+        };
+        let mut uses = Vec::new();
+        let linked = rewrite(&piece.json, &piece.base, &mut |pointer, schema| {
+            let Some(schema) = schema.as_object_mut() else {
+                return;
+            };
+            // A type may be written out many times in one document, and an anchor only once.
+            if is_type {
+                schema.shift_remove("$anchor");
+            }
+            let Some(reference) = schema.get_mut("$ref") else {
+                return;
+            };
+            if let Some(moved) = reference.as_str().and_then(target) {
+                *reference = moved.into();
+            }
+            if let Some((name, rest)) = reference
+                .as_str()
+                .and_then(|text| split_reference(text, TYPES_KEY))
+                && let Some(target) = self.index(name)
+            {
+                let depth = pointer[piece.base.len()..].matches('/').count();
+                uses.push(Use {
+                    target,
+                    depth,
+                    partial: !rest.is_empty(),
+                });
+            }
+        });
+        (piece.json, piece.uses) = (linked, uses);
+    }
+}
+
+/// The types in an order that has each after those it uses, cycles aside, and which are in a cycle.
+pub(super) fn order_and_cycles(types: &[Piece]) -> (Vec<usize>, Vec<bool>) {
+    // Kosaraju's algorithm, with explicit stacks because a chain of types may be long.
+    let (mut order, mut seen) = (Vec::new(), vec![false; types.len()]);
+    let mut users = vec![Vec::new(); types.len()];
+    for start in 0..types.len() {
+        let mut path = Vec::new();
+        if !std::mem::replace(&mut seen[start], true) {
+            path.push((start, types[start].uses.iter()));
+        }
+        while let Some((at, uses)) = path.last_mut() {
+            let Some(&Use { target, .. }) = uses.next() else {
+                order.push(*at);
+                path.pop();
+                continue;
+            };
+            users[target].push(*at);
+            if !std::mem::replace(&mut seen[target], true) {
+                path.push((target, types[target].uses.iter()));
+            }
+        }
+    }
+    let (mut component, mut cyclic) = (vec![None; types.len()], vec![false; types.len()]);
+    for &start in order.iter().rev() {
+        let mut pending = vec![start];
+        while let Some(at) = pending.pop() {
+            if component[at].is_none() {
+                component[at] = Some(start);
+                pending.extend(&users[at]);
+            }
+        }
+    }
+    for (at, piece) in types.iter().enumerate() {
+        cyclic[at] = piece
+            .uses
+            .iter()
+            .any(|used| component[used.target] == component[at]);
+    }
+    (order, cyclic)
+}

@@ -1,0 +1,43 @@
+//! From a schema's YAML to a checked [`Document`](crate::Document).
+//!
+//! `expand` makes a [`Piece`] of each named type and of each tool's schema, `link` finds the types
+//! that it uses, `library` joins pieces into documents, `show` gives the form that a model reads,
+//! and `check` looks at the whole.
+
+mod check;
+mod expand;
+mod library;
+mod link;
+mod show;
+mod values;
+
+use std::collections::{HashMap, HashSet};
+
+pub(crate) use library::{Library, Root};
+use toolpact::__private::Json;
+
+use crate::model::Span;
+
+/// One schema with its shorthand expanded, without the named types that it uses.
+#[derive(Default)]
+struct Piece {
+    /// Where it stands in a linked document: nothing for a root, `/$types/Name` for a named type.
+    /// Every pointer below starts with this.
+    base: String,
+    json: Json,
+    spans: HashMap<String, Span>,
+    /// The schemas that were written in shorthand, and so may be respelt for a model.
+    shorthand: HashSet<String>,
+    uses: Vec<Use>,
+    has_errors: bool,
+}
+
+/// A reference to a named type.
+struct Use {
+    /// The type's index in `types`.
+    target: usize,
+    /// How many levels down the reference stands.
+    depth: usize,
+    /// It points at a part of the type.
+    partial: bool,
+}

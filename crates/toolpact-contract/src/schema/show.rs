@@ -1,0 +1,296 @@
+//! The plain JSON Schema that a model is shown.
+
+use std::collections::{HashMap, HashSet};
+
+use toolpact::__private::{Json, Map};
+
+use super::{Piece, link::split_reference};
+use crate::{
+    keywords::{ENUM_DESCRIPTIONS, Role, described, keyword, map_subschemas, rewrite},
+    model::TYPES_KEY,
+};
+
+/// Keywords that change each other's meaning when they meet in one schema.
+const ENTANGLED: &[&[&str]] = &[
+    &["properties", "patternProperties", "additionalProperties"],
+    &["items", "prefixItems"],
+    &["contains", "minContains", "maxContains"],
+    &["if", "then", "else"],
+];
+
+/// Keywords besides `type` and `enum` that can refuse null.
+const MAY_REFUSE_NULL: &[&str] = &["const", "$ref", "anyOf", "oneOf", "allOf", "not", "if"];
+
+#[derive(Default)]
+pub(super) struct Shower {
+    types: HashMap<String, ShownType>,
+    /// The schemas inside types whose constraints moved into an `anyOf` with null.
+    wrapped: HashSet<String>,
+}
+
+struct ShownType {
+    /// Its top level still has our own keys, which the keys of a field may replace.
+    open: Json,
+    finished: Json,
+    in_defs: bool,
+}
+
+impl Shower {
+    /// The types that `piece` inlines must have been added.
+    pub(super) fn add_type(&mut self, name: &str, piece: &Piece, in_defs: bool) {
+        let mut pass = Pass {
+            types: &self.types,
+            piece,
+            wrapped: HashSet::new(),
+        };
+        let open = pass.open(&piece.json, &piece.base);
+        let finished = pass.finish(open.clone(), &piece.base);
+        self.wrapped.extend(pass.wrapped);
+        self.types.insert(
+            name.to_owned(),
+            ShownType {
+                open,
+                finished,
+                in_defs,
+            },
+        );
+    }
+
+    /// Shows a root, with the `defined` types in its `$defs`.
+    pub(super) fn document(&self, root: &Piece, defined: &[&str]) -> Json {
+        let mut pass = Pass {
+            types: &self.types,
+            piece: root,
+            wrapped: HashSet::new(),
+        };
+        let open = pass.open(&root.json, "");
+        let mut shown = pass.finish(open, "");
+        if defined.is_empty() && pass.wrapped.is_empty() {
+            return shown;
+        }
+        let mut def_names = HashMap::new();
+        if let Some(members) = shown.as_object_mut().filter(|_| !defined.is_empty())
+            && let Some(defs) = members
+                .entry("$defs".into())
+                .or_insert(Map::new().into())
+                .as_object_mut()
+        {
+            for name in defined {
+                let mut free = (*name).to_owned();
+                while defs.contains_key(&free) {
+                    free.push('_');
+                }
+                defs.insert(free.clone(), self.types[*name].finished.clone());
+                def_names.insert(*name, free);
+            }
+        }
+        let retarget = |reference: &str| {
+            let (mut old, mut new) = (String::new(), "#".to_owned());
+            for step in reference.strip_prefix("#/")?.split('/') {
+                if (pass.wrapped.contains(&old) || self.wrapped.contains(&old))
+                    && !stays_outside(step)
+                {
+                    new += "/anyOf/0";
+                }
+                old = old + "/" + step;
+                new = new + "/" + step;
+            }
+            Some(match split_reference(&new, TYPES_KEY) {
+                Some((name, rest)) => format!("#/$defs/{}{rest}", def_names.get(name)?),
+                None => new,
+            })
+        };
+        rewrite(&shown, "", &mut |_, schema| {
+            let moved = schema.get("$ref").and_then(Json::as_str).and_then(retarget);
+            if let (Some(moved), Some(members)) = (moved, schema.as_object_mut()) {
+                members.insert("$ref".into(), moved.into());
+            }
+        })
+    }
+}
+
+struct Pass<'a> {
+    types: &'a HashMap<String, ShownType>,
+    piece: &'a Piece,
+    wrapped: HashSet<String>,
+}
+
+impl Pass<'_> {
+    /// Finishes the schemas inside `schema`, and inlines its named type.
+    fn open(&mut self, schema: &Json, pointer: &str) -> Json {
+        let schema = map_subschemas(schema, pointer, &mut |pointer, inner| {
+            let open = self.open(inner, pointer);
+            self.finish(open, pointer)
+        });
+        // A root is written out even when recursive, because providers look for its `type`.
+        let named = named_type(&schema).and_then(|name| self.types.get(name));
+        match (
+            named.filter(|named| !named.in_defs || pointer.is_empty()),
+            schema.as_object(),
+        ) {
+            (Some(named), Some(own)) => inline(&named.open, own).into(),
+            _ => schema,
+        }
+    }
+
+    /// Takes our own keys out, and says in plain JSON Schema what they said.
+    fn finish(&mut self, mut schema: Json, pointer: &str) -> Json {
+        let written = self.piece.json.pointer(&pointer[self.piece.base.len()..]);
+        let is_shorthand =
+            self.piece.shorthand.contains(pointer) || written.and_then(named_type).is_some();
+        if let Some(members) = schema.as_object_mut() {
+            members.shift_remove("x-rust-name");
+            if is_shorthand && respell(members) {
+                self.wrapped.insert(pointer.to_owned());
+            }
+        }
+        schema
+    }
+}
+
+fn named_type(schema: &Json) -> Option<&str> {
+    let (name, rest) = split_reference(schema.get("$ref")?.as_str()?, TYPES_KEY)?;
+    rest.is_empty().then_some(name)
+}
+
+/// Whether a key says something about a value's place, rather than which values fit.
+fn stays_outside(key: &str) -> bool {
+    matches!(key, "default" | "$defs" | "definitions" | "$anchor")
+        || keyword(key).is_none_or(|keyword| keyword.role != Role::Enforced)
+}
+
+/// A named type and the keys beside it, as one schema that means the same.
+fn inline(named: &Json, own: &Map) -> Map {
+    let mut own = own.clone();
+    own.shift_remove("$ref");
+    if own.get("nullable") == Some(&false.into()) {
+        own.shift_remove("nullable");
+    }
+    let mut merged = match named {
+        Json::Object(members) => Map::clone(members),
+        Json::Bool(false) => Map::from_iter([("not".to_owned(), Map::new().into())]),
+        _ => Map::new(),
+    };
+    // References into a type go to its copy under `$defs`.
+    merged.retain(|key, _| key != "$defs" && key != "definitions");
+    if clash(&merged, &own) {
+        let (outer, mut inner): (Map, Map) =
+            merged.into_iter().partition(|(key, _)| stays_outside(key));
+        respell(&mut inner);
+        merged = Map::from_iter(
+            inner
+                .get("type")
+                .map(|types| ("type".to_owned(), types.clone())),
+        );
+        merged.extend(outer);
+        if own.contains_key("enum") {
+            merged.shift_remove(ENUM_DESCRIPTIONS);
+        }
+        // Last, so that pointers into the schema's own `allOf` hold.
+        let mut all = own
+            .get("allOf")
+            .and_then(Json::as_array)
+            .unwrap_or_default()
+            .to_vec();
+        all.push(inner.into());
+        own.insert("allOf".into(), all.into());
+    }
+    merged.extend(own);
+    merged
+}
+
+fn clash(named: &Map, own: &Map) -> bool {
+    let has_any = |schema: &Map, keys: &[&str]| keys.iter().any(|key| schema.contains_key(*key));
+    let differs = |(key, value): (&String, &Json)| {
+        !stays_outside(key)
+            && key != "nullable"
+            && named.get(key).is_some_and(|other| other != value)
+    };
+    let narrows_null = named.get("nullable") == Some(&true.into())
+        && (has_any(own, MAY_REFUSE_NULL) || has_any(own, &["type", "enum"]));
+    narrows_null
+        || own.iter().any(differs)
+        || ENTANGLED
+            .iter()
+            .any(|keys| has_any(named, keys) && has_any(own, keys))
+}
+
+/// Respells one schema's shorthand, and tells whether its constraints moved into an `anyOf`.
+fn respell(schema: &mut Map) -> bool {
+    if let Some(values) = schema
+        .get(ENUM_DESCRIPTIONS)
+        .filter(|values| values.as_object().is_some())
+    {
+        let values = Json::object([(ENUM_DESCRIPTIONS, values.clone())]);
+        let text = described(schema.get("description").and_then(Json::as_str), &values);
+        schema.shift_remove(ENUM_DESCRIPTIONS);
+        schema.extend(text.map(|text| ("description".to_owned(), text.into())));
+    }
+    if !schema.contains_key("type")
+        && let Some((at, _, values)) = schema.get_full("enum")
+        && let Some(types) = values.as_array().and_then(common_type)
+    {
+        schema.shift_insert(at, "type".into(), types);
+    }
+    let flags = ["nullable", "clearable"].map(|key| schema.shift_remove(key));
+    if flags.contains(&Some(true.into())) {
+        return allow_null(schema);
+    }
+    // Where null is no value, `default: null` only says that the field is optional.
+    let refuses_null = schema
+        .get("type")
+        .and_then(Json::as_str)
+        .is_some_and(|name| name != "null");
+    if refuses_null && schema.get("default").is_some_and(Json::is_null) {
+        schema.shift_remove("default");
+    }
+    false
+}
+
+fn common_type(values: &[Json]) -> Option<Json> {
+    let all = |test: fn(&Json) -> bool| values.iter().all(|value| value.is_null() || test(value));
+    let name = match values.iter().find(|value| !value.is_null())? {
+        _ if all(|value| value.as_str().is_some()) => "string",
+        _ if all(|value| matches!(value, Json::Integer(_))) => "integer",
+        _ if all(|value| value.as_f64().is_some()) => "number",
+        _ if all(|value| value.as_bool().is_some()) => "boolean",
+        _ => return None,
+    };
+    Some(if values.iter().any(Json::is_null) {
+        Json::array([name, "null"])
+    } else {
+        name.into()
+    })
+}
+
+fn allow_null(schema: &mut Map) -> bool {
+    let null_schema = Json::object([("type", "null".into())]);
+    if MAY_REFUSE_NULL
+        .iter()
+        .all(|key| *key == "anyOf" || !schema.contains_key(*key))
+    {
+        for (key, null) in [
+            ("type", "null".into()),
+            ("enum", Json::Null),
+            ("anyOf", null_schema),
+        ] {
+            let Some(value) = schema.get_mut(key) else {
+                continue;
+            };
+            let mut members = value
+                .as_array()
+                .map_or_else(|| vec![value.clone()], <[_]>::to_vec);
+            if !members.contains(&null) {
+                members.push(null);
+                *value = members.into();
+            }
+        }
+        return false;
+    }
+    let (outer, inner): (Map, Map) = std::mem::take(schema)
+        .into_iter()
+        .partition(|(key, _)| stays_outside(key));
+    schema.insert("anyOf".into(), Json::array([inner.into(), null_schema]));
+    schema.extend(outer);
+    true
+}

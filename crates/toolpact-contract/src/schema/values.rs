@@ -1,0 +1,167 @@
+//! The values that a schema lists, and the ways in which YAML retypes them.
+
+use std::collections::HashMap;
+
+use toolpact::__private::{Json, Map, Schema, shortened};
+
+use super::expand::{Expander, type_words};
+use crate::{
+    diagnostic::Diagnostic,
+    keywords::{ENUM_DESCRIPTIONS, JSON_TYPES},
+    yaml::{Entry, Node, plain_scalar},
+};
+
+/// Asks the run time whether a value has a `type`, compiling each `type` once.
+#[derive(Default)]
+pub(super) struct TypeTests(HashMap<String, Option<Schema>>);
+
+impl TypeTests {
+    fn refuses(&mut self, types: &Json, value: &Json) -> bool {
+        let compile = || Schema::compile(&Json::object([("type", types.clone())])).ok();
+        let test = self.0.entry(types.to_string()).or_insert_with(compile);
+        test.as_ref()
+            .is_some_and(|test| test.check_at("", value).is_err())
+    }
+}
+
+impl Expander<'_, '_> {
+    /// Reads `enum` as a map from each value to its description.
+    pub(super) fn enum_map(&mut self, node: &Node, map: &Node, pointer: &str, schema: &mut Map) {
+        let entries = map.entries().unwrap_or_default();
+        let resolve = |entry: &Entry| match entry.plain_key {
+            true => plain_scalar(&entry.key),
+            false => entry.key.as_str().into(),
+        };
+        // Keys stay the text that was written, unless `type` or all of them say otherwise.
+        let is_text = match node.get("type").map(type_words) {
+            Some(words) if words.iter().all(|word| JSON_TYPES.contains(word)) => {
+                words.contains(&"string")
+            }
+            _ => !entries.iter().all(|entry| {
+                let value = resolve(entry);
+                matches!(value, Json::Integer(_) | Json::Bool(_)) && value.to_string() == entry.key
+            }),
+        };
+        let (mut values, mut descriptions) = (Vec::new(), Map::new());
+        for (at, entry) in entries.iter().enumerate() {
+            let value = if is_text {
+                entry.key.as_str().into()
+            } else {
+                resolve(entry)
+            };
+            self.piece
+                .spans
+                .insert(format!("{pointer}/enum/{at}"), entry.key_span.clone());
+            if entry.value.is_null() {
+                self.report.check_not_cut(&entry.value);
+            } else if let Some(text) = self.report.text(&entry.key, &entry.value) {
+                let name = value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), str::to_owned);
+                descriptions.insert(name, text.into());
+            }
+            values.push(value);
+        }
+        schema.insert("enum".into(), values.into());
+        if !descriptions.is_empty() {
+            schema.insert(ENUM_DESCRIPTIONS.into(), descriptions.into());
+        }
+    }
+
+    /// Checks `enum`, `const` and `default` against the `type` beside them.
+    pub(super) fn check_values(&mut self, node: &Node, schema: &mut Map) {
+        let types = schema.get("type").cloned();
+        let takes_text = node
+            .get("type")
+            .is_some_and(|types| type_words(types).contains(&"string"));
+        let nullable = ["nullable", "clearable"]
+            .iter()
+            .any(|key| schema.get(*key) == Some(&true.into()));
+        let is_refused = |tests: &mut TypeTests, value: &Json| {
+            !(nullable && value.is_null())
+                && types
+                    .as_ref()
+                    .is_some_and(|types| tests.refuses(types, value))
+        };
+
+        for key in ["default", "const"] {
+            let (Some(value), Some(json)) = (node.get(key), schema.get_mut(key)) else {
+                continue;
+            };
+            if json.is_null() || json.as_str().is_some() {
+                self.report.check_not_cut(value);
+            } else if takes_text && is_refused(self.type_tests, json) {
+                self.restore_text(value, json, "");
+            }
+        }
+
+        let (Some(listed), Some(Json::Array(values))) = (node.get("enum"), schema.get("enum"))
+        else {
+            return;
+        };
+        let mut values = values.to_vec();
+        for (at, value) in values.iter_mut().enumerate() {
+            let item = listed.items().and_then(|items| items.get(at));
+            if let Some(item) = item {
+                self.report.check_not_cut(item);
+            }
+            if is_refused(self.type_tests, value) {
+                let other_edit = if value.is_null() {
+                    "; to allow null, add `nullable: true`"
+                } else {
+                    ""
+                };
+                if takes_text && item.is_some_and(|item| self.restore_text(item, value, other_edit))
+                {
+                    continue;
+                }
+                let key = || Some(&listed.entries()?.get(at)?.key_span);
+                let span = item
+                    .map(|item| &item.span)
+                    .or_else(key)
+                    .unwrap_or(&listed.span);
+                self.report.add(type_mismatch(node, value, span.clone()));
+            } else if let (None, Some(item)) = (node.get("type"), item)
+                && self
+                    .report
+                    .written(item)
+                    .is_some_and(|written| loses_spelling(written, value))
+            {
+                self.restore_text(item, value, "; if it is a number, add `type: number`");
+            }
+        }
+        schema.insert("enum".into(), values.into());
+    }
+
+    /// Reports a scalar that was meant as text, and goes on as if it had quotes.
+    fn restore_text(&mut self, node: &Node, value: &mut Json, other_edit: &str) -> bool {
+        let Some(written) = self.report.written(node) else {
+            return false;
+        };
+        self.report.retyped(node, written, other_edit);
+        *value = written.into();
+        true
+    }
+}
+
+/// `+1`, `1.10` and `0x1F` would reach a model as something else.
+fn loses_spelling(written: &str, value: &Json) -> bool {
+    let has_exponent = matches!(value, Json::Float(_)) && written.contains(['e', 'E']);
+    value.as_f64().is_some() && !has_exponent && value.to_string() != written
+}
+
+fn type_mismatch(schema: &Node, value: &Json, span: crate::model::Span) -> Diagnostic {
+    let message = format!(
+        "the value {} does not have this schema's type",
+        shortened(value)
+    );
+    let mut fault = Diagnostic::error("enum-type-mismatch", message, span)
+        .help("change the value or the `type`");
+    if let Some(types) = schema.get("type") {
+        fault = fault.also(types.span.clone(), "the type");
+        if type_words(types).contains(&"array") {
+            fault = fault.help("to limit the list's items, move `enum` under `items`");
+        }
+    }
+    fault
+}

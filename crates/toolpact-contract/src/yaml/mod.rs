@@ -1,0 +1,23 @@
+//! YAML to nodes that know their place, and JSON to YAML. Nothing else touches serde_yaml.
+
+mod locate;
+mod node;
+mod parse;
+mod tidy;
+mod write;
+
+pub(crate) use node::{Entry, Node, Value};
+pub(crate) use parse::plain_scalar;
+pub use write::to_yaml;
+
+use crate::diagnostic::Diagnostic;
+
+/// Reads one document, with aliases and merge keys applied. `None` when it cannot be read at all.
+pub(crate) fn read(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Node> {
+    let mut root = parse::parse(text)
+        .map_err(|found| diagnostics.extend(found))
+        .ok()?;
+    locate::locate(text, &mut root);
+    tidy::tidy(text, &mut root, diagnostics);
+    Some(root)
+}

@@ -1,0 +1,384 @@
+//! The visitor that builds nodes and counts them against the limits.
+
+use std::{collections::HashMap, fmt};
+
+use serde::de::{self, DeserializeSeed, Deserializer, VariantAccess, Visitor};
+use toolpact::__private::{Json, MAX_DEPTH, shortened};
+
+use super::node::{Entry, Node, Value};
+use crate::{
+    diagnostic::Diagnostic,
+    limits::{Limit, Size},
+    model::Span,
+};
+
+/// Builds the nodes as written: repeated keys and merge keys are still there, and only keys have
+/// their places.
+pub(super) fn parse(text: &str) -> Result<Node, Vec<Diagnostic>> {
+    // libyaml takes quadratic time over nested brackets, so a deep start is tried by itself.
+    if let Some(start) = deeply_bracketed_start(text) {
+        let mut builder = Builder::new(start);
+        if let (Err(error), Some(Limit::Depth)) = (builder.run(), builder.passed) {
+            return Err(vec![builder.explain(&error)]);
+        }
+    }
+    let mut builder = Builder::new(text);
+    let root = builder
+        .run()
+        .map_err(|error| vec![builder.explain(&error)])?;
+    let mut faults = builder.unsupported;
+    if faults.is_empty() {
+        faults = repeated_anchors(text);
+    }
+    if faults.is_empty() {
+        Ok(root)
+    } else {
+        Err(faults)
+    }
+}
+
+/// What `text` means as a value without quotes.
+pub(crate) fn plain_scalar(text: &str) -> Json {
+    let node = Builder::new(text).run().ok();
+    let value = node.as_ref().and_then(Node::scalar);
+    value
+        .filter(|value| value.as_str().is_none())
+        .cloned()
+        .unwrap_or_else(|| text.into())
+}
+
+fn deeply_bracketed_start(text: &str) -> Option<&str> {
+    let mut open = 0_usize;
+    let end = text.bytes().position(|byte| {
+        match byte {
+            b'[' | b'{' => open += 1,
+            b']' | b'}' => open = open.saturating_sub(1),
+            _ => {}
+        }
+        open > 16 * MAX_DEPTH
+    })?;
+    Some(&text[..end])
+}
+
+/// serde_yaml gives an alias the wrong value once an anchor's name has been used twice, and never
+/// shows anchors. It does show tags, so each `&name` that repeats is tagged with its offset, and
+/// the tags that come back tell the anchors from comments and text.
+fn repeated_anchors(text: &str) -> Vec<Diagnostic> {
+    let name_at = |at: usize| {
+        let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+        text[at + 1..]
+            .split(|c| !is_name(c))
+            .next()
+            .unwrap_or_default()
+    };
+    let mut places: Vec<_> = text.match_indices('&').map(|(at, _)| at).collect();
+    let mut counts = HashMap::<_, usize>::new();
+    for at in &places {
+        *counts.entry(name_at(*at)).or_default() += 1;
+    }
+    places.retain(|at| !name_at(*at).is_empty() && counts[name_at(*at)] > 1);
+    if places.is_empty() {
+        return Vec::new();
+    }
+    let (mut tagged, mut copied) = (String::new(), 0);
+    for at in places {
+        tagged += &format!("{}!{at} ", &text[copied..at]);
+        copied = at;
+    }
+    tagged += &text[copied..];
+    let mut builder = Builder::new(&tagged);
+    // The tags met before any error still count.
+    builder.run().ok();
+    let mut anchors: Vec<usize> = builder
+        .tags
+        .iter()
+        .filter_map(|tag| tag.parse().ok())
+        .collect();
+    anchors.sort_unstable();
+    anchors.dedup();
+
+    let span = |at: usize| at..at + 1 + name_at(at).len();
+    let mut firsts = HashMap::new();
+    let repeats = anchors.into_iter().filter_map(|at| {
+        let first = *firsts.entry(name_at(at)).or_insert(at);
+        let message = format!("the anchor `&{}` is set twice", shortened(name_at(at)));
+        (first != at).then(|| {
+            Diagnostic::error("duplicate-anchor", message, span(at))
+                .also(span(first), "first set here")
+                .help("give each anchor its own name")
+        })
+    });
+    repeats.collect()
+}
+
+/// Where `part` lies in `text`, and whether it stands there without quotes.
+pub(super) fn place(text: &str, part: &str) -> Option<(Span, bool)> {
+    let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+    let end = start + part.len();
+    let (before, after) = (text.get(..start)?, text.get(end..)?);
+    let quoted = ['"', '\'']
+        .into_iter()
+        .any(|q| before.ends_with(q) && after.starts_with(q));
+    Some(if quoted {
+        (start - 1..end + 1, false)
+    } else {
+        (start..end, true)
+    })
+}
+
+struct Builder<'t> {
+    text: &'t str,
+    size: Size,
+    depth: usize,
+    last_key: Span,
+    passed: Option<Limit>,
+    tags: Vec<String>,
+    unsupported: Vec<Diagnostic>,
+}
+
+impl<'t> Builder<'t> {
+    fn new(text: &'t str) -> Self {
+        Self {
+            text,
+            size: Size::default(),
+            depth: 0,
+            last_key: 0..0,
+            passed: None,
+            tags: Vec::new(),
+            unsupported: Vec::new(),
+        }
+    }
+
+    fn run(&mut self) -> Result<Node, serde_yaml::Error> {
+        let document = serde_yaml::Deserializer::from_str(self.text);
+        self.deserialize(document)
+    }
+
+    fn count<E: de::Error>(&mut self, bytes: usize) -> Result<(), E> {
+        self.size += Size::node(bytes, self.depth);
+        self.passed = self.size.check().err();
+        self.passed.map_or(Ok(()), |_| Err(E::custom("too large")))
+    }
+
+    fn node(&self, value: Value) -> Node {
+        Node {
+            value,
+            span: self.last_key.clone(),
+            plain: false,
+        }
+    }
+
+    fn scalar<E: de::Error>(&mut self, value: Json) -> Result<Node, E> {
+        self.count(value.as_str().map_or(0, str::len))?;
+        Ok(self.node(Value::Scalar(value)))
+    }
+
+    fn refuse(&mut self, message: String, help: &str) {
+        let fault = Diagnostic::error("yaml-unsupported", message, self.last_key.clone());
+        self.unsupported.push(fault.help(help));
+    }
+
+    fn explain(&self, error: &serde_yaml::Error) -> Diagnostic {
+        let at = self
+            .text
+            .floor_char_boundary(error.location().map_or(0, |place| place.index()));
+        let message = error.to_string();
+        let fault = |message: &str, at: usize, help: &str| {
+            let span = at..self.text.ceil_char_boundary(at + 1);
+            Diagnostic::error(
+                "yaml-syntax",
+                format!("this is not valid YAML: {message}"),
+                span,
+            )
+            .help(help)
+        };
+        if let Some(limit) = self.passed {
+            limit.diagnostic(at..at)
+        } else if message.starts_with("repetition limit") {
+            let message = "the contract passes the limit of 100 aliases followed per node written";
+            Diagnostic {
+                message: message.into(),
+                ..Limit::Nodes.diagnostic(self.last_key.clone())
+            }
+        } else if message.contains("more than one document") {
+            let mut markers = self.text.match_indices("\n---").map(|(at, _)| at + 1);
+            let at = markers
+                .find(|at| *at > self.last_key.start)
+                .unwrap_or(self.last_key.start);
+            fault(
+                "a contract is one document",
+                at,
+                "remove the `---` and join the two parts",
+            )
+        } else if message.starts_with("control characters") {
+            let is_refused = |c: char| {
+                (c.is_control() && !"\t\n\r\u{85}".contains(c)) || "\u{fffe}\u{ffff}".contains(c)
+            };
+            let help =
+                "remove it, or write it as an escape in double quotes; save the file as UTF-8";
+            fault(
+                "it holds a control character",
+                self.text.find(is_refused).unwrap_or(0),
+                help,
+            )
+        } else if message.contains(KEY_EXPECTED) {
+            fault(
+                "a key must be text",
+                at,
+                "put quotes around text that starts with `{` or `[`",
+            )
+        } else {
+            let help = if self.text[at..].starts_with('\t') {
+                "indent with spaces, not tabs"
+            } else if message.starts_with("unknown anchor") {
+                "set the anchor with `&name` further up, or put quotes around text that starts with `*`"
+            } else if message.contains("escape") {
+                "write a backslash twice, or use single quotes"
+            } else {
+                "check the indentation and the brackets, and put quotes around text that holds `: ` or starts with a symbol"
+            };
+            // The first position in the message is the one that is marked.
+            let (line, column) = error
+                .location()
+                .map_or((0, 0), |at| (at.line(), at.column()));
+            fault(
+                &message.replacen(&format!(" at line {line} column {column}"), "", 1),
+                at,
+                help,
+            )
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Builder<'_> {
+    type Value = Node;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Builder<'_> {
+    type Value = Node;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value that JSON can hold")
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
+        self.scalar(Json::Null)
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<Node, E> {
+        self.scalar(Json::Null)
+    }
+
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Node, E> {
+        self.scalar(value.into())
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Node, E> {
+        self.visit_i128(value.into())
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Node, E> {
+        self.visit_i128(value.into())
+    }
+
+    fn visit_i128<E: de::Error>(self, value: i128) -> Result<Node, E> {
+        self.scalar(Json::Integer(value))
+    }
+
+    fn visit_u128<E: de::Error>(self, value: u128) -> Result<Node, E> {
+        self.scalar(
+            value
+                .try_into()
+                .map_or(Json::Float(value as f64), Json::Integer),
+        )
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node, E> {
+        if value.is_finite() {
+            return self.scalar(Json::Float(value));
+        }
+        let help =
+            "write a finite number or leave the key out; if it is text, put quotes around it";
+        self.refuse("JSON has no `.inf` or `.nan`".into(), help);
+        self.scalar(Json::Null)
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<Node, E> {
+        self.scalar(value.into())
+    }
+
+    fn visit_enum<A: de::EnumAccess<'de>>(self, access: A) -> Result<Node, A::Error> {
+        let (tag, value) = access.variant::<String>()?;
+        self.count(tag.len())?;
+        let message = format!(
+            "the YAML tag `!{}` has no meaning in a contract",
+            shortened(&tag)
+        );
+        self.refuse(
+            message,
+            "remove it, or put quotes around text that starts with `!`",
+        );
+        self.tags.push(tag);
+        value.newtype_variant_seed(self)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
+        self.count(0)?;
+        self.depth += 1;
+        let mut items = Vec::new();
+        while let Some(item) = access.next_element_seed(&mut *self)? {
+            items.push(item);
+        }
+        self.depth -= 1;
+        Ok(self.node(Value::List(items)))
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
+        self.count(0)?;
+        self.depth += 1;
+        let mut entries = Vec::new();
+        while let Some((key, place)) = access.next_key_seed(Written(self.text))? {
+            let (key_span, plain_key) = place.unwrap_or((self.last_key.clone(), false));
+            self.last_key = key_span.clone();
+            self.size.bytes += key.len();
+            let value = access.next_value_seed(&mut *self)?;
+            entries.push(Entry {
+                key,
+                key_span,
+                plain_key,
+                value,
+            });
+        }
+        self.depth -= 1;
+        Ok(self.node(Value::Map(entries)))
+    }
+}
+
+const KEY_EXPECTED: &str = "text as a key";
+
+/// Reads any scalar as the text that was written, and gives its [`place`] if it is on one line.
+pub(super) struct Written<'t>(pub(super) &'t str);
+
+impl<'de> DeserializeSeed<'de> for Written<'_> {
+    type Value = (String, Option<(Span, bool)>);
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for Written<'_> {
+    type Value = (String, Option<(Span, bool)>);
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(KEY_EXPECTED)
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<Self::Value, E> {
+        Ok((value.to_owned(), place(self.0, value)))
+    }
+}

@@ -1,0 +1,117 @@
+//! Settles each map's keys: merges, repeats, and text that a comma cut into keys.
+
+use std::{
+    collections::{HashMap, HashSet},
+    mem,
+};
+
+use toolpact::__private::{quoted, shortened};
+
+use super::node::{Entry, Node, Value};
+use crate::diagnostic::Diagnostic;
+
+pub(super) fn tidy(text: &str, node: &mut Node, diagnostics: &mut Vec<Diagnostic>) {
+    match &mut node.value {
+        Value::Scalar(_) => {}
+        Value::List(items) => items
+            .iter_mut()
+            .for_each(|item| tidy(text, item, diagnostics)),
+        Value::Map(entries) => {
+            for entry in entries.iter_mut() {
+                tidy(text, &mut entry.value, diagnostics);
+            }
+            drop_split_text(text, entries, diagnostics);
+            drop_repeats(entries, diagnostics);
+            if entries.iter().any(is_merge) {
+                *entries = merged(mem::take(entries), diagnostics);
+            }
+        }
+    }
+}
+
+fn is_merge(entry: &Entry) -> bool {
+    entry.plain_key && entry.key == "<<"
+}
+
+/// In `{description: City, e.g. Paris}` the words after the comma become a key without a colon.
+fn drop_split_text(text: &str, entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) {
+    let is_stray = |entry: &Entry| {
+        entry.value.is_null()
+            && text[entry.key_span.end..]
+                .trim_start()
+                .starts_with([',', '}'])
+    };
+    let mut rest = mem::take(entries).into_iter().peekable();
+    while let Some(entry) = rest.next() {
+        let mut whole = entry.value.span.clone();
+        while entry.value.plain
+            && let Some(stray) =
+                rest.next_if(|next| is_stray(next) && next.key_span.end > whole.end)
+        {
+            whole.end = stray.key_span.end;
+        }
+        if whole != entry.value.span {
+            let key = shortened(&entry.key);
+            let help = format!(
+                "put quotes around it: {key}: {}",
+                quoted(&text[whole.clone()])
+            );
+            let message = format!("a comma splits the value of `{key}`");
+            let fault = Diagnostic::error("split-text", message, whole);
+            diagnostics.push(
+                fault
+                    .label("inside `{ }`, a comma starts the next key")
+                    .help(help),
+            );
+        }
+        entries.push(entry);
+    }
+}
+
+fn drop_repeats(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) {
+    let mut firsts = HashMap::new();
+    entries.retain(|entry| {
+        let Some(first) = firsts.insert(entry.key.clone(), entry.key_span.clone()) else {
+            return true;
+        };
+        let help = match is_merge(entry) {
+            true => "merge several maps with one key: `<<: [*first, *second]`",
+            false => "remove or rename one of the two",
+        };
+        let message = format!("the key `{}` is written twice", shortened(&entry.key));
+        let fault = Diagnostic::error("duplicate-key", message, entry.key_span.clone());
+        diagnostics.push(fault.also(first, "also written here").help(help));
+        false
+    });
+}
+
+/// Merged keys take the place of `<<`. The map's own keys win, then the earlier merged map's.
+fn merged(entries: Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Entry> {
+    let mut taken: HashSet<_> = entries.iter().map(|entry| entry.key.clone()).collect();
+    let mut all = Vec::new();
+    for entry in entries {
+        if !is_merge(&entry) {
+            all.push(entry);
+            continue;
+        }
+        let sources = match entry.value.value {
+            Value::List(items) => items,
+            _ => vec![entry.value],
+        };
+        for source in sources {
+            if let Value::Map(members) = source.value {
+                all.extend(
+                    members
+                        .into_iter()
+                        .filter(|member| taken.insert(member.key.clone())),
+                );
+            } else {
+                let message = format!("`<<` merges maps, but was given {}", source.kind());
+                let fault = Diagnostic::error("invalid-merge", message, entry.key_span.clone());
+                let help = "write `<<: *anchor` for a map; for a key of this name, write \"<<\"";
+                diagnostics.push(fault.help(help));
+            }
+        }
+    }
+    all
+}

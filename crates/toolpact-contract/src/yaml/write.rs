@@ -1,0 +1,33 @@
+//! JSON to YAML that reads back the same.
+
+use toolpact::__private::Json;
+
+/// `value` as block-style YAML that the contract reader reads back exactly, key order included.
+pub fn to_yaml(value: &Json) -> String {
+    // serde_yaml cannot be told to quote a string, but does quote one that holds a NUL. The few
+    // that it would write wrongly get a mark that starts with one, taken out again afterwards.
+    let json = value.to_string();
+    let longest_run = json.split(|c| c != '~').map(str::len).max().unwrap_or(0);
+    let tildes = "~".repeat(longest_run + 1);
+    let yaml = serde_yaml::to_string(&marked(value, &format!("\0{tildes}")))
+        .expect("every JSON value has a YAML form");
+    yaml.replace(&format!("\\0{tildes}"), "")
+}
+
+fn marked(value: &Json, mark: &str) -> Json {
+    let text = |text: &str| {
+        // The merge key, and characters that YAML takes for line breaks.
+        let needs_quotes = text == "<<" || text.contains(['\u{85}', '\u{2028}', '\u{2029}']);
+        format!("{}{text}", if needs_quotes { mark } else { "" })
+    };
+    match value {
+        Json::String(string) => text(string).into(),
+        Json::Array(items) => Json::array(items.iter().map(|item| marked(item, mark))),
+        Json::Object(members) => Json::object(
+            members
+                .iter()
+                .map(|(key, member)| (text(key), marked(member, mark))),
+        ),
+        _ => value.clone(),
+    }
+}
