@@ -2,13 +2,24 @@
 
 mod json;
 mod provider;
+mod read;
+mod rules;
+mod schema;
+mod shape;
 mod text;
 
 pub use provider::Provider;
+pub use read::{ArgumentError, Fault, Repair};
 pub use text::UnknownValue;
 
 #[doc(hidden)]
 pub mod __private {
     pub use crate::json::{Json, MAX_DEPTH, Map, ParseError, child_pointer};
-    pub use crate::text::{listed, nearest, quoted, shortened, similar};
+    pub use crate::read::{Accepted, MAX_ARGUMENT_BYTES, check_size, decode::*};
+    pub use crate::rules::{
+        Format, Limit, Members as MembersRule, Node, NodeId, Pattern, Rule, SchemaError, Types,
+    };
+    pub use crate::schema::Schema;
+    pub use crate::shape::{Edge, Field, Kind, Object, Shape, ShapeId, Tag, Union};
+    pub use crate::text::{is_unprintable, listed, nearest, printable, quoted, shortened, similar};
 }

@@ -8,8 +8,12 @@ const QUOTE_LIMIT: usize = 60;
 /// The most characters of a list of alternatives that a message gives.
 const LIST_LIMIT: usize = 400;
 
-/// Writes at most 60 characters of `value`, and stops formatting there.
+/// At most 60 characters of `value`, printable.
 pub fn shortened(value: impl fmt::Display) -> String {
+    printable(&cut(value))
+}
+
+fn cut(value: impl fmt::Display) -> String {
     struct Capped(String, usize);
 
     impl fmt::Write for Capped {
@@ -31,7 +35,7 @@ pub fn shortened(value: impl fmt::Display) -> String {
 
 /// `text`, shortened, as a JSON string.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(shortened(text)).to_string()
+    printable(&serde_json::Value::from(cut(text)).to_string())
 }
 
 /// Joins with commas, and counts what does not fit in a short message.
@@ -94,3 +98,22 @@ impl fmt::Display for UnknownValue {
 }
 
 impl std::error::Error for UnknownValue {}
+
+/// Whether a character could move a terminal's cursor or reorder the text around it.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` on one line, with unprintable characters as JSON escapes.
+pub fn printable(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' => out.push_str("\\n"),
+            _ if is_unprintable(character) => out += &format!("\\u{:04x}", u32::from(character)),
+            _ => out.push(character),
+        }
+    }
+    out
+}

@@ -1,6 +1,6 @@
 //! Builds a [`Json`] from serde events, refusing repeated keys and deep nesting.
 
-use std::{cell::RefCell, fmt, str::FromStr, sync::LazyLock};
+use std::{cell::RefCell, fmt};
 
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
@@ -15,9 +15,10 @@ const MAX_DOCUMENT_DEPTH: usize = 128;
 /// Under `arbitrary_precision`, serde_json presents a number as a map with this one key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
-static NUMBERS_ARE_MAPS: LazyLock<bool> = LazyLock::new(|| {
-    serde_json::Number::from_str("1.00").is_ok_and(|number| number.to_string() == "1.00")
-});
+/// That feature keeps a number as its text, and only then does it need dropping.
+pub(crate) const fn numbers_are_maps() -> bool {
+    std::mem::needs_drop::<serde_json::Number>()
+}
 
 /// Why a text is not one JSON value.
 #[derive(Debug)]
@@ -101,7 +102,7 @@ impl<'a> Parser<'a> {
         mut next_key: Option<String>,
         mut access: A,
     ) -> Result<Json, A::Error> {
-        if next_key.as_deref() == Some(NUMBER_KEY) && *NUMBERS_ARE_MAPS {
+        if next_key.as_deref() == Some(NUMBER_KEY) && numbers_are_maps() {
             let number = access.next_value::<String>()?.parse::<f64>();
             return self.visit_f64(number.map_err(de::Error::custom)?);
         }

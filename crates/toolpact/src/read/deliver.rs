@@ -1,0 +1,197 @@
+//! Hands on a value that the thorough reader has accepted, with its defaults.
+
+use super::{
+    decode::{Extra, Items, Members, Slot, Token},
+    error::Repair,
+    exact_float, exact_integer,
+    thorough::Reader,
+};
+use crate::{
+    json::{Json, MAX_DEPTH, Map},
+    rules::step_pointer,
+    shape::{Edge, Kind, Object, ShapeId},
+    text::shortened,
+};
+
+/// The most repairs of one call that are reported.
+const MAX_REPAIRS: usize = 100;
+
+impl<'s> Reader<'s> {
+    /// Gives `value` to a Rust type.
+    pub(super) fn deliver(&mut self, id: ShapeId, value: &Json, slot: &mut dyn Slot) -> Option<()> {
+        let token = match (&self.schema.shape(id).kind, value) {
+            (Kind::Any, _) => Token::Any(value),
+            (_, Json::Null) => Token::Null,
+            (Kind::Nullable(inner), _) => return self.deliver(*inner, value, slot),
+            (Kind::Union(union), _) => {
+                let index = self.variant_of(id, union, value)?;
+                let shape = union.variants[index].shape;
+                let mut read = |slot: &mut dyn Slot| self.deliver(shape, value, slot);
+                return slot.fill(Token::Variant(index, &mut read));
+            }
+            (Kind::List(item), Json::Array(items)) => {
+                let edges = std::slice::from_ref(item);
+                return slot.fill(Token::Items(&mut ReadItems {
+                    reader: self,
+                    edges,
+                    items,
+                }));
+            }
+            (Kind::Tuple(edges), Json::Array(items)) => {
+                return slot.fill(Token::Items(&mut ReadItems {
+                    reader: self,
+                    edges,
+                    items,
+                }));
+            }
+            (Kind::Object(object), Json::Object(members)) => {
+                return slot.fill(Token::Members(&mut ReadMembers {
+                    reader: self,
+                    object,
+                    members,
+                }));
+            }
+            (Kind::Choice(values), _) => Token::Choice(values.get_index_of(value.as_str()?)?),
+            (Kind::Integer, _) => Token::Integer(exact_integer(value)?),
+            (Kind::Number, _) => Token::Number(exact_float(value)?),
+            (Kind::Boolean, _) => Token::Bool(value.as_bool()?),
+            _ => Token::Text(value.as_str()?),
+        };
+        slot.fill(token)
+    }
+
+    /// `value` with its defaults, fields in written order. `None` when that takes more than
+    /// `budget` values, as when a default holds itself.
+    pub(super) fn filled(
+        &mut self,
+        id: ShapeId,
+        value: &Json,
+        depth: usize,
+        budget: &mut usize,
+    ) -> Option<Json> {
+        *budget = budget.checked_sub(1).filter(|_| depth <= 3 * MAX_DEPTH)?;
+        let mut part = |reader: &mut Self, edge: &Edge, value: &Json| {
+            reader.filled(edge.shape, value, depth + 1, budget)
+        };
+        Some(match (&self.schema.shape(id).kind, value) {
+            (_, Json::Null) => Json::Null,
+            (Kind::Nullable(inner), _) => self.filled(*inner, value, depth, budget)?,
+            (Kind::Union(union), _) => {
+                let variant = &union.variants[self.variant_of(id, union, value)?];
+                self.filled(variant.shape, value, depth, budget)?
+            }
+            (Kind::Integer, _) => Json::Integer(exact_integer(value)?.into()),
+            (Kind::List(edge), Json::Array(items)) => {
+                let items = items.iter().map(|item| part(self, edge, item));
+                items.collect::<Option<Vec<_>>>()?.into()
+            }
+            (Kind::Tuple(edges), Json::Array(items)) => {
+                let items = edges
+                    .iter()
+                    .zip(&**items)
+                    .map(|(edge, item)| part(self, edge, item));
+                items.collect::<Option<Vec<_>>>()?.into()
+            }
+            (Kind::Object(object), Json::Object(members)) => {
+                let mut filled = Map::new();
+                for (key, field) in &object.fields {
+                    if let Some(value) = members.get(key).or(field.default.as_ref()) {
+                        filled.insert(key.clone(), part(self, &field.edge, value)?);
+                    }
+                }
+                for (key, value) in extra_members(object, members) {
+                    filled.insert(key.clone(), part(self, object.extra.as_ref()?, value)?);
+                }
+                filled.into()
+            }
+            _ => value.clone(),
+        })
+    }
+}
+
+fn extra_members<'a>(
+    object: &Object,
+    members: &'a Map,
+) -> impl Iterator<Item = (&'a String, &'a Json)> {
+    members
+        .iter()
+        .filter(|(key, _)| !object.fields.contains_key(*key))
+}
+
+struct ReadItems<'a, 's> {
+    reader: &'a mut Reader<'s>,
+    edges: &'s [Edge],
+    items: &'a [Json],
+}
+
+impl Items for ReadItems<'_, '_> {
+    fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Option<()> {
+        self.items.iter().enumerate().try_for_each(|(index, item)| {
+            let index = index.min(self.edges.len() - 1);
+            self.reader
+                .deliver(self.edges[index].shape, item, *slots.get_mut(index)?)
+        })
+    }
+}
+
+struct ReadMembers<'a, 's> {
+    reader: &'a mut Reader<'s>,
+    object: &'s Object,
+    members: &'a Map,
+}
+
+impl Members for ReadMembers<'_, '_> {
+    fn read(
+        &mut self,
+        fields: &mut [&mut dyn Slot],
+        mut extra: Option<&mut dyn Extra>,
+    ) -> Option<()> {
+        for ((key, field), slot) in self.object.fields.iter().zip(fields) {
+            if let Some(value) = self.members.get(key).or(field.default.as_ref()) {
+                self.reader.deliver(field.edge.shape, value, *slot)?;
+            }
+        }
+        for (key, value) in extra_members(self.object, self.members) {
+            let shape = self.object.extra.as_ref()?.shape;
+            extra
+                .as_mut()?
+                .fill(key, &mut |slot| self.reader.deliver(shape, value, slot))?;
+        }
+        Some(())
+    }
+}
+
+/// Every repair turns a string into something else, so comparing the two values finds them all.
+pub(super) fn repairs(sent: &Json, read: &Json) -> Vec<Repair> {
+    fn compare(sent: &Json, read: &Json, path: &mut String, found: &mut Vec<Repair>) {
+        if sent.address() == read.address() || found.len() == MAX_REPAIRS {
+            return;
+        }
+        let mut inside = |step: &str, sent, read| {
+            let length = path.len();
+            path.push_str(&step_pointer(step));
+            compare(sent, read, path, found);
+            path.truncate(length);
+        };
+        match (sent, read) {
+            (Json::Array(sent), Json::Array(read)) => {
+                for (index, (sent, read)) in sent.iter().zip(&**read).enumerate() {
+                    inside(&index.to_string(), sent, read);
+                }
+            }
+            (Json::Object(sent), Json::Object(read)) => {
+                for (key, read) in read.iter() {
+                    inside(key, sent.get(key).unwrap_or(read), read);
+                }
+            }
+            _ => {
+                let message = format!("read {} as {}", shortened(sent), shortened(read));
+                found.push(Repair::new(path.clone(), message));
+            }
+        }
+    }
+
+    let mut found = Vec::new();
+    compare(sent, read, &mut String::new(), &mut found);
+    found
+}

@@ -1,0 +1,174 @@
+//! Reads a call's arguments: from text, through the contract's rules, into Rust types.
+
+pub(crate) mod decode;
+mod defaults;
+mod deliver;
+mod direct;
+mod error;
+mod expectation;
+mod thorough;
+
+pub use error::{ArgumentError, Fault, Repair};
+
+use decode::{Decode, Slot};
+use thorough::Reader;
+
+use crate::{
+    json::{Json, MAX_DEPTH, Map, ParseError},
+    rules::step_pointer,
+    schema::Schema,
+    shape::ShapeId,
+};
+
+/// The default limit on the size of a call's arguments.
+pub const MAX_ARGUMENT_BYTES: usize = 4 * 1024 * 1024;
+
+/// A call that meets its schema.
+#[derive(Clone, Debug)]
+pub struct Accepted {
+    /// Repaired, and with the defaults filled in.
+    pub arguments: Json,
+    /// What was put right.
+    pub repairs: Vec<Repair>,
+}
+
+/// The `i64` that a number stands for. A large float has lost digits, so it stands for none.
+#[inline]
+fn exact_integer(value: &Json) -> Option<i64> {
+    const EXACT_BELOW: f64 = (1u64 << 53) as f64;
+    match value {
+        Json::Integer(value) => i64::try_from(*value).ok(),
+        Json::Float(value) if value.fract() == 0.0 && value.abs() < EXACT_BELOW => {
+            Some(*value as i64)
+        }
+        _ => None,
+    }
+}
+
+/// The `f64` that a number stands for. A long identifier must not be rounded to another one.
+#[inline]
+fn exact_float(value: &Json) -> Option<f64> {
+    match value {
+        Json::Float(value) => Some(*value),
+        Json::Integer(value) => match i32::try_from(*value) {
+            Ok(small) => Some(small.into()),
+            Err(_) => Some(*value as f64).filter(|float| *float as i128 == *value),
+        },
+        _ => None,
+    }
+}
+
+/// Refuses arguments that are longer than `limit` bytes.
+#[inline]
+pub fn check_size(text: &str, limit: usize) -> Result<(), ArgumentError> {
+    if text.len() <= limit {
+        return Ok(());
+    }
+    let message = format!(
+        "the arguments have {} bytes, past the limit of {limit}",
+        text.len()
+    );
+    Err(ArgumentError::at(String::new(), message))
+}
+
+fn parse(text: &str) -> Result<Json, ArgumentError> {
+    if matches!(text.trim(), "" | "null") {
+        return Ok(Map::new().into());
+    }
+    Json::parse_within(text, MAX_DEPTH).map_err(|error| match error {
+        ParseError::RepeatedKey { pointer } => {
+            let steps = pointer.split('/').skip(1);
+            let path = steps.map(|step| step_pointer(&step.replace("~1", "/").replace("~0", "~")));
+            ArgumentError::at(path.collect(), "this key is given twice".into())
+        }
+        ParseError::Syntax(error) => {
+            let problem = if error.is_eof() {
+                "are cut off"
+            } else {
+                "are not usable JSON"
+            };
+            ArgumentError::at(String::new(), format!("the arguments {problem}: {error}"))
+        }
+    })
+}
+
+fn undeliverable() -> ArgumentError {
+    ArgumentError::at(
+        String::new(),
+        "the value does not fit the tool's types".into(),
+    )
+}
+
+impl Schema {
+    /// Reads arguments into a generated type, and adds what it put right to `repairs`.
+    #[inline]
+    pub fn decode<T: Decode>(
+        &self,
+        text: &str,
+        strict: bool,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<T, ArgumentError> {
+        let mut slot = None;
+        self.fill(text, strict, &mut slot, repairs)?;
+        slot.ok_or_else(undeliverable)
+    }
+
+    fn fill(
+        &self,
+        text: &str,
+        strict: bool,
+        slot: &mut dyn Slot,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<(), ArgumentError> {
+        if self.fill_directly(text, slot) {
+            return Ok(());
+        }
+        *repairs = self.fill_thoroughly(self.root().shape, &parse(text)?, strict, slot)?;
+        Ok(())
+    }
+
+    /// The fast way alone.
+    #[inline]
+    pub fn fill_directly(&self, text: &str, slot: &mut dyn Slot) -> bool {
+        direct::read(self, self.root().shape, text, slot).is_some()
+    }
+
+    /// The thorough way alone.
+    pub fn fill_thoroughly(
+        &self,
+        id: ShapeId,
+        sent: &Json,
+        strict: bool,
+        slot: &mut dyn Slot,
+    ) -> Result<Vec<Repair>, ArgumentError> {
+        let mut reader = Reader::new(self, strict);
+        let reading = reader
+            .read(id, sent)
+            .map_err(|faults| ArgumentError::from_faults(&faults))?;
+        reader
+            .deliver(id, &reading.value, slot)
+            .ok_or_else(undeliverable)?;
+        Ok(deliver::repairs(sent, &reading.value))
+    }
+
+    /// Reads arguments without a Rust type. The caller checks their size.
+    pub fn read(&self, text: &str, strict: bool) -> Result<Accepted, ArgumentError> {
+        self.read_value(&parse(text)?, strict)
+    }
+
+    /// Reads a value that is parsed already.
+    pub fn read_value(&self, sent: &Json, strict: bool) -> Result<Accepted, ArgumentError> {
+        let (id, mut reader) = (self.root().shape, Reader::new(self, strict));
+        let reading = reader
+            .read(id, sent)
+            .map_err(|faults| ArgumentError::from_faults(&faults))?;
+        let mut budget = usize::MAX;
+        let arguments = reader
+            .filled(id, &reading.value, 0, &mut budget)
+            .ok_or_else(undeliverable)?;
+        Ok(Accepted {
+            arguments,
+            repairs: deliver::repairs(sent, &reading.value),
+        })
+    }
+}

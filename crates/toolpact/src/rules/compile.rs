@@ -1,0 +1,220 @@
+//! Turns a schema document into nodes, and resolves its references.
+
+use std::collections::HashMap;
+
+use super::{Node, NodeId, Rule, SchemaError, Types};
+use crate::{
+    json::{Json, MAX_DEPTH, child_pointer},
+    text::{nearest, quoted},
+};
+
+/// The root is node 0. Keys that are no enforced keyword are left alone.
+pub(crate) fn compile(root: &Json) -> Result<Vec<Node>, Vec<SchemaError>> {
+    let mut compiler = Compiler {
+        root,
+        nodes: Vec::new(),
+        by_pointer: HashMap::new(),
+        anchors: HashMap::new(),
+        references: Vec::new(),
+        errors: Vec::new(),
+    };
+    compiler.node(root, String::new());
+    // Resolving can compile more of the document, and so find more references.
+    while let Some(reference) = compiler.references.pop() {
+        compiler.link(&reference);
+    }
+    let mut depths = vec![Depth::Unknown; compiler.nodes.len()];
+    for id in 0..depths.len() {
+        if let Err(error) = in_place_depth(&compiler.nodes, id, 0, &mut depths) {
+            compiler.errors.push(error);
+        }
+    }
+    if compiler.errors.is_empty() {
+        Ok(compiler.nodes)
+    } else {
+        Err(compiler.errors)
+    }
+}
+
+pub(super) struct Compiler<'a> {
+    root: &'a Json,
+    pub(super) nodes: Vec<Node>,
+    by_pointer: HashMap<String, NodeId>,
+    pub(super) anchors: HashMap<String, NodeId>,
+    pub(super) references: Vec<Reference>,
+    pub(super) errors: Vec<SchemaError>,
+}
+
+/// A `$ref` whose rule is still empty.
+pub(super) struct Reference {
+    pub(super) node: NodeId,
+    pub(super) rule: usize,
+    pub(super) target: String,
+}
+
+impl Compiler<'_> {
+    pub(super) fn node(&mut self, source: &Json, pointer: String) -> NodeId {
+        if let Some(id) = self.by_pointer.get(&pointer) {
+            return *id;
+        }
+        let id = self.push(source, &pointer, Vec::new());
+        self.by_pointer.insert(pointer.clone(), id);
+        match source {
+            Json::Bool(true) => {}
+            Json::Bool(false) => self.nodes[id].rules.push(Rule::Types(Types::NONE)),
+            Json::Object(keywords) => {
+                let is_set = |key| source.get(key) == Some(&Json::Bool(true));
+                let mut owner = id;
+                if is_set("nullable") || is_set("clearable") {
+                    owner = self.push(source, &pointer, Vec::new());
+                    let null = self.push(&Json::Null, &pointer, vec![Rule::Types(Types::NULL)]);
+                    let branches = vec![owner, null];
+                    self.nodes[id].rules.push(Rule::Union {
+                        branches,
+                        exclusive: false,
+                    });
+                }
+                self.keywords(owner, keywords, &pointer);
+            }
+            _ => self.errors.push(SchemaError::new(
+                &pointer,
+                "a schema must be a map of keywords",
+                "write it like `{type: string}`",
+            )),
+        }
+        id
+    }
+
+    fn push(&mut self, source: &Json, pointer: &str, rules: Vec<Rule>) -> NodeId {
+        let (source, pointer) = (source.clone(), pointer.to_owned());
+        self.nodes.push(Node {
+            pointer,
+            source,
+            rules,
+            is_referenced: false,
+        });
+        self.nodes.len() - 1
+    }
+
+    fn link(&mut self, reference: &Reference) {
+        let from = self.nodes[reference.node].pointer.clone();
+        match self.resolve(&reference.target, &from) {
+            Ok(target) => {
+                self.nodes[target].is_referenced = true;
+                self.nodes[reference.node].rules[reference.rule] = Rule::All(vec![target]);
+            }
+            Err((message, help)) => {
+                self.errors.push(SchemaError::new(
+                    &child_pointer(&from, "$ref"),
+                    message,
+                    help,
+                ));
+            }
+        }
+    }
+
+    fn resolve(&mut self, target: &str, from: &str) -> Result<NodeId, (String, String)> {
+        let (address, fragment) = target.split_once('#').unwrap_or((target, ""));
+        let own_address = self.root.get("$id").and_then(Json::as_str);
+        if !address.is_empty() && Some(address) != own_address.map(|id| id.trim_end_matches('#')) {
+            return Err((
+                format!("the reference {} leaves this schema", quoted(target)),
+                "copy what it points to into `$defs`, and write `$ref: \"#/$defs/Name\"`".into(),
+            ));
+        }
+        if self.is_under_nested_id(from) {
+            return Err((
+                "a reference below a nested `$id` is not supported".into(),
+                "remove that `$id`, and write the reference from the root of the schema".into(),
+            ));
+        }
+        let fragment = percent_decoded(fragment);
+        if let Some(id) = self
+            .by_pointer
+            .get(&fragment)
+            .or(self.anchors.get(&fragment))
+        {
+            return Ok(*id);
+        }
+        if let Some(source) = self.root.pointer(&fragment) {
+            return Ok(self.node(source, fragment));
+        }
+        let (parent, name) = fragment.rsplit_once('/').unwrap_or_default();
+        let siblings = self.root.pointer(parent).and_then(Json::as_object);
+        let names = siblings
+            .into_iter()
+            .flat_map(|map| map.keys().map(String::as_str));
+        let help = match nearest(name, names.take(1000)) {
+            Some(name) => format!("did you mean \"#{}\"?", child_pointer(parent, name)),
+            None => "define it under `$defs`, or correct the reference".into(),
+        };
+        Err((
+            format!("the reference {} points to nothing", quoted(target)),
+            help,
+        ))
+    }
+
+    /// Such an `$id` would change what `#` means.
+    fn is_under_nested_id(&self, pointer: &str) -> bool {
+        let ends = pointer
+            .match_indices('/')
+            .map(|(end, _)| end)
+            .chain([pointer.len()]);
+        ends.filter(|end| *end > 0)
+            .filter_map(|end| self.by_pointer.get(&pointer[..end]))
+            .filter_map(|id| self.nodes[*id].source.get("$id")?.as_str())
+            .any(|id| !id.starts_with('#'))
+    }
+}
+
+fn percent_decoded(text: &str) -> String {
+    let mut parts = text.split('%');
+    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
+    for part in parts {
+        match part
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+        {
+            Some(byte) => bytes.extend([byte].into_iter().chain(part[2..].bytes())),
+            None => bytes.extend([b'%'].into_iter().chain(part.bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[derive(Clone, Copy)]
+enum Depth {
+    Unknown,
+    Measuring,
+    Known(usize),
+}
+
+/// Bounds how long a check can go on without entering the value. Everything later recurses on this.
+fn in_place_depth(
+    nodes: &[Node],
+    id: NodeId,
+    above: usize,
+    depths: &mut [Depth],
+) -> Result<usize, SchemaError> {
+    let error = |message: &str, help| Err(SchemaError::new(&nodes[id].pointer, message, help));
+    match depths[id] {
+        Depth::Measuring => error(
+            "this schema refers to itself without end",
+            "a schema may hold itself only in a field or in a list's items",
+        ),
+        Depth::Known(depth) if above + depth <= MAX_DEPTH => Ok(depth),
+        Depth::Unknown if above <= MAX_DEPTH => {
+            depths[id] = Depth::Measuring;
+            let mut inner = nodes[id].rules.iter().flat_map(Rule::in_place_nodes);
+            let depth = inner.try_fold(0, |deepest, node| {
+                Ok(deepest.max(1 + in_place_depth(nodes, node, above + 1, depths)?))
+            });
+            depths[id] = Depth::Known(*depth.as_ref().unwrap_or(&0));
+            depth
+        }
+        _ => error(
+            "references and unions are chained past the limit of 64 levels",
+            "refer to the last schema of the chain directly",
+        ),
+    }
+}

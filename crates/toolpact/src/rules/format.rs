@@ -1,0 +1,193 @@
+//! The values of `format` that are enforced.
+
+use std::{
+    net::{Ipv4Addr, Ipv6Addr},
+    sync::LazyLock,
+};
+
+use chrono::{DateTime, FixedOffset, NaiveDate};
+use uuid::Uuid;
+
+use super::{hostname::is_hostname, pattern::Pattern};
+
+/// A format that strings are checked against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Format {
+    Date,
+    Time,
+    DateTime,
+    Duration,
+    Email,
+    Hostname,
+    Ipv4,
+    Ipv6,
+    Uri,
+    Uuid,
+}
+
+/// In the enum's order: each format, its name, and a value to show a model that got it wrong.
+const FORMATS: [(Format, &str, &str); 10] = [
+    (Format::Date, "date", "2026-01-31"),
+    (Format::Time, "time", "09:30:00Z"),
+    (Format::DateTime, "date-time", "2026-01-31T09:30:00Z"),
+    (Format::Duration, "duration", "P1DT12H"),
+    (Format::Email, "email", "name@example.com"),
+    (Format::Hostname, "hostname", "www.example.com"),
+    (Format::Ipv4, "ipv4", "192.0.2.1"),
+    (Format::Ipv6, "ipv6", "2001:db8::1"),
+    (Format::Uri, "uri", "https://example.com/page"),
+    (Format::Uuid, "uuid", "123e4567-e89b-12d3-a456-426614174000"),
+];
+
+type Grammar = LazyLock<Option<Pattern>>;
+
+/// RFC 3339, appendix A.
+static DURATION: Grammar = LazyLock::new(|| {
+    let time = r"T(\d+H(\d+M(\d+S)?)?|\d+M(\d+S)?|\d+S)";
+    let date = r"(\d+D|\d+M(\d+D)?|\d+Y(\d+M(\d+D)?)?)";
+    Pattern::new(&format!(r"^P({date}({time})?|{time}|\d+W)$")).ok()
+});
+
+/// RFC 5321, `Local-part`.
+static MAILBOX: Grammar = LazyLock::new(|| {
+    let atom = r"[\w!#$%&'*+/=?^`{|}~-]+";
+    Pattern::new(&format!(
+        r#"^({atom}(\.{atom})*|"([ !#-\[\]-~]|\\[ -~])*")$"#
+    ))
+    .ok()
+});
+
+/// RFC 3986, `URI`. What stands in brackets is checked apart.
+static URI: Grammar = LazyLock::new(|| {
+    let plain = |also: &str| format!(r"([\w.~!$&'()*+,;={also}-]|%[0-9A-Fa-f]{{2}})");
+    let (user, host, segment, tail) = (plain(":"), plain(""), plain(":@"), plain(":@/?"));
+    let authority = format!(r"({user}*@)?(\[{user}+\]|{host}*)(:\d*)?");
+    let path = format!("//{authority}(/{segment}*)*|/?({segment}+(/{segment}*)*)?");
+    Pattern::new(&format!(
+        r"^[A-Za-z][A-Za-z0-9+.-]*:({path})(\?{tail}*)?(#{tail}*)?$"
+    ))
+    .ok()
+});
+
+fn follows(grammar: &Grammar, text: &str) -> bool {
+    grammar
+        .as_ref()
+        .is_some_and(|pattern| pattern.is_match(text))
+}
+
+impl Format {
+    /// `None` for a format that only annotates.
+    pub fn named(name: &str) -> Option<Self> {
+        FORMATS
+            .iter()
+            .find(|entry| entry.1 == name)
+            .map(|entry| entry.0)
+    }
+
+    /// The value of the `format` keyword.
+    pub fn name(self) -> &'static str {
+        FORMATS[self as usize].1
+    }
+
+    /// A string in this format.
+    pub fn example(self) -> &'static str {
+        FORMATS[self as usize].2
+    }
+
+    /// Whether such strings reach a handler as a type of their own.
+    pub fn has_own_type(self) -> bool {
+        matches!(self, Self::Date | Self::DateTime | Self::Uuid)
+    }
+
+    pub(crate) fn accepts(self, text: &str) -> bool {
+        match self {
+            Self::Date => parse_date(text).is_some(),
+            Self::Time => check_time(text).is_some(),
+            Self::DateTime => parse_date_time(text).is_some(),
+            Self::Duration => follows(&DURATION, text),
+            Self::Email => is_email(text),
+            Self::Hostname => is_hostname(text),
+            Self::Ipv4 => text.parse::<Ipv4Addr>().is_ok(),
+            Self::Ipv6 => text.parse::<Ipv6Addr>().is_ok(),
+            Self::Uri => is_uri(text),
+            Self::Uuid => parse_uuid(text).is_some(),
+        }
+    }
+}
+
+fn digits(bytes: &[u8]) -> Option<u32> {
+    bytes.iter().try_fold(0, |sum, byte| {
+        Some(sum * 10 + char::from(*byte).to_digit(10)?)
+    })
+}
+
+/// chrono's own parser also takes `2026-1-5`, signs and spaces.
+pub(crate) fn parse_date(text: &str) -> Option<NaiveDate> {
+    let [year @ .., b'-', m1, m2, b'-', d1, d2] = <[u8; 10]>::try_from(text.as_bytes()).ok()?
+    else {
+        return None;
+    };
+    NaiveDate::from_ymd_opt(
+        digits(&year)? as i32,
+        digits(&[m1, m2])?,
+        digits(&[d1, d2])?,
+    )
+}
+
+fn minute_of_day(clock: &[u8]) -> Option<i32> {
+    let [h1, h2, b':', m1, m2] = *clock else {
+        return None;
+    };
+    let (hour, minute) = (digits(&[h1, h2])?, digits(&[m1, m2])?);
+    (hour < 24 && minute < 60).then_some((hour * 60 + minute) as i32)
+}
+
+fn check_time(text: &str) -> Option<()> {
+    let (clock, [b':', s1, s2, rest @ ..]) = text.as_bytes().split_at_checked(5)? else {
+        return None;
+    };
+    let zone = match rest {
+        [b'.', b'0'..=b'9', more @ ..] => &more[more.iter().position(|b| !b.is_ascii_digit())?..],
+        _ => rest,
+    };
+    let offset = match zone {
+        [b'Z' | b'z'] => 0,
+        [b'+', offset @ ..] => minute_of_day(offset)?,
+        [b'-', offset @ ..] => -minute_of_day(offset)?,
+        _ => return None,
+    };
+    let ends_utc_day = (minute_of_day(clock)? - offset).rem_euclid(1440) == 1439;
+    (digits(&[*s1, *s2])? <= 59 + u32::from(ends_utc_day)).then_some(())
+}
+
+pub(crate) fn parse_date_time(text: &str) -> Option<DateTime<FixedOffset>> {
+    // chrono also takes a space for the `T`, and a leap second at any minute.
+    check_time(text.get(10..)?.strip_prefix(['T', 't'])?)?;
+    DateTime::parse_from_rfc3339(text).ok()
+}
+
+pub(crate) fn parse_uuid(text: &str) -> Option<Uuid> {
+    Uuid::try_parse(text).ok().filter(|_| text.len() == 36)
+}
+
+fn is_email(text: &str) -> bool {
+    let Some((mailbox, domain)) = text.rsplit_once('@') else {
+        return false;
+    };
+    let address = domain
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    follows(&MAILBOX, mailbox)
+        && match address.map(|address| (address, address.strip_prefix("IPv6:"))) {
+            Some((_, Some(address))) => Format::Ipv6.accepts(address),
+            Some((address, None)) => Format::Ipv4.accepts(address),
+            None => is_hostname(domain),
+        }
+}
+
+fn is_uri(text: &str) -> bool {
+    let literal = text.split(['[', ']']).nth(1);
+    follows(&URI, text)
+        && literal.is_none_or(|host| host.starts_with(['v', 'V']) || Format::Ipv6.accepts(host))
+}

@@ -1,0 +1,183 @@
+//! JSON Schema as written: each subschema is a node, and each keyword a rule.
+
+mod compile;
+mod format;
+mod hostname;
+mod keywords;
+mod limit;
+mod pattern;
+mod problem;
+mod types;
+mod validate;
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+pub(crate) use compile::compile;
+pub use format::Format;
+pub(crate) use format::{parse_date, parse_date_time, parse_uuid};
+pub use limit::Limit;
+pub use pattern::Pattern;
+pub(crate) use problem::{Faults, Problem, step_pointer};
+pub use types::Types;
+pub(crate) use validate::{Identity, Validator};
+
+use crate::json::Json;
+
+/// An index into a schema's nodes.
+pub type NodeId = usize;
+
+/// A subschema.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// Where it stands in the document.
+    pub pointer: String,
+    /// What is written there, annotations included.
+    pub source: Json,
+    /// All of them must hold.
+    pub rules: Vec<Rule>,
+    /// Whether a `$ref` points here.
+    pub is_referenced: bool,
+}
+
+/// A keyword, or the few that only have a meaning together.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Rule {
+    /// `type`. The schema `false` is the empty set.
+    Types(Types),
+    /// `enum` and `const`.
+    Values(Arc<IndexSet<Json>>),
+    Limit(Limit),
+    UniqueItems,
+    /// `prefixItems` and `items`.
+    Items {
+        prefix: Vec<NodeId>,
+        rest: Option<NodeId>,
+    },
+    Contains {
+        node: NodeId,
+        min: usize,
+        max: Option<usize>,
+    },
+    Members(Arc<Members>),
+    Required(Vec<String>),
+    PropertyNames(NodeId),
+    DependentRequired {
+        key: String,
+        needs: Vec<String>,
+    },
+    DependentSchema {
+        key: String,
+        node: NodeId,
+    },
+    /// `allOf` and `$ref`.
+    All(Vec<NodeId>),
+    /// `anyOf`, or `oneOf` when exclusive.
+    Union {
+        branches: Vec<NodeId>,
+        exclusive: bool,
+    },
+    Not(NodeId),
+    If {
+        condition: NodeId,
+        then: Option<NodeId>,
+        otherwise: Option<NodeId>,
+    },
+}
+
+/// `properties`, `patternProperties` and `additionalProperties`.
+#[derive(Debug, Default)]
+#[allow(missing_docs)]
+pub struct Members {
+    pub properties: IndexMap<String, NodeId>,
+    pub patterns: Vec<(Arc<Pattern>, NodeId)>,
+    pub rest: Option<NodeId>,
+    /// Whether it lists properties, and so closes the object unless something opens it.
+    pub lists_properties: bool,
+}
+
+/// A mistake in a schema.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SchemaError {
+    /// The keyword's JSON Pointer.
+    pub pointer: String,
+    /// What is wrong.
+    pub message: String,
+    /// The edit that mends it.
+    pub help: String,
+}
+
+impl SchemaError {
+    pub(crate) fn new(pointer: &str, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self {
+            pointer: pointer.to_owned(),
+            message: message.into(),
+            help: help.into(),
+        }
+    }
+}
+
+impl Node {
+    /// Whether it is the schema `false`.
+    pub fn is_false(&self) -> bool {
+        matches!(self.source, Json::Bool(false))
+    }
+}
+
+impl Members {
+    /// The subschemas that the value under `key` must meet.
+    pub fn nodes_for(&self, key: &str) -> Vec<NodeId> {
+        let matching = self
+            .patterns
+            .iter()
+            .filter(|(pattern, _)| pattern.is_match(key));
+        let listed = self.properties.get(key).copied();
+        let nodes: Vec<_> = listed
+            .into_iter()
+            .chain(matching.map(|(_, node)| *node))
+            .collect();
+        if nodes.is_empty() {
+            self.rest.into_iter().collect()
+        } else {
+            nodes
+        }
+    }
+}
+
+impl Rule {
+    /// The types that it constrains; values of any other type pass.
+    pub fn applies_to(&self) -> Types {
+        match self {
+            Self::Limit(limit) => limit.applies_to(),
+            Self::UniqueItems | Self::Items { .. } | Self::Contains { .. } => Types::ARRAY,
+            Self::Members(_)
+            | Self::Required(_)
+            | Self::PropertyNames(_)
+            | Self::DependentRequired { .. }
+            | Self::DependentSchema { .. } => Types::OBJECT,
+            _ => Types::ALL,
+        }
+    }
+
+    /// The subschemas that it applies to the very value that it judges.
+    pub fn in_place_nodes(&self) -> Vec<NodeId> {
+        match self {
+            Self::All(nodes)
+            | Self::Union {
+                branches: nodes, ..
+            } => nodes.clone(),
+            Self::Not(node) | Self::DependentSchema { node, .. } => vec![*node],
+            Self::If {
+                condition,
+                then,
+                otherwise,
+            } => [Some(*condition), *then, *otherwise]
+                .into_iter()
+                .flatten()
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+}

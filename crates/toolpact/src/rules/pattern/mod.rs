@@ -1,0 +1,80 @@
+//! The `pattern` keyword: ECMA-262 regular expressions, matched in linear time.
+
+mod automaton;
+mod translate;
+
+use std::sync::OnceLock;
+
+use regex_automata::{
+    Input,
+    dfa::{Automaton as _, StartKind, dense},
+};
+
+use automaton::Automaton;
+
+/// Past these sizes, building a DFA costs more than it saves.
+const MAX_DFA_BYTES: usize = 256 * 1024;
+const MAX_STATES_FOR_DFA: usize = 2_000;
+
+/// A compiled regular expression.
+#[derive(Debug)]
+pub struct Pattern {
+    source: String,
+    translated: String,
+    automaton: Automaton,
+    /// Built at the first match, so that checking a contract does not pay for it.
+    dfa: OnceLock<Option<dense::DFA<Vec<u32>>>>,
+}
+
+impl Pattern {
+    /// The error says what is wrong with `source`.
+    pub fn new(source: &str) -> Result<Self, String> {
+        let translated = translate::translate(source)?;
+        let hir = regex_syntax::parse(&translated).map_err(|error| match error {
+            regex_syntax::Error::Parse(error) => error.kind().to_string(),
+            regex_syntax::Error::Translate(error) => error.kind().to_string(),
+            other => other.to_string(),
+        })?;
+        let automaton = Automaton::new(&hir)
+            .ok_or("its repetitions expand past the limit of 100,000 states")?;
+        Ok(Self {
+            source: source.to_owned(),
+            translated,
+            automaton,
+            dfa: OnceLock::new(),
+        })
+    }
+
+    /// The pattern as written.
+    pub fn as_str(&self) -> &str {
+        &self.source
+    }
+
+    /// Whether it looks ahead or behind, which some providers refuse.
+    pub fn has_look_around(&self) -> bool {
+        self.automaton.has_look_around()
+    }
+
+    /// Whether it matches anywhere in `text`.
+    pub fn is_match(&self, text: &str) -> bool {
+        let dfa = self.dfa.get_or_init(|| self.build_dfa()).as_ref();
+        match dfa.map(|dfa| dfa.try_search_fwd(&Input::new(text).earliest(true))) {
+            Some(Ok(found)) => found.is_some(),
+            _ => self.automaton.is_match(text),
+        }
+    }
+
+    fn build_dfa(&self) -> Option<dense::DFA<Vec<u32>>> {
+        if self.has_look_around() || self.automaton.size() > MAX_STATES_FOR_DFA {
+            return None;
+        }
+        let config = dense::Config::new()
+            .start_kind(StartKind::Unanchored)
+            .dfa_size_limit(Some(MAX_DFA_BYTES))
+            .determinize_size_limit(Some(MAX_DFA_BYTES));
+        dense::Builder::new()
+            .configure(config)
+            .build(&self.translated)
+            .ok()
+    }
+}

@@ -1,0 +1,247 @@
+//! Applies rules exactly as JSON Schema does: no repairs, no defaults, no closed objects.
+
+use std::{
+    collections::HashMap,
+    hash::{Hash, Hasher},
+};
+
+use super::{Faults, Members, Node, NodeId, Problem, Rule, Types};
+use crate::{
+    json::{Json, Map},
+    text::{listed, quoted, shortened},
+};
+
+/// A value as a memo's key, compared without walking it. Holding it keeps its address unique.
+#[derive(Clone)]
+pub(crate) struct Identity(pub(crate) Json);
+
+impl PartialEq for Identity {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.0.address(), other.0.address()) {
+            (None, None) => {
+                std::mem::discriminant(&self.0) == std::mem::discriminant(&other.0)
+                    && self.0 == other.0
+            }
+            (own, other) => own == other,
+        }
+    }
+}
+
+impl Eq for Identity {}
+
+impl Hash for Identity {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.0.address() {
+            Some(address) => address.hash(state),
+            None => self.0.hash(state),
+        }
+    }
+}
+
+type Verdict<'s> = Result<(), Faults<'s>>;
+
+pub(crate) struct Validator<'s> {
+    nodes: &'s [Node],
+    /// Only a reference can bring a value to one node twice. Without this, that is exponential.
+    verdicts: HashMap<(NodeId, Identity), Verdict<'s>>,
+}
+
+impl<'s> Validator<'s> {
+    pub(crate) fn new(nodes: &'s [Node]) -> Self {
+        Self {
+            nodes,
+            verdicts: HashMap::new(),
+        }
+    }
+
+    pub(crate) fn node(&mut self, id: NodeId, value: &Json) -> Verdict<'s> {
+        let node = &self.nodes[id];
+        if !node.is_referenced {
+            return self.rules(&node.rules, value);
+        }
+        let key = (id, Identity(value.clone()));
+        if let Some(verdict) = self.verdicts.get(&key) {
+            return verdict.clone();
+        }
+        let verdict = self.rules(&node.rules, value);
+        self.verdicts.insert(key, verdict.clone());
+        verdict
+    }
+
+    pub(crate) fn rules(&mut self, rules: &'s [Rule], value: &Json) -> Verdict<'s> {
+        let mut faults = Faults::default();
+        for rule in rules {
+            self.rule(rule, value, &mut faults);
+        }
+        faults.or(())
+    }
+
+    fn apply(&mut self, id: NodeId, value: &Json, faults: &mut Faults<'s>) {
+        if let Err(found) = self.node(id, value) {
+            faults.add(found);
+        }
+    }
+
+    pub(crate) fn rule(&mut self, rule: &'s Rule, value: &Json, faults: &mut Faults<'s>) {
+        let problem = match (rule, value) {
+            (Rule::Types(types), _) => {
+                (!types.overlaps(Types::of(value))).then(|| Problem::wrong_type(*types))
+            }
+            (Rule::Values(values), _) => (!values.contains(value)).then(|| {
+                Problem::expected(|| format!("one of {}", listed(values.iter().map(shortened))))
+            }),
+            (Rule::Limit(limit), _) => (!limit.allows(value)).then(|| Problem::past(limit)),
+            (Rule::All(nodes), _) => {
+                return nodes
+                    .iter()
+                    .for_each(|node| self.apply(*node, value, faults));
+            }
+            (
+                Rule::Union {
+                    branches,
+                    exclusive,
+                },
+                _,
+            ) => self.union(branches, *exclusive, value),
+            (Rule::Not(node), _) => self.node(*node, value).is_ok().then(|| {
+                let source = &self.nodes[*node].source;
+                Problem::expected(move || {
+                    format!("a value that does not fit {}", shortened(source))
+                })
+            }),
+            (
+                Rule::If {
+                    condition,
+                    then,
+                    otherwise,
+                },
+                _,
+            ) => {
+                let branch = if self.node(*condition, value).is_ok() {
+                    then
+                } else {
+                    otherwise
+                };
+                return branch
+                    .iter()
+                    .for_each(|node| self.apply(*node, value, faults));
+            }
+            (Rule::DependentSchema { key, node }, _) if value.get(key).is_some() => {
+                return self.apply(*node, value, faults);
+            }
+            (_, Json::Array(items)) => self.array_rule(rule, items, faults),
+            (_, Json::Object(members)) => return self.object_rule(rule, members, faults),
+            _ => None,
+        };
+        if let Some(problem) = problem {
+            faults.add(Faults::one(problem, value));
+        }
+    }
+
+    fn union(&mut self, branches: &[NodeId], exclusive: bool, value: &Json) -> Option<Problem<'s>> {
+        let (mut matching, mut attempts) = (Vec::new(), Vec::new());
+        for (index, branch) in branches.iter().enumerate() {
+            match self.node(*branch, value) {
+                Ok(()) if !exclusive => return None,
+                Ok(()) => matching.push(index),
+                Err(faults) => attempts.push(faults),
+            }
+        }
+        match matching.len() {
+            0 => Some(Problem::no_alternative(attempts)),
+            1 => None,
+            _ => Some(Problem::several_alternatives(matching)),
+        }
+    }
+
+    fn array_rule(
+        &mut self,
+        rule: &'s Rule,
+        items: &[Json],
+        faults: &mut Faults<'s>,
+    ) -> Option<Problem<'s>> {
+        match rule {
+            Rule::Items { prefix, rest } => {
+                let nodes = prefix.iter().chain(rest.iter().cycle());
+                for (index, (item, node)) in items.iter().zip(nodes).enumerate() {
+                    if let Err(found) = self.node(*node, item) {
+                        faults.add_under(index, found);
+                    }
+                }
+                None
+            }
+            Rule::UniqueItems => {
+                let mut seen = HashMap::new();
+                let mut numbered = items.iter().enumerate();
+                let (first, second) =
+                    numbered.find_map(|(index, item)| Some((seen.insert(item, index)?, index)))?;
+                Some(Problem::new(move |_| {
+                    format!("expected unique items, but items {first} and {second} are equal")
+                }))
+            }
+            Rule::Contains { node, min, max } => {
+                let count = items
+                    .iter()
+                    .filter(|item| self.node(*node, item).is_ok())
+                    .count();
+                let (side, bound) = match max {
+                    Some(max) if count > *max => ("most", max),
+                    _ if count < *min => ("least", min),
+                    _ => return None,
+                };
+                let source = &self.nodes[*node].source;
+                Some(Problem::new(move |_| {
+                    let schema = shortened(source);
+                    format!("expected at {side} {bound} of the items to fit {schema}, got {count}")
+                }))
+            }
+            _ => None,
+        }
+    }
+
+    fn object_rule(&mut self, rule: &'s Rule, members: &Map, faults: &mut Faults<'s>) {
+        let mut require = |names: &'s [String], because: Option<&'s str>| {
+            for name in names.iter().filter(|name| !members.contains_key(*name)) {
+                let problem = Problem::new(move |_| match because {
+                    Some(key) => format!("missing, and required when {} is given", quoted(key)),
+                    None => "missing, and required".into(),
+                });
+                faults.add_under(name, Faults::one(problem, &Json::Null));
+            }
+        };
+        match rule {
+            Rule::Required(names) => require(names, None),
+            Rule::DependentRequired { key, needs } if members.contains_key(key) => {
+                require(needs, Some(key));
+            }
+            Rule::Members(rule) => self.members(rule, members, faults),
+            Rule::PropertyNames(node) => {
+                for key in members.keys() {
+                    if let Err(found) = self.node(*node, &key.as_str().into()) {
+                        let problem = Problem::new(move |_| {
+                            let reasons = found.worded().map(|(_, message)| message);
+                            format!("this key is not allowed: {}", listed(reasons))
+                        });
+                        faults.add_under(key, Faults::one(problem, &Json::Null));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn members(&mut self, rule: &'s Members, members: &Map, faults: &mut Faults<'s>) {
+        for (key, value) in members {
+            for node in rule.nodes_for(key) {
+                if rule.rest == Some(node) && self.nodes[node].is_false() {
+                    let patterns = || rule.patterns.iter().map(|(pattern, _)| pattern.as_str());
+                    let keys = move || rule.properties.keys().map(String::as_str).chain(patterns());
+                    let problem = Problem::unknown_key(keys);
+                    faults.add_under(key, Faults::one(problem, &key.as_str().into()));
+                } else if let Err(found) = self.node(node, value) {
+                    faults.add_under(key, found);
+                }
+            }
+        }
+    }
+}

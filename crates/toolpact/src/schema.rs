@@ -1,0 +1,135 @@
+//! A compiled schema: its rules as written, and the shapes that follow from them.
+
+use std::{collections::HashMap, sync::OnceLock};
+
+use crate::{
+    json::Json,
+    rules::{self, Node, NodeId, SchemaError, Types, Validator},
+    shape::{self, Edge, Field, Kind, Shape, ShapeId, Union},
+};
+
+/// One schema document, ready to read values.
+#[derive(Debug)]
+pub struct Schema {
+    nodes: Vec<Node>,
+    shapes: Vec<Shape>,
+    root: Edge,
+    own_shapes: HashMap<NodeId, Edge>,
+    by_pointer: OnceLock<HashMap<String, NodeId>>,
+    takes_free_text: OnceLock<Vec<bool>>,
+}
+
+impl Schema {
+    pub(crate) fn new(document: &Json, root_types: Types) -> Result<Self, Vec<SchemaError>> {
+        let mut nodes = rules::compile(document)?;
+        let shaped = shape::shape(&mut nodes, root_types).map_err(|error| vec![error])?;
+        Ok(Self {
+            nodes,
+            shapes: shaped.shapes,
+            root: shaped.root,
+            own_shapes: shaped.own_shapes,
+            by_pointer: OnceLock::new(),
+            takes_free_text: OnceLock::new(),
+        })
+    }
+
+    /// Every subschema; the root is the first.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// Every shape, some of which the root does not reach.
+    pub fn shapes(&self) -> &[Shape] {
+        &self.shapes
+    }
+
+    /// One shape.
+    #[inline]
+    pub fn shape(&self, id: ShapeId) -> &Shape {
+        &self.shapes[id]
+    }
+
+    /// The shape of the whole value.
+    #[inline]
+    pub fn root(&self) -> &Edge {
+        &self.root
+    }
+
+    /// The shape of a subschema taken alone. Those with a `default` or `examples` have one, and
+    /// so do the targets of references.
+    pub fn own_shape(&self, node: NodeId) -> Option<&Edge> {
+        self.own_shapes.get(&node)
+    }
+
+    /// The subschema written at `pointer`.
+    pub fn node_at(&self, pointer: &str) -> Option<NodeId> {
+        let numbered = || self.nodes.iter().enumerate().rev();
+        let index = || {
+            numbered()
+                .map(|(id, node)| (node.pointer.clone(), id))
+                .collect()
+        };
+        self.by_pointer.get_or_init(index).get(pointer).copied()
+    }
+
+    /// The outermost value of an annotation, such as `description`, at the place of `edge`.
+    pub fn annotation(&self, edge: &Edge, key: &str) -> Option<&Json> {
+        edge.nodes
+            .iter()
+            .find_map(|id| self.nodes[*id].source.get(key))
+    }
+
+    /// JSON Schema's own verdict on `value` at a node: no repairs, and no closed-object rule.
+    pub fn conforms(&self, node: NodeId, value: &Json) -> bool {
+        Validator::new(&self.nodes).node(node, value).is_ok()
+    }
+
+    /// Whether null for this field stands for "absent".
+    #[inline]
+    pub fn drops_null(&self, field: &Field) -> bool {
+        !field.required && !self.shape(field.edge.shape).types.overlaps(Types::NULL)
+    }
+
+    pub(crate) fn variants_for(&self, union: &Union, types: Types) -> impl Iterator<Item = usize> {
+        let fits = move |index: &usize| {
+            self.shape(union.variants[*index].shape)
+                .types
+                .overlaps(types)
+        };
+        (0..union.variants.len()).filter(fits)
+    }
+
+    pub(crate) fn only_variant_for(&self, union: &Union, types: Types) -> Option<usize> {
+        let mut variants = self.variants_for(union, types);
+        variants.next().filter(|_| variants.next().is_none())
+    }
+
+    /// Whether the shape takes strings beyond a list of them, so that a string is never unquoted.
+    pub(crate) fn takes_free_text(&self, id: ShapeId) -> bool {
+        fn decide(shapes: &[Shape], id: ShapeId, known: &mut [Option<bool>]) -> bool {
+            let takes = known[id].unwrap_or_else(|| match &shapes[id].kind {
+                Kind::Nullable(inner) => decide(shapes, *inner, known),
+                Kind::Union(union) => union
+                    .variants
+                    .iter()
+                    .any(|edge| decide(shapes, edge.shape, known)),
+                Kind::Choice(_) => false,
+                _ => shapes[id].types.overlaps(Types::STRING),
+            });
+            *known[id].insert(takes)
+        }
+
+        self.takes_free_text.get_or_init(|| {
+            let mut known = vec![None; self.shapes.len()];
+            (0..known.len())
+                .map(|id| decide(&self.shapes, id, &mut known))
+                .collect()
+        })[id]
+    }
+
+    pub(crate) fn drop_default(&mut self, object: ShapeId, field: usize) {
+        if let Kind::Object(object) = &mut self.shapes[object].kind {
+            object.fields[field].default = None;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What a value is held as: one kind per place, with `allOf`, `$ref` and unions worked in.
+//!
+//! The generator makes its Rust types from these shapes and the readers fill them in, so the two
+//! cannot disagree. Rules that a kind does not express stay beside it, and are checked after.
+
+mod object;
+mod shaper;
+mod union;
+
+use indexmap::{IndexMap, IndexSet};
+
+pub(crate) use shaper::shape;
+
+use crate::{
+    json::Json,
+    rules::{Format, Limit, NodeId, Rule, Types},
+};
+
+/// An index into a schema's shapes.
+pub type ShapeId = usize;
+
+/// The values that one place can hold.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    /// How they are held.
+    pub kind: Kind,
+    /// Bounds, patterns and formats.
+    pub limits: Vec<Limit>,
+    /// Whatever else must hold. These need the whole value at once.
+    pub rules: Vec<Rule>,
+    /// The JSON types that it may take.
+    pub types: Types,
+    /// Shapes with one layout differ only in limits and rules, and share a Rust type.
+    pub layout: usize,
+}
+
+/// How a value is held.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Kind {
+    Any,
+    Never,
+    Null,
+    Boolean,
+    Integer,
+    Number,
+    String,
+    /// One of these strings.
+    Choice(IndexSet<String>),
+    List(Edge),
+    Tuple(Vec<Edge>),
+    Object(Object),
+    /// Null, or a shape that never takes null.
+    Nullable(ShapeId),
+    /// Two or more variants, none of which takes null.
+    Union(Union),
+}
+
+/// A link to a shape, from the place where its schema was written.
+#[derive(Clone, Debug)]
+pub struct Edge {
+    /// The shape.
+    pub shape: ShapeId,
+    /// The subschemas whose annotations speak of this place, outermost first.
+    pub nodes: Vec<NodeId>,
+}
+
+/// A struct, or a map when it has no fields.
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// In written order.
+    pub fields: IndexMap<String, Field>,
+    /// What other keys hold; `None` when the object is closed.
+    pub extra: Option<Edge>,
+}
+
+/// A listed property.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// What it holds.
+    pub edge: Edge,
+    /// Whether a call must give it, even if it has a default.
+    pub required: bool,
+    /// Never null, and always valid here.
+    pub default: Option<Json>,
+}
+
+/// `anyOf`, `oneOf` or a list of types.
+#[derive(Clone, Debug)]
+pub struct Union {
+    /// In written order.
+    pub variants: Vec<Edge>,
+    /// Whether a value that fits two variants is refused.
+    pub exclusive: bool,
+    /// The field that tells the object variants apart.
+    pub tag: Option<Tag>,
+}
+
+/// A field whose values each belong to one variant.
+#[derive(Clone, Debug)]
+pub struct Tag {
+    /// The field's name.
+    pub key: String,
+    /// Each value's variant.
+    pub variants: IndexMap<String, usize>,
+}
+
+impl Shape {
+    fn new(kind: Kind, types: Types) -> Self {
+        Self {
+            kind,
+            limits: Vec::new(),
+            rules: Vec::new(),
+            types,
+            layout: 0,
+        }
+    }
+
+    fn add_rule(&mut self, rule: Rule) {
+        match rule {
+            Rule::Limit(limit) => self.limits.push(limit),
+            rule => self.rules.push(rule),
+        }
+    }
+
+    /// The format that gives these strings a Rust type of their own.
+    pub fn typed_format(&self) -> Option<Format> {
+        self.limits.iter().find_map(|limit| match limit {
+            Limit::Format(format) if format.has_own_type() => Some(*format),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! Merges everything said about one object into its fields.
+
+use std::{collections::HashSet, sync::Arc};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{
+    Field, Kind, Object, Shape,
+    shaper::{Atom, Shaper},
+};
+use crate::{
+    json::Json,
+    rules::{Members, Node, NodeId, Rule, Types},
+};
+
+impl Shaper<'_> {
+    pub(super) fn members(&self, atoms: &[Atom]) -> Vec<Arc<Members>> {
+        let members = self.rules(atoms).filter_map(|rule| match rule {
+            Rule::Members(members) => Some(members.clone()),
+            _ => None,
+        });
+        members.collect()
+    }
+
+    pub(super) fn lists_properties(&self, atoms: &[Atom]) -> bool {
+        self.members(atoms)
+            .iter()
+            .any(|members| members.lists_properties)
+    }
+
+    pub(super) fn object(&mut self, atoms: &[Atom]) -> Shape {
+        let parts = self.members(atoms);
+        let required: IndexSet<String> = (self.rules(atoms))
+            .flat_map(|rule| {
+                if let Rule::Required(names) = rule {
+                    &names[..]
+                } else {
+                    &[]
+                }
+            })
+            .cloned()
+            .collect();
+        let has_patterns = parts.iter().any(|part| !part.patterns.is_empty());
+        let closed_by_listing = self.lists_properties(atoms)
+            && !has_patterns
+            && parts.iter().all(|part| part.rest.is_none());
+
+        let mut sources: IndexMap<String, Vec<NodeId>> = IndexMap::new();
+        let nodes_for = |key: &str| parts.iter().flat_map(|part| part.nodes_for(key)).collect();
+        for key in parts
+            .iter()
+            .flat_map(|part| part.properties.keys())
+            .chain(&required)
+        {
+            sources.entry(key.clone()).or_insert_with(|| nodes_for(key));
+        }
+        if closed_by_listing {
+            for (key, declarations) in self.conditional_properties(atoms) {
+                let nodes = sources.entry(key).or_default();
+                if nodes.is_empty() {
+                    nodes.extend(self.any_of(declarations));
+                }
+            }
+        }
+        let fields = sources.into_iter().map(|(key, nodes)| {
+            let (edge, required) = (self.edge(&nodes), required.contains(&key));
+            let mut defaults = edge
+                .nodes
+                .iter()
+                .map(|id| self.nodes[*id].source.get("default"));
+            let default = defaults
+                .find_map(|default| default)
+                .filter(|value| !value.is_null());
+            let default = default.filter(|_| !required).cloned();
+            (
+                key,
+                Field {
+                    edge,
+                    required,
+                    default,
+                },
+            )
+        });
+        let fields = fields.collect();
+
+        let extra = self.extra_nodes(&parts).filter(|_| !closed_by_listing);
+        let extra = extra.map(|nodes| self.edge(&nodes));
+        let kind = Kind::Object(Object { fields, extra });
+        self.checked_by(kind, Types::OBJECT, atoms, |rule| match rule {
+            Rule::Members(part) => !part.patterns.is_empty(),
+            Rule::Required(_) => false,
+            // zod writes this on every map, and every key meets it.
+            Rule::PropertyNames(node) => !matches!(
+                self.nodes[*node].rules[..],
+                [] | [Rule::Types(Types::STRING)]
+            ),
+            _ => true,
+        })
+    }
+
+    /// What every unlisted key's value must meet, or `None` if there can be no such key.
+    fn extra_nodes(&self, parts: &[Arc<Members>]) -> Option<Vec<NodeId>> {
+        let mut nodes = Vec::new();
+        for part in parts {
+            let forbids_rest = part.rest.is_some_and(|rest| self.nodes[rest].is_false());
+            match part.patterns[..] {
+                [] if forbids_rest => return None,
+                [] => nodes.extend(part.rest),
+                [(_, only)] if forbids_rest => nodes.push(only),
+                _ => {}
+            }
+        }
+        Some(nodes)
+    }
+
+    /// Properties that `if`, `dependentSchemas` or a checked union bring in. A closed object must
+    /// hold them too. One that only a condition names has no declaration.
+    fn conditional_properties(&self, atoms: &[Atom]) -> IndexMap<String, Vec<NodeId>> {
+        let mut found: IndexMap<String, Vec<NodeId>> = IndexMap::new();
+        let mut seen = HashSet::new();
+        let mut waiting: Vec<_> = self.rules(atoms).map(|rule| (rule, true)).collect();
+        waiting.retain(|(rule, _)| !matches!(rule, Rule::Members(_)));
+        waiting.reverse();
+        while let Some((rule, declares)) = waiting.pop() {
+            let tested = match rule {
+                Rule::Members(members) => {
+                    for (key, node) in &members.properties {
+                        found
+                            .entry(key.clone())
+                            .or_default()
+                            .extend(declares.then_some(node));
+                    }
+                    continue;
+                }
+                Rule::Not(_) => continue,
+                Rule::If { condition, .. } => Some(*condition),
+                _ => None,
+            };
+            for node in rule
+                .in_place_nodes()
+                .into_iter()
+                .rev()
+                .filter(|node| seen.insert(*node))
+            {
+                let declares = declares && tested != Some(node);
+                waiting.extend(
+                    self.nodes[node]
+                        .rules
+                        .iter()
+                        .rev()
+                        .map(|rule| (rule, declares)),
+                );
+            }
+        }
+        found
+    }
+
+    fn any_of(&mut self, branches: Vec<NodeId>) -> Option<NodeId> {
+        let (&first, others) = branches.split_first()?;
+        if others.is_empty() {
+            return Some(first);
+        }
+        let nodes = &mut *self.nodes;
+        Some(
+            *self
+                .alternatives
+                .entry(branches)
+                .or_insert_with_key(|branches| {
+                    let description = nodes[first].source.get("description").cloned();
+                    nodes.push(Node {
+                        pointer: nodes[first].pointer.clone(),
+                        source: Json::object(description.map(|text| ("description", text))),
+                        rules: vec![Rule::Union {
+                            branches: branches.clone(),
+                            exclusive: false,
+                        }],
+                        is_referenced: false,
+                    });
+                    nodes.len() - 1
+                }),
+        )
+    }
+}
