@@ -86,32 +86,25 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
         };
         let title = level.primary_title(printable(&self.message)).id(self.code);
-        let (line, column) = self.line_column(source);
-        let origin = Origin::path(printable(&source.path))
-            .line(line)
-            .char_column(column);
-        let mut group = Group::with_title(title).element(origin);
-
-        let mut marks = vec![(AnnotationKind::Primary, &self.span, self.label.as_deref())];
+        let mut group = Group::with_title(title);
+        let mut first = Excerpt::around(source, &self.span);
+        first.mark(
+            source,
+            AnnotationKind::Primary,
+            &self.span,
+            self.label.as_deref(),
+        );
+        let mut second = None;
         if let Some((span, label)) = &self.also {
-            marks.push((AnnotationKind::Context, span, Some(label)));
+            let excerpt = match first.bytes.contains(&span.start) {
+                true => &mut first,
+                false => second.insert(Excerpt::around(source, span)),
+            };
+            excerpt.mark(source, AnnotationKind::Context, span, Some(label));
         }
-        marks.sort_by_key(|(_, span, _)| span.start);
-        let mut excerpts: Vec<Excerpt> = Vec::new();
-        for (kind, span, label) in marks {
-            if !excerpts.last().is_some_and(|last| last.holds(span.start)) {
-                excerpts.push(Excerpt::around(source, span));
-            }
-            if let Some(excerpt) = excerpts.last_mut() {
-                let mark = kind.span(excerpt.place(source, span));
-                excerpt.marks.push(mark.label(label.map(printable)));
-            }
+        for excerpt in [first].into_iter().chain(second) {
+            group = excerpt.add_to(group, source);
         }
-        group = group.elements(excerpts.into_iter().map(|excerpt| {
-            Snippet::source(printable(&source.text[excerpt.bytes]))
-                .line_start(excerpt.line)
-                .annotations(excerpt.marks)
-        }));
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(printable(help)));
         }
@@ -128,6 +121,8 @@ impl Diagnostic {
 struct Excerpt {
     line: usize,
     bytes: Span,
+    /// The offset that its heading names.
+    at: usize,
     marks: Vec<Annotation<'static>>,
 }
 
@@ -142,13 +137,33 @@ impl Excerpt {
         let boundary = |offset| source.text.floor_char_boundary(offset);
         Self {
             line,
+            at: boundary(at),
             bytes: boundary(start)..boundary(end),
             marks: Vec::new(),
         }
     }
 
-    fn holds(&self, offset: usize) -> bool {
-        self.bytes.contains(&offset)
+    fn mark(&mut self, source: &Source, kind: AnnotationKind, span: &Span, label: Option<&str>) {
+        let mark = kind.span(self.place(source, span));
+        self.marks.push(mark.label(label.map(printable)));
+    }
+
+    fn add_to(self, group: Group<'static>, source: &Source) -> Group<'static> {
+        let (line, column) = source.line_column(self.at);
+        let shown_column = printable(&source.text[self.bytes.start..self.at])
+            .chars()
+            .count()
+            + 1;
+        let snippet = Snippet::source(printable(&source.text[self.bytes]))
+            .line_start(self.line)
+            .annotations(self.marks);
+        let path = printable(&source.path);
+        if shown_column == column {
+            return group.element(snippet.path(path));
+        }
+        // A snippet would count its column in the text as cut and escaped.
+        let origin = Origin::path(path).line(line).char_column(column);
+        group.element(origin).element(snippet)
     }
 
     /// Where `span` is in the printable form of this excerpt.

@@ -39,6 +39,11 @@ impl Limit {
     }
 }
 
+/// Each node's pointer spells out the keys above it, so very long ones count as text every time.
+pub(crate) fn path_cost(key_bytes_above: usize) -> usize {
+    key_bytes_above.saturating_sub(256)
+}
+
 /// What the limits measure.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Size {
@@ -57,12 +62,16 @@ impl Size {
     }
 
     pub(crate) fn of(value: &Json) -> Self {
-        let mut size = Self::node(value.as_str().map_or(0, str::len), 0);
+        Self::under(0, value)
+    }
+
+    fn under(path: usize, value: &Json) -> Self {
+        let mut size = Self::node(value.as_str().map_or(0, str::len) + path_cost(path), 0);
         for item in value.as_array().into_iter().flatten() {
-            size += Self::of(item).below(1);
+            size += Self::under(path, item).below(1);
         }
         for (key, member) in value.as_object().into_iter().flatten() {
-            size += Self::of(member).below(1);
+            size += Self::under(path + key.len(), member).below(1);
             size.bytes += key.len();
         }
         size

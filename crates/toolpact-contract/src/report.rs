@@ -65,7 +65,10 @@ impl<'t> Report<'t> {
         let Some(comment) = self.tight_comment(node) else {
             return;
         };
-        let whole = format!("{} {comment}", self.written(node).unwrap_or_default());
+        let whole = format!(
+            "{} {comment}",
+            node.as_str().or(self.written(node)).unwrap_or_default()
+        );
         let message = format!(
             "`{}` is a comment, and not part of the value",
             shortened(comment)

@@ -44,10 +44,22 @@ impl<'a> Linked<'a> {
         Diagnostic::error(code, error.message, self.span(&error.pointer)).help(error.help)
     }
 
-    pub(super) fn malformed(&self, errors: Vec<SchemaError>, report: &mut Report<'_>) {
+    /// Reports malformed keywords and compiles the rest, so that its defaults can be checked too.
+    pub(super) fn compile(
+        &self,
+        compile: fn(&Json) -> Result<Schema, Vec<SchemaError>>,
+        report: &mut Report<'_>,
+    ) -> Option<Schema> {
+        let errors = match compile(self.json) {
+            Ok(compiled) => return Some(compiled),
+            Err(errors) => errors,
+        };
+        let mut rest = self.json.clone();
         for error in errors {
+            remove(&mut rest, &error.pointer);
             report.add(self.fault("invalid-schema", error));
         }
+        compile(&rest).ok()
     }
 
     pub(super) fn root_is_object(&self, shown: &Json, report: &mut Report<'_>) {
@@ -117,7 +129,7 @@ impl<'a> Linked<'a> {
                     }
                     "properties" => {
                         let step = pointer.rsplit('/').next().unwrap_or_default();
-                        let name = step.replace("~1", "/").replace("~0", "~");
+                        let name = unescaped(step);
                         // A branch that narrows a property does not declare it again.
                         if around.is_some_and(|around| around.get(&name).is_some()) {
                             continue;
@@ -165,6 +177,22 @@ impl<'a> Linked<'a> {
             branch.as_object().is_some() && self.is_described(branch, levels - 1, known)
         })
     }
+}
+
+/// Takes out the member at `pointer`, unless it lies inside a list.
+fn remove(value: &mut Json, pointer: &str) -> Option<Json> {
+    let path = pointer.strip_prefix('/')?;
+    let (step, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
+    let (members, key) = (value.as_object_mut()?, unescaped(step));
+    if rest.is_empty() {
+        members.swap_remove(&key)
+    } else {
+        remove(members.get_mut(&key)?, rest)
+    }
+}
+
+fn unescaped(step: &str) -> String {
+    step.replace("~1", "/").replace("~0", "~")
 }
 
 fn undescribed(name: &str, is_argument: bool, span: Span) -> Diagnostic {

@@ -213,9 +213,7 @@ impl<'n> Library<'n> {
         } else {
             Schema::compile
         };
-        let compiled = compile(&linked)
-            .map_err(|errors| checked.malformed(errors, report))
-            .ok()?;
+        let compiled = checked.compile(compile, report)?;
         checked.values(&compiled, report);
         let is_sound = !has_errors && report.errors == errors_before;
         is_sound.then(|| Document {

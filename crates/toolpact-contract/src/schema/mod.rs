@@ -8,6 +8,7 @@ mod check;
 mod expand;
 mod library;
 mod link;
+mod mistakes;
 mod show;
 mod values;
 

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
 use super::{
     node::{Node, Value},
@@ -89,15 +89,20 @@ impl<'de> Visitor<'de> for Locate<'_> {
     fn visit_map<A: de::MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
         if let Value::Map(entries) = &mut self.node.value {
             for entry in entries.iter_mut() {
-                let (node, near) = (&mut entry.value, entry.key_span.clone());
-                let value = Locate {
+                // A key with an escape in it has no place of its own, and takes its value's.
+                let key = access
+                    .next_key_seed(Written(self.text))?
+                    .and_then(|(_, place)| place);
+                let has_place = key.is_some();
+                access.next_value_seed(Locate {
                     text: self.text,
-                    node,
-                    key: Some(near.clone()),
-                    near,
-                };
-                access.next_key::<IgnoredAny>()?;
-                access.next_value_seed(value)?;
+                    node: &mut entry.value,
+                    key: key.map(|(span, _)| span),
+                    near: entry.key_span.clone(),
+                })?;
+                if !has_place {
+                    entry.key_span = entry.value.span.clone();
+                }
             }
             if let (None, Some(first)) = (self.key, entries.first()) {
                 self.node.span = first.key_span.clone();

@@ -8,7 +8,7 @@ use toolpact::__private::{Json, MAX_DEPTH, shortened};
 use super::node::{Entry, Node, Value};
 use crate::{
     diagnostic::Diagnostic,
-    limits::{Limit, Size},
+    limits::{Limit, Size, path_cost},
     model::Span,
 };
 
@@ -130,6 +130,7 @@ struct Builder<'t> {
     text: &'t str,
     size: Size,
     depth: usize,
+    key_bytes_above: usize,
     last_key: Span,
     passed: Option<Limit>,
     tags: Vec<String>,
@@ -142,6 +143,7 @@ impl<'t> Builder<'t> {
             text,
             size: Size::default(),
             depth: 0,
+            key_bytes_above: 0,
             last_key: 0..0,
             passed: None,
             tags: Vec::new(),
@@ -155,7 +157,7 @@ impl<'t> Builder<'t> {
     }
 
     fn count<E: de::Error>(&mut self, bytes: usize) -> Result<(), E> {
-        self.size += Size::node(bytes, self.depth);
+        self.size += Size::node(bytes + path_cost(self.key_bytes_above), self.depth);
         self.passed = self.size.check().err();
         self.passed.map_or(Ok(()), |_| Err(E::custom("too large")))
     }
@@ -345,7 +347,9 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
             let (key_span, plain_key) = place.unwrap_or((self.last_key.clone(), false));
             self.last_key = key_span.clone();
             self.size.bytes += key.len();
+            self.key_bytes_above += key.len();
             let value = access.next_value_seed(&mut *self)?;
+            self.key_bytes_above -= key.len();
             entries.push(Entry {
                 key,
                 key_span,

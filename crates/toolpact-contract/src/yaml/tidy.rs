@@ -37,6 +37,7 @@ fn is_merge(entry: &Entry) -> bool {
 fn drop_split_text(text: &str, entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) {
     let is_stray = |entry: &Entry| {
         entry.value.is_null()
+            && !entry.value.plain
             && text[entry.key_span.end..]
                 .trim_start()
                 .starts_with([',', '}'])

@@ -1,0 +1,7 @@
+tools:
+  - name: find
+    description: Finds things.
+    args:
+      id: &id {type: string, description: Id.}
+      other: {<<: *id, maxLength: 4}
+      id: {type: integer, description: Id.}

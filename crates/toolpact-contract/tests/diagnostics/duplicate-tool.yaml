@@ -1,0 +1,5 @@
+tools:
+  - name: find
+    description: Finds things.
+  - name: find
+    description: Finds more.

@@ -1,0 +1,5 @@
+tools:
+  - name: find
+    description: Finds things.
+    args:
+      a: {<<: text, description: A.}

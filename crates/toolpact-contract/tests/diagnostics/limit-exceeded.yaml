@@ -1,0 +1,2 @@
+x-loop: &loop [*loop]
+tools: []

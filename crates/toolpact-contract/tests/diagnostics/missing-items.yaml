@@ -1,0 +1,5 @@
+tools:
+  - name: find
+    description: Finds things.
+    args:
+      ids: {type: array, description: Ids.}

@@ -1,0 +1,3 @@
+tools:
+  - name: find
+  - description: Has no name.

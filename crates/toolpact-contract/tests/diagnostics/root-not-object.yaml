@@ -1,0 +1,7 @@
+tools:
+  - name: find
+    description: Finds things.
+    parameters: {properties: {}}
+  - name: count
+    description: Counts.
+    parameters: {type: string}

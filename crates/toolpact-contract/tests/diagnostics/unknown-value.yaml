@@ -1,0 +1,3 @@
+providers: [openia]
+lints: {missing-items: ignore}
+tools: []

@@ -1,0 +1,6 @@
+tools:
+  - name: find
+    description: Finds things.
+    args:
+      a:
+        $ref: #/$defs/Id

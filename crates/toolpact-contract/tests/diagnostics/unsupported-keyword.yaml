@@ -1,0 +1,4 @@
+tools:
+  - name: find
+    description: Finds things.
+    parameters: {type: object, unevaluatedProperties: false}

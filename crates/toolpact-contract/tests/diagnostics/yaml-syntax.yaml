@@ -1,0 +1,3 @@
+tools:
+  - name: find
+    description: Note: finds things.
