@@ -16,14 +16,19 @@ pub const ERRORS: &[&str] = &[
     "limit-exceeded",
     "misplaced-key",
     "missing-key",
+    "provider-limit",
     "retyped-text",
     "root-not-object",
     "split-text",
+    "strict-absent",
+    "strict-any",
+    "strict-map",
     "unknown-key",
     "unknown-type",
     "unknown-value",
     "unquoted-ref",
     "unsupported-keyword",
+    "unsupported-recursion",
     "unsupported-version",
     "wrong-type",
     "yaml-syntax",
@@ -31,4 +36,13 @@ pub const ERRORS: &[&str] = &[
 ];
 
 /// Findings that a contract's `lints` can set to `deny`, `warn` or `allow`.
-pub const LINTS: &[&str] = &["cut-at-comment", "missing-description", "missing-items"];
+pub const LINTS: &[&str] = &[
+    "cut-at-comment",
+    "missing-description",
+    "missing-items",
+    "property-name",
+    "required-recursion",
+    "strict-budget",
+    "strict-closes-object",
+    "tool-count",
+];

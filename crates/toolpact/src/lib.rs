@@ -1,5 +1,6 @@
 //! Run time.
 
+mod envelope;
 mod json;
 mod provider;
 mod read;
@@ -14,7 +15,11 @@ pub use text::UnknownValue;
 
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::envelope::{DeclarationParts, envelope, renamed};
     pub use crate::json::{Json, MAX_DEPTH, Map, ParseError, child_pointer};
+    pub use crate::provider::{
+        MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, NameRule, tool_name_rule,
+    };
     pub use crate::read::{Accepted, MAX_ARGUMENT_BYTES, check_size, decode::*};
     pub use crate::rules::{
         Format, Limit, Members as MembersRule, Node, NodeId, Pattern, Rule, SchemaError, Types,

@@ -1,11 +1,14 @@
 //! A compiled schema: its rules as written, and the shapes that follow from them.
 
-use std::{collections::HashMap, sync::OnceLock};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::OnceLock,
+};
 
 use crate::{
     json::Json,
     rules::{self, Node, NodeId, SchemaError, Types, Validator},
-    shape::{self, Edge, Field, Kind, Shape, ShapeId, Union},
+    shape::{self, Edge, Field, Kind, Object, Shape, ShapeId, Union},
 };
 
 /// One schema document, ready to read values.
@@ -53,6 +56,20 @@ impl Schema {
     #[inline]
     pub fn root(&self) -> &Edge {
         &self.root
+    }
+
+    /// The objects that the whole value can be: one, unless the root is a union.
+    pub fn root_variants(&self) -> Vec<(&Edge, &Object)> {
+        let (mut found, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![self.root()]);
+        while let Some(edge) = waiting.pop() {
+            match &self.shape(edge.shape).kind {
+                _ if !seen.insert(edge.shape) => {}
+                Kind::Union(union) => waiting.extend(union.variants.iter().rev()),
+                Kind::Object(object) => found.push((edge, object)),
+                _ => {}
+            }
+        }
+        found
     }
 
     /// The shape of a subschema taken alone. Those with a `default` or `examples` have one, and

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// The providers of a contract that lists none.
-pub const DEFAULT_PROVIDERS: &[Provider] = &[Provider::OpenAi, Provider::Mcp];
+pub const DEFAULT_PROVIDERS: &[Provider] = &[Provider::OpenAi, Provider::Anthropic, Provider::Mcp];
 
 const CONTRACT_KEYS: &[&str] = &[
     "version",
@@ -52,6 +52,7 @@ pub fn load(source: &Source) -> Checked {
         sound_parts(&root, source, &mut report)
     });
     let mut diagnostics = report.diagnostics;
+    diagnostics.extend(contract.iter().flat_map(crate::providers::check));
     levels.apply(&mut diagnostics);
     // What an alias or a named type repeats is found once for each use.
     diagnostics.sort_by(|left, right| sort_key(left).cmp(&sort_key(right)));

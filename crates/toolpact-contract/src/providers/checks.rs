@@ -1,0 +1,232 @@
+//! Names, sizes and counts that a provider limits.
+
+use std::collections::HashSet;
+
+use toolpact::{
+    __private::{
+        Edge, Json, Kind, Limit, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS,
+        Map, NameRule, ShapeId, shortened, tool_name_rule,
+    },
+    Provider,
+};
+
+use super::{
+    refusals::{Refusal, too_large},
+    rules::{Rules, Sizes},
+    sharing::{Sharing, inside, reached, solid},
+};
+use crate::{
+    diagnostic::Diagnostic,
+    keywords::{subschemas, walk},
+    model::{Document, Span, Tool},
+};
+
+pub(super) fn name_and_description(
+    tool: &Tool,
+    provider: Provider,
+    rules: &Rules,
+) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let rule = tool_name_rule(provider);
+    if !rule.allows(&tool.name) {
+        let message = format!("cannot take the tool name `{}`", shortened(&tool.name));
+        let fault = Diagnostic::error("invalid-name", message, tool.name_span.clone());
+        found.push(
+            fault
+                .label(rule.to_string())
+                .help("rename the tool, or list other `providers`"),
+        );
+    }
+    let length = tool.description.chars().count();
+    if let Some(longest) = rules
+        .longest_description
+        .filter(|longest| length > *longest)
+    {
+        let message = format!("cannot take a description of more than {longest} characters");
+        let fault = Diagnostic::error("description-too-long", message, tool.name_span.clone());
+        found.push(
+            fault
+                .label(format!("this tool's has {length}"))
+                .help("shorten it, or list other `providers`"),
+        );
+    }
+    found
+}
+
+fn span_of(document: &Document, edge: &Edge) -> Span {
+    let node = edge.nodes.first().map(|id| &document.compiled.nodes()[*id]);
+    document.span(node.map_or("", |node| &node.pointer))
+}
+
+pub(super) fn property_names(document: &Document, rule: NameRule) -> Vec<Diagnostic> {
+    let schema = &*document.compiled;
+    let mut found = Vec::new();
+    for (id, ..) in reached(schema).order {
+        let Kind::Object(object) = &schema.shape(id).kind else {
+            continue;
+        };
+        for (key, field) in object.fields.iter().filter(|(key, _)| !rule.allows(key)) {
+            let message = format!("may refuse the property name `{}`", shortened(key));
+            let fault =
+                Diagnostic::warning("property-name", message, span_of(document, &field.edge));
+            found.push(
+                fault
+                    .label(rule.to_string())
+                    .help("rename it, or list other `providers`"),
+            );
+        }
+    }
+    found
+}
+
+/// Finds a cycle with no optional field in it, and no list that may be empty.
+pub(super) fn required_recursion(document: &Document) -> Option<Diagnostic> {
+    let schema = &*document.compiled;
+    let forced = |id: ShapeId| {
+        let shape = schema.shape(id);
+        let mut places = inside(schema, id);
+        places.retain(|(key, _)| match &shape.kind {
+            Kind::Object(object) => object.fields.get(*key).is_some_and(|field| field.required),
+            Kind::List(_) => shape
+                .limits
+                .iter()
+                .any(|limit| matches!(limit, Limit::MinItems(1..))),
+            _ => true,
+        });
+        places.into_iter()
+    };
+    let (mut seen, mut open) = (HashSet::new(), HashSet::new());
+    for (start, ..) in reached(schema).order.into_iter().rev() {
+        let mut path = Vec::new();
+        if seen.insert(start) && open.insert(start) {
+            path.push((start, forced(start)));
+        }
+        while let Some((id, rest)) = path.last_mut() {
+            let Some((key, edge)) = rest.next() else {
+                open.remove(id);
+                path.pop();
+                continue;
+            };
+            let next = solid(schema, edge.shape);
+            if open.contains(&next) {
+                let sharing = Sharing::new(schema);
+                let name = sharing.name(next).unwrap_or(key);
+                return Some(Refusal::RequiredRecursion(name).at(span_of(document, edge)));
+            }
+            if seen.insert(next) && open.insert(next) {
+                path.push((next, forced(next)));
+            }
+        }
+    }
+    None
+}
+
+fn members<'a>(schema: &'a Json, keyword: &str) -> impl Iterator<Item = &'a String> {
+    schema
+        .get(keyword)
+        .and_then(Json::as_object)
+        .into_iter()
+        .flat_map(Map::keys)
+}
+
+/// Objects inside one another. Each definition is counted by itself.
+fn levels(schema: &Json) -> usize {
+    let own = usize::from(schema.get("properties").is_some());
+    let below = subschemas(schema, "")
+        .into_iter()
+        .map(|(keyword, _, inner)| levels(inner) + if keyword == "$defs" { 0 } else { own });
+    below.max().unwrap_or(0).max(own)
+}
+
+pub(super) fn sizes(schema: &Json, most: &Sizes, span: &Span) -> Vec<Diagnostic> {
+    let (mut properties, mut enum_values, mut characters, mut long_enum) = (0, 0, 0, 0);
+    walk(schema, "", &mut |_, inner| {
+        let values = inner
+            .get("enum")
+            .and_then(Json::as_array)
+            .unwrap_or_default();
+        let in_values: usize = values
+            .iter()
+            .filter_map(Json::as_str)
+            .map(|text| text.chars().count())
+            .sum();
+        let names = members(inner, "properties").chain(members(inner, "$defs"));
+        properties += members(inner, "properties").count();
+        enum_values += values.len();
+        characters += in_values + names.map(|name| name.chars().count()).sum::<usize>();
+        if values.len() > most.long_enum.0 {
+            long_enum = long_enum.max(in_values);
+        }
+    });
+    let in_long_enum = format!("characters in an enum of over {} values", most.long_enum.0);
+    let measures = [
+        ("properties", properties, most.properties),
+        ("levels of objects", levels(schema), most.levels),
+        ("enum values", enum_values, most.enum_values),
+        (
+            "characters of names and enum values",
+            characters,
+            most.characters,
+        ),
+        (&in_long_enum, long_enum, most.long_enum.1),
+    ];
+    let passed = measures.into_iter().filter(|(_, found, most)| found > most);
+    passed
+        .map(|(what, found, most)| too_large(what, found, most, span.clone()))
+        .collect()
+}
+
+/// The optional fields and the unions of a schema in Anthropic's strict form.
+pub(super) fn cost(schema: &Json) -> (usize, usize) {
+    let (mut optional, mut unions) = (0, 0);
+    walk(schema, "", &mut |_, inner| {
+        let list = |keyword| inner.get(keyword).and_then(Json::as_array);
+        optional += members(inner, "properties").count() - list("required").map_or(0, <[_]>::len);
+        unions += usize::from(list("anyOf").or(list("type")).is_some());
+    });
+    (optional, unions)
+}
+
+/// A warning for each budget that the strict tools pass together, at the tool that passes it.
+pub(super) fn budgets(costs: &[(&Tool, (usize, usize))]) -> Vec<Diagnostic> {
+    let check = |what: &str, most: usize, share: fn((usize, usize)) -> usize| {
+        let mut total = 0;
+        let (tool, _) = costs.iter().find(|(_, cost)| {
+            total += share(*cost);
+            total > most
+        })?;
+        let total: usize = costs.iter().map(|(_, cost)| share(*cost)).sum();
+        let message = format!(
+            "will refuse a request with more than {most} {what}, and this contract has {total}"
+        );
+        let help = "set `strict: false` on some tools (their arguments are still checked), or send fewer at a time";
+        Some(
+            Diagnostic::warning("strict-budget", message, tool.name_span.clone())
+                .label("the count is passed here")
+                .help(help),
+        )
+    };
+    let found = [
+        check("strict tools", MAX_STRICT_TOOLS, |_| 1),
+        check(
+            "optional fields in strict tools",
+            MAX_STRICT_OPTIONAL_FIELDS,
+            |cost| cost.0,
+        ),
+        check("unions in strict tools", MAX_STRICT_UNIONS, |cost| cost.1),
+    ];
+    found.into_iter().flatten().collect()
+}
+
+pub(super) fn tool_count(tools: &[Tool], most: usize) -> Option<Diagnostic> {
+    let message = format!(
+        "may refuse a request with more than {most} tools, and this contract has {}",
+        tools.len()
+    );
+    let fault = Diagnostic::warning("tool-count", message, tools.get(most)?.name_span.clone());
+    Some(
+        fault
+            .label("the count is passed here")
+            .help("split the contract, or send fewer tools at a time"),
+    )
+}

@@ -1,0 +1,118 @@
+//! A schema on its way to a provider, and what is yet to be said in its description.
+
+use toolpact::__private::{Json, Map};
+
+use super::{
+    prose::with_notes,
+    rules::{Form, Nulls},
+};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Draft {
+    pub(super) keywords: Map,
+    pub(super) description: Option<String>,
+    /// Constraints that the form has no keyword for.
+    pub(super) notes: Vec<String>,
+    /// The lines that describe an enum's values.
+    pub(super) value_lines: Vec<String>,
+}
+
+impl Draft {
+    pub(super) fn with(keyword: &str, value: impl Into<Json>) -> Self {
+        let mut draft = Self::default();
+        draft.set(keyword, value);
+        draft
+    }
+
+    pub(super) fn set(&mut self, keyword: &str, value: impl Into<Json>) {
+        self.keywords.insert(keyword.to_owned(), value.into());
+    }
+
+    /// A schema that takes what any of `members` takes. Unions inside it are flattened.
+    pub(super) fn any_of(mut members: Vec<Self>, form: &Form) -> Self {
+        if members.iter().all(|member| *member == members[0]) {
+            return members.pop().unwrap_or_else(|| Self::with("type", "null"));
+        }
+        let mut flat = Vec::new();
+        for member in members.into_iter().map(|member| member.finish(form)) {
+            match (
+                member.get("anyOf").and_then(Json::as_array),
+                member.as_object(),
+            ) {
+                (Some(inner), Some(keywords)) if keywords.len() == 1 => {
+                    flat.extend_from_slice(inner)
+                }
+                _ => flat.push(member),
+            }
+        }
+        Self::with("anyOf", distinct(flat))
+    }
+
+    pub(super) fn allow_null(&mut self, form: &Form) {
+        let null = Json::object([("type", "null".into())]);
+        let is_listed = match form.nulls {
+            Nulls::Listed => true,
+            Nulls::ListedUnlessEnum => !self.keywords.contains_key("enum"),
+            Nulls::NeverListed => false,
+        };
+        match self.keywords.get("type") {
+            Some(name) if name.as_str() == Some("null") => {}
+            Some(_) if is_listed => {
+                add_member(&mut self.keywords, "type", "null".into());
+                add_member(&mut self.keywords, "enum", Json::Null);
+            }
+            None if !self.keywords.contains_key("$ref") => {
+                add_member(&mut self.keywords, "anyOf", null)
+            }
+            _ => {
+                let own = std::mem::take(&mut self.keywords);
+                self.set("anyOf", vec![own.into(), null]);
+            }
+        }
+    }
+
+    pub(super) fn text(&self) -> Option<String> {
+        let text = with_notes(self.description.as_deref(), &self.notes);
+        if self.value_lines.is_empty() {
+            return text;
+        }
+        let mut lines: Vec<_> = text.iter().map(|text| text.trim_end()).collect();
+        lines.extend(self.value_lines.iter().map(String::as_str));
+        Some(lines.join("\n"))
+    }
+
+    pub(super) fn finish(mut self, form: &Form) -> Json {
+        if let Some(text) = self.text() {
+            // Straight after the type, so that it is read before a long list of fields.
+            let at = usize::from(self.keywords.contains_key("type"));
+            self.keywords
+                .shift_insert(at, "description".into(), text.into());
+        }
+        if !form.takes_reference_siblings
+            && self.keywords.len() > 1
+            && let Some(target) = self.keywords.shift_remove("$ref")
+        {
+            self.set("anyOf", vec![Json::object([("$ref", target)])]);
+        }
+        self.keywords.into()
+    }
+}
+
+/// Adds to the keyword's list, or makes a list of its one value. An absent keyword stays absent.
+pub(super) fn add_member(schema: &mut Map, keyword: &str, member: Json) {
+    if let Some(value) = schema.get_mut(keyword) {
+        let mut members = value
+            .as_array()
+            .map_or_else(|| vec![value.clone()], <[_]>::to_vec);
+        if !members.contains(&member) {
+            members.push(member);
+            *value = members.into();
+        }
+    }
+}
+
+pub(super) fn distinct(mut values: Vec<Json>) -> Vec<Json> {
+    let mut seen = std::collections::HashSet::new();
+    values.retain(|value| seen.insert(value.clone()));
+    values
+}

@@ -1,0 +1,228 @@
+//! What each provider is sent for a tool, and what it cannot be sent.
+//!
+//! ```
+//! use toolpact::Provider;
+//! use toolpact_contract::{Source, load, providers};
+//!
+//! let source = Source::new("tools.yaml", "tools: [{name: ping, description: Answers.}]");
+//! let contract = load(&source).contract.unwrap();
+//! let declared = providers::declaration(&contract, &contract.tools[0], Provider::Anthropic);
+//! assert!(declared.unwrap().get("input_schema").is_some());
+//! ```
+
+mod checks;
+mod draft;
+mod mend;
+pub(crate) mod prose;
+mod rebuild;
+mod refusals;
+mod rules;
+pub(crate) mod sharing;
+
+use std::collections::HashMap;
+
+use toolpact::{
+    __private::{DeclarationParts, Json, Schema, envelope},
+    Provider,
+};
+
+use self::{
+    rebuild::{Rewritten, rebuild},
+    rules::{ANTHROPIC_STRICT, References, Treatment, rules},
+};
+use crate::{
+    diagnostic::Diagnostic,
+    keywords::rewrite,
+    model::{Contract, Tool},
+};
+
+/// One tool's entry in the provider's list of tools, or the errors that stand in its way.
+pub fn declaration(
+    _contract: &Contract,
+    tool: &Tool,
+    provider: Provider,
+) -> Result<Json, Vec<Diagnostic>> {
+    let Rewritten {
+        schema,
+        root_text,
+        mut findings,
+    } = arguments(tool, provider);
+    findings.retain(Diagnostic::is_error);
+    if !findings.is_empty() {
+        return Err(attributed(
+            findings.into_iter().map(|found| (provider, found)),
+        ));
+    }
+    let description = match root_text {
+        Some(text) => &format!("{}\nArguments: {text}", tool.description.trim_end()),
+        None => &tool.description,
+    };
+    let output_schema = tool
+        .returns
+        .as_ref()
+        .map(|returns| match rules(provider).ordinary {
+            Treatment::AsWritten => returns.shown.clone(),
+            Treatment::Mended(form) => mend::mend(&returns.shown, form),
+            Treatment::Rebuilt(form) => rebuild::rebuild_result(returns, form),
+        });
+    let parts = DeclarationParts {
+        name: &tool.name,
+        title: tool.title.as_deref(),
+        description,
+        strict: tool.strict,
+        examples: if provider == Provider::Anthropic {
+            examples(tool, &schema)
+        } else {
+            Vec::new()
+        },
+        parameters: schema,
+        output_schema,
+        annotations: tool.annotations.clone(),
+    };
+    Ok(envelope(provider, parts))
+}
+
+/// The errors and warnings for the contract's own providers. [`load`](crate::load) reports these.
+pub fn check(contract: &Contract) -> Vec<Diagnostic> {
+    attributed((contract.providers.iter()).flat_map(|provider| findings(contract, *provider)))
+}
+
+/// The errors and warnings for one provider, listed or not. `lints` has not been applied to them.
+pub fn check_for(contract: &Contract, provider: Provider) -> Vec<Diagnostic> {
+    attributed(findings(contract, provider))
+}
+
+/// The optional fields and the unions that a tool takes of Anthropic's budgets for one request.
+/// A tool that is not strict takes none.
+pub fn strict_cost(tool: &Tool) -> (usize, usize) {
+    match tool.strict {
+        true => checks::cost(&rebuild(&tool.arguments, &ANTHROPIC_STRICT).schema),
+        false => (0, 0),
+    }
+}
+
+fn findings(
+    contract: &Contract,
+    provider: Provider,
+) -> impl Iterator<Item = (Provider, Diagnostic)> {
+    let rules = rules(provider);
+    let (mut found, mut costs) = (Vec::new(), Vec::new());
+    for tool in &contract.tools {
+        let rewritten = arguments(tool, provider);
+        found.extend(rewritten.findings);
+        if tool.strict && rules.has_strict_budgets {
+            costs.push((tool, checks::cost(&rewritten.schema)));
+        }
+    }
+    found.extend(checks::budgets(&costs));
+    found.extend(
+        rules
+            .most_tools
+            .and_then(|most| checks::tool_count(&contract.tools, most)),
+    );
+    found.into_iter().map(move |found| (provider, found))
+}
+
+/// A tool's parameters in the provider's form, with all that is found about this tool alone.
+fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
+    let (rules, document) = (rules(provider), &tool.arguments);
+    let sound = |schema| Rewritten {
+        schema,
+        root_text: None,
+        findings: Vec::new(),
+    };
+    let strict = rules.strict.filter(|_| tool.strict);
+    let mut rewritten = match strict.map_or(rules.ordinary, Treatment::Rebuilt) {
+        Treatment::AsWritten => sound(document.shown.clone()),
+        Treatment::Mended(form) if mend::has_plain_root(&document.shown) => {
+            sound(mend::mend(&document.shown, form))
+        }
+        Treatment::Mended(form) | Treatment::Rebuilt(form) => {
+            let mut rebuilt = rebuild(document, form);
+            if let Some(most) = &form.sizes {
+                rebuilt
+                    .findings
+                    .extend(checks::sizes(&rebuilt.schema, most, &tool.name_span));
+            }
+            if form.references == References::OptionalRecursion {
+                rebuilt
+                    .findings
+                    .extend(checks::required_recursion(document));
+            }
+            rebuilt
+        }
+    };
+    let found = &mut rewritten.findings;
+    found.extend(checks::name_and_description(tool, provider, &rules));
+    if let Some(rule) = rules.property_names {
+        found.extend(checks::property_names(document, rule));
+    }
+    rewritten
+}
+
+/// Puts the providers' names before each message, and reports once what several of them refuse.
+fn attributed(findings: impl IntoIterator<Item = (Provider, Diagnostic)>) -> Vec<Diagnostic> {
+    let mut merged: Vec<(Vec<String>, Diagnostic)> = Vec::new();
+    let mut positions = HashMap::new();
+    for (provider, found) in findings {
+        let key = (
+            found.span.clone(),
+            found.message.clone(),
+            found.label.clone(),
+        );
+        let at = *positions.entry(key).or_insert(merged.len());
+        if at == merged.len() {
+            merged.push((Vec::new(), found));
+        }
+        let (names, name) = (&mut merged[at].0, format!("`{provider}`"));
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    merged.sort_by_key(|(_, found)| found.span.start);
+    let named = merged.into_iter().map(|(mut names, mut found)| {
+        let last = names.pop().unwrap_or_default();
+        let others = if names.is_empty() {
+            String::new()
+        } else {
+            names.join(", ") + " and "
+        };
+        found.message = format!("{others}{last} {}", found.message);
+        found
+    });
+    named.collect()
+}
+
+/// The examples that plain JSON Schema finds to meet `parameters`: any other fails the request.
+/// One that only the run time's leniency accepts is sent as the handler would get it.
+fn examples(tool: &Tool, parameters: &Json) -> Vec<Json> {
+    if tool.examples.is_empty() {
+        return Vec::new();
+    }
+    let plain = rewrite(parameters, "", &mut |_, schema| {
+        if let Some(members) = schema.as_object_mut() {
+            members.shift_remove("nullable");
+        }
+    });
+    let judge = Schema::compile(&plain);
+    let fits = |arguments: &Json| {
+        judge
+            .as_ref()
+            .is_ok_and(|judge| judge.conforms(0, arguments))
+    };
+    let fitting = tool.examples.iter().filter_map(|example| {
+        let as_read = || {
+            Some(
+                tool.arguments
+                    .compiled
+                    .read_value(&example.arguments, true)
+                    .ok()?
+                    .arguments,
+            )
+        };
+        Some(example.arguments.clone())
+            .filter(fits)
+            .or_else(|| as_read().filter(fits))
+    });
+    fitting.collect()
+}

@@ -1,0 +1,207 @@
+//! Says in words what a schema's keywords say, for a model or a reviewer.
+
+use toolpact::__private::{Edge, Json, Kind, NodeId, Rule, Schema, Shape, Types};
+
+use super::sharing::solid;
+use crate::keywords::{ENUM_DESCRIPTIONS, rewrite};
+
+/// The only values that a shape takes, if it lists them.
+pub(crate) fn values(shape: &Shape) -> Option<Vec<Json>> {
+    if let Kind::Choice(values) = &shape.kind {
+        return Some(values.iter().map(|value| value.as_str().into()).collect());
+    }
+    let mut sets = shape.rules.iter().filter_map(|rule| match rule {
+        Rule::Values(values) => Some(values),
+        _ => None,
+    });
+    let fits = |value: &&Json| shape.types.overlaps(Types::of(value));
+    let mut values: Vec<_> = sets.next()?.iter().filter(fits).cloned().collect();
+    sets.for_each(|set| values.retain(|value| set.contains(value)));
+    Some(values)
+}
+
+/// A value as a line of a description names it.
+pub(crate) fn value_name(value: &Json) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// Each described value of an enum, whether written as a map or as a union of constants.
+pub(crate) fn value_descriptions<'a>(schema: &'a Schema, edge: &Edge) -> Vec<(String, &'a str)> {
+    let written = schema
+        .annotation(edge, ENUM_DESCRIPTIONS)
+        .and_then(Json::as_object);
+    let mut found: Vec<_> = (written.into_iter().flatten())
+        .filter_map(|(value, text)| Some((value.clone(), text.as_str()?)))
+        .collect();
+    if !matches!(
+        schema.shape(solid(schema, edge.shape)).kind,
+        Kind::Choice(_)
+    ) {
+        return found;
+    }
+    for rule in edge.nodes.iter().flat_map(|id| &schema.nodes()[*id].rules) {
+        let Rule::Union { branches, .. } = rule else {
+            continue;
+        };
+        for id in branches.iter().filter(|id| !edge.nodes.contains(id)) {
+            let branch = &schema.nodes()[*id];
+            let text = branch
+                .source
+                .get("description")
+                .or(branch.source.get("title"));
+            for rule in &branch.rules {
+                if let (Rule::Values(values), Some(text)) = (rule, text.and_then(Json::as_str)) {
+                    found.push((joined(values.iter().map(value_name), ", "), text));
+                }
+            }
+        }
+    }
+    found
+}
+
+pub(crate) fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join(separator)
+}
+
+pub(super) fn one_of(values: &[Json]) -> String {
+    match values {
+        [only] => format!("always {only}"),
+        _ => format!("one of {}", joined(values, ", ")),
+    }
+}
+
+/// `description` with the notes after it in brackets.
+pub(super) fn with_notes(description: Option<&str>, notes: &[String]) -> Option<String> {
+    match description.filter(|text| !text.trim().is_empty()) {
+        text if notes.is_empty() => text.map(str::to_owned),
+        Some(text) => Some(format!("{} ({})", text.trim_end(), notes.join("; "))),
+        None => Some(notes.join("; ")),
+    }
+}
+
+/// What a shape's rules ask for, apart from its [`values`].
+pub(crate) fn rules(schema: &Schema, shape: &Shape) -> Vec<String> {
+    shape
+        .rules
+        .iter()
+        .filter_map(|one| rule(schema, one))
+        .collect()
+}
+
+fn rule(schema: &Schema, rule: &Rule) -> Option<String> {
+    let sketch = |id: &NodeId| sketch(schema, *id);
+    let keys = |id: &NodeId| only_required(schema, *id).map(|keys| keys.join(" with "));
+    let demand = |id: &NodeId| {
+        keys(id).map_or_else(
+            || format!("match {}", sketch(id)),
+            |keys| format!("give {keys}"),
+        )
+    };
+    Some(match rule {
+        Rule::Values(_) | Rule::Types(_) => return None,
+        Rule::Limit(limit) => limit.describe(),
+        Rule::UniqueItems => "no repeated items".to_owned(),
+        Rule::Items { prefix, rest } => {
+            let first = (!prefix.is_empty()).then(|| {
+                format!(
+                    "the first items, in order: {}",
+                    joined(prefix.iter().map(sketch), ", ")
+                )
+            });
+            let rest = rest.map(|id| match schema.nodes()[id].is_false() {
+                true => "no further items".to_owned(),
+                false => format!("further items: {}", sketch(&id)),
+            });
+            joined(first.into_iter().chain(rest), ", and ")
+        }
+        Rule::Contains { node, min, max } => {
+            let count = max.map_or(format!("at least {min}"), |max| format!("{min} to {max}"));
+            format!("{count} of the items must match {}", sketch(node))
+        }
+        Rule::Members(members) => {
+            let patterns = (members.patterns.iter()).map(|(pattern, id)| {
+                format!("keys matching {} hold {}", pattern.as_str(), sketch(id))
+            });
+            let rest = members.rest.map(|id| match schema.nodes()[id].is_false() {
+                true => "there are no other keys".to_owned(),
+                false => format!("other keys hold {}", sketch(&id)),
+            });
+            joined(patterns.chain(rest), ", and ")
+        }
+        Rule::Required(keys) => format!("give {}", keys.join(" with ")),
+        Rule::PropertyNames(id) => format!("keys must match {}", sketch(id)),
+        Rule::DependentRequired { key, needs } => {
+            format!("with {key}, also give {}", needs.join(" and "))
+        }
+        Rule::DependentSchema { key, node } => format!("with {key}, also {}", demand(node)),
+        Rule::All(parts) => joined(parts.iter().map(demand), ", and "),
+        Rule::Union {
+            branches,
+            exclusive,
+        } => {
+            let count = if *exclusive {
+                "exactly one"
+            } else {
+                "at least one"
+            };
+            match branches.iter().map(keys).collect::<Option<Vec<_>>>() {
+                Some(keys) => format!("give {count} of: {}", keys.join(", ")),
+                None => format!(
+                    "match {count} of: {}",
+                    joined(branches.iter().map(sketch), ", ")
+                ),
+            }
+        }
+        Rule::Not(id) => format!("do not {}", demand(id)),
+        Rule::If {
+            condition,
+            then,
+            otherwise,
+        } => {
+            let then = then.map(|id| format!("if you {}, {}", demand(condition), demand(&id)));
+            let otherwise =
+                otherwise.map(|id| format!("unless you {}, {}", demand(condition), demand(&id)));
+            Some(joined(then.into_iter().chain(otherwise), "; ")).filter(|text| !text.is_empty())?
+        }
+    })
+}
+
+/// The keys of a subschema that does nothing but require them.
+fn only_required(schema: &Schema, id: NodeId) -> Option<&[String]> {
+    let mut rules = (schema.nodes()[id].rules.iter())
+        .filter(|rule| !matches!(rule, Rule::Types(Types::OBJECT)));
+    match (rules.next(), rules.next()) {
+        (Some(Rule::Required(keys)), None) if !keys.is_empty() => Some(keys),
+        _ => None,
+    }
+}
+
+/// A subschema as compact JSON. References are written out one level deep, since the model cannot
+/// look them up.
+pub(super) fn sketch(schema: &Schema, id: NodeId) -> String {
+    let written_out = rewrite(&schema.nodes()[id].source, "", &mut |_, inner| {
+        let pointer = inner
+            .get("$ref")
+            .and_then(Json::as_str)
+            .and_then(|text| text.strip_prefix('#'));
+        let target = pointer
+            .filter(|pointer| !pointer.is_empty())
+            .and_then(|pointer| schema.node_at(pointer));
+        let target = target.and_then(|id| schema.nodes()[id].source.as_object());
+        if let (Some(target), Some(members)) = (target, inner.as_object_mut()) {
+            members.shift_remove("$ref");
+            for (key, value) in target {
+                members.entry(key.clone()).or_insert_with(|| value.clone());
+            }
+        }
+    });
+    let plain = rewrite(&written_out, "", &mut |_, inner| {
+        if let Some(members) = inner.as_object_mut() {
+            members.shift_remove("x-rust-name");
+        }
+    });
+    plain.to_string()
+}

@@ -1,0 +1,315 @@
+//! Writes a schema anew from its compiled shapes, so that what it allows is what the run time reads.
+
+mod object;
+mod root;
+
+use std::collections::HashSet;
+
+use toolpact::__private::{Edge, Json, Kind, Limit, Map, Rule, Schema, ShapeId, Types};
+
+use super::{
+    draft::Draft,
+    prose,
+    refusals::Refusal,
+    rules::{Form, References},
+    sharing::{Sharing, solid},
+};
+use crate::{diagnostic::Diagnostic, model::Document};
+
+/// Bounds for a form that cannot always use references.
+const MAX_INLINED_NODES: usize = 100_000;
+const MAX_INLINED_LEVELS: usize = 128;
+
+/// A schema in a provider's form. With an error among the findings, it is only a near thing.
+pub(super) struct Rewritten {
+    pub(super) schema: Json,
+    /// What the root's description would say, where the provider drops it.
+    pub(super) root_text: Option<String>,
+    pub(super) findings: Vec<Diagnostic>,
+}
+
+/// A tool's arguments, whose root becomes one plain object.
+pub(super) fn rebuild(document: &Document, form: &Form) -> Rewritten {
+    write(document, form, |writer| writer.root())
+}
+
+/// A tool's result, which may be any value.
+pub(super) fn rebuild_result(document: &Document, form: &Form) -> Json {
+    write(document, form, |writer| writer.place(writer.schema.root())).schema
+}
+
+fn write(document: &Document, form: &Form, root: fn(&mut Writer<'_>) -> Draft) -> Rewritten {
+    let schema = &*document.compiled;
+    let sharing = Sharing::new(schema);
+    let mut writer = Writer {
+        document,
+        schema,
+        form,
+        sharing: &sharing,
+        defined: Vec::new(),
+        is_defined: HashSet::new(),
+        path: Vec::new(),
+        pointer: "",
+        passes_whole: false,
+        written: 0,
+        findings: Vec::new(),
+    };
+    let mut root = root(&mut writer);
+    let root_text = root.text().filter(|_| form.drops_keywords);
+    if root_text.is_some() {
+        root = Draft {
+            keywords: root.keywords,
+            ..Draft::default()
+        };
+    }
+    let definitions = writer.definitions();
+    if !definitions.is_empty() {
+        root.set("$defs", definitions);
+    }
+    Rewritten {
+        schema: root.finish(form),
+        root_text,
+        findings: writer.findings,
+    }
+}
+
+struct Writer<'a> {
+    document: &'a Document,
+    schema: &'a Schema,
+    form: &'a Form,
+    sharing: &'a Sharing,
+    /// The shapes that references were written to, each with its name and first place.
+    defined: Vec<(ShapeId, &'a str, &'a str)>,
+    is_defined: HashSet<ShapeId>,
+    /// The shapes that are being written.
+    path: Vec<ShapeId>,
+    /// Where the current place was written.
+    pointer: &'a str,
+    /// Whether this is under `items` or `$defs`, where every provider keeps references.
+    passes_whole: bool,
+    written: usize,
+    findings: Vec<Diagnostic>,
+}
+
+impl<'a> Writer<'a> {
+    fn refuse(&mut self, refusal: Refusal<'_>) {
+        self.findings
+            .push(refusal.at(self.document.span(self.pointer)));
+    }
+
+    /// Runs `write` with findings pointing at `edge`.
+    fn at<T>(&mut self, edge: &Edge, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.pointer;
+        if let Some(id) = edge.nodes.first() {
+            self.pointer = &self.schema.nodes()[*id].pointer;
+        }
+        let written = write(self);
+        self.pointer = outer;
+        written
+    }
+
+    fn definitions(&mut self) -> Map {
+        let mut definitions = Map::new();
+        self.passes_whole = true;
+        while let Some(&(id, name, pointer)) = self.defined.get(definitions.len()) {
+            self.pointer = pointer;
+            definitions.insert(name.to_owned(), self.body(id).finish(self.form));
+        }
+        definitions
+    }
+
+    /// The schema of one place, with what is said of it there.
+    fn place(&mut self, edge: &Edge) -> Draft {
+        let mut draft = self.at(edge, |writer| {
+            writer.use_of(solid(writer.schema, edge.shape))
+        });
+        if let Kind::Nullable(_) = self.schema.shape(edge.shape).kind {
+            draft.allow_null(self.form);
+        }
+        self.annotate(&mut draft, edge);
+        draft
+    }
+
+    fn annotate(&self, draft: &mut Draft, edge: &Edge) {
+        let annotation = |key| self.schema.annotation(edge, key);
+        if let Some(text) = annotation("description").and_then(Json::as_str) {
+            draft.description = Some(text.to_owned());
+        }
+        let values = prose::value_descriptions(self.schema, edge).into_iter();
+        draft
+            .value_lines
+            .extend(values.map(|(value, text)| format!("- {value}: {}", text.trim_end())));
+        let limits = &self.schema.shape(solid(self.schema, edge.shape)).limits;
+        let is_enforced = limits.iter().any(|limit| matches!(limit, Limit::Format(_)));
+        if let Some(format) = annotation("format")
+            .and_then(Json::as_str)
+            .filter(|_| !is_enforced)
+        {
+            draft.notes.push(format!("{format} format"));
+        }
+        if let Some(examples @ [_, ..]) = annotation("examples").and_then(Json::as_array) {
+            draft
+                .notes
+                .push(format!("such as {}", prose::joined(examples, ", ")));
+        }
+        if annotation("deprecated") == Some(&true.into()) {
+            draft.notes.push("deprecated".to_owned());
+        }
+    }
+
+    /// The shape itself, or a reference to it.
+    fn use_of(&mut self, id: ShapeId) -> Draft {
+        let Some(name) = self.sharing.name(id) else {
+            return self.body(id);
+        };
+        match self.form.references {
+            References::NoRecursion
+                if self.sharing.is_recursive(id) && !self.is_defined.contains(&id) =>
+            {
+                self.refuse(Refusal::Recursion(name));
+            }
+            References::OnlyUnderItems
+                if self.passes_whole
+                    && self.sharing.is_recursive(id)
+                    && self.path.contains(&id) => {}
+            References::OnlyUnderItems if self.path.contains(&id) => {
+                self.refuse(Refusal::RecursionOutsideList(name))
+            }
+            References::OnlyUnderItems if !self.is_defined.contains(&id) || !self.passes_whole => {
+                return self.body(id);
+            }
+            _ => {}
+        }
+        if self.is_defined.insert(id) {
+            self.defined.push((id, name, self.pointer));
+        }
+        Draft::with("$ref", format!("#/$defs/{name}"))
+    }
+
+    fn body(&mut self, id: ShapeId) -> Draft {
+        self.written += 1;
+        if self.form.references == References::OnlyUnderItems {
+            if self.path.len() > MAX_INLINED_LEVELS {
+                self.written = self.written.max(MAX_INLINED_NODES);
+            }
+            if self.written == MAX_INLINED_NODES {
+                self.findings
+                    .push(Refusal::TooLargeInlined.at(self.document.span("")));
+            }
+            if self.written >= MAX_INLINED_NODES {
+                return Draft::default();
+            }
+        }
+        self.path.push(id);
+        let mut draft = self.structure(id);
+        self.path.pop();
+        self.constrain(&mut draft, id);
+        draft
+    }
+
+    fn structure(&mut self, id: ShapeId) -> Draft {
+        let shape = self.schema.shape(id);
+        match &shape.kind {
+            Kind::Any => {
+                if self.form.closed {
+                    self.refuse(Refusal::AnyValue);
+                }
+                Draft::default()
+            }
+            Kind::Never => Draft {
+                notes: vec!["no value is accepted here".to_owned()],
+                ..Draft::with("type", "null")
+            },
+            Kind::Null => Draft::with("type", "null"),
+            Kind::Boolean => Draft::with("type", "boolean"),
+            Kind::Integer => Draft::with("type", "integer"),
+            Kind::Number => Draft::with("type", "number"),
+            Kind::String | Kind::Choice(_) => Draft::with("type", "string"),
+            Kind::List(_)
+                if self.form.closed
+                    && shape
+                        .rules
+                        .iter()
+                        .any(|rule| matches!(rule, Rule::Items { .. })) =>
+            {
+                self.refuse(Refusal::OpenTuple);
+                Draft::with("type", "array")
+            }
+            Kind::List(item) => self.array(std::slice::from_ref(item)),
+            Kind::Tuple(items) => {
+                let mut draft = self.array(items);
+                let order = prose::joined(items.iter().map(|item| self.sketch(item)), ", ");
+                draft
+                    .notes
+                    .push(format!("exactly these items, in order: {order}"));
+                draft
+            }
+            Kind::Object(object) => self.object(shape, object),
+            Kind::Nullable(inner) => {
+                let mut draft = self.use_of(*inner);
+                draft.allow_null(self.form);
+                draft
+            }
+            Kind::Union(union) => {
+                // `properties` without a `type` lets other values through, which nobody means.
+                let is_meant = |variant: &&Edge| {
+                    !variant.nodes.is_empty()
+                        || !matches!(self.schema.shape(variant.shape).kind, Kind::Any)
+                };
+                let variants: Vec<_> = union.variants.iter().filter(is_meant).collect();
+                let members = variants.iter().map(|variant| self.place(variant)).collect();
+                let mut draft = Draft::any_of(members, self.form);
+                let mut seen = Types::NONE;
+                let may_overlap = variants.iter().any(|variant| {
+                    let types = self.schema.shape(variant.shape).types;
+                    let before = seen;
+                    seen = seen | types;
+                    before.overlaps(types)
+                });
+                if union.exclusive && union.tag.is_none() && may_overlap {
+                    draft.notes.push("match exactly one alternative".to_owned());
+                }
+                draft
+            }
+        }
+    }
+
+    fn array(&mut self, items: &[Edge]) -> Draft {
+        let outer = std::mem::replace(&mut self.passes_whole, true);
+        let members = items.iter().map(|item| self.place(item)).collect();
+        self.passes_whole = outer;
+        let mut draft = Draft::with("type", "array");
+        draft.set("items", Draft::any_of(members, self.form).finish(self.form));
+        draft
+    }
+
+    fn sketch(&self, edge: &Edge) -> String {
+        edge.nodes
+            .first()
+            .map_or("any value".to_owned(), |id| prose::sketch(self.schema, *id))
+    }
+
+    fn constrain(&self, draft: &mut Draft, id: ShapeId) {
+        let shape = self.schema.shape(id);
+        match prose::values(shape) {
+            Some(values) if !values.is_empty() && values.iter().all(self.form.takes_in_enum) => {
+                draft.set("enum", values)
+            }
+            Some(values) => draft.notes.push(prose::one_of(&values)),
+            None => {}
+        }
+        for limit in &shape.limits {
+            let (keyword, value) = limit.keyword();
+            let is_kept = self.form.takes(limit)
+                && *draft
+                    .keywords
+                    .entry(keyword.into())
+                    .or_insert(value.clone())
+                    == value;
+            if !is_kept || self.form.drops_keywords {
+                draft.notes.push(limit.describe());
+            }
+        }
+        draft.notes.extend(prose::rules(self.schema, shape));
+    }
+}

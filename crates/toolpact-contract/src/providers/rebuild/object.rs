@@ -1,0 +1,181 @@
+//! Objects and their fields.
+
+use std::collections::HashSet;
+
+use toolpact::__private::{
+    Edge, Field, Json, Kind, Limit, Map, Object, Rule, Schema, Shape, Types,
+};
+
+use super::Writer;
+use crate::providers::{draft::Draft, refusals::Refusal};
+
+/// A field on its way to a provider.
+pub(super) struct Property<'a> {
+    pub(super) key: &'a str,
+    pub(super) draft: Draft,
+    pub(super) required: bool,
+    pub(super) default: Option<&'a Json>,
+    /// Whether null is a value here, rather than a way to leave the field out.
+    pub(super) takes_null: bool,
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn object(&mut self, shape: &'a Shape, object: &'a Object) -> Draft {
+        let properties = self.properties(shape, object);
+        let mut draft = self.of_properties(properties);
+        self.other_keys(&mut draft, object);
+        draft
+    }
+
+    pub(super) fn properties(&mut self, shape: &'a Shape, object: &'a Object) -> Vec<Property<'a>> {
+        let schema = self.schema;
+        let tested = presence_tested(schema, shape, object);
+        let can_be_given = |field: &Field| {
+            field.required || !matches!(schema.shape(field.edge.shape).kind, Kind::Never)
+        };
+        let fields = object
+            .fields
+            .iter()
+            .filter(|(_, field)| can_be_given(field));
+        let property = |(key, field): (&'a String, &'a Field)| {
+            let Field { edge, required, .. } = field;
+            let kind = &schema.shape(edge.shape).kind;
+            if self.form.all_required
+                && !required
+                && !schema.drops_null(field)
+                && !matches!(kind, Kind::Any)
+            {
+                if schema.annotation(edge, "clearable") == Some(&true.into()) {
+                    self.at(edge, |writer| writer.refuse(Refusal::Clearable));
+                } else if tested.contains(key.as_str()) {
+                    self.at(edge, |writer| writer.refuse(Refusal::PresenceTested(key)));
+                }
+            }
+            let suggested = schema
+                .annotation(edge, "default")
+                .filter(|value| *required && !value.is_null());
+            Property {
+                key,
+                draft: self.place(edge),
+                required: *required,
+                default: field.default.as_ref().or(suggested),
+                takes_null: schema.shape(edge.shape).types.overlaps(Types::NULL),
+            }
+        };
+        fields.map(property).collect()
+    }
+
+    pub(super) fn of_properties(&self, properties: Vec<Property<'_>>) -> Draft {
+        let form = self.form;
+        let (mut members, mut required) = (Map::new(), Vec::new());
+        for Property {
+            key,
+            mut draft,
+            required: is_required,
+            default,
+            takes_null,
+        } in properties
+        {
+            if form.all_required && !is_required {
+                draft.allow_null(form);
+            }
+            if form.all_required || is_required {
+                required.push(Json::from(key));
+            }
+            if let Some(default) = default {
+                let is_kept = form.keywords.contains(&"default");
+                if is_kept {
+                    draft.set("default", default.clone());
+                }
+                if form.all_required && takes_null {
+                    draft
+                        .notes
+                        .push(format!("default: {default}, which null does not stand for"));
+                } else if !is_kept || form.drops_keywords {
+                    draft.notes.push(format!("default: {default}"));
+                }
+            }
+            members.insert(key.to_owned(), draft.finish(form));
+        }
+        let mut draft = Draft::with("type", "object");
+        draft.set("properties", members);
+        if form.all_required || !required.is_empty() {
+            draft.set("required", required);
+        }
+        draft
+    }
+
+    /// Says what becomes of the keys that `object` does not list.
+    pub(super) fn other_keys(&mut self, draft: &mut Draft, object: &Object) {
+        let is_given = |extra: &&Edge| !matches!(self.schema.shape(extra.shape).kind, Kind::Never);
+        let Some(extra) = object.extra.as_ref().filter(is_given) else {
+            return draft.set("additionalProperties", false);
+        };
+        let is_any = matches!(self.schema.shape(extra.shape).kind, Kind::Any);
+        if self.form.closed {
+            // A bare `type: object` at the root is how many tools say that they take nothing.
+            let is_bare_root = self.path.is_empty() && extra.nodes.is_empty();
+            let keeps_its_use = is_any && (!object.fields.is_empty() || is_bare_root);
+            self.refuse(if keeps_its_use {
+                Refusal::OpenObject
+            } else {
+                Refusal::Map
+            });
+            return draft.set("additionalProperties", false);
+        }
+        if object.fields.is_empty() && !self.path.is_empty() {
+            draft.keywords.shift_remove("properties");
+        }
+        if self.form.drops_keywords {
+            draft
+                .notes
+                .push(format!("any key may hold {}", self.sketch(extra)));
+        } else {
+            let values = self.place(extra).finish(self.form);
+            let is_free = values.as_object().is_some_and(Map::is_empty);
+            draft.set(
+                "additionalProperties",
+                if is_free { true.into() } else { values },
+            );
+        }
+    }
+}
+
+/// The keys that a rule may want left out.
+fn presence_tested<'a>(
+    schema: &'a Schema,
+    shape: &'a Shape,
+    object: &'a Object,
+) -> HashSet<&'a str> {
+    let is_too_few =
+        |limit: &Limit| matches!(limit, Limit::MaxProperties(most) if *most < object.fields.len());
+    if shape.limits.iter().any(is_too_few) {
+        return object.fields.keys().map(String::as_str).collect();
+    }
+    let (mut keys, mut seen) = (HashSet::new(), HashSet::new());
+    let mut waiting: Vec<_> = shape.rules.iter().map(|rule| (rule, false)).collect();
+    while let Some((rule, is_test)) = waiting.pop() {
+        match rule {
+            Rule::Required(names) if is_test => keys.extend(names.iter().map(String::as_str)),
+            Rule::DependentRequired { key, .. } | Rule::DependentSchema { key, .. } => {
+                keys.insert(key.as_str());
+            }
+            _ => {}
+        }
+        for id in rule.in_place_nodes() {
+            let is_test = is_test
+                || match rule {
+                    Rule::Not(_)
+                    | Rule::Union {
+                        exclusive: true, ..
+                    } => true,
+                    Rule::If { condition, .. } => *condition == id,
+                    _ => false,
+                };
+            if seen.insert((id, is_test)) {
+                waiting.extend(schema.nodes()[id].rules.iter().map(|rule| (rule, is_test)));
+            }
+        }
+    }
+    keys
+}

@@ -1,0 +1,142 @@
+//! The root, which providers take only as one plain object.
+
+use std::collections::HashMap;
+
+use toolpact::__private::{Edge, Json, Kind, Object, Union};
+
+use super::{Writer, object::Property};
+use crate::providers::{
+    draft::{Draft, distinct},
+    prose::{self, joined, with_notes},
+};
+
+impl<'a> Writer<'a> {
+    pub(super) fn root(&mut self) -> Draft {
+        let edge = self.schema.root();
+        let shape = self.schema.shape(edge.shape);
+        let mut draft = match &shape.kind {
+            Kind::Object(object) => self.object(shape, object),
+            Kind::Union(union) => self.merged(union),
+            _ => {
+                let mut nothing = self.of_properties(Vec::new());
+                nothing.set("additionalProperties", false);
+                nothing
+            }
+        };
+        self.constrain(&mut draft, edge.shape);
+        if let Some(Json::Array(values)) = draft.keywords.shift_remove("enum") {
+            draft.notes.push(prose::one_of(&values));
+        }
+        self.annotate(&mut draft, edge);
+        draft
+    }
+
+    /// One object with the fields of every variant, and the rule in its description.
+    fn merged(&mut self, union: &Union) -> Draft {
+        let variants = self.schema.root_variants();
+        let (mut uses, mut positions) = (Vec::<Vec<Property<'_>>>::new(), HashMap::new());
+        let (mut others, mut is_open) = (Draft::default(), false);
+        for (edge, object) in &variants {
+            for property in self.properties(self.schema.shape(edge.shape), object) {
+                let at = *positions.entry(property.key).or_insert(uses.len());
+                uses.resize_with(uses.len().max(at + 1), Vec::new);
+                uses[at].push(property);
+            }
+            is_open |= object.extra.is_some();
+            if self.form.closed {
+                self.at(edge, |writer| writer.other_keys(&mut others, object));
+            }
+        }
+        let properties = uses
+            .into_iter()
+            .map(|uses| self.as_one(uses, variants.len()));
+        let mut draft = self.of_properties(properties.collect());
+        draft.set("additionalProperties", is_open && !self.form.closed);
+        let count = if union.exclusive {
+            "exactly one"
+        } else {
+            "one"
+        };
+        let sets = variants
+            .iter()
+            .map(|(edge, object)| self.summary(edge, object));
+        draft.notes.push(format!(
+            "give the fields of {count} of these: {}",
+            joined(sets, " or ")
+        ));
+        draft
+    }
+
+    /// One field in place of those that several variants have under one key.
+    fn as_one(&self, uses: Vec<Property<'a>>, variants: usize) -> Property<'a> {
+        let (key, default) = (uses[0].key, uses[0].default);
+        let required = uses.len() == variants && uses.iter().all(|one| one.required);
+        let takes_null = uses.iter().any(|one| one.takes_null);
+        let has_one_default = uses.iter().all(|one| one.default == default);
+        let drafts = uses.into_iter().map(|mut one| {
+            let own = one.default.filter(|_| !has_one_default);
+            one.draft
+                .notes
+                .extend(own.map(|value| format!("default: {value}")));
+            one.draft
+        });
+        let drafts: Vec<_> = drafts.collect();
+        let draft = as_one_enum(&drafts).unwrap_or_else(|| Draft::any_of(drafts, self.form));
+        Property {
+            key,
+            draft,
+            required,
+            default: default.filter(|_| has_one_default),
+            takes_null,
+        }
+    }
+
+    /// As in `{kind: "card", number, note (optional)}`.
+    fn summary(&self, edge: &Edge, object: &Object) -> String {
+        let fields = object.fields.iter().filter_map(|(key, field)| {
+            let shape = self.schema.shape(field.edge.shape);
+            let optional = if field.required { "" } else { " (optional)" };
+            match (&shape.kind, prose::values(shape).as_deref()) {
+                (Kind::Never, _) => None,
+                (_, Some([only])) => Some(format!("{key}: {only}{optional}")),
+                _ => Some(format!("{key}{optional}")),
+            }
+        });
+        let shape = self.schema.shape(edge.shape);
+        let text = self
+            .schema
+            .annotation(edge, "description")
+            .and_then(Json::as_str);
+        let mut notes: Vec<_> = text.map(str::to_owned).into_iter().collect();
+        notes.extend(shape.limits.iter().map(|limit| limit.describe()));
+        notes.extend(prose::rules(self.schema, shape));
+        with_notes(Some(&format!("{{{}}}", joined(fields, ", "))), &notes).unwrap_or_default()
+    }
+}
+
+/// Joins enums of one type, such as each variant's tag.
+fn as_one_enum(drafts: &[Draft]) -> Option<Draft> {
+    let mut merged = drafts.first()?.clone();
+    let has_one_text = drafts
+        .iter()
+        .all(|draft| draft.description == merged.description);
+    let (mut values, mut lines) = (Vec::new(), Vec::new());
+    for draft in drafts {
+        let own = draft.keywords.get("enum")?.as_array()?;
+        let is_plain = draft.keywords.len() == 2 && draft.notes.is_empty();
+        if !is_plain || draft.keywords.get("type") != merged.keywords.get("type") {
+            return None;
+        }
+        values.extend_from_slice(own);
+        let names = joined(own.iter().map(prose::value_name), ", ");
+        let text = draft.description.iter().filter(|_| !has_one_text);
+        lines.extend(text.map(|text| format!("- {names}: {}", text.trim_end())));
+        lines.extend(draft.value_lines.iter().cloned());
+    }
+    let mut seen = std::collections::HashSet::new();
+    lines.retain(|line| seen.insert(line.clone()));
+    merged.set("enum", distinct(values));
+    merged.description = merged.description.filter(|_| has_one_text);
+    merged.value_lines = lines;
+    Some(merged)
+}

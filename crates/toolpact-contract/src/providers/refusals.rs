@@ -1,0 +1,70 @@
+//! What a provider cannot be told. Each message is to follow the providers' names.
+
+use toolpact::__private::shortened;
+
+use crate::{diagnostic::Diagnostic, model::Span};
+
+const NOT_STRICT: &str = "set `strict: false` on the tool (its arguments are still checked)";
+const NOT_LISTED: &str = "list other `providers`";
+
+/// Why a place in a schema does not fit a form.
+pub(super) enum Refusal<'a> {
+    Map,
+    OpenObject,
+    AnyValue,
+    OpenTuple,
+    Clearable,
+    PresenceTested(&'a str),
+    Recursion(&'a str),
+    RecursionOutsideList(&'a str),
+    RequiredRecursion(&'a str),
+    TooLargeInlined,
+}
+
+impl Refusal<'_> {
+    pub(super) fn at(self, span: Span) -> Diagnostic {
+        let strict = |code, what: &str, edit: &str| {
+            Diagnostic::error(
+                code,
+                format!("cannot take {what} in a strict tool"),
+                span.clone(),
+            )
+            .help(format!("{edit}, or {NOT_STRICT}, or {NOT_LISTED}"))
+        };
+        match self {
+            Self::Map => strict("strict-map", "an object with free keys", "list its `fields`, or make it an array of key and value pairs"),
+            Self::AnyValue => strict("strict-any", "a value of any type", "give it a `type`, or an `anyOf` of types"),
+            Self::OpenTuple => strict("strict-any", "`prefixItems` without a fixed length", "set `minItems` and `maxItems` to one number, up to 12"),
+            Self::Clearable => strict("strict-absent", "a `clearable` field", "remove `clearable` and add a flag that clears the value")
+                .label("every field must be sent, so leaving this one alone would clear it"),
+            Self::PresenceTested(key) => strict("strict-absent", &format!("a rule on whether the nullable `{}` is given", shortened(key)), "make the field optional without allowing null")
+                .label("every field must be sent, and null counts as given here"),
+            Self::Recursion(name) => strict("unsupported-recursion", &format!("the recursive type `{}`", shortened(name)), "write out a fixed number of levels")
+                .label("this leads back to itself"),
+            Self::OpenObject => Diagnostic::warning("strict-closes-object", "will send only the listed keys of this object in a strict tool", span)
+                .help(format!("write `additionalProperties: false`, or {NOT_STRICT}")),
+            Self::RecursionOutsideList(name) => {
+                let message = format!("cannot take the recursive type `{}` outside an array", shortened(name));
+                Diagnostic::error("unsupported-recursion", message, span)
+                    .label("this leads back to itself")
+                    .help(format!("hold it in an array, or write out a fixed number of levels, or {NOT_LISTED}"))
+            }
+            Self::RequiredRecursion(name) => {
+                let message = format!("may refuse the type `{}`, which leads back to itself through required fields", shortened(name));
+                Diagnostic::warning("required-recursion", message, span)
+                    .help("make one field of the cycle optional, or an array that may be empty")
+            }
+            Self::TooLargeInlined => Diagnostic::error("provider-limit", "cannot take references, and without them this schema passes the limit of 100,000 nodes or 128 levels", span)
+                .help(format!("repeat and nest its types less, or {NOT_LISTED}")),
+        }
+    }
+}
+
+pub(super) fn too_large(what: &str, found: usize, most: usize, span: Span) -> Diagnostic {
+    let message = format!("cannot take more than {most} {what} in a strict tool");
+    Diagnostic::error("provider-limit", message, span)
+        .label(format!("this one has {found}"))
+        .help(format!(
+            "make the arguments smaller, or {NOT_STRICT}, or {NOT_LISTED}"
+        ))
+}

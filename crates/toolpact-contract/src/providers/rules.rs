@@ -1,0 +1,316 @@
+//! What each provider accepts, as data. All of it was last compared with its source on 2026-12-25.
+//!
+//! Where sources disagree or are second-hand, the entry is the form that is safe either way, or
+//! breaking it is only a warning. Tool names and Anthropic's budgets are in the run time's
+//! `provider.rs`, because they are checked there too.
+
+use toolpact::{
+    __private::{Json, Limit, NameRule, Pattern},
+    Provider,
+};
+
+/// One provider.
+pub(super) struct Rules {
+    pub(super) ordinary: Treatment,
+    /// `None` where there is no strict flag, or no other form goes with it.
+    pub(super) strict: Option<&'static Form>,
+    pub(super) property_names: Option<NameRule>,
+    pub(super) longest_description: Option<usize>,
+    pub(super) most_tools: Option<usize>,
+    pub(super) has_strict_budgets: bool,
+}
+
+/// How a schema reaches a provider.
+#[derive(Clone, Copy)]
+pub(super) enum Treatment {
+    AsWritten,
+    /// As written, apart from what is refused. The form serves when the root must be rebuilt.
+    Mended(&'static Form),
+    /// Written anew from the compiled shapes.
+    Rebuilt(&'static Form),
+}
+
+/// A dialect of JSON Schema. What it has no keyword for is said in the description.
+pub(super) struct Form {
+    /// The bounds that stay keywords, and `default` if it does.
+    pub(super) keywords: &'static [&'static str],
+    pub(super) formats: &'static [&'static str],
+    pub(super) patterns: Patterns,
+    pub(super) largest_min_items: usize,
+    pub(super) takes_in_enum: fn(&Json) -> bool,
+    /// The model never sees keywords other than the structure, nor the root's description.
+    pub(super) drops_keywords: bool,
+    pub(super) needs_items: bool,
+    /// Every object is closed and every value has a type.
+    pub(super) closed: bool,
+    /// Every field is required, and null leaves an optional one out.
+    pub(super) all_required: bool,
+    pub(super) nulls: Nulls,
+    pub(super) references: References,
+    pub(super) takes_reference_siblings: bool,
+    pub(super) sizes: Option<Sizes>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Patterns {
+    All,
+    NoLookAround,
+    /// Nor word boundaries, nor large counts.
+    Simple,
+    Nothing,
+}
+
+/// Where null may join a list of types. Elsewhere it is a member of `anyOf`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Nulls {
+    Listed,
+    ListedUnlessEnum,
+    NeverListed,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum References {
+    Anywhere,
+    NoRecursion,
+    /// A cycle should pass an optional field, or a list that may be empty.
+    OptionalRecursion,
+    OnlyUnderItems,
+}
+
+/// The most that one schema may have.
+pub(super) struct Sizes {
+    pub(super) properties: usize,
+    pub(super) levels: usize,
+    pub(super) enum_values: usize,
+    /// Over the names of properties and definitions, and the values of enums.
+    pub(super) characters: usize,
+    /// An enum of more values than the first number may have the second number of characters.
+    pub(super) long_enum: (usize, usize),
+}
+
+/// Plain JSON Schema 2020-12.
+const PLAIN: Form = Form {
+    keywords: &[
+        "minimum",
+        "maximum",
+        "exclusiveMinimum",
+        "exclusiveMaximum",
+        "multipleOf",
+        "minLength",
+        "maxLength",
+        "minItems",
+        "maxItems",
+        "minProperties",
+        "maxProperties",
+        "default",
+    ],
+    formats: &[
+        "date-time",
+        "time",
+        "date",
+        "duration",
+        "email",
+        "hostname",
+        "ipv4",
+        "ipv6",
+        "uuid",
+        "uri",
+    ],
+    patterns: Patterns::All,
+    largest_min_items: usize::MAX,
+    takes_in_enum: |_| true,
+    drops_keywords: false,
+    needs_items: false,
+    closed: false,
+    all_required: false,
+    nulls: Nulls::Listed,
+    references: References::Anywhere,
+    takes_reference_siblings: true,
+    sizes: None,
+};
+
+/// Unconfirmed, from error messages quoted in public reports.
+const OPENAI: Form = Form {
+    patterns: Patterns::NoLookAround,
+    needs_items: true,
+    ..PLAIN
+};
+
+/// OpenAI's "Structured Outputs" guide (November 2026) and `transform.ts` of npm `openai` 7.79.0.
+/// Unconfirmed, and so avoided: `default`, string lengths, and quotes or line breaks in an enum.
+const OPENAI_STRICT: Form = Form {
+    keywords: &[
+        "minimum",
+        "maximum",
+        "exclusiveMinimum",
+        "exclusiveMaximum",
+        "multipleOf",
+        "minItems",
+        "maxItems",
+    ],
+    formats: &[
+        "date-time",
+        "time",
+        "date",
+        "duration",
+        "email",
+        "hostname",
+        "ipv4",
+        "ipv6",
+        "uuid",
+    ],
+    takes_in_enum: |value| {
+        is_scalar(value)
+            && value
+                .as_str()
+                .is_none_or(|text| !text.contains(['"', '\n']))
+    },
+    closed: true,
+    all_required: true,
+    takes_reference_siblings: false,
+    sizes: Some(Sizes {
+        properties: 5_000,
+        levels: 10,
+        enum_values: 1_000,
+        characters: 120_000,
+        long_enum: (250, 15_000),
+    }),
+    ..OPENAI
+};
+
+/// Anthropic's "Structured outputs" (August 2026) and its schema rules (December 2026).
+/// Unconfirmed, and so avoided: `enum` beside a list of types.
+pub(super) const ANTHROPIC_STRICT: Form = Form {
+    keywords: &["minItems", "default"],
+    patterns: Patterns::Simple,
+    largest_min_items: 1,
+    takes_in_enum: is_scalar,
+    closed: true,
+    nulls: Nulls::ListedUnlessEnum,
+    references: References::NoRecursion,
+    ..PLAIN
+};
+
+/// google-genai 3.12.0, whose list of keywords is written for response schemas. That it holds for
+/// `parametersJsonSchema` is unconfirmed, so nothing beyond it is sent but `default`.
+const GEMINI: Form = Form {
+    keywords: &["minimum", "maximum", "minItems", "maxItems", "default"],
+    formats: &["date-time"],
+    patterns: Patterns::Nothing,
+    takes_in_enum: |value| {
+        value.as_f64().is_some() || value.as_str().is_some_and(|text| !text.is_empty())
+    },
+    nulls: Nulls::NeverListed,
+    references: References::OptionalRecursion,
+    takes_reference_siblings: false,
+    ..PLAIN
+};
+
+/// Ollama's `api/types.go` (2026-08-21): a fixed struct, which passes `items` on whole.
+const OLLAMA: Form = Form {
+    drops_keywords: true,
+    references: References::OnlyUnderItems,
+    ..PLAIN
+};
+
+/// The largest count of a [`Patterns::Simple`] pattern. Anthropic only says "not large".
+const LARGEST_REPETITION: u64 = 100;
+
+pub(super) fn rules(provider: Provider) -> Rules {
+    let unchanged = Rules {
+        ordinary: Treatment::AsWritten,
+        strict: None,
+        property_names: None,
+        longest_description: None,
+        most_tools: None,
+        has_strict_budgets: false,
+    };
+    let openai = Rules {
+        ordinary: Treatment::Mended(&OPENAI),
+        strict: Some(&OPENAI_STRICT),
+        ..unchanged
+    };
+    match provider {
+        // The count is unconfirmed: widely reported, and absent from the OpenAPI description.
+        Provider::OpenAi => Rules {
+            most_tools: Some(128),
+            ..openai
+        },
+        Provider::OpenAiResponses => openai,
+        // Bedrock varies by model, and gets Claude's rules (pydantic-ai 2.82.0, unconfirmed).
+        // The rule for keys is unconfirmed, from quoted error messages.
+        Provider::Anthropic | Provider::Bedrock => Rules {
+            ordinary: Treatment::Mended(&PLAIN),
+            strict: Some(&ANTHROPIC_STRICT),
+            property_names: Some(NameRule {
+                longest: 64,
+                punctuation: "_.-",
+                starts_with_letter: false,
+            }),
+            has_strict_budgets: true,
+            ..unchanged
+        },
+        // google-genai 3.12.0, which states the rule for keys only for `parameters`.
+        Provider::Gemini => Rules {
+            ordinary: Treatment::Rebuilt(&GEMINI),
+            property_names: Some(NameRule {
+                longest: 64,
+                punctuation: "_",
+                starts_with_letter: true,
+            }),
+            most_tools: Some(512),
+            ..unchanged
+        },
+        Provider::Ollama => Rules {
+            ordinary: Treatment::Rebuilt(&OLLAMA),
+            ..unchanged
+        },
+        // adaline-api 2.2.1.
+        Provider::Adaline => Rules {
+            longest_description: Some(4_096),
+            ..unchanged
+        },
+        _ => unchanged,
+    }
+}
+
+fn is_scalar(value: &Json) -> bool {
+    !matches!(value, Json::Array(_) | Json::Object(_))
+}
+
+impl Form {
+    pub(super) fn takes(&self, limit: &Limit) -> bool {
+        match limit {
+            Limit::Pattern(pattern) => self.takes_pattern(pattern),
+            Limit::Format(format) => self.formats.contains(&format.name()),
+            Limit::MinItems(count) if *count > self.largest_min_items => false,
+            _ => self.keywords.contains(&limit.keyword().0),
+        }
+    }
+
+    pub(super) fn takes_pattern(&self, pattern: &Pattern) -> bool {
+        let text = pattern.as_str();
+        let has_large_count = || {
+            let counts = text
+                .split('{')
+                .skip(1)
+                .filter_map(|rest| Some(rest.split_once('}')?.0));
+            counts.flat_map(|range| range.split(',')).any(|count| {
+                count
+                    .parse()
+                    .is_ok_and(|count: u64| count > LARGEST_REPETITION)
+            })
+        };
+        match self.patterns {
+            Patterns::All => true,
+            Patterns::Nothing => false,
+            Patterns::NoLookAround => !pattern.has_look_around(),
+            Patterns::Simple => {
+                !(pattern.has_look_around()
+                    || text.contains(r"\b")
+                    || text.contains(r"\B")
+                    || has_large_count())
+            }
+        }
+    }
+}

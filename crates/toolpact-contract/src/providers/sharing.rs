@@ -1,0 +1,159 @@
+//! Decides which shapes are written once under a name, so that output stays linear.
+
+use std::collections::{HashMap, HashSet};
+
+use toolpact::__private::{Edge, Kind, Schema, ShapeId};
+
+/// A shape with several uses is repeated up to about this many bytes.
+const LARGEST_REPEATED: usize = 600;
+
+/// The bytes that a schema or a constraint is reckoned to take.
+const OVERHEAD: usize = 20;
+
+/// A longer chain is cut by a name, which bounds the stack of whatever walks it.
+const TALLEST_INLINED: usize = 64;
+
+/// The shapes that are recursive, or large and used several times.
+pub(crate) struct Sharing {
+    names: HashMap<ShapeId, String>,
+    recursive: HashSet<ShapeId>,
+}
+
+/// The shape of the values other than null.
+pub(crate) fn solid(schema: &Schema, id: ShapeId) -> ShapeId {
+    match schema.shape(id).kind {
+        Kind::Nullable(inner) => inner,
+        _ => id,
+    }
+}
+
+/// The places directly inside a shape, each with its key if it has one.
+pub(super) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &Edge)> {
+    let keyless = |edge| ("", edge);
+    match &schema.shape(id).kind {
+        Kind::List(item) => vec![keyless(item)],
+        Kind::Tuple(items) => items.iter().map(keyless).collect(),
+        Kind::Union(union) => union.variants.iter().map(keyless).collect(),
+        Kind::Object(object) => {
+            let fields = object
+                .fields
+                .iter()
+                .map(|(key, field)| (key.as_str(), &field.edge));
+            fields.chain(object.extra.iter().map(keyless)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// What a walk from the root finds.
+pub(super) struct Reached<'a> {
+    /// Each shape after those inside it, cycles aside, with the first place that holds it.
+    pub(super) order: Vec<(ShapeId, &'a str, &'a Edge)>,
+    uses: HashMap<ShapeId, usize>,
+    /// At least one shape of every cycle.
+    recursive: HashSet<ShapeId>,
+}
+
+pub(super) fn reached(schema: &Schema) -> Reached<'_> {
+    let root = solid(schema, schema.root().shape);
+    let (mut order, mut recursive) = (Vec::new(), HashSet::new());
+    let (mut uses, mut open) = (HashMap::from([(root, 1)]), HashSet::from([root]));
+    let mut path = vec![((root, "", schema.root()), inside(schema, root).into_iter())];
+    while let Some((place, rest)) = path.last_mut() {
+        let Some((key, edge)) = rest.next() else {
+            open.remove(&place.0);
+            order.push(*place);
+            path.pop();
+            continue;
+        };
+        let id = solid(schema, edge.shape);
+        let count = uses.entry(id).or_insert(0);
+        *count += 1;
+        if *count == 1 {
+            open.insert(id);
+            let key = if key.is_empty() { place.1 } else { key };
+            path.push(((id, key, edge), inside(schema, id).into_iter()));
+        } else if open.contains(&id) {
+            recursive.insert(id);
+        }
+    }
+    Reached {
+        order,
+        uses,
+        recursive,
+    }
+}
+
+impl Sharing {
+    pub(crate) fn new(schema: &Schema) -> Self {
+        let Reached {
+            order,
+            uses,
+            recursive,
+        } = reached(schema);
+        let (mut names, mut taken) = (HashMap::new(), HashMap::<String, usize>::new());
+        let mut inlined = HashMap::new();
+        for (id, key, edge) in order {
+            let (mut bytes, mut height) = (own_bytes(schema, id), 0);
+            for (key, edge) in inside(schema, id) {
+                let below = inlined.get(&solid(schema, edge.shape));
+                let (more, levels) = below.copied().unwrap_or((OVERHEAD, 0));
+                let text = schema
+                    .annotation(edge, "description")
+                    .and_then(|text| text.as_str());
+                bytes += key.len() + more + text.map_or(0, str::len);
+                height = height.max(levels + 1);
+            }
+            if recursive.contains(&id)
+                || (uses[&id] > 1 && bytes > LARGEST_REPEATED)
+                || height > TALLEST_INLINED
+            {
+                let name = name(schema, key, edge);
+                let count = taken.entry(name.clone()).or_default();
+                *count += 1;
+                // No name has a hyphen of its own, so a numbered one is free.
+                names.insert(
+                    id,
+                    if *count == 1 {
+                        name
+                    } else {
+                        format!("{name}-{count}")
+                    },
+                );
+            } else {
+                inlined.insert(id, (bytes, height));
+            }
+        }
+        Self { names, recursive }
+    }
+
+    pub(crate) fn name(&self, id: ShapeId) -> Option<&str> {
+        self.names.get(&id).map(String::as_str)
+    }
+
+    pub(super) fn is_recursive(&self, id: ShapeId) -> bool {
+        self.recursive.contains(&id)
+    }
+}
+
+fn own_bytes(schema: &Schema, id: ShapeId) -> usize {
+    let shape = schema.shape(id);
+    let values = match &shape.kind {
+        Kind::Choice(values) => values.iter().map(|value| value.len() + 3).sum(),
+        _ => 0,
+    };
+    OVERHEAD * (1 + shape.limits.len() + shape.rules.len()) + values
+}
+
+/// The name of the type or definition at `edge`, or else of its field.
+fn name(schema: &Schema, key: &str, edge: &Edge) -> String {
+    let mut nodes = edge.nodes.iter().map(|id| &schema.nodes()[*id]);
+    let defined = nodes.find(|node| node.is_referenced);
+    let name = defined
+        .and_then(|node| node.pointer.rsplit('/').next())
+        .unwrap_or(key);
+    match name {
+        "" => "Root".to_owned(),
+        name => name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
+    }
+}

@@ -1,0 +1,298 @@
+//! A contract as plain text, for people who review what a model is told.
+//!
+//! Written text has one sentence to a line, so that rewording one is a one-line change. `|` starts
+//! a line of the original, and a sentence without it carries on the line above.
+
+use toolpact::__private::{Edge, Json, Kind, Schema, ShapeId, Types, is_unprintable};
+
+use crate::{
+    keywords::{ENUM_DESCRIPTIONS, Role, keyword},
+    model::{Contract, Document, Tool},
+    providers::{
+        prose::{self, joined},
+        sharing::{Sharing, solid},
+    },
+};
+
+/// The toolset's name, description and providers, and its tools in order.
+pub fn toolset(contract: &Contract) -> String {
+    let mut page = Page::default();
+    page.line(0, &format!("Toolset: {}", contract.name));
+    page.line(
+        0,
+        &format!("Providers: {}", joined(&contract.providers, ", ")),
+    );
+    if let Some(text) = &contract.description {
+        page.heading("Description");
+        page.text(1, text);
+    }
+    page.heading("Tools");
+    for tool in &contract.tools {
+        page.line(1, &tool.name);
+    }
+    page.0
+}
+
+/// All that a model can be told about one tool.
+pub fn tool(_contract: &Contract, tool: &Tool) -> String {
+    let mut page = Page::default();
+    page.line(0, &format!("Tool: {}", tool.name));
+    if let Some(title) = &tool.title {
+        page.line(0, &format!("Title: {title}"));
+    }
+    page.line(
+        0,
+        if tool.strict {
+            "Strict: yes"
+        } else {
+            "Strict: no"
+        },
+    );
+    if !tool.tags.is_empty() {
+        page.line(0, &format!("Tags: {}", Json::array(tool.tags.clone())));
+    }
+    for (hint, value) in tool
+        .annotations
+        .iter()
+        .filter_map(Json::as_object)
+        .flatten()
+    {
+        page.line(0, &format!("Annotation: {hint} is {value}"));
+    }
+    page.heading("Description");
+    page.text(1, &tool.description);
+    outline(&mut page, "Arguments", &tool.arguments);
+    if let Some(returns) = &tool.returns {
+        outline(&mut page, "Result", returns);
+    }
+    for example in &tool.examples {
+        page.heading("Example");
+        if let Some(prompt) = &example.prompt {
+            page.text(1, prompt);
+        }
+        page.line(1, &example.arguments.to_string());
+    }
+    page.0
+}
+
+#[derive(Default)]
+struct Page(String);
+
+impl Page {
+    fn heading(&mut self, title: &str) {
+        self.0.push('\n');
+        self.line(0, &format!("{title}:"));
+    }
+
+    /// Characters that a reader could miss are written by number, spaces at the end too.
+    fn line(&mut self, depth: usize, text: &str) {
+        self.0 += &"  ".repeat(depth);
+        let end = text.trim_end().len();
+        for (at, character) in text.char_indices() {
+            if at >= end || is_invisible(character) || character == '⟨' {
+                self.0 += &format!("⟨U+{:04X}⟩", u32::from(character));
+            } else {
+                self.0.push(character);
+            }
+        }
+        self.0.push('\n');
+    }
+
+    fn text(&mut self, depth: usize, text: &str) {
+        for line in text.split('\n') {
+            if line.is_empty() {
+                self.line(depth, "|");
+            }
+            for (at, sentence) in sentences(line).into_iter().enumerate() {
+                self.line(
+                    depth,
+                    &format!("{} {sentence}", if at == 0 { '|' } else { ' ' }),
+                );
+            }
+        }
+    }
+}
+
+fn is_invisible(character: char) -> bool {
+    is_unprintable(character)
+        || (character.is_whitespace() && character != ' ')
+        || matches!(character, '\u{AD}' | '\u{200B}'..='\u{200D}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}')
+}
+
+/// Cuts after each sentence. The one space that follows a Western one is all that is dropped.
+fn sentences(line: &str) -> Vec<&str> {
+    let (mut found, mut start) = (Vec::new(), 0);
+    for (at, mark) in line.match_indices(['.', '!', '?', '。', '！', '？']) {
+        let end = at + mark.len();
+        let rest = match line[end..].strip_prefix(' ') {
+            _ if !mark.is_ascii() => &line[end..],
+            Some(rest) if !rest.starts_with(char::is_lowercase) => rest,
+            _ => continue,
+        };
+        if !rest.trim_start().is_empty() {
+            found.push(&line[start..end]);
+            start = line.len() - rest.len();
+        }
+    }
+    found.extend(Some(&line[start..]).filter(|rest| !rest.is_empty()));
+    found
+}
+
+fn outline(page: &mut Page, title: &str, document: &Document) {
+    let schema = &*document.compiled;
+    let sharing = Sharing::new(schema);
+    page.0.push('\n');
+    let mut outline = Outline {
+        page,
+        schema,
+        sharing: &sharing,
+        named: Vec::new(),
+    };
+    outline.place(0, title, schema.root(), "");
+    let mut next = 0;
+    while let Some(&(id, name)) = outline.named.get(next) {
+        outline.page.0.push('\n');
+        outline
+            .page
+            .line(0, &format!("Type {name}: {}", kind_name(schema, id)));
+        outline.contents(1, id, &[]);
+        next += 1;
+    }
+}
+
+struct Outline<'a> {
+    page: &'a mut Page,
+    schema: &'a Schema,
+    sharing: &'a Sharing,
+    /// The types that were mentioned by name, and are written out at the end.
+    named: Vec<(ShapeId, &'a str)>,
+}
+
+impl Outline<'_> {
+    fn place(&mut self, depth: usize, label: &str, edge: &Edge, presence: &str) {
+        let schema = self.schema;
+        let id = solid(schema, edge.shape);
+        let name = self.sharing.name(id);
+        let kind = name.map_or(kind_name(schema, id).to_owned(), |name| {
+            format!("type {name}")
+        });
+        let null = if id == edge.shape { "" } else { " or null" };
+        self.page
+            .line(depth, &format!("{label}: {kind}{null}{presence}"));
+        if let Some(text) = schema
+            .annotation(edge, "description")
+            .and_then(Json::as_str)
+        {
+            self.page.text(depth + 1, text);
+        }
+        self.annotations(depth + 1, edge);
+        let described = prose::value_descriptions(schema, edge);
+        let Some(name) = name else {
+            return self.contents(depth + 1, id, &described);
+        };
+        self.values(depth + 1, &[], &described);
+        if !self.named.contains(&(id, name)) {
+            self.named.push((id, name));
+        }
+    }
+
+    fn annotations(&mut self, depth: usize, edge: &Edge) {
+        let limits = &self.schema.shape(solid(self.schema, edge.shape)).limits;
+        let has_format = limits.iter().any(|limit| limit.keyword().0 == "format");
+        let mut shown = vec!["description", ENUM_DESCRIPTIONS];
+        let sources = edge
+            .nodes
+            .iter()
+            .filter_map(|id| self.schema.nodes()[*id].source.as_object());
+        for (key, value) in sources.flatten() {
+            let is_worth_a_line = match key.as_str() {
+                "default" | "clearable" => true,
+                "format" => !has_format,
+                key => keyword(key).is_some_and(|keyword| keyword.role == Role::Annotation),
+            };
+            if is_worth_a_line && !shown.contains(&key.as_str()) {
+                shown.push(key);
+                self.page.line(depth, &format!("({key}: {value})"));
+            }
+        }
+    }
+
+    fn values(&mut self, depth: usize, values: &[Json], described: &[(String, &str)]) {
+        let mut texts: std::collections::HashMap<_, _> = described
+            .iter()
+            .map(|(name, text)| (name.as_str(), *text))
+            .collect();
+        for value in values {
+            self.page.line(depth, &format!("= {value}"));
+            if let Some(text) = texts.remove(prose::value_name(value).as_str()) {
+                self.page.text(depth + 1, text);
+            }
+        }
+        for (name, text) in described
+            .iter()
+            .filter(|(name, _)| texts.contains_key(name.as_str()))
+        {
+            self.page.line(depth, &format!("= {name}"));
+            self.page.text(depth + 1, text);
+        }
+    }
+
+    fn contents(&mut self, depth: usize, id: ShapeId, described: &[(String, &str)]) {
+        let shape = self.schema.shape(id);
+        let limits = shape.limits.iter().map(|limit| limit.describe());
+        for constraint in limits.chain(prose::rules(self.schema, shape)) {
+            self.page.line(depth, &format!("({constraint})"));
+        }
+        self.values(depth, &prose::values(shape).unwrap_or_default(), described);
+        match &shape.kind {
+            Kind::List(item) => self.place(depth, "each item", item, ""),
+            Kind::Tuple(items) => {
+                for (at, item) in items.iter().enumerate() {
+                    self.place(depth, &format!("item {}", at + 1), item, "");
+                }
+            }
+            Kind::Union(union) => {
+                for (at, variant) in union.variants.iter().enumerate() {
+                    self.place(depth, if at == 0 { "either" } else { "or" }, variant, "");
+                }
+            }
+            Kind::Object(object) => {
+                for (key, field) in &object.fields {
+                    let presence = if field.required {
+                        ", required"
+                    } else {
+                        ", optional"
+                    };
+                    self.place(depth, &format!("- {key}"), &field.edge, presence);
+                }
+                if let Some(extra) = &object.extra {
+                    self.place(depth, "any other key", extra, "");
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn kind_name(schema: &Schema, id: ShapeId) -> &'static str {
+    let shape = schema.shape(id);
+    match &shape.kind {
+        Kind::Any if shape.types == Types::ALL => "any value",
+        Kind::Any => "any other value",
+        Kind::Never => "no value",
+        Kind::Null => "null",
+        Kind::Boolean => "true or false",
+        Kind::Integer => "whole number",
+        Kind::Number => "number",
+        Kind::String => "text",
+        Kind::Choice(_) => "choice",
+        Kind::List(_) | Kind::Tuple(_) => "list",
+        Kind::Object(object) if object.fields.is_empty() && object.extra.is_none() => {
+            "empty object"
+        }
+        Kind::Object(_) => "object",
+        Kind::Nullable(inner) => kind_name(schema, *inner),
+        Kind::Union(union) if union.exclusive => "exactly one of these",
+        Kind::Union(_) => "one of these",
+    }
+}
