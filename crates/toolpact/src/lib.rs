@@ -1,17 +1,25 @@
 //! Run time.
 
+mod call;
 mod envelope;
 mod json;
+mod output;
 mod provider;
 mod read;
+mod result;
 mod rules;
 mod schema;
 mod shape;
 mod text;
+mod tool_error;
 
+pub use call::ToolCall;
+pub use output::{Media, Output, Part};
 pub use provider::Provider;
 pub use read::{ArgumentError, Fault, Repair};
+pub use result::{Failure, ToolResult};
 pub use text::UnknownValue;
+pub use tool_error::ToolError;
 
 #[doc(hidden)]
 pub mod __private {

@@ -3,7 +3,7 @@
 mod compare;
 mod parse;
 
-use std::{fmt, sync::Arc};
+use std::{fmt, io, sync::Arc};
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -121,6 +121,15 @@ impl Json {
         }
     }
 
+    pub(crate) fn nests_within(&self, levels: usize) -> bool {
+        let fits = |part: &Self| part.nests_within(levels - 1);
+        match self {
+            Self::Array(items) => levels > 0 && items.iter().all(fits),
+            Self::Object(members) => levels > 0 && members.values().all(fits),
+            _ => true,
+        }
+    }
+
     /// Where the shared contents live: the same for clones, and unique while one is alive.
     pub(crate) fn address(&self) -> Option<usize> {
         match self {
@@ -191,13 +200,28 @@ impl Serialize for Json {
     }
 }
 
+/// Streams, so that quoting the start of a large value costs only that start.
 impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = if f.alternate() {
-            serde_json::to_string_pretty(self)
+        struct Sink<'a, 'f>(&'a mut fmt::Formatter<'f>);
+
+        impl io::Write for Sink<'_, '_> {
+            fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+                let text = str::from_utf8(bytes).map_err(io::Error::other)?;
+                self.0.write_str(text).map_err(io::Error::other)?;
+                Ok(bytes.len())
+            }
+
+            fn flush(&mut self) -> io::Result<()> {
+                Ok(())
+            }
+        }
+
+        let written = if f.alternate() {
+            serde_json::to_writer_pretty(Sink(f), self)
         } else {
-            serde_json::to_string(self)
+            serde_json::to_writer(Sink(f), self)
         };
-        f.write_str(&text.map_err(|_| fmt::Error)?)
+        written.map_err(|_| fmt::Error)
     }
 }

@@ -5,7 +5,7 @@ use super::{
     thorough::{Effort, Reader},
 };
 use crate::{
-    json::{Json, child_pointer},
+    json::{Json, MAX_DEPTH, child_pointer},
     rules::{NodeId, SchemaError, Types, Validator},
     schema::Schema,
     shape::Kind,
@@ -17,12 +17,16 @@ const MAX_DEFAULT_VALUES: usize = 1_000_000;
 impl Schema {
     /// Compiles the schema of a result or a named type.
     pub fn compile(document: &Json) -> Result<Self, Vec<SchemaError>> {
-        Ok(Self::new(document, Types::ALL)?.without_misfit_defaults())
+        Self::new(document, Types::ALL)?
+            .without_misfit_defaults()
+            .with_finite_defaults()
     }
 
     /// Compiles the schema of a tool's arguments, which are always an object.
     pub fn compile_arguments(document: &Json) -> Result<Self, Vec<SchemaError>> {
-        Ok(Self::new(document, Types::OBJECT)?.without_misfit_defaults())
+        Self::new(document, Types::OBJECT)?
+            .without_misfit_defaults()
+            .with_finite_defaults()
     }
 
     /// A default that is sound where it was written may not suit a variant that narrows its field.
@@ -52,13 +56,36 @@ impl Schema {
         self
     }
 
+    /// Checks fields as they are merged, since the default and the `$ref` may be written apart.
+    fn with_finite_defaults(self) -> Result<Self, Vec<SchemaError>> {
+        let (mut reader, mut budget) = (Reader::new(&self, true), MAX_DEFAULT_VALUES);
+        let objects = self.shapes().iter().filter_map(|shape| match &shape.kind {
+            Kind::Object(object) => Some(object),
+            _ => None,
+        });
+        for field in objects.flat_map(|object| object.fields.values()) {
+            if let Some(default) = &field.default
+                && (reader.filled(field.edge.shape, default, MAX_DEPTH, &mut budget)).is_none()
+            {
+                let mut nodes = field.edge.nodes.iter().map(|id| &self.nodes()[*id]);
+                let written = nodes.find(|node| node.source.get("default").is_some());
+                return Err(vec![SchemaError::new(
+                    &child_pointer(written.map_or("", |node| &node.pointer), "default"),
+                    "this default holds itself, or grows past the limit of 1,000,000 nodes",
+                    "remove the default, and mark the field `optional: true`",
+                )]);
+            }
+        }
+        drop(reader);
+        Ok(self)
+    }
+
     /// Checks every `default` against its own schema. Null means "no default", and passes.
     pub fn check_defaults(&self) -> Vec<SchemaError> {
         let mut errors: Vec<SchemaError> = Vec::new();
-        let mut budget = MAX_DEFAULT_VALUES;
         for (id, node) in self.nodes().iter().enumerate() {
             let default = node.source.get("default").filter(|value| !value.is_null());
-            let (Some(default), Some(own)) = (default, self.own_shape(id)) else {
+            let Some(default) = default else {
                 continue;
             };
             let pointer = child_pointer(&node.pointer, "default");
@@ -72,15 +99,6 @@ impl Schema {
                     message,
                     "correct the default, or remove it",
                 ));
-            } else if Reader::new(self, true)
-                .filled(own.shape, default, 0, &mut budget)
-                .is_none()
-            {
-                let message =
-                    "this default holds itself, or grows past the limit of 1,000,000 nodes";
-                let help = "remove the default, and mark the field `optional: true`";
-                errors.push(SchemaError::new(&pointer, message, help));
-                break;
             }
         }
         errors

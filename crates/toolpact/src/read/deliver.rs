@@ -7,7 +7,7 @@ use super::{
     thorough::Reader,
 };
 use crate::{
-    json::{Json, MAX_DEPTH, Map},
+    json::{Json, Map},
     rules::step_pointer,
     shape::{Edge, Kind, Object, ShapeId},
     text::shortened,
@@ -61,24 +61,24 @@ impl<'s> Reader<'s> {
     }
 
     /// `value` with its defaults, fields in written order. `None` when that takes more than
-    /// `budget` values, as when a default holds itself.
+    /// `budget` values or `levels` levels, as when a default holds itself.
     pub(super) fn filled(
         &mut self,
         id: ShapeId,
         value: &Json,
-        depth: usize,
+        levels: usize,
         budget: &mut usize,
     ) -> Option<Json> {
-        *budget = budget.checked_sub(1).filter(|_| depth <= 3 * MAX_DEPTH)?;
+        *budget = budget.checked_sub(1)?;
         let mut part = |reader: &mut Self, edge: &Edge, value: &Json| {
-            reader.filled(edge.shape, value, depth + 1, budget)
+            reader.filled(edge.shape, value, levels.checked_sub(1)?, budget)
         };
         Some(match (&self.schema.shape(id).kind, value) {
             (_, Json::Null) => Json::Null,
-            (Kind::Nullable(inner), _) => self.filled(*inner, value, depth, budget)?,
+            (Kind::Nullable(inner), _) => self.filled(*inner, value, levels, budget)?,
             (Kind::Union(union), _) => {
                 let variant = &union.variants[self.variant_of(id, union, value)?];
-                self.filled(variant.shape, value, depth, budget)?
+                self.filled(variant.shape, value, levels, budget)?
             }
             (Kind::Integer, _) => Json::Integer(exact_integer(value)?.into()),
             (Kind::List(edge), Json::Array(items)) => {

@@ -3,15 +3,17 @@
 use indexmap::IndexSet;
 
 use crate::{
-    rules::Rule,
+    rules::{self, Rule},
     schema::Schema,
     shape::{Kind, ShapeId},
-    text::{listed, quoted, shortened},
+    text::{quoted, shortened},
 };
 
+/// A wider union is described by its types alone.
+const MAX_VARIANTS: usize = 6;
+
 pub(super) fn one_of<'a>(values: impl ExactSizeIterator<Item = &'a String>) -> String {
-    let lead = if values.len() == 1 { "" } else { "one of " };
-    format!("{lead}{}", listed(values.map(|value| quoted(value))))
+    rules::one_of(values.map(|value| quoted(value)))
 }
 
 pub(super) fn expectation(schema: &Schema, id: ShapeId) -> String {
@@ -28,11 +30,13 @@ pub(super) fn expectation(schema: &Schema, id: ShapeId) -> String {
                     nested if matches!(nested.kind, Kind::Union(_)) => nested.types.describe(),
                     _ => expectation(schema, variant.shape),
                 });
-            Vec::from_iter(variants.collect::<IndexSet<_>>()).join(" or ")
+            let variants: IndexSet<_> = variants.collect();
+            if variants.len() > MAX_VARIANTS {
+                return shape.types.describe();
+            }
+            Vec::from_iter(variants).join(" or ")
         }
-        (_, Some(Rule::Values(values))) => {
-            format!("one of {}", listed(values.iter().map(shortened)))
-        }
+        (_, Some(Rule::Values(values))) => rules::one_of(values.iter().map(shortened)),
         _ => match shape.typed_format() {
             Some(format) => format!("a string such as {}", quoted(format.example())),
             None => shape.types.describe(),

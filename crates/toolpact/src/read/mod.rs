@@ -7,6 +7,7 @@ mod direct;
 mod error;
 mod expectation;
 mod thorough;
+mod variants;
 
 pub use error::{ArgumentError, Fault, Repair};
 
@@ -158,13 +159,17 @@ impl Schema {
 
     /// Reads a value that is parsed already.
     pub fn read_value(&self, sent: &Json, strict: bool) -> Result<Accepted, ArgumentError> {
+        if !sent.nests_within(MAX_DEPTH) {
+            let message = format!("the arguments nest deeper than the limit of {MAX_DEPTH} levels");
+            return Err(ArgumentError::at(String::new(), message));
+        }
         let (id, mut reader) = (self.root().shape, Reader::new(self, strict));
         let reading = reader
             .read(id, sent)
             .map_err(|faults| ArgumentError::from_faults(&faults))?;
         let mut budget = usize::MAX;
         let arguments = reader
-            .filled(id, &reading.value, 0, &mut budget)
+            .filled(id, &reading.value, usize::MAX, &mut budget)
             .ok_or_else(undeliverable)?;
         Ok(Accepted {
             arguments,

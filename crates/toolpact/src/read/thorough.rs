@@ -9,7 +9,7 @@ use crate::{
     json::{Json, MAX_DEPTH, Map},
     rules::{Faults, Identity, Problem, Types, Validator},
     schema::Schema,
-    shape::{Edge, Kind, Object, ShapeId, Union},
+    shape::{Edge, Kind, Object, ShapeId},
 };
 
 /// How far a value was from fitting. Of a union's variants, the nearest wins.
@@ -28,7 +28,7 @@ pub(super) struct Reading {
     pub(super) effort: Effort,
 }
 
-type Outcome<'s, T = Reading> = Result<T, Faults<'s>>;
+pub(super) type Outcome<'s, T = Reading> = Result<T, Faults<'s>>;
 
 pub(super) struct Reader<'s> {
     pub(super) schema: &'s Schema,
@@ -36,8 +36,11 @@ pub(super) struct Reader<'s> {
     levels: usize,
     validator: Validator<'s>,
     /// Without these two, nested unions take exponential time.
-    choices: HashMap<(ShapeId, Identity), Outcome<'s, (usize, Reading)>>,
+    pub(super) choices: HashMap<(ShapeId, Identity), Outcome<'s, (usize, Reading)>>,
     unquoted: HashMap<Identity, Option<Json>>,
+    /// Asks whether a repair made a value fit two alternatives of a `oneOf`.
+    pub(super) referee: Option<Box<Self>>,
+    pub(super) is_referee: bool,
 }
 
 /// The readings of a list's items or an object's members.
@@ -55,21 +58,36 @@ impl<'s> Reader<'s> {
             validator: Validator::new(schema.nodes()),
             choices: HashMap::new(),
             unquoted: HashMap::new(),
+            referee: None,
+            is_referee: false,
         }
     }
 
     pub(super) fn read(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
         let as_sent = self.as_sent(id, value);
-        if as_sent.is_ok() || self.strict || self.schema.takes_free_text(id) {
+        if as_sent.is_ok() || self.schema.takes_free_text(id) {
             return as_sent;
         }
-        match self.unquote(value) {
-            Some(inner) if self.schema.shape(id).types.overlaps(Types::of(&inner)) => Ok(Reading {
-                effort: Effort::Unquoted,
-                ..self.as_sent(id, &inner)?
-            }),
-            _ => as_sent,
+        self.as_unquoted(id, value).unwrap_or(as_sent)
+    }
+
+    /// `None` unless `value` is a string that holds JSON of a type that the shape takes.
+    fn as_unquoted(&mut self, id: ShapeId, value: &Json) -> Option<Outcome<'s>> {
+        let schema = self.schema;
+        let inner = self.unquote(value)?;
+        schema
+            .shape(id)
+            .types
+            .overlaps(Types::of(&inner))
+            .then_some(())?;
+        if self.strict {
+            let problem = Problem::expected(move || expectation(schema, id));
+            return Some(Err(Faults::one(problem.unquote(), value)));
         }
+        Some(self.as_sent(id, &inner).map(|reading| Reading {
+            effort: Effort::Unquoted,
+            ..reading
+        }))
     }
 
     fn unquote(&mut self, value: &Json) -> Option<Json> {
@@ -84,22 +102,28 @@ impl<'s> Reader<'s> {
             .filter(|inner| !matches!(inner, Json::Null | Json::String(_)))
     }
 
-    fn as_sent(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
+    pub(super) fn as_sent(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
+        let schema = self.schema;
+        let shape = schema.shape(id);
+        match &shape.kind {
+            Kind::Any => self.plain(id, value),
+            _ if !shape.types.overlaps(Types::of(value)) => Err(unexpected(schema, id, value)),
+            Kind::Nullable(inner) if !value.is_null() => self.as_sent(*inner, value),
+            Kind::Union(union) => self.choose(id, union, value).map(|(_, reading)| reading),
+            _ => self.plain(id, value),
+        }
+    }
+
+    /// Reads any kind but a union. Apart from `as_sent`, so that nested unions take little stack.
+    fn plain(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
         let schema = self.schema;
         let shape = schema.shape(id);
         let refuse = |problem| Err(Faults::one(problem, value));
-        let unexpected = || Problem::expected(move || expectation(schema, id));
-        if !shape.types.overlaps(Types::of(value)) && !matches!(shape.kind, Kind::Any) {
-            return refuse(unexpected());
-        }
         let mut parts = Parts {
             faults: Faults::default(),
             effort: Effort::Exact,
         };
         let read = match (&shape.kind, value) {
-            (Kind::Nullable(_), Json::Null) => value.clone(),
-            (Kind::Nullable(inner), _) => return self.as_sent(*inner, value),
-            (Kind::Union(union), _) => return Ok(self.choose(id, union, value)?.1),
             (Kind::Integer, _) if exact_integer(value).is_none() => {
                 let what = "an integer that fits 64 bits, in plain digits";
                 return refuse(Problem::expected(|| what.into()));
@@ -111,7 +135,7 @@ impl<'s> Reader<'s> {
             (Kind::Choice(values), Json::String(text)) if !values.contains(&**text) => {
                 parts.effort = Effort::ChangedCase;
                 let Some(intended) = in_other_case(values, text) else {
-                    return refuse(unexpected());
+                    return Err(unexpected(schema, id, value));
                 };
                 intended.into()
             }
@@ -121,7 +145,7 @@ impl<'s> Reader<'s> {
             (Kind::Tuple(edges), Json::Array(items)) if edges.len() == items.len() => {
                 self.items(edges.iter(), items, &mut parts)
             }
-            (Kind::Tuple(_), _) => return refuse(unexpected()),
+            (Kind::Tuple(_), _) => return Err(unexpected(schema, id, value)),
             (Kind::Object(object), Json::Object(members)) => {
                 self.members(object, members, &mut parts)
             }
@@ -141,7 +165,7 @@ impl<'s> Reader<'s> {
             self.validator.rule(rule, &value, &mut faults);
         }
         if faults.total() == 0 && !shape.types.overlaps(Types::of(&value)) {
-            return refuse(unexpected());
+            return Err(unexpected(schema, id, &value));
         }
         faults.or(Reading { value, effort })
     }
@@ -180,11 +204,27 @@ impl<'s> Reader<'s> {
         Json::array(numbered.map(|(index, (item, edge))| self.part(&index, edge, item, parts)))
     }
 
+    /// Providers are shown a root union as one object, where null leaves out another variant's key.
+    fn is_of_another_variant(&self, object: &Object, key: &str) -> bool {
+        let schema = self.schema;
+        let takes_null = |edge: &Edge| schema.shape(edge.shape).types.overlaps(Types::NULL);
+        if self.levels != MAX_DEPTH || object.extra.as_ref().is_some_and(takes_null) {
+            return false;
+        }
+        let variants = schema.root_variants();
+        variants.iter().any(|(_, own)| std::ptr::eq(*own, object))
+            && (variants.iter()).any(|(_, other)| other.fields.contains_key(key))
+    }
+
     fn members(&mut self, object: &'s Object, members: &Map, parts: &mut Parts<'s>) -> Json {
         let schema = self.schema;
         let mut values = Vec::with_capacity(members.len());
         for (key, value) in members {
             let field = object.fields.get(key);
+            if value.is_null() && field.is_none() && self.is_of_another_variant(object, key) {
+                parts.effort = parts.effort.max(Effort::DroppedNull);
+                continue;
+            }
             let value = match field.map(|field| &field.edge).or(object.extra.as_ref()) {
                 Some(_)
                     if value.is_null() && field.is_some_and(|field| schema.drops_null(field)) =>
@@ -218,112 +258,17 @@ impl<'s> Reader<'s> {
             Json::object(values)
         }
     }
-
-    /// The variant that `value` belongs to, and its reading.
-    pub(super) fn choose(
-        &mut self,
-        id: ShapeId,
-        union: &'s Union,
-        value: &Json,
-    ) -> Outcome<'s, (usize, Reading)> {
-        if let Some(index) = self.schema.only_variant_for(union, Types::of(value)) {
-            return Ok((index, self.as_sent(union.variants[index].shape, value)?));
-        }
-        let key = (id, Identity(value.clone()));
-        if let Some(outcome) = self.choices.get(&key) {
-            return outcome.clone();
-        }
-        let outcome = self.try_variants(union, value);
-        // The repaired value is asked about again when it is decoded.
-        if let Ok((index, Reading { value, effort })) = &outcome
-            && *effort != Effort::Exact
-        {
-            let exact = Reading {
-                value: value.clone(),
-                effort: Effort::Exact,
-            };
-            self.choices
-                .insert((id, Identity(value.clone())), Ok((*index, exact)));
-        }
-        self.choices.insert(key, outcome.clone());
-        outcome
-    }
-
-    /// The variant of a value that has been read.
-    pub(super) fn variant_of(
-        &mut self,
-        id: ShapeId,
-        union: &'s Union,
-        value: &Json,
-    ) -> Option<usize> {
-        let only = self.schema.only_variant_for(union, Types::of(value));
-        only.or_else(|| Some(self.choose(id, union, value).ok()?.0))
-    }
-
-    fn try_variants(&mut self, union: &'s Union, value: &Json) -> Outcome<'s, (usize, Reading)> {
-        let tag = union
-            .tag
-            .as_ref()
-            .and_then(|tag| Some((tag, value.get(&tag.key)?)));
-        let mut candidates: Vec<usize> = match tag.filter(|(_, sent)| !sent.is_null()) {
-            Some((tag, sent)) => {
-                let text = sent.as_str();
-                let exact = text.and_then(|text| tag.variants.get(text));
-                let alike = tag
-                    .variants
-                    .iter()
-                    .filter(|(name, _)| text.is_some_and(|text| same_letters(name, text)));
-                let found: Vec<_> = match exact {
-                    Some(index) => vec![*index],
-                    None => alike.map(|(_, index)| *index).collect(),
-                };
-                if found.is_empty() {
-                    let problem =
-                        Problem::expected(|| super::expectation::one_of(tag.variants.keys()));
-                    let mut faults = Faults::default();
-                    faults.add_under(&tag.key, Faults::one(problem, sent));
-                    return Err(faults);
-                }
-                found
-            }
-            None => self.schema.variants_for(union, Types::of(value)).collect(),
-        };
-        candidates.dedup();
-
-        let (mut fitting, mut attempts) = (Vec::new(), Vec::new());
-        for index in candidates {
-            match self.as_sent(union.variants[index].shape, value) {
-                Ok(reading) if reading.effort == Effort::Exact && !union.exclusive => {
-                    return Ok((index, reading));
-                }
-                Ok(reading) => fitting.push((index, reading)),
-                Err(faults) => attempts.push(faults),
-            }
-        }
-        let least = fitting.iter().map(|(_, reading)| reading.effort).min();
-        fitting.retain(|(_, reading)| Some(reading.effort) == least);
-        if union.exclusive && fitting.len() > 1 {
-            let matching = fitting.iter().map(|(index, _)| *index).collect();
-            return Err(Faults::one(Problem::several_alternatives(matching), value));
-        }
-        fitting
-            .into_iter()
-            .next()
-            .ok_or_else(|| likeliest(attempts, value))
-    }
 }
 
-/// The faults of the variant that came nearest, or of all if none stands out.
-fn likeliest<'s>(mut attempts: Vec<Faults<'s>>, value: &Json) -> Faults<'s> {
-    let fewest = attempts.iter().map(Faults::total).min();
-    attempts.retain(|faults| Some(faults.total()) == fewest);
-    match <[_; 1]>::try_from(attempts) {
-        Ok([only]) => only,
-        Err(several) => Faults::one(Problem::no_alternative(several), value),
-    }
+fn unexpected<'s>(schema: &'s Schema, id: ShapeId, value: &Json) -> Faults<'s> {
+    let problem = match schema.shape(id).types {
+        Types::NONE => Problem::wrong_type(Types::NONE),
+        _ => Problem::expected(move || expectation(schema, id)),
+    };
+    Faults::one(problem, value)
 }
 
-fn same_letters(left: &str, right: &str) -> bool {
+pub(super) fn same_letters(left: &str, right: &str) -> bool {
     left.chars()
         .flat_map(char::to_lowercase)
         .eq(right.chars().flat_map(char::to_lowercase))

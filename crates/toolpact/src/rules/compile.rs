@@ -1,12 +1,21 @@
 //! Turns a schema document into nodes, and resolves its references.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use super::{Node, NodeId, Rule, SchemaError, Types};
+use super::{Node, NodeId, Pattern, Rule, SchemaError, Types, depth};
 use crate::{
-    json::{Json, MAX_DEPTH, child_pointer},
+    json::{Json, child_pointer},
     text::{nearest, quoted},
 };
+
+/// Every subschema holds its pointer, so one huge key would be copied for all that lie below it.
+const MAX_POINTER_BYTES: usize = 8 * 1024;
+
+/// The most states of all a schema's patterns together.
+const MAX_PATTERN_STATES: usize = 1_000_000;
+
+/// Finding a suggestion is slow, so only this many errors get one.
+const MAX_SUGGESTIONS: usize = 50;
 
 /// The root is node 0. Keys that are no enforced keyword are left alone.
 pub(crate) fn compile(root: &Json) -> Result<Vec<Node>, Vec<SchemaError>> {
@@ -16,6 +25,8 @@ pub(crate) fn compile(root: &Json) -> Result<Vec<Node>, Vec<SchemaError>> {
         by_pointer: HashMap::new(),
         anchors: HashMap::new(),
         references: Vec::new(),
+        patterns: HashMap::new(),
+        pattern_states: 0,
         errors: Vec::new(),
     };
     compiler.node(root, String::new());
@@ -23,12 +34,7 @@ pub(crate) fn compile(root: &Json) -> Result<Vec<Node>, Vec<SchemaError>> {
     while let Some(reference) = compiler.references.pop() {
         compiler.link(&reference);
     }
-    let mut depths = vec![Depth::Unknown; compiler.nodes.len()];
-    for id in 0..depths.len() {
-        if let Err(error) = in_place_depth(&compiler.nodes, id, 0, &mut depths) {
-            compiler.errors.push(error);
-        }
-    }
+    compiler.errors.extend(depth::check(&compiler.nodes));
     if compiler.errors.is_empty() {
         Ok(compiler.nodes)
     } else {
@@ -42,6 +48,8 @@ pub(super) struct Compiler<'a> {
     by_pointer: HashMap<String, NodeId>,
     pub(super) anchors: HashMap<String, NodeId>,
     pub(super) references: Vec<Reference>,
+    patterns: HashMap<String, Arc<Pattern>>,
+    pattern_states: usize,
     pub(super) errors: Vec<SchemaError>,
 }
 
@@ -60,6 +68,11 @@ impl Compiler<'_> {
         let id = self.push(source, &pointer, Vec::new());
         self.by_pointer.insert(pointer.clone(), id);
         match source {
+            _ if pointer.len() > MAX_POINTER_BYTES => self.errors.push(SchemaError::new(
+                &pointer,
+                "the names that lead to this schema pass the limit of 8 KiB",
+                "use shorter names",
+            )),
             Json::Bool(true) => {}
             Json::Bool(false) => self.nodes[id].rules.push(Rule::Types(Types::NONE)),
             Json::Object(keywords) => {
@@ -83,6 +96,20 @@ impl Compiler<'_> {
             )),
         }
         id
+    }
+
+    /// Equal patterns share one automaton.
+    pub(super) fn pattern(&mut self, source: &str) -> Result<Arc<Pattern>, String> {
+        if let Some(pattern) = self.patterns.get(source) {
+            return Ok(pattern.clone());
+        }
+        if self.pattern_states > MAX_PATTERN_STATES {
+            return Err("together, the patterns expand past the limit of 1,000,000 states".into());
+        }
+        let pattern = Arc::new(Pattern::new(source)?);
+        self.pattern_states += pattern.size();
+        self.patterns.insert(source.to_owned(), pattern.clone());
+        Ok(pattern)
     }
 
     fn push(&mut self, source: &Json, pointer: &str, rules: Vec<Rule>) -> NodeId {
@@ -142,6 +169,7 @@ impl Compiler<'_> {
         let (parent, name) = fragment.rsplit_once('/').unwrap_or_default();
         let siblings = self.root.pointer(parent).and_then(Json::as_object);
         let names = siblings
+            .filter(|_| self.errors.len() < MAX_SUGGESTIONS)
             .into_iter()
             .flat_map(|map| map.keys().map(String::as_str));
         let help = match nearest(name, names.take(1000)) {
@@ -155,7 +183,7 @@ impl Compiler<'_> {
     }
 
     /// Such an `$id` would change what `#` means.
-    fn is_under_nested_id(&self, pointer: &str) -> bool {
+    pub(super) fn is_under_nested_id(&self, pointer: &str) -> bool {
         let ends = pointer
             .match_indices('/')
             .map(|(end, _)| end)
@@ -180,41 +208,4 @@ fn percent_decoded(text: &str) -> String {
         }
     }
     String::from_utf8_lossy(&bytes).into_owned()
-}
-
-#[derive(Clone, Copy)]
-enum Depth {
-    Unknown,
-    Measuring,
-    Known(usize),
-}
-
-/// Bounds how long a check can go on without entering the value. Everything later recurses on this.
-fn in_place_depth(
-    nodes: &[Node],
-    id: NodeId,
-    above: usize,
-    depths: &mut [Depth],
-) -> Result<usize, SchemaError> {
-    let error = |message: &str, help| Err(SchemaError::new(&nodes[id].pointer, message, help));
-    match depths[id] {
-        Depth::Measuring => error(
-            "this schema refers to itself without end",
-            "a schema may hold itself only in a field or in a list's items",
-        ),
-        Depth::Known(depth) if above + depth <= MAX_DEPTH => Ok(depth),
-        Depth::Unknown if above <= MAX_DEPTH => {
-            depths[id] = Depth::Measuring;
-            let mut inner = nodes[id].rules.iter().flat_map(Rule::in_place_nodes);
-            let depth = inner.try_fold(0, |deepest, node| {
-                Ok(deepest.max(1 + in_place_depth(nodes, node, above + 1, depths)?))
-            });
-            depths[id] = Depth::Known(*depth.as_ref().unwrap_or(&0));
-            depth
-        }
-        _ => error(
-            "references and unions are chained past the limit of 64 levels",
-            "refer to the last schema of the chain directly",
-        ),
-    }
 }

@@ -87,8 +87,8 @@ impl<'a> Keyword<'a> {
         }
     }
 
-    fn pattern(&self, source: &str) -> Read<Arc<Pattern>> {
-        Pattern::new(source).map(Arc::new).map_err(|reason| {
+    fn pattern(&self, source: &str, compiler: &mut Compiler<'_>) -> Read<Arc<Pattern>> {
+        compiler.pattern(source).map_err(|reason| {
             let message = format!("the pattern {} cannot be used: {reason}", quoted(source));
             let help = "write a JavaScript regular expression without back-references";
             SchemaError::new(&self.pointer, message, help)
@@ -129,7 +129,6 @@ impl<'a> Keyword<'a> {
             "maxItems" => Limit::MaxItems(self.count()?),
             "minProperties" => Limit::MinProperties(self.count()?),
             "maxProperties" => Limit::MaxProperties(self.count()?),
-            "pattern" => Limit::Pattern(self.pattern(self.text("\"^[a-z]+$\"")?)?),
             "format" => return Ok(Format::named(self.text("date")?).map(Limit::Format)),
             _ => return Ok(None),
         }))
@@ -190,6 +189,10 @@ impl Compiler<'_> {
                     max,
                 }
             }
+            "pattern" => {
+                let source = keyword.text("\"^[a-z]+$\"")?;
+                Rule::Limit(Limit::Pattern(keyword.pattern(source, self)?))
+            }
             "required" => Rule::Required(keyword.names()?),
             "propertyNames" => Rule::PropertyNames(self.subschema(keyword)),
             "dependentRequired" | "dependentSchemas" | "dependencies" => {
@@ -224,7 +227,10 @@ impl Compiler<'_> {
                 Rule::All(Vec::new())
             }
             "$anchor" => {
-                self.anchors.insert(keyword.text("name")?.to_owned(), owner);
+                let name = keyword.text("name")?;
+                if !self.is_under_nested_id(&keyword.pointer) {
+                    self.anchors.insert(name.to_owned(), owner);
+                }
                 return Ok(Vec::new());
             }
             "$defs" | "definitions" | "$types" => {
@@ -305,7 +311,7 @@ impl Compiler<'_> {
         for entry in entries("patternProperties")? {
             members
                 .patterns
-                .push((entry.pattern(entry.name)?, self.subschema(&entry)));
+                .push((entry.pattern(entry.name, self)?, self.subschema(&entry)));
         }
         members.rest = sibling("additionalProperties").map(|rest| self.subschema(&rest));
         // `properties: {}` means "no arguments" at the root, and "free-form" below it.

@@ -1,6 +1,7 @@
 //! JSON Schema as written: each subschema is a node, and each keyword a rule.
 
 mod compile;
+mod depth;
 mod format;
 mod hostname;
 mod keywords;
@@ -19,7 +20,7 @@ pub use format::Format;
 pub(crate) use format::{parse_date, parse_date_time, parse_uuid};
 pub use limit::Limit;
 pub use pattern::Pattern;
-pub(crate) use problem::{Faults, Problem, step_pointer};
+pub(crate) use problem::{Faults, Problem, one_of, step_pointer};
 pub use types::Types;
 pub(crate) use validate::{Identity, Validator};
 
@@ -158,6 +159,20 @@ impl Rule {
             | Self::DependentRequired { .. }
             | Self::DependentSchema { .. } => Types::OBJECT,
             _ => Types::ALL,
+        }
+    }
+
+    /// The subschemas that it applies to items, members or keys.
+    fn part_nodes(&self) -> Vec<NodeId> {
+        match self {
+            Self::Items { prefix, rest } => prefix.iter().chain(rest).copied().collect(),
+            Self::Contains { node, .. } | Self::PropertyNames(node) => vec![*node],
+            Self::Members(members) => (members.properties.values())
+                .chain(members.patterns.iter().map(|(_, node)| node))
+                .chain(&members.rest)
+                .copied()
+                .collect(),
+            _ => Vec::new(),
         }
     }
 

@@ -2,10 +2,12 @@
 
 use std::{fmt::Display, rc::Rc};
 
+use indexmap::IndexSet;
+
 use super::{Limit, Types};
 use crate::{
     json::{Json, child_pointer},
-    text::{listed, nearest, quoted, shortened},
+    text::{listed, nearest, printable, quoted, shortened},
 };
 
 /// The most faults that a refusal shows.
@@ -22,13 +24,23 @@ pub(crate) fn step_pointer(step: &str) -> String {
     child_pointer("", step)
 }
 
+/// The most alternatives whose faults a message gives.
+const MAX_REASONS: usize = 5;
+
 /// Words a problem, given the value that has it.
 #[derive(Clone)]
-pub(crate) struct Problem<'s>(Rc<dyn Fn(&Json) -> String + 's>);
+pub(crate) struct Problem<'s> {
+    words: Rc<dyn Fn(&Json) -> String + 's>,
+    /// For a union that nothing fits: the first fault of each alternative.
+    reasons: Option<Rc<[Found<'s>]>>,
+}
 
 impl<'s> Problem<'s> {
     pub(crate) fn new(message: impl Fn(&Json) -> String + 's) -> Self {
-        Self(Rc::new(message))
+        Self {
+            words: Rc::new(message),
+            reasons: None,
+        }
     }
 
     pub(crate) fn expected(what: impl Fn() -> String + 's) -> Self {
@@ -36,7 +48,15 @@ impl<'s> Problem<'s> {
     }
 
     pub(crate) fn wrong_type(types: Types) -> Self {
+        if types == Types::NONE {
+            return Self::new(|_| "not allowed here; leave it out".into());
+        }
         Self::expected(move || types.describe())
+    }
+
+    /// For JSON inside a string, which a model would otherwise not see as its mistake.
+    pub(crate) fn unquote(self) -> Self {
+        Self::new(move |value| (self.words)(value) + "; send it without the quotes")
     }
 
     pub(crate) fn past(limit: &'s Limit) -> Self {
@@ -58,44 +78,80 @@ impl<'s> Problem<'s> {
     where
         I: Iterator<Item = &'s str>,
     {
-        Self::new(
-            move |key| match nearest(key.as_str().unwrap_or_default(), fields()) {
+        Self::new(move |key| {
+            let fields: Vec<_> = fields().collect();
+            match nearest(key.as_str().unwrap_or_default(), fields.iter().copied()) {
                 Some(field) => format!("unknown key; did you mean {}?", quoted(field)),
-                None if fields().next().is_none() => "unknown key; leave it out".into(),
+                None if fields.is_empty() => "unknown key; leave it out".into(),
                 None => format!(
-                    "unknown key; expected one of {}",
-                    listed(fields().map(quoted))
+                    "unknown key; expected {}",
+                    one_of(fields.into_iter().map(quoted))
                 ),
-            },
-        )
+            }
+        })
     }
 
-    /// Names the first fault of each alternative.
-    pub(crate) fn no_alternative(attempts: Vec<Faults<'s>>) -> Self {
-        Self::new(move |_| {
-            let firsts = attempts.iter().filter_map(|faults| faults.worded().next());
-            let reasons = firsts.take(5).enumerate().map(|(index, (path, message))| {
-                let message: String = message.chars().take(160).collect();
-                let place = if path.is_empty() {
-                    path
-                } else {
-                    format!("{}: ", &path[1..])
-                };
-                format!("({}) {place}{message}", index + 1)
+    /// Names the first fault of each alternative. Those of a nested union take its place, since
+    /// wording one union inside another would take exponential time.
+    pub(crate) fn no_alternative(attempts: &[Faults<'s>]) -> Self {
+        let mut reasons: Vec<Found<'s>> = Vec::new();
+        for first in attempts.iter().filter_map(|faults| faults.found.first()) {
+            let inner = first.problem.reasons.iter().flat_map(|inner| &**inner);
+            let inner = inner.map(|reason| Found {
+                path: first.path.clone() + &reason.path,
+                ..reason.clone()
             });
-            format!(
-                "fits none of the alternatives: {}",
-                reasons.collect::<Vec<_>>().join("; ")
-            )
-        })
+            let own = first.problem.reasons.is_none().then(|| first.clone());
+            for reason in own.into_iter().chain(inner) {
+                if reasons.len() < MAX_REASONS && !reasons.iter().any(|known| known.is(&reason)) {
+                    reasons.push(reason);
+                }
+            }
+        }
+        let reasons: Rc<[_]> = reasons.into();
+        let shared = reasons.clone();
+        let problem = Self::new(move |_| {
+            let reasons: IndexSet<_> = shared.iter().map(Found::as_reason).collect();
+            let numbered = (1..)
+                .zip(reasons)
+                .map(|(number, reason)| format!("({number}) {reason}"));
+            let reasons = Vec::from_iter(numbered).join(" ");
+            format!("fits none of the alternatives; mend one: {reasons}")
+        });
+        Self {
+            reasons: Some(reasons),
+            ..problem
+        }
     }
 
     pub(crate) fn several_alternatives(matching: Vec<usize>) -> Self {
         Self::new(move |_| {
             let numbers = listed(matching.iter().map(|index| (index + 1).to_string()));
-            format!("must fit exactly one alternative, but fits these: {numbers}")
+            format!("must fit exactly one alternative, but fits alternatives {numbers}")
         })
     }
+
+    /// For a union whose alternatives only ask for keys, as in "`id` or `url`".
+    pub(crate) fn key_choice(groups: Vec<&'s [String]>, exclusive: bool) -> Self {
+        Self::new(move |value| {
+            let worded = |keys: &&[String]| {
+                Vec::from_iter(keys.iter().map(|key| quoted(key))).join(" with ")
+            };
+            let is_given = |keys: &&&[String]| keys.iter().all(|key| value.get(key).is_some());
+            let given = listed(groups.iter().filter(is_given).map(worded));
+            format!(
+                "expected {} one of the keys {}; got {}",
+                if exclusive { "exactly" } else { "at least" },
+                listed(groups.iter().map(worded)),
+                if given.is_empty() { "none" } else { &given },
+            )
+        })
+    }
+}
+
+pub(crate) fn one_of(values: impl ExactSizeIterator<Item = String>) -> String {
+    let lead = if values.len() == 1 { "" } else { "one of " };
+    format!("{lead}{}", listed(values))
 }
 
 fn shown(value: &Json) -> String {
@@ -109,11 +165,36 @@ struct Found<'s> {
     value: Json,
 }
 
+impl Found<'_> {
+    /// Whether both are one finding, reached along two references.
+    fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.problem.words, &other.problem.words) && self.path == other.path
+    }
+
+    fn message(&self) -> String {
+        (self.problem.words)(&self.value)
+    }
+
+    fn as_reason(&self) -> String {
+        const LONGEST: usize = 200;
+        let mut reason = match self.path.strip_prefix('/') {
+            Some(path) => format!("{}: {}", printable(path), self.message()),
+            None => self.message(),
+        };
+        if let Some((end, _)) = reason.char_indices().nth(LONGEST) {
+            reason.replace_range(end.., "…");
+        }
+        reason
+    }
+}
+
 /// The first faults below one value, and how many there are in all.
 #[derive(Clone, Default)]
 pub(crate) struct Faults<'s> {
     found: Vec<Found<'s>>,
     total: usize,
+    /// Like `total`, but all that is wrong inside one member or item counts once.
+    places: usize,
 }
 
 impl<'s> Faults<'s> {
@@ -125,6 +206,7 @@ impl<'s> Faults<'s> {
                 value: value.clone(),
             }],
             total: 1,
+            places: 1,
         }
     }
 
@@ -136,8 +218,24 @@ impl<'s> Faults<'s> {
         self.total - self.found.len()
     }
 
-    pub(crate) fn add(&mut self, other: Self) {
+    pub(crate) fn places(&self) -> usize {
+        self.places
+    }
+
+    pub(crate) fn add(&mut self, mut other: Self) {
+        let count = other.found.len();
+        other
+            .found
+            .retain(|fault| !self.found.iter().any(|known| known.is(fault)));
+        if !other.found.is_empty() {
+            other.total -= count - other.found.len();
+            self.append(other);
+        }
+    }
+
+    fn append(&mut self, other: Self) {
         self.total = self.total.saturating_add(other.total);
+        self.places = self.places.saturating_add(other.places);
         let room = MAX_FAULTS - self.found.len();
         self.found.extend(other.found.into_iter().take(room));
     }
@@ -145,7 +243,7 @@ impl<'s> Faults<'s> {
     /// Adds the faults of the member or item at `step`.
     pub(crate) fn add_under(&mut self, step: impl Display, other: Self) {
         let earlier = self.found.len();
-        self.add(other);
+        self.append(Self { places: 1, ..other });
         for fault in &mut self.found[earlier..] {
             fault.path.insert_str(0, &step_pointer(&step.to_string()));
         }
@@ -163,6 +261,6 @@ impl<'s> Faults<'s> {
     pub(crate) fn worded(&self) -> impl Iterator<Item = (String, String)> {
         self.found
             .iter()
-            .map(|fault| (fault.path.clone(), fault.problem.0(&fault.value)))
+            .map(|fault| (fault.path.clone(), fault.message()))
     }
 }

@@ -5,7 +5,7 @@ use std::{
     hash::{Hash, Hasher},
 };
 
-use super::{Faults, Members, Node, NodeId, Problem, Rule, Types};
+use super::{Faults, Members, Node, NodeId, Problem, Rule, Types, one_of};
 use crate::{
     json::{Json, Map},
     text::{listed, quoted, shortened},
@@ -44,6 +44,7 @@ pub(crate) struct Validator<'s> {
     nodes: &'s [Node],
     /// Only a reference can bring a value to one node twice. Without this, that is exponential.
     verdicts: HashMap<(NodeId, Identity), Verdict<'s>>,
+    visits: usize,
 }
 
 impl<'s> Validator<'s> {
@@ -51,10 +52,17 @@ impl<'s> Validator<'s> {
         Self {
             nodes,
             verdicts: HashMap::new(),
+            visits: 0,
         }
     }
 
+    /// How many subschemas it has applied.
+    pub(crate) fn visits(&self) -> usize {
+        self.visits
+    }
+
     pub(crate) fn node(&mut self, id: NodeId, value: &Json) -> Verdict<'s> {
+        self.visits += 1;
         let node = &self.nodes[id];
         if !node.is_referenced {
             return self.rules(&node.rules, value);
@@ -87,9 +95,8 @@ impl<'s> Validator<'s> {
             (Rule::Types(types), _) => {
                 (!types.overlaps(Types::of(value))).then(|| Problem::wrong_type(*types))
             }
-            (Rule::Values(values), _) => (!values.contains(value)).then(|| {
-                Problem::expected(|| format!("one of {}", listed(values.iter().map(shortened))))
-            }),
+            (Rule::Values(values), _) => (!values.contains(value))
+                .then(|| Problem::expected(|| one_of(values.iter().map(shortened)))),
             (Rule::Limit(limit), _) => (!limit.allows(value)).then(|| Problem::past(limit)),
             (Rule::All(nodes), _) => {
                 return nodes
@@ -104,10 +111,17 @@ impl<'s> Validator<'s> {
                 _,
             ) => self.union(branches, *exclusive, value),
             (Rule::Not(node), _) => self.node(*node, value).is_ok().then(|| {
-                let source = &self.nodes[*node].source;
-                Problem::expected(move || {
-                    format!("a value that does not fit {}", shortened(source))
-                })
+                let node = &self.nodes[*node];
+                match &node.rules[..] {
+                    [Rule::Required(keys)] if value.as_object().is_some() => Problem::new(|_| {
+                        let together = if keys.len() > 1 { " together" } else { "" };
+                        let keys = listed(keys.iter().map(|key| quoted(key)));
+                        format!("{keys} must not be given{together}")
+                    }),
+                    _ => Problem::expected(|| {
+                        format!("a value that does not fit {}", shortened(&node.source))
+                    }),
+                }
             }),
             (
                 Rule::If {
@@ -147,11 +161,19 @@ impl<'s> Validator<'s> {
                 Err(faults) => attempts.push(faults),
             }
         }
-        match matching.len() {
-            0 => Some(Problem::no_alternative(attempts)),
-            1 => None,
-            _ => Some(Problem::several_alternatives(matching)),
+        if matching.len() == 1 {
+            return None;
         }
+        let nodes = self.nodes;
+        let keys = branches.iter().map(|id| match &nodes[*id].rules[..] {
+            [Rule::Required(keys)] if !keys.is_empty() => Some(&keys[..]),
+            _ => None,
+        });
+        Some(match keys.collect() {
+            Some(groups) if value.as_object().is_some() => Problem::key_choice(groups, exclusive),
+            _ if matching.is_empty() => Problem::no_alternative(&attempts),
+            _ => Problem::several_alternatives(matching),
+        })
     }
 
     fn array_rule(

@@ -3,6 +3,7 @@
 //! The generator makes its Rust types from these shapes and the readers fill them in, so the two
 //! cannot disagree. Rules that a kind does not express stay beside it, and are checked after.
 
+mod array;
 mod object;
 mod shaper;
 mod union;
@@ -101,6 +102,8 @@ pub struct Union {
 pub struct Tag {
     /// The field's name.
     pub key: String,
+    /// Whether every variant requires it.
+    pub required: bool,
     /// Each value's variant.
     pub variants: IndexMap<String, usize>,
 }

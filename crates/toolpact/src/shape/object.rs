@@ -45,12 +45,14 @@ impl Shaper<'_> {
             && !has_patterns
             && parts.iter().all(|part| part.rest.is_none());
 
+        let lookups = parts.iter().map(|part| 1 + part.patterns.len()).sum();
         let mut sources: IndexMap<String, Vec<NodeId>> = IndexMap::new();
         let nodes_for = |key: &str| parts.iter().flat_map(|part| part.nodes_for(key)).collect();
         for key in parts
             .iter()
             .flat_map(|part| part.properties.keys())
             .chain(&required)
+            .take_while(|_| self.spend(lookups))
         {
             sources.entry(key.clone()).or_insert_with(|| nodes_for(key));
         }
@@ -121,7 +123,7 @@ impl Shaper<'_> {
         let mut waiting: Vec<_> = self.rules(atoms).map(|rule| (rule, true)).collect();
         waiting.retain(|(rule, _)| !matches!(rule, Rule::Members(_)));
         waiting.reverse();
-        while let Some((rule, declares)) = waiting.pop() {
+        while let Some((rule, declares)) = waiting.pop().filter(|_| self.spend(1)) {
             let tested = match rule {
                 Rule::Members(members) => {
                     for (key, node) in &members.properties {

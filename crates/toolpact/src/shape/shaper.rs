@@ -1,6 +1,9 @@
 //! Works out the shape of a set of rules that must all hold.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cell::Cell,
+    collections::{HashMap, HashSet},
+};
 
 use indexmap::IndexSet;
 
@@ -12,9 +15,6 @@ use crate::{
 
 /// Bounds the rules that shaping visits, since merging can multiply them.
 const MAX_WORK: usize = 1_000_000;
-
-/// Rust implements its traits for tuples up to this long.
-const MAX_TUPLE: usize = 12;
 
 /// One rule of one node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,7 +47,7 @@ pub(crate) fn shape(nodes: &mut Vec<Node>, root_types: Types) -> Result<Shaped, 
         shapes: Vec::new(),
         layouts: IndexSet::new(),
         alternatives: HashMap::new(),
-        work: 0,
+        work: Cell::new(0),
     };
     let root = shaper.edge_within(&[0], root_types);
     let mut own_shapes = HashMap::new();
@@ -67,7 +67,7 @@ pub(crate) fn shape(nodes: &mut Vec<Node>, root_types: Types) -> Result<Shaped, 
         shaper.force(next);
         next += 1;
     }
-    if shaper.work > MAX_WORK {
+    if !shaper.spend(0) {
         return Err(SchemaError::new(
             "",
             "merging this schema's `allOf` and unions passes the limit of 1,000,000 nodes",
@@ -90,10 +90,16 @@ pub(super) struct Shaper<'a> {
     layouts: IndexSet<Demand>,
     /// Union nodes that shaping made up, by their branches.
     pub(super) alternatives: HashMap<Vec<NodeId>, NodeId>,
-    work: usize,
+    work: Cell<usize>,
 }
 
 impl Shaper<'_> {
+    /// `false` past the limit, where the shapes no longer matter and loops should end.
+    pub(super) fn spend(&self, work: usize) -> bool {
+        self.work.set(self.work.get().saturating_add(work));
+        self.work.get() <= MAX_WORK
+    }
+
     pub(super) fn rule(&self, atom: Atom) -> &Rule {
         &self.nodes[atom.node].rules[atom.index]
     }
@@ -112,7 +118,7 @@ impl Shaper<'_> {
     }
 
     fn gather(&self, node: NodeId, seen: &mut HashSet<NodeId>, atoms: &mut Vec<Atom>) {
-        if !seen.insert(node) {
+        if !seen.insert(node) || !self.spend(1) {
             return;
         }
         for (index, rule) in self.nodes[node].rules.iter().enumerate() {
@@ -134,6 +140,9 @@ impl Shaper<'_> {
         let mut found = IndexSet::new();
         let mut waiting: Vec<_> = roots.iter().rev().copied().collect();
         while let Some(node) = waiting.pop() {
+            if !self.spend(1) {
+                break;
+            }
             if !found.insert(node) {
                 continue;
             }
@@ -169,7 +178,7 @@ impl Shaper<'_> {
     }
 
     pub(super) fn intern(&mut self, demand: Demand) -> ShapeId {
-        self.work += demand.atoms.len().max(1);
+        self.spend(demand.atoms.len().max(1));
         let (id, is_new) = self.demands.insert_full(demand);
         if is_new {
             self.shapes.push(None);
@@ -181,10 +190,20 @@ impl Shaper<'_> {
     pub(super) fn force(&mut self, id: ShapeId) -> &Shape {
         let shape = match self.shapes[id].take() {
             Some(shape) => shape,
-            None if self.work > MAX_WORK => Shape::new(Kind::Never, Types::NONE),
+            None if !self.spend(self.size(id)) => Shape::new(Kind::Never, Types::NONE),
             None => self.build(&self.demands[id].clone()),
         };
         self.shapes[id].insert(shape)
+    }
+
+    /// The values and names that building the shape goes through.
+    fn size(&self, id: ShapeId) -> usize {
+        let sizes = self.rules(&self.demands[id].atoms).map(|rule| match rule {
+            Rule::Values(values) => values.len(),
+            Rule::Required(names) => names.len(),
+            _ => 0,
+        });
+        sizes.sum()
     }
 
     fn build(&mut self, demand: &Demand) -> Shape {
@@ -224,6 +243,7 @@ impl Shaper<'_> {
         for rule in self.rules(atoms) {
             validator.rule(rule, &Json::Null, &mut faults);
         }
+        self.spend(validator.visits());
         faults.total() == 0
     }
 
@@ -332,41 +352,6 @@ impl Shaper<'_> {
         }
         self.checked_by(kind, Types::STRING, atoms, |rule| {
             !matches!(rule, Rule::Values(_))
-        })
-    }
-
-    fn array(&mut self, atoms: &[Atom]) -> Shape {
-        let (mut min, mut max, mut lists) = (0, usize::MAX, Vec::new());
-        for rule in self.rules(atoms) {
-            match rule {
-                Rule::Limit(Limit::MinItems(count)) => min = min.max(*count),
-                Rule::Limit(Limit::MaxItems(count)) => max = max.min(*count),
-                Rule::Items { prefix, rest } => {
-                    if rest.is_some_and(|rest| self.nodes[rest].is_false()) {
-                        max = max.min(prefix.len());
-                    }
-                    lists.push((prefix.clone(), *rest));
-                }
-                _ => {}
-            }
-        }
-        let nodes_at = |index: usize| -> Vec<_> {
-            let nodes = lists
-                .iter()
-                .map(|(prefix, rest)| prefix.get(index).copied().or(*rest));
-            nodes.flatten().collect()
-        };
-        let is_positional = lists.iter().any(|(prefix, _)| !prefix.is_empty());
-        let kind = if !is_positional {
-            Kind::List(self.edge(&nodes_at(0)))
-        } else if min == max && (1..=MAX_TUPLE).contains(&min) {
-            Kind::Tuple((0..min).map(|index| self.edge(&nodes_at(index))).collect())
-        } else {
-            let kind = Kind::List(self.edge(&[]));
-            return self.checked_by(kind, Types::ARRAY, atoms, |_| true);
-        };
-        self.checked_by(kind, Types::ARRAY, atoms, |rule| {
-            !matches!(rule, Rule::Items { .. })
         })
     }
 }

@@ -62,6 +62,9 @@ impl Shaper<'_> {
         let others: IndexSet<_> = others.collect();
         let mut variants = Vec::new();
         for branch in branches {
+            if !self.spend(1) {
+                break;
+            }
             let mut atoms = others.clone();
             atoms.extend(self.atoms(&[branch]));
             let atoms = atoms.into_iter().collect();
@@ -84,16 +87,17 @@ impl Shaper<'_> {
 
     /// Whether the branches say what a value is, rather than only narrow it ("`id` or `url`").
     fn changes_shape(&self, atoms: &[Atom], branches: &[NodeId]) -> bool {
-        if self
-            .rules(atoms)
-            .any(|rule| matches!(rule, Rule::Values(_)))
+        if !self.spend(atoms.len())
+            || self
+                .rules(atoms)
+                .any(|rule| matches!(rule, Rule::Values(_)))
         {
             return false;
         }
         let listed = self.members(atoms);
         let has_fields = self.lists_properties(atoms);
         let (mut waiting, mut seen) = (branches.to_vec(), HashSet::new());
-        while let Some(node) = waiting.pop() {
+        while let Some(node) = waiting.pop().filter(|_| self.spend(1)) {
             for rule in self.nodes[node]
                 .rules
                 .iter()
@@ -216,6 +220,9 @@ fn find_tag(shapes: &[Shape], union: &Union) -> Option<Tag> {
         }
         Some(Tag {
             key: key.clone(),
+            required: objects
+                .iter()
+                .all(|(_, object)| object.fields[key].required),
             variants,
         })
     })

@@ -64,8 +64,14 @@ impl Pattern {
         }
     }
 
+    pub(super) fn size(&self) -> usize {
+        self.automaton.size()
+    }
+
     fn build_dfa(&self) -> Option<dense::DFA<Vec<u32>>> {
-        if self.has_look_around() || self.automaton.size() > MAX_STATES_FOR_DFA {
+        // A DFA finds `\B` inside a character, and takes quadratic time to search past it.
+        let splits_characters = self.translated.contains(r"\B");
+        if self.has_look_around() || splits_characters || self.size() > MAX_STATES_FOR_DFA {
             return None;
         }
         let config = dense::Config::new()

@@ -1,0 +1,165 @@
+//! Finds the variant of a union that a value belongs to.
+
+use super::{
+    expectation::one_of,
+    thorough::{Effort, Outcome, Reader, Reading, same_letters},
+};
+use crate::{
+    json::Json,
+    rules::{Faults, Identity, Problem, Types},
+    shape::{Edge, ShapeId, Tag, Union},
+};
+
+/// A variant's index, and the value as that variant reads it.
+type Chosen = (usize, Reading);
+
+impl<'s> Reader<'s> {
+    /// The variant that `value` belongs to, and its reading.
+    pub(super) fn choose(
+        &mut self,
+        id: ShapeId,
+        union: &'s Union,
+        value: &Json,
+    ) -> Outcome<'s, Chosen> {
+        if let Some(index) = self.schema.only_variant_for(union, Types::of(value)) {
+            let reading = self.as_sent(union.variants[index].shape, value);
+            return reading.map(|reading| (index, reading));
+        }
+        if let Some(outcome) = self.choices.get(&(id, Identity(value.clone()))) {
+            return outcome.clone();
+        }
+        let outcome = self.try_variants(union, value);
+        self.remember(id, value, &outcome);
+        outcome
+    }
+
+    fn remember(&mut self, id: ShapeId, sent: &Json, outcome: &Outcome<'s, Chosen>) {
+        // The repaired value is asked about again when it is decoded.
+        if let Ok((index, Reading { value, effort })) = outcome
+            && *effort != Effort::Exact
+        {
+            let exact = Reading {
+                value: value.clone(),
+                effort: Effort::Exact,
+            };
+            self.choices
+                .insert((id, Identity(value.clone())), Ok((*index, exact)));
+        }
+        self.choices
+            .insert((id, Identity(sent.clone())), outcome.clone());
+    }
+
+    /// The variant of a value that has been read.
+    pub(super) fn variant_of(
+        &mut self,
+        id: ShapeId,
+        union: &'s Union,
+        value: &Json,
+    ) -> Option<usize> {
+        let only = self.schema.only_variant_for(union, Types::of(value));
+        only.or_else(|| Some(self.choose(id, union, value).ok()?.0))
+    }
+
+    fn try_variants(&mut self, union: &'s Union, value: &Json) -> Outcome<'s, Chosen> {
+        let candidates = self.candidates(union, value)?;
+        let mut outcomes = Vec::new();
+        for &index in &candidates {
+            match self.as_sent(union.variants[index].shape, value) {
+                Ok(reading) if reading.effort == Effort::Exact && !union.exclusive => {
+                    return Ok((index, reading));
+                }
+                outcome => outcomes.push(outcome),
+            }
+        }
+        self.nearest(union, value, &candidates, outcomes)
+    }
+
+    fn candidates(&self, union: &'s Union, value: &Json) -> Outcome<'s, Vec<usize>> {
+        let by_type = || Ok(self.schema.variants_for(union, Types::of(value)).collect());
+        let Some((tag, members)) = union.tag.as_ref().zip(value.as_object()) else {
+            return by_type();
+        };
+        let sent = members.get(&tag.key);
+        if sent.is_none_or(Json::is_null) && !tag.required {
+            return by_type();
+        }
+        if let Some(index) = sent.and_then(|sent| tagged_variant(tag, sent.as_str()?)) {
+            return Ok(vec![index]);
+        }
+        let expected = || one_of(tag.variants.keys());
+        let problem = match sent {
+            Some(_) => Problem::expected(expected),
+            None => Problem::new(move |_| format!("missing; expected {}", expected())),
+        };
+        let mut faults = Faults::default();
+        faults.add_under(&tag.key, Faults::one(problem, sent.unwrap_or(&Json::Null)));
+        Err(faults)
+    }
+
+    /// Of the candidates that fit, the one that needed the least repair.
+    fn nearest(
+        &mut self,
+        union: &'s Union,
+        value: &Json,
+        candidates: &[usize],
+        outcomes: Vec<Outcome<'s>>,
+    ) -> Outcome<'s, Chosen> {
+        let fitting = (candidates.iter().zip(&outcomes))
+            .filter_map(|(index, outcome)| Some((*index, outcome.as_ref().ok()?)));
+        let Some((index, best)) = fitting.clone().min_by_key(|(_, reading)| reading.effort) else {
+            return Err(likeliest(
+                outcomes.into_iter().filter_map(Result::err).collect(),
+                value,
+            ));
+        };
+        if union.exclusive {
+            let rivals = fitting.filter(|(_, reading)| reading.effort == best.effort);
+            let mut matching: Vec<_> = rivals.map(|(index, _)| index).collect();
+            if matching.len() == 1 && best.effort != Effort::Exact {
+                matching = candidates.to_vec();
+                matching.retain(|other| {
+                    *other == index || self.fits_as_it_is(&union.variants[*other], &best.value)
+                });
+            }
+            if matching.len() > 1 {
+                return Err(Faults::one(Problem::several_alternatives(matching), value));
+            }
+        }
+        Ok((index, best.clone()))
+    }
+
+    /// The referee's own repairs count for nothing, so it needs no referee in turn.
+    fn fits_as_it_is(&mut self, variant: &Edge, repaired: &Json) -> bool {
+        if self.is_referee {
+            return false;
+        }
+        let schema = self.schema;
+        let referee = self
+            .referee
+            .get_or_insert_with(|| Box::new(Self::new(schema, true)));
+        referee.is_referee = true;
+        let reading = referee.as_sent(variant.shape, repaired);
+        reading.is_ok_and(|reading| reading.effort == Effort::Exact)
+    }
+}
+
+fn tagged_variant(tag: &Tag, text: &str) -> Option<usize> {
+    tag.variants.get(text).copied().or_else(|| {
+        let mut alike = tag
+            .variants
+            .iter()
+            .filter(|(name, _)| same_letters(name, text));
+        let (_, index) = alike.next()?;
+        alike.next().is_none().then_some(*index)
+    })
+}
+
+/// The faults of the variant that came nearest, or of several if none stands out.
+fn likeliest<'s>(mut attempts: Vec<Faults<'s>>, value: &Json) -> Faults<'s> {
+    let fewest = attempts.iter().map(Faults::places).min();
+    attempts.retain(|faults| Some(faults.places()) == fewest);
+    match <[_; 1]>::try_from(attempts) {
+        Ok([only]) => only,
+        Err(several) => Faults::one(Problem::no_alternative(&several), value),
+    }
+}

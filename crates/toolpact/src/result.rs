@@ -1,0 +1,177 @@
+//! The answer to a call: what the model is told, and what only the application sees.
+
+use std::{fmt, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    call::ToolCall,
+    output::Output,
+    read::{ArgumentError, Repair},
+    tool_error::ToolError,
+};
+
+/// The answer to one call. Only what is meant for the model is serialized.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ToolResult {
+    id: String,
+    tool: String,
+    output: Output,
+    is_error: bool,
+    #[serde(skip)]
+    private: Box<Private>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Private {
+    returned: Option<Output>,
+    failure: Option<Failure>,
+    repairs: Vec<Repair>,
+}
+
+/// Why a call failed. `Display` is the application's text; the model's is [`ToolResult::output`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Failure {
+    /// The tool is unknown, or the arguments do not meet the contract. Nothing ran.
+    Arguments(ArgumentError),
+    /// The tool has run `max_invocations` times. Nothing ran.
+    InvocationLimit(u64),
+    /// The tool has failed `max_invocation_exceptions` times. Nothing ran.
+    ExceptionLimit(u64),
+    /// Approval was denied, for this reason. Nothing ran.
+    Denied(String),
+    /// The handler did not finish within its `timeout`, and was dropped.
+    Timeout(Duration),
+    /// The handler panicked, with this message.
+    Panic(String),
+    /// The handler, a middleware or the application gave an error.
+    Error(ToolError),
+}
+
+impl ToolResult {
+    /// A success.
+    pub fn done(call: &ToolCall, output: impl Into<Output>) -> Self {
+        Self {
+            id: call.id().to_owned(),
+            tool: call.tool().to_owned(),
+            output: output.into(),
+            is_error: false,
+            private: Box::default(),
+        }
+    }
+
+    /// A failure. The model reads the error's text only if it is [`ToolError::for_model`].
+    pub fn failed(call: &ToolCall, error: ToolError) -> Self {
+        Self::of_failure(call, Failure::Error(error))
+    }
+
+    pub(crate) fn of_failure(call: &ToolCall, failure: Failure) -> Self {
+        let mut result = Self::done(call, failure.for_model());
+        result.is_error = true;
+        result.private.failure = Some(failure);
+        result
+    }
+
+    /// The call's id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The name that the call used.
+    pub fn tool(&self) -> &str {
+        &self.tool
+    }
+
+    /// What the model is told.
+    pub fn output(&self) -> &Output {
+        &self.output
+    }
+
+    /// What the handler gave, before a hook or the size cap changed it.
+    pub fn returned(&self) -> &Output {
+        self.private.returned.as_ref().unwrap_or(&self.output)
+    }
+
+    /// Whether the call failed.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// Why the call failed, for the application. A deserialized result no longer has it.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.private.failure.as_ref()
+    }
+
+    /// The slips in the arguments that were put right.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.private.repairs
+    }
+
+    pub(crate) fn with_repairs(mut self, repairs: Vec<Repair>) -> Self {
+        self.private.repairs = repairs;
+        self
+    }
+
+    pub(crate) fn show(&mut self, output: Output) {
+        let returned = std::mem::replace(&mut self.output, output);
+        self.private.returned.get_or_insert(returned);
+    }
+}
+
+impl Failure {
+    fn for_model(&self) -> String {
+        const INTERNAL: &str = "The tool failed with an internal error.";
+        match self {
+            Self::Panic(_) => INTERNAL.to_owned(),
+            Self::Error(error) => error.model_message().unwrap_or(INTERNAL).to_owned(),
+            _ => self.to_string(),
+        }
+    }
+
+    /// For `error.type` in a span.
+    pub(crate) fn kind(&self) -> &'static str {
+        match self {
+            Self::Arguments(error) if error.is_unknown_tool() => "unknown_tool",
+            Self::Arguments(_) => "invalid_arguments",
+            Self::InvocationLimit(_) => "invocation_limit",
+            Self::ExceptionLimit(_) => "exception_limit",
+            Self::Denied(_) => "denied",
+            Self::Timeout(_) => "timeout",
+            Self::Panic(_) => "panic",
+            Self::Error(_) => "tool_error",
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const NO_MORE: &str = "It did not run. Do not call it again.";
+        match self {
+            Self::Arguments(error) => error.fmt(f),
+            Self::InvocationLimit(limit) => write!(
+                f,
+                "This tool has reached its limit of calls ({limit}). {NO_MORE}"
+            ),
+            Self::ExceptionLimit(limit) => write!(
+                f,
+                "This tool has reached its limit of failures ({limit}). {NO_MORE}"
+            ),
+            Self::Denied(reason) if reason.trim().is_empty() => {
+                f.write_str("The call was denied. The tool did not run.")
+            }
+            Self::Denied(reason) => write!(
+                f,
+                "The call was denied. The tool did not run. Reason: {reason}"
+            ),
+            Self::Timeout(limit) => write!(
+                f,
+                "The tool did not finish within {limit:?}. It may have had an effect."
+            ),
+            Self::Panic(message) => write!(f, "the tool panicked: {message}"),
+            Self::Error(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}

@@ -1,0 +1,91 @@
+//! Bounds how deeply checking a value can recurse, so that no schema overflows the stack.
+
+use super::{Node, NodeId, Rule, SchemaError};
+use crate::json::MAX_DEPTH;
+
+/// The most subschemas that may be open at once. This many fit a 2 MiB stack in a debug build.
+const MAX_OPEN_NODES: usize = 640;
+
+pub(super) fn check(nodes: &[Node]) -> Vec<SchemaError> {
+    let mut depths = vec![Depth::Unknown; nodes.len()];
+    let (mut by_depth, mut errors) = (Vec::new(), Vec::new());
+    for id in 0..nodes.len() {
+        match in_place_depth(nodes, id, 0, &mut depths) {
+            Ok(depth) => by_depth.push((depth, id)),
+            Err(error) => errors.push(error),
+        }
+    }
+    if errors.is_empty() {
+        by_depth.sort_unstable();
+        errors.extend(too_many_open(nodes, &by_depth));
+    }
+    errors
+}
+
+/// A schema that holds itself repeats its chain of references and unions at every level of a value.
+fn too_many_open(nodes: &[Node], by_depth: &[(usize, NodeId)]) -> Option<SchemaError> {
+    let &(longest, _) = by_depth.last()?;
+    if (longest + 1) * MAX_DEPTH <= MAX_OPEN_NODES {
+        return None;
+    }
+    let mut open = vec![0; nodes.len()];
+    for _ in 0..MAX_DEPTH {
+        let below = open.clone();
+        for &(_, id) in by_depth {
+            let rules = || nodes[id].rules.iter();
+            let in_place = rules()
+                .flat_map(Rule::in_place_nodes)
+                .map(|node| open[node]);
+            let inside = rules().flat_map(Rule::part_nodes).map(|node| below[node]);
+            open[id] = 1 + in_place.chain(inside).max().unwrap_or(0);
+            if open[id] > MAX_OPEN_NODES {
+                return Some(SchemaError::new(
+                    &nodes[id].pointer,
+                    "a deep value would take this schema past the limit of 640 nested subschemas",
+                    "use fewer references and unions between one level of the value and the next",
+                ));
+            }
+        }
+        if open == below {
+            break;
+        }
+    }
+    None
+}
+
+#[derive(Clone, Copy)]
+enum Depth {
+    Unknown,
+    Measuring,
+    Known(usize),
+}
+
+/// Bounds how long a check can go on without entering the value. Everything later recurses on this.
+fn in_place_depth(
+    nodes: &[Node],
+    id: NodeId,
+    above: usize,
+    depths: &mut [Depth],
+) -> Result<usize, SchemaError> {
+    let error = |message: &str, help| Err(SchemaError::new(&nodes[id].pointer, message, help));
+    match depths[id] {
+        Depth::Measuring => error(
+            "this schema refers to itself without end",
+            "a schema may hold itself only in a field or in a list's items",
+        ),
+        Depth::Known(depth) if above + depth <= MAX_DEPTH => Ok(depth),
+        Depth::Unknown if above <= MAX_DEPTH => {
+            depths[id] = Depth::Measuring;
+            let mut inner = nodes[id].rules.iter().flat_map(Rule::in_place_nodes);
+            let depth = inner.try_fold(0, |deepest, node| {
+                Ok(deepest.max(1 + in_place_depth(nodes, node, above + 1, depths)?))
+            });
+            depths[id] = Depth::Known(*depth.as_ref().unwrap_or(&0));
+            depth
+        }
+        _ => error(
+            "references and unions are chained past the limit of 64 levels",
+            "refer to the last schema of the chain directly",
+        ),
+    }
+}

@@ -1,0 +1,47 @@
+//! Tells lists from tuples.
+
+use super::{
+    Kind, Shape,
+    shaper::{Atom, Shaper},
+};
+use crate::rules::{Limit, Rule, Types};
+
+/// Rust implements its traits for tuples up to this long.
+const MAX_TUPLE: usize = 12;
+
+impl Shaper<'_> {
+    pub(super) fn array(&mut self, atoms: &[Atom]) -> Shape {
+        let (mut min, mut max, mut lists) = (0, usize::MAX, Vec::new());
+        for rule in self.rules(atoms) {
+            match rule {
+                Rule::Limit(Limit::MinItems(count)) => min = min.max(*count),
+                Rule::Limit(Limit::MaxItems(count)) => max = max.min(*count),
+                Rule::Items { prefix, rest } => {
+                    if rest.is_some_and(|rest| self.nodes[rest].is_false()) {
+                        max = max.min(prefix.len());
+                    }
+                    lists.push((prefix.clone(), *rest));
+                }
+                _ => {}
+            }
+        }
+        let nodes_at = |index: usize| -> Vec<_> {
+            let nodes = lists
+                .iter()
+                .map(|(prefix, rest)| prefix.get(index).copied().or(*rest));
+            nodes.flatten().collect()
+        };
+        let is_positional = lists.iter().any(|(prefix, _)| !prefix.is_empty());
+        let kind = if !is_positional {
+            Kind::List(self.edge(&nodes_at(0)))
+        } else if min == max && (1..=MAX_TUPLE).contains(&min) {
+            Kind::Tuple((0..min).map(|index| self.edge(&nodes_at(index))).collect())
+        } else {
+            let kind = Kind::List(self.edge(&[]));
+            return self.checked_by(kind, Types::ARRAY, atoms, |_| true);
+        };
+        self.checked_by(kind, Types::ARRAY, atoms, |rule| {
+            !matches!(rule, Rule::Items { .. })
+        })
+    }
+}

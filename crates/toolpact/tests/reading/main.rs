@@ -1,0 +1,13 @@
+//! Reading arguments: the keyword rules, repairs, refusals and limits.
+
+mod both_ways;
+mod calls;
+mod limits;
+mod oracle;
+mod patterns;
+mod random_schemas;
+mod random_values;
+mod recorder;
+mod refusals;
+mod suite;
+mod support;
