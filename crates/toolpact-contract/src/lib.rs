@@ -11,6 +11,7 @@
 
 pub mod codes;
 mod diagnostic;
+pub mod import;
 pub mod keywords;
 mod limits;
 mod model;

@@ -1,0 +1,104 @@
+//! Makes a tool's `parameters` describe an object.
+
+use toolpact::__private::{Json, Map, shortened};
+
+use super::{Place, types::declared};
+use crate::{
+    import::changes::Log,
+    keywords::{Holds, keyword, rewrite},
+};
+
+/// The one argument of a tool whose parameters were a single value.
+const SOLE_ARGUMENT: &str = "value";
+
+fn object_of(properties: Json) -> Map {
+    Map::from_iter([
+        ("type".to_owned(), "object".into()),
+        ("properties".to_owned(), properties),
+    ])
+}
+
+/// Reads the lists of arguments that stand in for a schema.
+pub(super) fn as_schema(published: Json, log: &mut Log<'_>) -> Json {
+    let properties = match &published {
+        Json::Object(members) if !lists_arguments(members) => return published,
+        Json::Object(_) => Some(published.clone()),
+        Json::Array(items) => (items.iter().map(named_argument))
+            .collect::<Option<Map>>()
+            .map(Json::from),
+        _ => None,
+    };
+    let Some(properties) = properties else {
+        let old = shortened(published);
+        log.note(
+            "",
+            format!("changed {old} to any object, because it must be a schema"),
+        );
+        return Json::object([("type", "object".into())]);
+    };
+    log.note(
+        "",
+        "written as an object's `properties`, because it must be a schema",
+    );
+    object_of(properties).into()
+}
+
+/// `{"city": {"type": "string"}}`, with no object around it.
+fn lists_arguments(members: &Map) -> bool {
+    let could_be_keyword = |key: &str| {
+        let holds = keyword(key).map(|known| known.holds);
+        key.starts_with("x-") || matches!(holds, Some(Holds::SchemaMap))
+    };
+    let is_argument = |(key, value): (&String, &Json)| {
+        !could_be_keyword(key) && value.get("type").or(value.get("description")).is_some()
+    };
+    members.keys().any(|key| keyword(key).is_none()) && members.iter().all(is_argument)
+}
+
+fn named_argument(item: &Json) -> Option<(String, Json)> {
+    let mut keywords = item.as_object()?.clone();
+    let name = keywords.shift_remove("name")?.as_str()?.to_owned();
+    Some((name, keywords.into()))
+}
+
+pub(super) fn as_object(mut schema: Json, log: &mut Log<'_>) -> Json {
+    let Some(keywords) = schema.as_object_mut() else {
+        return schema;
+    };
+    let types = declared(keywords);
+    if types.is_some_and(|types| !types.contains(&"object")) && !keywords.contains_key("properties")
+    {
+        return wrapped(&schema, log);
+    }
+    let mut place = Place {
+        keywords,
+        pointer: "",
+        log,
+    };
+    let reason = "arguments are always an object";
+    if place.get("type") != Some("object".into()) {
+        place.set("type", "object".into(), reason);
+    }
+    schema
+}
+
+fn wrapped(schema: &Json, log: &mut Log<'_>) -> Json {
+    let moved = rewrite(schema, "", &mut |_, inner| {
+        let target = inner.get("$ref").and_then(Json::as_str);
+        let path = target.and_then(|target| target.strip_prefix('#'));
+        let Some(path) = path.filter(|path| path.is_empty() || path.starts_with('/')) else {
+            return;
+        };
+        let target = format!("#/properties/{SOLE_ARGUMENT}{path}");
+        if let Some(keywords) = inner.as_object_mut() {
+            keywords.insert("$ref".into(), target.into());
+        }
+    });
+    let message = format!(
+        "moved into the argument `{SOLE_ARGUMENT}`, because arguments are always an object"
+    );
+    log.note("", message);
+    let mut root = object_of(Json::object([(SOLE_ARGUMENT, moved)]));
+    root.insert("required".into(), Json::array([SOLE_ARGUMENT]));
+    root.into()
+}
