@@ -1,0 +1,78 @@
+//! The build script's side: files in, files out, and messages that Cargo shows.
+
+use std::{
+    collections::BTreeMap,
+    env, fs,
+    path::{Path, PathBuf},
+    process,
+    sync::{Mutex, PoisonError},
+};
+
+use toolpact::__private::printable;
+use toolpact_contract::{Source, load};
+
+use crate::generate::generate;
+
+/// The contracts that this build script has compiled, by stem.
+static COMPILED: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+
+/// Checks the contract at `path`, and generates what `toolpact::include_tools!` includes.
+///
+/// Call it from `build.rs`, once per contract. The path is relative to the crate's folder.
+/// Warnings appear as Cargo's own. On an error it prints every diagnostic and ends the build.
+pub fn compile(path: impl AsRef<Path>) {
+    let path = path.as_ref();
+    println!(
+        "cargo::rerun-if-changed={}",
+        printable(&path.to_string_lossy())
+    );
+    if let Err(message) = try_compile(path) {
+        eprintln!("{message}");
+        process::exit(1);
+    }
+}
+
+fn try_compile(path: &Path) -> Result<(), String> {
+    let folder =
+        env::var_os("OUT_DIR").ok_or("error: call `toolpact_build::compile` from build.rs")?;
+    let source = Source::read(path).map_err(|error| format!("error: {error}"))?;
+    let stem = claim_stem(path)?;
+    let checked = load(&source);
+    let mut diagnostics = checked.diagnostics;
+    let generated = checked.contract.map(|contract| generate(&contract, &stem));
+    let files = generated.and_then(|files| files.map_err(|errors| diagnostics.extend(errors)).ok());
+    let report: String = diagnostics
+        .iter()
+        .map(|diagnostic| diagnostic.render(&source, false) + "\n\n")
+        .collect();
+    let files = files.ok_or_else(|| report.trim_end().to_owned())?;
+    for line in report.trim_end().lines() {
+        println!("cargo::warning={line}");
+    }
+    for (name, text) in files {
+        let file = Path::new(&folder).join(name);
+        if fs::read(&file).ok().as_deref() != Some(text.as_bytes()) {
+            fs::write(&file, text)
+                .map_err(|error| format!("error: cannot write {}: {error}", file.display()))?;
+        }
+    }
+    Ok(())
+}
+
+/// Generated files are named after the stem, so a second contract with it would replace the first.
+fn claim_stem(path: &Path) -> Result<String, String> {
+    let stem = path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    match compiled.insert(stem.to_lowercase(), path.to_owned()) {
+        Some(other) if other != path => Err(format!(
+            "error: {} and {} have the same file name, which `include_tools!` knows them by; rename one",
+            other.display(),
+            path.display()
+        )),
+        _ => Ok(stem),
+    }
+}

@@ -1,0 +1,119 @@
+//! `Call`, the `Handler` trait, and the one dispatch between them.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use toolpact_contract::{Contract, Tool};
+
+use super::{
+    docs::docs,
+    paths::{TOP, Viewpoint, ident},
+};
+use crate::layout::{Layout, ToolNames};
+
+pub(super) fn call(contract: &Contract, layout: &Layout) -> TokenStream {
+    let wires = contract.tools.iter().map(|tool| &tool.name);
+    let tool_docs = contract
+        .tools
+        .iter()
+        .map(|tool| docs(&format!("A call of `{}`.", tool.name)));
+    let variants: Vec<_> = layout
+        .tools
+        .iter()
+        .map(|tool| ident(&tool.variant))
+        .collect();
+    let arguments = layout
+        .tools
+        .iter()
+        .map(|tool| layout.type_path(&tool.arguments, TOP));
+    let indexes = (0..variants.len()).map(Literal::usize_unsuffixed);
+    quote! {
+        /// A call that meets the contract. It serializes as `{"tool": ..., "arguments": {...}}`.
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Call { #(#tool_docs #variants(#arguments),)* }
+
+        ::toolpact::__private::calls!([#(#indexes #wires #variants),*]);
+    }
+}
+
+/// What a tool's method gives back, inside its future.
+pub(super) fn result(layout: &Layout, names: &ToolNames, from: Viewpoint<'_>) -> TokenStream {
+    let returns = names
+        .returns
+        .as_ref()
+        .map(|returns| layout.type_path(returns, from));
+    let returns = returns.unwrap_or_else(|| quote!(::toolpact::Output));
+    quote!(::std::result::Result<#returns, ::toolpact::ToolError>)
+}
+
+fn methods(layout: &Layout, tool: &Tool, names: &ToolNames) -> TokenStream {
+    let (method, doc) = (ident(&names.method), docs(&tool.description));
+    let arguments = layout.type_path(&names.arguments, TOP);
+    let mut result = result(layout, names, TOP);
+    if !tool.sync {
+        result = quote!(impl ::std::future::Future<Output = #result> + ::std::marker::Send);
+    }
+    let cx = quote!(cx: ::toolpact::Invocation<'_, Self::Context>);
+    quote!(#doc fn #method(&self, #cx, args: #arguments) -> #result;)
+}
+
+fn run_arm(tool: &Tool, names: &ToolNames) -> TokenStream {
+    let (variant, method) = (ident(&names.variant), ident(&names.method));
+    let runner = if tool.sync {
+        quote!(finished)
+    } else {
+        quote!(running)
+    };
+    let convert = if names.returns.is_some() {
+        quote!(typed)
+    } else {
+        quote!(untyped)
+    };
+    quote! {
+        Call::#variant(args) => runtime::#runner(Handler::#method(&self.0, cx, args), runtime::#convert),
+    }
+}
+
+pub(super) fn handler(contract: &Contract, layout: &Layout) -> TokenStream {
+    let tools = || contract.tools.iter().zip(&layout.tools);
+    let methods = tools().map(|(tool, names)| methods(layout, tool, names));
+    let run_arms = tools().map(|(tool, names)| run_arm(tool, names));
+    let doc = docs(
+        contract
+            .description
+            .as_deref()
+            .unwrap_or("What the tools do: one method each."),
+    );
+    quote! {
+        #doc
+        pub trait Handler: ::std::marker::Send + ::std::marker::Sync + 'static {
+            /// The application's data for one conversation. It is never in a schema.
+            type Context: ::std::marker::Send + ::std::marker::Sync + 'static;
+            #(#methods)*
+        }
+
+        /// A handler as a toolset: `Registry::new().with(Tools(handler))`.
+        #[derive(Clone, Debug)]
+        pub struct Tools<H>(pub H);
+
+        impl<H: Handler> ::std::convert::From<Tools<H>> for ::toolpact::Toolset<H::Context> {
+            fn from(tools: Tools<H>) -> Self {
+                ::toolpact::__private::toolset(&CONTRACT, tools)
+            }
+        }
+
+        #[allow(unused)]
+        impl<H: Handler> ::toolpact::__private::Generated for Tools<H> {
+            type Context = H::Context;
+            type Call = Call;
+
+            fn run<'a>(
+                &'a self,
+                cx: ::toolpact::Invocation<'a, H::Context>,
+                call: Call,
+            ) -> ::toolpact::__private::Running<'a> {
+                use ::toolpact::__private as runtime;
+                match call { #(#run_arms)* }
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The only module that knows typify.
+//!
+//! typify panics on, or misreads, many real schemas, so it sees none. It gets bare skeletons under
+//! made-up names (`T7`, `f00002`), and gives back structs and enums with their cycles boxed.
+
+use std::collections::HashMap;
+
+use serde_json::{Map, Value, json};
+use typify::{TypeSpace, TypeSpaceSettings};
+
+use crate::layout::{Body, ItemId, Layout, Leaf, Type};
+
+/// Types that typify is handed as replacements, and that the syn pass then spells out.
+pub(super) const LEAVES: [Leaf; 5] = [
+    Leaf::Unit,
+    Leaf::Date,
+    Leaf::DateTime,
+    Leaf::Uuid,
+    Leaf::Any,
+];
+
+/// What a made-up type name stands for.
+pub(super) enum Placeholder {
+    Item(ItemId),
+    Leaf(Leaf),
+}
+
+impl Placeholder {
+    pub(super) fn parse(name: &str) -> Option<Self> {
+        let (letter, index) = name.split_at_checked(1)?;
+        let index = index.parse().ok()?;
+        match letter {
+            "T" => Some(Self::Item(index)),
+            "L" => LEAVES.get(index).copied().map(Self::Leaf),
+            _ => None,
+        }
+    }
+}
+
+fn reference(name: String) -> Value {
+    json!({"$ref": format!("#/definitions/{name}")})
+}
+
+fn schema(held: &Type) -> Value {
+    match held {
+        Type::Leaf(Leaf::Bool) => json!({"type": "boolean"}),
+        Type::Leaf(Leaf::Integer) => json!({"type": "integer"}),
+        Type::Leaf(Leaf::Number) => json!({"type": "number"}),
+        Type::Leaf(Leaf::String) => json!({"type": "string"}),
+        Type::Leaf(leaf) => reference(format!(
+            "L{}",
+            LEAVES.iter().take_while(|other| *other != leaf).count()
+        )),
+        Type::Item(id) => reference(format!("T{id}")),
+        Type::Option(inner) => json!({"oneOf": [schema(inner), {"type": "null"}]}),
+        Type::List(item) => json!({"type": "array", "items": schema(item)}),
+        Type::Map(value) => json!({"type": "object", "additionalProperties": schema(value)}),
+        Type::Tuple(parts) => {
+            let items: Vec<_> = parts.iter().map(schema).collect();
+            json!({"type": "array", "items": items, "minItems": parts.len(), "maxItems": parts.len()})
+        }
+    }
+}
+
+fn closed_object(properties: Map<String, Value>) -> Value {
+    let required: Vec<_> = properties.keys().collect();
+    json!({"type": "object", "required": required, "properties": properties, "additionalProperties": false})
+}
+
+fn definition(body: &Body) -> Option<Value> {
+    let types = body.types().into_iter().map(schema).enumerate();
+    match body {
+        Body::Choice(_) | Body::Alias(_) => None,
+        // typify sorts fields by name, hence the zeros.
+        Body::Record { .. } | Body::Wrapper(_) => Some(closed_object(
+            types
+                .map(|(index, held)| (format!("f{index:07}"), held))
+                .collect(),
+        )),
+        Body::Union(_) => {
+            let variant =
+                |(index, held)| closed_object(Map::from_iter([(format!("V{index}"), held)]));
+            Some(json!({"oneOf": types.map(variant).collect::<Vec<_>>()}))
+        }
+    }
+}
+
+/// The struct or enum of each record, wrapper and union.
+pub(super) fn items(layout: &Layout) -> Result<HashMap<ItemId, syn::Item>, String> {
+    let mut settings = TypeSpaceSettings::default();
+    settings.with_map_type("::std::collections::BTreeMap");
+    let leaves = (0..LEAVES.len()).map(|index| (format!("L{index}"), None));
+    let items = layout
+        .items
+        .iter()
+        .enumerate()
+        .map(|(id, item)| (format!("T{id}"), definition(&item.body)));
+    let mut definitions = Vec::new();
+    for (name, definition) in leaves.chain(items) {
+        if definition.is_none() {
+            settings.with_replacement(&name, &name, std::iter::empty());
+        }
+        let definition = serde_json::from_value(definition.unwrap_or(json!({})));
+        definitions.push((name, definition.map_err(|error| error.to_string())?));
+    }
+    let mut space = TypeSpace::new(&settings);
+    space
+        .add_ref_types(definitions)
+        .map_err(|error| error.to_string())?;
+    let file: syn::File = syn::parse2(space.to_stream()).map_err(|error| error.to_string())?;
+
+    let named = file.items.into_iter().filter_map(|item| {
+        let (syn::Item::Struct(syn::ItemStruct { ident, .. })
+        | syn::Item::Enum(syn::ItemEnum { ident, .. })) = &item
+        else {
+            return None;
+        };
+        let Placeholder::Item(id) = Placeholder::parse(&ident.to_string())? else {
+            return None;
+        };
+        Some((id, item))
+    });
+    Ok(named.collect())
+}

@@ -1,0 +1,149 @@
+//! The argument and result types: typify's items with our names and docs, in their modules.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::visit_mut::{self, VisitMut};
+
+use super::{
+    docs::docs,
+    paths::{Viewpoint, ident, leaf_path},
+    skeleton::{self, Placeholder},
+};
+use crate::layout::{Body, Holding, Item, Layout};
+
+pub(super) fn types(layout: &Layout) -> Result<TokenStream, String> {
+    let mut skeletons = skeleton::items(layout)?;
+    let mut top = Module::default();
+    for (id, item) in layout.items.iter().enumerate() {
+        let held = skeletons.remove(&id).map(|mut skeleton| {
+            Spell {
+                layout,
+                from: Viewpoint::Inside(&item.module),
+            }
+            .visit_item_mut(&mut skeleton);
+            held_types(skeleton)
+        });
+        let module = item.module.iter().fold(&mut top, |module, step| {
+            module.children.entry(step).or_default()
+        });
+        module
+            .items
+            .extend(declaration(layout, item, held.unwrap_or_default()));
+    }
+    Ok(top.into_tokens())
+}
+
+#[derive(Default)]
+struct Module<'a> {
+    items: TokenStream,
+    children: BTreeMap<&'a str, Module<'a>>,
+}
+
+impl Module<'_> {
+    fn into_tokens(self) -> TokenStream {
+        let mut tokens = self.items;
+        for (name, child) in self.children {
+            let (name, items) = (ident(name), child.into_tokens());
+            tokens.extend(quote! {
+                /// Types inside the type of this name.
+                pub mod #name { #items }
+            });
+        }
+        tokens
+    }
+}
+
+/// Replaces made-up names with real paths.
+struct Spell<'a> {
+    layout: &'a Layout,
+    from: Viewpoint<'a>,
+}
+
+impl VisitMut for Spell<'_> {
+    fn visit_type_mut(&mut self, held: &mut syn::Type) {
+        let name = if let syn::Type::Path(path) = held {
+            path.path.get_ident()
+        } else {
+            None
+        };
+        *held = syn::Type::Verbatim(
+            match name.and_then(|name| Placeholder::parse(&name.to_string())) {
+                Some(Placeholder::Item(id)) => self.layout.item_path(id, self.from),
+                Some(Placeholder::Leaf(leaf)) => leaf_path(leaf),
+                None => return visit_mut::visit_type_mut(self, held),
+            },
+        );
+    }
+}
+
+/// The type of each field or variant. serde's attributes go: its derives would be most of a
+/// user's rebuild, and the run time reads and writes these types itself.
+fn held_types(item: syn::Item) -> Vec<TokenStream> {
+    let types = |fields: syn::Fields| -> Vec<_> {
+        fields
+            .into_iter()
+            .map(|field| field.ty.into_token_stream())
+            .collect()
+    };
+    match item {
+        syn::Item::Struct(item) => types(item.fields),
+        syn::Item::Enum(item) => {
+            let variants =
+                item.variants
+                    .into_iter()
+                    .map(|variant| match &types(variant.fields)[..] {
+                        [only] => only.clone(),
+                        parts => quote!((#(#parts),*)),
+                    });
+            variants.collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn declaration(layout: &Layout, item: &Item, held: Vec<TokenStream>) -> TokenStream {
+    let (name, doc) = (ident(&item.name), docs(&item.doc));
+    let derives = quote!(#[derive(Clone, Debug, PartialEq)]);
+    match &item.body {
+        Body::Record { fields, extra } => {
+            let mut held = held.into_iter();
+            let kept = fields.iter().filter(|field| field.holding.held().is_some());
+            let mut members = TokenStream::new();
+            for (field, held) in kept.zip(&mut held) {
+                let (name, doc) = (ident(&field.name), docs(&field.doc));
+                members.extend(match field.holding {
+                    Holding::Always(_) => quote!(#doc pub #name: #held,),
+                    _ => quote!(#doc pub #name: ::std::option::Option<#held>,),
+                });
+            }
+            for (name, held) in extra.iter().map(|(name, _)| ident(name)).zip(held) {
+                members.extend(quote! {
+                    /// The keys that no field holds.
+                    pub #name: #held,
+                });
+            }
+            quote!(#doc #derives pub struct #name { #members })
+        }
+        Body::Union(variants) => {
+            let names = variants.iter().map(|variant| ident(&variant.name));
+            let variant_docs = variants.iter().map(|variant| docs(&variant.doc));
+            quote!(#doc #derives pub enum #name { #(#variant_docs #names(#held),)* })
+        }
+        Body::Choice(values) => {
+            let names = values.iter().map(|value| ident(&value.name));
+            let value_docs = values.iter().map(|value| docs(&value.doc));
+            quote! {
+                #doc
+                #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+                pub enum #name { #(#value_docs #names,)* }
+            }
+        }
+        Body::Wrapper(_) => quote!(#doc #derives pub struct #name(#(pub #held)*);),
+        Body::Alias(held) => {
+            let held = layout.type_path(held, Viewpoint::Inside(&item.module));
+            quote!(#doc pub type #name = #held;)
+        }
+    }
+}

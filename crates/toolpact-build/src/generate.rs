@@ -1,0 +1,37 @@
+//! A checked contract as the files that a crate includes.
+
+use toolpact_contract::{Contract, Diagnostic};
+
+use crate::{emit, layout::lay_out};
+
+/// What would stop generation, without generating.
+pub fn check(contract: &Contract) -> Vec<Diagnostic> {
+    lay_out(contract).err().unwrap_or_default()
+}
+
+/// Each file's name and text. `stem` is what `include_tools!` is given.
+pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>, Vec<Diagnostic>> {
+    let layout = lay_out(contract)?;
+    let manifest_file = format!("{stem}.manifest.json");
+    let our_fault = |reason| {
+        let error = Diagnostic::error(
+            "generator-fault",
+            format!("could not generate Rust: {reason}"),
+            0..0,
+        );
+        vec![error.help("this is a fault in toolpact; please report it with the contract")]
+    };
+    let declarations = toolpact_contract::declarations(contract)?;
+    let snapshots = toolpact_contract::snapshots(contract, &declarations, stem);
+    Ok(vec![
+        (
+            format!("{stem}.rs"),
+            emit::tools(contract, &layout, &manifest_file).map_err(our_fault)?,
+        ),
+        (
+            manifest_file,
+            toolpact_contract::manifest(contract, &declarations).to_string(),
+        ),
+        (format!("{stem}.snapshots.json"), snapshots.to_string()),
+    ])
+}

@@ -1,0 +1,213 @@
+//! Chooses names: the author's `x-rust-name` where there is one, and reports those that cannot be.
+
+use std::collections::HashMap;
+
+use toolpact::__private::{Edge, Format, Json, Kind, Object, Schema, Union, child_pointer, quoted};
+use toolpact_contract::{Contract, Diagnostic, Document, Span, TYPES_KEY};
+
+use super::RESERVED;
+use crate::names::{Case, identifier, is_identifier, siblings};
+
+/// A wire name that needs an identifier.
+pub(super) struct Name<'a> {
+    pub(super) wire: &'a str,
+    pub(super) chosen: Option<Chosen>,
+}
+
+/// An `x-rust-name`.
+#[derive(Clone)]
+pub(super) struct Chosen {
+    pub(super) name: String,
+    pub(super) span: Span,
+}
+
+impl Chosen {
+    pub(super) fn at(document: &Document, pointer: &str, source: &Json) -> Option<Self> {
+        let name = source.get("x-rust-name")?.as_str()?.to_owned();
+        Some(Self {
+            name,
+            span: document.span(&child_pointer(pointer, "x-rust-name")),
+        })
+    }
+
+    /// The one written at the edge's own place, and not on a type that it refers to.
+    pub(super) fn on(document: &Document, edge: &Edge) -> Option<Self> {
+        let node = &document.compiled.nodes()[*edge.nodes.first()?];
+        Self::at(document, &node.pointer, &node.source)
+    }
+
+    /// On a field, `ShippingAddress` names its type and `shipping_address` the field.
+    pub(super) fn names_a_type(&self) -> bool {
+        self.name.starts_with(char::is_uppercase)
+    }
+}
+
+pub(super) fn resolve(
+    names: &[Name<'_>],
+    case: Case,
+    reserved: &[&str],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<String> {
+    let mut taken: HashMap<&str, &Span> = HashMap::new();
+    for Chosen { name, span } in names.iter().filter_map(|name| name.chosen.as_ref()) {
+        if !is_identifier(name) || reserved.contains(&name.as_str()) {
+            let message = format!("{} cannot be a name in Rust here", quoted(name));
+            let example = identifier(&format!("my {name}"), case);
+            diagnostics.push(Diagnostic::error("invalid-rust-name", message, span.clone()).help(format!(
+                "use ASCII letters, digits and `_`, and no reserved word: `x-rust-name: {example}`"
+            )));
+        } else if let Some(first) = taken.insert(name, span) {
+            diagnostics.push(clash(name, span, first));
+        }
+    }
+    let reserved: Vec<_> = taken.keys().chain(reserved).copied().collect();
+    let derived = names
+        .iter()
+        .filter(|name| name.chosen.is_none())
+        .map(|name| name.wire);
+    let mut derived = siblings(&derived.collect::<Vec<_>>(), case, &reserved).into_iter();
+    let chosen = names
+        .iter()
+        .map(|name| name.chosen.as_ref().map(|chosen| chosen.name.clone()));
+    chosen
+        .filter_map(|chosen| chosen.or_else(|| derived.next()))
+        .collect()
+}
+
+fn clash(name: &str, span: &Span, first: &Span) -> Diagnostic {
+    let message = format!("two things would be named `{name}` in Rust");
+    Diagnostic::error("rust-name-clash", message, span.clone())
+        .also(first.clone(), "the other one")
+        .help("give one of them another name with `x-rust-name`; the model sees no change")
+}
+
+pub(super) fn type_pointer(name: &str) -> String {
+    child_pointer(&child_pointer("", TYPES_KEY), name)
+}
+
+pub(super) fn types(contract: &Contract, diagnostics: &mut Vec<Diagnostic>) -> Vec<String> {
+    let wires = contract.types.iter().map(|named| {
+        let is_reserved = RESERVED.contains(&identifier(&named.name, Case::Pascal).as_str());
+        format!("{}{}", named.name, if is_reserved { "Type" } else { "" })
+    });
+    let wires: Vec<_> = wires.collect();
+    let names = contract.types.iter().zip(&wires).map(|(named, wire)| {
+        let pointer = type_pointer(&named.name);
+        let source = named.schema.linked.pointer(&pointer);
+        let chosen = source.and_then(|source| Chosen::at(&named.schema, &pointer, source));
+        // `SKU` and `HTTPMethod` are Rust names as they stand.
+        let is_rust =
+            wire.starts_with(char::is_uppercase) && !wire.contains('_') && is_identifier(wire);
+        let as_written = is_rust.then(|| Chosen {
+            name: wire.clone(),
+            span: named.name_span.clone(),
+        });
+        Name {
+            wire,
+            chosen: chosen.or(as_written),
+        }
+    });
+    resolve(
+        &names.collect::<Vec<_>>(),
+        Case::Pascal,
+        &RESERVED,
+        diagnostics,
+    )
+}
+
+pub(super) fn arguments_name(variant: &str) -> String {
+    format!("{}Args", variant.trim_end_matches('_'))
+}
+
+pub(super) fn result_name(variant: &str) -> String {
+    format!("{}Result", variant.trim_end_matches('_'))
+}
+
+/// Renaming either side of such a clash would mean that adding a tool renames something.
+pub(super) fn check_root(
+    contract: &Contract,
+    types: &[String],
+    _methods: &[String],
+    variants: &[String],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let types: HashMap<_, _> = types.iter().zip(&contract.types).collect();
+    for (tool, variant) in contract.tools.iter().zip(variants) {
+        let documents = [
+            (arguments_name(variant), Some(&tool.arguments)),
+            (result_name(variant), tool.returns.as_ref()),
+        ];
+        for (name, document) in documents {
+            let (Some(named), Some(document)) = (types.get(&name), document) else {
+                continue;
+            };
+            if !is_built_on(document, &type_pointer(&named.name)) {
+                diagnostics.push(clash(&name, &named.name_span, &tool.name_span));
+            }
+        }
+    }
+}
+
+/// Whether the whole document is the definition at `pointer`, or a list of it, so that it needs
+/// no name of its own.
+fn is_built_on(document: &Document, pointer: &str) -> bool {
+    let schema = &document.compiled;
+    let own = schema
+        .node_at(pointer)
+        .and_then(|node| schema.own_shape(node));
+    let root = schema.shape(schema.root().shape);
+    let inner = if let Kind::List(item) = &root.kind {
+        schema.shape(item.shape)
+    } else {
+        root
+    };
+    own.is_some_and(|own| [root.layout, inner.layout].contains(&schema.shape(own.shape).layout))
+}
+
+/// The field whose value names an object variant, and that value.
+pub(super) fn tag_of<'a>(
+    schema: &'a Schema,
+    union: &Union,
+    object: &'a Object,
+) -> Option<(&'a str, &'a str)> {
+    object.fields.iter().find_map(|(key, field)| {
+        let Kind::Choice(values) = &schema.shape(field.edge.shape).kind else {
+            return None;
+        };
+        let is_tag = union
+            .tag
+            .as_ref()
+            .map_or(values.len() == 1, |tag| tag.key == *key);
+        Some((
+            key.as_str(),
+            values.iter().min().filter(|_| is_tag)?.as_str(),
+        ))
+    })
+}
+
+/// Words for a variant that has no tag and no name.
+pub(super) fn describe(schema: &Schema, edge: &Edge, levels: usize) -> String {
+    let shape = schema.shape(edge.shape);
+    let words = match &shape.kind {
+        Kind::Boolean => "boolean",
+        Kind::Integer => "integer",
+        Kind::Number => "number",
+        Kind::String => shape.typed_format().map_or("string", Format::name),
+        Kind::Choice(values) if values.len() == 1 => &values[0],
+        Kind::Choice(_) => "choice",
+        Kind::List(item) if levels > 0 => return describe(schema, item, levels - 1) + " list",
+        Kind::List(_) => "list",
+        Kind::Tuple(_) => "tuple",
+        Kind::Object(object) if object.fields.is_empty() => "map",
+        Kind::Object(_) => "object",
+        _ => "other",
+    };
+    words.to_owned()
+}
+
+/// Words for one of several object variants: its required fields.
+pub(super) fn by_fields(object: &Object) -> Option<String> {
+    let required = object.fields.iter().filter(|(_, field)| field.required);
+    let keys: Vec<_> = required.map(|(key, _)| key.as_str()).take(3).collect();
+    (!keys.is_empty()).then(|| keys.join(" "))
+}

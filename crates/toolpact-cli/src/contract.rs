@@ -1,0 +1,32 @@
+//! The contract that a command works on.
+
+use std::path::PathBuf;
+
+use toolpact_contract::{Contract, Source};
+
+use crate::{exit::Failure, terminal};
+
+#[derive(clap::Args)]
+pub struct ContractFile {
+    /// The contract
+    #[arg(default_value = "tools.yaml")]
+    file: PathBuf,
+}
+
+impl ContractFile {
+    pub fn read(&self) -> Result<Source, Failure> {
+        Source::read(&self.file).map_err(Failure::new)
+    }
+}
+
+/// Shows the contract's diagnostics, and gives it if none is an error.
+pub fn load(source: &Source) -> Option<Contract> {
+    let checked = toolpact_contract::load(source);
+    terminal::show(&checked.diagnostics, source);
+    checked.contract
+}
+
+/// The same, for a command whose findings are about something else and that needs a sound contract.
+pub fn require(source: &Source) -> Result<Contract, Failure> {
+    load(source).ok_or_else(|| Failure::new(format!("{} has errors", source.path)))
+}

@@ -1,0 +1,51 @@
+//! Standard output and standard error. Unlike `println!`, nothing here panics on a closed pipe.
+
+use std::{
+    env, fmt,
+    io::{self, IsTerminal, Write},
+};
+
+use toolpact_contract::{Diagnostic, Source, printable};
+
+use crate::exit::Failure;
+
+/// Writes a result to standard output.
+pub fn print(text: impl fmt::Display) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.to_string().as_bytes())
+        .and_then(|()| out.flush())
+        .map_err(Failure::writing)
+}
+
+/// Writes JSON text and a line break. The characters that would steer a terminal can only stand
+/// inside its strings, where an escape means the same.
+pub fn print_json(json: impl fmt::Display) -> Result<(), Failure> {
+    let json = json.to_string();
+    let lines = json.lines().map(toolpact::__private::printable);
+    print(lines.map(|line| line + "\n").collect::<String>())
+}
+
+/// Writes one line to standard error, with the characters that would steer a terminal escaped.
+pub fn note(line: impl fmt::Display) {
+    write_error(&(printable(&line.to_string()) + "\n"));
+}
+
+/// Shows diagnostics on standard error, in colour if that is a terminal.
+pub fn show(diagnostics: &[Diagnostic], source: &Source) {
+    let color = io::stderr().is_terminal()
+        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").is_none_or(|name| name != "dumb");
+    for diagnostic in diagnostics {
+        write_error(&(diagnostic.render(source, color) + "\n\n"));
+    }
+}
+
+/// Such as `1 tool` or `2 tools`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn write_error(text: &str) {
+    // There is nowhere left to report this failing, and the exit status still tells the result.
+    io::stderr().write_all(text.as_bytes()).ok();
+}

@@ -1,0 +1,46 @@
+use crate::{ORDERS, Project};
+
+#[test]
+fn a_sound_contract_passes() {
+    let run = Project::with("tools.yaml", ORDERS).run("check");
+    assert_eq!((run.status, &*run.err), (0, ""));
+    assert_eq!(run.out, "tools.yaml: ok, 3 tools\n");
+}
+
+#[test]
+fn every_error_is_shown_at_its_line_without_colour() {
+    let broken = ORDERS
+        .replace("maximum", "maximun")
+        .replace("ping", "pi ng");
+    let run = Project::with("shop.yaml", broken).run("check shop.yaml");
+    assert_eq!((run.status, &*run.out), (1, ""));
+    assert!(run.err.contains("shop.yaml:6:30"), "{}", run.err);
+    assert!(run.err.contains("shop.yaml:12:11"), "{}", run.err);
+    assert!(run.err.ends_with("shop.yaml: 2 errors\n"), "{}", run.err);
+    assert!(!run.err.contains('\u{1b}'));
+}
+
+#[test]
+fn a_warning_is_shown_and_passes() {
+    let run = Project::with("tools.yaml", ORDERS.replace("Answers.", "Issue #12")).run("check");
+    assert_eq!(run.status, 0);
+    assert!(run.err.starts_with("warning[cut-at-comment]"));
+    assert_eq!(run.out, "tools.yaml: ok, 3 tools, 1 warning\n");
+}
+
+#[test]
+fn the_generators_findings_are_reported_too() {
+    let contract = ORDERS.replace("name: ping", "name: ping\n    x-rust-name: two words");
+    let run = Project::with("tools.yaml", contract).run("check");
+    assert_eq!(run.status, 1, "{run:?}");
+    assert!(run.err.contains("tools.yaml:13:"), "{}", run.err);
+}
+
+#[test]
+fn a_missing_file_or_a_wrong_option_could_not_run() {
+    let project = Project::with("other.yaml", ORDERS);
+    let run = project.run("check");
+    assert_eq!(run.status, 2);
+    assert!(run.err.starts_with("error: cannot read tools.yaml: "));
+    assert_eq!(project.run("check other.yaml --fast").status, 2);
+}

@@ -1,0 +1,103 @@
+//! Runs the `toolpact` command as a user would.
+
+mod check;
+mod import_forms;
+mod import_mends;
+mod schema;
+mod validate;
+
+use std::{fs, process::Command};
+
+use tempfile::TempDir;
+use toolpact::__private::Json;
+
+const ORDERS: &str = "\
+tools:
+  - name: search
+    description: Finds orders.
+    args:
+      query: {type: string, description: Words to look for.}
+      limit: {type: integer, maximum: 50, default: 10, description: Most orders.}
+  - name: refund
+    description: Refunds an order.
+    strict: true
+    args:
+      cents: {type: integer, description: The amount.}
+  - name: ping
+    description: Answers.
+";
+
+/// A folder to run commands in.
+struct Project(TempDir);
+
+#[derive(Debug)]
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Project {
+    fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
+        Self(TempDir::new().unwrap()).and(name, content)
+    }
+
+    fn and(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        fs::write(self.0.path().join(name), content).unwrap();
+        self
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_toolpact"));
+        command.args(line.split(' ')).current_dir(self.0.path());
+        command
+    }
+
+    fn run(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line))
+    }
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            status: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+/// An imported list, whose contract has passed `check` in silence.
+struct Imported {
+    yaml: String,
+    changes: Vec<String>,
+    mcp: Json,
+}
+
+#[track_caller]
+fn import(list: impl AsRef<[u8]>) -> Imported {
+    let project = Project::with("list.json", list);
+    let import = project.run("import list.json");
+    assert_eq!(import.status, 0, "{}", import.err);
+    let project = project.and("tools.yaml", &import.out);
+    let check = project.run("check");
+    assert_eq!((check.status, &*check.err), (0, ""), "{}", import.out);
+    let schema = project.run("schema --provider mcp");
+    Imported {
+        yaml: import.out,
+        changes: import.err.lines().map(str::to_owned).collect(),
+        mcp: Json::parse(&schema.out).expect(&schema.err),
+    }
+}
+
+/// JSON text without its spacing, to compare with key order.
+fn compact(json: &str) -> String {
+    Json::parse(json).unwrap().to_string()
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    let units = [0xfeff].into_iter().chain(text.encode_utf16());
+    units.flat_map(u16::to_le_bytes).collect()
+}
