@@ -7,7 +7,7 @@ use crate::clean;
 
 #[test]
 fn encodings_and_line_endings_read_alike() {
-    let text = "name: 雨\ntools:\n  - name: a\n    description: |\n      One.\n      Two.\n    args: {é: {description: É., type: array}}\n";
+    let text = "name: 雨\ntools:\n  - name: a\n    description: |\n      One.\n      Two.\n    args: {é: {description: É., type: array}}\nproviders: [mcp]\n";
     let marked = format!("\u{feff}{text}");
     let files = [
         text.as_bytes().to_vec(),

@@ -1,0 +1,5 @@
+portable: false
+providers: [openai, anthropic, gemini, mcp, adaline]
+tools:
+  - {name: files.list, description: Lists files.}
+  - {name: 2fa_reset, description: Resets the second factor.}
