@@ -12,6 +12,7 @@ mod schema;
 mod shape;
 mod text;
 mod tool_error;
+mod wire;
 
 pub use call::ToolCall;
 pub use output::{Media, Output, Part};
@@ -20,6 +21,7 @@ pub use read::{ArgumentError, Fault, Repair};
 pub use result::{Failure, ToolResult};
 pub use text::UnknownValue;
 pub use tool_error::ToolError;
+pub use wire::{ToolChoice, Turn, TurnStream, WireError};
 
 #[doc(hidden)]
 pub mod __private {

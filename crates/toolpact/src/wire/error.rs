@@ -1,0 +1,89 @@
+//! What can go wrong between a provider's JSON and ours.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::text::{printable, quoted};
+
+/// The most bytes of a provider's own message that are repeated.
+const MESSAGE_LIMIT: usize = 1000;
+
+/// Why a turn could not be read or answered. Each variant holds an explanation for people, whose
+/// wording may change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WireError {
+    /// The provider sent an error in place of a turn.
+    Provider(String),
+    /// The model or the stream stopped early, so no call of the turn may run.
+    CutShort(String),
+    /// The JSON is not what this provider sends.
+    Malformed(String),
+    /// The turn is larger than a limit allows.
+    Limit(String),
+    /// The results are not one for each call, in call order.
+    Results(String),
+    /// The provider has no way to say what was asked for.
+    Unsupported(String),
+}
+
+impl WireError {
+    pub(super) fn malformed(what: impl Into<String>) -> Self {
+        Self::Malformed(what.into())
+    }
+
+    pub(super) fn ended_before(end: &str) -> Self {
+        Self::CutShort(format!("the stream ended before {end}"))
+    }
+
+    pub(super) fn stopped(reason: &str) -> Self {
+        Self::CutShort(format!("the model stopped with {}", quoted(reason)))
+    }
+
+    /// Fails if `body` is an error, in any provider's form: gateways mix them.
+    pub(super) fn check_body(body: &Value) -> Result<(), Self> {
+        // Gemini's streaming route wraps its error in a list.
+        let body = body.get(0).unwrap_or(body);
+        let mut members = body.as_object().into_iter().flatten();
+        let report = if !body["error"].is_null() {
+            describe(None, &body["error"])
+        } else if let Some((kind, error)) = members.find(|(key, _)| key.ends_with("Exception")) {
+            describe(Some(kind), error)
+        } else if body["type"] == "error" || message_of(body).is_some() {
+            describe(None, body)
+        } else {
+            return Ok(());
+        };
+        Err(Self::Provider(report))
+    }
+}
+
+fn message_of(error: &Value) -> Option<&str> {
+    let keys = ["message", "Message", "detail"];
+    keys.iter().find_map(|key| error[key].as_str())
+}
+
+fn describe(kind: Option<&str>, error: &Value) -> String {
+    let keys = ["code", "status", "__type", "type"];
+    let kind = kind.or_else(|| keys.iter().find_map(|key| error[key].as_str()));
+    let text = match (kind, error.as_str().or_else(|| message_of(error))) {
+        (Some(kind), Some(message)) => format!("{kind}: {message}"),
+        (None, Some(message)) => message.to_owned(),
+        (_, None) => super::exact::sorted_text(error),
+    };
+    printable(&text[..text.floor_char_boundary(MESSAGE_LIMIT)])
+}
+
+impl fmt::Display for WireError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Provider(why) => write!(f, "the provider reported an error: {why}"),
+            Self::CutShort(why) => write!(f, "the turn was cut short, so no call may run: {why}"),
+            Self::Malformed(why) => write!(f, "cannot read the turn: {why}"),
+            Self::Limit(why) | Self::Results(why) | Self::Unsupported(why) => f.write_str(why),
+        }
+    }
+}
+
+impl std::error::Error for WireError {}

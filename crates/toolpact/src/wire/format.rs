@@ -1,0 +1,86 @@
+//! What a wire format has to say about itself.
+
+use serde_json::{Value, value::RawValue};
+
+use super::{answer::Answer, budget::Budget, error::WireError};
+
+/// One provider's format. A turn is a list of messages, which hold items; some items are calls.
+pub(super) struct Format {
+    /// What a response holds, for the message about one that does not.
+    pub expected: &'static str,
+    pub recognises: fn(&Value) -> bool,
+    /// Takes the model's turn out of a response that was recognised.
+    pub own_turn: fn(&Value) -> Result<OwnTurn, WireError>,
+    /// The same items as they are written in the response, where arguments can be objects.
+    pub written_items: fn(&RawValue) -> Option<Vec<&RawValue>>,
+    /// The key of a message's items; `None` where each message is itself one.
+    pub items: Option<&'static str>,
+    /// Whether an item is a call for the application to run.
+    pub is_call: fn(&Value) -> bool,
+    pub call: CallLayout,
+    /// What one message says to the user.
+    pub text: fn(&Value) -> String,
+    /// Whether the model's turn goes back ahead of the results.
+    pub echoes: bool,
+    pub results: fn(&[Answer<'_>]) -> Vec<Value>,
+    pub assembler: fn() -> Box<dyn Assembler>,
+}
+
+/// Where an item keeps the parts of its call, as pointers.
+pub(super) struct CallLayout {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub arguments: &'static str,
+    /// Whether a string in place of the arguments is their JSON text.
+    pub takes_text: bool,
+    /// Whether a result is tied to its call by the id alone.
+    pub requires_id: bool,
+}
+
+pub(super) struct OwnTurn {
+    pub messages: Vec<Value>,
+    /// The provider's reason, if the model did not get to finish.
+    pub stopped_early: Option<String>,
+}
+
+impl OwnTurn {
+    /// `early` lists the values of `reason` that mean an unfinished turn.
+    pub(super) fn new(messages: Vec<Value>, reason: &Value, early: &[&str]) -> Self {
+        let reason = reason.as_str().filter(|reason| early.contains(reason));
+        Self {
+            messages,
+            stopped_early: reason.map(str::to_owned),
+        }
+    }
+}
+
+/// Rebuilds the whole response from a stream, so that both are read by the same code.
+pub(super) trait Assembler: Send + Sync {
+    fn push(&mut self, chunk: &Value, budget: &mut Budget) -> Result<(), WireError>;
+    fn finish(self: Box<Self>) -> Result<Assembled, WireError>;
+}
+
+pub(super) struct Assembled {
+    pub response: Value,
+    /// By item, the text of arguments that the response holds as an object.
+    pub arguments: Vec<Option<String>>,
+}
+
+impl From<Value> for Assembled {
+    fn from(response: Value) -> Self {
+        Self {
+            response,
+            arguments: Vec::new(),
+        }
+    }
+}
+
+/// The items of a list; none of anything else.
+pub(super) fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A string with something in it.
+pub(super) fn filled(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.is_empty())
+}

@@ -1,0 +1,207 @@
+//! Adaline's `ChatResponse` and `PartialChatResponse`.
+
+use serde_json::{Map, Value, json};
+
+use crate::wire::{
+    answer::{Answer, Attachment},
+    budget::Budget,
+    error::WireError,
+    format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
+    fragments::{Fragment, PartialCall, PartialCalls, merge_all},
+};
+
+pub(super) static FORMAT: Format = Format {
+    expected: "a whole response with `messages`, whose content has a `modality`",
+    recognises: |response| {
+        let has_modality = |item: &Value| item["modality"].is_string();
+        let is_message = |message: &Value| {
+            let content = message["content"].as_array();
+            content.is_some_and(|items| items.iter().all(has_modality))
+        };
+        let messages = response["messages"].as_array();
+        messages.is_some_and(|messages| messages.iter().all(is_message))
+    },
+    own_turn: |response| {
+        Ok(OwnTurn {
+            messages: list(&response["messages"]).to_vec(),
+            stopped_early: None,
+        })
+    },
+    written_items: |_| None,
+    items: Some("content"),
+    // A call that names a server is run by that MCP server.
+    is_call: |item| item["modality"] == "tool-call" && filled(&item["serverName"]).is_none(),
+    call: CallLayout {
+        id: "/id",
+        name: "/name",
+        arguments: "/arguments",
+        takes_text: true,
+        requires_id: true,
+    },
+    text: |message| {
+        let items = list(&message["content"]).iter();
+        let spoken = items.filter(|item| item["modality"] == "text");
+        spoken.filter_map(|item| item["value"].as_str()).collect()
+    },
+    echoes: true,
+    results,
+    assembler: || Box::<Stream>::default(),
+};
+
+/// A tool message holds one result as text, so media follows the last of them in a user message.
+fn results(answers: &[Answer<'_>]) -> Vec<Value> {
+    let (mut messages, mut attached) = (Vec::new(), Vec::new());
+    for (position, answer) in (0..).zip(answers) {
+        let (text, media) = answer.split(media_item);
+        let response = json!({
+            "modality": "tool-response",
+            "index": answer.item["index"].as_u64().unwrap_or(position),
+            "id": answer.id,
+            "name": answer.result.tool(),
+            "data": answer.marked(text),
+        });
+        messages.push(json!({"role": "tool", "content": [response]}));
+        if !media.is_empty() {
+            attached.push(json!({"modality": "text", "value": answer.caption()}));
+            attached.extend(media);
+        }
+    }
+    if !attached.is_empty() {
+        messages.push(json!({"role": "user", "content": attached}));
+    }
+    messages
+}
+
+fn media_item(media: &Attachment<'_>) -> Option<Value> {
+    let mut value = json!({"type": "base64", "base64": media.base64});
+    if media.is_pdf() {
+        let file = json!({"name": format!("{}.pdf", media.name), "id": media.name});
+        return Some(json!({"modality": "pdf", "value": value, "file": file}));
+    }
+    value["mediaType"] = media.image_format()?.into();
+    Some(json!({"modality": "image", "detail": "auto", "value": value}))
+}
+
+#[derive(Default)]
+struct Stream {
+    /// `None` holds the place of a call.
+    content: Vec<Option<Map<String, Value>>>,
+    calls: PartialCalls,
+    /// Whether `usage` has come since the last fragment of a call. No other end is marked.
+    has_usage: bool,
+}
+
+impl Stream {
+    fn add_call(&mut self, part: &Value, budget: &mut Budget) -> Result<(), WireError> {
+        let fragment = Fragment {
+            index: part["index"].as_u64(),
+            id: filled(&part["id"]),
+            name: filled(&part["name"]),
+            arguments: match &part["arguments"] {
+                Value::Null => "",
+                Value::String(text) => text,
+                _ => return Err(WireError::malformed("`arguments` is not a string")),
+            },
+        };
+        let before = self.calls.len();
+        let call = self.calls.add(&fragment, budget)?;
+        for key in ["serverName", "metadata"] {
+            if !part[key].is_null() && !call.rest.contains_key(key) {
+                call.rest.insert(key.into(), budget.keep(&part[key])?);
+            }
+        }
+        if self.calls.len() > before {
+            self.content.push(None);
+        }
+        self.has_usage = false;
+        Ok(())
+    }
+
+    fn add_content(
+        &mut self,
+        modality: &str,
+        part: &Value,
+        budget: &mut Budget,
+    ) -> Result<(), WireError> {
+        if let Some(Some(last)) = self.content.last_mut()
+            && last["modality"] == modality
+            && let Some(kept) = last.get_mut("value")
+        {
+            let more = &part["value"];
+            // A signature closes its block of reasoning.
+            let is_open =
+                filled(&kept["signature"]).is_none() || filled(&more["thinking"]).is_none();
+            let is_thinking = kept["type"] == "thinking" && more["type"] == "thinking";
+            match (kept, more) {
+                (kept @ Value::String(_), _) => return budget.append(kept, more),
+                (Value::Object(kept), Value::Object(more)) if is_thinking && is_open => {
+                    return merge_all(kept, more, budget);
+                }
+                _ => {}
+            }
+        }
+        if part["value"] == "" {
+            return Ok(());
+        }
+        budget.block()?;
+        let mut item = budget.keep_object(part)?;
+        item.insert("modality".into(), modality.into());
+        if part["value"]["type"] == "thinking"
+            && let Some(Value::Object(reasoning)) = item.get_mut("value")
+        {
+            for key in ["thinking", "signature"] {
+                reasoning.entry(key).or_insert("".into());
+            }
+        }
+        self.content.push(Some(item));
+        Ok(())
+    }
+}
+
+fn whole_call(call: PartialCall) -> Map<String, Value> {
+    let mut item = call.rest;
+    item.insert("modality".into(), "tool-call".into());
+    item.insert("index".into(), call.index.into());
+    item.extend(call.id.map(|id| ("id".to_owned(), id.into())));
+    item.insert("name".into(), call.name.into());
+    item.insert("arguments".into(), call.arguments.into());
+    item
+}
+
+impl Assembler for Stream {
+    fn push(&mut self, chunk: &Value, budget: &mut Budget) -> Result<(), WireError> {
+        let Some(messages) = chunk["partialMessages"].as_array() else {
+            return Err(WireError::malformed(
+                "expected a chunk with `partialMessages`",
+            ));
+        };
+        for part in messages.iter().map(|message| &message["partialContent"]) {
+            let modality = part["modality"].as_str();
+            match modality.map(|modality| modality.trim_start_matches("partial-")) {
+                Some("tool-call") => self.add_call(part, budget)?,
+                Some(modality) => self.add_content(modality, part, budget)?,
+                None => return Err(WireError::malformed("`partialContent` has no `modality`")),
+            }
+        }
+        self.has_usage |= chunk["usage"].is_object();
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
+        let calls = self.calls.in_order();
+        let is_whole =
+            |call: &PartialCall| call.is_closed() || (self.has_usage && call.arguments.is_empty());
+        if !calls.iter().all(is_whole) {
+            return Err(WireError::ended_before("the end of a call's arguments"));
+        }
+        if self.content.is_empty() && !self.has_usage {
+            return Err(WireError::ended_before("any content"));
+        }
+        let mut calls = calls.into_iter().map(whole_call);
+        let content = self.content.into_iter();
+        let content: Vec<_> = content
+            .filter_map(|item| item.or_else(|| calls.next()))
+            .collect();
+        Ok(json!({"messages": [{"role": "assistant", "content": content}]}).into())
+    }
+}
