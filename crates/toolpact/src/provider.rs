@@ -108,6 +108,9 @@ pub struct NameRule {
     pub starts_with_letter: bool,
 }
 
+/// The names that a contract may use unless it says `portable: false`.
+pub(crate) const PORTABLE_NAME: NameRule = NameRule { longest: 64, punctuation: "_", starts_with_letter: false };
+
 impl NameRule {
     /// Whether `name` follows the rule.
     pub fn allows(&self, name: &str) -> bool {

@@ -45,6 +45,8 @@ pub enum Failure {
     Timeout(Duration),
     /// The handler panicked, with this message.
     Panic(String),
+    /// The call was cancelled, or its process ended, before it had a result.
+    Interrupted,
     /// The handler, a middleware or the application gave an error.
     Error(ToolError),
 }
@@ -88,7 +90,7 @@ impl ToolResult {
         &self.output
     }
 
-    /// What the handler gave, before a hook or the size cap changed it.
+    /// The output before the tool's hook or the size cap changed it.
     pub fn returned(&self) -> &Output {
         self.private.returned.as_ref().unwrap_or(&self.output)
     }
@@ -106,6 +108,21 @@ impl ToolResult {
     /// The slips in the arguments that were put right.
     pub fn repairs(&self) -> &[Repair] {
         &self.private.repairs
+    }
+
+    /// The same result, with something else for the model to read. For middleware.
+    #[must_use]
+    pub fn with_output(mut self, output: impl Into<Output>) -> Self {
+        self.output = output.into();
+        self.private.returned = None;
+        self
+    }
+
+    /// Middleware may answer with the result of an earlier call.
+    pub(crate) fn answering(mut self, call: &ToolCall) -> Self {
+        call.id().clone_into(&mut self.id);
+        call.tool().clone_into(&mut self.tool);
+        self
     }
 
     pub(crate) fn with_repairs(mut self, repairs: Vec<Repair>) -> Self {
@@ -139,6 +156,7 @@ impl Failure {
             Self::Denied(_) => "denied",
             Self::Timeout(_) => "timeout",
             Self::Panic(_) => "panic",
+            Self::Interrupted => "interrupted",
             Self::Error(_) => "tool_error",
         }
     }
@@ -168,6 +186,7 @@ impl fmt::Display for Failure {
                 f,
                 "The tool did not finish within {limit:?}. It may have had an effect."
             ),
+            Self::Interrupted => f.write_str("The call was interrupted. It may have had an effect."),
             Self::Panic(message) => write!(f, "the tool panicked: {message}"),
             Self::Error(error) => error.fmt(f),
         }

@@ -56,6 +56,10 @@ impl Json {
         })
     }
 
+    pub fn to_raw(&self) -> Box<serde_json::value::RawValue> {
+        serde_json::value::to_raw_value(self).expect("JSON serializes")
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
     }

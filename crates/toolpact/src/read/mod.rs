@@ -93,7 +93,7 @@ fn parse(text: &str) -> Result<Json, ArgumentError> {
     })
 }
 
-fn undeliverable() -> ArgumentError {
+pub(crate) fn undeliverable() -> ArgumentError {
     ArgumentError::at(
         String::new(),
         "the value does not fit the tool's types".into(),
@@ -114,7 +114,7 @@ impl Schema {
         slot.ok_or_else(undeliverable)
     }
 
-    fn fill(
+    pub(crate) fn fill(
         &self,
         text: &str,
         strict: bool,

@@ -295,7 +295,9 @@ impl Shaper<'_> {
         let shaping = demand.atoms.iter().filter(|atom| match self.rule(**atom) {
             Rule::Limit(Limit::Format(format)) => format.has_own_type(),
             Rule::Limit(limit) => limit.applies_to() == Types::ARRAY,
-            Rule::Types(_) | Rule::UniqueItems | Rule::Contains { .. } | Rule::Not(_) => false,
+            // A list of types is a union, and each union is named after its own place.
+            Rule::Types(types) => types.without(Types::NULL).members().count() > 1,
+            Rule::UniqueItems | Rule::Contains { .. } | Rule::Not(_) => false,
             Rule::PropertyNames(_) | Rule::DependentRequired { .. } => false,
             _ => true,
         });

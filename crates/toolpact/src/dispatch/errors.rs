@@ -1,0 +1,111 @@
+//! Mistakes of the application. A model's mistakes are results, and go back to it.
+
+use std::{error::Error, fmt};
+
+use crate::{provider::Provider, text::quoted, wire::WireError};
+
+/// Why tools could not be put together or declared.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum RegistryError {
+    /// Two tools have this name; `first` and `second` are their toolsets.
+    #[non_exhaustive]
+    DuplicateName { tool: String, first: String, second: String },
+    /// A prefixed or run-time name breaks this rule.
+    #[non_exhaustive]
+    InvalidName { tool: String, rule: String },
+    /// A run-time tool's schema cannot be enforced.
+    #[non_exhaustive]
+    InvalidSchema { tool: String, reason: String },
+    /// No tool has this name.
+    #[non_exhaustive]
+    UnknownTool { tool: String, nearest: Option<String> },
+    /// No tool has this tag.
+    #[non_exhaustive]
+    UnknownTag { tag: String, nearest: Option<String> },
+    /// The tool's contract does not list this provider.
+    #[non_exhaustive]
+    UnlistedProvider { tool: String, provider: Provider },
+    /// The strict tools have more of `what` than the provider takes in one request.
+    #[non_exhaustive]
+    OverBudget { provider: Provider, what: &'static str, found: usize, limit: usize },
+}
+
+impl fmt::Display for RegistryError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hint = |nearest: &Option<String>| nearest.as_deref().map(|name| format!("; did you mean {}?", quoted(name))).unwrap_or_default();
+        match self {
+            Self::DuplicateName { tool, first, second } => write!(
+                f,
+                "the tool {} is in both {} and {}; rename one, or use `Toolset::prefixed`",
+                quoted(tool), quoted(first), quoted(second)
+            ),
+            Self::InvalidName { tool, rule } => write!(f, "the tool name {} must be {rule}", quoted(tool)),
+            Self::InvalidSchema { tool, reason } => write!(f, "the schema of {} cannot be used: {reason}", quoted(tool)),
+            Self::UnknownTool { tool, nearest } => write!(f, "no tool is called {}{}", quoted(tool), hint(nearest)),
+            Self::UnknownTag { tag, nearest } => write!(f, "no tool has the tag {}{}", quoted(tag), hint(nearest)),
+            Self::UnlistedProvider { tool, provider } => write!(
+                f,
+                "the tool {} was not built for `{provider}`; add `{provider}` to `providers` in its contract",
+                quoted(tool)
+            ),
+            Self::OverBudget { provider, what, found, limit } => write!(
+                f,
+                "`{provider}` takes at most {limit} {what} in a request, and these tools have {found}; \
+                 send a subset, or set `strict: false` on some"
+            ),
+        }
+    }
+}
+
+impl Error for RegistryError {}
+
+/// Why a conversation could not do what the application asked. Nothing ran.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum ConversationError {
+    /// No call of this conversation has ever waited under this id.
+    NotPending(String),
+    /// The call with this id has been approved, denied or answered already.
+    AlreadySettled(String),
+    /// The call with this id waits for approval, not for an answer.
+    NeedsApproval(String),
+    /// The call with this id waits for an answer, not for approval.
+    NeedsAnswer(String),
+    /// The answer does not meet the tool's `returns`, for this reason. The call still waits.
+    InvalidAnswer(String),
+    /// The last response still has calls that wait or run.
+    UnfinishedTurn,
+    /// There is no paused response to resume.
+    NoTurn,
+    /// The provider's response could not be read or answered.
+    Wire(WireError),
+}
+
+impl fmt::Display for ConversationError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotPending(id) => write!(f, "no call waits under the id {}", quoted(id)),
+            Self::AlreadySettled(id) => write!(
+                f,
+                "the call {} is settled already; a later call that reuses an id waits under its own `Pending::id`",
+                quoted(id)
+            ),
+            Self::NeedsApproval(id) => write!(f, "the call {} waits for `approve` or `deny`", quoted(id)),
+            Self::NeedsAnswer(id) => write!(f, "the call {} waits for `answer` or `fail`", quoted(id)),
+            Self::InvalidAnswer(reason) => write!(f, "the answer does not meet the tool's `returns`: {reason}"),
+            Self::UnfinishedTurn => f.write_str("the last response has unfinished calls; settle them and call `resume`"),
+            Self::NoTurn => f.write_str("no response is paused"),
+            Self::Wire(error) => error.fmt(f),
+        }
+    }
+}
+
+impl Error for ConversationError {}
+
+impl From<WireError> for ConversationError {
+    fn from(error: WireError) -> Self {
+        Self::Wire(error)
+    }
+}

@@ -1,0 +1,124 @@
+//! What a conversation remembers of calls that are not finished.
+
+use std::{collections::BTreeSet, sync::Mutex};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    errors::ConversationError,
+    futures::locked,
+    outcome::{Need, Pending, Waiting},
+};
+use crate::{result::ToolResult, wire::Turn};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ledger {
+    pub(super) waiting: Vec<Waiting>,
+    /// Every id that a call has waited under. None is given twice.
+    pub(super) used_ids: BTreeSet<String>,
+    pub(super) paused: Option<PausedTurn>,
+    /// The slots whose calls are at work in this process, once for each [`Claim`].
+    pub(super) claimed: Vec<usize>,
+}
+
+/// A response whose calls do not all have results yet.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct PausedTurn {
+    pub(super) turn: Turn,
+    pub(super) in_order: bool,
+    /// One for each of the turn's calls.
+    pub(super) slots: Vec<Slot>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Slot {
+    Queued,
+    /// It waits or runs. If it does neither, it was cancelled or its process ended.
+    Started,
+    Finished(ToolResult),
+}
+
+impl Ledger {
+    /// Gives the call an id of its own, unless it is a retry of one that waits for approval. The
+    /// flag says whether it is new.
+    pub(super) fn add(&mut self, mut new: Waiting) -> (Pending, bool) {
+        let is_retry = |old: &&Waiting| {
+            (old.needs, new.needs) == (Need::Approval, Need::Approval)
+                && (&old.call, &old.arguments, old.slot) == (&new.call, &new.arguments, new.slot)
+        };
+        if let Some(old) = self.waiting.iter().find(is_retry) {
+            return (Pending(Box::new(old.clone())), false);
+        }
+        new.id = new.call.id().to_owned();
+        let mut uses = 1;
+        while !self.used_ids.insert(new.id.clone()) {
+            uses += 1;
+            new.id = format!("{}#{uses}", new.call.id());
+        }
+        self.waiting.push(new.clone());
+        (Pending(Box::new(new)), true)
+    }
+
+    pub(super) fn find(&self, id: &str, need: Need) -> Result<usize, ConversationError> {
+        let found = self.waiting.iter().position(|waiting| waiting.id == id);
+        let error = match found.map(|index| (index, self.waiting[index].needs)) {
+            Some((index, needs)) if needs == need => return Ok(index),
+            Some((_, Need::Approval)) => ConversationError::NeedsApproval,
+            Some((_, Need::Answer)) => ConversationError::NeedsAnswer,
+            None if self.used_ids.contains(id) => ConversationError::AlreadySettled,
+            None => ConversationError::NotPending,
+        };
+        Err(error(id.to_owned()))
+    }
+
+    pub(super) fn pending(&self) -> impl Iterator<Item = Pending> {
+        self.waiting.iter().map(|waiting| Pending(Box::new(waiting.clone())))
+    }
+
+    pub(super) fn finish(&mut self, slot: Option<usize>, result: &ToolResult) {
+        if let Some(slot) = slot.and_then(|slot| self.paused.as_mut()?.slots.get_mut(slot)) {
+            *slot = Slot::Finished(result.clone());
+        }
+    }
+
+    /// Whether a call of the paused response waits or runs.
+    pub(super) fn is_turn_busy(&self) -> bool {
+        !self.claimed.is_empty() || self.waiting.iter().any(|waiting| waiting.slot.is_some())
+    }
+}
+
+/// Marks a slot's call as at work for as long as it lives.
+pub(super) struct Claim<'a> {
+    ledger: &'a Mutex<Ledger>,
+    pub(super) slot: Option<usize>,
+}
+
+impl<'a> Claim<'a> {
+    /// `held` is `ledger`, locked since the call left its last state.
+    pub(super) fn new(ledger: &'a Mutex<Ledger>, held: &mut Ledger, slot: Option<usize>) -> Self {
+        held.claimed.extend(slot);
+        Self { ledger, slot }
+    }
+
+    /// For a call that is no part of a response.
+    pub(super) fn none(ledger: &'a Mutex<Ledger>) -> Self {
+        Self { ledger, slot: None }
+    }
+
+    pub(super) fn finish(&self, result: &ToolResult) {
+        if self.slot.is_some() {
+            locked(self.ledger).finish(self.slot, result);
+        }
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        let Some(slot) = self.slot else { return };
+        let claimed = &mut locked(self.ledger).claimed;
+        if let Some(index) = claimed.iter().position(|other| *other == slot) {
+            claimed.swap_remove(index);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! From a call to its result: read the arguments, check limits, ask approval, run.
+
+mod conversation;
+mod declarations;
+mod errors;
+mod futures;
+mod ledger;
+mod middleware;
+mod outcome;
+mod pipeline;
+mod registry;
+mod respond;
+mod settle;
+mod span;
+mod state;
+mod tool;
+mod toolset;
+mod usage;
+
+pub use conversation::Conversation;
+pub use declarations::Declarations;
+pub use errors::{ConversationError, RegistryError};
+pub use futures::Running;
+pub(crate) use futures::locked;
+pub use middleware::{Middleware, Request};
+pub use outcome::{Outcome, Pending};
+pub use registry::Registry;
+pub use respond::{Exchange, Reply};
+pub use settle::Granted;
+pub use state::ConversationState;
+pub use tool::Tool;
+pub(crate) use toolset::{Arguments, Runner};
+pub use toolset::{ToolInfo, Toolset, ToolsetInfo};
+pub use usage::Usage;

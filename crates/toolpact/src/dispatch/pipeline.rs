@@ -1,0 +1,164 @@
+//! One pass of one call: middleware, then arguments, limits, approval and the handler.
+
+use std::sync::{Mutex, OnceLock};
+
+use tracing::Instrument;
+
+use super::{
+    futures::{Boxed, catching, guarded, locked},
+    ledger::{Claim, Ledger},
+    middleware::{Core, Request},
+    outcome::{Need, Outcome, Waiting},
+    registry::{Entry, Registry},
+    span,
+    usage::Counters,
+};
+use crate::{
+    call::ToolCall,
+    invocation::Invocation,
+    output::Output,
+    read::{ArgumentError, Repair, check_size},
+    result::{Failure, ToolResult},
+    spec::{Approval, Spec},
+};
+
+pub(super) struct Pass<'a, C> {
+    pub(super) registry: &'a Registry<C>,
+    pub(super) context: &'a C,
+    pub(super) counters: &'a Counters,
+    pub(super) ledger: &'a Mutex<Ledger>,
+    pub(super) claim: Claim<'a>,
+    /// As the model sent it.
+    pub(super) sent: ToolCall,
+    /// The arguments that were approved.
+    pub(super) approved: Option<String>,
+    /// The id under which this pass made the call wait.
+    pub(super) parked: OnceLock<String>,
+}
+
+/// The arguments as a handler would get them.
+pub(super) fn normalised(spec: &Spec, text: &str) -> Result<String, ArgumentError> {
+    Ok(spec.arguments.get().read(text, spec.strict)?.arguments.to_string())
+}
+
+/// A success, as the tool's hook shows it.
+pub(super) fn shown<C>(entry: Option<&Entry<C>>, call: &ToolCall, output: Output) -> Result<ToolResult, Failure> {
+    let hook = entry.and_then(|entry| entry.show.as_ref());
+    let shown = hook.map(|show| catching(|| show(&output))).transpose()?;
+    let mut result = ToolResult::done(call, output);
+    if let Some(shown) = shown {
+        result.show(shown);
+    }
+    Ok(result)
+}
+
+/// The result as it leaves: within the size cap, and in its slot.
+pub(super) fn delivered<C>(registry: &Registry<C>, claim: &Claim<'_>, mut result: ToolResult) -> Outcome {
+    if let Some(cut) = (registry.settings.max_result_bytes).and_then(|limit| result.output().cut_to(limit)) {
+        result.show(cut);
+    }
+    claim.finish(&result);
+    result.into()
+}
+
+impl<C: Send + Sync> Pass<'_, C> {
+    pub(super) async fn run(self) -> Outcome {
+        let has_content = self.registry.settings.traces_content;
+        let description = self.registry.get(self.sent.tool()).map(|entry| entry.info.description());
+        let span = span::open(&self.sent, description, has_content);
+        let outcome = async {
+            match self.registry.layers.is_empty() {
+                true => self.checked(&self.sent).await,
+                false => self.through_middleware().await,
+            }
+        };
+        let outcome = match outcome.instrument(span.clone()).await {
+            Outcome::Done(result) | Outcome::Failed(result) => delivered(self.registry, &self.claim, result),
+            waiting => waiting,
+        };
+        span::close(&span, &outcome, has_content);
+        outcome
+    }
+
+    async fn through_middleware(&self) -> Outcome {
+        let request = Request {
+            call: self.sent.clone(),
+            context: self.context,
+            is_approved: self.approved.is_some(),
+            layers: &self.registry.layers,
+            core: self,
+        };
+        let result = match guarded(async { request.run().await }, None).await {
+            Ok(Outcome::Done(result) | Outcome::Failed(result)) => result.answering(&self.sent),
+            Ok(waiting) => return waiting,
+            Err(panic) => ToolResult::of_failure(&self.sent, panic),
+        };
+        // The model is getting a result, so nobody may approve the call afterwards.
+        if let Some(id) = self.parked.get() {
+            locked(self.ledger).waiting.retain(|waiting| waiting.id != *id);
+        }
+        result.into()
+    }
+
+    async fn checked(&self, call: &ToolCall) -> Outcome {
+        let mut repairs = Vec::new();
+        match self.stages(call, &mut repairs).await {
+            Ok(Outcome::Done(result)) => result.with_repairs(repairs).into(),
+            Ok(waiting) => waiting,
+            Err(failure) => ToolResult::of_failure(call, failure).with_repairs(repairs).into(),
+        }
+    }
+
+    async fn stages(&self, call: &ToolCall, repairs: &mut Vec<Repair>) -> Result<Outcome, Failure> {
+        let (tool, text) = (call.tool(), call.arguments());
+        let entry = self.registry.called(tool).map_err(Failure::Arguments)?;
+        let (spec, policy) = (&*entry.info.spec, &entry.info.spec.policy);
+        check_size(text, self.registry.settings.max_argument_bytes).map_err(Failure::Arguments)?;
+        let arguments = entry.runner.read(spec, text, repairs).map_err(Failure::Arguments)?;
+        let cx = Invocation::new(self.context, call.id()).with_repairs(repairs);
+
+        if policy.approval != Approval::Never || self.approved.is_some() {
+            self.counters.check(tool, policy)?;
+            let needs_approval = match (&self.approved, policy.approval) {
+                (Some(approved), _) => *approved != normalised(spec, text).map_err(Failure::Arguments)?,
+                (None, Approval::Conditional) => catching(|| entry.runner.needs_approval(cx, &arguments))?,
+                (None, _) => true,
+            };
+            if needs_approval {
+                return self.park(Need::Approval, spec, text);
+            }
+        }
+        if policy.declaration_only {
+            self.counters.hand_out(tool, policy)?;
+            return self.park(Need::Answer, spec, text);
+        }
+
+        let reservation = self.counters.reserve(tool, policy).await?;
+        let handler = async { entry.runner.run(cx, arguments).ok_or("the tool has no handler")?.await };
+        let answer = guarded(handler, policy.timeout).await.and_then(|answer| answer.map_err(Failure::Error));
+        reservation.finish(answer.is_err());
+        Ok(Outcome::Done(shown(Some(entry), call, answer?)?))
+    }
+
+    fn park(&self, needs: Need, spec: &Spec, text: &str) -> Result<Outcome, Failure> {
+        let waiting = Waiting {
+            id: String::new(),
+            needs,
+            call: self.sent.clone(),
+            edited: (text != self.sent.arguments()).then(|| text.to_owned()),
+            arguments: normalised(spec, text).map_err(Failure::Arguments)?,
+            slot: self.claim.slot,
+        };
+        let (pending, is_new) = locked(self.ledger).add(waiting);
+        if is_new {
+            self.parked.get_or_init(|| pending.id().to_owned());
+        }
+        Ok(pending.into())
+    }
+}
+
+impl<C: Send + Sync> Core for Pass<'_, C> {
+    fn boxed(&self, call: ToolCall) -> Boxed<'_, Outcome> {
+        Box::pin(async move { self.checked(&call).await })
+    }
+}

@@ -1,0 +1,219 @@
+//! The tools that a model may call, and the settings that all conversations share.
+
+use std::{fmt, sync::Arc};
+
+use indexmap::IndexMap;
+
+use super::{
+    declarations::Declarations,
+    errors::RegistryError,
+    middleware::{Layer, Middleware},
+    toolset::{Member, Runner, ToolInfo, Toolset, ToolsetInfo},
+    usage::{Counters, Usage},
+};
+use crate::{
+    output::Output,
+    provider::{PORTABLE_NAME, Provider, tool_name_rule},
+    read::{ArgumentError, MAX_ARGUMENT_BYTES},
+    spec::Spec,
+    text::nearest,
+};
+
+/// Toolsets under one context type `C`. Build it once; clones and subsets are cheap.
+pub struct Registry<C> {
+    tools: Arc<IndexMap<String, Entry<C>>>,
+    pub(super) layers: Arc<[Arc<dyn Layer<C>>]>,
+    pub(super) settings: Settings,
+}
+
+#[derive(Clone)]
+pub(super) struct Settings {
+    pub(super) max_argument_bytes: usize,
+    pub(super) max_result_bytes: Option<usize>,
+    pub(super) traces_content: bool,
+    pub(super) shared_counters: Option<Arc<Counters>>,
+}
+
+type Hook = Arc<dyn Fn(&Output) -> Output + Send + Sync>;
+
+pub(super) struct Entry<C> {
+    pub(super) info: ToolInfo,
+    pub(super) runner: Arc<dyn Runner<C>>,
+    pub(super) show: Option<Hook>,
+}
+
+fn check_name(name: &str, spec: &Spec) -> Result<(), RegistryError> {
+    let listed = spec.declarations.keys().map(|provider| tool_name_rule(*provider));
+    let mut rules = spec.portable.then_some(PORTABLE_NAME).into_iter().chain(listed);
+    match rules.find(|rule| !rule.allows(name)) {
+        Some(rule) => Err(RegistryError::InvalidName { tool: name.to_owned(), rule: rule.to_string() }),
+        None => Ok(()),
+    }
+}
+
+impl<C> Registry<C> {
+    /// A registry with no tools.
+    pub fn new() -> Self {
+        let settings = Settings { max_argument_bytes: MAX_ARGUMENT_BYTES, max_result_bytes: None, traces_content: false, shared_counters: None };
+        Self { tools: Arc::default(), layers: Arc::new([]), settings }
+    }
+
+    /// Adds a generated `Tools`, a [`Toolset`] or a [`Tool`](crate::Tool). A name that is taken, or
+    /// that a provider would refuse, is an error.
+    pub fn with(mut self, toolset: impl Into<Toolset<C>>) -> Result<Self, RegistryError> {
+        let Toolset { name, description, tools } = toolset.into();
+        let toolset = Arc::new(ToolsetInfo { name, description });
+        let entries = Arc::make_mut(&mut self.tools);
+        for Member { name, spec, runner } in tools {
+            check_name(&name, &spec)?;
+            if let Some(other) = entries.get(&name) {
+                let (first, second) = (other.info.toolset.name.clone(), toolset.name.clone());
+                return Err(RegistryError::DuplicateName { tool: name, first, second });
+            }
+            let info = ToolInfo { name: name.clone(), spec, toolset: toolset.clone() };
+            entries.insert(name, Entry { info, runner, show: None });
+        }
+        Ok(self)
+    }
+
+    /// A registry with these tools alone, in their order here. No other can be called through it.
+    pub fn only(&self, tools: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, RegistryError> {
+        let mut is_kept = vec![false; self.tools.len()];
+        for name in tools {
+            is_kept[self.index_of(name.as_ref())?] = true;
+        }
+        Ok(self.subset(|index, _| is_kept[index]))
+    }
+
+    /// A registry with the tools that have this tag.
+    pub fn tagged(&self, tag: &str) -> Result<Self, RegistryError> {
+        let subset = self.subset(|_, tool| tool.tags().iter().any(|own| own == tag));
+        if subset.tools.is_empty() {
+            let known = self.tools().flat_map(ToolInfo::tags).map(String::as_str);
+            return Err(RegistryError::UnknownTag { tag: tag.to_owned(), nearest: nearest(tag, known).map(str::to_owned) });
+        }
+        Ok(subset)
+    }
+
+    fn subset(&self, keep: impl Fn(usize, &ToolInfo) -> bool) -> Self {
+        let kept = self.tools.iter().enumerate().filter(|(index, (_, entry))| keep(*index, &entry.info));
+        let tools = kept.map(|(_, (name, entry))| (name.clone(), entry.clone())).collect();
+        Self { tools: Arc::new(tools), ..self.clone() }
+    }
+
+    /// Puts `middleware` around every call. The first one added is the outermost.
+    #[must_use]
+    pub fn middleware(mut self, middleware: impl Middleware<C>) -> Self {
+        self.layers = self.layers.iter().cloned().chain([Arc::new(middleware) as _]).collect();
+        self
+    }
+
+    /// Changes how a tool's successful results are shown to the model.
+    /// [`ToolResult::returned`](crate::ToolResult::returned) keeps the original.
+    pub fn show_result(mut self, tool: &str, show: impl Fn(&Output) -> Output + Send + Sync + 'static) -> Result<Self, RegistryError> {
+        let index = self.index_of(tool)?;
+        Arc::make_mut(&mut self.tools)[index].show = Some(Arc::new(show));
+        Ok(self)
+    }
+
+    /// Refuses longer arguments. The default is 4 MiB.
+    #[must_use]
+    pub fn max_argument_bytes(mut self, limit: usize) -> Self {
+        self.settings.max_argument_bytes = limit;
+        self
+    }
+
+    /// Cuts longer results at a character boundary, and adds a line that says so. Media counts by
+    /// its Base64 length, and is kept whole or left out. By default nothing is cut.
+    #[must_use]
+    pub fn max_result_bytes(mut self, limit: usize) -> Self {
+        self.settings.max_result_bytes = Some(limit);
+        self
+    }
+
+    /// Whether spans record arguments and results, which may be personal data. By default they do not.
+    #[must_use]
+    pub fn trace_content(mut self, is_on: bool) -> Self {
+        self.settings.traces_content = is_on;
+        self
+    }
+
+    /// Counts limits over all conversations of this registry, its later clones and its subsets,
+    /// instead of per conversation. These counts are not in a conversation's state.
+    #[must_use]
+    pub fn share_limits(mut self) -> Self {
+        self.settings.shared_counters.get_or_insert_default();
+        self
+    }
+
+    /// A tool's registry-wide counts, or `None` without [`share_limits`](Self::share_limits).
+    pub fn usage(&self, tool: &str) -> Result<Option<Usage>, RegistryError> {
+        self.index_of(tool)?;
+        Ok(self.settings.shared_counters.as_ref().map(|counters| counters.usage(tool)))
+    }
+
+    /// Sets a tool's registry-wide counts to zero.
+    pub fn reset_usage(&self, tool: &str) -> Result<(), RegistryError> {
+        self.index_of(tool)?;
+        self.settings.shared_counters.iter().for_each(|counters| counters.reset(tool));
+        Ok(())
+    }
+
+    /// The tools, in the order that they were added.
+    pub fn tools(&self) -> impl ExactSizeIterator<Item = &ToolInfo> + Clone {
+        self.tools.values().map(|entry| &entry.info)
+    }
+
+    /// The toolsets that have a tool here.
+    pub fn toolsets(&self) -> impl Iterator<Item = &ToolsetInfo> {
+        let mut toolsets: Vec<_> = self.tools().map(ToolInfo::toolset).collect();
+        toolsets.dedup_by(|next, last| std::ptr::eq(*next, *last));
+        toolsets.into_iter()
+    }
+
+    /// The tools as `provider` takes them. It is an error if a contract does not list the provider,
+    /// or if the strict tools pass its budgets for one request.
+    pub fn declarations(&self, provider: Provider) -> Result<Declarations, RegistryError> {
+        Declarations::new(provider, self.tools().map(|tool| (tool.name(), &*tool.spec)))
+    }
+
+    pub(super) fn index_of(&self, tool: &str) -> Result<usize, RegistryError> {
+        self.tools.get_index_of(tool).ok_or_else(|| RegistryError::UnknownTool {
+            tool: tool.to_owned(),
+            nearest: nearest(tool, self.tools().map(ToolInfo::name)).map(str::to_owned),
+        })
+    }
+
+    pub(super) fn get(&self, tool: &str) -> Option<&Entry<C>> {
+        self.tools.get(tool)
+    }
+
+    /// The tool, or the model's refusal.
+    pub(super) fn called(&self, tool: &str) -> Result<&Entry<C>, ArgumentError> {
+        self.get(tool).ok_or_else(|| ArgumentError::unknown_tool(tool, self.tools().map(ToolInfo::name)))
+    }
+}
+
+impl<C> Default for Registry<C> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<C> Clone for Registry<C> {
+    fn clone(&self) -> Self {
+        Self { tools: self.tools.clone(), layers: self.layers.clone(), settings: self.settings.clone() }
+    }
+}
+
+impl<C> Clone for Entry<C> {
+    fn clone(&self) -> Self {
+        Self { info: self.info.clone(), runner: self.runner.clone(), show: self.show.clone() }
+    }
+}
+
+impl<C> fmt::Debug for Registry<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Registry").field("tools", &self.tools.keys()).finish_non_exhaustive()
+    }
+}

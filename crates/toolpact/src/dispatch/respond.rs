@@ -1,0 +1,129 @@
+//! From a provider's response to the messages that answer it.
+
+use serde_json::Value;
+
+use super::{
+    conversation::Conversation,
+    errors::ConversationError,
+    futures::{join_all, locked},
+    ledger::{Claim, PausedTurn, Slot},
+    outcome::Pending,
+    pipeline::Pass,
+};
+use crate::{
+    provider::Provider,
+    result::{Failure, ToolResult},
+    wire::Turn,
+};
+
+/// Where a response stands.
+#[derive(Debug)]
+#[non_exhaustive]
+#[must_use = "the model expects a result for every call"]
+pub enum Reply {
+    /// Every call has its result.
+    Ready(Exchange),
+    /// These calls wait. Settle them, and call [`Conversation::resume`]. The list is empty if the
+    /// only unfinished calls are running in another task.
+    Paused(Vec<Pending>),
+}
+
+/// A model's turn, with the results of its calls.
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    turn: Turn,
+    results: Vec<ToolResult>,
+    messages: Vec<Value>,
+}
+
+impl Exchange {
+    /// What the model said.
+    pub fn turn(&self) -> &Turn {
+        &self.turn
+    }
+
+    /// The results, in call order. There are none when the model has finished.
+    pub fn results(&self) -> &[ToolResult] {
+        &self.results
+    }
+
+    /// What to add to the history: the model's own turn, then the results.
+    pub fn messages(&self) -> &[Value] {
+        &self.messages
+    }
+}
+
+impl<C: Send + Sync> Conversation<C> {
+    /// Takes the calls out of a provider's whole response, and runs them concurrently.
+    pub async fn respond(&self, provider: Provider, response: &Value) -> Result<Reply, ConversationError> {
+        self.respond_to(Turn::from_response(provider, response)?).await
+    }
+
+    /// As [`respond`](Self::respond), for a turn that was streamed or read from text.
+    pub async fn respond_to(&self, turn: Turn) -> Result<Reply, ConversationError> {
+        self.begin(turn, false)?;
+        self.resume().await
+    }
+
+    /// Runs a turn's calls one after another. A call that waits holds up those after it.
+    pub async fn respond_in_order(&self, turn: Turn) -> Result<Reply, ConversationError> {
+        self.begin(turn, true)?;
+        self.resume().await
+    }
+
+    /// Goes on with the paused response.
+    pub async fn resume(&self) -> Result<Reply, ConversationError> {
+        loop {
+            let passes = match self.step()? {
+                Step::Run(passes) => passes,
+                Step::Stop(reply) => return Ok(reply),
+            };
+            join_all(passes.into_iter().map(Pass::run).collect()).await;
+        }
+    }
+
+    fn begin(&self, turn: Turn, in_order: bool) -> Result<(), ConversationError> {
+        let mut ledger = locked(&self.ledger);
+        if ledger.is_turn_busy() {
+            return Err(ConversationError::UnfinishedTurn);
+        }
+        let slots = vec![Slot::Queued; turn.calls().len()];
+        ledger.paused = Some(PausedTurn { turn, in_order, slots });
+        Ok(())
+    }
+
+    fn step(&self) -> Result<Step<'_, C>, ConversationError> {
+        let mut ledger = locked(&self.ledger);
+        let is_busy = ledger.is_turn_busy();
+        let paused = ledger.paused.as_mut().ok_or(ConversationError::NoTurn)?;
+        let most = if paused.in_order { usize::from(!is_busy) } else { usize::MAX };
+        let slots = paused.slots.iter_mut().zip(paused.turn.calls()).enumerate();
+        let mut starting = Vec::new();
+        for (index, (slot, call)) in slots.filter(|(_, (slot, _))| matches!(slot, Slot::Queued)).take(most) {
+            *slot = Slot::Started;
+            starting.push((index, call.clone()));
+        }
+        if !starting.is_empty() {
+            let passes = starting.into_iter().map(|(index, call)| self.pass(call, Claim::new(&self.ledger, &mut ledger, Some(index))));
+            return Ok(Step::Run(passes.collect()));
+        }
+        if is_busy {
+            let pending = ledger.pending().filter(|pending| pending.0.slot.is_some());
+            return Ok(Step::Stop(Reply::Paused(pending.collect())));
+        }
+
+        let PausedTurn { turn, slots, .. } = ledger.paused.take().ok_or(ConversationError::NoTurn)?;
+        let results = slots.into_iter().zip(turn.calls()).map(|(slot, call)| match slot {
+            Slot::Finished(result) => result,
+            Slot::Queued | Slot::Started => ToolResult::of_failure(call, Failure::Interrupted),
+        });
+        let results: Vec<_> = results.collect();
+        let messages = turn.messages(&results)?;
+        Ok(Step::Stop(Reply::Ready(Exchange { turn, results, messages })))
+    }
+}
+
+enum Step<'a, C> {
+    Run(Vec<Pass<'a, C>>),
+    Stop(Reply),
+}

@@ -1,0 +1,46 @@
+//! A call as a `tracing` span, under OpenTelemetry's names for generative AI.
+
+use tracing::{Span, field::{Empty, display}, info_span};
+
+use super::outcome::Outcome;
+use crate::{call::ToolCall, result::Failure, text::shortened};
+
+/// `description` is that of a known tool. The name of any other is the model's own text.
+pub(super) fn open(call: &ToolCall, description: Option<&str>, has_content: bool) -> Span {
+    let name = || description.map_or_else(|| shortened(call.tool()), |_| call.tool().to_owned());
+    info_span!(
+        target: "toolpact",
+        "execute_tool",
+        otel.name = format!("execute_tool {}", name()),
+        otel.status_code = Empty,
+        gen_ai.operation.name = "execute_tool",
+        gen_ai.tool.name = name(),
+        "gen_ai.tool.type" = "function",
+        gen_ai.tool.description = description,
+        gen_ai.tool.call.id = call.id(),
+        gen_ai.tool.call.arguments = has_content.then(|| call.arguments()),
+        gen_ai.tool.call.result = Empty,
+        "error.type" = Empty,
+        toolpact.outcome = Empty,
+    )
+}
+
+pub(super) fn close(span: &Span, outcome: &Outcome, has_content: bool) {
+    if span.is_disabled() {
+        return;
+    }
+    let word = match outcome {
+        Outcome::Done(_) => "done",
+        Outcome::Failed(result) => {
+            span.record("error.type", result.failure().map_or("tool_error", Failure::kind));
+            span.record("otel.status_code", "ERROR");
+            "failed"
+        }
+        Outcome::NeedsApproval(_) => "needs_approval",
+        Outcome::External(_) => "external",
+    };
+    span.record("toolpact.outcome", word);
+    if let Some(result) = outcome.result().filter(|_| has_content) {
+        span.record("gen_ai.tool.call.result", display(result.output()));
+    }
+}

@@ -1,0 +1,170 @@
+//! A named group of tools that share a context type.
+
+use std::{any::Any, fmt, sync::Arc};
+
+use super::futures::Running;
+use crate::{
+    invocation::Invocation,
+    read::{ArgumentError, Repair},
+    spec::{Approval, Spec},
+};
+
+/// Checked arguments, in a type that only the runner which read them knows.
+pub(crate) type Arguments = Box<dyn Any + Send>;
+
+/// One tool's code.
+pub(crate) trait Runner<C>: Send + Sync {
+    fn read(&self, spec: &Spec, text: &str, repairs: &mut Vec<Repair>) -> Result<Arguments, ArgumentError>;
+
+    fn needs_approval(&self, cx: Invocation<'_, C>, arguments: &Arguments) -> bool;
+
+    /// `None` when the tool has no handler.
+    fn run<'a>(&'a self, cx: Invocation<'a, C>, arguments: Arguments) -> Option<Running<'a>>;
+}
+
+/// A contract's tools with their handler, or a group of run-time [`Tool`](crate::Tool)s.
+///
+/// A generated `Tools` converts into one: `Toolset::from(tools::Tools(handler))`.
+pub struct Toolset<C> {
+    pub(super) name: String,
+    pub(crate) description: Option<String>,
+    pub(super) tools: Vec<Member<C>>,
+}
+
+pub(super) struct Member<C> {
+    pub(super) name: String,
+    pub(super) spec: Arc<Spec>,
+    pub(super) runner: Arc<dyn Runner<C>>,
+}
+
+impl<C: 'static> Toolset<C> {
+    /// A toolset with no tools yet.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), description: None, tools: Vec::new() }
+    }
+
+    /// Sets what the toolset is for.
+    #[must_use]
+    pub fn description(mut self, text: impl Into<String>) -> Self {
+        self.description = Some(text.into());
+        self
+    }
+
+    /// Adds a run-time tool, or all the tools of another toolset.
+    #[must_use]
+    pub fn with(mut self, tools: impl Into<Self>) -> Self {
+        self.tools.extend(tools.into().tools);
+        self
+    }
+
+    /// Puts `prefix`, such as `billing_`, before every name. The registry checks the new names.
+    #[must_use]
+    pub fn prefixed(mut self, prefix: &str) -> Self {
+        for tool in &mut self.tools {
+            tool.name.insert_str(0, prefix);
+        }
+        self
+    }
+
+    /// Fits the toolset to a registry whose context holds this one: `map_context(|app: &App| &app.user)`.
+    pub fn map_context<D: 'static>(self, part: impl Fn(&D) -> &C + Send + Sync + 'static) -> Toolset<D> {
+        let part: Part<D, C> = Arc::new(part);
+        let tools = self.tools.into_iter().map(|Member { name, spec, runner }| Member {
+            name,
+            spec,
+            runner: Arc::new(Mapped { runner, part: part.clone() }) as _,
+        });
+        Toolset { name: self.name, description: self.description, tools: tools.collect() }
+    }
+
+    pub(crate) fn push(&mut self, spec: Arc<Spec>, runner: Arc<dyn Runner<C>>) {
+        self.tools.push(Member { name: spec.name.clone(), spec, runner });
+    }
+}
+
+impl<C> fmt::Debug for Toolset<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tools: Vec<_> = self.tools.iter().map(|tool| &tool.name).collect();
+        f.debug_struct("Toolset").field("name", &self.name).field("tools", &tools).finish()
+    }
+}
+
+type Part<D, C> = Arc<dyn Fn(&D) -> &C + Send + Sync>;
+
+struct Mapped<D, C> {
+    runner: Arc<dyn Runner<C>>,
+    part: Part<D, C>,
+}
+
+impl<D, C> Runner<D> for Mapped<D, C> {
+    fn read(&self, spec: &Spec, text: &str, repairs: &mut Vec<Repair>) -> Result<Arguments, ArgumentError> {
+        self.runner.read(spec, text, repairs)
+    }
+
+    fn needs_approval(&self, cx: Invocation<'_, D>, arguments: &Arguments) -> bool {
+        self.runner.needs_approval(cx.with_context((self.part)(cx.context())), arguments)
+    }
+
+    fn run<'a>(&'a self, cx: Invocation<'a, D>, arguments: Arguments) -> Option<Running<'a>> {
+        self.runner.run(cx.with_context((self.part)(cx.context())), arguments)
+    }
+}
+
+/// A toolset in a registry.
+#[derive(Debug)]
+pub struct ToolsetInfo {
+    pub(super) name: String,
+    pub(super) description: Option<String>,
+}
+
+impl ToolsetInfo {
+    /// The contract's `name`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The contract's `description`, which suits a system prompt.
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_deref()
+    }
+}
+
+/// A tool in a registry.
+#[derive(Clone, Debug)]
+pub struct ToolInfo {
+    pub(super) name: String,
+    pub(super) spec: Arc<Spec>,
+    pub(super) toolset: Arc<ToolsetInfo>,
+}
+
+impl ToolInfo {
+    /// The name that the model uses, with any prefix.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The description as it was written.
+    pub fn description(&self) -> &str {
+        &self.spec.description
+    }
+
+    /// The tool's `tags`.
+    pub fn tags(&self) -> &[String] {
+        &self.spec.tags
+    }
+
+    /// The toolset that it came with.
+    pub fn toolset(&self) -> &ToolsetInfo {
+        &self.toolset
+    }
+
+    /// Whether some or all of its calls wait for approval.
+    pub fn may_need_approval(&self) -> bool {
+        self.spec.policy.approval != Approval::Never
+    }
+
+    /// Whether the application answers its calls.
+    pub fn is_declaration_only(&self) -> bool {
+        self.spec.policy.declaration_only
+    }
+}

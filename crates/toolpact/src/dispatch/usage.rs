@@ -1,0 +1,146 @@
+//! Counts each tool's runs and failures, and holds calls to their limits.
+
+use std::{
+    collections::BTreeMap,
+    future::poll_fn,
+    sync::Mutex,
+    task::{Poll, Waker},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::futures::locked;
+use crate::{result::Failure, spec::Policy};
+
+/// How much of its limits a tool has used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    invocations: u64,
+    exceptions: u64,
+}
+
+impl Usage {
+    /// The calls that reached the handler, or the application for a declaration-only tool.
+    pub fn invocations(&self) -> u64 {
+        self.invocations
+    }
+
+    /// Those that gave an error, panicked or timed out.
+    pub fn exceptions(&self) -> u64 {
+        self.exceptions
+    }
+
+    fn check(self, policy: &Policy) -> Result<(), Failure> {
+        match (policy.max_invocations, policy.max_invocation_exceptions) {
+            (Some(limit), _) if self.invocations >= limit => Err(Failure::InvocationLimit(limit)),
+            (_, Some(limit)) if self.exceptions >= limit => Err(Failure::ExceptionLimit(limit)),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Counters(Mutex<BTreeMap<String, Counter>>);
+
+#[derive(Default)]
+struct Counter {
+    usage: Usage,
+    running: u64,
+    waiting: Vec<Waker>,
+}
+
+impl Counters {
+    pub(super) fn restored(usage: BTreeMap<String, Usage>) -> Self {
+        let counters = usage.into_iter().map(|(tool, usage)| (tool, Counter { usage, ..Counter::default() }));
+        Self(Mutex::new(counters.collect()))
+    }
+
+    fn update<T>(&self, tool: &str, change: impl FnOnce(&mut Counter) -> T) -> T {
+        let mut counters = locked(&self.0);
+        match counters.get_mut(tool) {
+            Some(counter) => change(counter),
+            None => change(counters.entry(tool.to_owned()).or_default()),
+        }
+    }
+
+    /// For a change that may let a waiting call go on.
+    fn release(&self, tool: &str, change: impl FnOnce(&mut Counter)) {
+        let waiting = self.update(tool, |counter| {
+            change(counter);
+            std::mem::take(&mut counter.waiting)
+        });
+        waiting.into_iter().for_each(Waker::wake);
+    }
+
+    pub(super) fn usage(&self, tool: &str) -> Usage {
+        locked(&self.0).get(tool).map(|counter| counter.usage).unwrap_or_default()
+    }
+
+    pub(super) fn all(&self) -> BTreeMap<String, Usage> {
+        locked(&self.0).iter().map(|(tool, counter)| (tool.clone(), counter.usage)).collect()
+    }
+
+    pub(super) fn reset(&self, tool: &str) {
+        self.release(tool, |counter| counter.usage = Usage::default());
+    }
+
+    /// Whether a call could run now, without counting one.
+    pub(super) fn check(&self, tool: &str, policy: &Policy) -> Result<(), Failure> {
+        self.usage(tool).check(policy)
+    }
+
+    /// Counts a call that the application will run.
+    pub(super) fn hand_out(&self, tool: &str, policy: &Policy) -> Result<(), Failure> {
+        self.update(tool, |counter| {
+            counter.usage.check(policy)?;
+            counter.usage.invocations = counter.usage.invocations.saturating_add(1);
+            Ok(())
+        })
+    }
+
+    pub(super) fn count_exception(&self, tool: &str) {
+        self.release(tool, |counter| counter.usage.exceptions = counter.usage.exceptions.saturating_add(1));
+    }
+
+    /// Counts a call before it runs. Any running call may yet fail, so this waits while they could
+    /// use up the failures that are left.
+    pub(super) async fn reserve<'a>(&'a self, tool: &'a str, policy: &Policy) -> Result<Reservation<'a>, Failure> {
+        let try_reserve = |counter: &mut Counter, waker: &Waker| {
+            counter.usage.check(policy)?;
+            let at_worst = counter.usage.exceptions.saturating_add(counter.running);
+            if policy.max_invocation_exceptions.is_some_and(|limit| at_worst >= limit) {
+                if !counter.waiting.iter().any(|other| other.will_wake(waker)) {
+                    counter.waiting.push(waker.clone());
+                }
+                return Poll::Pending;
+            }
+            counter.usage.invocations = counter.usage.invocations.saturating_add(1);
+            counter.running += 1;
+            Poll::Ready(Ok::<_, Failure>(()))
+        };
+        poll_fn(|cx| self.update(tool, |counter| try_reserve(counter, cx.waker()))).await?;
+        Ok(Reservation { counters: self, tool, has_failed: false })
+    }
+}
+
+/// A running call. Dropping it gives its place back, also when the call is cancelled.
+pub(super) struct Reservation<'a> {
+    counters: &'a Counters,
+    tool: &'a str,
+    has_failed: bool,
+}
+
+impl Reservation<'_> {
+    pub(super) fn finish(mut self, has_failed: bool) {
+        self.has_failed = has_failed;
+    }
+}
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        self.counters.release(self.tool, |counter| {
+            counter.running -= 1;
+            counter.usage.exceptions = counter.usage.exceptions.saturating_add(self.has_failed.into());
+        });
+    }
+}

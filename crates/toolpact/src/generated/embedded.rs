@@ -1,0 +1,113 @@
+//! A contract inside a program, read on first use.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Deserializer, de::Error as _};
+
+use crate::{
+    dispatch::{Declarations, RegistryError},
+    json::Json,
+    provider::Provider,
+    read::{
+        ArgumentError, MAX_ARGUMENT_BYTES, Repair, check_size,
+        decode::{Decode, Slot, Token},
+        undeliverable,
+    },
+    shape::ShapeId,
+    spec::{LazySchema, Manifest, Spec},
+};
+
+/// One of a contract's schemas, by the index of its type or tool.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Origin {
+    Type(usize),
+    Arguments(usize),
+    Returns(usize),
+}
+
+/// The generated `Call`.
+pub trait Calls: Sized + Send + 'static {
+    /// The call of the tool at this index.
+    fn decode(tool: usize, token: Token<'_>) -> Option<Self>;
+}
+
+/// The text of a [`Manifest`].
+pub struct Embedded {
+    text: &'static str,
+    parsed: OnceLock<Parsed>,
+}
+
+pub(super) struct Parsed {
+    pub(super) name: String,
+    pub(super) description: Option<String>,
+    types: Vec<LazySchema>,
+    pub(super) tools: Vec<Arc<Spec>>,
+}
+
+struct CallSlot<K>(usize, Option<K>);
+
+impl<K: Calls> Slot for CallSlot<K> {
+    #[inline]
+    fn fill(&mut self, token: Token<'_>) -> Option<()> {
+        self.1 = K::decode(self.0, token);
+        self.1.as_ref().map(drop)
+    }
+}
+
+#[inline]
+pub(super) fn read_call<K: Calls>(spec: &Spec, tool: usize, text: &str, repairs: &mut Vec<Repair>) -> Result<K, ArgumentError> {
+    let mut slot = CallSlot(tool, None);
+    spec.arguments.get().fill(text, spec.strict, &mut slot, repairs)?;
+    slot.1.ok_or_else(undeliverable)
+}
+
+impl Embedded {
+    /// Reads nothing yet.
+    pub const fn new(text: &'static str) -> Self {
+        Self { text, parsed: OnceLock::new() }
+    }
+
+    #[inline]
+    pub(super) fn get(&self) -> &Parsed {
+        self.parsed.get_or_init(|| {
+            let Manifest { name, description, types, tools } =
+                serde_json::from_str(self.text).expect("the build wrote this with the same type");
+            Parsed { name, description, types, tools: tools.into_iter().map(Arc::new).collect() }
+        })
+    }
+
+    /// `Call::parse`, once the name has been looked up.
+    #[inline]
+    pub fn parse<K: Calls>(&self, tool: usize, arguments: &str) -> Result<K, ArgumentError> {
+        check_size(arguments, MAX_ARGUMENT_BYTES)?;
+        read_call(&self.get().tools[tool], tool, arguments, &mut Vec::new())
+    }
+
+    /// The refusal of a name that is not in the contract.
+    pub fn unknown_tool(&self, name: &str) -> ArgumentError {
+        ArgumentError::unknown_tool(name, self.get().tools.iter().map(|spec| spec.name.as_str()))
+    }
+
+    /// `Call::declarations`.
+    pub fn declarations(&self, provider: Provider) -> Result<Declarations, RegistryError> {
+        Declarations::new(provider, self.get().tools.iter().map(|spec| (spec.name.as_str(), &**spec)))
+    }
+
+    /// Reads a generated type by the contract's rules, without repairs.
+    pub fn deserialize<'de, T: Decode, D: Deserializer<'de>>(&self, origin: Origin, shape: ShapeId, deserializer: D) -> Result<T, D::Error> {
+        let mut slot = None;
+        let filled = self.fill(origin, shape, &Json::deserialize(deserializer)?, &mut slot);
+        filled.and_then(|()| slot.ok_or_else(undeliverable)).map_err(|error| D::Error::custom(error.summary()))
+    }
+
+    fn fill(&self, origin: Origin, shape: ShapeId, value: &Json, slot: &mut dyn Slot) -> Result<(), ArgumentError> {
+        let contract = self.get();
+        let schema = match origin {
+            Origin::Type(index) => &contract.types[index],
+            Origin::Arguments(index) => &contract.tools[index].arguments,
+            Origin::Returns(index) => contract.tools[index].returns.as_ref().ok_or_else(undeliverable)?,
+        };
+        schema.get().fill_thoroughly(shape, value, true, slot).map(drop)
+    }
+}

@@ -1,0 +1,247 @@
+//! Ties generated types to their wire names. These stand in for serde's derives, which would be
+//! most of a user's rebuild. Each expects the contract in scope, as `CONTRACT`.
+
+use serde::{Serialize, Serializer, ser::SerializeStruct};
+
+use crate::text::UnknownValue;
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __deserialize {
+    ($type:ty, $schema:ident($index:literal, $shape:literal)) => {
+        impl<'de> $crate::__private::serde::Deserialize<'de> for $type {
+            fn deserialize<__D: $crate::__private::serde::Deserializer<'de>>(
+                deserializer: __D,
+            ) -> ::core::result::Result<Self, __D::Error> {
+                CONTRACT.deserialize($crate::__private::Origin::$schema($index), $shape, deserializer)
+            }
+        }
+    };
+}
+
+/// A field is `"wire" name: always | optional | nullable`. One that the struct does not keep is
+/// `"wire" name = ["tag"]`, or `= []` if no value fits it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __record {
+    (@take always $slot:ident) => {
+        match $slot {
+            ::core::option::Option::Some(value) => value,
+            ::core::option::Option::None => return ::core::option::Option::None,
+        }
+    };
+    (@take optional $slot:ident) => { $slot };
+    (@take nullable $slot:ident) => { ::core::option::Option::flatten($slot) };
+    (@write optional $map:ident $wire:literal $value:expr) => {
+        if let ::core::option::Option::Some(value) = $value {
+            $crate::__private::serde::ser::SerializeMap::serialize_entry(&mut $map, $wire, value)?;
+        }
+    };
+    (@write $how:ident $map:ident $wire:literal $value:expr) => {
+        $crate::__private::serde::ser::SerializeMap::serialize_entry(&mut $map, $wire, $value)?;
+    };
+    (@extra) => { ::core::option::Option::None };
+    (@extra $extra:ident) => { ::core::option::Option::Some(&mut $extra) };
+    (
+        $type:ty, $schema:ident $place:tt,
+        [$($wire:literal $name:ident $(: $how:ident)? $(= [$($tag:literal)?])?),*]
+        $(, $extra:ident)?
+    ) => {
+        impl $crate::__private::Decode for $type {
+            fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
+                $(let mut $name $(: ::core::option::Option<$crate::__private::unkept!($($tag)?)>)? = ::core::option::Option::None;)*
+                $(let mut $extra = ::std::collections::BTreeMap::new();)?
+                match $crate::__private::fields(token, &mut [$(&mut $name),*], $crate::__private::record!(@extra $($extra)?)) {
+                    ::core::option::Option::Some(()) => ::core::option::Option::Some(Self {
+                        $($($name: $crate::__private::record!(@take $how $name),)?)*
+                        $($extra,)?
+                    }),
+                    ::core::option::Option::None => ::core::option::Option::None,
+                }
+            }
+        }
+
+        impl $crate::__private::serde::Serialize for $type {
+            fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                #[allow(unused_mut)]
+                let mut map = serializer.serialize_map(::core::option::Option::None)?;
+                $(
+                    $($crate::__private::record!(@write $how map $wire &self.$name);)?
+                    $($($crate::__private::record!(@write always map $wire $tag);)?)?
+                )*
+                $(for (key, value) in &self.$extra {
+                    $crate::__private::serde::ser::SerializeMap::serialize_entry(&mut map, key, value)?;
+                })?
+                $crate::__private::serde::ser::SerializeMap::end(map)
+            }
+        }
+
+        $crate::__private::deserialize!($type, $schema $place);
+    };
+}
+
+/// Takes the tag only because a repetition needs one of its own variables.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __unkept {
+    ($($tag:literal)?) => { $crate::__private::Unkept };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __choice {
+    ($type:ty, $schema:ident $place:tt, [$($wire:literal $name:ident),*]) => {
+        impl $type {
+            /// Every value, in written order.
+            pub const ALL: &'static [Self] = &[$(Self::$name),*];
+
+            /// The text that the model uses.
+            pub const fn as_str(self) -> &'static str {
+                let wires: &[&str] = &[$($wire),*];
+                wires[self as usize]
+            }
+        }
+
+        impl ::core::fmt::Display for $type {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl ::core::str::FromStr for $type {
+            type Err = $crate::UnknownValue;
+
+            fn from_str(text: &str) -> ::core::result::Result<Self, $crate::UnknownValue> {
+                $crate::__private::parse_choice(text, Self::ALL, Self::as_str)
+            }
+        }
+
+        impl $crate::__private::Decode for $type {
+            fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
+                match token {
+                    $crate::__private::Token::Choice(index) if index < Self::ALL.len() => ::core::option::Option::Some(Self::ALL[index]),
+                    _ => ::core::option::Option::None,
+                }
+            }
+        }
+
+        impl $crate::__private::serde::Serialize for $type {
+            fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                serializer.serialize_str(self.as_str())
+            }
+        }
+
+        $crate::__private::deserialize!($type, $schema $place);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __union {
+    ($type:ty, $schema:ident $place:tt, [$($index:literal $name:ident),*]) => {
+        impl $crate::__private::Decode for $type {
+            fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
+                match token {
+                    $($crate::__private::Token::Variant($index, value) => ::core::option::Option::Some(Self::$name($crate::__private::variant(value)?)),)*
+                    _ => ::core::option::Option::None,
+                }
+            }
+        }
+
+        impl $crate::__private::serde::Serialize for $type {
+            fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                match self {
+                    $(Self::$name(value) => $crate::__private::serde::Serialize::serialize(value, serializer),)*
+                }
+            }
+        }
+
+        $crate::__private::deserialize!($type, $schema $place);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __wrapper {
+    ($type:ty, $schema:ident $place:tt) => {
+        impl $crate::__private::Decode for $type {
+            fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
+                $crate::__private::Decode::decode(token).map(Self)
+            }
+        }
+
+        impl $crate::__private::serde::Serialize for $type {
+            fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                $crate::__private::serde::Serialize::serialize(&self.0, serializer)
+            }
+        }
+
+        $crate::__private::deserialize!($type, $schema $place);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __calls {
+    ([$($index:literal $wire:literal $name:ident),*]) => {
+        #[allow(unused)]
+        impl Call {
+            /// Reads a call by the contract's rules, with no handler or registry.
+            pub fn parse(tool: &str, arguments: &str) -> ::core::result::Result<Self, $crate::ArgumentError> {
+                let index = match tool {
+                    $($wire => $index,)*
+                    _ => return ::core::result::Result::Err(CONTRACT.unknown_tool(tool)),
+                };
+                CONTRACT.parse(index, arguments)
+            }
+
+            /// The tool's name.
+            pub fn tool(&self) -> &'static str {
+                match *self {
+                    $(Self::$name(_) => $wire,)*
+                }
+            }
+
+            /// The contract's tools as `provider` takes them, with no handler or registry.
+            pub fn declarations(provider: $crate::Provider) -> ::core::result::Result<$crate::Declarations, $crate::RegistryError> {
+                CONTRACT.declarations(provider)
+            }
+        }
+
+        #[allow(unused)]
+        impl $crate::__private::Calls for Call {
+            fn decode(tool: usize, token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
+                match tool {
+                    $($index => match $crate::__private::Decode::decode(token) {
+                        ::core::option::Option::Some(arguments) => ::core::option::Option::Some(Self::$name(arguments)),
+                        ::core::option::Option::None => ::core::option::Option::None,
+                    },)*
+                    _ => ::core::option::Option::None,
+                }
+            }
+        }
+
+        #[allow(unused)]
+        impl $crate::__private::serde::Serialize for Call {
+            fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                match *self {
+                    $(Self::$name(ref arguments) => $crate::__private::serialize_call($wire, arguments, serializer),)*
+                }
+            }
+        }
+    };
+}
+
+/// `FromStr` for a generated enum.
+pub fn parse_choice<T: Copy>(text: &str, all: &[T], wire: fn(T) -> &'static str) -> Result<T, UnknownValue> {
+    let found = all.iter().copied().find(|value| wire(*value) == text);
+    found.ok_or_else(|| UnknownValue::new(text, all.iter().copied().map(wire)))
+}
+
+/// `Serialize` for `Call`.
+pub fn serialize_call<S: Serializer>(tool: &str, arguments: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut call = serializer.serialize_struct("Call", 2)?;
+    call.serialize_field("tool", tool)?;
+    call.serialize_field("arguments", arguments)?;
+    call.end()
+}
