@@ -1,6 +1,6 @@
 //! A checked contract as the files that a crate includes.
 
-use toolpact_contract::{Contract, Diagnostic};
+use toolpact_contract::{Contract, Diagnostic, embed};
 
 use crate::{emit, layout::lay_out};
 
@@ -21,17 +21,17 @@ pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>
         );
         vec![error.help("this is a fault in toolpact; please report it with the contract")]
     };
-    let declarations = toolpact_contract::declarations(contract)?;
-    let snapshots = toolpact_contract::snapshots(contract, &declarations, stem);
+    let embedded = embed(contract, stem)?;
     Ok(vec![
         (
             format!("{stem}.rs"),
             emit::tools(contract, &layout, &manifest_file).map_err(our_fault)?,
         ),
         (
-            manifest_file,
-            toolpact_contract::manifest(contract, &declarations).to_string(),
+            format!("{stem}.mock.rs"),
+            emit::mock(contract, &layout).map_err(our_fault)?,
         ),
-        (format!("{stem}.snapshots.json"), snapshots.to_string()),
+        (manifest_file, embedded.manifest),
+        (format!("{stem}.snapshots.json"), embedded.snapshots),
     ])
 }

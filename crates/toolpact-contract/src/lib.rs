@@ -11,6 +11,7 @@
 
 pub mod codes;
 mod diagnostic;
+mod embed;
 pub mod import;
 pub mod keywords;
 mod limits;
@@ -24,6 +25,7 @@ mod source;
 mod yaml;
 
 pub use diagnostic::{Diagnostic, Severity, printable};
+pub use embed::{Embedding, embed};
 pub use keywords::described;
 pub use model::{Contract, Document, Example, NamedType, Span, TYPES_KEY, Tool};
 pub use read::{Checked, DEFAULT_PROVIDERS, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, load};

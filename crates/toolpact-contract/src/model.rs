@@ -3,7 +3,7 @@
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use toolpact::{
-    __private::{Json, Schema},
+    __private::{Json, Policy, Schema},
     Provider,
 };
 
@@ -46,6 +46,7 @@ pub struct Tool {
     pub description: String,
     pub strict: bool,
     pub sync: bool,
+    pub policy: Policy,
     /// A closed, empty object when the tool has neither `args` nor `parameters`.
     pub arguments: Document,
     pub returns: Option<Document>,

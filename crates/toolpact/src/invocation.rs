@@ -14,7 +14,11 @@ pub struct Invocation<'a, C> {
 impl<'a, C> Invocation<'a, C> {
     /// For calling a handler's method directly, as a unit test does.
     pub fn new(context: &'a C, call_id: &'a str) -> Self {
-        Self { context, call_id, repairs: &[] }
+        Self {
+            context,
+            call_id,
+            repairs: &[],
+        }
     }
 
     /// The data that the conversation was opened with.
@@ -37,7 +41,11 @@ impl<'a, C> Invocation<'a, C> {
     }
 
     pub(crate) fn with_context<D>(self, context: &'a D) -> Invocation<'a, D> {
-        Invocation { context, call_id: self.call_id, repairs: self.repairs }
+        Invocation {
+            context,
+            call_id: self.call_id,
+            repairs: self.repairs,
+        }
     }
 }
 
@@ -51,6 +59,9 @@ impl<C> Copy for Invocation<'_, C> {}
 
 impl<C> fmt::Debug for Invocation<'_, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Invocation").field("call_id", &self.call_id).field("repairs", &self.repairs).finish_non_exhaustive()
+        f.debug_struct("Invocation")
+            .field("call_id", &self.call_id)
+            .field("repairs", &self.repairs)
+            .finish_non_exhaustive()
     }
 }

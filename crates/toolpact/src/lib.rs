@@ -1,7 +1,22 @@
-//! Run time.
+//! The run time of toolpact: it reads a model's tool calls by the rules of a contract, dispatches
+//! them to typed handlers, and speaks each provider's JSON.
+//!
+//! `toolpact_build::compile("tools.yaml")` in `build.rs` generates the types, and [`include_tools!`]
+//! brings them in. From there:
+//!
+//! - [`Registry`] holds toolsets and gives their [`Declarations`] for a [`Provider`].
+//! - [`Conversation`] runs calls, and owns limits and pending approvals.
+//! - [`Turn`] and [`TurnStream`] take calls out of a provider's response and build the answer.
+//! - [`snapshot_tools!`] and [`include_mock!`] are for tests.
+//!
+//! It needs no particular async runtime, and makes no network request.
+#![warn(missing_docs)]
 
 mod call;
+mod dispatch;
 mod envelope;
+mod generated;
+mod invocation;
 mod json;
 mod output;
 mod provider;
@@ -10,11 +25,18 @@ mod result;
 mod rules;
 mod schema;
 mod shape;
+mod spec;
 mod text;
 mod tool_error;
 mod wire;
 
 pub use call::ToolCall;
+pub use dispatch::{
+    Conversation, ConversationError, ConversationState, Declarations, Exchange, Granted,
+    Middleware, Outcome, Pending, Registry, RegistryError, Reply, Request, Running, Tool, ToolInfo,
+    Toolset, ToolsetInfo, Usage,
+};
+pub use invocation::Invocation;
 pub use output::{Media, Output, Part};
 pub use provider::Provider;
 pub use read::{ArgumentError, Fault, Repair};
@@ -23,18 +45,37 @@ pub use text::UnknownValue;
 pub use tool_error::ToolError;
 pub use wire::{ToolChoice, Turn, TurnStream, WireError};
 
+/// The types of other crates that generated fields have, so that a contract needs no new dependency.
+pub mod types {
+    pub use chrono::{DateTime, FixedOffset, NaiveDate};
+    pub use serde_json::Value;
+    pub use uuid::Uuid;
+}
+
+/// For generated code and the other toolpact crates, which are released in lockstep. No promise
+/// covers it.
 #[doc(hidden)]
 pub mod __private {
+    pub use serde;
+
     pub use crate::envelope::{DeclarationParts, envelope, renamed};
+    pub use crate::generated::*;
     pub use crate::json::{Json, MAX_DEPTH, Map, ParseError, child_pointer};
     pub use crate::provider::{
         MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, NameRule, tool_name_rule,
     };
-    pub use crate::read::{Accepted, MAX_ARGUMENT_BYTES, check_size, decode::*};
+    pub use crate::read::{Accepted, MAX_ARGUMENT_BYTES, check_size, decode::*, unknown_tool};
     pub use crate::rules::{
         Format, Limit, Members as MembersRule, Node, NodeId, Pattern, Rule, SchemaError, Types,
     };
     pub use crate::schema::Schema;
     pub use crate::shape::{Edge, Field, Kind, Object, Shape, ShapeId, Tag, Union};
+    pub use crate::spec::{Approval, LazySchema, Manifest, Policy, Spec};
     pub use crate::text::{is_unprintable, listed, nearest, printable, quoted, shortened, similar};
+    pub use crate::{
+        __calls as calls, __choice as choice, __deserialize as deserialize,
+        __generated_file as generated_file, __record as record,
+        __require_version as require_version, __union as union, __unkept as unkept,
+        __wrapper as wrapper,
+    };
 }

@@ -109,7 +109,11 @@ pub struct NameRule {
 }
 
 /// The names that a contract may use unless it says `portable: false`.
-pub(crate) const PORTABLE_NAME: NameRule = NameRule { longest: 64, punctuation: "_", starts_with_letter: false };
+pub(crate) const PORTABLE_NAME: NameRule = NameRule {
+    longest: 64,
+    punctuation: "_",
+    starts_with_letter: false,
+};
 
 impl NameRule {
     /// Whether `name` follows the rule.

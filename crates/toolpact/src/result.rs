@@ -186,7 +186,9 @@ impl fmt::Display for Failure {
                 f,
                 "The tool did not finish within {limit:?}. It may have had an effect."
             ),
-            Self::Interrupted => f.write_str("The call was interrupted. It may have had an effect."),
+            Self::Interrupted => {
+                f.write_str("The call was interrupted. It may have had an effect.")
+            }
             Self::Panic(message) => write!(f, "the tool panicked: {message}"),
             Self::Error(error) => error.fmt(f),
         }

@@ -5,12 +5,7 @@ use std::{collections::BTreeMap, sync::OnceLock, time::Duration};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{
-    json::Json,
-    provider::Provider,
-    rules::SchemaError,
-    schema::Schema,
-};
+use crate::{json::Json, provider::Provider, rules::SchemaError, schema::Schema};
 
 /// A whole contract. Crates are released in lockstep, so this is no stored format.
 #[derive(Debug, Serialize, Deserialize)]
@@ -87,7 +82,11 @@ pub struct LazySchema {
 impl LazySchema {
     /// `document` must be known to compile.
     pub fn new(document: &Json, is_arguments: bool) -> Self {
-        Self { document: document.to_raw(), is_arguments, compiled: OnceLock::new() }
+        Self {
+            document: document.to_raw(),
+            is_arguments,
+            compiled: OnceLock::new(),
+        }
     }
 
     pub(crate) fn checked(document: &Json, is_arguments: bool) -> Result<Self, Vec<SchemaError>> {
@@ -98,14 +97,20 @@ impl LazySchema {
     }
 
     fn compile(&self, document: &Json) -> Result<Schema, Vec<SchemaError>> {
-        if self.is_arguments { Schema::compile_arguments(document) } else { Schema::compile(document) }
+        if self.is_arguments {
+            Schema::compile_arguments(document)
+        } else {
+            Schema::compile(document)
+        }
     }
 
     #[inline]
     pub(crate) fn get(&self) -> &Schema {
         self.compiled.get_or_init(|| {
             const CHECKED: &str = "the build compiled this schema with the same code";
-            self.compile(&Json::parse(self.document.get()).expect(CHECKED)).expect(CHECKED).into()
+            self.compile(&Json::parse(self.document.get()).expect(CHECKED))
+                .expect(CHECKED)
+                .into()
         })
     }
 }

@@ -45,38 +45,62 @@ pub(super) fn result(layout: &Layout, names: &ToolNames, from: Viewpoint<'_>) ->
     quote!(::std::result::Result<#returns, ::toolpact::ToolError>)
 }
 
-fn methods(layout: &Layout, tool: &Tool, names: &ToolNames) -> TokenStream {
+/// The tools that have a method.
+pub(super) fn handled<'a>(
+    contract: &'a Contract,
+    layout: &'a Layout,
+) -> impl Iterator<Item = (&'a Tool, &'a ToolNames)> {
+    let tools = contract.tools.iter().zip(&layout.tools);
+    tools.filter(|(tool, _)| !tool.policy.declaration_only)
+}
+
+fn method(layout: &Layout, tool: &Tool, names: &ToolNames) -> TokenStream {
     let (method, doc) = (ident(&names.method), docs(&tool.description));
     let arguments = layout.type_path(&names.arguments, TOP);
     let mut result = result(layout, names, TOP);
     if !tool.sync {
         result = quote!(impl ::std::future::Future<Output = #result> + ::std::marker::Send);
     }
-    let cx = quote!(cx: ::toolpact::Invocation<'_, Self::Context>);
-    quote!(#doc fn #method(&self, #cx, args: #arguments) -> #result;)
+    quote!(#doc fn #method(&self, cx: ::toolpact::Invocation<'_, Self::Context>, args: #arguments) -> #result;)
+}
+
+fn predicate(layout: &Layout, tool: &Tool, names: &ToolNames) -> Option<TokenStream> {
+    let predicate = ident(names.predicate.as_ref()?);
+    let arguments = layout.type_path(&names.arguments, TOP);
+    let doc = docs(&format!(
+        "Whether this call of `{}` must wait for approval.",
+        tool.name
+    ));
+    Some(
+        quote!(#doc fn #predicate(&self, cx: ::toolpact::Invocation<'_, Self::Context>, args: &#arguments) -> bool;),
+    )
 }
 
 fn run_arm(tool: &Tool, names: &ToolNames) -> TokenStream {
     let (variant, method) = (ident(&names.variant), ident(&names.method));
-    let runner = if tool.sync {
+    let start = if tool.sync {
         quote!(finished)
     } else {
         quote!(running)
     };
-    let convert = if names.returns.is_some() {
-        quote!(typed)
-    } else {
-        quote!(untyped)
-    };
-    quote! {
-        Call::#variant(args) => runtime::#runner(Handler::#method(&self.0, cx, args), runtime::#convert),
+    let mut run = quote!(runtime::#start(Handler::#method(&self.0, cx, args)));
+    if names.returns.is_some() {
+        run = quote!(runtime::typed(#run));
     }
+    quote!(Call::#variant(args) => #run,)
+}
+
+fn predicate_arm(names: &ToolNames) -> Option<TokenStream> {
+    let (variant, predicate) = (ident(&names.variant), ident(names.predicate.as_ref()?));
+    Some(quote!(Call::#variant(args) => Handler::#predicate(&self.0, cx, args),))
 }
 
 pub(super) fn handler(contract: &Contract, layout: &Layout) -> TokenStream {
-    let tools = || contract.tools.iter().zip(&layout.tools);
-    let methods = tools().map(|(tool, names)| methods(layout, tool, names));
-    let run_arms = tools().map(|(tool, names)| run_arm(tool, names));
+    let methods = handled(contract, layout).map(|(tool, names)| method(layout, tool, names));
+    let tools = contract.tools.iter().zip(&layout.tools);
+    let predicates = tools.filter_map(|(tool, names)| predicate(layout, tool, names));
+    let run_arms = handled(contract, layout).map(|(tool, names)| run_arm(tool, names));
+    let predicate_arms = layout.tools.iter().filter_map(predicate_arm);
     let doc = docs(
         contract
             .description
@@ -89,6 +113,7 @@ pub(super) fn handler(contract: &Contract, layout: &Layout) -> TokenStream {
             /// The application's data for one conversation. It is never in a schema.
             type Context: ::std::marker::Send + ::std::marker::Sync + 'static;
             #(#methods)*
+            #(#predicates)*
         }
 
         /// A handler as a toolset: `Registry::new().with(Tools(handler))`.
@@ -97,22 +122,26 @@ pub(super) fn handler(contract: &Contract, layout: &Layout) -> TokenStream {
 
         impl<H: Handler> ::std::convert::From<Tools<H>> for ::toolpact::Toolset<H::Context> {
             fn from(tools: Tools<H>) -> Self {
-                ::toolpact::__private::toolset(&CONTRACT, tools)
+                ::toolpact::__private::toolset(&__CONTRACT, tools)
             }
         }
 
-        #[allow(unused)]
+        #[allow(unused, clippy::all)]
         impl<H: Handler> ::toolpact::__private::Generated for Tools<H> {
             type Context = H::Context;
             type Call = Call;
+
+            fn needs_approval(&self, cx: ::toolpact::Invocation<'_, H::Context>, call: &Call) -> bool {
+                match call { #(#predicate_arms)* _ => true }
+            }
 
             fn run<'a>(
                 &'a self,
                 cx: ::toolpact::Invocation<'a, H::Context>,
                 call: Call,
-            ) -> ::toolpact::__private::Running<'a> {
+            ) -> ::std::option::Option<::toolpact::Running<'a>> {
                 use ::toolpact::__private as runtime;
-                match call { #(#run_arms)* }
+                match call { #(#run_arms)* _ => ::std::option::Option::None }
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod docs;
 mod handler;
+mod mock;
 mod paths;
 mod skeleton;
 mod types;
@@ -31,18 +32,33 @@ pub(crate) fn tools(
         ::toolpact::__private::require_version!(#version);
 
         #[allow(unused_imports)]
-        pub use self::generated::*;
+        pub use self::__generated::*;
 
         #allowed
-        mod generated {
+        mod __generated {
             #handler
             #call
             #types
 
-            static CONTRACT: ::toolpact::__private::Embedded =
+            static __CONTRACT: ::toolpact::__private::Embedded =
                 ::toolpact::__private::Embedded::new(::std::include_str!(#manifest_file));
 
             #wire
+        }
+    })
+}
+
+/// What `include_mock!` includes.
+pub(crate) fn mock(contract: &Contract, layout: &Layout) -> Result<String, String> {
+    let (mock, allowed) = (mock::mock(contract, layout), allowed_lints());
+    print(quote! {
+        #[allow(unused_imports)]
+        pub use self::__generated::Mock;
+
+        #allowed
+        mod __generated {
+            use super::contract;
+            #mock
         }
     })
 }

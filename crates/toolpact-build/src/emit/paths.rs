@@ -20,7 +20,7 @@ pub(super) enum Viewpoint<'a> {
 pub(super) const TOP: Viewpoint<'static> = Viewpoint::Inside(&[]);
 
 pub(super) fn leaf_path(leaf: Leaf) -> TokenStream {
-    let types = quote!(::toolpact::__private);
+    let types = quote!(::toolpact::types);
     match leaf {
         Leaf::Unit => quote!(()),
         Leaf::Bool => quote!(bool),

@@ -22,11 +22,11 @@ pub(super) fn wire(layout: &Layout) -> TokenStream {
                 let fields = fields.iter().map(|field| {
                     let (wire, name) = (&field.wire, ident(&field.name));
                     match &field.holding {
-                        Holding::Always(_) => quote!(#wire always #name),
-                        Holding::Optional(_) => quote!(#wire optional #name),
-                        Holding::AbsentOrNull(_) => quote!(#wire nullable #name),
-                        Holding::Tag(value) => quote!(#wire tag #value),
-                        Holding::Never => quote!(#wire never #name),
+                        Holding::Always(_) => quote!(#wire #name: always),
+                        Holding::Optional(_) => quote!(#wire #name: optional),
+                        Holding::AbsentOrNull(_) => quote!(#wire #name: nullable),
+                        Holding::Tag(value) => quote!(#wire #name = [#value]),
+                        Holding::Never => quote!(#wire #name = []),
                     }
                 });
                 let extra = extra.iter().map(|(name, _)| ident(name));

@@ -26,6 +26,8 @@ pub(crate) struct Layout {
 
 pub(crate) struct ToolNames {
     pub(crate) method: String,
+    /// The method that decides on a `conditional` approval.
+    pub(crate) predicate: Option<String>,
     pub(crate) variant: String,
     pub(crate) arguments: Type,
     pub(crate) returns: Option<Type>,
@@ -189,6 +191,7 @@ pub(crate) fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
             Walk::new(&mut shared, returns, Origin::Returns(index), &place).root(&place)
         });
         tools.push(ToolNames {
+            predicate: naming::predicate_name(tool, &method),
             method,
             variant,
             arguments,

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use toolpact::__private::{Edge, Format, Json, Kind, Object, Schema, Union, child_pointer, quoted};
-use toolpact_contract::{Contract, Diagnostic, Document, Span, TYPES_KEY};
+use toolpact::__private::{
+    Approval, Edge, Format, Json, Kind, Object, Schema, Union, child_pointer, quoted,
+};
+use toolpact_contract::{Contract, Diagnostic, Document, Span, TYPES_KEY, Tool};
 
 use super::RESERVED;
 use crate::names::{Case, identifier, is_identifier, siblings};
@@ -50,11 +52,13 @@ pub(super) fn resolve(
 ) -> Vec<String> {
     let mut taken: HashMap<&str, &Span> = HashMap::new();
     for Chosen { name, span } in names.iter().filter_map(|name| name.chosen.as_ref()) {
-        if !is_identifier(name) || reserved.contains(&name.as_str()) {
+        // A type in lower case would be taken for a module, a primitive or a binding.
+        let suits_case = !matches!(case, Case::Pascal) || name.starts_with(char::is_uppercase);
+        if !is_identifier(name) || !suits_case || reserved.contains(&name.as_str()) {
             let message = format!("{} cannot be a name in Rust here", quoted(name));
             let example = identifier(&format!("my {name}"), case);
             diagnostics.push(Diagnostic::error("invalid-rust-name", message, span.clone()).help(format!(
-                "use ASCII letters, digits and `_`, and no reserved word: `x-rust-name: {example}`"
+                "use ASCII letters, digits and `_`, a capital first for a type, and no reserved word: `x-rust-name: {example}`"
             )));
         } else if let Some(first) = taken.insert(name, span) {
             diagnostics.push(clash(name, span, first));
@@ -123,14 +127,31 @@ pub(super) fn result_name(variant: &str) -> String {
     format!("{}Result", variant.trim_end_matches('_'))
 }
 
+pub(super) fn predicate_name(tool: &Tool, method: &str) -> Option<String> {
+    let is_conditional = tool.policy.approval == Approval::Conditional;
+    is_conditional.then(|| format!("{}_needs_approval", method.trim_end_matches('_')))
+}
+
 /// Renaming either side of such a clash would mean that adding a tool renames something.
 pub(super) fn check_root(
     contract: &Contract,
     types: &[String],
-    _methods: &[String],
+    methods: &[String],
     variants: &[String],
     diagnostics: &mut Vec<Diagnostic>,
 ) {
+    let tools = || methods.iter().zip(&contract.tools);
+    let mut taken: HashMap<_, _> = tools()
+        .map(|(method, tool)| (method.clone(), tool))
+        .collect();
+    for (method, tool) in tools() {
+        if let Some(predicate) = predicate_name(tool, method)
+            && let Some(other) = taken.insert(predicate.clone(), tool)
+        {
+            diagnostics.push(clash(&predicate, &other.name_span, &tool.name_span));
+        }
+    }
+
     let types: HashMap<_, _> = types.iter().zip(&contract.types).collect();
     for (tool, variant) in contract.tools.iter().zip(variants) {
         let documents = [

@@ -1,6 +1,7 @@
 //! Reads a contract's top level.
 
 mod lints;
+mod policy;
 mod tool;
 
 use std::{collections::HashMap, path::Path};

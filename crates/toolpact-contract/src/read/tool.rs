@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use toolpact::__private::{Json, Map, shortened};
 
+use super::policy::policy;
 use crate::{
     diagnostic::Diagnostic,
     model::{Document, Example, Span, Tool},
@@ -21,6 +22,11 @@ const TOOL_KEYS: &[&str] = &[
     "returns",
     "strict",
     "sync",
+    "declaration_only",
+    "approval_mode",
+    "max_invocations",
+    "max_invocation_exceptions",
+    "timeout",
     "annotations",
     "examples",
     "tags",
@@ -91,6 +97,7 @@ impl ToolReader<'_, '_> {
             .and_then(|hints| self.annotations(hints));
         let (title, rust_name) = (self.text(node, "title"), self.text(node, "x-rust-name"));
         let (strict, sync) = (self.flag(node, "strict"), self.flag(node, "sync"));
+        let policy = policy(node, self.report);
 
         let tool = Tool {
             name: name?,
@@ -100,6 +107,7 @@ impl ToolReader<'_, '_> {
             description: description?,
             strict: strict.unwrap_or(self.strict),
             sync: sync.unwrap_or(false),
+            policy,
             arguments: arguments?,
             returns: returns.map_or(Some(None), |sound| sound.map(Some))?,
             annotations,

@@ -28,7 +28,12 @@ pub struct Conversation<C> {
 impl<C> Registry<C> {
     /// Opens a conversation. Handlers get `context`, and the model never does.
     pub fn conversation(&self, context: C) -> Conversation<C> {
-        Conversation { registry: self.clone(), context, own_counters: Counters::default(), ledger: Mutex::default() }
+        Conversation {
+            registry: self.clone(),
+            context,
+            own_counters: Counters::default(),
+            ledger: Mutex::default(),
+        }
     }
 }
 
@@ -62,7 +67,11 @@ impl<C> Conversation<C> {
     }
 
     pub(super) fn counters(&self) -> &Counters {
-        self.registry.settings.shared_counters.as_deref().unwrap_or(&self.own_counters)
+        self.registry
+            .settings
+            .shared_counters
+            .as_deref()
+            .unwrap_or(&self.own_counters)
     }
 
     pub(super) fn pass<'a>(&'a self, sent: ToolCall, claim: Claim<'a>) -> Pass<'a, C> {
@@ -106,6 +115,8 @@ impl<C: Send + Sync> Conversation<C> {
 
 impl<C> fmt::Debug for Conversation<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Conversation").field("registry", &self.registry).finish_non_exhaustive()
+        f.debug_struct("Conversation")
+            .field("registry", &self.registry)
+            .finish_non_exhaustive()
     }
 }

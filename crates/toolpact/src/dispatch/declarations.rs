@@ -24,8 +24,13 @@ pub struct Declarations {
 }
 
 impl Declarations {
-    pub(crate) fn new<'a>(provider: Provider, tools: impl Iterator<Item = (&'a str, &'a Spec)> + Clone) -> Result<Self, RegistryError> {
-        let each = tools.clone().map(|(name, spec)| declaration(provider, name, spec));
+    pub(crate) fn new<'a>(
+        provider: Provider,
+        tools: impl Iterator<Item = (&'a str, &'a Spec)> + Clone,
+    ) -> Result<Self, RegistryError> {
+        let each = tools
+            .clone()
+            .map(|(name, spec)| declaration(provider, name, spec));
         let each = each.collect::<Result<Vec<_>, _>>()?;
         if provider == Provider::Anthropic {
             check_budgets(tools.map(|(_, spec)| spec))?;
@@ -47,7 +52,12 @@ impl Declarations {
     /// The array as a `Value`. That sorts keys, and so reorders the fields that the model sees,
     /// unless serde_json's `preserve_order` feature is on.
     pub fn to_value(&self) -> Value {
-        Value::Array(self.each.iter().map(|declaration| parsed(declaration).to_value()).collect())
+        Value::Array(
+            self.each
+                .iter()
+                .map(|declaration| parsed(declaration).to_value())
+                .collect(),
+        )
     }
 }
 
@@ -55,23 +65,46 @@ fn parsed(declaration: &RawValue) -> Json {
     Json::parse(declaration.get()).expect("a declaration nests no deeper than a document may")
 }
 
-fn declaration(provider: Provider, name: &str, spec: &Spec) -> Result<Box<RawValue>, RegistryError> {
+fn declaration(
+    provider: Provider,
+    name: &str,
+    spec: &Spec,
+) -> Result<Box<RawValue>, RegistryError> {
     match spec.declarations.get(&provider) {
-        None => Err(RegistryError::UnlistedProvider { tool: name.to_owned(), provider }),
+        None => Err(RegistryError::UnlistedProvider {
+            tool: name.to_owned(),
+            provider,
+        }),
         Some(built) if name == spec.name => Ok(built.clone()),
         Some(built) => Ok(renamed(provider, parsed(built), name).to_raw()),
     }
 }
 
 fn check_budgets<'a>(tools: impl Iterator<Item = &'a Spec>) -> Result<(), RegistryError> {
-    let costs: Vec<_> = tools.filter(|spec| spec.strict).map(|spec| spec.strict_cost).collect();
+    let costs: Vec<_> = tools
+        .filter(|spec| spec.strict)
+        .map(|spec| spec.strict_cost)
+        .collect();
     let budgets = [
         ("strict tools", costs.len(), MAX_STRICT_TOOLS),
-        ("optional fields in strict tools", costs.iter().map(|cost| cost.0).sum(), MAX_STRICT_OPTIONAL_FIELDS),
-        ("unions in strict tools", costs.iter().map(|cost| cost.1).sum(), MAX_STRICT_UNIONS),
+        (
+            "optional fields in strict tools",
+            costs.iter().map(|cost| cost.0).sum(),
+            MAX_STRICT_OPTIONAL_FIELDS,
+        ),
+        (
+            "unions in strict tools",
+            costs.iter().map(|cost| cost.1).sum(),
+            MAX_STRICT_UNIONS,
+        ),
     ];
     match budgets.into_iter().find(|(_, found, limit)| found > limit) {
-        Some((what, found, limit)) => Err(RegistryError::OverBudget { provider: Provider::Anthropic, what, found, limit }),
+        Some((what, found, limit)) => Err(RegistryError::OverBudget {
+            provider: Provider::Anthropic,
+            what,
+            found,
+            limit,
+        }),
         None => Ok(()),
     }
 }

@@ -11,7 +11,11 @@ use crate::{provider::Provider, text::quoted, wire::WireError};
 pub enum RegistryError {
     /// Two tools have this name; `first` and `second` are their toolsets.
     #[non_exhaustive]
-    DuplicateName { tool: String, first: String, second: String },
+    DuplicateName {
+        tool: String,
+        first: String,
+        second: String,
+    },
     /// A prefixed or run-time name breaks this rule.
     #[non_exhaustive]
     InvalidName { tool: String, rule: String },
@@ -20,37 +24,72 @@ pub enum RegistryError {
     InvalidSchema { tool: String, reason: String },
     /// No tool has this name.
     #[non_exhaustive]
-    UnknownTool { tool: String, nearest: Option<String> },
+    UnknownTool {
+        tool: String,
+        nearest: Option<String>,
+    },
     /// No tool has this tag.
     #[non_exhaustive]
-    UnknownTag { tag: String, nearest: Option<String> },
+    UnknownTag {
+        tag: String,
+        nearest: Option<String>,
+    },
     /// The tool's contract does not list this provider.
     #[non_exhaustive]
     UnlistedProvider { tool: String, provider: Provider },
     /// The strict tools have more of `what` than the provider takes in one request.
     #[non_exhaustive]
-    OverBudget { provider: Provider, what: &'static str, found: usize, limit: usize },
+    OverBudget {
+        provider: Provider,
+        what: &'static str,
+        found: usize,
+        limit: usize,
+    },
 }
 
 impl fmt::Display for RegistryError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let hint = |nearest: &Option<String>| nearest.as_deref().map(|name| format!("; did you mean {}?", quoted(name))).unwrap_or_default();
+        let hint = |nearest: &Option<String>| {
+            nearest
+                .as_deref()
+                .map(|name| format!("; did you mean {}?", quoted(name)))
+                .unwrap_or_default()
+        };
         match self {
-            Self::DuplicateName { tool, first, second } => write!(
+            Self::DuplicateName {
+                tool,
+                first,
+                second,
+            } => write!(
                 f,
                 "the tool {} is in both {} and {}; rename one, or use `Toolset::prefixed`",
-                quoted(tool), quoted(first), quoted(second)
+                quoted(tool),
+                quoted(first),
+                quoted(second)
             ),
-            Self::InvalidName { tool, rule } => write!(f, "the tool name {} must be {rule}", quoted(tool)),
-            Self::InvalidSchema { tool, reason } => write!(f, "the schema of {} cannot be used: {reason}", quoted(tool)),
-            Self::UnknownTool { tool, nearest } => write!(f, "no tool is called {}{}", quoted(tool), hint(nearest)),
-            Self::UnknownTag { tag, nearest } => write!(f, "no tool has the tag {}{}", quoted(tag), hint(nearest)),
+            Self::InvalidName { tool, rule } => {
+                write!(f, "the tool name {} must be {rule}", quoted(tool))
+            }
+            Self::InvalidSchema { tool, reason } => {
+                write!(f, "the schema of {} cannot be used: {reason}", quoted(tool))
+            }
+            Self::UnknownTool { tool, nearest } => {
+                write!(f, "no tool is called {}{}", quoted(tool), hint(nearest))
+            }
+            Self::UnknownTag { tag, nearest } => {
+                write!(f, "no tool has the tag {}{}", quoted(tag), hint(nearest))
+            }
             Self::UnlistedProvider { tool, provider } => write!(
                 f,
                 "the tool {} was not built for `{provider}`; add `{provider}` to `providers` in its contract",
                 quoted(tool)
             ),
-            Self::OverBudget { provider, what, found, limit } => write!(
+            Self::OverBudget {
+                provider,
+                what,
+                found,
+                limit,
+            } => write!(
                 f,
                 "`{provider}` takes at most {limit} {what} in a request, and these tools have {found}; \
                  send a subset, or set `strict: false` on some"
@@ -92,10 +131,18 @@ impl fmt::Display for ConversationError {
                 "the call {} is settled already; a later call that reuses an id waits under its own `Pending::id`",
                 quoted(id)
             ),
-            Self::NeedsApproval(id) => write!(f, "the call {} waits for `approve` or `deny`", quoted(id)),
-            Self::NeedsAnswer(id) => write!(f, "the call {} waits for `answer` or `fail`", quoted(id)),
-            Self::InvalidAnswer(reason) => write!(f, "the answer does not meet the tool's `returns`: {reason}"),
-            Self::UnfinishedTurn => f.write_str("the last response has unfinished calls; settle them and call `resume`"),
+            Self::NeedsApproval(id) => {
+                write!(f, "the call {} waits for `approve` or `deny`", quoted(id))
+            }
+            Self::NeedsAnswer(id) => {
+                write!(f, "the call {} waits for `answer` or `fail`", quoted(id))
+            }
+            Self::InvalidAnswer(reason) => {
+                write!(f, "the answer does not meet the tool's `returns`: {reason}")
+            }
+            Self::UnfinishedTurn => {
+                f.write_str("the last response has unfinished calls; settle them and call `resume`")
+            }
             Self::NoTurn => f.write_str("no response is paused"),
             Self::Wire(error) => error.fmt(f),
         }

@@ -27,19 +27,25 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub(super) fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|payload: Box<dyn Any + Send>| {
-        let message = (payload.downcast_ref::<&str>().copied()).or(payload.downcast_ref::<String>().map(String::as_str));
+        let message = (payload.downcast_ref::<&str>().copied())
+            .or(payload.downcast_ref::<String>().map(String::as_str));
         Failure::Panic(message.unwrap_or("no message").to_owned())
     })
 }
 
 /// Ends `future` when it panics, or when `timeout` has passed.
-pub(super) async fn guarded<T>(future: impl Future<Output = T>, timeout: Option<Duration>) -> Result<T, Failure> {
+pub(super) async fn guarded<T>(
+    future: impl Future<Output = T>,
+    timeout: Option<Duration>,
+) -> Result<T, Failure> {
     let mut future = pin!(future);
     let mut timer = timeout.map(|limit| (limit, Delay::new(limit)));
     poll_fn(|cx| match catching(|| future.as_mut().poll(cx))? {
         Poll::Ready(value) => Poll::Ready(Ok(value)),
         Poll::Pending => match &mut timer {
-            Some((limit, delay)) => Pin::new(delay).poll(cx).map(|()| Err(Failure::Timeout(*limit))),
+            Some((limit, delay)) => Pin::new(delay)
+                .poll(cx)
+                .map(|()| Err(Failure::Timeout(*limit))),
             None => Poll::Pending,
         },
     })
@@ -48,7 +54,10 @@ pub(super) async fn guarded<T>(future: impl Future<Output = T>, timeout: Option<
 
 /// Runs all at once, and gives the values in order.
 pub(super) async fn join_all<F: Future>(futures: Vec<F>) -> Vec<F::Output> {
-    let mut work: Vec<_> = futures.into_iter().map(|future| (Box::pin(future), None)).collect();
+    let mut work: Vec<_> = futures
+        .into_iter()
+        .map(|future| (Box::pin(future), None))
+        .collect();
     poll_fn(|cx| {
         let mut state = Poll::Ready(());
         for (future, value) in work.iter_mut().filter(|(_, value)| value.is_none()) {

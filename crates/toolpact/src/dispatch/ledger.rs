@@ -73,7 +73,9 @@ impl Ledger {
     }
 
     pub(super) fn pending(&self) -> impl Iterator<Item = Pending> {
-        self.waiting.iter().map(|waiting| Pending(Box::new(waiting.clone())))
+        self.waiting
+            .iter()
+            .map(|waiting| Pending(Box::new(waiting.clone())))
     }
 
     pub(super) fn finish(&mut self, slot: Option<usize>, result: &ToolResult) {

@@ -94,6 +94,8 @@ impl<'a, C> Request<'a, C> {
 
 impl<C> fmt::Debug for Request<'_, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Request").field("call", &self.call).finish_non_exhaustive()
+        f.debug_struct("Request")
+            .field("call", &self.call)
+            .finish_non_exhaustive()
     }
 }

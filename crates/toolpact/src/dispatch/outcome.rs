@@ -39,13 +39,21 @@ impl Outcome {
 
 impl From<ToolResult> for Outcome {
     fn from(result: ToolResult) -> Self {
-        if result.is_error() { Self::Failed(result) } else { Self::Done(result) }
+        if result.is_error() {
+            Self::Failed(result)
+        } else {
+            Self::Done(result)
+        }
     }
 }
 
 impl From<Pending> for Outcome {
     fn from(pending: Pending) -> Self {
-        if pending.needs_approval() { Self::NeedsApproval(pending) } else { Self::External(pending) }
+        if pending.needs_approval() {
+            Self::NeedsApproval(pending)
+        } else {
+            Self::External(pending)
+        }
     }
 }
 

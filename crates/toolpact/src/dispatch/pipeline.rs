@@ -38,11 +38,20 @@ pub(super) struct Pass<'a, C> {
 
 /// The arguments as a handler would get them.
 pub(super) fn normalised(spec: &Spec, text: &str) -> Result<String, ArgumentError> {
-    Ok(spec.arguments.get().read(text, spec.strict)?.arguments.to_string())
+    Ok(spec
+        .arguments
+        .get()
+        .read(text, spec.strict)?
+        .arguments
+        .to_string())
 }
 
 /// A success, as the tool's hook shows it.
-pub(super) fn shown<C>(entry: Option<&Entry<C>>, call: &ToolCall, output: Output) -> Result<ToolResult, Failure> {
+pub(super) fn shown<C>(
+    entry: Option<&Entry<C>>,
+    call: &ToolCall,
+    output: Output,
+) -> Result<ToolResult, Failure> {
     let hook = entry.and_then(|entry| entry.show.as_ref());
     let shown = hook.map(|show| catching(|| show(&output))).transpose()?;
     let mut result = ToolResult::done(call, output);
@@ -53,8 +62,14 @@ pub(super) fn shown<C>(entry: Option<&Entry<C>>, call: &ToolCall, output: Output
 }
 
 /// The result as it leaves: within the size cap, and in its slot.
-pub(super) fn delivered<C>(registry: &Registry<C>, claim: &Claim<'_>, mut result: ToolResult) -> Outcome {
-    if let Some(cut) = (registry.settings.max_result_bytes).and_then(|limit| result.output().cut_to(limit)) {
+pub(super) fn delivered<C>(
+    registry: &Registry<C>,
+    claim: &Claim<'_>,
+    mut result: ToolResult,
+) -> Outcome {
+    if let Some(cut) =
+        (registry.settings.max_result_bytes).and_then(|limit| result.output().cut_to(limit))
+    {
         result.show(cut);
     }
     claim.finish(&result);
@@ -64,7 +79,10 @@ pub(super) fn delivered<C>(registry: &Registry<C>, claim: &Claim<'_>, mut result
 impl<C: Send + Sync> Pass<'_, C> {
     pub(super) async fn run(self) -> Outcome {
         let has_content = self.registry.settings.traces_content;
-        let description = self.registry.get(self.sent.tool()).map(|entry| entry.info.description());
+        let description = self
+            .registry
+            .get(self.sent.tool())
+            .map(|entry| entry.info.description());
         let span = span::open(&self.sent, description, has_content);
         let outcome = async {
             match self.registry.layers.is_empty() {
@@ -73,7 +91,9 @@ impl<C: Send + Sync> Pass<'_, C> {
             }
         };
         let outcome = match outcome.instrument(span.clone()).await {
-            Outcome::Done(result) | Outcome::Failed(result) => delivered(self.registry, &self.claim, result),
+            Outcome::Done(result) | Outcome::Failed(result) => {
+                delivered(self.registry, &self.claim, result)
+            }
             waiting => waiting,
         };
         span::close(&span, &outcome, has_content);
@@ -95,7 +115,9 @@ impl<C: Send + Sync> Pass<'_, C> {
         };
         // The model is getting a result, so nobody may approve the call afterwards.
         if let Some(id) = self.parked.get() {
-            locked(self.ledger).waiting.retain(|waiting| waiting.id != *id);
+            locked(self.ledger)
+                .waiting
+                .retain(|waiting| waiting.id != *id);
         }
         result.into()
     }
@@ -105,7 +127,9 @@ impl<C: Send + Sync> Pass<'_, C> {
         match self.stages(call, &mut repairs).await {
             Ok(Outcome::Done(result)) => result.with_repairs(repairs).into(),
             Ok(waiting) => waiting,
-            Err(failure) => ToolResult::of_failure(call, failure).with_repairs(repairs).into(),
+            Err(failure) => ToolResult::of_failure(call, failure)
+                .with_repairs(repairs)
+                .into(),
         }
     }
 
@@ -114,14 +138,21 @@ impl<C: Send + Sync> Pass<'_, C> {
         let entry = self.registry.called(tool).map_err(Failure::Arguments)?;
         let (spec, policy) = (&*entry.info.spec, &entry.info.spec.policy);
         check_size(text, self.registry.settings.max_argument_bytes).map_err(Failure::Arguments)?;
-        let arguments = entry.runner.read(spec, text, repairs).map_err(Failure::Arguments)?;
+        let arguments = entry
+            .runner
+            .read(spec, text, repairs)
+            .map_err(Failure::Arguments)?;
         let cx = Invocation::new(self.context, call.id()).with_repairs(repairs);
 
         if policy.approval != Approval::Never || self.approved.is_some() {
             self.counters.check(tool, policy)?;
             let needs_approval = match (&self.approved, policy.approval) {
-                (Some(approved), _) => *approved != normalised(spec, text).map_err(Failure::Arguments)?,
-                (None, Approval::Conditional) => catching(|| entry.runner.needs_approval(cx, &arguments))?,
+                (Some(approved), _) => {
+                    *approved != normalised(spec, text).map_err(Failure::Arguments)?
+                }
+                (None, Approval::Conditional) => {
+                    catching(|| entry.runner.needs_approval(cx, &arguments))?
+                }
                 (None, _) => true,
             };
             if needs_approval {
@@ -134,8 +165,16 @@ impl<C: Send + Sync> Pass<'_, C> {
         }
 
         let reservation = self.counters.reserve(tool, policy).await?;
-        let handler = async { entry.runner.run(cx, arguments).ok_or("the tool has no handler")?.await };
-        let answer = guarded(handler, policy.timeout).await.and_then(|answer| answer.map_err(Failure::Error));
+        let handler = async {
+            entry
+                .runner
+                .run(cx, arguments)
+                .ok_or("the tool has no handler")?
+                .await
+        };
+        let answer = guarded(handler, policy.timeout)
+            .await
+            .and_then(|answer| answer.map_err(Failure::Error));
         reservation.finish(answer.is_err());
         Ok(Outcome::Done(shown(Some(entry), call, answer?)?))
     }

@@ -43,10 +43,20 @@ pub(super) struct Entry<C> {
 }
 
 fn check_name(name: &str, spec: &Spec) -> Result<(), RegistryError> {
-    let listed = spec.declarations.keys().map(|provider| tool_name_rule(*provider));
-    let mut rules = spec.portable.then_some(PORTABLE_NAME).into_iter().chain(listed);
+    let listed = spec
+        .declarations
+        .keys()
+        .map(|provider| tool_name_rule(*provider));
+    let mut rules = spec
+        .portable
+        .then_some(PORTABLE_NAME)
+        .into_iter()
+        .chain(listed);
     match rules.find(|rule| !rule.allows(name)) {
-        Some(rule) => Err(RegistryError::InvalidName { tool: name.to_owned(), rule: rule.to_string() }),
+        Some(rule) => Err(RegistryError::InvalidName {
+            tool: name.to_owned(),
+            rule: rule.to_string(),
+        }),
         None => Ok(()),
     }
 }
@@ -54,30 +64,61 @@ fn check_name(name: &str, spec: &Spec) -> Result<(), RegistryError> {
 impl<C> Registry<C> {
     /// A registry with no tools.
     pub fn new() -> Self {
-        let settings = Settings { max_argument_bytes: MAX_ARGUMENT_BYTES, max_result_bytes: None, traces_content: false, shared_counters: None };
-        Self { tools: Arc::default(), layers: Arc::new([]), settings }
+        let settings = Settings {
+            max_argument_bytes: MAX_ARGUMENT_BYTES,
+            max_result_bytes: None,
+            traces_content: false,
+            shared_counters: None,
+        };
+        Self {
+            tools: Arc::default(),
+            layers: Arc::new([]),
+            settings,
+        }
     }
 
     /// Adds a generated `Tools`, a [`Toolset`] or a [`Tool`](crate::Tool). A name that is taken, or
     /// that a provider would refuse, is an error.
     pub fn with(mut self, toolset: impl Into<Toolset<C>>) -> Result<Self, RegistryError> {
-        let Toolset { name, description, tools } = toolset.into();
+        let Toolset {
+            name,
+            description,
+            tools,
+        } = toolset.into();
         let toolset = Arc::new(ToolsetInfo { name, description });
         let entries = Arc::make_mut(&mut self.tools);
         for Member { name, spec, runner } in tools {
             check_name(&name, &spec)?;
             if let Some(other) = entries.get(&name) {
                 let (first, second) = (other.info.toolset.name.clone(), toolset.name.clone());
-                return Err(RegistryError::DuplicateName { tool: name, first, second });
+                return Err(RegistryError::DuplicateName {
+                    tool: name,
+                    first,
+                    second,
+                });
             }
-            let info = ToolInfo { name: name.clone(), spec, toolset: toolset.clone() };
-            entries.insert(name, Entry { info, runner, show: None });
+            let info = ToolInfo {
+                name: name.clone(),
+                spec,
+                toolset: toolset.clone(),
+            };
+            entries.insert(
+                name,
+                Entry {
+                    info,
+                    runner,
+                    show: None,
+                },
+            );
         }
         Ok(self)
     }
 
     /// A registry with these tools alone, in their order here. No other can be called through it.
-    pub fn only(&self, tools: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, RegistryError> {
+    pub fn only(
+        &self,
+        tools: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, RegistryError> {
         let mut is_kept = vec![false; self.tools.len()];
         for name in tools {
             is_kept[self.index_of(name.as_ref())?] = true;
@@ -90,27 +131,48 @@ impl<C> Registry<C> {
         let subset = self.subset(|_, tool| tool.tags().iter().any(|own| own == tag));
         if subset.tools.is_empty() {
             let known = self.tools().flat_map(ToolInfo::tags).map(String::as_str);
-            return Err(RegistryError::UnknownTag { tag: tag.to_owned(), nearest: nearest(tag, known).map(str::to_owned) });
+            return Err(RegistryError::UnknownTag {
+                tag: tag.to_owned(),
+                nearest: nearest(tag, known).map(str::to_owned),
+            });
         }
         Ok(subset)
     }
 
     fn subset(&self, keep: impl Fn(usize, &ToolInfo) -> bool) -> Self {
-        let kept = self.tools.iter().enumerate().filter(|(index, (_, entry))| keep(*index, &entry.info));
-        let tools = kept.map(|(_, (name, entry))| (name.clone(), entry.clone())).collect();
-        Self { tools: Arc::new(tools), ..self.clone() }
+        let kept = self
+            .tools
+            .iter()
+            .enumerate()
+            .filter(|(index, (_, entry))| keep(*index, &entry.info));
+        let tools = kept
+            .map(|(_, (name, entry))| (name.clone(), entry.clone()))
+            .collect();
+        Self {
+            tools: Arc::new(tools),
+            ..self.clone()
+        }
     }
 
     /// Puts `middleware` around every call. The first one added is the outermost.
     #[must_use]
     pub fn middleware(mut self, middleware: impl Middleware<C>) -> Self {
-        self.layers = self.layers.iter().cloned().chain([Arc::new(middleware) as _]).collect();
+        self.layers = self
+            .layers
+            .iter()
+            .cloned()
+            .chain([Arc::new(middleware) as _])
+            .collect();
         self
     }
 
     /// Changes how a tool's successful results are shown to the model.
     /// [`ToolResult::returned`](crate::ToolResult::returned) keeps the original.
-    pub fn show_result(mut self, tool: &str, show: impl Fn(&Output) -> Output + Send + Sync + 'static) -> Result<Self, RegistryError> {
+    pub fn show_result(
+        mut self,
+        tool: &str,
+        show: impl Fn(&Output) -> Output + Send + Sync + 'static,
+    ) -> Result<Self, RegistryError> {
         let index = self.index_of(tool)?;
         Arc::make_mut(&mut self.tools)[index].show = Some(Arc::new(show));
         Ok(self)
@@ -149,13 +211,20 @@ impl<C> Registry<C> {
     /// A tool's registry-wide counts, or `None` without [`share_limits`](Self::share_limits).
     pub fn usage(&self, tool: &str) -> Result<Option<Usage>, RegistryError> {
         self.index_of(tool)?;
-        Ok(self.settings.shared_counters.as_ref().map(|counters| counters.usage(tool)))
+        Ok(self
+            .settings
+            .shared_counters
+            .as_ref()
+            .map(|counters| counters.usage(tool)))
     }
 
     /// Sets a tool's registry-wide counts to zero.
     pub fn reset_usage(&self, tool: &str) -> Result<(), RegistryError> {
         self.index_of(tool)?;
-        self.settings.shared_counters.iter().for_each(|counters| counters.reset(tool));
+        self.settings
+            .shared_counters
+            .iter()
+            .for_each(|counters| counters.reset(tool));
         Ok(())
     }
 
@@ -174,14 +243,19 @@ impl<C> Registry<C> {
     /// The tools as `provider` takes them. It is an error if a contract does not list the provider,
     /// or if the strict tools pass its budgets for one request.
     pub fn declarations(&self, provider: Provider) -> Result<Declarations, RegistryError> {
-        Declarations::new(provider, self.tools().map(|tool| (tool.name(), &*tool.spec)))
+        Declarations::new(
+            provider,
+            self.tools().map(|tool| (tool.name(), &*tool.spec)),
+        )
     }
 
     pub(super) fn index_of(&self, tool: &str) -> Result<usize, RegistryError> {
-        self.tools.get_index_of(tool).ok_or_else(|| RegistryError::UnknownTool {
-            tool: tool.to_owned(),
-            nearest: nearest(tool, self.tools().map(ToolInfo::name)).map(str::to_owned),
-        })
+        self.tools
+            .get_index_of(tool)
+            .ok_or_else(|| RegistryError::UnknownTool {
+                tool: tool.to_owned(),
+                nearest: nearest(tool, self.tools().map(ToolInfo::name)).map(str::to_owned),
+            })
     }
 
     pub(super) fn get(&self, tool: &str) -> Option<&Entry<C>> {
@@ -190,7 +264,8 @@ impl<C> Registry<C> {
 
     /// The tool, or the model's refusal.
     pub(super) fn called(&self, tool: &str) -> Result<&Entry<C>, ArgumentError> {
-        self.get(tool).ok_or_else(|| ArgumentError::unknown_tool(tool, self.tools().map(ToolInfo::name)))
+        self.get(tool)
+            .ok_or_else(|| ArgumentError::unknown_tool(tool, self.tools().map(ToolInfo::name)))
     }
 }
 
@@ -202,18 +277,28 @@ impl<C> Default for Registry<C> {
 
 impl<C> Clone for Registry<C> {
     fn clone(&self) -> Self {
-        Self { tools: self.tools.clone(), layers: self.layers.clone(), settings: self.settings.clone() }
+        Self {
+            tools: self.tools.clone(),
+            layers: self.layers.clone(),
+            settings: self.settings.clone(),
+        }
     }
 }
 
 impl<C> Clone for Entry<C> {
     fn clone(&self) -> Self {
-        Self { info: self.info.clone(), runner: self.runner.clone(), show: self.show.clone() }
+        Self {
+            info: self.info.clone(),
+            runner: self.runner.clone(),
+            show: self.show.clone(),
+        }
     }
 }
 
 impl<C> fmt::Debug for Registry<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Registry").field("tools", &self.tools.keys()).finish_non_exhaustive()
+        f.debug_struct("Registry")
+            .field("tools", &self.tools.keys())
+            .finish_non_exhaustive()
     }
 }

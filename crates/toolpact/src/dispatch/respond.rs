@@ -55,8 +55,13 @@ impl Exchange {
 
 impl<C: Send + Sync> Conversation<C> {
     /// Takes the calls out of a provider's whole response, and runs them concurrently.
-    pub async fn respond(&self, provider: Provider, response: &Value) -> Result<Reply, ConversationError> {
-        self.respond_to(Turn::from_response(provider, response)?).await
+    pub async fn respond(
+        &self,
+        provider: Provider,
+        response: &Value,
+    ) -> Result<Reply, ConversationError> {
+        self.respond_to(Turn::from_response(provider, response)?)
+            .await
     }
 
     /// As [`respond`](Self::respond), for a turn that was streamed or read from text.
@@ -88,7 +93,11 @@ impl<C: Send + Sync> Conversation<C> {
             return Err(ConversationError::UnfinishedTurn);
         }
         let slots = vec![Slot::Queued; turn.calls().len()];
-        ledger.paused = Some(PausedTurn { turn, in_order, slots });
+        ledger.paused = Some(PausedTurn {
+            turn,
+            in_order,
+            slots,
+        });
         Ok(())
     }
 
@@ -96,15 +105,24 @@ impl<C: Send + Sync> Conversation<C> {
         let mut ledger = locked(&self.ledger);
         let is_busy = ledger.is_turn_busy();
         let paused = ledger.paused.as_mut().ok_or(ConversationError::NoTurn)?;
-        let most = if paused.in_order { usize::from(!is_busy) } else { usize::MAX };
+        let most = if paused.in_order {
+            usize::from(!is_busy)
+        } else {
+            usize::MAX
+        };
         let slots = paused.slots.iter_mut().zip(paused.turn.calls()).enumerate();
         let mut starting = Vec::new();
-        for (index, (slot, call)) in slots.filter(|(_, (slot, _))| matches!(slot, Slot::Queued)).take(most) {
+        for (index, (slot, call)) in slots
+            .filter(|(_, (slot, _))| matches!(slot, Slot::Queued))
+            .take(most)
+        {
             *slot = Slot::Started;
             starting.push((index, call.clone()));
         }
         if !starting.is_empty() {
-            let passes = starting.into_iter().map(|(index, call)| self.pass(call, Claim::new(&self.ledger, &mut ledger, Some(index))));
+            let passes = starting.into_iter().map(|(index, call)| {
+                self.pass(call, Claim::new(&self.ledger, &mut ledger, Some(index)))
+            });
             return Ok(Step::Run(passes.collect()));
         }
         if is_busy {
@@ -112,14 +130,22 @@ impl<C: Send + Sync> Conversation<C> {
             return Ok(Step::Stop(Reply::Paused(pending.collect())));
         }
 
-        let PausedTurn { turn, slots, .. } = ledger.paused.take().ok_or(ConversationError::NoTurn)?;
-        let results = slots.into_iter().zip(turn.calls()).map(|(slot, call)| match slot {
-            Slot::Finished(result) => result,
-            Slot::Queued | Slot::Started => ToolResult::of_failure(call, Failure::Interrupted),
-        });
+        let PausedTurn { turn, slots, .. } =
+            ledger.paused.take().ok_or(ConversationError::NoTurn)?;
+        let results = slots
+            .into_iter()
+            .zip(turn.calls())
+            .map(|(slot, call)| match slot {
+                Slot::Finished(result) => result,
+                Slot::Queued | Slot::Started => ToolResult::of_failure(call, Failure::Interrupted),
+            });
         let results: Vec<_> = results.collect();
         let messages = turn.messages(&results)?;
-        Ok(Step::Stop(Reply::Ready(Exchange { turn, results, messages })))
+        Ok(Step::Stop(Reply::Ready(Exchange {
+            turn,
+            results,
+            messages,
+        })))
     }
 }
 

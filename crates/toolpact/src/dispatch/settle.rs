@@ -48,7 +48,10 @@ impl<C: Send + Sync> Conversation<C> {
     /// second, and neither a crash nor another replica can run the call again.
     pub fn grant(&self, id: &str) -> Result<Granted<'_, C>, ConversationError> {
         let (waiting, claim) = self.take(id, Need::Approval)?;
-        Ok(Granted(Pass { approved: Some(waiting.arguments), ..self.pass(waiting.call, claim) }))
+        Ok(Granted(Pass {
+            approved: Some(waiting.arguments),
+            ..self.pass(waiting.call, claim)
+        }))
     }
 
     /// Refuses the call that waits under `id`. The model reads `reason`.
@@ -59,13 +62,20 @@ impl<C: Send + Sync> Conversation<C> {
 
     /// Gives the result of a declaration-only call. If the tool has `returns`, the output must be
     /// JSON that meets it; after an error the call still waits.
-    pub fn answer(&self, id: &str, output: impl Into<Output>) -> Result<Outcome, ConversationError> {
+    pub fn answer(
+        &self,
+        id: &str,
+        output: impl Into<Output>,
+    ) -> Result<Outcome, ConversationError> {
         let entry = {
             let ledger = locked(&self.ledger);
-            self.registry.get(ledger.waiting[ledger.find(id, Need::Answer)?].call.tool())
+            self.registry
+                .get(ledger.waiting[ledger.find(id, Need::Answer)?].call.tool())
         };
         let output = match entry.and_then(|entry| entry.info.spec.returns.as_ref()) {
-            Some(returns) => meeting(returns, &output.into()).map_err(ConversationError::InvalidAnswer)?,
+            Some(returns) => {
+                meeting(returns, &output.into()).map_err(ConversationError::InvalidAnswer)?
+            }
             None => output.into(),
         };
         let (waiting, claim) = self.take(id, Need::Answer)?;
@@ -87,9 +97,17 @@ impl<C: Send + Sync> Conversation<C> {
         Ok((waiting, claim))
     }
 
-    fn settled(&self, waiting: &Waiting, claim: &Claim<'_>, result: Result<ToolResult, Failure>) -> Outcome {
+    fn settled(
+        &self,
+        waiting: &Waiting,
+        claim: &Claim<'_>,
+        result: Result<ToolResult, Failure>,
+    ) -> Outcome {
         let (call, has_content) = (&waiting.call, self.registry.settings.traces_content);
-        let description = self.registry.get(call.tool()).map(|entry| entry.info.description());
+        let description = self
+            .registry
+            .get(call.tool())
+            .map(|entry| entry.info.description());
         let span = span::open(call, description, has_content);
         let result = result.unwrap_or_else(|failure| ToolResult::of_failure(call, failure));
         let outcome = delivered(&self.registry, claim, result);
@@ -105,6 +123,9 @@ fn meeting(returns: &LazySchema, output: &Output) -> Result<Output, String> {
         [Part::Text(text)] => text.as_str().into(),
         _ => return Err("expected one JSON value".into()),
     };
-    let accepted = returns.get().read_value(&value, true).map_err(|error| error.summary())?;
+    let accepted = returns
+        .get()
+        .read_value(&value, true)
+        .map_err(|error| error.summary())?;
     Output::json(&accepted.arguments).map_err(|error| error.to_string())
 }

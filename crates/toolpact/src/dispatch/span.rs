@@ -1,6 +1,10 @@
 //! A call as a `tracing` span, under OpenTelemetry's names for generative AI.
 
-use tracing::{Span, field::{Empty, display}, info_span};
+use tracing::{
+    Span,
+    field::{Empty, display},
+    info_span,
+};
 
 use super::outcome::Outcome;
 use crate::{call::ToolCall, result::Failure, text::shortened};
@@ -32,7 +36,10 @@ pub(super) fn close(span: &Span, outcome: &Outcome, has_content: bool) {
     let word = match outcome {
         Outcome::Done(_) => "done",
         Outcome::Failed(result) => {
-            span.record("error.type", result.failure().map_or("tool_error", Failure::kind));
+            span.record(
+                "error.type",
+                result.failure().map_or("tool_error", Failure::kind),
+            );
             span.record("otel.status_code", "ERROR");
             "failed"
         }

@@ -38,7 +38,9 @@ impl TryFrom<u32> for Version {
 
     fn try_from(version: u32) -> Result<Self, String> {
         if version != FORMAT_VERSION {
-            return Err(format!("this conversation state has format version {version}, and this toolpact reads version {FORMAT_VERSION}; upgrade toolpact"));
+            return Err(format!(
+                "this conversation state has format version {version}, and this toolpact reads version {FORMAT_VERSION}; upgrade toolpact"
+            ));
         }
         Ok(Self(version))
     }
@@ -47,8 +49,19 @@ impl TryFrom<u32> for Version {
 impl<C> Conversation<C> {
     /// What [`Registry::restore`] needs to carry on, in this process or another.
     pub fn state(&self) -> ConversationState {
-        let Ledger { waiting, used_ids, paused, .. } = locked(&self.ledger).clone();
-        ConversationState { version: Version(FORMAT_VERSION), pending: waiting, used_ids, usage: self.own_counters.all(), paused }
+        let Ledger {
+            waiting,
+            used_ids,
+            paused,
+            ..
+        } = locked(&self.ledger).clone();
+        ConversationState {
+            version: Version(FORMAT_VERSION),
+            pending: waiting,
+            used_ids,
+            usage: self.own_counters.all(),
+            paused,
+        }
     }
 }
 
@@ -57,12 +70,26 @@ impl<C> Registry<C> {
     ///
     /// Calls that it refuses wait no longer, and their results come back beside the conversation.
     /// Those of a paused response reach the model through `resume`; send any other yourself.
-    pub fn restore(&self, context: C, state: ConversationState) -> (Conversation<C>, Vec<ToolResult>) {
-        let mut ledger = Ledger { used_ids: state.used_ids, paused: state.paused, ..Ledger::default() };
+    pub fn restore(
+        &self,
+        context: C,
+        state: ConversationState,
+    ) -> (Conversation<C>, Vec<ToolResult>) {
+        let mut ledger = Ledger {
+            used_ids: state.used_ids,
+            paused: state.paused,
+            ..Ledger::default()
+        };
         let mut refused = Vec::new();
         for waiting in state.pending {
-            let text = waiting.edited.as_deref().unwrap_or(waiting.call.arguments());
-            match self.called(waiting.call.tool()).and_then(|entry| normalised(&entry.info.spec, text)) {
+            let text = waiting
+                .edited
+                .as_deref()
+                .unwrap_or(waiting.call.arguments());
+            match self
+                .called(waiting.call.tool())
+                .and_then(|entry| normalised(&entry.info.spec, text))
+            {
                 Ok(_) => ledger.waiting.push(waiting),
                 Err(error) => {
                     let result = ToolResult::of_failure(&waiting.call, Failure::Arguments(error));

@@ -48,19 +48,37 @@ struct Code<C> {
 
 impl<C: 'static> Tool<C> {
     /// `parameters` is a JSON Schema, as text. Until it has a handler, the tool is declaration-only.
-    pub fn new(name: impl Into<String>, description: impl Into<String>, parameters: &str) -> Result<Self, RegistryError> {
+    pub fn new(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        parameters: &str,
+    ) -> Result<Self, RegistryError> {
         let (name, description) = (name.into(), description.into());
-        let invalid = |reason: String| RegistryError::InvalidSchema { tool: name.clone(), reason: printable(&reason) };
-        let parameters = Json::parse_within(parameters, MAX_DEPTH).map_err(|error| invalid(error.to_string()))?;
+        let invalid = |reason: String| RegistryError::InvalidSchema {
+            tool: name.clone(),
+            reason: printable(&reason),
+        };
+        let parameters = Json::parse_within(parameters, MAX_DEPTH)
+            .map_err(|error| invalid(error.to_string()))?;
         if parameters.get("type") != Some(&"object".into()) {
             return Err(invalid(r#"its root must say `"type": "object"`"#.into()));
         }
         let arguments = LazySchema::checked(&parameters, true).map_err(|errors| {
-            let reasons: Vec<_> = errors.iter().map(|error| format!("#{}: {}", error.pointer, error.message)).collect();
+            let reasons: Vec<_> = errors
+                .iter()
+                .map(|error| format!("#{}: {}", error.pointer, error.message))
+                .collect();
             invalid(reasons.join("; "))
         })?;
-        let parts = DeclarationParts { name: &name, description: &description, parameters, ..Default::default() };
-        let declarations = Provider::ALL.iter().map(|provider| (*provider, envelope(*provider, parts.clone()).to_raw()));
+        let parts = DeclarationParts {
+            name: &name,
+            description: &description,
+            parameters,
+            ..Default::default()
+        };
+        let declarations = Provider::ALL
+            .iter()
+            .map(|provider| (*provider, envelope(*provider, parts.clone()).to_raw()));
         let spec = Spec {
             declarations: declarations.collect(),
             name,
@@ -68,29 +86,46 @@ impl<C: 'static> Tool<C> {
             strict: false,
             portable: true,
             tags: Vec::new(),
-            policy: Policy { declaration_only: true, ..Policy::default() },
+            policy: Policy {
+                declaration_only: true,
+                ..Policy::default()
+            },
             arguments,
             returns: None,
             strict_cost: (0, 0),
         };
-        Ok(Self { spec, code: Code { handler: None, predicate: None } })
+        Ok(Self {
+            spec,
+            code: Code {
+                handler: None,
+                predicate: None,
+            },
+        })
     }
 
     /// Sets what the tool does. The arguments have been checked, and have their defaults. Copy
     /// what the future needs out of the context before it starts.
     #[must_use]
-    pub fn handler<F>(mut self, handler: impl Fn(Invocation<'_, C>, Value) -> F + Send + Sync + 'static) -> Self
+    pub fn handler<F>(
+        mut self,
+        handler: impl Fn(Invocation<'_, C>, Value) -> F + Send + Sync + 'static,
+    ) -> Self
     where
         F: Future<Output = Result<Output, ToolError>> + Send + 'static,
     {
         self.spec.policy.declaration_only = false;
-        self.code.handler = Some(Box::new(move |cx, arguments| Box::pin(handler(cx, arguments))));
+        self.code.handler = Some(Box::new(move |cx, arguments| {
+            Box::pin(handler(cx, arguments))
+        }));
         self
     }
 
     /// Makes the calls for which `predicate` holds wait for approval.
     #[must_use]
-    pub fn needs_approval(mut self, predicate: impl Fn(Invocation<'_, C>, &Value) -> bool + Send + Sync + 'static) -> Self {
+    pub fn needs_approval(
+        mut self,
+        predicate: impl Fn(Invocation<'_, C>, &Value) -> bool + Send + Sync + 'static,
+    ) -> Self {
         self.spec.policy.approval = Approval::Conditional;
         self.code.predicate = Some(Box::new(predicate));
         self
@@ -128,20 +163,28 @@ impl<C: 'static> Tool<C> {
     #[must_use]
     pub fn providers(mut self, providers: &[Provider]) -> Self {
         self.spec.portable = false;
-        self.spec.declarations.retain(|provider, _| providers.contains(provider));
+        self.spec
+            .declarations
+            .retain(|provider, _| providers.contains(provider));
         self
     }
 }
 
 impl<C> Runner<C> for Code<C> {
-    fn read(&self, spec: &Spec, text: &str, repairs: &mut Vec<Repair>) -> Result<Arguments, ArgumentError> {
+    fn read(
+        &self,
+        spec: &Spec,
+        text: &str,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<Arguments, ArgumentError> {
         let accepted = spec.arguments.get().read(text, spec.strict)?;
         *repairs = accepted.repairs;
         Ok(Box::new(accepted.arguments.to_value()))
     }
 
     fn needs_approval(&self, cx: Invocation<'_, C>, arguments: &Arguments) -> bool {
-        (self.predicate.as_ref().zip(arguments.downcast_ref())).is_none_or(|(predicate, arguments)| predicate(cx, arguments))
+        (self.predicate.as_ref().zip(arguments.downcast_ref()))
+            .is_none_or(|(predicate, arguments)| predicate(cx, arguments))
     }
 
     fn run<'a>(&'a self, cx: Invocation<'a, C>, arguments: Arguments) -> Option<Running<'a>> {
@@ -160,6 +203,8 @@ impl<C: 'static> From<Tool<C>> for Toolset<C> {
 
 impl<C> fmt::Debug for Tool<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tool").field("name", &self.spec.name).finish_non_exhaustive()
+        f.debug_struct("Tool")
+            .field("name", &self.spec.name)
+            .finish_non_exhaustive()
     }
 }

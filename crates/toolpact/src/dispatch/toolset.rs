@@ -14,7 +14,12 @@ pub(crate) type Arguments = Box<dyn Any + Send>;
 
 /// One tool's code.
 pub(crate) trait Runner<C>: Send + Sync {
-    fn read(&self, spec: &Spec, text: &str, repairs: &mut Vec<Repair>) -> Result<Arguments, ArgumentError>;
+    fn read(
+        &self,
+        spec: &Spec,
+        text: &str,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<Arguments, ArgumentError>;
 
     fn needs_approval(&self, cx: Invocation<'_, C>, arguments: &Arguments) -> bool;
 
@@ -40,7 +45,11 @@ pub(super) struct Member<C> {
 impl<C: 'static> Toolset<C> {
     /// A toolset with no tools yet.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), description: None, tools: Vec::new() }
+        Self {
+            name: name.into(),
+            description: None,
+            tools: Vec::new(),
+        }
     }
 
     /// Sets what the toolset is for.
@@ -67,25 +76,45 @@ impl<C: 'static> Toolset<C> {
     }
 
     /// Fits the toolset to a registry whose context holds this one: `map_context(|app: &App| &app.user)`.
-    pub fn map_context<D: 'static>(self, part: impl Fn(&D) -> &C + Send + Sync + 'static) -> Toolset<D> {
+    pub fn map_context<D: 'static>(
+        self,
+        part: impl Fn(&D) -> &C + Send + Sync + 'static,
+    ) -> Toolset<D> {
         let part: Part<D, C> = Arc::new(part);
-        let tools = self.tools.into_iter().map(|Member { name, spec, runner }| Member {
-            name,
-            spec,
-            runner: Arc::new(Mapped { runner, part: part.clone() }) as _,
-        });
-        Toolset { name: self.name, description: self.description, tools: tools.collect() }
+        let tools = self
+            .tools
+            .into_iter()
+            .map(|Member { name, spec, runner }| Member {
+                name,
+                spec,
+                runner: Arc::new(Mapped {
+                    runner,
+                    part: part.clone(),
+                }) as _,
+            });
+        Toolset {
+            name: self.name,
+            description: self.description,
+            tools: tools.collect(),
+        }
     }
 
     pub(crate) fn push(&mut self, spec: Arc<Spec>, runner: Arc<dyn Runner<C>>) {
-        self.tools.push(Member { name: spec.name.clone(), spec, runner });
+        self.tools.push(Member {
+            name: spec.name.clone(),
+            spec,
+            runner,
+        });
     }
 }
 
 impl<C> fmt::Debug for Toolset<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tools: Vec<_> = self.tools.iter().map(|tool| &tool.name).collect();
-        f.debug_struct("Toolset").field("name", &self.name).field("tools", &tools).finish()
+        f.debug_struct("Toolset")
+            .field("name", &self.name)
+            .field("tools", &tools)
+            .finish()
     }
 }
 
@@ -97,16 +126,23 @@ struct Mapped<D, C> {
 }
 
 impl<D, C> Runner<D> for Mapped<D, C> {
-    fn read(&self, spec: &Spec, text: &str, repairs: &mut Vec<Repair>) -> Result<Arguments, ArgumentError> {
+    fn read(
+        &self,
+        spec: &Spec,
+        text: &str,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<Arguments, ArgumentError> {
         self.runner.read(spec, text, repairs)
     }
 
     fn needs_approval(&self, cx: Invocation<'_, D>, arguments: &Arguments) -> bool {
-        self.runner.needs_approval(cx.with_context((self.part)(cx.context())), arguments)
+        self.runner
+            .needs_approval(cx.with_context((self.part)(cx.context())), arguments)
     }
 
     fn run<'a>(&'a self, cx: Invocation<'a, D>, arguments: Arguments) -> Option<Running<'a>> {
-        self.runner.run(cx.with_context((self.part)(cx.context())), arguments)
+        self.runner
+            .run(cx.with_context((self.part)(cx.context())), arguments)
     }
 }
 

@@ -51,7 +51,15 @@ struct Counter {
 
 impl Counters {
     pub(super) fn restored(usage: BTreeMap<String, Usage>) -> Self {
-        let counters = usage.into_iter().map(|(tool, usage)| (tool, Counter { usage, ..Counter::default() }));
+        let counters = usage.into_iter().map(|(tool, usage)| {
+            (
+                tool,
+                Counter {
+                    usage,
+                    ..Counter::default()
+                },
+            )
+        });
         Self(Mutex::new(counters.collect()))
     }
 
@@ -73,11 +81,17 @@ impl Counters {
     }
 
     pub(super) fn usage(&self, tool: &str) -> Usage {
-        locked(&self.0).get(tool).map(|counter| counter.usage).unwrap_or_default()
+        locked(&self.0)
+            .get(tool)
+            .map(|counter| counter.usage)
+            .unwrap_or_default()
     }
 
     pub(super) fn all(&self) -> BTreeMap<String, Usage> {
-        locked(&self.0).iter().map(|(tool, counter)| (tool.clone(), counter.usage)).collect()
+        locked(&self.0)
+            .iter()
+            .map(|(tool, counter)| (tool.clone(), counter.usage))
+            .collect()
     }
 
     pub(super) fn reset(&self, tool: &str) {
@@ -99,16 +113,25 @@ impl Counters {
     }
 
     pub(super) fn count_exception(&self, tool: &str) {
-        self.release(tool, |counter| counter.usage.exceptions = counter.usage.exceptions.saturating_add(1));
+        self.release(tool, |counter| {
+            counter.usage.exceptions = counter.usage.exceptions.saturating_add(1)
+        });
     }
 
     /// Counts a call before it runs. Any running call may yet fail, so this waits while they could
     /// use up the failures that are left.
-    pub(super) async fn reserve<'a>(&'a self, tool: &'a str, policy: &Policy) -> Result<Reservation<'a>, Failure> {
+    pub(super) async fn reserve<'a>(
+        &'a self,
+        tool: &'a str,
+        policy: &Policy,
+    ) -> Result<Reservation<'a>, Failure> {
         let try_reserve = |counter: &mut Counter, waker: &Waker| {
             counter.usage.check(policy)?;
             let at_worst = counter.usage.exceptions.saturating_add(counter.running);
-            if policy.max_invocation_exceptions.is_some_and(|limit| at_worst >= limit) {
+            if policy
+                .max_invocation_exceptions
+                .is_some_and(|limit| at_worst >= limit)
+            {
                 if !counter.waiting.iter().any(|other| other.will_wake(waker)) {
                     counter.waiting.push(waker.clone());
                 }
@@ -119,7 +142,11 @@ impl Counters {
             Poll::Ready(Ok::<_, Failure>(()))
         };
         poll_fn(|cx| self.update(tool, |counter| try_reserve(counter, cx.waker()))).await?;
-        Ok(Reservation { counters: self, tool, has_failed: false })
+        Ok(Reservation {
+            counters: self,
+            tool,
+            has_failed: false,
+        })
     }
 }
 
@@ -140,7 +167,10 @@ impl Drop for Reservation<'_> {
     fn drop(&mut self) {
         self.counters.release(self.tool, |counter| {
             counter.running -= 1;
-            counter.usage.exceptions = counter.usage.exceptions.saturating_add(self.has_failed.into());
+            counter.usage.exceptions = counter
+                .usage
+                .exceptions
+                .saturating_add(self.has_failed.into());
         });
     }
 }

@@ -56,24 +56,43 @@ impl<K: Calls> Slot for CallSlot<K> {
 }
 
 #[inline]
-pub(super) fn read_call<K: Calls>(spec: &Spec, tool: usize, text: &str, repairs: &mut Vec<Repair>) -> Result<K, ArgumentError> {
+pub(super) fn read_call<K: Calls>(
+    spec: &Spec,
+    tool: usize,
+    text: &str,
+    repairs: &mut Vec<Repair>,
+) -> Result<K, ArgumentError> {
     let mut slot = CallSlot(tool, None);
-    spec.arguments.get().fill(text, spec.strict, &mut slot, repairs)?;
+    spec.arguments
+        .get()
+        .fill(text, spec.strict, &mut slot, repairs)?;
     slot.1.ok_or_else(undeliverable)
 }
 
 impl Embedded {
     /// Reads nothing yet.
     pub const fn new(text: &'static str) -> Self {
-        Self { text, parsed: OnceLock::new() }
+        Self {
+            text,
+            parsed: OnceLock::new(),
+        }
     }
 
     #[inline]
     pub(super) fn get(&self) -> &Parsed {
         self.parsed.get_or_init(|| {
-            let Manifest { name, description, types, tools } =
-                serde_json::from_str(self.text).expect("the build wrote this with the same type");
-            Parsed { name, description, types, tools: tools.into_iter().map(Arc::new).collect() }
+            let Manifest {
+                name,
+                description,
+                types,
+                tools,
+            } = serde_json::from_str(self.text).expect("the build wrote this with the same type");
+            Parsed {
+                name,
+                description,
+                types,
+                tools: tools.into_iter().map(Arc::new).collect(),
+            }
         })
     }
 
@@ -91,23 +110,48 @@ impl Embedded {
 
     /// `Call::declarations`.
     pub fn declarations(&self, provider: Provider) -> Result<Declarations, RegistryError> {
-        Declarations::new(provider, self.get().tools.iter().map(|spec| (spec.name.as_str(), &**spec)))
+        Declarations::new(
+            provider,
+            self.get()
+                .tools
+                .iter()
+                .map(|spec| (spec.name.as_str(), &**spec)),
+        )
     }
 
     /// Reads a generated type by the contract's rules, without repairs.
-    pub fn deserialize<'de, T: Decode, D: Deserializer<'de>>(&self, origin: Origin, shape: ShapeId, deserializer: D) -> Result<T, D::Error> {
+    pub fn deserialize<'de, T: Decode, D: Deserializer<'de>>(
+        &self,
+        origin: Origin,
+        shape: ShapeId,
+        deserializer: D,
+    ) -> Result<T, D::Error> {
         let mut slot = None;
         let filled = self.fill(origin, shape, &Json::deserialize(deserializer)?, &mut slot);
-        filled.and_then(|()| slot.ok_or_else(undeliverable)).map_err(|error| D::Error::custom(error.summary()))
+        filled
+            .and_then(|()| slot.ok_or_else(undeliverable))
+            .map_err(|error| D::Error::custom(error.summary()))
     }
 
-    fn fill(&self, origin: Origin, shape: ShapeId, value: &Json, slot: &mut dyn Slot) -> Result<(), ArgumentError> {
+    fn fill(
+        &self,
+        origin: Origin,
+        shape: ShapeId,
+        value: &Json,
+        slot: &mut dyn Slot,
+    ) -> Result<(), ArgumentError> {
         let contract = self.get();
         let schema = match origin {
             Origin::Type(index) => &contract.types[index],
             Origin::Arguments(index) => &contract.tools[index].arguments,
-            Origin::Returns(index) => contract.tools[index].returns.as_ref().ok_or_else(undeliverable)?,
+            Origin::Returns(index) => contract.tools[index]
+                .returns
+                .as_ref()
+                .ok_or_else(undeliverable)?,
         };
-        schema.get().fill_thoroughly(shape, value, true, slot).map(drop)
+        schema
+            .get()
+            .fill_thoroughly(shape, value, true, slot)
+            .map(drop)
     }
 }

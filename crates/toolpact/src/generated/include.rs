@@ -62,7 +62,10 @@ macro_rules! snapshot_tools {
 macro_rules! __generated_file {
     ($stem:literal, $ending:literal) => {
         ::core::concat!(
-            ::core::env!("OUT_DIR", "call `toolpact_build::compile(\"tools.yaml\")` in this crate's build.rs"),
+            ::core::env!(
+                "OUT_DIR",
+                "call `toolpact_build::compile(\"tools.yaml\")` in this crate's build.rs"
+            ),
             "/",
             $stem,
             $ending

@@ -1,5 +1,5 @@
 //! Ties generated types to their wire names. These stand in for serde's derives, which would be
-//! most of a user's rebuild. Each expects the contract in scope, as `CONTRACT`.
+//! most of a user's rebuild. Each expects the contract in scope, as `__CONTRACT`.
 
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
@@ -13,7 +13,11 @@ macro_rules! __deserialize {
             fn deserialize<__D: $crate::__private::serde::Deserializer<'de>>(
                 deserializer: __D,
             ) -> ::core::result::Result<Self, __D::Error> {
-                CONTRACT.deserialize($crate::__private::Origin::$schema($index), $shape, deserializer)
+                __CONTRACT.deserialize(
+                    $crate::__private::Origin::$schema($index),
+                    $shape,
+                    deserializer,
+                )
             }
         }
     };
@@ -84,7 +88,9 @@ macro_rules! __record {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __unkept {
-    ($($tag:literal)?) => { $crate::__private::Unkept };
+    ($($tag:literal)?) => {
+        $crate::__private::Unkept
+    };
 }
 
 #[doc(hidden)]
@@ -190,9 +196,9 @@ macro_rules! __calls {
             pub fn parse(tool: &str, arguments: &str) -> ::core::result::Result<Self, $crate::ArgumentError> {
                 let index = match tool {
                     $($wire => $index,)*
-                    _ => return ::core::result::Result::Err(CONTRACT.unknown_tool(tool)),
+                    _ => return ::core::result::Result::Err(__CONTRACT.unknown_tool(tool)),
                 };
-                CONTRACT.parse(index, arguments)
+                __CONTRACT.parse(index, arguments)
             }
 
             /// The tool's name.
@@ -204,7 +210,7 @@ macro_rules! __calls {
 
             /// The contract's tools as `provider` takes them, with no handler or registry.
             pub fn declarations(provider: $crate::Provider) -> ::core::result::Result<$crate::Declarations, $crate::RegistryError> {
-                CONTRACT.declarations(provider)
+                __CONTRACT.declarations(provider)
             }
         }
 
@@ -233,13 +239,21 @@ macro_rules! __calls {
 }
 
 /// `FromStr` for a generated enum.
-pub fn parse_choice<T: Copy>(text: &str, all: &[T], wire: fn(T) -> &'static str) -> Result<T, UnknownValue> {
+pub fn parse_choice<T: Copy>(
+    text: &str,
+    all: &[T],
+    wire: fn(T) -> &'static str,
+) -> Result<T, UnknownValue> {
     let found = all.iter().copied().find(|value| wire(*value) == text);
     found.ok_or_else(|| UnknownValue::new(text, all.iter().copied().map(wire)))
 }
 
 /// `Serialize` for `Call`.
-pub fn serialize_call<S: Serializer>(tool: &str, arguments: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+pub fn serialize_call<S: Serializer>(
+    tool: &str,
+    arguments: &impl Serialize,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     let mut call = serializer.serialize_struct("Call", 2)?;
     call.serialize_field("tool", tool)?;
     call.serialize_field("arguments", arguments)?;

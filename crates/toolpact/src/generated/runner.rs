@@ -23,13 +23,19 @@ pub trait Generated: Send + Sync + 'static {
     fn needs_approval(&self, cx: Invocation<'_, Self::Context>, call: &Self::Call) -> bool;
 
     /// `None` for a declaration-only tool.
-    fn run<'a>(&'a self, cx: Invocation<'a, Self::Context>, call: Self::Call) -> Option<Running<'a>>;
+    fn run<'a>(
+        &'a self,
+        cx: Invocation<'a, Self::Context>,
+        call: Self::Call,
+    ) -> Option<Running<'a>>;
 }
 
 type Answer<T> = Result<T, ToolError>;
 
 /// The future of an async method.
-pub fn running<'a, T>(future: impl Future<Output = Answer<T>> + Send + 'a) -> Option<Running<'a, T>> {
+pub fn running<'a, T>(
+    future: impl Future<Output = Answer<T>> + Send + 'a,
+) -> Option<Running<'a, T>> {
     Some(Box::pin(future))
 }
 
@@ -51,15 +57,28 @@ struct GeneratedRunner<G> {
 }
 
 impl<G: Generated> Runner<G::Context> for GeneratedRunner<G> {
-    fn read(&self, spec: &Spec, text: &str, repairs: &mut Vec<Repair>) -> Result<Arguments, ArgumentError> {
-        Ok(Box::new(read_call::<G::Call>(spec, self.index, text, repairs)?))
+    fn read(
+        &self,
+        spec: &Spec,
+        text: &str,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<Arguments, ArgumentError> {
+        Ok(Box::new(read_call::<G::Call>(
+            spec, self.index, text, repairs,
+        )?))
     }
 
     fn needs_approval(&self, cx: Invocation<'_, G::Context>, arguments: &Arguments) -> bool {
-        arguments.downcast_ref().is_none_or(|call| self.tools.needs_approval(cx, call))
+        arguments
+            .downcast_ref()
+            .is_none_or(|call| self.tools.needs_approval(cx, call))
     }
 
-    fn run<'a>(&'a self, cx: Invocation<'a, G::Context>, arguments: Arguments) -> Option<Running<'a>> {
+    fn run<'a>(
+        &'a self,
+        cx: Invocation<'a, G::Context>,
+        arguments: Arguments,
+    ) -> Option<Running<'a>> {
         self.tools.run(cx, *arguments.downcast().ok()?)
     }
 }
@@ -70,7 +89,13 @@ pub fn toolset<G: Generated>(contract: &Embedded, tools: G) -> Toolset<G::Contex
     let mut toolset = Toolset::new(&contract.name);
     toolset.description.clone_from(&contract.description);
     for (index, spec) in contract.tools.iter().enumerate() {
-        toolset.push(spec.clone(), Arc::new(GeneratedRunner { tools: tools.clone(), index }));
+        toolset.push(
+            spec.clone(),
+            Arc::new(GeneratedRunner {
+                tools: tools.clone(),
+                index,
+            }),
+        );
     }
     toolset
 }

@@ -1,34 +1,39 @@
 //! The test behind `snapshot_tools!`. insta is the user's, so it arrives as a function.
 
-use std::{
-    collections::HashSet,
-    env, fs,
-    panic::catch_unwind,
-    path::Path,
-};
+use std::{collections::HashSet, env, fs, panic::catch_unwind, path::Path};
 
 /// Asserts every snapshot of `contracts` (a stem, and JSON pairs of name and text), so that one run
 /// shows every change, and then looks for snapshots that nothing writes any more.
 pub fn check_snapshots(folder: &Path, contracts: &[(&str, &str)], assert: fn(&str, &str)) {
     let (mut problems, mut written) = (Vec::new(), HashSet::new());
     for (_, snapshots) in contracts {
-        let snapshots: Vec<(String, String)> = serde_json::from_str(snapshots).expect("the build wrote these");
+        let snapshots: Vec<(String, String)> =
+            serde_json::from_str(snapshots).expect("the build wrote these");
         for (name, text) in snapshots {
             let file = format!("{name}.snap");
             if catch_unwind(|| assert(&name, &text)).is_err() {
-                let what = if folder.join(&file).exists() { "changed" } else { "new" };
+                let what = if folder.join(&file).exists() {
+                    "changed"
+                } else {
+                    "new"
+                };
                 problems.push(format!("{what}: snapshots/{file}"));
             }
             written.insert(file);
         }
     }
 
-    let is_accepting = env::var("INSTA_UPDATE").is_ok_and(|mode| matches!(&*mode, "always" | "1" | "force"));
+    let is_accepting =
+        env::var("INSTA_UPDATE").is_ok_and(|mode| matches!(&*mode, "always" | "1" | "force"));
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> = files.filter_map(|file| file.file_name().into_string().ok()).collect();
+    let mut files: Vec<_> = files
+        .filter_map(|file| file.file_name().into_string().ok())
+        .collect();
     files.sort();
     for file in files {
-        let is_ours = contracts.iter().any(|(stem, _)| file.starts_with(&format!("{stem}__")));
+        let is_ours = contracts
+            .iter()
+            .any(|(stem, _)| file.starts_with(&format!("{stem}__")));
         let is_stale = is_ours && file.ends_with(".snap") && !written.contains(&file);
         if is_stale && !(is_accepting && fs::remove_file(folder.join(&file)).is_ok()) {
             problems.push(format!("removed from the contract: snapshots/{file}"));

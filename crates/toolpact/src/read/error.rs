@@ -164,3 +164,8 @@ impl fmt::Display for Repair {
         write_located(f, &self.path, &self.message)
     }
 }
+
+/// The refusal of a name that is not among `known`, for the `toolpact` command.
+pub fn unknown_tool<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> ArgumentError {
+    ArgumentError::unknown_tool(name, known)
+}

@@ -9,7 +9,7 @@ mod expectation;
 mod thorough;
 mod variants;
 
-pub use error::{ArgumentError, Fault, Repair};
+pub use error::{ArgumentError, Fault, Repair, unknown_tool};
 
 use decode::{Decode, Slot};
 use thorough::Reader;

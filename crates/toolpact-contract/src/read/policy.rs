@@ -1,0 +1,78 @@
+//! Reads the keys of a tool that decide whether and how long its handler runs.
+
+use std::time::Duration;
+
+use toolpact::__private::{Approval, Json, Policy};
+
+use crate::{report::Report, yaml::Node};
+
+/// Keys that would never take effect beside a flag that is `true`, and why.
+const POINTLESS: &[(&str, &str, &str)] = &[
+    ("timeout", "sync", "nothing can interrupt a plain function"),
+    ("timeout", "declaration_only", "there is no handler to time"),
+    ("sync", "declaration_only", "there is no handler"),
+];
+
+pub(super) fn policy(tool: &Node, report: &mut Report<'_>) -> Policy {
+    for (key, flag, reason) in POINTLESS {
+        if let (Some(entry), Some(other)) = (tool.entry(key), tool.entry(flag))
+            && other.value.as_bool() == Some(true)
+            && entry.value.as_bool() != Some(false)
+        {
+            report.conflict(entry, other, &format!("remove one of the two: {reason}"));
+        }
+    }
+    let declaration_only = tool
+        .get("declaration_only")
+        .and_then(|flag| report.flag("declaration_only", flag));
+    Policy {
+        approval: tool
+            .get("approval_mode")
+            .and_then(|mode| approval(mode, report))
+            .unwrap_or_default(),
+        declaration_only: declaration_only.unwrap_or(false),
+        max_invocations: limit(tool, "max_invocations", report),
+        max_invocation_exceptions: limit(tool, "max_invocation_exceptions", report),
+        timeout: tool.get("timeout").and_then(|node| timeout(node, report)),
+    }
+}
+
+fn approval(node: &Node, report: &mut Report<'_>) -> Option<Approval> {
+    let word = report.text("approval_mode", node)?;
+    let mode = Approval::ALL.into_iter().find(|mode| mode.as_str() == word);
+    if mode.is_none() {
+        report.unknown_value(
+            "approval mode",
+            word,
+            node,
+            &Approval::ALL.map(Approval::as_str),
+        );
+    }
+    mode
+}
+
+fn limit(tool: &Node, key: &str, report: &mut Report<'_>) -> Option<u64> {
+    let node = tool.get(key)?;
+    let count = node.scalar().and_then(Json::as_f64);
+    let count = count.filter(|count| *count >= 1.0 && count.fract() == 0.0);
+    if count.is_none() {
+        let help = format!("write a count such as `{key}: 3`, or remove the key for no limit");
+        report.wrong_type(&format!("`{key}`"), node, "a whole number from 1 up", &help);
+    }
+    count.map(|count| count as u64)
+}
+
+fn timeout(node: &Node, report: &mut Report<'_>) -> Option<Duration> {
+    let timeout = match node.scalar() {
+        Some(Json::String(text)) => humantime::parse_duration(text).ok(),
+        other => other
+            .and_then(Json::as_f64)
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
+    };
+    let timeout = timeout.filter(|timeout| !timeout.is_zero());
+    if timeout.is_none() {
+        let help = "write seconds, as in `timeout: 30`, or add a unit: `500ms`, `30s`, `2m`";
+        report.wrong_type("`timeout`", node, "a time above zero", help);
+    }
+    timeout
+}
