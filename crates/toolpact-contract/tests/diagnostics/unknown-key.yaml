@@ -5,6 +5,6 @@ tools:
     description: Finds things.
     args:
       a: {descripton: A., type: string, min_length: 1, colour: red}
-    timeout: 5
+    retries: 5
     inputSchema: {}
     annotations: {readonlyHint: true}
