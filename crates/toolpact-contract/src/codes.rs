@@ -37,6 +37,7 @@ pub const ERRORS: &[&str] = &[
 
 /// Findings that a contract's `lints` can set to `deny`, `warn` or `allow`.
 pub const LINTS: &[&str] = &[
+    "boolean-schema",
     "cut-at-comment",
     "missing-description",
     "missing-items",

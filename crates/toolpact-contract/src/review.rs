@@ -3,16 +3,21 @@
 //! Written text has one sentence to a line, so that rewording one is a one-line change. `|` starts
 //! a line of the original, and a sentence without it carries on the line above.
 
+use std::collections::HashSet;
+
 use toolpact::__private::{Edge, Json, Kind, Schema, ShapeId, Types, is_unprintable};
 
 use crate::{
-    keywords::{ENUM_DESCRIPTIONS, Role, keyword},
+    keywords::{ENUM_DESCRIPTIONS, Role, described, keyword, walk},
     model::{Contract, Document, Tool},
     providers::{
         prose::{self, joined},
         sharing::{Sharing, solid},
     },
 };
+
+/// The annotations that hold written text.
+const PROSE: &[&str] = &["title", "description"];
 
 /// The toolset's name, description and providers, and its tools in order.
 pub fn toolset(contract: &Contract) -> String {
@@ -147,6 +152,7 @@ fn outline(page: &mut Page, title: &str, document: &Document) {
         schema,
         sharing: &sharing,
         named: Vec::new(),
+        told: HashSet::new(),
     };
     outline.place(0, title, schema.root(), "");
     let mut next = 0;
@@ -158,6 +164,7 @@ fn outline(page: &mut Page, title: &str, document: &Document) {
         outline.contents(1, id, &[]);
         next += 1;
     }
+    outline.remaining_text(&document.shown);
 }
 
 struct Outline<'a> {
@@ -166,9 +173,30 @@ struct Outline<'a> {
     sharing: &'a Sharing,
     /// The types that were mentioned by name, and are written out at the end.
     named: Vec<(ShapeId, &'a str)>,
+    /// The titles and descriptions that are on the page.
+    told: HashSet<String>,
 }
 
 impl Outline<'_> {
+    fn text(&mut self, depth: usize, text: &str) {
+        self.told.insert(text.to_owned());
+        self.page.text(depth, text);
+    }
+
+    /// Text that has no place in the outline: behind another description, in a condition, or in
+    /// a definition that nothing uses. A model reads it all the same.
+    fn remaining_text(&mut self, shown: &Json) {
+        walk(shown, "", &mut |pointer, schema| {
+            for key in PROSE {
+                let text = schema.get(key).and_then(Json::as_str);
+                if let Some(text) = text.filter(|text| !self.told.contains(*text)) {
+                    self.page.heading(&format!("Also, at {pointer}/{key}"));
+                    self.text(1, text);
+                }
+            }
+        });
+    }
+
     fn place(&mut self, depth: usize, label: &str, edge: &Edge, presence: &str) {
         let schema = self.schema;
         let id = solid(schema, edge.shape);
@@ -179,18 +207,22 @@ impl Outline<'_> {
         let null = if id == edge.shape { "" } else { " or null" };
         self.page
             .line(depth, &format!("{label}: {kind}{null}{presence}"));
-        if let Some(text) = schema
+        let text = schema
             .annotation(edge, "description")
-            .and_then(Json::as_str)
-        {
-            self.page.text(depth + 1, text);
+            .and_then(Json::as_str);
+        if let Some(text) = text {
+            self.text(depth + 1, text);
         }
+        // A model gets the lines of an enum's values as part of the description.
+        let values = schema.annotation(edge, ENUM_DESCRIPTIONS).cloned();
+        let values = Json::object(values.map(|values| (ENUM_DESCRIPTIONS, values)));
+        self.told.extend(described(text, &values));
         self.annotations(depth + 1, edge);
-        let described = prose::value_descriptions(schema, edge);
+        let values = prose::value_descriptions(schema, edge);
         let Some(name) = name else {
-            return self.contents(depth + 1, id, &described);
+            return self.contents(depth + 1, id, &values);
         };
-        self.values(depth + 1, &[], &described);
+        self.values(depth + 1, &[], &values);
         if !self.named.contains(&(id, name)) {
             self.named.push((id, name));
         }
@@ -212,6 +244,8 @@ impl Outline<'_> {
             };
             if is_worth_a_line && !shown.contains(&key.as_str()) {
                 shown.push(key);
+                self.told
+                    .extend(value.as_str().filter(|_| key == "title").map(str::to_owned));
                 self.page.line(depth, &format!("({key}: {value})"));
             }
         }
@@ -225,7 +259,7 @@ impl Outline<'_> {
         for value in values {
             self.page.line(depth, &format!("= {value}"));
             if let Some(text) = texts.remove(prose::value_name(value).as_str()) {
-                self.page.text(depth + 1, text);
+                self.text(depth + 1, text);
             }
         }
         for (name, text) in described
@@ -233,14 +267,14 @@ impl Outline<'_> {
             .filter(|(name, _)| texts.contains_key(name.as_str()))
         {
             self.page.line(depth, &format!("= {name}"));
-            self.page.text(depth + 1, text);
+            self.text(depth + 1, text);
         }
     }
 
     fn contents(&mut self, depth: usize, id: ShapeId, described: &[(String, &str)]) {
         let shape = self.schema.shape(id);
         let limits = shape.limits.iter().map(|limit| limit.describe());
-        for constraint in limits.chain(prose::rules(self.schema, shape)) {
+        for constraint in limits.chain(prose::rules_without(self.schema, shape, PROSE)) {
             self.page.line(depth, &format!("({constraint})"));
         }
         self.values(depth, &prose::values(shape).unwrap_or_default(), described);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use toolpact::{
     __private::{
         Edge, Json, Kind, Limit, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS,
-        Map, NameRule, ShapeId, shortened, tool_name_rule,
+        Map, NameRule, ShapeId, child_pointer, shortened, tool_name_rule,
     },
     Provider,
 };
@@ -77,6 +77,25 @@ pub(super) fn property_names(document: &Document, rule: NameRule) -> Vec<Diagnos
         }
     }
     found
+}
+
+pub(super) fn boolean_properties(document: &Document) -> Vec<Diagnostic> {
+    let properties = document.shown.get("properties").and_then(Json::as_object);
+    let found = properties
+        .into_iter()
+        .flatten()
+        .filter_map(|(key, schema)| {
+            let value = schema.as_bool()?;
+            let message =
+                format!("clients may drop every tool over a property whose schema is `{value}`");
+            let span = document.span(&child_pointer("/properties", key));
+            let edit = if value { "{}" } else { "{not: {}}" };
+            Some(
+                Diagnostic::warning("boolean-schema", message, span)
+                    .help(format!("write `{edit}`, which means the same")),
+            )
+        });
+    found.collect()
 }
 
 /// Finds a cycle with no optional field in it, and no list that may be empty.

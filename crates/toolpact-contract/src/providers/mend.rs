@@ -3,13 +3,26 @@
 use toolpact::__private::{Json, Limit, Map, Pattern};
 
 use super::{draft::add_member, prose::with_notes, rules::Form};
-use crate::keywords::rewrite;
+use crate::keywords::{rewrite, walk};
 
 /// With one of these at the root, providers do not see the object that they ask for.
 const REFUSED_AT_ROOT: &[&str] = &["anyOf", "oneOf", "allOf", "not", "enum", "const", "$ref"];
 
 pub(super) fn has_plain_root(shown: &Json) -> bool {
     REFUSED_AT_ROOT.iter().all(|key| shown.get(key).is_none())
+        && shown.get("nullable") != Some(&true.into())
+}
+
+/// Whether each `nullable` can be respelt where it stands. Beside these keywords it would take a
+/// new `anyOf`, which moves what references point at.
+pub(super) fn has_plain_nulls(shown: &Json) -> bool {
+    let mut is_plain = true;
+    walk(shown, "", &mut |_, schema| {
+        let may_refuse_null = ["const", "$ref", "oneOf", "allOf", "not", "if"];
+        is_plain &= schema.get("nullable") != Some(&true.into())
+            || may_refuse_null.iter().all(|key| schema.get(key).is_none());
+    });
+    is_plain
 }
 
 pub(super) fn mend(shown: &Json, form: &Form) -> Json {
@@ -40,10 +53,7 @@ fn has_type(schema: &Map, name: &str) -> bool {
 
 /// OpenAPI's `nullable` means nothing in JSON Schema.
 fn spell_null(schema: &mut Map) {
-    let is_plain = ["const", "$ref", "oneOf", "allOf", "not", "if"]
-        .iter()
-        .all(|key| !schema.contains_key(*key));
-    if is_plain && schema.get("nullable") == Some(&true.into()) {
+    if schema.get("nullable") == Some(&true.into()) {
         schema.shift_remove("nullable");
         add_member(schema, "type", "null".into());
         add_member(schema, "enum", Json::Null);

@@ -62,8 +62,12 @@ pub fn declaration(
         .as_ref()
         .map(|returns| match rules(provider).ordinary {
             Treatment::AsWritten => returns.shown.clone(),
-            Treatment::Mended(form) => mend::mend(&returns.shown, form),
-            Treatment::Rebuilt(form) => rebuild::rebuild_result(returns, form),
+            Treatment::Mended(form) if mend::has_plain_nulls(&returns.shown) => {
+                mend::mend(&returns.shown, form)
+            }
+            Treatment::Mended(form) | Treatment::Rebuilt(form) => {
+                rebuild::rebuild_result(returns, form)
+            }
         });
     let parts = DeclarationParts {
         name: &tool.name,
@@ -134,7 +138,9 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
     let strict = rules.strict.filter(|_| tool.strict);
     let mut rewritten = match strict.map_or(rules.ordinary, Treatment::Rebuilt) {
         Treatment::AsWritten => sound(document.shown.clone()),
-        Treatment::Mended(form) if mend::has_plain_root(&document.shown) => {
+        Treatment::Mended(form)
+            if mend::has_plain_root(&document.shown) && mend::has_plain_nulls(&document.shown) =>
+        {
             sound(mend::mend(&document.shown, form))
         }
         Treatment::Mended(form) | Treatment::Rebuilt(form) => {
@@ -156,6 +162,10 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
     found.extend(checks::name_and_description(tool, provider, &rules));
     if let Some(rule) = rules.property_names {
         found.extend(checks::property_names(document, rule));
+    }
+    if rules.refuses_boolean_properties {
+        let documents = std::iter::once(document).chain(&tool.returns);
+        found.extend(documents.flat_map(checks::boolean_properties));
     }
     rewritten
 }

@@ -84,15 +84,20 @@ pub(super) fn with_notes(description: Option<&str>, notes: &[String]) -> Option<
 
 /// What a shape's rules ask for, apart from its [`values`].
 pub(crate) fn rules(schema: &Schema, shape: &Shape) -> Vec<String> {
+    rules_without(schema, shape, &[])
+}
+
+/// The same, with these annotations left out of the subschemas that it quotes.
+pub(crate) fn rules_without(schema: &Schema, shape: &Shape, left_out: &[&str]) -> Vec<String> {
     shape
         .rules
         .iter()
-        .filter_map(|one| rule(schema, one))
+        .filter_map(|one| rule(schema, one, left_out))
         .collect()
 }
 
-fn rule(schema: &Schema, rule: &Rule) -> Option<String> {
-    let sketch = |id: &NodeId| sketch(schema, *id);
+fn rule(schema: &Schema, rule: &Rule, left_out: &[&str]) -> Option<String> {
+    let sketch = |id: &NodeId| sketch_without(schema, *id, left_out);
     let keys = |id: &NodeId| only_required(schema, *id).map(|keys| keys.join(" with "));
     let demand = |id: &NodeId| {
         keys(id).map_or_else(
@@ -182,6 +187,10 @@ fn only_required(schema: &Schema, id: NodeId) -> Option<&[String]> {
 /// A subschema as compact JSON. References are written out one level deep, since the model cannot
 /// look them up.
 pub(super) fn sketch(schema: &Schema, id: NodeId) -> String {
+    sketch_without(schema, id, &[])
+}
+
+fn sketch_without(schema: &Schema, id: NodeId, left_out: &[&str]) -> String {
     let written_out = rewrite(&schema.nodes()[id].source, "", &mut |_, inner| {
         let pointer = inner
             .get("$ref")
@@ -200,7 +209,7 @@ pub(super) fn sketch(schema: &Schema, id: NodeId) -> String {
     });
     let plain = rewrite(&written_out, "", &mut |_, inner| {
         if let Some(members) = inner.as_object_mut() {
-            members.shift_remove("x-rust-name");
+            members.retain(|key, _| key != "x-rust-name" && !left_out.contains(&key.as_str()));
         }
     });
     plain.to_string()

@@ -168,10 +168,7 @@ impl<'a> Writer<'a> {
             {
                 self.refuse(Refusal::Recursion(name));
             }
-            References::OnlyUnderItems
-                if self.passes_whole
-                    && self.sharing.is_recursive(id)
-                    && self.path.contains(&id) => {}
+            References::OnlyUnderItems if self.passes_whole && self.path.contains(&id) => {}
             References::OnlyUnderItems if self.path.contains(&id) => {
                 self.refuse(Refusal::RecursionOutsideList(name))
             }

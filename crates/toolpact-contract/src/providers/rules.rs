@@ -18,13 +18,15 @@ pub(super) struct Rules {
     pub(super) longest_description: Option<usize>,
     pub(super) most_tools: Option<usize>,
     pub(super) has_strict_budgets: bool,
+    /// A top-level property's schema must be an object, and nothing may be rewritten to make it one.
+    pub(super) refuses_boolean_properties: bool,
 }
 
 /// How a schema reaches a provider.
 #[derive(Clone, Copy)]
 pub(super) enum Treatment {
     AsWritten,
-    /// As written, apart from what is refused. The form serves when the root must be rebuilt.
+    /// As written, apart from what is refused. The form serves when that is not enough.
     Mended(&'static Form),
     /// Written anew from the compiled shapes.
     Rebuilt(&'static Form),
@@ -193,13 +195,12 @@ pub(super) const ANTHROPIC_STRICT: Form = Form {
 
 /// google-genai 3.12.0, whose list of keywords is written for response schemas. That it holds for
 /// `parametersJsonSchema` is unconfirmed, so nothing beyond it is sent but `default`.
+/// Reported as refused, and so avoided: numbers and the empty string in an enum.
 const GEMINI: Form = Form {
     keywords: &["minimum", "maximum", "minItems", "maxItems", "default"],
     formats: &["date-time"],
     patterns: Patterns::Nothing,
-    takes_in_enum: |value| {
-        value.as_f64().is_some() || value.as_str().is_some_and(|text| !text.is_empty())
-    },
+    takes_in_enum: |value| value.as_str().is_some_and(|text| !text.is_empty()),
     nulls: Nulls::NeverListed,
     references: References::OptionalRecursion,
     takes_reference_siblings: false,
@@ -224,6 +225,7 @@ pub(super) fn rules(provider: Provider) -> Rules {
         longest_description: None,
         most_tools: None,
         has_strict_budgets: false,
+        refuses_boolean_properties: false,
     };
     let openai = Rules {
         ordinary: Treatment::Mended(&OPENAI),
@@ -263,6 +265,11 @@ pub(super) fn rules(provider: Provider) -> Rules {
         },
         Provider::Ollama => Rules {
             ordinary: Treatment::Rebuilt(&OLLAMA),
+            ..unchanged
+        },
+        // The specification's `schema.json`, up to revision 2025-11-25.
+        Provider::Mcp => Rules {
+            refuses_boolean_properties: true,
             ..unchanged
         },
         // adaline-api 2.2.1.

@@ -91,7 +91,7 @@ fn named_types_are_linked_and_inlined() {
 #[test]
 fn plain_parameters_stay_as_written() {
     let written = r##"{"$schema":"x","properties":{"type":{"enum":["a","a"],"nullable":true,"default":null,"optional":true},
-        "fields":{"$ref":"#/$defs/F","x-a":{"type":"Nope"}},"any":true},"type":"object","required":[],
+        "fields":{"$ref":"#/$defs/F","x-a":{"type":"Nope"}},"any":{"not":false}},"type":"object","required":[],
         "$defs":{"F":{"type":"number","default":1.0}}}"##;
     let document = arguments("F: {type: string}", &format!("parameters: {written}"));
     assert_json(&document.shown, written);

@@ -160,6 +160,12 @@ fn presence_tested<'a>(
             Rule::DependentRequired { key, .. } | Rule::DependentSchema { key, .. } => {
                 keys.insert(key.as_str());
             }
+            Rule::PropertyNames(node) => {
+                let listed = object.fields.keys().map(String::as_str);
+                keys.extend(
+                    listed.filter(|key| is_test || !schema.conforms(*node, &(*key).into())),
+                );
+            }
             _ => {}
         }
         for id in rule.in_place_nodes() {

@@ -110,6 +110,8 @@ impl<'a> Writer<'a> {
         let mut notes: Vec<_> = text.map(str::to_owned).into_iter().collect();
         notes.extend(shape.limits.iter().map(|limit| limit.describe()));
         notes.extend(prose::rules(self.schema, shape));
+        let extra = object.extra.as_ref().filter(|_| !self.form.closed);
+        notes.extend(extra.map(|extra| format!("any other key may hold {}", self.sketch(extra))));
         with_notes(Some(&format!("{{{}}}", joined(fields, ", "))), &notes).unwrap_or_default()
     }
 }

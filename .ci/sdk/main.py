@@ -1,0 +1,91 @@
+"""Usage: main.py TOOLPACT CORPUS SCRATCH. `run` prepares all three."""
+
+import json
+import subprocess
+import sys
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from declarations import Command, Declared
+from judges import DECLARATIONS, MESSAGES, TOOL_CHOICES, Judge
+
+LEAST_SHARE = 0.9
+
+
+def judged(judge: Judge, values: list[Any], what: str) -> Iterator[str]:
+    """The faults that the judge finds in the values, and those found in the judge."""
+    for value in values:
+        if fault := judge.fault(value):
+            yield f"{judge.name} refuses {json.dumps(value)[:300]}: {fault[:1000]}"
+    broken = [spoilt for value in values if (spoilt := judge.spoil(value)) != value]
+    if not broken or not all(map(judge.fault, broken)):
+        yield f"{judge.name} did not refuse broken {what}"
+    print(f"  {judge.name}: {len(values)} {what}, and {len(broken)} broken ones")
+
+
+def left_unchanged(schemas: list[Any], scratch: Path) -> Iterator[str]:
+    """OpenAI's own conversion to strict form has nothing to do on our strict schemas."""
+    closed = {"type": "object", "properties": {"a": {"type": "string"}}, "required": ["a"]}
+    broken = [closed, {**closed, "additionalProperties": False, "required": []}]
+    output = subprocess.check_output(
+        ["node", scratch / "to_strict.mjs"], input=json.dumps(broken + schemas), encoding="utf-8"
+    )
+    faults = json.loads(output)
+    if not schemas or not all(faults[: len(broken)]):
+        yield "toStrictJsonSchema did not notice broken schemas"
+    for schema, fault in zip(schemas, faults[len(broken) :], strict=True):
+        if fault:
+            yield f"toStrictJsonSchema on {json.dumps(schema)}: {fault}"
+    print(f"  npm openai toStrictJsonSchema: {len(schemas)} schemas, and {len(broken)} broken ones")
+
+
+def declaration_faults(command: Command, corpus: Path) -> Iterator[str]:
+    paths = [path for path in sorted(corpus.glob("*.json")) if path.name != "changes.json"]
+    if not paths:
+        sys.exit(f"{corpus} holds no tool lists; set TOOLPACT_CORPUS")
+    contracts = [command.imported(path) for path in paths]
+    total = sum(len(tools) for _, tools in contracts)
+    for provider, judges in DECLARATIONS.items():
+        print(provider)
+        declarations = []
+        for strict in ("false", "true"):
+            declared = Declared()
+            for top, tools in contracts:
+                command.declare(f"{top}strict: {strict}\n", tools, provider, declared)
+            count = len(declared.declarations)
+            causes = f"; the rest: {declared.causes()}" if declared.refused else ""
+            print(f"  strict: {strict}: {count} of {total} tools build ({count / total:.1%}){causes}")
+            if count < LEAST_SHARE * total:
+                yield f"under {LEAST_SHARE:.0%} build for {provider} with strict: {strict}"
+            if strict == "true" and provider.startswith("openai"):
+                functions = [tool.get("function", tool) for tool in declared.declarations]
+                yield from left_unchanged([one["parameters"] for one in functions], command.scratch)
+            declarations += declared.declarations
+        for judge in judges:
+            yield from judged(judge, declarations, "declarations")
+
+
+def wire_faults(samples: dict[str, Any]) -> Iterator[str]:
+    print("results and tool choices")
+    for provider, judge in MESSAGES.items():
+        yield from judged(judge, samples[provider]["messages"], "messages")
+        choices = samples[provider]["tool_choices"]
+        if choices or provider in TOOL_CHOICES:
+            yield from judged(TOOL_CHOICES[provider], choices, "tool choices")
+
+
+def main() -> None:
+    # google-genai only warns of an enum value that it does not know.
+    warnings.filterwarnings("error", message=".* is not a valid ")
+    program, corpus, scratch = map(Path, sys.argv[1:])
+    samples = json.loads((scratch / "wire_samples.json").read_bytes())
+    faults = [*declaration_faults(Command(program, scratch), corpus), *wire_faults(samples)]
+    if faults:
+        sys.exit("\n".join([*faults[:30], f"{len(faults)} faults"]))
+    print("the SDKs accept all of it")
+
+
+if __name__ == "__main__":
+    main()
