@@ -1,17 +1,15 @@
-//! A contract as plain text, for people who review what a model is told.
-//!
-//! Written text has one sentence to a line, so that rewording one is a one-line change. `|` starts
-//! a line of the original, and a sentence without it carries on the line above.
+//! A schema as an indented outline.
 
 use std::collections::HashSet;
 
-use toolpact::__private::{Edge, Json, Kind, Schema, ShapeId, Types, is_unprintable};
+use toolpact::__private::{Edge, Json, Kind, Schema, ShapeId, Types};
 
+use super::page::Page;
 use crate::{
     keywords::{ENUM_DESCRIPTIONS, Role, described, keyword, walk},
-    model::{Contract, Document, Tool},
+    model::Document,
     providers::{
-        prose::{self, joined},
+        prose,
         sharing::{Sharing, solid},
     },
 };
@@ -19,131 +17,7 @@ use crate::{
 /// The annotations that hold written text.
 const PROSE: &[&str] = &["title", "description"];
 
-/// The toolset's name, description and providers, and its tools in order.
-pub fn toolset(contract: &Contract) -> String {
-    let mut page = Page::default();
-    page.line(0, &format!("Toolset: {}", contract.name));
-    page.line(
-        0,
-        &format!("Providers: {}", joined(&contract.providers, ", ")),
-    );
-    if let Some(text) = &contract.description {
-        page.heading("Description");
-        page.text(1, text);
-    }
-    page.heading("Tools");
-    for tool in &contract.tools {
-        page.line(1, &tool.name);
-    }
-    page.0
-}
-
-/// All that a model can be told about one tool.
-pub fn tool(_contract: &Contract, tool: &Tool) -> String {
-    let mut page = Page::default();
-    page.line(0, &format!("Tool: {}", tool.name));
-    if let Some(title) = &tool.title {
-        page.line(0, &format!("Title: {title}"));
-    }
-    page.line(
-        0,
-        if tool.strict {
-            "Strict: yes"
-        } else {
-            "Strict: no"
-        },
-    );
-    if !tool.tags.is_empty() {
-        page.line(0, &format!("Tags: {}", Json::array(tool.tags.clone())));
-    }
-    for (hint, value) in tool
-        .annotations
-        .iter()
-        .filter_map(Json::as_object)
-        .flatten()
-    {
-        page.line(0, &format!("Annotation: {hint} is {value}"));
-    }
-    page.heading("Description");
-    page.text(1, &tool.description);
-    outline(&mut page, "Arguments", &tool.arguments);
-    if let Some(returns) = &tool.returns {
-        outline(&mut page, "Result", returns);
-    }
-    for example in &tool.examples {
-        page.heading("Example");
-        if let Some(prompt) = &example.prompt {
-            page.text(1, prompt);
-        }
-        page.line(1, &example.arguments.to_string());
-    }
-    page.0
-}
-
-#[derive(Default)]
-struct Page(String);
-
-impl Page {
-    fn heading(&mut self, title: &str) {
-        self.0.push('\n');
-        self.line(0, &format!("{title}:"));
-    }
-
-    /// Characters that a reader could miss are written by number, spaces at the end too.
-    fn line(&mut self, depth: usize, text: &str) {
-        self.0 += &"  ".repeat(depth);
-        let end = text.trim_end().len();
-        for (at, character) in text.char_indices() {
-            if at >= end || is_invisible(character) || character == '⟨' {
-                self.0 += &format!("⟨U+{:04X}⟩", u32::from(character));
-            } else {
-                self.0.push(character);
-            }
-        }
-        self.0.push('\n');
-    }
-
-    fn text(&mut self, depth: usize, text: &str) {
-        for line in text.split('\n') {
-            if line.is_empty() {
-                self.line(depth, "|");
-            }
-            for (at, sentence) in sentences(line).into_iter().enumerate() {
-                self.line(
-                    depth,
-                    &format!("{} {sentence}", if at == 0 { '|' } else { ' ' }),
-                );
-            }
-        }
-    }
-}
-
-fn is_invisible(character: char) -> bool {
-    is_unprintable(character)
-        || (character.is_whitespace() && character != ' ')
-        || matches!(character, '\u{AD}' | '\u{200B}'..='\u{200D}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}')
-}
-
-/// Cuts after each sentence. The one space that follows a Western one is all that is dropped.
-fn sentences(line: &str) -> Vec<&str> {
-    let (mut found, mut start) = (Vec::new(), 0);
-    for (at, mark) in line.match_indices(['.', '!', '?', '。', '！', '？']) {
-        let end = at + mark.len();
-        let rest = match line[end..].strip_prefix(' ') {
-            _ if !mark.is_ascii() => &line[end..],
-            Some(rest) if !rest.starts_with(char::is_lowercase) => rest,
-            _ => continue,
-        };
-        if !rest.trim_start().is_empty() {
-            found.push(&line[start..end]);
-            start = line.len() - rest.len();
-        }
-    }
-    found.extend(Some(&line[start..]).filter(|rest| !rest.is_empty()));
-    found
-}
-
-fn outline(page: &mut Page, title: &str, document: &Document) {
+pub(super) fn outline(page: &mut Page, title: &str, document: &Document) {
     let schema = &*document.compiled;
     let sharing = Sharing::new(schema);
     page.0.push('\n');

@@ -1,0 +1,66 @@
+//! Lines of text in which no change can hide.
+
+use toolpact::__private::is_unprintable;
+
+#[derive(Default)]
+pub(super) struct Page(pub(super) String);
+
+impl Page {
+    pub(super) fn heading(&mut self, title: &str) {
+        self.0.push('\n');
+        self.line(0, &format!("{title}:"));
+    }
+
+    /// Characters that a reader could miss are written by number, spaces at the end too.
+    pub(super) fn line(&mut self, depth: usize, text: &str) {
+        self.0 += &"  ".repeat(depth);
+        let end = text.trim_end().len();
+        for (at, character) in text.char_indices() {
+            if at >= end || is_invisible(character) || character == '⟨' {
+                self.0 += &format!("⟨U+{:04X}⟩", u32::from(character));
+            } else {
+                self.0.push(character);
+            }
+        }
+        self.0.push('\n');
+    }
+
+    pub(super) fn text(&mut self, depth: usize, text: &str) {
+        for line in text.split('\n') {
+            if line.is_empty() {
+                self.line(depth, "|");
+            }
+            for (at, sentence) in sentences(line).into_iter().enumerate() {
+                self.line(
+                    depth,
+                    &format!("{} {sentence}", if at == 0 { '|' } else { ' ' }),
+                );
+            }
+        }
+    }
+}
+
+fn is_invisible(character: char) -> bool {
+    is_unprintable(character)
+        || (character.is_whitespace() && character != ' ')
+        || matches!(character, '\u{AD}' | '\u{200B}'..='\u{200D}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}')
+}
+
+/// Cuts after each sentence. The one space that follows a Western one is all that is dropped.
+fn sentences(line: &str) -> Vec<&str> {
+    let (mut found, mut start) = (Vec::new(), 0);
+    for (at, mark) in line.match_indices(['.', '!', '?', '。', '！', '？']) {
+        let end = at + mark.len();
+        let rest = match line[end..].strip_prefix(' ') {
+            _ if !mark.is_ascii() => &line[end..],
+            Some(rest) if !rest.starts_with(char::is_lowercase) => rest,
+            _ => continue,
+        };
+        if !rest.trim_start().is_empty() {
+            found.push(&line[start..end]);
+            start = line.len() - rest.len();
+        }
+    }
+    found.extend(Some(&line[start..]).filter(|rest| !rest.is_empty()));
+    found
+}
