@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, btree_map::Entry};
 
 use serde_json::{Map, Value};
 
-use super::error::WireError;
+use super::{error::WireError, exact::normal_text};
+use crate::text::shortened;
 
 const MAX_CHUNKS: usize = 1_000_000;
 const MAX_BLOCKS: usize = 10_000;
@@ -38,7 +39,9 @@ fn spend(used: &mut usize, more: usize, limit: usize, unit: &str) -> Result<(), 
 }
 
 impl Budget {
-    pub(super) fn chunk(&mut self) -> Result<(), WireError> {
+    /// Checks the depth too, so that no later step has to before it recurses.
+    pub(super) fn chunk(&mut self, chunk: &Value) -> Result<(), WireError> {
+        weigh(chunk)?;
         spend(&mut self.chunks, 1, MAX_CHUNKS, "chunks")
     }
 
@@ -106,12 +109,39 @@ impl Budget {
     }
 }
 
+pub(super) fn too_deep() -> WireError {
+    WireError::Limit(format!(
+        "the turn nests deeper than the limit of {MAX_LEVELS} levels"
+    ))
+}
+
+/// The index that a chunk gives a call or a block, if any. Some gateways write -1 for none.
+///
+/// Any other value that is no index is refused: taken for none, it would join the wrong call.
+pub(super) fn index_in(holder: &Value, key: &str) -> Result<Option<u64>, WireError> {
+    let index = &holder[key];
+    if index
+        .as_f64()
+        .is_some_and(|index| index >= MAX_BLOCKS as f64)
+    {
+        return Err(WireError::Limit(format!(
+            "`{key}` is over the limit of {MAX_BLOCKS} calls and other blocks"
+        )));
+    }
+    if !(index.is_u64() || index.is_null() || *index == -1) {
+        return Err(WireError::Malformed(format!(
+            "expected a whole number from 0 for `{key}`, got {}",
+            shortened(normal_text(index))
+        )));
+    }
+    Ok(index.as_u64())
+}
+
 /// About how much memory `value` takes. Refuses what could not be stored and loaded again.
 pub(super) fn weigh(value: &Value) -> Result<usize, WireError> {
     fn within(value: &Value, levels: usize) -> Result<usize, WireError> {
         let Some(levels) = levels.checked_sub(1) else {
-            let message = format!("the turn nests deeper than the limit of {MAX_LEVELS} levels");
-            return Err(WireError::Limit(message));
+            return Err(too_deep());
         };
         let inner = match value {
             Value::String(text) => text.len(),
@@ -128,7 +158,6 @@ pub(super) fn weigh(value: &Value) -> Result<usize, WireError> {
             Value::Number(number) if number.as_f64().is_none() => {
                 return Err(WireError::malformed("number out of range"));
             }
-            Value::Number(number) => number.to_string().len(),
             _ => 0,
         };
         Ok(VALUE_BYTES + inner)

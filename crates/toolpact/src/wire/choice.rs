@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::error::WireError;
+use super::{error::WireError, exact::normalise};
 use crate::provider::Provider;
 
 /// What a request lets the model do with its tools.
@@ -41,7 +41,7 @@ impl ToolChoice {
 
         let gemini = |config: Value| json!({"functionCallingConfig": config});
         let refuse = |why: &str| Err(WireError::Unsupported(format!("`{provider}` {why}")));
-        Ok(Some(match (provider, self) {
+        let mut value = match (provider, self) {
             (OpenAi | OpenAiResponses, Self::Auto) => json!("auto"),
             (OpenAi | OpenAiResponses, Self::None) => json!("none"),
             (OpenAi | OpenAiResponses, Self::Required) => json!("required"),
@@ -72,6 +72,8 @@ impl ToolChoice {
             (Adaline, _) => {
                 return refuse("spells a forced call per model; set `toolChoice` in its config");
             }
-        }))
+        };
+        normalise(&mut value);
+        Ok(Some(value))
     }
 }

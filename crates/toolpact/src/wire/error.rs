@@ -70,7 +70,7 @@ fn describe(kind: Option<&str>, error: &Value) -> String {
     let text = match (kind, error.as_str().or_else(|| message_of(error))) {
         (Some(kind), Some(message)) => format!("{kind}: {message}"),
         (None, Some(message)) => message.to_owned(),
-        (_, None) => super::exact::sorted_text(error),
+        (_, None) => super::exact::normal_text(error),
     };
     printable(&text[..text.floor_char_boundary(MESSAGE_LIMIT)])
 }

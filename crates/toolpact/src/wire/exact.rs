@@ -20,9 +20,24 @@ pub(super) fn items<'a>(document: &'a RawValue, pointer: &str) -> Option<Vec<&'a
     serde_json::from_str(part(document, pointer)?.get()).ok()
 }
 
-/// The same text with `preserve_order` on and off.
-pub(super) fn sorted_text(value: &Value) -> String {
+/// Makes `value` print the same whichever serde_json features are on: keys sorted, and each
+/// number a 64-bit integer or else a double.
+pub(super) fn normalise(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(normalise),
+        Value::Object(members) => {
+            members.sort_keys();
+            members.values_mut().for_each(normalise);
+        }
+        Value::Number(number) if !number.is_u64() && number.as_i64().is_none_or(|n| n == 0) => {
+            *value = number.as_f64().into();
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn normal_text(value: &Value) -> String {
     let mut value = value.clone();
-    value.sort_all_objects();
+    normalise(&mut value);
     value.to_string()
 }

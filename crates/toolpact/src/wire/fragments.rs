@@ -1,6 +1,6 @@
 //! Joins the fragments of streamed calls and messages.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::OnceLock};
 
 use serde_json::{Map, Value, json};
 
@@ -8,6 +8,7 @@ use super::{
     budget::{Budget, weigh},
     error::WireError,
 };
+use crate::json::Json;
 
 /// A piece of a call. Servers differ in which of its parts they send, and how often.
 pub(super) struct Fragment<'a> {
@@ -26,12 +27,26 @@ pub(super) struct PartialCall {
     /// Whatever else the provider put on the call.
     pub rest: Map<String, Value>,
     nesting: Nesting,
+    parsed: OnceLock<Option<Json>>,
 }
 
 impl PartialCall {
     /// Whether the arguments have reached their closing brace.
     pub(super) fn is_closed(&self) -> bool {
         self.nesting.has_closed
+    }
+
+    /// Only for a call that has all its fragments.
+    fn parsed(&self) -> Option<&Json> {
+        self.parsed
+            .get_or_init(|| Json::parse(&self.arguments).ok())
+            .as_ref()
+    }
+
+    fn repeats(&self, other: &Self) -> bool {
+        self.id.is_some()
+            && (self.index, &self.id, &self.name) == (other.index, &other.id, &other.name)
+            && self.parsed().is_some_and(|own| other.parsed() == Some(own))
     }
 
     /// Whether a fragment that is addressed to this call in fact begins the next one.
@@ -142,6 +157,8 @@ impl PartialCalls {
 
     pub(super) fn in_order(mut self) -> Vec<PartialCall> {
         self.calls.sort_by_key(|call| call.index);
+        // Some servers send a call once more, whole, after its fragments. It must run only once.
+        self.calls.dedup_by(|later, first| later.repeats(first));
         self.calls
     }
 }

@@ -10,6 +10,7 @@ mod exact;
 mod format;
 mod formats;
 mod fragments;
+mod ids;
 mod stream;
 mod turn;
 

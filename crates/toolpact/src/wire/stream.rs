@@ -49,7 +49,7 @@ impl TurnStream {
     pub fn push(&mut self, chunk: &Value) -> Result<(), WireError> {
         let assembler = self.assembler.as_mut().map_err(|error| error.clone())?;
         self.budget
-            .chunk()
+            .chunk(chunk)
             .and_then(|()| WireError::check_body(chunk))
             .and_then(|()| assembler.push(chunk, &mut self.budget))
             .inspect_err(|error| self.assembler = Err(error.clone()))

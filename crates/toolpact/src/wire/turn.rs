@@ -1,17 +1,18 @@
 //! One turn of the model: its calls, and the messages that answer them.
 
-use std::{borrow::Cow, collections::HashSet};
+use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Value, value::RawValue};
 
 use super::{
     answer::Answer,
-    budget::weigh,
+    budget::{too_deep, weigh},
     error::WireError,
     exact,
     format::{Format, filled, list},
     formats::format_of,
+    ids::Ids,
 };
 use crate::{call::ToolCall, provider::Provider, result::ToolResult, text::quoted};
 
@@ -61,8 +62,11 @@ impl Turn {
     /// Those of [`Turn::from_response`], and text that is not JSON.
     pub fn from_json(provider: Provider, response: &str) -> Result<Self, WireError> {
         let text = response.trim_start_matches('\u{feff}');
-        let not_json =
-            |error| WireError::Malformed(format!("{} is not JSON: {error}", quoted(text)));
+        let not_json = |error: serde_json::Error| match error.to_string() {
+            // serde_json has no other way to tell this error from one of syntax.
+            why if why.starts_with("recursion limit") => too_deep(),
+            why => WireError::Malformed(format!("{} is not JSON: {why}", quoted(text))),
+        };
         let value: Value = serde_json::from_str(text).map_err(not_json)?;
         let written: &RawValue = serde_json::from_str(text).map_err(not_json)?;
         let format = format_of(provider);
@@ -109,7 +113,8 @@ impl Turn {
         Ok(Self::new(provider, messages, calls))
     }
 
-    fn new(provider: Provider, messages: Vec<Value>, calls: Vec<ToolCall>) -> Self {
+    fn new(provider: Provider, mut messages: Vec<Value>, calls: Vec<ToolCall>) -> Self {
+        messages.iter_mut().for_each(exact::normalise);
         Self {
             text: messages.iter().map(format_of(provider).text).collect(),
             provider,
@@ -155,7 +160,9 @@ impl Turn {
             messages.clone_from(&self.messages);
         }
         if !answers.is_empty() {
-            messages.extend((format.results)(&answers));
+            let mut results = (format.results)(&answers);
+            results.iter_mut().for_each(exact::normalise);
+            messages.extend(results);
         }
         Ok(messages)
     }
@@ -241,42 +248,11 @@ fn arguments_of(format: &Format, item: &Value, written: Option<String>) -> Strin
     let text = match item.pointer(format.call.arguments) {
         None | Some(Value::Null) => String::new(),
         Some(Value::String(text)) if format.call.takes_text => text.clone(),
-        Some(value) => written.unwrap_or_else(|| exact::sorted_text(value)),
+        Some(value) => written.unwrap_or_else(|| exact::normal_text(value)),
     };
     match text.trim_ascii() {
         "" => "{}".to_owned(),
         _ => text,
-    }
-}
-
-/// Hands out ids that are distinct within a turn.
-struct Ids {
-    given: HashSet<String>,
-    used: HashSet<String>,
-    made: usize,
-}
-
-impl Ids {
-    fn avoiding<'a>(given: impl Iterator<Item = Option<&'a str>>) -> Self {
-        Self {
-            given: given.flatten().map(str::to_owned).collect(),
-            used: HashSet::new(),
-            made: 0,
-        }
-    }
-
-    fn distinct(&mut self, given: Option<&str>) -> String {
-        if let Some(id) = given.filter(|id| self.used.insert((*id).to_owned())) {
-            return id.to_owned();
-        }
-        loop {
-            self.made += 1;
-            // Nine letters and digits, the only form that Mistral takes.
-            let id = format!("call{:05}", self.made);
-            if !self.given.contains(&id) {
-                return id;
-            }
-        }
     }
 }
 

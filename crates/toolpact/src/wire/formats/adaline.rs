@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::wire::{
     answer::{Answer, Attachment},
-    budget::Budget,
+    budget::{Budget, index_in},
     error::WireError,
     format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
     fragments::{Fragment, PartialCall, PartialCalls, merge_all},
@@ -94,7 +94,7 @@ struct Stream {
 impl Stream {
     fn add_call(&mut self, part: &Value, budget: &mut Budget) -> Result<(), WireError> {
         let fragment = Fragment {
-            index: part["index"].as_u64(),
+            index: index_in(part, "index")?,
             id: filled(&part["id"]),
             name: filled(&part["name"]),
             arguments: match &part["arguments"] {
@@ -189,8 +189,9 @@ impl Assembler for Stream {
 
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
         let calls = self.calls.in_order();
-        let is_whole =
-            |call: &PartialCall| call.is_closed() || (self.has_usage && call.arguments.is_empty());
+        let is_whole = |call: &PartialCall| {
+            call.is_closed() || (self.has_usage && call.arguments.trim_ascii().is_empty())
+        };
         if !calls.iter().all(is_whole) {
             return Err(WireError::ended_before("the end of a call's arguments"));
         }

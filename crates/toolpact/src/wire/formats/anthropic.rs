@@ -6,7 +6,7 @@ use crate::{
     text::quoted,
     wire::{
         answer::{Answer, Attachment, NO_OUTPUT, Piece},
-        budget::{Blocks, Budget},
+        budget::{Blocks, Budget, index_in},
         error::WireError,
         exact,
         format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
@@ -167,7 +167,7 @@ impl Stream {
 
 impl Assembler for Stream {
     fn push(&mut self, event: &Value, budget: &mut Budget) -> Result<(), WireError> {
-        let index = event["index"].as_u64();
+        let index = index_in(event, "index")?;
         match event["type"].as_str().unwrap_or_default() {
             "message_start" if self.has_started => {
                 return Err(WireError::malformed("the stream holds a second message"));

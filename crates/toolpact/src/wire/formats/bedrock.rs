@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::wire::{
     answer::{Answer, Attachment, NO_OUTPUT, Piece, structured},
-    budget::{Blocks, Budget},
+    budget::{Blocks, Budget, index_in},
     error::WireError,
     exact,
     format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
@@ -204,22 +204,22 @@ struct Stream {
 
 impl Assembler for Stream {
     fn push(&mut self, event: &Value, budget: &mut Budget) -> Result<(), WireError> {
-        let index = |body: &Value| body["contentBlockIndex"].as_u64();
+        let index = |body: &Value| index_in(body, "contentBlockIndex");
         if let Some(body) = event.get("contentBlockStart") {
             let block = Block {
                 members: budget.keep_object(&body["start"])?,
                 ..Block::default()
             };
-            self.blocks.start(index(body), block, budget)?;
+            self.blocks.start(index(body)?, block, budget)?;
         } else if let Some(body) = event.get("contentBlockDelta") {
             // Text and reasoning have no start event.
-            let block = match self.blocks.find(index(body)) {
+            let block = match self.blocks.find(index(body)?) {
                 Some(block) if !block.is_closed => block,
-                _ => self.blocks.start(index(body), Block::default(), budget)?,
+                _ => self.blocks.start(index(body)?, Block::default(), budget)?,
             };
             block.add(&body["delta"], budget)?;
         } else if let Some(body) = event.get("contentBlockStop") {
-            if let Some(block) = self.blocks.find(index(body)) {
+            if let Some(block) = self.blocks.find(index(body)?) {
                 block.is_closed = true;
             }
         } else if let Some(body) = event.get("messageStop") {

@@ -92,6 +92,8 @@ impl Assembler for Stream {
         let Some(reason) = self.done_reason else {
             return Err(WireError::ended_before("a chunk with `done`"));
         };
-        Ok(json!({"message": self.message, "done_reason": reason}).into())
+        let mut message = self.message;
+        message.entry("role").or_insert("assistant".into());
+        Ok(json!({"message": message, "done_reason": reason}).into())
     }
 }

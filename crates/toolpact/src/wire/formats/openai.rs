@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::wire::{
     answer::{Answer, Attachment},
-    budget::Budget,
+    budget::{Budget, index_in},
     error::WireError,
     exact,
     format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
@@ -146,6 +146,9 @@ impl Stream {
     }
 
     fn add_call(&mut self, delta: &Value, budget: &mut Budget) -> Result<(), WireError> {
+        if !delta.is_object() {
+            return Err(WireError::malformed("a call is not an object"));
+        }
         // Some servers give a reason after each call, so only one after the last ends the stream.
         if !self.stopped_early() {
             self.finish_reason = None;
@@ -153,10 +156,10 @@ impl Stream {
         let arguments = match &delta["function"]["arguments"] {
             Value::Null => "",
             Value::String(text) => text,
-            whole => &exact::sorted_text(&budget.keep(whole)?),
+            whole => &exact::normal_text(&budget.keep(whole)?),
         };
         let fragment = Fragment {
-            index: delta["index"].as_u64(),
+            index: index_in(delta, "index")?,
             id: filled(&delta["id"]),
             name: filled(&delta["function"]["name"]),
             arguments,

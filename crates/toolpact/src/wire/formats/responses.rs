@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::wire::{
     answer::{Answer, Attachment, ERROR_MARK, Piece},
-    budget::{Blocks, Budget},
+    budget::{Blocks, Budget, index_in},
     error::WireError,
     exact,
     format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
@@ -111,21 +111,23 @@ struct Item {
     is_done: bool,
 }
 
-/// The last event holds the whole response. Some servers leave its output or its arguments empty,
-/// so what came before is kept too.
+/// The last event holds the whole response. Some servers leave out its items, its calls or their
+/// arguments, so what came before is kept too.
 #[derive(Default)]
 struct Stream {
     items: Blocks<Item>,
     index_by_id: HashMap<String, u64>,
     added: u64,
+    /// Whether any event so far is of this API; `None` before the first. Gateways add their own.
+    is_recognised: Option<bool>,
     response: Option<Value>,
 }
 
 impl Stream {
-    fn index_of(&self, event: &Value) -> Option<u64> {
+    fn index_of(&self, event: &Value) -> Result<Option<u64>, WireError> {
         let id = filled(&event["item_id"]).or(filled(&event["item"]["id"]));
         let by_id = || self.index_by_id.get(id?).copied();
-        event["output_index"].as_u64().or_else(by_id)
+        Ok(index_in(event, "output_index")?.or_else(by_id))
     }
 
     fn add(&mut self, event: &Value, budget: &mut Budget) -> Result<&mut Item, WireError> {
@@ -146,12 +148,14 @@ impl Assembler for Stream {
         let Some(kind) = event["type"].as_str() else {
             return Err(WireError::malformed("expected an event with a `type`"));
         };
-        if self.response.is_some() && kind.starts_with("response.") {
+        let is_own = kind.starts_with("response.");
+        *self.is_recognised.get_or_insert(false) |= is_own;
+        if self.response.is_some() && is_own {
             return Err(WireError::malformed(
                 "the stream goes on after its response",
             ));
         }
-        let index = self.index_of(event);
+        let index = self.index_of(event)?;
         match kind {
             "response.output_item.added" => {
                 self.add(event, budget)?;
@@ -189,11 +193,19 @@ impl Assembler for Stream {
     }
 
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
+        if self.is_recognised == Some(false) {
+            return Err(WireError::malformed(
+                "no event has a `type` that starts with \"response.\"",
+            ));
+        }
         let Some(mut response) = self.response else {
             return Err(WireError::ended_before("`response.completed`"));
         };
         let items: Vec<_> = self.items.in_order().collect();
-        if list(&response["output"]).is_empty() {
+        let output = list(&response["output"]);
+        let streamed_calls = items.iter().filter(|item| is_call(&item.value)).count();
+        if output.is_empty() || output.iter().filter(|item| is_call(item)).count() < streamed_calls
+        {
             if !items.iter().all(|item| item.is_done) {
                 return Err(WireError::ended_before("`response.output_item.done`"));
             }
