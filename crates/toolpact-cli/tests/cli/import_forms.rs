@@ -43,8 +43,12 @@ fn what_schema_prints_for_any_provider_imports_again() {
     let plain = import(filled(r#"[{HEAD, "parameters": SCHEMA}]"#));
     let project = Project::with("tools.yaml", &plain.yaml);
     for provider in Provider::ALL {
-        let declarations = project.run(&format!("schema --provider {provider}")).out;
-        assert_eq!(import(declarations).mcp, plain.mcp, "{provider}");
+        let command = format!("schema --provider {provider}");
+        let declarations = project.run(&command).out;
+        let again = import(&declarations);
+        assert_eq!(again.changes, [""; 0], "{provider}");
+        let shown = Project::with("tools.yaml", again.yaml).run(&command).out;
+        assert_eq!(shown, declarations, "{provider}");
     }
 }
 

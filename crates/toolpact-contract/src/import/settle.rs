@@ -17,6 +17,9 @@ const MAX_ROUNDS: usize = 32;
 /// What `portable: false` answers.
 const PORTABILITY: &[&str] = &["invalid-name", "description-too-long"];
 
+/// Faults of a value, which can only be judged against a schema that compiles.
+const VALUE_FAULTS: &[&str] = &["invalid-default", "invalid-example"];
+
 struct Draft<'a> {
     providers: Vec<Provider>,
     is_portable: bool,
@@ -96,8 +99,11 @@ impl Draft<'_> {
     fn answer(&mut self, found: &[Diagnostic], places: &Places) {
         let was_portable = self.is_portable;
         let mut edited = HashSet::new();
+        // Mending a schema that does not compile also converts its defaults, so those can wait.
+        let is_broken = found.iter().any(|found| found.code == "invalid-schema");
+        let can_wait = |found: &Diagnostic| is_broken && VALUE_FAULTS.contains(&found.code);
         // From the end, so that taking something out of a list moves nothing still to be mended.
-        for found in found.iter().rev() {
+        for found in found.iter().rev().filter(|found| !can_wait(found)) {
             if LINTS.contains(&found.code) {
                 self.allow(found);
             } else if was_portable && PORTABILITY.contains(&found.code) {
