@@ -1,0 +1,97 @@
+//! Named types and `$defs`: each becomes one item, wherever it is used.
+
+use std::collections::HashMap;
+
+use toolpact::__private::{Edge, Kind, NodeId, Schema, ShapeId};
+use toolpact_contract::TYPES_KEY;
+
+use super::{Place, Walk};
+use crate::layout::{Type, naming::Chosen};
+
+/// The definition that each layout is, if any.
+pub(super) fn by_layout(schema: &Schema) -> HashMap<usize, NodeId> {
+    let mut candidates = Vec::new();
+    for (id, node) in schema.nodes().iter().enumerate() {
+        let is_definition = matches!(
+            node.pointer.rsplit('/').nth(1),
+            Some("$defs" | "definitions" | TYPES_KEY)
+        );
+        candidates.extend(
+            schema
+                .own_shape(id)
+                .filter(|_| is_definition && node.is_referenced)
+                .map(|own| (id, own)),
+        );
+    }
+    // Of a definition and its aliases, the one that refers to least comes last and wins.
+    candidates.sort_by_key(|(id, own)| {
+        std::cmp::Reverse((own.nodes.len(), &schema.nodes()[*id].pointer))
+    });
+    candidates
+        .iter()
+        .map(|(id, own)| (schema.shape(own.shape).layout, *id))
+        .collect()
+}
+
+impl Walk<'_> {
+    pub(super) fn composite(&mut self, id: ShapeId, edge: &Edge, place: &Place) -> Type {
+        let schema = self.schema;
+        let layout = schema.shape(id).layout;
+        if let Some(made) = self.made.get(&layout) {
+            return made.clone();
+        }
+        let Some((node, own)) = self
+            .definitions
+            .get(&layout)
+            .and_then(|node| Some((*node, schema.own_shape(*node)?)))
+        else {
+            return self.fresh(id, edge, place, None);
+        };
+        let pointer = &schema.nodes()[node].pointer;
+        if let Some(named) = self.shared.named.get(pointer) {
+            return named.clone();
+        }
+        let id = match schema.shape(own.shape).kind {
+            Kind::Nullable(inner) => inner,
+            _ => own.shape,
+        };
+        let is_shared = pointer.split('/').nth(1) == Some(TYPES_KEY);
+        let place = self.definition_place(node, own);
+        let held = self.fresh(id, own, &place, is_shared.then_some(pointer));
+        if is_shared {
+            self.shared.named.insert(pointer.clone(), held.clone());
+        }
+        held
+    }
+
+    pub(super) fn definition_name(&self, node: NodeId) -> String {
+        let pointer = &self.schema.nodes()[node].pointer;
+        let last = pointer
+            .rsplit('/')
+            .next()
+            .unwrap_or_default()
+            .replace("~1", "/")
+            .replace("~0", "~");
+        self.shared.type_names.get(pointer).cloned().unwrap_or(last)
+    }
+
+    fn definition_place(&mut self, node: NodeId, own: &Edge) -> Place {
+        let pointer = &self.schema.nodes()[node].pointer;
+        let wire = self.definition_name(node);
+        let doc = format!("The contract's type `{wire}`.");
+        if self.shared.type_names.contains_key(pointer) {
+            return Place::top(wire, doc);
+        }
+        let holder = pointer.splitn(4, '/').take(3).collect::<Vec<_>>().join("/");
+        let holder = self
+            .shared
+            .type_names
+            .get(&holder)
+            .map(|name| Place::top(name.clone(), String::new()));
+        let name = self.type_name(&wire, Chosen::on(self.document, own));
+        Place {
+            is_own: true,
+            ..holder.as_ref().unwrap_or(self.top).child(name, doc)
+        }
+    }
+}
