@@ -113,7 +113,13 @@ impl Call {
         if !line.trim_start().starts_with('{') {
             return Err(format!("the line is not a call: {FORM}"));
         }
-        let written: Written<'_> = serde_json::from_str(line).map_err(not_a_call)?;
+        let written: Written<'_> =
+            serde_json::from_str(line).map_err(|error| match line.contains("}\r{") {
+                true => {
+                    "the lines end in a bare carriage return; save the log with LF or CRLF".into()
+                }
+                false => not_a_call(error),
+            })?;
         let arguments = match written.arguments.map(RawValue::get) {
             Some(text) if text.starts_with('"') => {
                 serde_json::from_str(text).map_err(not_a_call)?

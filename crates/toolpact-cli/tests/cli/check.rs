@@ -44,3 +44,13 @@ fn a_missing_file_or_a_wrong_option_could_not_run() {
     assert!(run.err.starts_with("error: cannot read tools.yaml: "));
     assert_eq!(project.run("check other.yaml --fast").status, 2);
 }
+
+#[test]
+fn text_pasted_from_a_page_is_named_as_the_cause() {
+    let fenced = format!("```yaml\n{}```\n", crate::ORDERS);
+    let no_break = crate::ORDERS.replace("name: ", "name:\u{a0}");
+    for (contract, cause) in [(fenced, "code fence"), (no_break, "no-break spaces")] {
+        let run = Project::with("tools.yaml", contract).run("check");
+        assert!(run.status == 1 && run.err.contains(cause), "{}", run.err);
+    }
+}

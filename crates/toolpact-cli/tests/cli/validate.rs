@@ -51,7 +51,11 @@ fn a_repeated_key_is_seen() {
 
 #[test]
 fn a_bad_line_names_its_cause_and_the_rest_go_on() {
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 9] = [
+        (
+            b"{\"tool\": \"ping\"}\r{\"tool\": \"ping\"}",
+            "carriage return",
+        ),
         (br#"{"tool": "serch"}"#, "Did you mean \"search\"?"),
         (br#"{"tool": "ping", "argum"#, "EOF while parsing"),
         (br#"["ping", {}]"#, "must be one object"),

@@ -232,6 +232,13 @@ impl<'t> Builder<'t> {
         } else {
             let help = if self.text[at..].starts_with('\t') {
                 "indent with spaces, not tabs"
+            } else if self.text[at..].starts_with("```") {
+                "remove the Markdown code fence"
+            } else if [":\u{a0}", "-\u{a0}", "\n\u{a0}"]
+                .iter()
+                .any(|gap| self.text.contains(gap))
+            {
+                "the file has no-break spaces, as text copied from a web page does; make them plain spaces"
             } else if message.starts_with("unknown anchor") {
                 "set the anchor with `&name` further up, or put quotes around text that starts with `*`"
             } else if message.contains("escape") {
