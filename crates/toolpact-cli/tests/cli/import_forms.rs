@@ -22,6 +22,8 @@ fn every_envelope_gives_the_same_contract_and_no_change() {
         r#"{"type": "function", "function": {HEAD, "parameters": SCHEMA}}"#,
         r#"{"model": "m", "tools": [{"type": "function", HEAD, "parameters": SCHEMA}]}"#,
         r#"{"messages": [], "functions": [{HEAD, "parameters": SCHEMA}]}"#,
+        r#"{"id": "case-1", "function": [{HEAD, "parameters": SCHEMA}]}"#,
+        r#"[{HEAD, "args_schema": SCHEMA}]"#,
         r#"[{"type": "custom", HEAD, "input_schema": SCHEMA}]"#,
         r#"{"tools": [{"functionDeclarations": [{HEAD, "parametersJsonSchema": SCHEMA}]}],
             "toolConfig": {"functionCallingConfig": {"mode": "ANY"}}}"#,
@@ -141,6 +143,11 @@ fn settings_are_preferred_to_edits() {
 #[test]
 fn what_is_no_tool_list_is_refused_with_its_cause() {
     for (text, cause) in [
+        (
+            "```json\n[]\n```",
+            r#"line 1 column 1, where it says "```json""#,
+        ),
+        (r#"["é", NaN]"#, r#"where it says "NaN]""#),
         ("tools: []", "not usable as one JSON document"),
         (
             r#"{"name": "left-pad", "version": "1"}"#,

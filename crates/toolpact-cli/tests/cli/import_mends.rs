@@ -22,7 +22,7 @@ fn mends(published: &str, expected: &str, reported: &[&str]) {
 
 /// The same for one argument, with pointers into it.
 #[track_caller]
-fn mends_argument(published: &str, expected: &str, reported: &[&str]) {
+pub fn mends_argument(published: &str, expected: &str, reported: &[&str]) {
     let root = |schema| format!(r#"{{"type": "object", "properties": {{"a": {schema}}}}}"#);
     let reported: Vec<_> = reported
         .iter()
@@ -51,6 +51,10 @@ fn a_default_is_converted_or_else_removed() {
         (
             r#"{"default": "False", "type": "boolean"}"#,
             r#"{"default": false, "type": "boolean"}"#,
+        ),
+        (
+            r#"{"type": "boolean", "default": 1}"#,
+            r#"{"type": "boolean", "default": true}"#,
         ),
         (
             r#"{"type": "integer", "default": "5"}"#,
@@ -86,10 +90,22 @@ fn examples_that_do_not_fit_are_converted_or_removed() {
         &["/examples"],
     );
     mends_argument(&schema("1"), &schema("[1]"), &["/examples"]);
+    let named = r#"{"small": {"summary": "One.", "value": 1}}"#;
+    mends_argument(&schema(named), &schema("[1]"), &["/examples"]);
+    mends_argument(
+        r#"{"type": "array", "examples": ["a", "b"]}"#,
+        r#"{"type": "array", "examples": [["a", "b"]]}"#,
+        &["/examples"],
+    );
 }
 
 #[test]
 fn an_enum_and_its_type_are_made_to_agree() {
+    mends_argument(
+        r#"{"type": "string", "const": 1}"#,
+        r#"{"type": "string", "const": "1"}"#,
+        &["/const"],
+    );
     mends_argument(
         r#"{"type": "integer", "enum": ["1", 2]}"#,
         r#"{"type": "integer", "enum": [1, 2]}"#,
@@ -120,6 +136,8 @@ fn foreign_type_names_are_translated() {
         ("float", r#"{"type": "number"}"#),
         ("List[int]", r#"{"type": "array"}"#),
         ("str | None", r#"{"type": ["string", "null"]}"#),
+        ("Optional[int]", r#"{"type": ["integer", "null"]}"#),
+        ("Union[int, str]", r#"{"type": ["integer", "string"]}"#),
         ("any", r#"{"x-type": "any"}"#),
         ("Order", r#"{"x-type": "Order"}"#),
     ] {
@@ -129,6 +147,11 @@ fn foreign_type_names_are_translated() {
 
 #[test]
 fn other_dialects_are_translated() {
+    mends_argument(
+        r#"{"minimum": -9223372036854776000, "maximum": 9223372036854776000}"#,
+        r#"{"minimum": -9.223372036854776e18, "maximum": 9223372036854776000}"#,
+        &["/minimum"],
+    );
     mends_argument(
         r#"{"max_items": "3", "title": null}"#,
         r#"{"maxItems": 3}"#,

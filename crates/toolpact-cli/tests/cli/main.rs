@@ -3,6 +3,7 @@
 mod check;
 mod import_forms;
 mod import_mends;
+mod import_structure;
 mod schema;
 mod validate;
 

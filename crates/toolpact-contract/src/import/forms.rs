@@ -8,6 +8,7 @@ use super::changes::Change;
 const LIST_KEYS: &[&str] = &[
     "tools",
     "functions",
+    "function",
     "functionDeclarations",
     "function_declarations",
     "toolConfig",
@@ -26,6 +27,8 @@ pub(super) const PARAMETER_KEYS: &[&str] = &[
     "input_schema",
     "parametersJsonSchema",
     "parameters_json_schema",
+    "args_schema",
+    "parameter_definitions",
 ];
 
 /// Each tool's keys, with those of its envelope.

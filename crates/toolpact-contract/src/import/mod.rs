@@ -14,7 +14,7 @@ mod tool;
 
 use std::fmt;
 
-use toolpact::__private::Json;
+use toolpact::__private::{Json, ParseError, quoted};
 
 pub use self::changes::Change;
 use crate::{diagnostic::Diagnostic, model::Contract};
@@ -45,8 +45,7 @@ pub type GeneratorCheck<'a> = &'a dyn Fn(&Contract) -> Vec<Diagnostic>;
 
 /// Imports the JSON text of a tool list. The result also passes `generator_check`.
 pub fn import(text: &str, generator_check: GeneratorCheck<'_>) -> Result<Imported, ImportError> {
-    let document = Json::parse(text)
-        .map_err(|cause| ImportError(format!("it is not usable as one JSON document: {cause}")))?;
+    let document = Json::parse(text).map_err(|cause| not_json(text, &cause))?;
     let mut changes = Vec::new();
     let declarations = forms::declarations(&document, &mut changes);
     if declarations.is_empty() {
@@ -56,7 +55,25 @@ pub fn import(text: &str, generator_check: GeneratorCheck<'_>) -> Result<Importe
                 .into(),
         ));
     }
-    let tools = tool::entries(&declarations, &mut changes);
+    let tools = tool::entries(&declarations, &document, &mut changes);
     let yaml = settle::settle(tools, generator_check, &mut changes)?;
     Ok(Imported { yaml, changes })
+}
+
+/// Quotes the text at fault, which shows a comment, a code fence or Python's `NaN` for what it is.
+fn not_json(text: &str, cause: &ParseError) -> ImportError {
+    let rest_of_line = || {
+        let ParseError::Syntax(error) = cause else {
+            return None;
+        };
+        let line = text.lines().nth(error.line().checked_sub(1)?)?;
+        let rest = line.get(error.column().checked_sub(1)?..)?;
+        error
+            .is_syntax()
+            .then(|| format!(", where it says {}", quoted(rest)))
+    };
+    let place = rest_of_line().unwrap_or_default();
+    ImportError(format!(
+        "it is not usable as one JSON document: {cause}{place}"
+    ))
 }

@@ -25,7 +25,11 @@ const EXAMPLE_KEYS: &[&str] = &["input_examples", "inputExamples"];
 /// MCP's limit, which no provider exceeds.
 const LONGEST_NAME: usize = 128;
 
-pub(super) fn entries(declarations: &[Map], changes: &mut Vec<Change>) -> Vec<Json> {
+pub(super) fn entries(
+    declarations: &[Map],
+    document: &Json,
+    changes: &mut Vec<Change>,
+) -> Vec<Json> {
     let published = declarations.iter().filter_map(published_name);
     let mut taken: HashSet<_> = published.collect();
     let mut first_by_name = HashMap::new();
@@ -61,7 +65,7 @@ pub(super) fn entries(declarations: &[Map], changes: &mut Vec<Change>) -> Vec<Js
             log.note("/name", message);
         }
         if !is_repeat {
-            entries.push(entry(declaration.clone(), &mut log));
+            entries.push(entry(declaration.clone(), document, &mut log));
         }
     }
     entries
@@ -86,7 +90,8 @@ fn legal_name(name: &str) -> String {
     }
 }
 
-fn entry(mut rest: Map, log: &mut Log<'_>) -> Json {
+fn entry(mut rest: Map, document: &Json, log: &mut Log<'_>) -> Json {
+    let around = [rest.clone().into(), document.clone()];
     // SDKs write null for what is not set.
     rest.retain(|key, value| key != "name" && !value.is_null());
     let mut take = |keys: &[&str]| keys.iter().find_map(|key| rest.shift_remove(*key));
@@ -94,9 +99,9 @@ fn entry(mut rest: Map, log: &mut Log<'_>) -> Json {
     let title = take(&["title"]);
     let description = description(take(&["description"]), title.as_ref(), log);
     let strict = take(&["strict"]).map(|flag| strict(flag, log));
-    let parameters = parameters(take(PARAMETER_KEYS), log);
+    let parameters = parameters(take(PARAMETER_KEYS), &around, log);
     let returns = take(RESULT_KEYS)
-        .map(|result| schema::mend_result(unwrapped(result), &mut log.part("/returns")));
+        .map(|result| schema::mend_result(unwrapped(result), &around, &mut log.part("/returns")));
     let annotations = take(&["annotations"]).map(without_nulls);
     let examples = take(EXAMPLE_KEYS).and_then(|list| examples(&list, parameters.as_ref(), log));
     let tags = take(&["tags"]);
@@ -143,12 +148,16 @@ fn strict(flag: Json, log: &mut Log<'_>) -> Json {
     }
 }
 
-fn parameters(published: Option<Json>, log: &mut Log<'_>) -> Option<Json> {
+fn parameters(published: Option<Json>, around: &[Json], log: &mut Log<'_>) -> Option<Json> {
     let mut log = log.part("/parameters");
     if published.is_none() {
         log.note("", "there were none, so the tool takes no arguments");
     }
-    Some(schema::mend_parameters(unwrapped(published?), &mut log))
+    Some(schema::mend_parameters(
+        unwrapped(published?),
+        around,
+        &mut log,
+    ))
 }
 
 /// Bedrock writes `{"json": SCHEMA}`.

@@ -2,7 +2,7 @@
 
 use toolpact::__private::{Json, Map, Pattern, child_pointer};
 
-use super::Place;
+use super::{Place, structure};
 use crate::{
     import::edit::{as_text, is_our_annotation, unquoted},
     keywords::{Holds, KEYWORDS, Role, keyword},
@@ -24,11 +24,15 @@ const NUMBER_KEYS: &[&str] = &[
     "maxProperties",
 ];
 
+/// JavaScript writes these in digits, such as the least 64-bit integer rounded to a double.
+const ROUNDED_INTEGERS: std::ops::Range<f64> = i64::MAX as f64..1e21;
+
 pub(super) fn mend(place: &mut Place<'_, '_>) {
     for key in keys(place) {
         mend_spelling(place, &key);
     }
     mend_tuple(place);
+    structure::mend(place);
     for key in keys(place) {
         mend_value(place, &key);
     }
@@ -82,6 +86,12 @@ fn mend_value(place: &mut Place<'_, '_>, key: &str) {
     if value.is_null() {
         return place.remove(key, "it says nothing");
     }
+    if matches!(value, Json::Float(number) if ROUNDED_INTEGERS.contains(&number.abs())) {
+        place.note(
+            key,
+            format!("written as {value}, because it does not fit 64 bits"),
+        );
+    }
     let Some(known) = keyword(key) else {
         return place.set_aside(key, "it is no JSON Schema keyword");
     };
@@ -110,6 +120,11 @@ fn mend_value(place: &mut Place<'_, '_>, key: &str) {
         (Holds::Schema, _) if value.as_str().is_some() => {
             place.set(key, Json::object([("type", value)]), "it must be a schema");
         }
+        _ if key == "examples" && value.as_object().is_some_and(is_named_examples) => {
+            let named = value.as_object().into_iter().flat_map(Map::values);
+            let values = named.filter_map(|example| example.get("value").cloned());
+            place.set(key, Json::array(values), "it must be a list");
+        }
         (Holds::SchemaMap, _) if value.as_array().is_some_and(<[_]>::is_empty) => {
             place.set(key, Map::new().into(), "it must be a map");
         }
@@ -121,6 +136,11 @@ fn mend_value(place: &mut Place<'_, '_>, key: &str) {
         }
         _ => {}
     }
+}
+
+/// OpenAPI gives each example a name, and puts it under `value`.
+fn is_named_examples(examples: &Map) -> bool {
+    !examples.is_empty() && examples.values().all(|one| one.get("value").is_some())
 }
 
 /// In draft 4, `exclusiveMinimum: true` changes the meaning of `minimum`.
@@ -211,7 +231,6 @@ fn mend_patterns(place: &mut Place<'_, '_>) {
     if let Some(reason) = patterns.keys().find_map(|key| Pattern::new(key).err()) {
         let reason = format!("it cannot be enforced: {reason}");
         place.set_aside("patternProperties", &reason);
-        let reason = "the keys that matched must still be accepted";
-        place.set("additionalProperties", true.into(), reason);
+        place.open("the keys that matched must still be accepted");
     }
 }

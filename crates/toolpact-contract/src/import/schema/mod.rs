@@ -3,6 +3,7 @@
 mod dialects;
 mod references;
 mod root;
+mod structure;
 mod types;
 mod values;
 
@@ -16,14 +17,15 @@ use super::{
 };
 use crate::keywords::map_subschemas;
 
-pub(super) fn mend_parameters(published: Json, log: &mut Log<'_>) -> Json {
+/// `around` is what the schema was published in, innermost first. References may lead there.
+pub(super) fn mend_parameters(published: Json, around: &[Json], log: &mut Log<'_>) -> Json {
     let schema = root::as_schema(parsed(published, log), log);
-    let schema = root::as_object(mend_keywords(schema, log), log);
+    let schema = root::as_object(mend_keywords(schema, around, log), log);
     values::mend(schema, log)
 }
 
-pub(super) fn mend_result(published: Json, log: &mut Log<'_>) -> Json {
-    let schema = mend_keywords(parsed(published, log), log);
+pub(super) fn mend_result(published: Json, around: &[Json], log: &mut Log<'_>) -> Json {
+    let schema = mend_keywords(parsed(published, log), around, log);
     values::mend(schema, log)
 }
 
@@ -35,9 +37,9 @@ fn parsed(published: Json, log: &mut Log<'_>) -> Json {
     schema
 }
 
-fn mend_keywords(published: Json, log: &mut Log<'_>) -> Json {
+fn mend_keywords(published: Json, around: &[Json], log: &mut Log<'_>) -> Json {
     let mut schema = mend_each(&published, "", log);
-    references::mend(&mut schema, &published, log);
+    references::mend(&mut schema, &[&[published], around].concat(), log);
     schema
 }
 
@@ -95,6 +97,11 @@ impl Place<'_, '_> {
             key,
             format!("renamed to `{name}`, as in JSON Schema 2020-12"),
         );
+    }
+
+    /// Lets the object take keys that it does not list.
+    fn open(&mut self, reason: &str) {
+        self.set("additionalProperties", true.into(), reason);
     }
 
     fn set_aside(&mut self, key: &str, reason: &str) {

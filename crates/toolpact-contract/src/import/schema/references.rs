@@ -13,8 +13,9 @@ use crate::{
     keywords::walk,
 };
 
-/// `published` is `schema` before its keywords were mended, which is what its references meant.
-pub(super) fn mend(schema: &mut Json, published: &Json, log: &mut Log<'_>) {
+/// `published` is `schema` before its keywords were mended, which is what its references meant,
+/// and then the documents around it.
+pub(super) fn mend(schema: &mut Json, published: &[Json], log: &mut Log<'_>) {
     let mut copies = HashMap::new();
     // A schema that is copied in brings references of its own.
     while retarget(schema, published, &mut copies, log) {}
@@ -89,7 +90,7 @@ impl Index {
 /// Whether it copied a schema in.
 fn retarget(
     schema: &mut Json,
-    published: &Json,
+    published: &[Json],
     copies: &mut HashMap<String, String>,
     log: &mut Log<'_>,
 ) -> bool {
@@ -113,7 +114,10 @@ fn retarget(
         if index.targets.contains_key(target) {
             continue;
         }
-        let source = (target.strip_prefix('#')).and_then(|path| published.pointer(path));
+        let path = target
+            .strip_prefix('#')
+            .filter(|path| path.starts_with('/'));
+        let source = (published.iter()).find_map(|document| document.pointer(path?));
         let found = match source.filter(|source| source.as_object().is_some()) {
             Some(source) => Some(
                 (copies.entry(target.clone()))
@@ -133,11 +137,21 @@ fn retarget(
             log,
         };
         match found {
+            Some(found) if reference(&found).as_str() == Some(target) => {}
             Some(found) => place.set("$ref", reference(&found), "that is where the schema is"),
-            None => place.set_aside("$ref", &format!("{} is not in this schema", quoted(target))),
+            None => give_up(&mut place, target),
         }
     }
     copies.len() > copied_before
+}
+
+fn give_up(place: &mut Place<'_, '_>, target: &str) {
+    place.set_aside("$ref", &format!("{} is not in this schema", quoted(target)));
+    let has = |key: &str| place.keywords.contains_key(key);
+    let is_part = place.pointer.rsplit('/').nth(1) == Some("allOf");
+    if (is_part || has("properties")) && !has("additionalProperties") {
+        place.open("the missing schema's keys must still be accepted");
+    }
 }
 
 /// Copies a schema that stood under another keyword into `$defs`, and gives its pointer.

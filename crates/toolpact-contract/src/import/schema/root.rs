@@ -55,7 +55,7 @@ fn lists_arguments(members: &Map) -> bool {
     members.keys().any(|key| keyword(key).is_none()) && members.iter().all(is_argument)
 }
 
-fn named_argument(item: &Json) -> Option<(String, Json)> {
+pub(super) fn named_argument(item: &Json) -> Option<(String, Json)> {
     let mut keywords = item.as_object()?.clone();
     let name = keywords.shift_remove("name")?.as_str()?.to_owned();
     Some((name, keywords.into()))

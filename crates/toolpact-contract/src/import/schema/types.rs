@@ -23,13 +23,14 @@ pub(super) fn mend(place: &mut Place<'_, '_>) {
     mend_names(place);
     move_enum_to_items(place);
     mend_enum(place);
+    mend_const(place);
 }
 
 pub(super) fn is_known(name: &str) -> bool {
     json_types(name).is_some()
 }
 
-/// The JSON types in a name such as `OBJECT`, `List[int]`, `string[]` or `str | None`.
+/// The JSON types in a name such as `OBJECT`, `List[int]`, `string[]`, `Optional[str]` or `str | None`.
 fn json_types(name: &str) -> Option<Vec<&'static str>> {
     let name = name.trim().to_lowercase();
     let one = |word: &str| {
@@ -45,10 +46,15 @@ fn json_types(name: &str) -> Option<Vec<&'static str>> {
         own.or(foreign)
     };
     let name = name.trim_end_matches(", optional");
-    name.split('|').map(one).collect()
+    let inside = |wrapper| name.strip_prefix(wrapper)?.strip_suffix(']');
+    match (inside("optional["), inside("union[")) {
+        (Some(inner), _) => inner.split('|').chain(["null"]).map(one).collect(),
+        (_, Some(inner)) if !inner.contains('[') => inner.split(',').map(one).collect(),
+        _ => name.split('|').map(one).collect(),
+    }
 }
 
-fn members(value: &Json) -> &[Json] {
+pub(super) fn members(value: &Json) -> &[Json] {
     value.as_array().unwrap_or(std::slice::from_ref(value))
 }
 
@@ -135,6 +141,16 @@ fn move_enum_to_items(place: &mut Place<'_, '_>) {
             place.log.note(&pointer, "added, with the list's `enum`");
         }
         _ => place.remove("enum", "no list could equal these values"),
+    }
+}
+
+fn mend_const(place: &mut Place<'_, '_>) {
+    let (Some(types), Some(value)) = (declared(place.keywords), place.get("const")) else {
+        return;
+    };
+    let mut forms = [unquoted(&value), as_text(&value)].into_iter().flatten();
+    if let (false, Some(meant)) = (fits(&types, &value), forms.find(|form| fits(&types, form))) {
+        place.set("const", meant, "it must have the schema's type");
     }
 }
 

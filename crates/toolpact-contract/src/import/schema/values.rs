@@ -43,6 +43,10 @@ fn meant(place: &Place<'_, '_>, compiled: &Schema, value: &Json) -> Option<Json>
     let forms = [
         unquoted(value).filter(|value| !value.is_null()),
         as_text(value),
+        [false, true]
+            .into_iter()
+            .find(|flag| *value == Json::Integer((*flag).into()))
+            .map(Json::from),
         only_word.cloned(),
         is_item.then(|| Json::array([value.clone()])),
     ];
@@ -75,7 +79,16 @@ fn mend_examples(place: &mut Place<'_, '_>, compiled: &Schema) {
     if kept == *published {
         return;
     }
+    // OpenAPI's one `example` of a list often becomes `examples` without a list around it.
+    let whole = Json::Array(published);
     match kept.is_empty() {
+        true if compiled.check_at(place.pointer, &whole).is_ok() => {
+            place.set(
+                "examples",
+                Json::array([whole]),
+                "they are one example's items",
+            );
+        }
         true => place.remove("examples", "none met the schema"),
         false => place.set("examples", kept.into(), "some did not meet the schema"),
     }
