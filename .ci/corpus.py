@@ -3,7 +3,8 @@
 
 The corpus is the folder named by TOOLPACT_CORPUS, or else ../shared/corpus. It holds tool lists
 (NAME.json, each {"tools": [...]}), calls.jsonl, and invalid-calls.jsonl, which lists the calls
-that an independent JSON Schema validator refuses.
+that an independent JSON Schema validator refuses. Its folder suite/ is the JSON Schema Test Suite,
+which the keyword rules are held against.
 """
 
 import json
@@ -17,10 +18,13 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-CORPUS = Path(os.environ.get("TOOLPACT_CORPUS", ROOT.parent / "shared" / "corpus"))
+CORPUS = Path(
+    os.environ.get("TOOLPACT_CORPUS", ROOT.parent / "shared" / "corpus")
+).resolve()
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
 SCRATCH = TARGET / "corpus"
-CHANGE = re.compile(r"(?P<tool>[\w.-]+): (?P<pointer>/.*?): ")
+CHANGE = re.compile(r"(?P<tool>[\w.-]+): (?P<pointer>/.*?): (?P<edit>.*)")
+NEW_KEY = re.compile(r"(?:renamed to|kept as) `(.+?)`")
 
 MANIFEST = """\
 [package]
@@ -83,13 +87,14 @@ def run(*command: str | Path, cwd: Path = ROOT, stdin: str = "") -> tuple[str, s
             **os.environ,
             "CARGO_TARGET_DIR": str(TARGET),
             "CARGO_TERM_COLOR": "never",
+            "TOOLPACT_CORPUS": str(CORPUS),
         },
         capture_output=True,
         encoding="utf-8",
         check=False,
     )
     if done.returncode != 0:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
     return done.stdout, done.stderr
 
 
@@ -118,7 +123,6 @@ def differences(old: Any, new: Any, pointer: str, reported: set[str]) -> Iterato
         return
     if isinstance(old, dict) and isinstance(new, dict):
         changed = {key for key in [*old, *new] if child(pointer, key) in reported}
-        changed |= {f"x-{key.lstrip('$')}" for key in changed} - old.keys()
         keys = [key for key in old if key not in changed]
         if keys != [key for key in new if key not in changed]:
             yield f"{pointer}: the keys {list(old)} became {list(new)}"
@@ -130,6 +134,13 @@ def differences(old: Any, new: Any, pointer: str, reported: set[str]) -> Iterato
             yield from differences(left, right, child(pointer, index), reported)
     elif not same_scalar(old, new):
         yield f"{pointer}: {old!r} became {new!r}"
+
+
+def places(change: re.Match[str]) -> Iterator[str]:
+    """Where a reported change is, and for a renamed key also where it went."""
+    yield change["pointer"]
+    if renamed := NEW_KEY.match(change["edit"]):
+        yield child(change["pointer"].rpartition("/")[0], renamed[1])
 
 
 def import_set(name: str, tools: list[Any]) -> Iterator[str]:
@@ -144,7 +155,10 @@ def import_set(name: str, tools: list[Any]) -> Iterator[str]:
     declared = json.loads(run(toolpact, "schema", contract, "--provider", "mcp")[0])
     for old, new in zip(tools, declared, strict=True):
         reported = {
-            found["pointer"] for found in changes if found["tool"] == new["name"]
+            place
+            for found in changes
+            if found["tool"] == new["name"]
+            for place in places(found)
         }
         for ours, theirs in [
             ("name", "name"),
@@ -246,6 +260,17 @@ def read_calls(sets: dict[str, list[Any]]) -> Iterator[str]:
     print(f"{len(calls)} calls: {len(calls) - refused} accepted, {refused} refused")
 
 
+def suite() -> Iterator[str]:
+    """Runs the test that needs the corpus, and so is ignored by `cargo test`."""
+    command = (
+        "cargo test --package toolpact --test reading -- --ignored --nocapture suite"
+    )
+    output = run(*command.split())[0]
+    print(output.strip())
+    if " 1 passed" not in output:
+        yield "the suite test did not run"
+
+
 def main() -> None:
     files = {
         path.stem: json.loads(path.read_bytes())
@@ -259,7 +284,7 @@ def main() -> None:
     run("cargo", "build", "--package", "toolpact-cli")
     steps = [import_set(name, tools) for name, tools in sets.items()]
     faults = 0
-    for step in [*steps, build(list(sets)), read_calls(sets)]:
+    for step in [*steps, build(list(sets)), read_calls(sets), suite()]:
         for fault in step:
             print(fault, file=sys.stderr)
             faults += 1
