@@ -1,6 +1,6 @@
 //! Says in words what a schema's keywords say, for a model or a reviewer.
 
-use toolpact::__private::{Edge, Json, Kind, NodeId, Rule, Schema, Shape, Types};
+use toolpact::__private::{Edge, Json, Kind, Limit, NodeId, Rule, Schema, Shape, Types};
 
 use super::sharing::solid;
 use crate::keywords::{ENUM_DESCRIPTIONS, rewrite};
@@ -70,6 +70,16 @@ pub(super) fn one_of(values: &[Json]) -> String {
     match values {
         [only] => format!("always {only}"),
         _ => format!("one of {}", joined(values, ", ")),
+    }
+}
+
+/// Whether naming `format` would add nothing: it is enforced, or only the width of a number.
+pub(super) fn is_said_by(limits: &[Limit], format: &str) -> bool {
+    let is_lower_bound = |limit| matches!(limit, &Limit::Minimum(_) | &Limit::ExclusiveMinimum(_));
+    match format {
+        "int" | "int32" | "int64" | "float" | "double" => true,
+        "uint" | "uint32" | "uint64" => limits.iter().any(is_lower_bound),
+        _ => limits.iter().any(|limit| matches!(limit, Limit::Format(_))),
     }
 }
 

@@ -1,11 +1,12 @@
 //! Writes a schema anew from its compiled shapes, so that what it allows is what the run time reads.
 
+mod notes;
 mod object;
 mod root;
 
 use std::collections::HashSet;
 
-use toolpact::__private::{Edge, Json, Kind, Limit, Map, Rule, Schema, ShapeId, Types};
+use toolpact::__private::{Edge, Json, Kind, Map, Rule, Schema, ShapeId, Types};
 
 use super::{
     draft::Draft,
@@ -49,7 +50,7 @@ fn write(document: &Document, form: &Form, root: fn(&mut Writer<'_>) -> Draft) -
         defined: Vec::new(),
         is_defined: HashSet::new(),
         path: Vec::new(),
-        pointer: "",
+        written_at: WrittenAt::new(schema, schema.root()).unwrap_or_default(),
         passes_whole: false,
         written: 0,
         findings: Vec::new(),
@@ -79,40 +80,58 @@ struct Writer<'a> {
     form: &'a Form,
     sharing: &'a Sharing,
     /// The shapes that references were written to, each with its name and first place.
-    defined: Vec<(ShapeId, &'a str, &'a str)>,
+    defined: Vec<(ShapeId, &'a str, WrittenAt<'a>)>,
     is_defined: HashSet<ShapeId>,
     /// The shapes that are being written.
     path: Vec<ShapeId>,
-    /// Where the current place was written.
-    pointer: &'a str,
+    written_at: WrittenAt<'a>,
     /// Whether this is under `items` or `$defs`, where every provider keeps references.
     passes_whole: bool,
     written: usize,
     findings: Vec<Diagnostic>,
 }
 
+/// Where and how the contract has the current place.
+#[derive(Clone, Copy, Default)]
+struct WrittenAt<'a> {
+    pointer: &'a str,
+    speaks_of_other_keys: bool,
+}
+
+impl<'a> WrittenAt<'a> {
+    fn new(schema: &'a Schema, edge: &Edge) -> Option<Self> {
+        Some(Self {
+            pointer: &schema.nodes()[*edge.nodes.first()?].pointer,
+            speaks_of_other_keys: schema.annotation(edge, "additionalProperties").is_some(),
+        })
+    }
+}
+
 impl<'a> Writer<'a> {
+    /// Whether the model would not see a constraint or a default written here.
+    fn drops_keywords(&self) -> bool {
+        self.form.drops_keywords && !self.passes_whole
+    }
+
     fn refuse(&mut self, refusal: Refusal<'_>) {
         self.findings
-            .push(refusal.at(self.document.span(self.pointer)));
+            .push(refusal.at(self.document.span(self.written_at.pointer)));
     }
 
     /// Runs `write` with findings pointing at `edge`.
     fn at<T>(&mut self, edge: &Edge, write: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.pointer;
-        if let Some(id) = edge.nodes.first() {
-            self.pointer = &self.schema.nodes()[*id].pointer;
-        }
+        let outer = self.written_at;
+        self.written_at = WrittenAt::new(self.schema, edge).unwrap_or(outer);
         let written = write(self);
-        self.pointer = outer;
+        self.written_at = outer;
         written
     }
 
     fn definitions(&mut self) -> Map {
         let mut definitions = Map::new();
         self.passes_whole = true;
-        while let Some(&(id, name, pointer)) = self.defined.get(definitions.len()) {
-            self.pointer = pointer;
+        while let Some(&(id, name, written_at)) = self.defined.get(definitions.len()) {
+            self.written_at = written_at;
             definitions.insert(name.to_owned(), self.body(id).finish(self.form));
         }
         definitions
@@ -128,33 +147,6 @@ impl<'a> Writer<'a> {
         }
         self.annotate(&mut draft, edge);
         draft
-    }
-
-    fn annotate(&self, draft: &mut Draft, edge: &Edge) {
-        let annotation = |key| self.schema.annotation(edge, key);
-        if let Some(text) = annotation("description").and_then(Json::as_str) {
-            draft.description = Some(text.to_owned());
-        }
-        let values = prose::value_descriptions(self.schema, edge).into_iter();
-        draft
-            .value_lines
-            .extend(values.map(|(value, text)| format!("- {value}: {}", text.trim_end())));
-        let limits = &self.schema.shape(solid(self.schema, edge.shape)).limits;
-        let is_enforced = limits.iter().any(|limit| matches!(limit, Limit::Format(_)));
-        if let Some(format) = annotation("format")
-            .and_then(Json::as_str)
-            .filter(|_| !is_enforced)
-        {
-            draft.notes.push(format!("{format} format"));
-        }
-        if let Some(examples @ [_, ..]) = annotation("examples").and_then(Json::as_array) {
-            draft
-                .notes
-                .push(format!("such as {}", prose::joined(examples, ", ")));
-        }
-        if annotation("deprecated") == Some(&true.into()) {
-            draft.notes.push("deprecated".to_owned());
-        }
     }
 
     /// The shape itself, or a reference to it.
@@ -178,7 +170,7 @@ impl<'a> Writer<'a> {
             _ => {}
         }
         if self.is_defined.insert(id) {
-            self.defined.push((id, name, self.pointer));
+            self.defined.push((id, name, self.written_at));
         }
         Draft::with("$ref", format!("#/$defs/{name}"))
     }
@@ -278,35 +270,5 @@ impl<'a> Writer<'a> {
         let mut draft = Draft::with("type", "array");
         draft.set("items", Draft::any_of(members, self.form).finish(self.form));
         draft
-    }
-
-    fn sketch(&self, edge: &Edge) -> String {
-        edge.nodes
-            .first()
-            .map_or("any value".to_owned(), |id| prose::sketch(self.schema, *id))
-    }
-
-    fn constrain(&self, draft: &mut Draft, id: ShapeId) {
-        let shape = self.schema.shape(id);
-        match prose::values(shape) {
-            Some(values) if !values.is_empty() && values.iter().all(self.form.takes_in_enum) => {
-                draft.set("enum", values)
-            }
-            Some(values) => draft.notes.push(prose::one_of(&values)),
-            None => {}
-        }
-        for limit in &shape.limits {
-            let (keyword, value) = limit.keyword();
-            let is_kept = self.form.takes(limit)
-                && *draft
-                    .keywords
-                    .entry(keyword.into())
-                    .or_insert(value.clone())
-                    == value;
-            if !is_kept || self.form.drops_keywords {
-                draft.notes.push(limit.describe());
-            }
-        }
-        draft.notes.extend(prose::rules(self.schema, shape));
     }
 }

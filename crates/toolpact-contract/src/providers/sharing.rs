@@ -148,7 +148,8 @@ fn own_bytes(schema: &Schema, id: ShapeId) -> usize {
 /// The name of the type or definition at `edge`, or else of its field.
 fn name(schema: &Schema, key: &str, edge: &Edge) -> String {
     let mut nodes = edge.nodes.iter().map(|id| &schema.nodes()[*id]);
-    let defined = nodes.find(|node| node.is_referenced);
+    let defined =
+        nodes.find(|node| node.is_referenced && !node.pointer.starts_with("/properties/"));
     let name = defined
         .and_then(|node| node.pointer.rsplit('/').next())
         .unwrap_or(key);

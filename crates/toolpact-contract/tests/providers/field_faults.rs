@@ -3,7 +3,7 @@
 use serde_json::json;
 use toolpact::Provider::{self, *};
 
-use crate::support::{REWRITING, refused, tool};
+use crate::support::{REWRITING, contract, refused, tool};
 
 const STRICT: [Provider; 4] = [OpenAi, OpenAiResponses, Anthropic, Bedrock];
 
@@ -344,6 +344,26 @@ fn a_format_that_is_not_taken_moves_to_the_description() {
             tool.dispatch(provider, json!({"link": "no link", "n": 1})),
             refused("/link")
         );
+    }
+}
+
+#[test]
+fn names_that_a_provider_refuses_are_reported_for_that_provider() {
+    let contract = contract(
+        "{portable: false, providers: [], tools: [{name: files.list, description: T., \
+         args: {'ids[]': {type: string, description: Ids.}}}]}",
+    );
+    for &provider in Provider::ALL {
+        let found = toolpact_contract::providers::check_for(&contract, provider);
+        let expected: &[&str] = match provider {
+            OpenAi | OpenAiResponses | Adaline => &["invalid-name"],
+            Anthropic | Bedrock => &["invalid-name", "property-name"],
+            Gemini => &["property-name"],
+            _ => &[],
+        };
+        assert_eq!(Vec::from_iter(found.iter().map(|one| one.code)), expected);
+        let name = format!("`{provider}`");
+        assert!(found.iter().all(|one| one.message.starts_with(&name)));
     }
 }
 

@@ -51,6 +51,18 @@ fn anthropics_budgets() {
 }
 
 #[test]
+fn anthropic_counts_only_the_strict_tools() {
+    for (strict_tools, warnings) in [(20, 0), (21, 1)] {
+        let tools = (0..25).map(
+            |at| json!({"name": format!("t{at}"), "description": "T.", "strict": at < strict_tools}),
+        );
+        let contract = contract(&json!({"tools": Value::from_iter(tools)}).to_string());
+        assert_eq!(check_for(&contract, Anthropic).len(), warnings);
+        assert!(check_for(&contract, OpenAi).is_empty());
+    }
+}
+
+#[test]
 fn only_adaline_limits_a_description_that_is_not_portable() {
     let text = format!(
         "portable: false\ntools: [{{name: t, description: {}}}]",

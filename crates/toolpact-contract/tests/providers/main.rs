@@ -7,6 +7,7 @@ mod limits;
 mod random_calls;
 mod review;
 mod root_unions;
+mod sizes;
 mod support;
 mod typed_calls;
 

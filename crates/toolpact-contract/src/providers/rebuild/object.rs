@@ -91,7 +91,7 @@ impl<'a> Writer<'a> {
                     draft
                         .notes
                         .push(format!("default: {default}, which null does not stand for"));
-                } else if !is_kept || form.drops_keywords {
+                } else if !is_kept || self.drops_keywords() {
                     draft.notes.push(format!("default: {default}"));
                 }
             }
@@ -107,9 +107,14 @@ impl<'a> Writer<'a> {
 
     /// Says what becomes of the keys that `object` does not list.
     pub(super) fn other_keys(&mut self, draft: &mut Draft, object: &Object) {
+        // What goes without saying would cost tokens in every request.
+        let is_to_be_said = self.form.closed || self.written_at.speaks_of_other_keys;
         let is_given = |extra: &&Edge| !matches!(self.schema.shape(extra.shape).kind, Kind::Never);
         let Some(extra) = object.extra.as_ref().filter(is_given) else {
-            return draft.set("additionalProperties", false);
+            if is_to_be_said {
+                draft.set("additionalProperties", false);
+            }
+            return;
         };
         let is_any = matches!(self.schema.shape(extra.shape).kind, Kind::Any);
         if self.form.closed {
@@ -126,17 +131,19 @@ impl<'a> Writer<'a> {
         if object.fields.is_empty() && !self.path.is_empty() {
             draft.keywords.shift_remove("properties");
         }
-        if self.form.drops_keywords {
-            draft
-                .notes
-                .push(format!("any key may hold {}", self.sketch(extra)));
-        } else {
-            let values = self.place(extra).finish(self.form);
-            let is_free = values.as_object().is_some_and(Map::is_empty);
-            draft.set(
-                "additionalProperties",
-                if is_free { true.into() } else { values },
-            );
+        if self.drops_keywords() {
+            let is_plain_map = is_any && extra.nodes.is_empty() && object.fields.is_empty();
+            if !is_plain_map {
+                let holds = self.sketch(extra);
+                draft.notes.push(format!("any key may hold {holds}"));
+            }
+            return;
+        }
+        let values = self.place(extra).finish(self.form);
+        if !values.as_object().is_some_and(Map::is_empty) {
+            draft.set("additionalProperties", values);
+        } else if is_to_be_said {
+            draft.set("additionalProperties", true);
         }
     }
 }

@@ -1,0 +1,63 @@
+//! Descriptions and constraints: keywords where the form has them, and words where it does not.
+
+use toolpact::__private::{Edge, Json, ShapeId};
+
+use super::Writer;
+use crate::providers::{draft::Draft, prose, sharing::solid};
+
+impl Writer<'_> {
+    pub(super) fn annotate(&self, draft: &mut Draft, edge: &Edge) {
+        let annotation = |key| self.schema.annotation(edge, key);
+        if let Some(text) = annotation("description").and_then(Json::as_str) {
+            draft.description = Some(text.to_owned());
+        }
+        let values = prose::value_descriptions(self.schema, edge).into_iter();
+        draft
+            .value_lines
+            .extend(values.map(|(value, text)| format!("- {value}: {}", text.trim_end())));
+        let limits = &self.schema.shape(solid(self.schema, edge.shape)).limits;
+        if let Some(format) = annotation("format").and_then(Json::as_str)
+            && !prose::is_said_by(limits, format)
+        {
+            draft.notes.push(format!("{format} format"));
+        }
+        if let Some(examples @ [_, ..]) = annotation("examples").and_then(Json::as_array) {
+            draft
+                .notes
+                .push(format!("such as {}", prose::joined(examples, ", ")));
+        }
+        if annotation("deprecated") == Some(&true.into()) {
+            draft.notes.push("deprecated".to_owned());
+        }
+    }
+
+    pub(super) fn sketch(&self, edge: &Edge) -> String {
+        edge.nodes
+            .first()
+            .map_or("any value".to_owned(), |id| prose::sketch(self.schema, *id))
+    }
+
+    pub(super) fn constrain(&self, draft: &mut Draft, id: ShapeId) {
+        let shape = self.schema.shape(id);
+        match prose::values(shape) {
+            Some(values) if !values.is_empty() && values.iter().all(self.form.takes_in_enum) => {
+                draft.set("enum", values)
+            }
+            Some(values) => draft.notes.push(prose::one_of(&values)),
+            None => {}
+        }
+        for limit in &shape.limits {
+            let (keyword, value) = limit.keyword();
+            let is_kept = self.form.takes(limit)
+                && *draft
+                    .keywords
+                    .entry(keyword.into())
+                    .or_insert(value.clone())
+                    == value;
+            if !is_kept || self.drops_keywords() {
+                draft.notes.push(limit.describe());
+            }
+        }
+        draft.notes.extend(prose::rules(self.schema, shape));
+    }
+}
