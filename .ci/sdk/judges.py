@@ -13,8 +13,8 @@ import openai.types.chat
 import openai.types.responses
 from adaline_api.models.function_schema import FunctionSchema
 from adaline_api.models.prompt_message import PromptMessage
-from botocore.model import ServiceModel
-from botocore.validate import ParamValidator
+from botocore.model import ServiceModel  # type: ignore[import-untyped]
+from botocore.validate import ParamValidator  # type: ignore[import-untyped]
 from google.genai import types as gemini
 from mcp_types import _v2025_11_25, _v2026_07_28
 from openai.types.responses.response_create_params import ToolChoice
@@ -71,12 +71,35 @@ def bedrock(shape: str, wrap: Callable[[Any], Any] = lambda value: value) -> Che
     return check
 
 
+def without_nulls(value: Any) -> Any:
+    if isinstance(value, list):
+        return [without_nulls(item) for item in value]
+    if isinstance(value, dict):
+        return {k: without_nulls(v) for k, v in value.items() if v is not None}
+    return value
+
+
 def adaline_message(value: Any) -> None:
+    """The type drops keys that it does not know, and writes null for those left out."""
     try:
         message = PromptMessage.from_dict(value)
     except KeyError as error:
         raise ValueError(f"lacks {error}") from error
-    if message is None or message.to_dict() != value:
+    if message is None or without_nulls(message.to_dict()) != value:
+        raise ValueError("it does not survive a round trip")
+
+
+def ollama_message(value: Any) -> None:
+    """The type holds each image in a wrapper, and writes it as the base64 text that is sent."""
+    images = (
+        {"images": [{"value": one} for one in value["images"]]}
+        if "images" in value
+        else {}
+    )
+    if (
+        ollama.Message.model_validate(value | images).model_dump(exclude_none=True)
+        != value
+    ):
         raise ValueError("it does not survive a round trip")
 
 
@@ -115,7 +138,11 @@ DECLARATIONS = {
         )
     ],
     "anthropic": [
-        Judge("anthropic ToolParam", typed(anthropic.types.ToolParam), spoilt("input_schema"))
+        Judge(
+            "anthropic ToolParam",
+            typed(anthropic.types.ToolParam),
+            spoilt("input_schema"),
+        )
     ],
     "gemini": [
         Judge(
@@ -132,7 +159,13 @@ DECLARATIONS = {
         )
     ],
     # Its Python type knows fewer keywords than the server does, and ignores the others.
-    "ollama": [Judge("ollama Tool", ollama.Tool.model_validate, lambda tool: {**tool, "function": [tool]})],
+    "ollama": [
+        Judge(
+            "ollama Tool",
+            ollama.Tool.model_validate,
+            lambda tool: {**tool, "function": [tool]},
+        )
+    ],
     "mcp": [
         Judge(f"mcp-types Tool {revision}", module.Tool.model_validate, spoilt("type"))
         for revision, module in MCP_REVISIONS.items()
@@ -158,12 +191,20 @@ MESSAGES = {
         spoilt("call_id"),
     ),
     "anthropic": Judge(
-        "anthropic MessageParam", typed(anthropic.types.MessageParam), spoilt("tool_use_id", "input")
+        "anthropic MessageParam",
+        typed(anthropic.types.MessageParam),
+        spoilt("tool_use_id", "input"),
     ),
-    "gemini": Judge("google-genai Content", from_wire(gemini.Content), spoilt("response", "args")),
+    "gemini": Judge(
+        "google-genai Content", from_wire(gemini.Content), spoilt("response", "args")
+    ),
     "bedrock": Judge("botocore Message", bedrock("Message"), spoilt("toolUseId")),
-    "ollama": Judge("ollama Message", ollama.Message.model_validate, spoilt("role")),
-    "mcp": Judge("mcp-types CallToolResult", _v2025_11_25.CallToolResult.model_validate, spoilt("content")),
+    "ollama": Judge("ollama Message", ollama_message, spoilt("tool_name", "arguments")),
+    "mcp": Judge(
+        "mcp-types CallToolResult",
+        _v2025_11_25.CallToolResult.model_validate,
+        spoilt("content"),
+    ),
     "adaline": Judge("adaline-api PromptMessage", adaline_message, spoilt("id")),
 }
 
@@ -174,7 +215,13 @@ TOOL_CHOICES = {
         unknown_choice,
     ),
     "openai-responses": Judge("openai ToolChoice", typed(ToolChoice), unknown_choice),
-    "anthropic": Judge("anthropic ToolChoiceParam", typed(anthropic.types.ToolChoiceParam), unknown_choice),
-    "gemini": Judge("google-genai ToolConfig", typed(gemini.ToolConfig), unknown_choice),
+    "anthropic": Judge(
+        "anthropic ToolChoiceParam",
+        typed(anthropic.types.ToolChoiceParam),
+        unknown_choice,
+    ),
+    "gemini": Judge(
+        "google-genai ToolConfig", typed(gemini.ToolConfig), unknown_choice
+    ),
     "bedrock": Judge("botocore ToolChoice", bedrock("ToolChoice"), unknown_choice),
 }

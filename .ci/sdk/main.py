@@ -1,7 +1,6 @@
 """Usage: main.py TOOLPACT CORPUS SCRATCH. `run` prepares all three."""
 
 import json
-import subprocess
 import sys
 import warnings
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from typing import Any
 
 from declarations import Command, Declared
 from judges import DECLARATIONS, MESSAGES, TOOL_CHOICES, Judge
+from sizes import parts, size_faults
 
 LEAST_SHARE = 0.9
 
@@ -25,43 +25,56 @@ def judged(judge: Judge, values: list[Any], what: str) -> Iterator[str]:
     print(f"  {judge.name}: {len(values)} {what}, and {len(broken)} broken ones")
 
 
-def left_unchanged(schemas: list[Any], scratch: Path) -> Iterator[str]:
+def left_unchanged(schemas: list[Any], command: Command) -> Iterator[str]:
     """OpenAI's own conversion to strict form has nothing to do on our strict schemas."""
-    closed = {"type": "object", "properties": {"a": {"type": "string"}}, "required": ["a"]}
+    closed = {
+        "type": "object",
+        "properties": {"a": {"type": "string"}},
+        "required": ["a"],
+    }
     broken = [closed, {**closed, "additionalProperties": False, "required": []}]
-    output = subprocess.check_output(
-        ["node", scratch / "to_strict.mjs"], input=json.dumps(broken + schemas), encoding="utf-8"
-    )
-    faults = json.loads(output)
+    faults = command.node("to_strict.mjs", broken + schemas)
     if not schemas or not all(faults[: len(broken)]):
         yield "toStrictJsonSchema did not notice broken schemas"
     for schema, fault in zip(schemas, faults[len(broken) :], strict=True):
         if fault:
             yield f"toStrictJsonSchema on {json.dumps(schema)}: {fault}"
-    print(f"  npm openai toStrictJsonSchema: {len(schemas)} schemas, and {len(broken)} broken ones")
+    print(
+        f"  npm openai toStrictJsonSchema: {len(schemas)} schemas, and {len(broken)} broken ones"
+    )
 
 
 def declaration_faults(command: Command, corpus: Path) -> Iterator[str]:
-    paths = [path for path in sorted(corpus.glob("*.json")) if path.name != "changes.json"]
+    paths = [
+        path
+        for path in sorted(corpus.glob("*.json"))
+        if "tools" in json.loads(path.read_bytes())
+    ]
     if not paths:
         sys.exit(f"{corpus} holds no tool lists; set TOOLPACT_CORPUS")
     contracts = [command.imported(path) for path in paths]
-    total = sum(len(tools) for _, tools in contracts)
+    total = sum(len(contract.tools) for contract in contracts)
     for provider, judges in DECLARATIONS.items():
         print(provider)
         declarations = []
-        for strict in ("false", "true"):
+        for strict in (False, True):
             declared = Declared()
-            for top, tools in contracts:
-                command.declare(f"{top}strict: {strict}\n", tools, provider, declared)
-            count = len(declared.declarations)
+            for contract in contracts:
+                command.declare(contract, provider, strict, declared)
+            count, mode = (
+                len(declared.declarations),
+                "strict" if strict else "not strict",
+            )
             causes = f"; the rest: {declared.causes()}" if declared.refused else ""
-            print(f"  strict: {strict}: {count} of {total} tools build ({count / total:.1%}){causes}")
+            print(
+                f"  {mode}: {count} of {total} tools build ({count / total:.1%}){causes}"
+            )
             if count < LEAST_SHARE * total:
-                yield f"under {LEAST_SHARE:.0%} build for {provider} with strict: {strict}"
-            if strict == "true" and provider.startswith("openai"):
-                functions = [tool.get("function", tool) for tool in declared.declarations]
-                yield from left_unchanged([one["parameters"] for one in functions], command.scratch)
+                yield f"under {LEAST_SHARE:.0%} build for {provider}, {mode}"
+            yield from size_faults(command, provider, strict, declared)
+            if strict and provider.startswith("openai"):
+                schemas = [parts(tool)[1] for tool in declared.declarations]
+                yield from left_unchanged(schemas, command)
             declarations += declared.declarations
         for judge in judges:
             yield from judged(judge, declarations, "declarations")
@@ -81,7 +94,10 @@ def main() -> None:
     warnings.filterwarnings("error", message=".* is not a valid ")
     program, corpus, scratch = map(Path, sys.argv[1:])
     samples = json.loads((scratch / "wire_samples.json").read_bytes())
-    faults = [*declaration_faults(Command(program, scratch), corpus), *wire_faults(samples)]
+    faults = [
+        *declaration_faults(Command(program, scratch), corpus),
+        *wire_faults(samples),
+    ]
     if faults:
         sys.exit("\n".join([*faults[:30], f"{len(faults)} faults"]))
     print("the SDKs accept all of it")

@@ -1,7 +1,7 @@
 // Reads a JSON list of schemas, and prints for each why OpenAI's SDK would not send it as it is,
 // or null.
-import { readFileSync } from "node:fs";
-import { stdout } from "node:process";
+import { stdin, stdout } from "node:process";
+import { text } from "node:stream/consumers";
 import { isDeepStrictEqual } from "node:util";
 import { toStrictJsonSchema } from "openai/lib/transform";
 
@@ -15,4 +15,4 @@ function fault(schema) {
   }
 }
 
-stdout.write(JSON.stringify(JSON.parse(readFileSync(0, "utf8")).map(fault)));
+stdout.write(JSON.stringify(JSON.parse(await text(stdin)).map(fault)));
