@@ -82,7 +82,7 @@ impl<C> Conversation<C> {
             ledger: &self.ledger,
             claim,
             sent,
-            approved: None,
+            grant: None,
             parked: OnceLock::new(),
         }
     }

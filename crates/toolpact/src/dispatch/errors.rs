@@ -114,7 +114,7 @@ pub enum ConversationError {
     NeedsAnswer(String),
     /// The answer does not meet the tool's `returns`, for this reason. The call still waits.
     InvalidAnswer(String),
-    /// The last response still has calls that wait or run.
+    /// The last response has not been answered yet.
     UnfinishedTurn,
     /// There is no paused response to resume.
     NoTurn,
@@ -141,7 +141,7 @@ impl fmt::Display for ConversationError {
                 write!(f, "the answer does not meet the tool's `returns`: {reason}")
             }
             Self::UnfinishedTurn => {
-                f.write_str("the last response has unfinished calls; settle them and call `resume`")
+                f.write_str("the last response is not answered yet; once none of its calls runs, call `resume` or `abandon`")
             }
             Self::NoTurn => f.write_str("no response is paused"),
             Self::Wire(error) => error.fmt(f),

@@ -38,18 +38,24 @@ pub(super) async fn guarded<T>(
     future: impl Future<Output = T>,
     timeout: Option<Duration>,
 ) -> Result<T, Failure> {
-    let mut future = pin!(future);
+    let mut future = pin!(Some(future));
     let mut timer = timeout.map(|limit| (limit, Delay::new(limit)));
-    poll_fn(|cx| match catching(|| future.as_mut().poll(cx))? {
-        Poll::Ready(value) => Poll::Ready(Ok(value)),
-        Poll::Pending => match &mut timer {
+    let ended = poll_fn(|cx| {
+        if let Some(Poll::Ready(value)) = catching(|| Some(future.as_mut().as_pin_mut()?.poll(cx)))?
+        {
+            return Poll::Ready(Ok(value));
+        }
+        match &mut timer {
             Some((limit, delay)) => Pin::new(delay)
                 .poll(cx)
                 .map(|()| Err(Failure::Timeout(*limit))),
             None => Poll::Pending,
-        },
+        }
     })
-    .await
+    .await;
+    // A handler that is cut short runs its destructors here, and they may panic too.
+    let _ = catching(|| future.set(None));
+    ended
 }
 
 /// Runs all at once, and gives the values in order.

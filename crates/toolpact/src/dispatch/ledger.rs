@@ -1,6 +1,9 @@
 //! What a conversation remembers of calls that are not finished.
 
-use std::{collections::BTreeSet, sync::Mutex};
+use std::{
+    collections::BTreeSet,
+    sync::{Mutex, Once},
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +14,7 @@ use super::{
 };
 use crate::{result::ToolResult, wire::Turn};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Ledger {
     pub(super) waiting: Vec<Waiting>,
     /// Every id that a call has waited under. None is given twice.
@@ -19,10 +22,13 @@ pub(super) struct Ledger {
     pub(super) paused: Option<PausedTurn>,
     /// The slots whose calls are at work in this process, once for each [`Claim`].
     pub(super) claimed: Vec<usize>,
+    /// The tools of approved calls that the counters do not hold yet, once for each [`Grant`].
+    pub(super) granted: Vec<String>,
 }
 
 /// A response whose calls do not all have results yet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct PausedTurn {
     pub(super) turn: Turn,
     pub(super) in_order: bool,
@@ -40,8 +46,8 @@ pub(super) enum Slot {
 }
 
 impl Ledger {
-    /// Gives the call an id of its own, unless it is a retry of one that waits for approval. The
-    /// flag says whether it is new.
+    /// Gives the call an id of its own, unless it has one or is a retry of one that waits for
+    /// approval. The flag says whether it is new.
     pub(super) fn add(&mut self, mut new: Waiting) -> (Pending, bool) {
         let is_retry = |old: &&Waiting| {
             (old.needs, new.needs) == (Need::Approval, Need::Approval)
@@ -50,14 +56,20 @@ impl Ledger {
         if let Some(old) = self.waiting.iter().find(is_retry) {
             return (Pending(Box::new(old.clone())), false);
         }
-        new.id = new.call.id().to_owned();
-        let mut uses = 1;
-        while !self.used_ids.insert(new.id.clone()) {
-            uses += 1;
-            new.id = format!("{}#{uses}", new.call.id());
+        if new.id.is_empty() {
+            new.id = self.unused_id(new.call.id());
         }
         self.waiting.push(new.clone());
         (Pending(Box::new(new)), true)
+    }
+
+    fn unused_id(&mut self, sent: &str) -> String {
+        let (mut id, mut uses) = (sent.to_owned(), 1);
+        while !self.used_ids.insert(id.clone()) {
+            uses += 1;
+            id = format!("{sent}#{uses}");
+        }
+        id
     }
 
     pub(super) fn find(&self, id: &str, need: Need) -> Result<usize, ConversationError> {
@@ -70,6 +82,11 @@ impl Ledger {
             None => ConversationError::NotPending,
         };
         Err(error(id.to_owned()))
+    }
+
+    pub(super) fn take(&mut self, id: &str, need: Need) -> Result<Waiting, ConversationError> {
+        let index = self.find(id, need)?;
+        Ok(self.waiting.remove(index))
     }
 
     pub(super) fn pending(&self) -> impl Iterator<Item = Pending> {
@@ -122,5 +139,45 @@ impl Drop for Claim<'_> {
         if let Some(index) = claimed.iter().position(|other| *other == slot) {
             claimed.swap_remove(index);
         }
+    }
+}
+
+/// An approval that has been used. Until its call is counted, a stored state counts it instead, so
+/// that neither a crash nor another replica gets a run for free.
+pub(super) struct Grant<'a> {
+    ledger: &'a Mutex<Ledger>,
+    /// The call as it was approved.
+    pub(super) approved: Waiting,
+    release: Once,
+}
+
+impl<'a> Grant<'a> {
+    /// `held` is `ledger`, locked since the call stopped waiting.
+    pub(super) fn new(ledger: &'a Mutex<Ledger>, held: &mut Ledger, approved: Waiting) -> Self {
+        held.granted.push(approved.call.tool().to_owned());
+        Self {
+            ledger,
+            approved,
+            release: Once::new(),
+        }
+    }
+
+    /// The counters hold the call now, or it will never run.
+    pub(super) fn release(&self) {
+        self.release.call_once(|| {
+            let granted = &mut locked(self.ledger).granted;
+            if let Some(index) = granted
+                .iter()
+                .position(|tool| tool == self.approved.call.tool())
+            {
+                granted.swap_remove(index);
+            }
+        });
+    }
+}
+
+impl Drop for Grant<'_> {
+    fn drop(&mut self) {
+        self.release();
     }
 }

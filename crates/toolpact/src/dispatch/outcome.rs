@@ -63,6 +63,7 @@ pub struct Pending(pub(super) Box<Waiting>);
 
 /// Part of the stored state: see `ConversationState`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Waiting {
     pub(super) id: String,
     pub(super) needs: Need,

@@ -6,7 +6,7 @@ use tracing::Instrument;
 
 use super::{
     futures::{Boxed, catching, guarded, locked},
-    ledger::{Claim, Ledger},
+    ledger::{Claim, Grant, Ledger},
     middleware::{Core, Request},
     outcome::{Need, Outcome, Waiting},
     registry::{Entry, Registry},
@@ -30,8 +30,7 @@ pub(super) struct Pass<'a, C> {
     pub(super) claim: Claim<'a>,
     /// As the model sent it.
     pub(super) sent: ToolCall,
-    /// The arguments that were approved.
-    pub(super) approved: Option<String>,
+    pub(super) grant: Option<Grant<'a>>,
     /// The id under which this pass made the call wait.
     pub(super) parked: OnceLock<String>,
 }
@@ -46,19 +45,17 @@ pub(super) fn normalised(spec: &Spec, text: &str) -> Result<String, ArgumentErro
         .to_string())
 }
 
-/// A success, as the tool's hook shows it.
-pub(super) fn shown<C>(
-    entry: Option<&Entry<C>>,
-    call: &ToolCall,
-    output: Output,
-) -> Result<ToolResult, Failure> {
+/// A success, as the tool's hook shows it. It stays one if the hook panics: a model that heard of a
+/// failure would make the call again.
+pub(super) fn shown<C>(entry: Option<&Entry<C>>, call: &ToolCall, output: Output) -> ToolResult {
     let hook = entry.and_then(|entry| entry.show.as_ref());
-    let shown = hook.map(|show| catching(|| show(&output))).transpose()?;
+    let shown = hook.map(|show| catching(|| show(&output)));
     let mut result = ToolResult::done(call, output);
     if let Some(shown) = shown {
-        result.show(shown);
+        result
+            .show(shown.unwrap_or_else(|_| "The tool ran, but its result cannot be shown.".into()));
     }
-    Ok(result)
+    result
 }
 
 /// The result as it leaves: within the size cap, and in its slot.
@@ -104,7 +101,7 @@ impl<C: Send + Sync> Pass<'_, C> {
         let request = Request {
             call: self.sent.clone(),
             context: self.context,
-            is_approved: self.approved.is_some(),
+            is_approved: self.grant.is_some(),
             layers: &self.registry.layers,
             core: self,
         };
@@ -144,11 +141,12 @@ impl<C: Send + Sync> Pass<'_, C> {
             .map_err(Failure::Arguments)?;
         let cx = Invocation::new(self.context, call.id()).with_repairs(repairs);
 
-        if policy.approval != Approval::Never || self.approved.is_some() {
+        if policy.approval != Approval::Never || self.grant.is_some() {
             self.counters.check(tool, policy)?;
-            let needs_approval = match (&self.approved, policy.approval) {
-                (Some(approved), _) => {
-                    *approved != normalised(spec, text).map_err(Failure::Arguments)?
+            let needs_approval = match (&self.grant, policy.approval) {
+                (Some(grant), _) => {
+                    grant.approved.arguments
+                        != normalised(spec, text).map_err(Failure::Arguments)?
                 }
                 (None, Approval::Conditional) => {
                     catching(|| entry.runner.needs_approval(cx, &arguments))?
@@ -161,10 +159,12 @@ impl<C: Send + Sync> Pass<'_, C> {
         }
         if policy.declaration_only {
             self.counters.hand_out(tool, policy)?;
+            self.grant.iter().for_each(Grant::release);
             return self.park(Need::Answer, spec, text);
         }
 
         let reservation = self.counters.reserve(tool, policy).await?;
+        self.grant.iter().for_each(Grant::release);
         let handler = async {
             entry
                 .runner
@@ -176,12 +176,16 @@ impl<C: Send + Sync> Pass<'_, C> {
             .await
             .and_then(|answer| answer.map_err(Failure::Error));
         reservation.finish(answer.is_err());
-        Ok(Outcome::Done(shown(Some(entry), call, answer?)?))
+        Ok(Outcome::Done(shown(Some(entry), call, answer?)))
     }
 
     fn park(&self, needs: Need, spec: &Spec, text: &str) -> Result<Outcome, Failure> {
+        // An approved call that goes on to wait for its answer is the same call, and keeps its id.
+        let kept = self.grant.as_ref().filter(|_| needs == Need::Answer);
         let waiting = Waiting {
-            id: String::new(),
+            id: kept
+                .map(|grant| grant.approved.id.clone())
+                .unwrap_or_default(),
             needs,
             call: self.sent.clone(),
             edited: (text != self.sent.arguments()).then(|| text.to_owned()),

@@ -7,7 +7,7 @@ use super::{
     errors::ConversationError,
     futures::{join_all, locked},
     ledger::{Claim, PausedTurn, Slot},
-    outcome::Pending,
+    outcome::{Need, Pending},
     pipeline::Pass,
 };
 use crate::{
@@ -37,6 +37,23 @@ pub struct Exchange {
 }
 
 impl Exchange {
+    fn new(PausedTurn { turn, slots, .. }: PausedTurn) -> Result<Self, ConversationError> {
+        let results = slots
+            .into_iter()
+            .zip(turn.calls())
+            .map(|(slot, call)| match slot {
+                Slot::Finished(result) => result,
+                Slot::Queued | Slot::Started => ToolResult::of_failure(call, Failure::Interrupted),
+            });
+        let results: Vec<_> = results.collect();
+        let messages = turn.messages(&results)?;
+        Ok(Self {
+            turn,
+            results,
+            messages,
+        })
+    }
+
     /// What the model said.
     pub fn turn(&self) -> &Turn {
         &self.turn
@@ -54,7 +71,8 @@ impl Exchange {
 }
 
 impl<C: Send + Sync> Conversation<C> {
-    /// Takes the calls out of a provider's whole response, and runs them concurrently.
+    /// Takes the calls out of a provider's whole response, and runs them concurrently. It is an
+    /// error until the last response has been [`Reply::Ready`] or [abandoned](Self::abandon).
     pub async fn respond(
         &self,
         provider: Provider,
@@ -76,7 +94,7 @@ impl<C: Send + Sync> Conversation<C> {
         self.resume().await
     }
 
-    /// Goes on with the paused response.
+    /// Goes on with the paused response, or with one whose future was dropped.
     pub async fn resume(&self) -> Result<Reply, ConversationError> {
         loop {
             let passes = match self.step()? {
@@ -87,9 +105,36 @@ impl<C: Send + Sync> Conversation<C> {
         }
     }
 
+    /// Ends the paused response and runs nothing more of it, as when the user has moved on. Calls
+    /// that wait for approval or have not started are denied, and the model reads `reason`. It is
+    /// an error while one of the calls runs.
+    pub fn abandon(&self, reason: impl Into<String>) -> Result<Exchange, ConversationError> {
+        let denied = Failure::Denied(reason.into());
+        let mut ledger = locked(&self.ledger);
+        if !ledger.claimed.is_empty() {
+            return Err(ConversationError::UnfinishedTurn);
+        }
+        let mut paused = ledger.paused.take().ok_or(ConversationError::NoTurn)?;
+        for waiting in ledger
+            .waiting
+            .extract_if(.., |waiting| waiting.slot.is_some())
+        {
+            // One that waits for an answer stays started: the application may have acted on it.
+            if let (Some(slot), Need::Approval) = (waiting.slot, waiting.needs) {
+                paused.slots[slot] = Slot::Queued;
+            }
+        }
+        for (slot, call) in paused.slots.iter_mut().zip(paused.turn.calls()) {
+            if matches!(slot, Slot::Queued) {
+                *slot = Slot::Finished(ToolResult::of_failure(call, denied.clone()));
+            }
+        }
+        Exchange::new(paused)
+    }
+
     fn begin(&self, turn: Turn, in_order: bool) -> Result<(), ConversationError> {
         let mut ledger = locked(&self.ledger);
-        if ledger.is_turn_busy() {
+        if ledger.paused.is_some() {
             return Err(ConversationError::UnfinishedTurn);
         }
         let slots = vec![Slot::Queued; turn.calls().len()];
@@ -130,22 +175,8 @@ impl<C: Send + Sync> Conversation<C> {
             return Ok(Step::Stop(Reply::Paused(pending.collect())));
         }
 
-        let PausedTurn { turn, slots, .. } =
-            ledger.paused.take().ok_or(ConversationError::NoTurn)?;
-        let results = slots
-            .into_iter()
-            .zip(turn.calls())
-            .map(|(slot, call)| match slot {
-                Slot::Finished(result) => result,
-                Slot::Queued | Slot::Started => ToolResult::of_failure(call, Failure::Interrupted),
-            });
-        let results: Vec<_> = results.collect();
-        let messages = turn.messages(&results)?;
-        Ok(Step::Stop(Reply::Ready(Exchange {
-            turn,
-            results,
-            messages,
-        })))
+        let paused = ledger.paused.take().ok_or(ConversationError::NoTurn)?;
+        Ok(Step::Stop(Reply::Ready(Exchange::new(paused)?)))
     }
 }
 

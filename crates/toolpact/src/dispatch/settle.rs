@@ -7,7 +7,7 @@ use super::{
     conversation::Conversation,
     errors::ConversationError,
     futures::locked,
-    ledger::Claim,
+    ledger::{Claim, Grant},
     outcome::{Need, Outcome, Waiting},
     pipeline::{Pass, delivered, shown},
     span,
@@ -45,13 +45,15 @@ impl<C: Send + Sync> Conversation<C> {
     }
 
     /// The first half of [`approve`](Self::approve). Store the [`state`](Self::state) before the
-    /// second, and neither a crash nor another replica can run the call again.
+    /// second, and neither a crash nor another replica can run the call again. That state counts the
+    /// call as one of the tool's invocations.
     pub fn grant(&self, id: &str) -> Result<Granted<'_, C>, ConversationError> {
-        let (waiting, claim) = self.take(id, Need::Approval)?;
-        Ok(Granted(Pass {
-            approved: Some(waiting.arguments),
-            ..self.pass(waiting.call, claim)
-        }))
+        let mut ledger = locked(&self.ledger);
+        let waiting = ledger.take(id, Need::Approval)?;
+        let claim = Claim::new(&self.ledger, &mut ledger, waiting.slot);
+        let mut pass = self.pass(waiting.call.clone(), claim);
+        pass.grant = Some(Grant::new(&self.ledger, &mut ledger, waiting));
+        Ok(Granted(pass))
     }
 
     /// Refuses the call that waits under `id`. The model reads `reason`.
@@ -79,7 +81,7 @@ impl<C: Send + Sync> Conversation<C> {
             None => output.into(),
         };
         let (waiting, claim) = self.take(id, Need::Answer)?;
-        Ok(self.settled(&waiting, &claim, shown(entry, &waiting.call, output)))
+        Ok(self.settled(&waiting, &claim, Ok(shown(entry, &waiting.call, output))))
     }
 
     /// Reports that a declaration-only call failed. It counts as one of the tool's exceptions.
@@ -91,8 +93,7 @@ impl<C: Send + Sync> Conversation<C> {
 
     fn take(&self, id: &str, need: Need) -> Result<(Waiting, Claim<'_>), ConversationError> {
         let mut ledger = locked(&self.ledger);
-        let index = ledger.find(id, need)?;
-        let waiting = ledger.waiting.remove(index);
+        let waiting = ledger.take(id, need)?;
         let claim = Claim::new(&self.ledger, &mut ledger, waiting.slot);
         Ok((waiting, claim))
     }

@@ -1,67 +1,34 @@
 //! A conversation in a store.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::{Deserialize, Serialize};
-
 use super::{
     conversation::Conversation,
     futures::locked,
-    ledger::{Ledger, PausedTurn},
-    outcome::Waiting,
+    ledger::Ledger,
+    outcome::Need,
     pipeline::normalised,
     registry::Registry,
-    usage::{Counters, Usage},
+    stored::{ConversationState, FORMAT_VERSION, Stored},
+    usage::Counters,
 };
 use crate::result::{Failure, ToolResult};
-
-const FORMAT_VERSION: u32 = 1;
-
-/// A conversation's waiting calls, counters and paused response. Store it as JSON; every later
-/// release reads it. It holds calls' arguments and results, and not the context.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ConversationState {
-    version: Version,
-    pending: Vec<Waiting>,
-    used_ids: BTreeSet<String>,
-    usage: BTreeMap<String, Usage>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    paused: Option<PausedTurn>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "u32")]
-struct Version(u32);
-
-impl TryFrom<u32> for Version {
-    type Error = String;
-
-    fn try_from(version: u32) -> Result<Self, String> {
-        if version != FORMAT_VERSION {
-            return Err(format!(
-                "this conversation state has format version {version}, and this toolpact reads version {FORMAT_VERSION}; upgrade toolpact"
-            ));
-        }
-        Ok(Self(version))
-    }
-}
 
 impl<C> Conversation<C> {
     /// What [`Registry::restore`] needs to carry on, in this process or another.
     pub fn state(&self) -> ConversationState {
-        let Ledger {
-            waiting,
-            used_ids,
-            paused,
-            ..
-        } = locked(&self.ledger).clone();
-        ConversationState {
-            version: Version(FORMAT_VERSION),
-            pending: waiting,
-            used_ids,
-            usage: self.own_counters.all(),
-            paused,
+        let ledger = locked(&self.ledger);
+        let mut usage = self.own_counters.all();
+        if self.registry.settings.shared_counters.is_none() {
+            for tool in &ledger.granted {
+                usage.entry(tool.clone()).or_default().count_invocation();
+            }
         }
+        ConversationState(Stored {
+            version: FORMAT_VERSION,
+            pending: ledger.waiting.clone(),
+            used_ids: ledger.used_ids.clone(),
+            usage,
+            paused: ledger.paused.clone(),
+        })
     }
 }
 
@@ -75,13 +42,14 @@ impl<C> Registry<C> {
         context: C,
         state: ConversationState,
     ) -> (Conversation<C>, Vec<ToolResult>) {
+        let ConversationState(state) = state;
         let mut ledger = Ledger {
             used_ids: state.used_ids,
             paused: state.paused,
             ..Ledger::default()
         };
         let mut refused = Vec::new();
-        for waiting in state.pending {
+        for mut waiting in state.pending {
             let text = waiting
                 .edited
                 .as_deref()
@@ -90,7 +58,13 @@ impl<C> Registry<C> {
                 .called(waiting.call.tool())
                 .and_then(|entry| normalised(&entry.info.spec, text))
             {
-                Ok(_) => ledger.waiting.push(waiting),
+                Ok(arguments) => {
+                    // An approval stays bound to the arguments that were shown for it.
+                    if waiting.needs == Need::Answer {
+                        waiting.arguments = arguments;
+                    }
+                    ledger.waiting.push(waiting);
+                }
                 Err(error) => {
                     let result = ToolResult::of_failure(&waiting.call, Failure::Arguments(error));
                     ledger.finish(waiting.slot, &result);

@@ -58,7 +58,7 @@ impl<C: 'static> Tool<C> {
             tool: name.clone(),
             reason: printable(&reason),
         };
-        let parameters = Json::parse_within(parameters, MAX_DEPTH)
+        let parameters = Json::parse_within(parameters.trim_start_matches('\u{feff}'), MAX_DEPTH)
             .map_err(|error| invalid(error.to_string()))?;
         if parameters.get("type") != Some(&"object".into()) {
             return Err(invalid(r#"its root must say `"type": "object"`"#.into()));

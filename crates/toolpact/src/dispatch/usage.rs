@@ -30,6 +30,10 @@ impl Usage {
         self.exceptions
     }
 
+    pub(super) fn count_invocation(&mut self) {
+        self.invocations = self.invocations.saturating_add(1);
+    }
+
     fn check(self, policy: &Policy) -> Result<(), Failure> {
         match (policy.max_invocations, policy.max_invocation_exceptions) {
             (Some(limit), _) if self.invocations >= limit => Err(Failure::InvocationLimit(limit)),
@@ -107,7 +111,7 @@ impl Counters {
     pub(super) fn hand_out(&self, tool: &str, policy: &Policy) -> Result<(), Failure> {
         self.update(tool, |counter| {
             counter.usage.check(policy)?;
-            counter.usage.invocations = counter.usage.invocations.saturating_add(1);
+            counter.usage.count_invocation();
             Ok(())
         })
     }
@@ -137,7 +141,7 @@ impl Counters {
                 }
                 return Poll::Pending;
             }
-            counter.usage.invocations = counter.usage.invocations.saturating_add(1);
+            counter.usage.count_invocation();
             counter.running += 1;
             Poll::Ready(Ok::<_, Failure>(()))
         };

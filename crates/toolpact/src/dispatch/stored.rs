@@ -1,0 +1,96 @@
+//! The stored form of a conversation, and the checks that keep a damaged one from being read.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
+use serde_json::Value;
+
+use super::{
+    ledger::{PausedTurn, Slot},
+    outcome::Waiting,
+    usage::Usage,
+};
+use crate::text::quoted;
+
+pub(super) const FORMAT_VERSION: u64 = 1;
+
+/// A conversation's waiting calls, counters and paused response. Store it as JSON; every later
+/// release reads it. It holds calls' arguments and results, and not the context.
+///
+/// Deserializing refuses a newer format, and a state whose parts contradict each other.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct ConversationState(pub(super) Stored);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Stored {
+    pub(super) version: u64,
+    pub(super) pending: Vec<Waiting>,
+    pub(super) used_ids: BTreeSet<String>,
+    pub(super) usage: BTreeMap<String, Usage>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) paused: Option<PausedTurn>,
+}
+
+impl<'de> Deserialize<'de> for ConversationState {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // A store may reorder keys, and the version must be judged before any other.
+        let value = Value::deserialize(deserializer)?;
+        if let Some(version) = value["version"].as_u64()
+            && version > FORMAT_VERSION
+        {
+            return Err(D::Error::custom(format_args!(
+                "this conversation state has format version {version}, and this toolpact reads version {FORMAT_VERSION}; upgrade toolpact"
+            )));
+        }
+        serde_json::from_value(value)
+            .map_err(|error| error.to_string())
+            .and_then(|stored: Stored| stored.check().map(|()| Self(stored)))
+            .map_err(|reason| {
+                D::Error::custom(format_args!("this conversation state is damaged: {reason}"))
+            })
+    }
+}
+
+impl Stored {
+    /// Dispatch relies on each of these to run a call once and to answer it once.
+    fn check(&self) -> Result<(), String> {
+        if self.version != FORMAT_VERSION {
+            return Err(format!("there is no format version {}", self.version));
+        }
+        self.paused.as_ref().map(check_slots).transpose()?;
+        let (mut ids, mut slots) = (BTreeSet::new(), BTreeSet::new());
+        for waiting in &self.pending {
+            let fault = match waiting.slot {
+                _ if !ids.insert(&waiting.id) => "waits twice",
+                _ if !self.used_ids.contains(&waiting.id) => "is not in `used_ids`",
+                Some(slot) if !slots.insert(slot) || !self.has_started(slot, waiting) => {
+                    "does not match the paused response"
+                }
+                _ => continue,
+            };
+            return Err(format!("the call {} {fault}", quoted(&waiting.id)));
+        }
+        Ok(())
+    }
+
+    fn has_started(&self, slot: usize, waiting: &Waiting) -> bool {
+        self.paused.as_ref().is_some_and(|paused| {
+            matches!(paused.slots.get(slot), Some(Slot::Started))
+                && paused.turn.calls().get(slot) == Some(&waiting.call)
+        })
+    }
+}
+
+fn check_slots(paused: &PausedTurn) -> Result<(), &'static str> {
+    let (calls, slots) = (paused.turn.calls(), &paused.slots);
+    let mut pairs = calls.iter().zip(slots);
+    let has_stray_result = pairs.any(|(call, slot)| {
+        matches!(slot, Slot::Finished(result) if (result.id(), result.tool()) != (call.id(), call.tool()))
+    });
+    if has_stray_result || calls.len() != slots.len() {
+        return Err("the paused response's slots do not match its calls");
+    }
+    Ok(())
+}
