@@ -1,0 +1,11 @@
+//! The contracts that the dispatcher's tests run against.
+
+/// A tool for each policy.
+pub mod tools {
+    toolpact::include_tools!();
+}
+
+/// The same contract, one release later.
+pub mod revised {
+    toolpact::include_tools!("revised");
+}

@@ -1,0 +1,13 @@
+//! The dispatcher, as an application sees it.
+
+mod approvals;
+mod batches;
+mod external;
+mod limits;
+mod middleware;
+mod mocks;
+mod registry;
+mod responses;
+mod results;
+mod state;
+mod support;
