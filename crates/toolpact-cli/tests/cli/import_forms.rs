@@ -58,7 +58,7 @@ fn what_schema_prints_for_any_provider_imports_again() {
 fn flags_titles_hints_results_and_examples_are_kept() {
     let imported = import(filled(
         r#"[{HEAD, "title": "Weather", "strict": true, "inputSchema": SCHEMA, "_meta": {},
-            "outputSchema": SCHEMA, "annotations": {"readOnlyHint": true, "cost": 3},
+            "outputSchema": SCHEMA, "annotations": {"readOnlyHint": "true", "cost": 3},
             "input_examples": [{"town": "Oslo"}, {"city": "Oslo"}]}]"#,
     ));
     let kept = |pointer| imported.mcp.pointer(pointer).unwrap().to_string();
@@ -69,7 +69,15 @@ fn flags_titles_hints_results_and_examples_are_kept() {
     assert!(imported.yaml.contains("city: Oslo") && !imported.yaml.contains("town"));
     let places = imported.changes.iter().map(|line| line.split(": ").nth(1));
     let places: Vec<_> = places.flatten().collect();
-    assert_eq!(places, ["/examples/0", "/_meta", "/annotations/cost"]);
+    assert_eq!(
+        places,
+        [
+            "/annotations/readOnlyHint",
+            "/examples/0",
+            "/_meta",
+            "/annotations/cost"
+        ]
+    );
 }
 
 #[test]

@@ -54,3 +54,22 @@ fn definitions_beside_the_tools_are_copied_in() {
     let shown = imported.mcp.pointer("/0/inputSchema").unwrap();
     assert_eq!(shown.to_string(), compact(expected));
 }
+
+#[test]
+fn fields_under_items_get_an_object() {
+    mends_argument(
+        r#"{"items": {"sku": {"type": "str"}}}"#,
+        r#"{"items": {"type": "object", "properties": {"sku": {"type": "string"}}}}"#,
+        &["/items", "/items/properties/sku/type"],
+    );
+}
+
+#[test]
+fn required_beside_the_parameters_is_moved_in() {
+    let imported = import(
+        r#"{"name": "t", "parameters": {"type": "object", "properties": {"a": {}}}, "required": ["a"]}"#,
+    );
+    let required = imported.mcp.pointer("/0/inputSchema/required").unwrap();
+    assert_eq!(required.to_string(), r#"["a"]"#);
+    assert!(imported.changes[0].starts_with("t: /parameters/required: moved in"));
+}

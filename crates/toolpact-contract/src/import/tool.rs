@@ -91,6 +91,7 @@ fn legal_name(name: &str) -> String {
 }
 
 fn entry(mut rest: Map, document: &Json, log: &mut Log<'_>) -> Json {
+    move_required_in(&mut rest, log);
     let around = [rest.clone().into(), document.clone()];
     // SDKs write null for what is not set.
     rest.retain(|key, value| key != "name" && !value.is_null());
@@ -98,11 +99,11 @@ fn entry(mut rest: Map, document: &Json, log: &mut Log<'_>) -> Json {
 
     let title = take(&["title"]);
     let description = description(take(&["description"]), title.as_ref(), log);
-    let strict = take(&["strict"]).map(|flag| strict(flag, log));
+    let strict = take(&["strict"]).map(|value| flag(value, "/strict", log));
     let parameters = parameters(take(PARAMETER_KEYS), &around, log);
     let returns = take(RESULT_KEYS)
         .map(|result| schema::mend_result(unwrapped(result), &around, &mut log.part("/returns")));
-    let annotations = take(&["annotations"]).map(without_nulls);
+    let annotations = take(&["annotations"]).map(|hints| annotations(hints, log));
     let examples = take(EXAMPLE_KEYS).and_then(|list| examples(&list, parameters.as_ref(), log));
     let tags = take(&["tags"]);
     for key in rest.keys() {
@@ -124,6 +125,25 @@ fn entry(mut rest: Map, document: &Json, log: &mut Log<'_>) -> Json {
     Json::object((members.into_iter()).filter_map(|(key, value)| Some((key, value?))))
 }
 
+/// A misplaced brace often leaves `required` beside the parameters.
+fn move_required_in(tool: &mut Map, log: &mut Log<'_>) {
+    let Some(names @ Json::Array(_)) = tool.get("required").cloned() else {
+        return;
+    };
+    let key = PARAMETER_KEYS.iter().find(|key| tool.contains_key(**key));
+    if let Some(schema) = key.and_then(|key| tool[*key].as_object_mut())
+        && schema.contains_key("properties")
+        && !schema.contains_key("required")
+    {
+        schema.insert("required".into(), names);
+        tool.shift_remove("required");
+        log.note(
+            "/parameters/required",
+            "moved in from beside the parameters",
+        );
+    }
+}
+
 fn description(published: Option<Json>, title: Option<&Json>, log: &mut Log<'_>) -> Json {
     let is_text = |text: &&Json| text.as_str().is_some_and(|text| !text.trim().is_empty());
     if let Some(text) = published.as_ref().filter(is_text) {
@@ -138,13 +158,13 @@ fn description(published: Option<Json>, title: Option<&Json>, log: &mut Log<'_>)
     title.filter(is_text).cloned().unwrap_or(log.tool.into())
 }
 
-fn strict(flag: Json, log: &mut Log<'_>) -> Json {
-    match unquoted(&flag) {
+fn flag(value: Json, pointer: &str, log: &mut Log<'_>) -> Json {
+    match unquoted(&value) {
         Some(meant @ Json::Bool(_)) => {
-            log.note("/strict", format!("changed {flag} to {meant}"));
+            log.note(pointer, format!("changed {value} to {meant}"));
             meant
         }
-        _ => flag,
+        _ => value,
     }
 }
 
@@ -167,9 +187,12 @@ fn unwrapped(schema: Json) -> Json {
     inner.unwrap_or(schema)
 }
 
-fn without_nulls(mut value: Json) -> Json {
+fn annotations(mut value: Json, log: &mut Log<'_>) -> Json {
     if let Some(members) = value.as_object_mut() {
         members.retain(|_, member| !member.is_null());
+        for (key, hint) in members.iter_mut().filter(|(key, _)| key.ends_with("Hint")) {
+            *hint = flag(hint.clone(), &child_pointer("/annotations", key), log);
+        }
     }
     value
 }

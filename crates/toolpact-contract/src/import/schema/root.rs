@@ -11,7 +11,7 @@ use crate::{
 /// The one argument of a tool whose parameters were a single value.
 const SOLE_ARGUMENT: &str = "value";
 
-fn object_of(properties: Json) -> Map {
+pub(super) fn object_of(properties: Json) -> Map {
     Map::from_iter([
         ("type".to_owned(), "object".into()),
         ("properties".to_owned(), properties),
@@ -44,7 +44,7 @@ pub(super) fn as_schema(published: Json, log: &mut Log<'_>) -> Json {
 }
 
 /// `{"city": {"type": "string"}}`, with no object around it.
-fn lists_arguments(members: &Map) -> bool {
+pub(super) fn lists_arguments(members: &Map) -> bool {
     let could_be_keyword = |key: &str| {
         let holds = keyword(key).map(|known| known.holds);
         key.starts_with("x-") || matches!(holds, Some(Holds::SchemaMap))

@@ -2,7 +2,11 @@
 
 use toolpact::__private::{Json, Map};
 
-use super::{Place, root::named_argument, types};
+use super::{
+    Place,
+    root::{lists_arguments, named_argument, object_of},
+    types,
+};
 
 /// Keywords that can bring in properties which `additionalProperties` does not count as listed.
 const IN_PLACE_KEYS: &[&str] = &["$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas"];
@@ -14,6 +18,7 @@ pub(super) fn mend(place: &mut Place<'_, '_>) {
         mend_type_names_as_schemas(place, key);
     }
     mend_property_list(place);
+    mend_fields_as_items(place);
     keep_open(place);
 }
 
@@ -66,6 +71,20 @@ fn mend_property_list(place: &mut Place<'_, '_>) {
     let named: Option<Map> = listed.iter().map(named_argument).collect();
     if let Some(named) = named.filter(|named| named.len() == listed.len()) {
         place.set("properties", named.into(), "it must be a map");
+    }
+}
+
+fn mend_fields_as_items(place: &mut Place<'_, '_>) {
+    if let Some(Json::Object(fields)) = place.get("items")
+        && lists_arguments(&fields)
+        && !fields.contains_key("schema")
+    {
+        let object = object_of(Json::Object(fields));
+        place.set(
+            "items",
+            object.into(),
+            "it listed fields with no object around them",
+        );
     }
 }
 
