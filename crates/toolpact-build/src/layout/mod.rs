@@ -154,9 +154,6 @@ pub(crate) fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
         &variants,
         &mut shared.diagnostics,
     );
-    if !shared.diagnostics.is_empty() {
-        return Err(shared.diagnostics);
-    }
 
     let pointers = contract
         .types
@@ -198,6 +195,7 @@ pub(crate) fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
             returns,
         });
     }
+    shared.diagnostics.sort_by_key(|found| found.span.start);
     shared.diagnostics.dedup();
     if !shared.diagnostics.is_empty() {
         return Err(shared.diagnostics);

@@ -21,7 +21,8 @@ impl Walk<'_> {
                 .map(str::to_owned);
             Value {
                 wire: wire.to_owned(),
-                name,
+                // Every such enum has a constant of this name.
+                name: if name == "ALL" { name + "_" } else { name },
                 doc: doc.unwrap_or_else(|| format!("`{}`", shortened(wire))),
             }
         });
@@ -47,6 +48,15 @@ impl Walk<'_> {
         let names = named(&wires, false, Case::Snake, &mut self.shared.diagnostics);
         let wires: Vec<_> = names.iter().map(String::as_str).collect();
         let type_names = named(&wires, true, Case::Pascal, &mut self.shared.diagnostics);
+
+        let defined = self.names_defined_in(place);
+        let type_names = type_names.into_iter().map(|name| {
+            if defined.contains(&name) {
+                name + "Field"
+            } else {
+                name
+            }
+        });
 
         let extra = object.extra.as_ref().map(|edge| {
             let mut name = "extra".to_owned();

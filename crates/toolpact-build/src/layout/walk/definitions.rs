@@ -1,12 +1,15 @@
 //! Named types and `$defs`: each becomes one item, wherever it is used.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use toolpact::__private::{Edge, Kind, NodeId, Schema, ShapeId};
 use toolpact_contract::TYPES_KEY;
 
 use super::{Place, Walk};
-use crate::layout::{Type, naming::Chosen};
+use crate::{
+    layout::{Type, naming::Chosen},
+    names::{Case, identifier},
+};
 
 /// The definition that each layout is, if any.
 pub(super) fn by_layout(schema: &Schema) -> HashMap<usize, NodeId> {
@@ -75,6 +78,26 @@ impl Walk<'_> {
         self.shared.type_names.get(pointer).cloned().unwrap_or(last)
     }
 
+    /// The top-level type in whose module the definition at `pointer` goes.
+    fn holder(&self, pointer: &str) -> &String {
+        let named = pointer.splitn(4, '/').take(3).collect::<Vec<_>>().join("/");
+        self.shared.type_names.get(&named).unwrap_or(&self.top.name)
+    }
+
+    /// The definitions that share a module with the types of this struct's fields. They keep their
+    /// names, whichever the walk meets first.
+    pub(super) fn names_defined_in(&self, place: &Place) -> HashSet<String> {
+        if !place.module.is_empty() {
+            return HashSet::new();
+        }
+        let here = self.definitions.values().filter(|node| {
+            let pointer = &self.schema.nodes()[**node].pointer;
+            !self.shared.type_names.contains_key(pointer) && *self.holder(pointer) == place.name
+        });
+        here.map(|node| identifier(&self.definition_name(*node), Case::Pascal))
+            .collect()
+    }
+
     fn definition_place(&mut self, node: NodeId, own: &Edge) -> Place {
         let pointer = &self.schema.nodes()[node].pointer;
         let wire = self.definition_name(node);
@@ -82,16 +105,11 @@ impl Walk<'_> {
         if self.shared.type_names.contains_key(pointer) {
             return Place::top(wire, doc);
         }
-        let holder = pointer.splitn(4, '/').take(3).collect::<Vec<_>>().join("/");
-        let holder = self
-            .shared
-            .type_names
-            .get(&holder)
-            .map(|name| Place::top(name.clone(), String::new()));
+        let holder = Place::top(self.holder(pointer).clone(), String::new());
         let name = self.type_name(&wire, Chosen::on(self.document, own));
         Place {
             is_own: true,
-            ..holder.as_ref().unwrap_or(self.top).child(name, doc)
+            ..holder.child(name, doc)
         }
     }
 }

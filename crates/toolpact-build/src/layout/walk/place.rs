@@ -27,7 +27,10 @@ impl Place {
 
     pub(super) fn child(&self, name: String, doc: String) -> Self {
         let mut module = self.module.clone();
-        module.push(identifier(&self.name, Case::Snake));
+        let name_inside = identifier(&self.name, Case::Snake);
+        // Imported by a glob, such a module would make the crate's own name ambiguous.
+        let is_crate = matches!(&*name_inside, "std" | "core" | "toolpact");
+        module.push(name_inside + if is_crate { "_" } else { "" });
         Self {
             module,
             name,
