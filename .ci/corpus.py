@@ -187,7 +187,7 @@ def build(names: list[str]) -> Iterator[str]:
     write(SCRATCH / "build.rs", f"fn main() {{\n{compiles}}}\n")
     modules, arms = [], []
     for name in names:
-        module = re.sub(r"\W", "_", name)
+        module = "set_" + re.sub(r"\W", "_", name.lower())
         modules.append(f'mod {module} {{\n    toolpact::include_tools!("{name}");\n}}')
         call = f"{module}::Call::parse(tool, arguments)?"
         arms.append(f'        "{name}" => serde_json::to_string(&{call}).unwrap(),')

@@ -169,3 +169,15 @@ fn what_is_no_tool_list_is_refused_with_its_cause() {
         assert!(run.err.contains(cause), "{}", run.err);
     }
 }
+
+#[test]
+fn a_result_that_mcp_cannot_show_is_reported() {
+    let imported = import(filled(
+        r#"{HEAD, "inputSchema": SCHEMA, "outputSchema": {"type": "number"}}"#,
+    ));
+    assert!(imported.yaml.contains("returns:"));
+    assert_eq!(
+        imported.changes,
+        ["weather: /returns: kept, but not shown to `mcp`, whose results must be objects"]
+    );
+}

@@ -44,12 +44,30 @@ pub(super) fn settle(
     };
     let contract = draft.mend_tools(generator_check)?;
     draft.choose_providers(&contract);
+    note_unshown_results(&contract, draft.changes);
 
     let source = draft.source();
     let checked = load(&source);
     match checked.diagnostics.first() {
         Some(found) => Err(unmended(found)),
         None => Ok(source.text),
+    }
+}
+
+fn note_unshown_results(contract: &Contract, changes: &mut Vec<Change>) {
+    for tool in contract.tools.iter().filter(|tool| tool.returns.is_some()) {
+        let shown = crate::providers::declaration(contract, tool, Provider::Mcp);
+        if shown.is_ok_and(|shown| shown.get("outputSchema").is_none()) {
+            let mut log = Log {
+                tool: &tool.name,
+                base: "",
+                changes,
+            };
+            log.note(
+                "/returns",
+                "kept, but not shown to `mcp`, whose results must be objects",
+            );
+        }
     }
 }
 
