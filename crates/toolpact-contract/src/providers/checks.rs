@@ -11,8 +11,9 @@ use toolpact::{
 };
 
 use super::{
+    form::Sizes,
     refusals::{Refusal, too_large},
-    rules::{Rules, Sizes},
+    rules::Rules,
     sharing::{Sharing, inside, reached, solid},
 };
 use crate::{

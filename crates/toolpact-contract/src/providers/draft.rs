@@ -3,8 +3,8 @@
 use toolpact::__private::{Json, Map};
 
 use super::{
+    form::{Form, Nulls},
     prose::with_notes,
-    rules::{Form, Nulls},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]

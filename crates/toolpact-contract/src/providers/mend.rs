@@ -2,7 +2,7 @@
 
 use toolpact::__private::{Json, Limit, Map, Pattern};
 
-use super::{draft::add_member, prose::with_notes, rules::Form};
+use super::{draft::add_member, form::Form, prose::with_notes};
 use crate::keywords::{rewrite, walk};
 
 /// With one of these at the root, providers do not see the object that they ask for.

@@ -12,6 +12,7 @@
 
 mod checks;
 mod draft;
+mod form;
 mod mend;
 pub(crate) mod prose;
 mod rebuild;
@@ -27,8 +28,9 @@ use toolpact::{
 };
 
 use self::{
+    form::References,
     rebuild::{Rewritten, rebuild},
-    rules::{ANTHROPIC_STRICT, References, Treatment, rules},
+    rules::{ANTHROPIC_STRICT, Treatment, rules},
 };
 use crate::{
     diagnostic::Diagnostic,

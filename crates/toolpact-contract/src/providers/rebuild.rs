@@ -10,9 +10,9 @@ use toolpact::__private::{Edge, Json, Kind, Map, Rule, Schema, ShapeId, Types};
 
 use super::{
     draft::Draft,
+    form::{Form, References},
     prose,
     refusals::Refusal,
-    rules::{Form, References},
     sharing::{Sharing, solid},
 };
 use crate::{diagnostic::Diagnostic, model::Document};

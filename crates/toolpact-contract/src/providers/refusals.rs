@@ -15,6 +15,7 @@ pub(super) enum Refusal<'a> {
     OpenTuple,
     Clearable,
     PresenceTested(&'a str),
+    OpenVariant(&'a str),
     Recursion(&'a str),
     RecursionOutsideList(&'a str),
     RequiredRecursion(&'a str),
@@ -39,6 +40,8 @@ impl Refusal<'_> {
                 .label("every field must be sent, so leaving this one alone would clear it"),
             Self::PresenceTested(key) => strict("strict-absent", &format!("a rule on whether the nullable `{}` is given", shortened(key)), "make the field optional without allowing null")
                 .label("every field must be sent, and null counts as given here"),
+            Self::OpenVariant(key) => strict("strict-absent", "an open variant with rules on its keys", "write `additionalProperties: false` and drop any `patternProperties`")
+                .label(format!("another variant's `{}` must be sent, and null counts as given here", shortened(key))),
             Self::Recursion(name) => strict("unsupported-recursion", &format!("the recursive type `{}`", shortened(name)), "write out a fixed number of levels")
                 .label("this leads back to itself"),
             Self::OpenObject => Diagnostic::warning("strict-closes-object", "will send only the listed keys of this object in a strict tool", span)

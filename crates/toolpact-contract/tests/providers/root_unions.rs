@@ -98,6 +98,25 @@ fn null_under_an_open_key_is_a_value() {
 }
 
 #[test]
+fn an_open_variant_whose_rules_would_refuse_that_null_is_an_error() {
+    for rule in [
+        "patternProperties: {'^u': {type: integer}}",
+        "maxProperties: 1",
+        "propertyNames: {maxLength: 2}",
+    ] {
+        let tool = tool(
+            true,
+            &format!(
+                "oneOf: [{{required: [id], properties: {{id: {{type: integer}}}}, additionalProperties: true, {rule}}}, \
+                 {{required: [url], properties: {{url: {{type: string}}}}}}]"
+            ),
+        );
+        assert!(tool.codes(OpenAi).contains(&"strict-absent"), "{rule}");
+        assert_eq!(tool.dispatch(Anthropic, json!({"id": 1})), json!({"id": 1}));
+    }
+}
+
+#[test]
 fn all_of_and_a_reference_become_one_object() {
     let tool = tool(
         false,

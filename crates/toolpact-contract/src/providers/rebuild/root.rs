@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use toolpact::__private::{Edge, Json, Kind, Object, Union};
+use toolpact::__private::{Edge, Json, Kind, Object, Types, Union};
 
 use super::{Writer, object::Property};
 use crate::providers::{
     draft::{Draft, distinct},
     prose::{self, joined, with_notes},
+    refusals::Refusal,
 };
 
 impl<'a> Writer<'a> {
@@ -47,6 +48,14 @@ impl<'a> Writer<'a> {
                 self.at(edge, |writer| writer.other_keys(&mut others, object));
             }
         }
+        for (edge, object) in variants.iter().filter(|_| self.form.all_required) {
+            let mut keys = uses.iter().map(|uses| uses[0].key);
+            if self.judges_null_under_other_keys(edge, object)
+                && let Some(key) = keys.find(|key| !object.fields.contains_key(*key))
+            {
+                self.at(edge, |writer| writer.refuse(Refusal::OpenVariant(key)));
+            }
+        }
         let properties = uses
             .into_iter()
             .map(|uses| self.as_one(uses, variants.len()));
@@ -65,6 +74,14 @@ impl<'a> Writer<'a> {
             joined(sets, " or ")
         ));
         draft
+    }
+
+    /// An open variant reads null for another variant's key as a value, which its rules then see.
+    fn judges_null_under_other_keys(&self, edge: &Edge, object: &Object) -> bool {
+        let takes_null = |extra: &Edge| self.schema.shape(extra.shape).types.overlaps(Types::NULL);
+        let shape = self.schema.shape(edge.shape);
+        object.extra.as_ref().is_some_and(takes_null)
+            && !(shape.rules.is_empty() && shape.limits.is_empty())
     }
 
     /// One field in place of those that several variants have under one key.

@@ -1,0 +1,101 @@
+//! The ways in which providers' dialects of JSON Schema differ. `rules.rs` has each one's values.
+
+use toolpact::__private::{Json, Limit, Pattern};
+
+/// The largest count of a [`Patterns::Simple`] pattern. Anthropic only says "not large".
+const LARGEST_REPETITION: u64 = 100;
+
+/// A dialect of JSON Schema. What it has no keyword for is said in the description.
+pub(super) struct Form {
+    /// The bounds that stay keywords, and `default` if it does.
+    pub(super) keywords: &'static [&'static str],
+    pub(super) formats: &'static [&'static str],
+    pub(super) patterns: Patterns,
+    pub(super) largest_min_items: usize,
+    pub(super) takes_in_enum: fn(&Json) -> bool,
+    /// The model never sees keywords other than the structure, nor the root's description.
+    pub(super) drops_keywords: bool,
+    pub(super) needs_items: bool,
+    /// Every object is closed and every value has a type.
+    pub(super) closed: bool,
+    /// Every field is required, and null leaves an optional one out.
+    pub(super) all_required: bool,
+    pub(super) nulls: Nulls,
+    pub(super) references: References,
+    pub(super) takes_reference_siblings: bool,
+    pub(super) sizes: Option<Sizes>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Patterns {
+    All,
+    NoLookAround,
+    /// Nor word boundaries, nor large counts.
+    Simple,
+    Nothing,
+}
+
+/// Where null may join a list of types. Elsewhere it is a member of `anyOf`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Nulls {
+    Listed,
+    ListedUnlessEnum,
+    NeverListed,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum References {
+    Anywhere,
+    NoRecursion,
+    /// A cycle should pass an optional field, or a list that may be empty.
+    OptionalRecursion,
+    OnlyUnderItems,
+}
+
+/// The most that one schema may have.
+pub(super) struct Sizes {
+    pub(super) properties: usize,
+    pub(super) levels: usize,
+    pub(super) enum_values: usize,
+    /// Over the names of properties and definitions, and the values of enums.
+    pub(super) characters: usize,
+    /// An enum of more values than the first number may have the second number of characters.
+    pub(super) long_enum: (usize, usize),
+}
+
+impl Form {
+    pub(super) fn takes(&self, limit: &Limit) -> bool {
+        match limit {
+            Limit::Pattern(pattern) => self.takes_pattern(pattern),
+            Limit::Format(format) => self.formats.contains(&format.name()),
+            Limit::MinItems(count) if *count > self.largest_min_items => false,
+            _ => self.keywords.contains(&limit.keyword().0),
+        }
+    }
+
+    pub(super) fn takes_pattern(&self, pattern: &Pattern) -> bool {
+        let text = pattern.as_str();
+        let has_large_count = || {
+            let counts = text
+                .split('{')
+                .skip(1)
+                .filter_map(|rest| Some(rest.split_once('}')?.0));
+            counts.flat_map(|range| range.split(',')).any(|count| {
+                count
+                    .parse()
+                    .is_ok_and(|count: u64| count > LARGEST_REPETITION)
+            })
+        };
+        match self.patterns {
+            Patterns::All => true,
+            Patterns::Nothing => false,
+            Patterns::NoLookAround => !pattern.has_look_around(),
+            Patterns::Simple => {
+                !(pattern.has_look_around()
+                    || text.contains(r"\b")
+                    || text.contains(r"\B")
+                    || has_large_count())
+            }
+        }
+    }
+}
