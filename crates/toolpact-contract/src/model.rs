@@ -23,6 +23,8 @@ pub struct Contract {
     pub portable: bool,
     pub types: Vec<NamedType>,
     pub tools: Vec<Tool>,
+    /// The prompts of `no_tool_examples`, which a model should answer without a call.
+    pub no_tool_prompts: Vec<String>,
 }
 
 /// An entry of `types`.

@@ -1,6 +1,7 @@
 //! Reads a contract's top level.
 
 mod lints;
+mod no_tool;
 mod policy;
 mod tool;
 
@@ -33,6 +34,7 @@ const CONTRACT_KEYS: &[&str] = &[
     "lints",
     "types",
     "tools",
+    "no_tool_examples",
 ];
 
 /// What reading a contract found.
@@ -170,6 +172,7 @@ fn sound_parts(root: &Node, source: &Source, report: &mut Report<'_>) -> Contrac
         portable,
         types,
         tools,
+        no_tool_prompts: no_tool::prompts(root, report),
     }
 }
 
