@@ -3,6 +3,9 @@
 use std::{env, error::Error, fs, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    // For the examples of `include_mock!`.
+    toolpact_build::compile("../../tools.yaml");
+
     println!("cargo::rerun-if-changed=../../docs");
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut pages = vec![root.join("README.md")];
