@@ -17,6 +17,7 @@ macro_rules! contracts {
 
 contracts!(
     declared "declared",
+    deep "deep",
     empty "empty",
     faults "faults",
     names "names",
