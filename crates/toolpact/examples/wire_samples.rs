@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for &provider in Provider::ALL {
         let mut messages = Vec::new();
         for response in responses(provider) {
-            let turn = Turn::from_response(provider, &response)?;
+            let turn = Turn::from_value(provider, &response)?;
             let results: Result<Vec<_>, _> = turn.calls().iter().map(answer).collect();
             messages.extend(turn.messages(&results?)?);
         }

@@ -100,6 +100,16 @@ pub fn renamed(provider: Provider, mut declaration: Json, name: &str) -> Json {
     declaration
 }
 
+/// A declaration that [`envelope`] made, with no promise about the result.
+pub fn without_output_schema(mut declaration: Json) -> Json {
+    if let Some(members) = declaration.as_object_mut() {
+        members.retain(|key, _| {
+            !["output_schema", "responseJsonSchema", "outputSchema"].contains(&key.as_str())
+        });
+    }
+    declaration
+}
+
 fn present<const N: usize>(members: [(&str, Option<Json>); N]) -> Json {
     Json::object(
         members

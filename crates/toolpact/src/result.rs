@@ -25,6 +25,7 @@ pub struct ToolResult {
 #[derive(Clone, Debug, Default)]
 struct Private {
     returned: Option<Output>,
+    uncut: Option<Output>,
     failure: Option<Failure>,
     repairs: Vec<Repair>,
 }
@@ -41,6 +42,8 @@ pub enum Failure {
     ExceptionLimit(u64),
     /// Approval was denied, for this reason. Nothing ran.
     Denied(String),
+    /// A middleware refused the call, with this message. Nothing ran.
+    Refused(String),
     /// The handler did not finish within its `timeout`, and was dropped.
     Timeout(Duration),
     /// The handler panicked, with this message.
@@ -92,7 +95,7 @@ impl ToolResult {
 
     /// The output before the tool's hook or the size cap changed it.
     pub fn returned(&self) -> &Output {
-        self.private.returned.as_ref().unwrap_or(&self.output)
+        self.private.returned.as_ref().unwrap_or(self.uncut())
     }
 
     /// Whether the call failed.
@@ -114,7 +117,7 @@ impl ToolResult {
     #[must_use]
     pub fn with_output(mut self, output: impl Into<Output>) -> Self {
         self.output = output.into();
-        self.private.returned = None;
+        (self.private.returned, self.private.uncut) = (None, None);
         self
     }
 
@@ -128,6 +131,18 @@ impl ToolResult {
     pub(crate) fn with_repairs(mut self, repairs: Vec<Repair>) -> Self {
         self.private.repairs = repairs;
         self
+    }
+
+    /// The output before the size cap.
+    pub(crate) fn uncut(&self) -> &Output {
+        self.private.uncut.as_ref().unwrap_or(&self.output)
+    }
+
+    pub(crate) fn cut_to(&mut self, limit: usize) {
+        if let Some(cut) = self.output.cut_to(limit) {
+            let whole = std::mem::replace(&mut self.output, cut);
+            self.private.uncut.get_or_insert(whole);
+        }
     }
 
     pub(crate) fn show(&mut self, output: Output) {
@@ -154,6 +169,7 @@ impl Failure {
             Self::InvocationLimit(_) => "invocation_limit",
             Self::ExceptionLimit(_) => "exception_limit",
             Self::Denied(_) => "denied",
+            Self::Refused(_) => "refused",
             Self::Timeout(_) => "timeout",
             Self::Panic(_) => "panic",
             Self::Interrupted => "interrupted",
@@ -182,6 +198,7 @@ impl fmt::Display for Failure {
                 f,
                 "The call was denied. The tool did not run. Reason: {reason}"
             ),
+            Self::Refused(message) => f.write_str(message),
             Self::Timeout(limit) => write!(
                 f,
                 "The tool did not finish within {limit:?}. It may have had an effect."

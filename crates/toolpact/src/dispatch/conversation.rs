@@ -102,7 +102,7 @@ impl<C: Send + Sync> Conversation<C> {
     }
 
     /// Runs the calls one after another. One that waits for the application does not hold up the
-    /// rest; in [`respond_in_order`](Self::respond_in_order) it does.
+    /// rest; in [`respond_to_turn_in_order`](Self::respond_to_turn_in_order) it does.
     pub async fn call_in_order(&self, calls: impl IntoIterator<Item = ToolCall>) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
         let calls: Vec<_> = calls.into_iter().collect();

@@ -7,7 +7,7 @@ use serde_json::{Value, value::RawValue};
 
 use super::errors::RegistryError;
 use crate::{
-    envelope::renamed,
+    envelope::{renamed, without_output_schema},
     json::Json,
     provider::{MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Provider},
     spec::Spec,
@@ -63,6 +63,13 @@ impl Declarations {
 
 fn parsed(declaration: &RawValue) -> Json {
     Json::parse(declaration.get()).expect("a declaration nests no deeper than a document may")
+}
+
+/// For a tool whose results no longer have the form of its `returns`.
+pub(super) fn withdraw_output_schemas(spec: &mut Spec) {
+    for declaration in spec.declarations.values_mut() {
+        *declaration = without_output_schema(parsed(declaration)).to_raw();
+    }
 }
 
 fn declaration(

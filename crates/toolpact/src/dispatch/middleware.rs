@@ -3,7 +3,11 @@
 use std::{fmt, sync::Arc};
 
 use super::{futures::Boxed, outcome::Outcome};
-use crate::{call::ToolCall, output::Output, result::ToolResult, tool_error::ToolError};
+use crate::{
+    call::ToolCall,
+    output::Output,
+    result::{Failure, ToolResult},
+};
 
 /// Inspects, changes, refuses or answers calls. It stands outside validation, limits and approval,
 /// so it sees every call, and cannot get one past them.
@@ -83,11 +87,11 @@ impl<'a, C> Request<'a, C> {
 
     /// Fails the call without running it. The model reads `message`.
     pub fn refuse(self, message: impl Into<String>) -> Outcome {
-        ToolResult::failed(&self.call, ToolError::for_model(message)).into()
+        ToolResult::of_failure(&self.call, Failure::Refused(message.into())).into()
     }
 
     /// Answers the call without running it.
-    pub fn reply(self, output: impl Into<Output>) -> Outcome {
+    pub fn answer(self, output: impl Into<Output>) -> Outcome {
         ToolResult::done(&self.call, output).into()
     }
 }

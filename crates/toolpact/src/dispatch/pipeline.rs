@@ -64,10 +64,8 @@ pub(super) fn delivered<C>(
     claim: &Claim<'_>,
     mut result: ToolResult,
 ) -> Outcome {
-    if let Some(cut) =
-        (registry.settings.max_result_bytes).and_then(|limit| result.output().cut_to(limit))
-    {
-        result.show(cut);
+    if let Some(limit) = registry.settings.max_result_bytes {
+        result.cut_to(limit);
     }
     claim.finish(&result);
     result.into()

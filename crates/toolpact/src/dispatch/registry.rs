@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use indexmap::IndexMap;
 
 use super::{
-    declarations::Declarations,
+    declarations::{Declarations, withdraw_output_schemas},
     errors::RegistryError,
     middleware::{Layer, Middleware},
     toolset::{Member, Runner, ToolInfo, Toolset, ToolsetInfo},
@@ -166,15 +166,18 @@ impl<C> Registry<C> {
         self
     }
 
-    /// Changes how a tool's successful results are shown to the model.
+    /// Changes how a tool's successful results are shown to the model, and so takes the output
+    /// schema out of its declarations.
     /// [`ToolResult::returned`](crate::ToolResult::returned) keeps the original.
-    pub fn show_result(
+    pub fn format_result(
         mut self,
         tool: &str,
-        show: impl Fn(&Output) -> Output + Send + Sync + 'static,
+        format: impl Fn(&Output) -> Output + Send + Sync + 'static,
     ) -> Result<Self, RegistryError> {
         let index = self.index_of(tool)?;
-        Arc::make_mut(&mut self.tools)[index].show = Some(Arc::new(show));
+        let entry = &mut Arc::make_mut(&mut self.tools)[index];
+        entry.show = Some(Arc::new(format));
+        withdraw_output_schemas(Arc::make_mut(&mut entry.info.spec));
         Ok(self)
     }
 

@@ -71,25 +71,24 @@ impl Exchange {
 }
 
 impl<C: Send + Sync> Conversation<C> {
-    /// Takes the calls out of a provider's whole response, and runs them concurrently. It is an
+    /// Takes the calls out of the body of a provider's response, and runs them concurrently. It is an
     /// error until the last response has been [`Reply::Ready`] or [abandoned](Self::abandon).
     pub async fn respond(
         &self,
         provider: Provider,
-        response: &Value,
+        body: &str,
     ) -> Result<Reply, ConversationError> {
-        self.respond_to(Turn::from_response(provider, response)?)
-            .await
+        self.respond_to_turn(Turn::from_json(provider, body)?).await
     }
 
-    /// As [`respond`](Self::respond), for a turn that was streamed or read from text.
-    pub async fn respond_to(&self, turn: Turn) -> Result<Reply, ConversationError> {
+    /// As [`respond`](Self::respond), for a turn that was streamed or has been read already.
+    pub async fn respond_to_turn(&self, turn: Turn) -> Result<Reply, ConversationError> {
         self.begin(turn, false)?;
         self.resume().await
     }
 
     /// Runs a turn's calls one after another. A call that waits holds up those after it.
-    pub async fn respond_in_order(&self, turn: Turn) -> Result<Reply, ConversationError> {
+    pub async fn respond_to_turn_in_order(&self, turn: Turn) -> Result<Reply, ConversationError> {
         self.begin(turn, true)?;
         self.resume().await
     }

@@ -18,6 +18,9 @@ pub fn check_snapshots(folder: &Path, contracts: &[(&str, &str)], assert: fn(&st
                     "new"
                 };
                 problems.push(format!("{what}: snapshots/{file}"));
+            } else {
+                // insta leaves the proposal of a failed run behind.
+                fs::remove_file(folder.join(format!("{file}.new"))).ok();
             }
             written.insert(file);
         }
@@ -34,6 +37,10 @@ pub fn check_snapshots(folder: &Path, contracts: &[(&str, &str)], assert: fn(&st
         let is_ours = contracts
             .iter()
             .any(|(stem, _)| file.starts_with(&format!("{stem}__")));
+        let proposed = file.strip_suffix(".new");
+        if is_ours && proposed.is_some_and(|snapshot| !written.contains(snapshot)) {
+            fs::remove_file(folder.join(&file)).ok();
+        }
         let is_stale = is_ours && file.ends_with(".snap") && !written.contains(&file);
         if is_stale && !(is_accepting && fs::remove_file(folder.join(&file)).is_ok()) {
             problems.push(format!("removed from the contract: snapshots/{file}"));

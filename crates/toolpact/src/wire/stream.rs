@@ -60,7 +60,7 @@ impl TurnStream {
     /// # Errors
     ///
     /// The stream did not reach its end, or an error of [`TurnStream::push`] or
-    /// [`Turn::from_response`].
+    /// [`Turn::from_value`].
     pub fn finish(self) -> Result<Turn, WireError> {
         let assembled = self.assembler?.finish()?;
         Turn::read(self.provider, &assembled.response, assembled.arguments)

@@ -25,7 +25,7 @@ use crate::{call::ToolCall, provider::Provider, result::ToolResult, text::quoted
 /// let response = json!({"role": "assistant", "stop_reason": "tool_use", "content": [
 ///     {"type": "tool_use", "id": "toolu_1", "name": "get_weather", "input": {"city": "Oslo"}},
 /// ]});
-/// let turn = Turn::from_response(Provider::Anthropic, &response)?;
+/// let turn = Turn::from_value(Provider::Anthropic, &response)?;
 /// let call = &turn.calls()[0];
 /// assert_eq!(call.arguments(), r#"{"city":"Oslo"}"#);
 ///
@@ -51,7 +51,7 @@ impl Turn {
     ///
     /// An error body, another provider's response, or a turn with calls that the model did not get
     /// to finish.
-    pub fn from_response(provider: Provider, response: &Value) -> Result<Self, WireError> {
+    pub fn from_value(provider: Provider, response: &Value) -> Result<Self, WireError> {
         Self::read(provider, response, Vec::new())
     }
 
@@ -59,7 +59,7 @@ impl Turn {
     ///
     /// # Errors
     ///
-    /// Those of [`Turn::from_response`], and text that is not JSON.
+    /// Those of [`Turn::from_value`], and text that is not JSON.
     pub fn from_json(provider: Provider, response: &str) -> Result<Self, WireError> {
         let text = response.trim_start_matches('\u{feff}');
         let not_json = |error: serde_json::Error| match error.to_string() {

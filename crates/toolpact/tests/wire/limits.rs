@@ -189,7 +189,7 @@ fn deep_json() {
                 "100 levels"
             );
         }
-        assert_refused!(Turn::from_response(provider, &deep), Limit, "100 levels");
+        assert_refused!(Turn::from_value(provider, &deep), Limit, "100 levels");
         assert_refused!(
             TurnStream::new(provider).push(&json!({"error": deep})),
             Limit,
@@ -210,6 +210,6 @@ fn the_deepest_arguments_that_a_tool_takes_pass_and_can_be_stored() {
 
 #[test]
 fn a_huge_error_message_is_shortened() {
-    let error = Turn::from_response(OpenAi, &json!({"error": "雨".repeat(100_000)})).unwrap_err();
+    let error = Turn::from_value(OpenAi, &json!({"error": "雨".repeat(100_000)})).unwrap_err();
     assert!(error.to_string().len() < 1100);
 }

@@ -119,7 +119,7 @@ fn a_turn_that_hit_its_token_limit_gives_its_text_but_no_call() {
         (Ollama, "/done_reason", "length"),
     ] {
         let read = |calls: &[Call]| {
-            Turn::from_response(provider, &changed(provider, calls, pointer, reason.into()))
+            Turn::from_value(provider, &changed(provider, calls, pointer, reason.into()))
         };
         assert_refused!(read(&two_calls()), CutShort, reason);
         assert_eq!(read(&[]).unwrap().text(), TEXT);
@@ -144,14 +144,10 @@ fn a_call_that_the_provider_dropped_is_not_taken_for_a_final_answer() {
         (Bedrock, "/stopReason", "malformed_tool_use"),
     ] {
         let response = changed(provider, &[], pointer, reason.into());
-        assert_refused!(Turn::from_response(provider, &response), CutShort, reason);
+        assert_refused!(Turn::from_value(provider, &response), CutShort, reason);
     }
     let response = changed(OpenAi, &[], "/choices/0/finish_reason", "tool_calls".into());
-    assert_refused!(
-        Turn::from_response(OpenAi, &response),
-        Malformed,
-        "has none"
-    );
+    assert_refused!(Turn::from_value(OpenAi, &response), Malformed, "has none");
 }
 
 #[test]
@@ -198,7 +194,7 @@ fn an_error_body_is_reported_in_the_providers_words() {
             "Invalid.",
         ),
     ] {
-        assert_refused!(Turn::from_response(provider, &body), Provider, words);
+        assert_refused!(Turn::from_value(provider, &body), Provider, words);
     }
 }
 
@@ -206,7 +202,7 @@ fn an_error_body_is_reported_in_the_providers_words() {
 fn another_providers_response_is_refused_by_name() {
     for &provider in Provider::ALL {
         for &other in Provider::ALL.iter().filter(|other| **other != provider) {
-            let result = Turn::from_response(provider, &whole(other, &two_calls()));
+            let result = Turn::from_value(provider, &whole(other, &two_calls()));
             assert_refused!(result, Malformed, &format!("the form of `{other}`"));
         }
         for text in ["null", "[]", "{}", "7"] {
@@ -246,7 +242,7 @@ fn a_shape_that_may_hide_a_call_is_refused() {
         ),
     ] {
         let response = changed(provider, &two_calls(), pointer, value);
-        assert_refused!(Turn::from_response(provider, &response), Malformed, words);
+        assert_refused!(Turn::from_value(provider, &response), Malformed, words);
     }
 }
 
@@ -276,7 +272,7 @@ fn what_a_request_would_refuse_does_not_go_back() {
         ),
     ] {
         assert_json(
-            answered(&Turn::from_response(provider, &response).unwrap()),
+            answered(&Turn::from_value(provider, &response).unwrap()),
             expected,
         );
     }
@@ -286,7 +282,7 @@ fn what_a_request_would_refuse_does_not_go_back() {
 fn a_compatible_server_may_send_an_object_for_arguments() {
     let calls = json!([{"function": {"name": "weather", "arguments": {"city": "Oslo"}}}]);
     let response = changed(OpenAi, &two_calls(), "/choices/0/message/tool_calls", calls);
-    let turn = Turn::from_response(OpenAi, &response).unwrap();
+    let turn = Turn::from_value(OpenAi, &response).unwrap();
     assert_eq!(
         calls_of(&turn),
         [["call00001", "weather", r#"{"city":"Oslo"}"#]]
@@ -305,6 +301,6 @@ fn mcp_takes_a_request_or_its_params() {
         json!({"method": "prompts/get", "params": {"name": "now"}}),
         json!({"name": "now", "input": {}}),
     ] {
-        assert_refused!(Turn::from_response(Mcp, &other), Malformed, "`tools/call`");
+        assert_refused!(Turn::from_value(Mcp, &other), Malformed, "`tools/call`");
     }
 }

@@ -147,5 +147,5 @@ pub fn whole(provider: Provider, calls: &[Call]) -> Value {
 }
 
 pub fn turn(provider: Provider, calls: &[Call]) -> Turn {
-    Turn::from_response(provider, &whole(provider, calls)).unwrap()
+    Turn::from_value(provider, &whole(provider, calls)).unwrap()
 }

@@ -28,7 +28,7 @@ fn so_do_arguments_that_were_a_value() {
     let whole: Value = serde_json::from_str(&response(WRITTEN)).unwrap();
     let part = json!({"functionCall": {"name": "get", "args": whole["content"][0]["input"]}});
     for turn in [
-        Turn::from_response(Anthropic, &whole),
+        Turn::from_value(Anthropic, &whole),
         streamed(Gemini, &[gemini_chunk(part), gemini_end("STOP")]),
     ] {
         assert_eq!(turn.unwrap().calls()[0].arguments(), NORMAL);
@@ -42,7 +42,7 @@ fn so_does_a_structured_result_while_its_text_keeps_its_order() {
         total: f64,
         id: u128,
     }
-    let turn = Turn::from_response(Mcp, &json!({"name": "get"})).unwrap();
+    let turn = Turn::from_value(Mcp, &json!({"name": "get"})).unwrap();
     let output = Output::json(&Order {
         total: 1.5,
         id: 1 << 64,

@@ -48,7 +48,7 @@ impl Middleware<()> for Obedient {
     async fn handle(&self, request: Request<'_, ()>) -> Outcome {
         match request.call().id() {
             "refuse" => request.refuse("Not today."),
-            "reply" => request.reply("From the cache."),
+            "reply" => request.answer("From the cache."),
             "panic" => panic!("secret"),
             _ => {
                 let _ = request.run().await;
@@ -114,6 +114,10 @@ async fn middleware_refuses_answers_or_panics_without_the_handler() {
     assert!(matches!(
         outcomes[..],
         [Outcome::Failed(_), Outcome::Done(_), Outcome::Failed(_)]
+    ));
+    assert!(matches!(
+        outcomes[0].result().unwrap().failure(),
+        Some(toolpact::Failure::Refused(_))
     ));
     assert_eq!(mock.calls(), []);
 }

@@ -16,7 +16,7 @@ async fn one_call_goes_from_a_response_to_its_messages() {
     let conversation = shop().0.conversation(());
     let exchange = ready(
         conversation
-            .respond(Provider::OpenAi, &response)
+            .respond(Provider::OpenAi, &response.to_string())
             .await
             .unwrap(),
     );
@@ -30,7 +30,9 @@ async fn one_call_goes_from_a_response_to_its_messages() {
         Err(ConversationError::NoTurn)
     ));
     assert!(matches!(
-        conversation.respond(Provider::Anthropic, &response).await,
+        conversation
+            .respond(Provider::Anthropic, &response.to_string())
+            .await,
         Err(ConversationError::Wire(_))
     ));
 }
@@ -49,7 +51,7 @@ async fn a_response_pauses_and_resumes_across_restarts() {
     assert_eq!(
         paused(
             conversation
-                .respond(Provider::Anthropic, &response)
+                .respond(Provider::Anthropic, &response.to_string())
                 .await
                 .unwrap()
         ),
@@ -86,7 +88,7 @@ async fn in_order_a_waiting_call_holds_up_the_rest() {
     let conversation = registry.conversation(());
     let turn = turn(&[("rules", "{}"), ("cancel", ORDER), ("refund", SMALL)]);
     assert_eq!(
-        paused(conversation.respond_in_order(turn).await.unwrap()),
+        paused(conversation.respond_to_turn_in_order(turn).await.unwrap()),
         ["c1"]
     );
     let (conversation, _) = restored(&registry, &stored(&conversation));
@@ -102,7 +104,7 @@ async fn in_order_a_waiting_call_holds_up_the_rest() {
 #[tokio::test]
 async fn a_new_response_cannot_wipe_out_results_that_the_model_has_not_had() {
     let conversation = shop().0.conversation(());
-    let refund = || conversation.respond_to(turn(&[("refund", LARGE)]));
+    let refund = || conversation.respond_to_turn(turn(&[("refund", LARGE)]));
     paused(refund().await.unwrap());
     assert!(matches!(
         refund().await,
@@ -124,7 +126,7 @@ async fn a_new_response_cannot_wipe_out_results_that_the_model_has_not_had() {
 async fn a_cancelled_response_keeps_what_finished_and_runs_nothing_twice() {
     let (registry, mock) = shop();
     let conversation = registry.with(hanging("slow")).unwrap().conversation(());
-    let running = started(conversation.respond_to(turn(&[("slow", "{}"), ("refund", SMALL)])));
+    let running = started(conversation.respond_to_turn(turn(&[("slow", "{}"), ("refund", SMALL)])));
     assert!(paused(conversation.resume().await.unwrap()).is_empty());
     assert!(matches!(
         conversation.abandon(""),
@@ -144,7 +146,12 @@ async fn an_abandoned_response_is_answered_and_runs_nothing_more() {
     let conversation = registry.conversation(());
     let apart = park(&conversation, "apart", "cancel", ORDER).await;
     let calls = [("rules", "{}"), ("cancel", ORDER), ("refund", SMALL)];
-    paused(conversation.respond_in_order(turn(&calls)).await.unwrap());
+    paused(
+        conversation
+            .respond_to_turn_in_order(turn(&calls))
+            .await
+            .unwrap(),
+    );
     assert_eq!(
         texts(&conversation.abandon("Stopped.").unwrap()),
         ["30 days", STOPPED, STOPPED]
@@ -156,7 +163,7 @@ async fn an_abandoned_response_is_answered_and_runs_nothing_more() {
 
     paused(
         conversation
-            .respond_to(turn(&[("ask", QUESTION)]))
+            .respond_to_turn(turn(&[("ask", QUESTION)]))
             .await
             .unwrap(),
     );
@@ -177,7 +184,7 @@ async fn racing_responses_never_get_each_others_results() {
         let replies = race(4, |order| {
             let conversation = conversation.clone();
             let turn = turn(&[("lookup", &format!(r#"{{"order":{}}}"#, order + 1))]);
-            async move { conversation.respond_to(turn).await }
+            async move { conversation.respond_to_turn(turn).await }
         });
         for (order, reply) in replies.await.into_iter().enumerate() {
             if !matches!(reply, Err(ConversationError::UnfinishedTurn)) {
@@ -196,7 +203,7 @@ async fn of_tasks_that_approve_and_resume_exactly_one_gets_the_messages() {
         let conversation = Arc::new(shop().0.conversation(()));
         let ids = paused(
             conversation
-                .respond_to(turn(&[("cancel", ORDER); 4]))
+                .respond_to_turn(turn(&[("cancel", ORDER); 4]))
                 .await
                 .unwrap(),
         );
@@ -216,4 +223,51 @@ async fn of_tasks_that_approve_and_resume_exactly_one_gets_the_messages() {
             [["cancelled 7"; 4]]
         );
     }
+}
+
+#[tokio::test]
+async fn a_repeated_key_in_a_response_is_refused() {
+    let body = r#"{"role": "assistant", "stop_reason": "tool_use", "content": [
+        {"type": "tool_use", "id": "a", "name": "lookup", "input": {"order": 1, "order": 2}}]}"#;
+    let (registry, mock) = shop();
+    let exchange = ready(
+        registry
+            .conversation(())
+            .respond(Provider::Anthropic, body)
+            .await
+            .unwrap(),
+    );
+    assert!(exchange.results()[0].is_error());
+    assert_eq!(mock.calls(), []);
+}
+
+#[tokio::test]
+async fn an_mcp_result_always_meets_the_declared_output_schema() {
+    let declared_and_sent = async |registry: toolpact::Registry<()>| {
+        let declared = registry.declarations(Provider::Mcp).unwrap().to_value();
+        let request = format!(r#"{{"name": "lookup", "arguments": {ORDER}}}"#);
+        let exchange = ready(
+            registry
+                .conversation(())
+                .respond(Provider::Mcp, &request)
+                .await
+                .unwrap(),
+        );
+        (
+            declared[0].get("outputSchema").is_some(),
+            exchange.messages()[0].get("structuredContent").cloned(),
+        )
+    };
+    assert_eq!(
+        declared_and_sent(shop().0.max_result_bytes(5)).await,
+        (true, Some(json!({"total": 700})))
+    );
+    let hidden = shop()
+        .0
+        .format_result("lookup", |_| "Found it.".into())
+        .unwrap();
+    assert_eq!(
+        declared_and_sent(hidden.max_result_bytes(5)).await,
+        (false, None)
+    );
 }

@@ -74,7 +74,7 @@ async fn the_cap_cuts_at_a_character_and_says_so() {
 async fn a_hook_changes_what_the_model_reads_of_one_tool() {
     let registry = shop()
         .0
-        .show_result("lookup", |output| format!("<{output}>").into())
+        .format_result("lookup", |output| format!("<{output}>").into())
         .unwrap();
     let calls = [call("a", "lookup", ORDER), call("b", "rules", "")];
     let outcomes = registry.conversation(()).call_all(calls).await;
@@ -92,7 +92,7 @@ async fn a_hook_changes_what_the_model_reads_of_one_tool() {
 async fn a_hook_that_panics_does_not_make_a_paid_refund_look_failed() {
     let registry = shop()
         .0
-        .show_result("refund", |_| panic!("no template"))
+        .format_result("refund", |_| panic!("no template"))
         .unwrap();
     let Outcome::Done(result) = registry
         .conversation(())

@@ -14,7 +14,7 @@ async fn version_1_is_written_and_read() {
     let conversation = registry.conversation(());
     paused(
         conversation
-            .respond_in_order(turn(&[
+            .respond_to_turn_in_order(turn(&[
                 ("refund", SMALL),
                 ("refund", LARGE),
                 ("rules", "{}"),
@@ -130,7 +130,7 @@ async fn restored_calls_meet_todays_contract() {
         ("refund", LARGE),
         ("ask", QUESTION),
     ];
-    paused(conversation.respond_to(turn(&calls)).await.unwrap());
+    paused(conversation.respond_to_turn(turn(&calls)).await.unwrap());
     let (registry, mock) = revised_shop();
     let (conversation, refused) = restored(&registry, &stored(&conversation));
     assert_eq!(

@@ -120,7 +120,7 @@ pub fn response(calls: &[(&str, &str)]) -> Value {
 }
 
 pub fn turn(calls: &[(&str, &str)]) -> Turn {
-    Turn::from_response(Provider::Anthropic, &response(calls)).unwrap()
+    Turn::from_value(Provider::Anthropic, &response(calls)).unwrap()
 }
 
 #[track_caller]

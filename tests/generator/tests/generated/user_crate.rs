@@ -109,6 +109,10 @@ impl UserCrate {
     #[track_caller]
     fn accept(&self) {
         self.test("always", true);
+        for file in fs::read_dir(self.0.join("snapshots")).unwrap() {
+            let file = file.unwrap().path();
+            assert_eq!(file.extension().unwrap(), "snap", "{}", file.display());
+        }
     }
 
     #[track_caller]

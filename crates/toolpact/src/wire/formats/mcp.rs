@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     json::Json,
+    output::Part,
     wire::{
         answer::{Answer, Attachment, Piece},
         budget::Budget,
@@ -66,12 +67,18 @@ fn own_turn(request: &Value) -> Result<OwnTurn, WireError> {
 
 fn result(answer: &Answer<'_>) -> Value {
     let pieces = answer.pieces(|media| Some(media_block(media)));
-    let objects = pieces.iter().filter_map(|piece| match piece {
-        Piece::Json(text) => Json::parse(text)
-            .ok()
-            .filter(|json| json.as_object().is_some()),
-        _ => None,
-    });
+    // Clients refuse a result that does not meet the output schema, so the size cap spares this.
+    let objects = answer
+        .result
+        .uncut()
+        .parts()
+        .iter()
+        .filter_map(|part| match part {
+            Part::Json(text) => Json::parse(text)
+                .ok()
+                .filter(|json| json.as_object().is_some()),
+            _ => None,
+        });
     let objects: Vec<_> = objects.collect();
     let blocks = pieces.into_iter().map(|piece| match piece {
         Piece::Text(text) => json!({"type": "text", "text": text}),
