@@ -4,7 +4,11 @@ mod call_log;
 mod commands;
 mod contract;
 mod exit;
+#[allow(dead_code)]
+mod revision;
 mod terminal;
+#[allow(dead_code)]
+mod tokens;
 
 use std::process::ExitCode;
 
