@@ -27,5 +27,5 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    exit::code(Cli::parse().command.run())
+    exit::code(Cli::parse().command.run::<Cli>())
 }

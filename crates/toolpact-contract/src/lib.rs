@@ -28,6 +28,8 @@ pub use diagnostic::{Diagnostic, Severity, printable};
 pub use embed::{Embedding, embed};
 pub use keywords::described;
 pub use model::{Contract, Document, Example, NamedType, Span, TYPES_KEY, Tool};
-pub use read::{Checked, DEFAULT_PROVIDERS, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, load};
+pub use read::{
+    Checked, DEFAULT_PROVIDERS, EDITOR_SCHEMA, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, load,
+};
 pub use source::{DecodeError, Source, SourceError, decode};
 pub use yaml::to_yaml;

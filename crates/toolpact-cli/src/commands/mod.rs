@@ -1,7 +1,9 @@
 //! One module per command.
 
 mod check;
+mod completions;
 mod import;
+mod init;
 mod schema;
 mod validate;
 
@@ -9,6 +11,8 @@ use crate::exit::Outcome;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Add a contract, its build step, a handler and a snapshot test to a crate
+    Init(init::Init),
     /// Report all that the build would, without compiling
     Check(check::Check),
     /// Print the tools as one provider receives them
@@ -17,11 +21,15 @@ pub enum Command {
     Import(import::Import),
     /// Read logged calls as the tools would
     Validate(validate::Validate),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Completions),
 }
 
 impl Command {
-    pub fn run(self) -> Outcome {
+    pub fn run<Cli: clap::CommandFactory>(self) -> Outcome {
         match self {
+            Self::Init(command) => command.run(),
+            Self::Completions(command) => command.run::<Cli>(),
             Self::Check(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Import(command) => command.run(),

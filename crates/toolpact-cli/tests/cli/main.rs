@@ -4,6 +4,7 @@ mod check;
 mod import_forms;
 mod import_mends;
 mod import_structure;
+mod init;
 mod schema;
 mod validate;
 

@@ -1,5 +1,7 @@
 //! Reads a contract's top level.
 
+#[cfg(test)]
+mod editor_schema_tests;
 mod lints;
 mod no_tool;
 mod policy;
@@ -23,6 +25,9 @@ use crate::{
 
 /// The providers of a contract that lists none.
 pub const DEFAULT_PROVIDERS: &[Provider] = &[Provider::OpenAi, Provider::Anthropic, Provider::Mcp];
+
+/// A JSON Schema of the contract format, for editors. It knows keys and kinds of values only.
+pub const EDITOR_SCHEMA: &str = include_str!("contract.schema.json");
 
 const CONTRACT_KEYS: &[&str] = &[
     "version",

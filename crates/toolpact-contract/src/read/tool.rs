@@ -13,7 +13,7 @@ use crate::{
     yaml::{Entry, Node, Value},
 };
 
-const TOOL_KEYS: &[&str] = &[
+pub(super) const TOOL_KEYS: &[&str] = &[
     "name",
     "title",
     "description",
@@ -42,14 +42,14 @@ const FOREIGN_KEYS: &[(&str, &str)] = &[
     ("outputSchema", "returns"),
 ];
 
-const ANNOTATION_KEYS: &[&str] = &[
+pub(super) const ANNOTATION_KEYS: &[&str] = &[
     "title",
     "readOnlyHint",
     "destructiveHint",
     "idempotentHint",
     "openWorldHint",
 ];
-const EXAMPLE_KEYS: &[&str] = &["prompt", "arguments"];
+pub(super) const EXAMPLE_KEYS: &[&str] = &["prompt", "arguments"];
 
 /// The most characters of a portable tool's name.
 pub const MAX_NAME_LENGTH: usize = 64;

@@ -1,0 +1,204 @@
+//! `toolpact init`
+
+mod handler;
+mod manifest;
+mod origin;
+mod package;
+mod plan;
+mod rust;
+
+use std::path::{Path, PathBuf};
+
+use toolpact_contract::{EDITOR_SCHEMA, Source};
+
+use self::{origin::OriginFlags, package::Package, plan::Plan};
+use crate::{
+    contract,
+    exit::{Failure, Outcome, Verdict},
+    terminal,
+};
+
+const CONTRACT: &str = "tools.yaml";
+const STARTER: &str = include_str!("starter/tools.yaml");
+const SCHEMA_FILE: &str = "tools.schema.json";
+const BUILD_CALL: &str = "toolpact_build::compile(\"tools.yaml\");";
+const TOOLS_MODULE: &str =
+    "//! The types and the `Handler` trait of `tools.yaml`.\n\ntoolpact::include_tools!();\n";
+const SNAPSHOT_TEST: &str =
+    "//! Holds all that a model reads to `snapshots/`.\n\ntoolpact::snapshot_tools!();\n";
+
+#[derive(clap::Args)]
+pub struct Init {
+    /// The folder of the crate's Cargo.toml
+    #[arg(default_value = ".", value_name = "CRATE")]
+    folder: PathBuf,
+    #[command(flatten)]
+    origin: OriginFlags,
+}
+
+/// The generator's files for the crate's contract, by name.
+struct Generated(Vec<(String, String)>);
+
+impl Init {
+    pub fn run(self) -> Outcome {
+        let package = Package::at(&self.folder)?;
+        let mut plan = Plan::new(&package.folder);
+        let source = contract_source(&package, &mut plan)?;
+        let generated = Generated::from(&source)?;
+        add_build_call(&package, &mut plan)?;
+        add_handler(&package, &source, &generated, &mut plan)?;
+        let test = add_snapshots(&package, &generated, &mut plan)?;
+        manifest::edit(&package, &self.origin, test.as_deref(), &mut plan)?;
+        plan.carry_out()?;
+        Ok(Verdict::Fine)
+    }
+}
+
+impl Generated {
+    fn from(source: &Source) -> Result<Self, Failure> {
+        let files = toolpact_build::__private::generate(&contract::require(source)?, "tools");
+        files.map(Self).map_err(|diagnostics| {
+            terminal::show(&diagnostics, source);
+            Failure::new(format!("{} has errors", source.path))
+        })
+    }
+
+    fn file(&self, name: &str) -> &str {
+        let file = self.0.iter().find(|(found, _)| found == name);
+        &file.expect("the generator writes this file").1
+    }
+}
+
+fn contract_source(package: &Package, plan: &mut Plan) -> Result<Source, Failure> {
+    if !plan.exists(SCHEMA_FILE) {
+        plan.create(SCHEMA_FILE, EDITOR_SCHEMA);
+    }
+    if !plan.exists(CONTRACT) {
+        plan.create(CONTRACT, STARTER);
+        return Ok(Source::new(CONTRACT, STARTER));
+    }
+    let source = Source::read(&package.folder.join(CONTRACT)).map_err(Failure::new)?;
+    if !source.text.contains("$schema=") && !plan.exists(SCHEMA_FILE) {
+        let line = STARTER.lines().next().unwrap_or_default();
+        plan.note(format!(
+            "for completion in an editor, start {CONTRACT} with `{line}`"
+        ));
+    }
+    Ok(source)
+}
+
+fn add_build_call(package: &Package, plan: &mut Plan) -> Result<(), Failure> {
+    let Some(script) = &package.build_script else {
+        if plan.exists("build.rs") || package.manifest_says_false("build") {
+            return Err(Failure::new(
+                "Cargo.toml turns the build script off; remove its `build = false`",
+            ));
+        }
+        plan.create(
+            "build.rs",
+            format!("//! Generates the tools' Rust.\n\nfn main() {{\n    {BUILD_CALL}\n}}\n"),
+        );
+        return Ok(());
+    };
+    let text = plan::read(script)?;
+    if rust::compiles_contract(&text, CONTRACT) {
+        return Ok(());
+    }
+    let edited = rust::with_first_statement(&text, BUILD_CALL).ok_or_else(|| {
+        Failure::new(format!(
+            "{} is not Rust with a `fn main`; make it call `{BUILD_CALL}`, and run this again",
+            script.display()
+        ))
+    })?;
+    if !text.contains("rerun-if-") {
+        plan.note(format!(
+            "Cargo now reruns the build script when {CONTRACT} changes, and no longer on every \
+             change; print `cargo::rerun-if-changed=PATH` for any other file that it reads"
+        ));
+    }
+    plan.edit(script, &text, edited);
+    Ok(())
+}
+
+fn add_handler(
+    package: &Package,
+    source: &Source,
+    generated: &Generated,
+    plan: &mut Plan,
+) -> Result<(), Failure> {
+    if package.calls_macro("include_tools") {
+        return Ok(());
+    }
+    let (root, folder) = (&package.root, package.root.with_file_name(""));
+    let text = plan::read(root)?;
+    let taken = rust::item_names(&text)
+        .map_err(|cause| Failure::new(format!("{} is not Rust: {cause}", root.display())))?;
+    let is_free = |name: &str| {
+        !taken.iter().any(|taken| taken == name)
+            && !plan.exists(folder.join(format!("{name}.rs")))
+            && !plan.exists(folder.join(name).join("mod.rs"))
+    };
+    let (tools, handler) = (
+        free_name("tools", is_free),
+        free_name("tool_handler", is_free),
+    );
+    let methods = match source.text.lines().eq(STARTER.lines()) {
+        true => handler::STARTER_METHODS.to_owned(),
+        false => handler::unwritten_methods(generated.file("tools.rs")),
+    };
+    plan.create(folder.join(format!("{tools}.rs")), TOOLS_MODULE);
+    plan.create(
+        folder.join(format!("{handler}.rs")),
+        handler::module(&tools, &methods),
+    );
+    let visibility = if package.is_library { "pub " } else { "" };
+    let mut lines = [handler, tools].map(|name| format!("{visibility}mod {name};"));
+    lines.sort();
+    let edited = rust::with_first_items(&text, &lines.join("\n"))
+        .ok_or_else(|| Failure::new(format!("{} has no place for a `mod` line", root.display())))?;
+    plan.edit(root, &text, edited);
+    Ok(())
+}
+
+/// Gives the name of the test, if it added one.
+fn add_snapshots(
+    package: &Package,
+    generated: &Generated,
+    plan: &mut Plan,
+) -> Result<Option<String>, Failure> {
+    // Once a crate has the test, a missing snapshot is a change that awaits its review.
+    if package.calls_macro("snapshot_tools") {
+        return Ok(None);
+    }
+    let name = free_name("tool_snapshots", |name| {
+        !plan.exists(format!("tests/{name}.rs")) && !plan.exists(format!("tests/{name}/main.rs"))
+    });
+    let test = format!("tests/{name}.rs");
+    plan.create(&test, SNAPSHOT_TEST);
+
+    let member = package.folder.strip_prefix(&package.workspace);
+    let origin = slashed(&member.unwrap_or(Path::new("")).join(test));
+    let snapshots: Vec<(String, String)> =
+        serde_json::from_str(generated.file("tools.snapshots.json")).map_err(Failure::new)?;
+    for (name, text) in snapshots {
+        let file = format!("snapshots/{name}.snap");
+        if !plan.exists(&file) {
+            let text = text.trim_end();
+            plan.create(file, format!("---\nsource: {origin}\n---\n{text}\n"));
+        }
+    }
+    Ok(Some(name))
+}
+
+fn free_name(wanted: &str, is_free: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.to_owned();
+    while !is_free(&name) {
+        name.insert_str(0, "llm_");
+    }
+    name
+}
+
+/// A path as files that are shared between systems write it.
+fn slashed(path: &Path) -> String {
+    (path.to_string_lossy()).replace(std::path::MAIN_SEPARATOR, "/")
+}
