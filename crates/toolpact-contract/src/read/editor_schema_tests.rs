@@ -57,7 +57,7 @@ fn sample() -> Value {
     json!({
         "providers": [],
         "lints": {},
-        "types": {"T": {"fields": {"a": {}}}},
+        "types": {"T": {"fields": {"a": {"contains": {}}}}},
         "no_tool_examples": [{"prompt": "Hello."}],
         "tools": [{"name": "a", "description": "Acts.", "annotations": {}, "examples": [{}]}],
     })
