@@ -1,6 +1,6 @@
 //! The contract that a command works on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use toolpact_contract::{Contract, Source};
 
@@ -14,6 +14,10 @@ pub struct ContractFile {
 }
 
 impl ContractFile {
+    pub fn path(&self) -> &Path {
+        &self.file
+    }
+
     pub fn read(&self) -> Result<Source, Failure> {
         Source::read(&self.file).map_err(Failure::new)
     }

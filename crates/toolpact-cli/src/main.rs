@@ -3,8 +3,8 @@
 mod call_log;
 mod commands;
 mod contract;
+mod eval;
 mod exit;
-#[allow(dead_code)]
 mod revision;
 mod terminal;
 #[allow(dead_code)]

@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod eval;
 mod import;
 mod init;
 mod schema;
@@ -21,6 +22,8 @@ pub enum Command {
     Import(import::Import),
     /// Read logged calls as the tools would
     Validate(validate::Validate),
+    /// Try the contract's examples on a model
+    Eval(eval::Eval),
     /// Print a script that completes these commands in a shell
     Completions(completions::Completions),
 }
@@ -33,6 +36,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Import(command) => command.run(),
+            Self::Eval(command) => command.run(),
             Self::Validate(command) => command.run(),
         }
     }

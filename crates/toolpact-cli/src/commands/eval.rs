@@ -1,0 +1,272 @@
+//! `toolpact eval`
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use clap::value_parser;
+use serde_json::Value;
+use toolpact_contract::{Source, printable};
+
+use crate::{
+    contract::{self, ContractFile},
+    eval::{
+        check,
+        compare::Comparison,
+        endpoint::Endpoint,
+        journal::Journal,
+        report::Report,
+        request::{self, Protocol, Setup},
+        results::{CaseResult, Results, Run, Score},
+        runner::{Question, Runner},
+        suite::Suite,
+    },
+    exit::{Failure, Outcome, Verdict},
+    revision,
+    terminal::{self, counted},
+};
+
+#[derive(clap::Args)]
+pub struct Eval {
+    #[command(flatten)]
+    contract: ContractFile,
+    #[command(flatten)]
+    asking: Asking,
+    /// Ask nothing, and fail if the contract has changed since the stored results
+    #[arg(long, conflicts_with = "Asking")]
+    check: bool,
+    /// A file with the system prompt
+    #[arg(long, value_name = "FILE")]
+    system: Option<PathBuf>,
+    /// Where the results are stored [default: tools.eval.json for tools.yaml]
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+    /// Exit 1 if fewer answers are wholly right [default: 100, or 0 with --base or --check]
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    fail_under: Option<f64>,
+}
+
+/// The options that `--check` has no use for.
+#[derive(clap::Args)]
+struct Asking {
+    /// The API's base URL, such as http://localhost:8080/v1
+    #[allow(rustdoc::bare_urls)]
+    #[arg(long, required_unless_present = "check")]
+    url: Option<String>,
+    /// The model's name
+    #[arg(long, required_unless_present = "check")]
+    model: Option<String>,
+    /// The API that the server speaks
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Protocol::OpenAi)]
+    provider: Protocol,
+    /// The environment variable that holds the key [default: TOOLPACT_API_KEY, if set]
+    #[arg(long, value_name = "NAME")]
+    key_env: Option<String>,
+    /// Also try the contract at this git revision, and exit 1 if something got worse
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// One more field of each request, such as temperature=0; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = request::setting)]
+    set: Vec<(String, Value)>,
+    /// How often each case is asked
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u16).range(1..=1000))]
+    repeats: u16,
+    /// The most requests under way at once
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u16).range(1..=256))]
+    concurrency: u16,
+    /// How long one request may take
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
+    timeout: Duration,
+    /// How often a failed request is sent again
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    retries: u32,
+    /// How to print the report
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A table, the mistakes and what changed
+    Text,
+    /// One JSON object
+    Json,
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    (number.filter(|number| (0.0..=100.0).contains(number))).ok_or("give a number from 0 to 100")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let number = text.trim_end_matches('s').parse().ok();
+    let number = number.filter(|number| (0.001..=86_400.0).contains(number));
+    (number.map(Duration::from_secs_f64)).ok_or("give seconds, from 0.001 to 86400")
+}
+
+impl Eval {
+    pub fn run(self) -> Outcome {
+        let source = self.contract.read()?;
+        let beside = || self.contract.path().with_extension("eval.json");
+        let path = self.results.clone().unwrap_or_else(beside);
+        // Also before a run, so that a file which cannot be updated costs no request.
+        let stored = Results::read(&path)?;
+        let system = self.system.as_deref().map(system_prompt).transpose()?;
+        let (Some(url), Some(model)) = (&self.asking.url, &self.asking.model) else {
+            return self.check(&source, &stored, &path, system.as_deref());
+        };
+        let setup = Setup {
+            protocol: self.asking.provider,
+            model: model.clone(),
+            system,
+            settings: self.asking.set.iter().cloned().collect(),
+        };
+        let key_env = self.asking.key_env.as_deref();
+        let endpoint = Endpoint::new(url, setup.protocol, key_env, self.asking.timeout)?;
+        self.ask(&source, &setup, &endpoint, &path)
+    }
+
+    fn ask(&self, source: &Source, setup: &Setup, endpoint: &Endpoint, path: &Path) -> Outcome {
+        let suite = Suite::load(source, setup.protocol.provider())?;
+        let base = self.base_suite(setup)?;
+        let (own, earlier) = questions(&suite, base.as_ref(), setup)?;
+        let both = own.iter().zip(&earlier);
+        let all: Vec<_> = both
+            .flat_map(|(own, earlier)| earlier.iter().chain([own]))
+            .collect();
+
+        let runner = Runner {
+            endpoint,
+            setup,
+            repeats: self.asking.repeats.into(),
+            concurrency: self.asking.concurrency.into(),
+            retries: self.asking.retries,
+        };
+        let (mut journal, mut answers) =
+            Journal::open(path, &format!("{}{}", endpoint.identity, setup.model))?;
+        let failures = runner.run(&all, &mut answers, &mut journal)?;
+        let result = |one: &Question<'_>| CaseResult::new(&one.case, &answers[&one.key]);
+        let run = Run::new(setup, &suite, own.iter().map(result).collect());
+
+        if !failures.is_empty() {
+            for (cause, count) in failures {
+                let requests = counted(count, "request");
+                terminal::note(format_args!("{requests} failed: {cause}"));
+            }
+            let keys: HashSet<_> = all.iter().map(|one| &one.key).collect();
+            let missing = keys.iter().map(|key| runner.repeats - answers[*key].len());
+            let missing = missing.sum();
+            match journal.is_empty() {
+                true => journal.remove()?,
+                false => self.print(&Report::new(&run, missing, None))?,
+            }
+            return Err(Failure::new(format!(
+                "the run lacks {}, so {} was not written; the same command asks only for what is missing",
+                counted(missing, "answer"),
+                path.display()
+            )));
+        }
+        Results::record(path, &run)?;
+        journal.remove()?;
+        let comparison = self.asking.base.as_ref().map(|revision| {
+            let before: Vec<_> = earlier.iter().map(|one| one.as_ref().map(result)).collect();
+            Comparison::new(revision, &before, &run.cases)
+        });
+        self.print(&Report::new(&run, 0, comparison.as_ref()))?;
+        terminal::note(format_args!("wrote {}", path.display()));
+        let floor = (self.fail_under).unwrap_or(if comparison.is_some() { 0.0 } else { 100.0 });
+        let got_worse = comparison.is_some_and(|comparison| comparison.has_regression());
+        Ok(verdict(got_worse || Score::of(&run.cases).is_below(floor)))
+    }
+
+    fn base_suite(&self, setup: &Setup) -> Result<Option<Suite>, Failure> {
+        let Some(revision) = &self.asking.base else {
+            return Ok(None);
+        };
+        let source = revision::read(revision, self.contract.path())?;
+        let provider = setup.protocol.provider();
+        (source.map(|source| Suite::load(&source, provider))).transpose()
+    }
+
+    fn print(&self, report: &Report<'_>) -> Result<(), Failure> {
+        match self.asking.format {
+            Format::Text => terminal::print(report.to_text()),
+            Format::Json => terminal::print_json(report.to_json()),
+        }
+    }
+
+    fn check(
+        &self,
+        source: &Source,
+        stored: &Results,
+        path: &Path,
+        system: Option<&str>,
+    ) -> Outcome {
+        let contract = contract::require(source)?;
+        let (mut lines, mut is_stale, mut is_low) = (Vec::new(), stored.runs.is_empty(), false);
+        if stored.runs.is_empty() {
+            lines.push(format!("no results in {}", path.display()));
+        }
+        for run in &stored.runs {
+            let suite = Suite::new(contract.clone(), source, run.provider.provider())?;
+            let (changes, score) = (check::changes(run, &suite, system), Score::of(&run.cases));
+            if !changes.is_empty() {
+                is_stale = true;
+                lines.push(format!("{}: out of date", run.title()));
+                lines.extend(changes.iter().map(|change| format!("  {change}")));
+                continue;
+            }
+            let missed = self.fail_under.filter(|floor| score.is_below(*floor));
+            is_low |= missed.is_some();
+            lines.push(format!(
+                "{}: up to date, {} of {} right{}",
+                run.title(),
+                score.right_arguments,
+                counted(score.answers, "answer"),
+                missed.map_or(String::new(), |floor| format!(", which is under {floor}%"))
+            ));
+        }
+        if is_stale {
+            lines.push(
+                "Run `toolpact eval --url URL --model MODEL`, and commit the results.".into(),
+            );
+        }
+        let lines = lines.iter().map(|line| printable(line) + "\n");
+        terminal::print(lines.collect::<String>())?;
+        Ok(verdict(is_stale || is_low))
+    }
+}
+
+/// The contract's questions, and for each its counterpart in `base`.
+fn questions<'a>(
+    suite: &'a Suite,
+    base: Option<&'a Suite>,
+    setup: &Setup,
+) -> Result<(Vec<Question<'a>>, Vec<Option<Question<'a>>>), Failure> {
+    let cases = suite.cases();
+    if cases.is_empty() || suite.tools().is_empty() {
+        return Err(Failure::new(
+            "there is nothing to try; give a tool `examples`, each with a `prompt` and `arguments`",
+        ));
+    }
+    let earlier = (cases.iter())
+        .map(|case| Some(Question::new(base?, base?.counterpart(case)?, setup)))
+        .collect();
+    let own = (cases.into_iter()).map(|case| Question::new(suite, case, setup));
+    Ok((own.collect(), earlier))
+}
+
+/// Line endings are made alike, so that every checkout agrees on the text.
+fn system_prompt(path: &Path) -> Result<String, Failure> {
+    let source = Source::read(path).map_err(Failure::new)?;
+    Ok(source.text.replace("\r\n", "\n").trim().to_owned())
+}
+
+fn verdict(has_findings: bool) -> Verdict {
+    match has_findings {
+        true => Verdict::Findings,
+        false => Verdict::Fine,
+    }
+}

@@ -1,0 +1,215 @@
+//! One HTTP request to the model's server.
+
+use std::{
+    env,
+    net::IpAddr,
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
+
+use ureq::{
+    Agent, Error, Proxy,
+    http::{HeaderMap, Uri},
+    tls::{RootCerts, TlsConfig},
+};
+
+use super::{digest, request::Protocol, secrets::Secrets};
+use crate::{exit::Failure, terminal};
+
+/// Our own name, so that a provider's key goes to a URL only when the user says so.
+const KEY_VARIABLE: &str = "TOOLPACT_API_KEY";
+
+const MAX_RESPONSE_BYTES: u64 = 16 << 20;
+
+/// Why a request brought no answer. The text holds no secret.
+pub struct Trouble {
+    pub cause: String,
+    pub remedy: Remedy,
+}
+
+pub enum Remedy {
+    Retry,
+    /// The server has named the time to wait.
+    RetryAfter(Duration),
+    /// This request will not work, but others may.
+    Skip,
+    /// No request will work.
+    Stop,
+}
+
+pub struct Endpoint {
+    agent: Agent,
+    url: String,
+    headers: Vec<(&'static str, String)>,
+    has_key: bool,
+    /// A digest of the host and path.
+    pub identity: String,
+    pub secrets: Secrets,
+}
+
+impl Endpoint {
+    pub fn new(
+        url: &str,
+        protocol: Protocol,
+        key_variable: Option<&str>,
+        timeout: Duration,
+    ) -> Result<Self, Failure> {
+        let (uri, address) = route(url, protocol)?;
+        let key = key(key_variable)?;
+        let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+        let is_local = host.eq_ignore_ascii_case("localhost")
+            || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+        if key.is_some() && !is_local && uri.scheme_str() == Some("http") {
+            terminal::note("warning: with an http:// URL, the key travels unencrypted");
+        }
+        let mut headers = vec![("content-type", "application/json".to_owned())];
+        if protocol == Protocol::Anthropic {
+            headers.push(("anthropic-version", "2023-06-01".to_owned()));
+        }
+        headers.extend(key.as_ref().map(|key| match protocol {
+            Protocol::OpenAi => ("authorization", format!("Bearer {key}")),
+            Protocol::Anthropic => ("x-api-key", key.clone()),
+        }));
+        #[allow(
+            deprecated,
+            reason = "aws-lc-rs, with post-quantum key exchange, is a far larger build"
+        )]
+        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(cryptography);
+        let config = Agent::config_builder()
+            .tls_config(tls.build())
+            .proxy(Proxy::try_from_env().filter(|_| !is_local))
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .timeout_global(Some(timeout))
+            .user_agent(concat!("toolpact/", env!("CARGO_PKG_VERSION")));
+        Ok(Self {
+            agent: config.build().new_agent(),
+            identity: digest(&address),
+            url: match uri.query() {
+                Some(query) => format!("{address}?{query}"),
+                None => address,
+            },
+            headers,
+            has_key: key.is_some(),
+            secrets: Secrets::new(key.as_deref(), uri.query()),
+        })
+    }
+
+    /// The body of a successful response.
+    pub fn post(&self, body: &str) -> Result<String, Trouble> {
+        let mut request = self.agent.post(&self.url);
+        for (name, value) in &self.headers {
+            request = request.header(*name, value);
+        }
+        let mut response = request.send(body).map_err(|error| self.failed(&error))?;
+        let reader = response.body_mut().with_config();
+        let bytes = reader.limit(MAX_RESPONSE_BYTES).read_to_vec();
+        let text = bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let status = response.status().as_u16();
+        let (remedy, hint) = match status {
+            200..=299 => return text.map_err(|error| self.failed(&error)),
+            300..=399 => (
+                Remedy::Stop,
+                " (redirects are not followed; give the final URL)",
+            ),
+            401 | 403 if !self.has_key => (
+                Remedy::Stop,
+                " (no key was sent; set TOOLPACT_API_KEY, or use --key-env)",
+            ),
+            404 | 405 => (Remedy::Stop, " (check --url, --provider and --model)"),
+            401..=403 | 407 => (Remedy::Stop, ""),
+            408 | 409 | 429 | 500.. => (
+                retry_after(response.headers()).map_or(Remedy::Retry, Remedy::RetryAfter),
+                "",
+            ),
+            _ => (Remedy::Skip, ""),
+        };
+        let said = self.secrets.excerpt(&text.unwrap_or_default());
+        let colon = if said.is_empty() { "" } else { ": " };
+        let cause = format!("HTTP {status}{hint}{colon}{said}");
+        Err(Trouble { cause, remedy })
+    }
+
+    fn failed(&self, error: &Error) -> Trouble {
+        let cause = match error {
+            Error::Timeout(_) => "no response within --timeout".to_owned(),
+            other => self.secrets.excerpt(&other.to_string()),
+        };
+        let remedy = match error {
+            Error::Rustls(_) | Error::Tls(_) | Error::BadUri(_) | Error::Http(_) => Remedy::Stop,
+            // A refused certificate comes wrapped like this.
+            Error::Io(io)
+                if io
+                    .get_ref()
+                    .is_some_and(|inner| inner.is::<rustls::Error>()) =>
+            {
+                Remedy::Stop
+            }
+            Error::BodyExceedsLimit(_) => Remedy::Skip,
+            _ => Remedy::Retry,
+        };
+        Trouble { cause, remedy }
+    }
+}
+
+/// The URL as given, and the address of the API's route without the query. No message quotes the
+/// URL, which may hold credentials.
+fn route(url: &str, protocol: Protocol) -> Result<(Uri, String), Failure> {
+    let malformed = || Failure::new("--url must be a whole http:// or https:// URL");
+    let uri: Uri = url.trim().parse().map_err(|_| malformed())?;
+    let (Some(scheme @ ("http" | "https")), Some(authority)) = (uri.scheme_str(), uri.authority())
+    else {
+        return Err(malformed());
+    };
+    if authority.as_str().contains('@') {
+        return Err(Failure::new(format!(
+            "--url must hold no user name or password; put the key in {KEY_VARIABLE}"
+        )));
+    }
+    // `Uri` reads a port that is no number as none.
+    let has_port = authority.as_str() != authority.host();
+    if authority.host().is_empty() || has_port != authority.port().is_some() {
+        return Err(malformed());
+    }
+    let ending = match protocol {
+        Protocol::OpenAi => "/chat/completions",
+        Protocol::Anthropic => "/messages",
+    };
+    let path = uri.path().trim_end_matches('/');
+    let base = match path.strip_suffix(ending) {
+        Some(base) => base,
+        None if path.is_empty() => "/v1",
+        None => path,
+    };
+    let address = format!("{scheme}://{authority}{base}{ending}");
+    Ok((uri, address))
+}
+
+/// No message quotes `--key-env`, in case the key itself was given there.
+fn key(variable: Option<&str>) -> Result<Option<String>, Failure> {
+    let value = env::var_os(variable.unwrap_or(KEY_VARIABLE)).unwrap_or_default();
+    match value.to_string_lossy().trim() {
+        "" if variable.is_some() => Err(Failure::new(
+            "the environment variable that --key-env names is not set, or is empty",
+        )),
+        "" => Ok(None),
+        key if key.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(key.to_owned())),
+        _ => Err(Failure::new(
+            "the key holds a space, a line break or a character outside ASCII",
+        )),
+    }
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name| Some(headers.get(name)?.to_str().ok()?.trim());
+    let date = |name| httpdate::parse_http_date(header(name)?).ok();
+    if let Ok(seconds) = header("retry-after")?.parse() {
+        return Duration::try_from_secs_f64(seconds).ok();
+    }
+    // The server's own clock, since ours may differ.
+    let now = date("date").unwrap_or_else(SystemTime::now);
+    date("retry-after")?.duration_since(now).ok()
+}

@@ -1,0 +1,164 @@
+//! Grades one response by the contract's own argument reader.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use toolpact::{
+    __private::{Json, MAX_ARGUMENT_BYTES, check_size},
+    ToolCall, Turn, WireError,
+};
+use toolpact_contract::Tool;
+
+use super::{
+    secrets::Secrets,
+    suite::{Case, Expected, Suite},
+};
+
+/// From worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Grade {
+    CutShort,
+    WrongTool,
+    RefusedArguments,
+    OtherArguments,
+    Right,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Answer {
+    pub grade: Grade,
+    /// What the model called, unless the answer is right.
+    pub calls: Vec<Called>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Called {
+    pub tool: String,
+    /// JSON text with sorted keys, or what the model sent if that is no JSON.
+    pub arguments: String,
+    /// Why the tool would not run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<String>,
+}
+
+/// An error means that `body` holds no answer of a model.
+pub fn judge(
+    suite: &Suite,
+    case: &Case,
+    body: &str,
+    secrets: &Secrets,
+) -> Result<Answer, WireError> {
+    let bare = |grade| Answer {
+        grade,
+        calls: Vec::new(),
+    };
+    let turn = match Turn::from_json(suite.provider(), body) {
+        Err(WireError::CutShort(_)) => return Ok(bare(Grade::CutShort)),
+        turn => turn?,
+    };
+    if turn.calls().is_empty() {
+        let is_right = case.expected.iter().any(|right| right.tool.is_none());
+        return Ok(bare(match is_right {
+            _ if ran_out_of_tokens(body) => Grade::CutShort,
+            true => Grade::Right,
+            false => Grade::WrongTool,
+        }));
+    }
+    let mut unused: Vec<_> = case.expected.iter().collect();
+    let mut answer = bare(Grade::Right);
+    for call in turn.calls() {
+        let (grade, refusal) = grade_call(suite, case, call, &mut unused);
+        answer.grade = answer.grade.min(grade);
+        answer.calls.push(Called {
+            tool: match suite.tool(call.tool()) {
+                Some(tool) => tool.name.clone(),
+                None => secrets.excerpt(call.tool()),
+            },
+            arguments: secrets.excerpt(call.arguments()),
+            refusal: refusal.map(|text| secrets.excerpt(&text)),
+        });
+    }
+    if answer.grade == Grade::Right {
+        answer.calls.clear();
+    }
+    Ok(answer)
+}
+
+/// A call might have followed, so such a turn does not show that the model chose none.
+fn ran_out_of_tokens(body: &str) -> bool {
+    let body: Value = serde_json::from_str(body).unwrap_or_default();
+    let reasons = [&body["choices"][0]["finish_reason"], &body["stop_reason"]];
+    let limits = [
+        "length",
+        "model_length",
+        "max_tokens",
+        "model_context_window_exceeded",
+    ];
+    (limits.iter()).any(|limit| reasons.iter().any(|reason| *reason == limit))
+}
+
+/// A right call uses its example up, so that making it twice is wrong.
+fn grade_call(
+    suite: &Suite,
+    case: &Case,
+    call: &ToolCall,
+    unused: &mut Vec<&Expected>,
+) -> (Grade, Option<String>) {
+    let names_it = |expected: &Expected| expected.tool.as_deref() == Some(call.tool());
+    let tool = suite.tool(call.tool());
+    let Some(tool) = tool.filter(|_| case.expected.iter().any(names_it)) else {
+        return (Grade::WrongTool, None);
+    };
+    let read = check_size(call.arguments(), MAX_ARGUMENT_BYTES)
+        .and_then(|()| tool.arguments.compiled.read(call.arguments(), tool.strict));
+    let sent = match read {
+        Ok(accepted) => Some(without_idle_nulls(tool, &accepted.arguments)),
+        Err(error) => {
+            let faults = error.faults().iter().map(|fault| match fault.path() {
+                "" => fault.message().to_owned(),
+                path => format!("{path}: {}", fault.message()),
+            });
+            let refusal = faults.collect::<Vec<_>>().join("; ");
+            return (Grade::RefusedArguments, Some(refusal));
+        }
+    };
+    let before = unused.len();
+    unused.retain(|expected| !names_it(expected) || meaning(tool, &expected.arguments) != sent);
+    match unused.len() < before {
+        true => (Grade::Right, None),
+        false => (Grade::OtherArguments, None),
+    }
+}
+
+/// What the handler gets for an example's arguments, if the tool accepts them.
+pub fn meaning(tool: &Tool, arguments: &Json) -> Option<Json> {
+    let accepted = tool.arguments.compiled.read_value(arguments, true).ok()?;
+    Some(without_idle_nulls(tool, &accepted.arguments))
+}
+
+/// Only a `clearable` field tells null from left out, and a strict model must send null for both.
+fn without_idle_nulls(tool: &Tool, arguments: &Json) -> Json {
+    fn strip(value: &Json, idle: &HashSet<&String>) -> Json {
+        match value {
+            Json::Array(items) => Json::array(items.iter().map(|item| strip(item, idle))),
+            Json::Object(members) => Json::object(
+                (members.iter())
+                    .filter(|(key, member)| !(member.is_null() && idle.contains(key)))
+                    .map(|(key, member)| (key, strip(member, idle))),
+            ),
+            other => other.clone(),
+        }
+    }
+
+    let nodes = tool.arguments.compiled.nodes().iter();
+    let fields = nodes.filter_map(|node| node.source.get("properties")?.as_object());
+    let (clearable, others): (Vec<_>, Vec<_>) = (fields.flatten())
+        .partition(|(_, field)| field.get("clearable") == Some(&Json::Bool(true)));
+    let mut idle: HashSet<_> = others.into_iter().map(|(name, _)| name).collect();
+    for (name, _) in clearable {
+        idle.remove(name);
+    }
+    strip(arguments, &idle)
+}

@@ -1,0 +1,224 @@
+//! A run, for people and for programs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use toolpact::__private::quoted;
+use toolpact_contract::printable;
+
+use super::{
+    compare::{Comparison, Measure, Trend},
+    judge::{Answer, Grade},
+    results::{CaseResult, Run, Score},
+};
+use crate::terminal::counted;
+
+const NO_TOOL: &str = "(no tool)";
+
+/// With fewer, not even a case that goes from always right to never right is beyond chance.
+const REPEATS_FOR_ONE_CASE: usize = 5;
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    version: u32,
+    #[serde(flatten)]
+    run: &'a Run,
+    total: Score,
+    confusions: Vec<Confusion<'a>>,
+    unanswered: usize,
+    base: Option<&'a Comparison>,
+}
+
+/// `None` stands for no tool.
+#[derive(Serialize)]
+struct Confusion<'a> {
+    expected: Vec<Option<&'a str>>,
+    called: Option<&'a str>,
+    count: usize,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(run: &'a Run, unanswered: usize, base: Option<&'a Comparison>) -> Self {
+        Self {
+            version: 1,
+            run,
+            total: Score::of(&run.cases),
+            confusions: confusions(&run.cases),
+            unanswered,
+            base,
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("its keys are text")
+    }
+
+    pub fn to_text(&self) -> String {
+        let title = format!(
+            "{}: {}, {}",
+            self.run.title(),
+            counted(self.run.cases.len(), "case"),
+            counted(self.total.answers, "answer")
+        );
+        let confusions = self.confusions.iter().map(|confusion| {
+            let (expected, called) = (either(&confusion.expected), either(&[confusion.called]));
+            format!("  {expected} -> {called}: {}", confusion.count)
+        });
+        let mistakes = self.run.cases.iter().flat_map(mistakes);
+        let mut sections = vec![
+            vec![title],
+            self.table(),
+            headed("Confused (expected -> called):", confusions),
+            headed("Wrong answers:", mistakes),
+        ];
+        sections.extend(self.base.map(comparison));
+        sections.retain(|lines| !lines.is_empty());
+        let text = |lines: &Vec<String>| lines.iter().map(|line| printable(line) + "\n").collect();
+        (sections.iter().map(text).collect::<Vec<String>>()).join("\n")
+    }
+
+    fn table(&self) -> Vec<String> {
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for case in &self.run.cases {
+            groups.entry(expected_tools(case)).or_default().push(case);
+        }
+        let mut rows: Vec<_> = (groups.into_iter())
+            .map(|(tools, cases)| (either(&tools), Score::of(cases)))
+            .collect();
+        rows.push(("(all)".to_owned(), self.total));
+        let width = rows.iter().map(|(name, _)| name.chars().count()).max();
+        let width = width.unwrap_or_default();
+        let line = |name: &str, [tool, accepted, right]: [String; 3]| {
+            format!("{name:width$}  {tool:>10}  {accepted:>18}  {right:>15}")
+        };
+        let heads = ["right tool", "accepted arguments", "right arguments"];
+        let mut lines = vec![line("", heads.map(str::to_owned))];
+        for (name, score) in rows {
+            let counts = [
+                score.right_tool,
+                score.accepted_arguments,
+                score.right_arguments,
+            ];
+            let cells = counts.map(|count| format!("{count}/{}", score.answers));
+            lines.push(line(&name, cells));
+        }
+        lines
+    }
+}
+
+fn headed(head: &str, lines: impl Iterator<Item = String>) -> Vec<String> {
+    let mut lines: Vec<_> = lines.collect();
+    if !lines.is_empty() {
+        lines.insert(0, head.to_owned());
+    }
+    lines
+}
+
+fn expected_tools(case: &CaseResult) -> Vec<Option<&str>> {
+    let mut tools: Vec<_> = (case.expected.iter())
+        .map(|expected| expected.tool.as_deref())
+        .collect();
+    tools.dedup();
+    tools
+}
+
+fn either(tools: &[Option<&str>]) -> String {
+    let names: Vec<_> = tools.iter().map(|tool| tool.unwrap_or(NO_TOOL)).collect();
+    names.join(" or ")
+}
+
+/// The most frequent first.
+fn confusions(cases: &[CaseResult]) -> Vec<Confusion<'_>> {
+    let mut counts = BTreeMap::new();
+    for case in cases {
+        let expected = expected_tools(case);
+        for wrong in (case.wrong.iter()).filter(|wrong| wrong.answer.grade == Grade::WrongTool) {
+            let calls = &wrong.answer.calls;
+            let mut called: BTreeSet<_> = calls.iter().map(|call| Some(&*call.tool)).collect();
+            called.extend(calls.is_empty().then_some(None));
+            for tool in called.into_iter().filter(|tool| !expected.contains(tool)) {
+                *counts.entry((expected.clone(), tool)).or_default() += wrong.count;
+            }
+        }
+    }
+    let confusion = |((expected, called), count)| Confusion {
+        expected,
+        called,
+        count,
+    };
+    let mut all: Vec<_> = counts.into_iter().map(confusion).collect();
+    all.sort_by_key(|confusion| std::cmp::Reverse(confusion.count));
+    all
+}
+
+fn mistakes(case: &CaseResult) -> Vec<String> {
+    if case.wrong.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec![format!("  {}", quoted(&case.prompt))];
+    lines.extend(case.expected.iter().map(|expected| match &expected.tool {
+        Some(tool) => format!("    expected {tool} {}", expected.arguments),
+        None => "    expected no call".to_owned(),
+    }));
+    lines.extend(case.wrong.iter().map(|wrong| {
+        let (count, answers) = (wrong.count, case.score.answers);
+        format!("    {count} of {answers}: {}", described(&wrong.answer))
+    }));
+    lines
+}
+
+fn described(answer: &Answer) -> String {
+    let calls = answer.calls.iter().map(|call| match &call.refusal {
+        Some(refusal) => format!("{} {}, refused: {refusal}", call.tool, call.arguments),
+        None => format!("{} {}", call.tool, call.arguments),
+    });
+    match answer.grade {
+        Grade::CutShort => "cut short, as by a token limit".to_owned(),
+        _ if answer.calls.is_empty() => "no call".to_owned(),
+        _ => calls.collect::<Vec<_>>().join(", then "),
+    }
+}
+
+fn comparison(base: &Comparison) -> Vec<String> {
+    let (before, after) = (base.before, base.after);
+    let mut lines = vec![format!(
+        "Since {}: right tool {} -> {}, right arguments {} -> {}, of {}",
+        base.revision,
+        before.right_tool,
+        after.right_tool,
+        before.right_arguments,
+        after.right_arguments,
+        counted(after.answers, "answer")
+    )];
+    lines.extend(base.changes.iter().map(|change| {
+        let verdict = match change.verdict {
+            Trend::Worse => "worse",
+            Trend::Better => "better",
+            Trend::WithinNoise => "within noise",
+        };
+        let measure = match change.measure {
+            Measure::RightTool => "right tool",
+            Measure::RightArguments => "right arguments",
+        };
+        let subject = (change.prompt.as_deref()).map_or("all cases".to_owned(), quoted);
+        let p = match change.p {
+            ..0.0001 => "< 0.0001".to_owned(),
+            p => format!("= {p:.4}"),
+        };
+        format!(
+            "  {verdict}: {subject}: {measure} {} -> {} of {} (p {p})",
+            change.before, change.after, change.answers
+        )
+    }));
+    lines.extend(base.not_compared.iter().map(|prompt| {
+        let prompt = quoted(prompt);
+        format!("  not compared: {prompt}: the base has no right answer to it")
+    }));
+    let has_few = |answers| answers < REPEATS_FOR_ONE_CASE;
+    if (base.changes.iter()).any(|change| change.prompt.is_some() && has_few(change.answers)) {
+        lines.push(format!(
+            "  With fewer than {REPEATS_FOR_ONE_CASE} repeats, no single case can be told from noise."
+        ));
+    }
+    lines
+}

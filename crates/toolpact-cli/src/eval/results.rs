@@ -1,0 +1,183 @@
+//! The results file. It holds no time, URL or order of arrival, so equal answers give equal bytes.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::{self, Write},
+    path::Path,
+};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use toolpact_contract::decode;
+
+use super::{
+    digest,
+    journal::cannot_write,
+    judge::{Answer, Grade},
+    request::{Protocol, Setup},
+    suite::{Case, StoredExpected, Suite},
+};
+use crate::exit::Failure;
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Results {
+    version: u64,
+    /// One for each provider and model.
+    pub runs: Vec<Run>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Run {
+    pub provider: Protocol,
+    pub model: String,
+    pub settings: BTreeMap<String, Value>,
+    /// A digest of the system prompt.
+    pub system: Option<String>,
+    /// A digest of each declaration, to name the tools that have changed.
+    pub tools: BTreeMap<String, String>,
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub prompt: String,
+    pub expected: Vec<StoredExpected>,
+    pub shown: String,
+    #[serde(flatten)]
+    pub score: Score,
+    pub wrong: Vec<Wrong>,
+}
+
+/// Each count is a part of the one before.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Score {
+    pub answers: usize,
+    pub right_tool: usize,
+    pub accepted_arguments: usize,
+    pub right_arguments: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Wrong {
+    pub count: usize,
+    #[serde(flatten)]
+    pub answer: Answer,
+}
+
+impl Score {
+    pub fn of<'a>(cases: impl IntoIterator<Item = &'a CaseResult>) -> Self {
+        let mut sum = Self::default();
+        for CaseResult { score, .. } in cases {
+            sum.answers = sum.answers.saturating_add(score.answers);
+            sum.right_tool = sum.right_tool.saturating_add(score.right_tool);
+            sum.accepted_arguments =
+                (sum.accepted_arguments).saturating_add(score.accepted_arguments);
+            sum.right_arguments = sum.right_arguments.saturating_add(score.right_arguments);
+        }
+        sum
+    }
+
+    pub fn is_below(self, percent: f64) -> bool {
+        (self.right_arguments as f64) * 100.0 < percent * self.answers as f64
+    }
+}
+
+impl CaseResult {
+    pub fn new(case: &Case, answers: &[Answer]) -> Self {
+        let at_least = |grade| answers.iter().filter(|one| one.grade >= grade).count();
+        let mut counts = BTreeMap::new();
+        for answer in answers.iter().filter(|one| one.grade != Grade::Right) {
+            *counts.entry(answer.clone()).or_default() += 1;
+        }
+        Self {
+            prompt: case.prompt.clone(),
+            expected: case.stored_expected(),
+            shown: case.shown.clone(),
+            score: Score {
+                answers: answers.len(),
+                right_tool: at_least(Grade::RefusedArguments),
+                accepted_arguments: at_least(Grade::OtherArguments),
+                right_arguments: at_least(Grade::Right),
+            },
+            wrong: (counts.into_iter())
+                .map(|(answer, count)| Wrong { count, answer })
+                .collect(),
+        }
+    }
+}
+
+impl Run {
+    pub fn new(setup: &Setup, suite: &Suite, cases: Vec<CaseResult>) -> Self {
+        Self {
+            provider: setup.protocol,
+            model: setup.model.clone(),
+            settings: setup.settings.clone(),
+            system: setup.system.as_ref().map(digest),
+            tools: suite.digests().collect(),
+            cases,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} ({})", self.model, self.provider.provider())
+    }
+}
+
+impl Results {
+    /// Without runs if there is no such file.
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let failure = |cause: String| Failure::reading(path.display(), cause);
+        let bytes = match fs::read(path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
+            bytes => bytes.map_err(|cause| failure(cause.to_string()))?,
+        };
+        let text = decode(&bytes).map_err(|cause| failure(cause.to_string()))?;
+        if text.trim().is_empty() {
+            return Ok(Self {
+                version: VERSION,
+                runs: Vec::new(),
+            });
+        }
+        let damaged = |cause: serde_json::Error| {
+            failure(format!(
+                "it is not a results file ({cause}); after a merge conflict, keep either side and run `toolpact eval` again"
+            ))
+        };
+        let json: Value = serde_json::from_str(&text).map_err(damaged)?;
+        match json["version"].as_u64() {
+            Some(other) if other != VERSION => Err(failure(format!(
+                "it has version {other}, and this toolpact reads version {VERSION}"
+            ))),
+            _ => serde_json::from_str(&text).map_err(damaged),
+        }
+    }
+
+    /// Replaces the run of the same provider and model. The file is read here, and not before the
+    /// requests, so that the runs that finished meanwhile stay.
+    pub fn record(path: &Path, run: &Run) -> Result<(), Failure> {
+        let mut results = Self::read(path)?;
+        let key = |run: &Run| (run.provider, run.model.clone());
+        results.runs.retain(|other| key(other) != key(run));
+        results.runs.push(run.clone());
+        results.runs.sort_by_key(key);
+        let text = serde_json::to_string_pretty(&results).expect("its keys are text") + "\n";
+        replace(path, &text).map_err(|cause| cannot_write(path, &cause))
+    }
+}
+
+/// Readers see the old file or the new one, whenever this is interrupted.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+    if let Ok(old) = fs::metadata(&path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    Ok(())
+}
