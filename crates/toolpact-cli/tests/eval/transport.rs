@@ -47,6 +47,22 @@ fn retry_after_is_honoured_as_a_date_on_the_servers_clock() {
 }
 
 #[test]
+fn retry_after_holds_back_the_other_requests_too() {
+    let mock = Mock::new(|request| match request.number {
+        0 => response(429, "Retry-After: 2\r\n", ""),
+        1 => {
+            sleep(Duration::from_secs(1));
+            right(request)
+        }
+        _ => right(request),
+    });
+    let run = Project::new(ONE_CASE).ask(&mock, "--repeats 3 --concurrency 2");
+    run.exits(0);
+    let requests = mock.requests();
+    assert!(requests[2].arrived - requests[0].arrived >= Duration::from_secs(2));
+}
+
+#[test]
 fn a_wait_of_hours_ends_the_run_instead() {
     for wait in ["7200", "Fri, 31 Dec 9999 23:59:59 GMT"] {
         let mock = stumbling(response(429, &format!("Retry-After: {wait}\r\n"), ""));
