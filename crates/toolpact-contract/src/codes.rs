@@ -39,11 +39,16 @@ pub const ERRORS: &[&str] = &[
 pub const LINTS: &[&str] = &[
     "boolean-schema",
     "cut-at-comment",
+    "default-in-prose",
+    "description-repeats-name",
+    "enum-in-prose",
     "missing-description",
     "missing-items",
     "property-name",
     "required-recursion",
+    "similar-descriptions",
     "strict-budget",
     "strict-closes-object",
     "tool-count",
+    "unused-type",
 ];

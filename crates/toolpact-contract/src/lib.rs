@@ -9,6 +9,7 @@
 //! assert_eq!(checked.contract.unwrap().tools[0].name, "ping");
 //! ```
 
+mod advice;
 pub mod codes;
 mod diagnostic;
 mod embed;

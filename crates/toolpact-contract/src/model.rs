@@ -46,6 +46,7 @@ pub struct Tool {
     pub rust_name: Option<(String, Span)>,
     pub title: Option<String>,
     pub description: String,
+    pub description_span: Span,
     pub strict: bool,
     pub sync: bool,
     pub policy: Policy,

@@ -14,6 +14,7 @@ use toolpact::{__private::Json, Provider};
 pub use self::tool::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH};
 use self::{lints::Levels, tool::ToolReader};
 use crate::{
+    advice,
     diagnostic::Diagnostic,
     limits::{Limit, MAX_FILE_BYTES},
     model::Contract,
@@ -60,7 +61,10 @@ pub fn load(source: &Source) -> Checked {
         sound_parts(&root, source, &mut report)
     });
     let mut diagnostics = report.diagnostics;
-    diagnostics.extend(contract.iter().flat_map(crate::providers::check));
+    if let Some(contract) = &contract {
+        diagnostics.extend(advice::check(contract, source, &diagnostics));
+        diagnostics.extend(crate::providers::check(contract));
+    }
     levels.apply(&mut diagnostics);
     // What an alias or a named type repeats is found once for each use.
     diagnostics.sort_by(|left, right| sort_key(left).cmp(&sort_key(right)));

@@ -105,6 +105,7 @@ impl ToolReader<'_, '_> {
             rust_name: rust_name.zip(node.get("x-rust-name").map(|name| name.span.clone())),
             title,
             description: description?,
+            description_span: node.get("description")?.span.clone(),
             strict: strict.unwrap_or(self.strict),
             sync: sync.unwrap_or(false),
             policy,

@@ -4,6 +4,6 @@ tools:
       of issue #12 at once
     args:
       color:
-        description: A color. # a real comment
+        description: Of the ink. # a real comment
         type: string
         default: #fff

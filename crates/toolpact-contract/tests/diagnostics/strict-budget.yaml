@@ -23,3 +23,4 @@ tools:
   - {<<: *tool, name: tool_19}
   - {<<: *tool, name: tool_20}
   - {<<: *tool, name: tool_21}
+lints: {similar-descriptions: allow}

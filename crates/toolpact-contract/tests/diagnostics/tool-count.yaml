@@ -34,3 +34,4 @@ tools: [
   {<<: *t, name: t125}, {<<: *t, name: t126}, {<<: *t, name: t127}, {<<: *t, name: t128},
   {<<: *t, name: t129},
 ]
+lints: {similar-descriptions: allow}

@@ -6,7 +6,7 @@ use toolpact_contract::{DEFAULT_PROVIDERS, Document};
 use crate::{clean, codes};
 
 fn arguments(types: &str, schema: &str) -> Document {
-    let head = "providers: [mcp]\nlints: {missing-description: allow}";
+    let head = "providers: [mcp]\nlints: {missing-description: allow, unused-type: allow}";
     let text =
         format!("{head}\ntypes: {{{types}}}\ntools: [{{name: t, description: T., {schema}}}]");
     let document = clean(&text).tools.remove(0).arguments;
@@ -54,7 +54,9 @@ fn top_level_keys_have_defaults() {
         &a.arguments.shown,
         r#"{"type":"object","properties":{},"additionalProperties":false}"#,
     );
-    clean("portable: false\nproviders: [mcp]\ntools: [{name: files.list, description: Lists.}]");
+    clean(
+        "portable: false\nproviders: [mcp]\ntools: [{name: files.list, description: Names each file.}]",
+    );
 }
 
 #[test]

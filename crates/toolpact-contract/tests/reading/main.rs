@@ -1,5 +1,6 @@
 //! Reading and checking contracts.
 
+mod advice;
 mod diagnostics;
 mod expansion;
 mod limits;

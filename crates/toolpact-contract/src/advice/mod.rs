@@ -1,0 +1,143 @@
+//! Lints on what is legal but likely to mislead a model. Those on wording know English only.
+//!
+//! Each would rather miss a case than raise a false alarm.
+
+mod prose;
+mod similar;
+mod words;
+
+use std::collections::HashSet;
+
+use toolpact::__private::{Field, Json, Kind, Schema, listed, shortened};
+
+use crate::{
+    Source,
+    codes::LINTS,
+    diagnostic::Diagnostic,
+    model::{Contract, Document, TYPES_KEY},
+    providers::sharing::solid,
+};
+
+/// The findings that add to those of reading the contract.
+pub(crate) fn check(contract: &Contract, source: &Source, known: &[Diagnostic]) -> Vec<Diagnostic> {
+    // What YAML has cut short is not what its author wrote.
+    let line = |found: &Diagnostic| source.line(found.span.start).0;
+    let cut = (known.iter()).filter(|found| matches!(found.code, "split-text" | "cut-at-comment"));
+    let cut: HashSet<_> = cut.map(line).collect();
+    let mut found = wording(contract);
+    found.retain(|found| !cut.contains(&line(found)));
+    // A tool that was left out for its errors may be a type's one user.
+    if (known.iter()).all(|found| LINTS.contains(&found.code)) {
+        found.extend(unused_types(contract));
+    }
+    found
+}
+
+fn wording(contract: &Contract) -> Vec<Diagnostic> {
+    let mut found = similar::tools(&contract.tools);
+    for tool in &contract.tools {
+        if words::only_repeats(&tool.description, &tool.name) {
+            let help = "say what it does, when to use it and what it gives back";
+            found.push(repetition(&tool.name, tool.description_span.clone()).help(help));
+        }
+        for shape in tool.arguments.compiled.shapes() {
+            if let Kind::Object(object) = &shape.kind {
+                for (name, field) in &object.fields {
+                    check_field(&tool.arguments, name, field, &mut found);
+                }
+            }
+        }
+    }
+    found
+}
+
+fn unused_types(contract: &Contract) -> Vec<Diagnostic> {
+    let tools = contract.tools.iter();
+    let documents = tools.flat_map(|tool| [&tool.arguments].into_iter().chain(&tool.returns));
+    let reached = documents.filter_map(|document| document.linked.get(TYPES_KEY)?.as_object());
+    let used: HashSet<_> = reached.flat_map(|types| types.keys()).collect();
+    let unused = (contract.types.iter()).filter(|named| !used.contains(&named.name));
+    unused
+        .map(|named| {
+            let name = shortened(&named.name);
+            let message = format!("no tool uses the type `{name}`");
+            Diagnostic::warning("unused-type", message, named.name_span.clone()).help(format!(
+                "remove it, or write `type: {name}` where it belongs"
+            ))
+        })
+        .collect()
+}
+
+fn repetition(name: &str, span: crate::Span) -> Diagnostic {
+    let message = format!(
+        "this description only repeats the name `{}`",
+        shortened(name)
+    );
+    Diagnostic::warning("description-repeats-name", message, span)
+}
+
+fn check_field(document: &Document, name: &str, field: &Field, found: &mut Vec<Diagnostic>) {
+    let schema = &*document.compiled;
+    let mut nodes = field.edge.nodes.iter().map(|id| &schema.nodes()[*id]);
+    let described = nodes.find_map(|node| Some((node, node.source.get("description")?.as_str()?)));
+    let Some((node, text)) = described else {
+        return;
+    };
+    let span = || document.span(&format!("{}/description", node.pointer));
+    let shape = schema.shape(solid(schema, field.edge.shape));
+    let is_scalar = matches!(
+        shape.kind,
+        Kind::String | Kind::Integer | Kind::Number | Kind::Boolean
+    );
+
+    // Values, fields, limits and a named type's other uses say more than the name does.
+    let stands_alone = is_scalar && shape.limits.is_empty() && shape.rules.is_empty();
+    if stands_alone && !node.is_referenced && words::spells(text, name) {
+        let help = "say what to put here: its form or unit, or where the model finds it";
+        found.push(repetition(name, span()).help(help));
+    }
+
+    let tokens = prose::tokens(text);
+    if let Some(place) = free_text(schema, field)
+        && let Some(values) = prose::allowed_values(&tokens)
+    {
+        let values = listed(values.iter().map(|value| shortened(Json::from(*value))));
+        let message = "this description lists the allowed values, but any text is accepted";
+        let help = format!("add `enum: [{values}]`{place}");
+        found.push(Diagnostic::warning("enum-in-prose", message, span()).help(help));
+    }
+
+    let is_clearable = schema.annotation(&field.edge, "clearable").is_some();
+    if field.default.is_none()
+        && !is_clearable
+        && let Some(value) = prose::default(&tokens, &shape.kind)
+        && (field.edge.nodes.first()).is_some_and(|node| schema.conforms(*node, &value))
+        && !names_a_field(schema, &value)
+    {
+        let message = "this description gives a default, but the field has none";
+        let help = format!(
+            "add `default: {}`, so that the handler gets it",
+            shortened(&value)
+        );
+        found.push(Diagnostic::warning("default-in-prose", message, span()).help(help));
+    }
+}
+
+/// Where an `enum` would go, if the field takes any text or a list of any texts.
+fn free_text(schema: &Schema, field: &Field) -> Option<&'static str> {
+    let mut shape = schema.shape(solid(schema, field.edge.shape));
+    let mut place = "";
+    if let Kind::List(item) = &shape.kind {
+        (shape, place) = (schema.shape(solid(schema, item.shape)), " under `items`");
+    }
+    let mut keywords = shape.limits.iter().map(|limit| limit.keyword().0);
+    let is_free = shape.rules.is_empty() && keywords.all(|keyword| keyword.ends_with("Length"));
+    (matches!(shape.kind, Kind::String) && is_free).then_some(place)
+}
+
+/// "Defaults to 'repo'" means the value of the argument `repo`.
+fn names_a_field(schema: &Schema, value: &Json) -> bool {
+    value.as_str().is_some_and(|name| {
+        (schema.root_variants().iter()).any(|(_, object)| object.fields.contains_key(name))
+    })
+}
