@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod docs;
 mod eval;
 mod import;
 mod init;
@@ -24,6 +25,8 @@ pub enum Command {
     Validate(validate::Validate),
     /// Try the contract's examples on a model
     Eval(eval::Eval),
+    /// Print a reference of the contract, in Markdown or as one HTML page
+    Docs(docs::Docs),
     /// Print a script that completes these commands in a shell
     Completions(completions::Completions),
 }
@@ -33,6 +36,7 @@ impl Command {
         match self {
             Self::Init(command) => command.run(),
             Self::Completions(command) => command.run::<Cli>(),
+            Self::Docs(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Import(command) => command.run(),

@@ -1,6 +1,7 @@
 //! Runs the `toolpact` command as a user would.
 
 mod check;
+mod docs;
 mod import_forms;
 mod import_mends;
 mod import_structure;

@@ -5,10 +5,15 @@
 
 mod outline;
 mod page;
+mod table;
 
 use toolpact::__private::{Approval, Json};
 
 use self::{outline::outline, page::Page};
+pub use self::{
+    page::visible,
+    table::{Row, Table, tables},
+};
 use crate::{
     model::{Contract, Tool},
     providers::prose::joined,

@@ -182,7 +182,7 @@ impl Outline<'_> {
     }
 }
 
-fn kind_name(schema: &Schema, id: ShapeId) -> &'static str {
+pub(super) fn kind_name(schema: &Schema, id: ShapeId) -> &'static str {
     let shape = schema.shape(id);
     match &shape.kind {
         Kind::Any if shape.types == Types::ALL => "any value",

@@ -17,7 +17,7 @@ impl Page {
         let end = text.trim_end().len();
         for (at, character) in text.char_indices() {
             if at >= end || is_invisible(character) || character == '⟨' {
-                self.0 += &format!("⟨U+{:04X}⟩", u32::from(character));
+                self.0 += &numbered(character);
             } else {
                 self.0.push(character);
             }
@@ -38,6 +38,22 @@ impl Page {
             }
         }
     }
+}
+
+/// `text` with the characters that a reader could miss written by number. Line breaks and tabs stay.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match is_invisible(character) && !matches!(character, '\n' | '\t') {
+            true => shown += &numbered(character),
+            false => shown.push(character),
+        }
+    }
+    shown
+}
+
+fn numbered(character: char) -> String {
+    format!("⟨U+{:04X}⟩", u32::from(character))
 }
 
 fn is_invisible(character: char) -> bool {

@@ -1,0 +1,49 @@
+//! Diagnostics as the workflow commands of GitHub Actions.
+
+use std::{env, path::Path};
+
+use toolpact_contract::{Diagnostic, Source, printable};
+
+pub fn annotations(diagnostics: &[Diagnostic], source: &Source) -> String {
+    let path = in_repository(Path::new(&source.path)).unwrap_or_else(|| source.path.clone());
+    let file = escaped(&path).replace(':', "%3A").replace(',', "%2C");
+    // GitHub shows only the first few.
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        diagnostics.iter().partition(|found| found.is_error());
+    (errors.into_iter().chain(warnings))
+        .map(|found| annotation(found, source, &file))
+        .collect()
+}
+
+fn annotation(found: &Diagnostic, source: &Source, file: &str) -> String {
+    let (line, column) = found.line_column(source);
+    // GitHub takes columns only within one line, and counts the last one in.
+    let extent = match source.line_column(found.span.end) {
+        (last, end) if last == line => format!("col={column},endColumn={}", column.max(end - 1)),
+        (last, _) => format!("endLine={last}"),
+    };
+    let also = (found.also.as_ref())
+        .map(|(span, label)| format!("line {}: {label}", source.line_column(span.start).0));
+    let help = found.help.as_ref().map(|help| format!("help: {help}"));
+    let lines = [Some(found.message.clone()), found.label.clone(), also, help];
+    let lines: Vec<_> = lines.iter().flatten().map(|line| escaped(line)).collect();
+    format!(
+        "::{} file={file},line={line},{extent},title={}::{}\n",
+        super::severity(found),
+        found.code,
+        lines.join("%0A")
+    )
+}
+
+/// No line break is left, so no text can start a command of its own.
+fn escaped(text: &str) -> String {
+    printable(text).replace('%', "%25")
+}
+
+/// GitHub finds a file by its path from the top of the checkout, wherever the step runs.
+fn in_repository(path: &Path) -> Option<String> {
+    let top = dunce::canonicalize(env::var_os("GITHUB_WORKSPACE")?).ok()?;
+    let path = dunce::canonicalize(path).ok()?;
+    let path = path.strip_prefix(top).ok()?.to_str()?;
+    Some(path.replace(std::path::MAIN_SEPARATOR, "/"))
+}

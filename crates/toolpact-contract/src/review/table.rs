@@ -1,0 +1,185 @@
+//! A schema as the rows of a reference.
+
+use toolpact::__private::{Edge, Field, Json, Kind, Schema, ShapeId};
+
+use super::outline::kind_name;
+use crate::{
+    model::Document,
+    providers::{
+        prose,
+        sharing::{Sharing, solid},
+    },
+};
+
+/// A value, and the places inside it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Table {
+    /// The name of a type that rows refer to. The schema's own table has none.
+    pub name: Option<String>,
+    /// The first is the value itself. Each is followed by those inside it.
+    pub rows: Vec<Row>,
+}
+
+/// One place in a value.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Row {
+    pub depth: usize,
+    /// A field's key, or else words such as "each item".
+    pub label: String,
+    /// Whether a field must be given. Other places have `None`.
+    pub required: Option<bool>,
+    /// Such as "list of text".
+    pub kind: String,
+    pub default: Option<Json>,
+    pub description: Option<String>,
+    /// Such as "at most 50".
+    pub constraints: Vec<String>,
+    /// The only values that it takes, each with its description.
+    pub values: Vec<(Json, Option<String>)>,
+}
+
+/// The schema's table, and one for each type that is recursive, or large and used several times.
+pub fn tables(document: &Document) -> Vec<Table> {
+    let schema = &*document.compiled;
+    let mut writer = Writer {
+        schema,
+        sharing: &Sharing::new(schema),
+        named: Vec::new(),
+        rows: Vec::new(),
+    };
+    writer.place(0, "", schema.root(), None);
+    let rows = std::mem::take(&mut writer.rows);
+    let mut tables = vec![Table { name: None, rows }];
+    while let Some(&(id, name)) = writer.named.get(tables.len() - 1) {
+        let kind = kind_name(schema, id).to_owned();
+        writer.contents(
+            Row {
+                kind,
+                ..Row::default()
+            },
+            id,
+            &[],
+        );
+        tables.push(Table {
+            name: Some(name.to_owned()),
+            rows: std::mem::take(&mut writer.rows),
+        });
+    }
+    tables
+}
+
+struct Writer<'a> {
+    schema: &'a Schema,
+    sharing: &'a Sharing,
+    named: Vec<(ShapeId, &'a str)>,
+    rows: Vec<Row>,
+}
+
+impl Writer<'_> {
+    fn place(&mut self, depth: usize, label: &str, edge: &Edge, field: Option<&Field>) {
+        let (schema, id) = (self.schema, solid(self.schema, edge.shape));
+        let name = self.sharing.name(id);
+        let null = if id == edge.shape { "" } else { " or null" };
+        let text = schema
+            .annotation(edge, "description")
+            .and_then(Json::as_str);
+        let flags = [
+            ("deprecated", "deprecated"),
+            ("clearable", "null clears it"),
+        ];
+        let is_set = |key| schema.annotation(edge, key).and_then(Json::as_bool) == Some(true);
+        let row = Row {
+            depth,
+            label: label.to_owned(),
+            required: field.map(|field| field.required),
+            kind: format!("{}{null}", name.unwrap_or(kind_name(schema, id))),
+            default: field.and_then(|field| field.default.clone()),
+            description: text.map(str::to_owned),
+            constraints: (flags.iter().filter(|(key, _)| is_set(key)))
+                .map(|(_, words)| (*words).to_owned())
+                .collect(),
+            values: Vec::new(),
+        };
+        let described = prose::value_descriptions(schema, edge);
+        match name {
+            // A type's own table has no place for the descriptions of its values.
+            Some(name) if described.is_empty() => {
+                self.rows.push(row);
+                if !self.named.contains(&(id, name)) {
+                    self.named.push((id, name));
+                }
+            }
+            _ if name.is_some() => self.rows.push(self.with_rules(row, id, &described)),
+            _ => self.contents(row, id, &described),
+        }
+    }
+
+    fn with_rules(&self, mut row: Row, id: ShapeId, described: &[(String, &str)]) -> Row {
+        let shape = self.schema.shape(id);
+        let limits = shape.limits.iter().map(|limit| limit.describe());
+        (row.constraints).extend(limits.chain(prose::rules(self.schema, shape)));
+        let texts: std::collections::HashMap<_, _> = described.iter().cloned().collect();
+        let values = prose::values(shape).unwrap_or_default().into_iter();
+        row.values.extend(values.map(|value| {
+            let text = texts.get(&prose::value_name(&value));
+            (value, text.map(|text| (*text).to_owned()))
+        }));
+        row
+    }
+
+    fn contents(&mut self, row: Row, id: ShapeId, described: &[(String, &str)]) {
+        let (at, depth) = (self.rows.len(), row.depth + 1);
+        self.rows.push(self.with_rules(row, id, described));
+        match &self.schema.shape(id).kind {
+            Kind::List(item) => {
+                self.place(depth, "each item", item, None);
+                self.fold_item_into(at);
+            }
+            Kind::Tuple(items) => {
+                for (at, item) in items.iter().enumerate() {
+                    self.place(depth, &format!("item {}", at + 1), item, None);
+                }
+            }
+            Kind::Union(union) => {
+                for (at, variant) in union.variants.iter().enumerate() {
+                    self.place(depth, if at == 0 { "either" } else { "or" }, variant, None);
+                }
+            }
+            Kind::Object(object) => {
+                for (key, field) in &object.fields {
+                    self.place(depth, key, &field.edge, Some(field));
+                }
+                if let Some(extra) = &object.extra {
+                    self.place(depth, "any other key", extra, None);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A list's item needs no row of its own if all that it says is its kind.
+    fn fold_item_into(&mut self, list: usize) {
+        let item = &self.rows[list + 1];
+        let is_bare = item.description.is_none() && item.constraints.is_empty();
+        if is_bare
+            && item.values.is_empty()
+            && (item.kind == "whole number" || !item.kind.contains(' '))
+        {
+            let item = self.rows.remove(list + 1);
+            let items = match item.kind.as_str() {
+                "object" | "whole number" | "number" | "list" => item.kind + "s",
+                _ => item.kind,
+            };
+            let kind = &mut self.rows[list].kind;
+            *kind = match kind.strip_suffix(" or null") {
+                Some(list) => format!("{list} of {items}, or null"),
+                None => format!("{kind} of {items}"),
+            };
+            self.rows[list + 1..]
+                .iter_mut()
+                .for_each(|row| row.depth -= 1);
+        }
+    }
+}
