@@ -33,6 +33,8 @@ const HEDGES: &[&str] = &[
     "usually",
     "format",
     "separated",
+    "comma-separated",
+    "space-separated",
     "not",
     "never",
     "…",

@@ -1,7 +1,7 @@
 strict: true
 tools:
   - name: search
-    description: Searches.
+    description: Finds notes.
     parameters:
       type: object
       properties:
