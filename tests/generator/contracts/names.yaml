@@ -1,5 +1,5 @@
 providers: [mcp]
-lints: {missing-description: allow}
+lints: {similar-descriptions: allow, missing-description: allow}
 
 types:
   Operator:

@@ -1,6 +1,6 @@
 description: "Ends a comment */ and a raw string \"#."
 providers: [mcp]
-lints: {missing-description: allow}
+lints: {unused-type: allow, missing-description: allow}
 
 types:
   Mark:

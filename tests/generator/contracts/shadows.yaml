@@ -1,5 +1,5 @@
 providers: [mcp]
-lints: {missing-description: allow}
+lints: {unused-type: allow, missing-description: allow}
 
 types:
   Option: {fields: {some: {type: string, optional: true}}}
