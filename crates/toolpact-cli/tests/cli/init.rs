@@ -246,6 +246,14 @@ fn files_with_our_names_are_left_alone() {
 }
 
 #[test]
+fn a_contract_that_the_build_already_compiles_is_the_one_used() {
+    let script = "fn main() { toolpact_build::compile(r\"llm/tools.yml\"); }";
+    let files = [("build.rs", script), ("llm/tools.yml", crate::ORDERS)];
+    assert_eq!(after_init(&files, "", "build.rs"), script);
+    assert!(after_init(&files, "", "src/tool_handler.rs").contains("async fn refund("));
+}
+
+#[test]
 fn a_second_run_accepts_no_snapshot_unreviewed() {
     let project = library(&[]);
     project.run("init");
@@ -272,6 +280,7 @@ fn what_cannot_be_set_up_is_explained_and_left_untouched() {
         ("notes.txt", "", "init src", "no Cargo.toml in `src`"),
         ("notes.txt", "", "init --path src", "not a checkout"),
         ("notes.txt", "", "init --rev v1", "--git"),
+        ("tools.yml", "", "init", "rename tools.yml"),
         ("snapshots", "", "init", "cannot write"),
     ] {
         let project = library(&[(file, text)]);

@@ -83,7 +83,8 @@ fn piece(piece: &Piece) -> String {
 }
 
 fn link(name: &str) -> String {
-    format!("<a href=\"#{}\">{}</a>", anchor(name), escaped(name))
+    let text = escaped(name).replace('_', "_<wbr>");
+    format!("<a href=\"#{}\">{text}</a>", anchor(name))
 }
 
 /// For the text of an element. No user's text stands in an attribute.

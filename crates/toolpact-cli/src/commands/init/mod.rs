@@ -43,9 +43,9 @@ impl Init {
     pub fn run(self) -> Outcome {
         let package = Package::at(&self.folder)?;
         let mut plan = Plan::new(&package.folder);
-        let source = contract_source(&package, &mut plan)?;
+        let contract = add_build_call(&package, &mut plan)?;
+        let source = add_contract(&package, &contract, &mut plan)?;
         let generated = Generated::from(&source)?;
-        add_build_call(&package, &mut plan)?;
         add_handler(&package, &source, &generated, &mut plan)?;
         let test = add_snapshots(&package, &generated, &mut plan)?;
         manifest::edit(&package, &self.origin, test.as_deref(), &mut plan)?;
@@ -69,25 +69,31 @@ impl Generated {
     }
 }
 
-fn contract_source(package: &Package, plan: &mut Plan) -> Result<Source, Failure> {
+fn add_contract(package: &Package, path: &str, plan: &mut Plan) -> Result<Source, Failure> {
     if !plan.exists(SCHEMA_FILE) {
         plan.create(SCHEMA_FILE, EDITOR_SCHEMA);
     }
-    if !plan.exists(CONTRACT) {
+    if path == CONTRACT && !plan.exists(path) {
+        if plan.exists("tools.yml") {
+            return Err(Failure::new(
+                "rename tools.yml to tools.yaml, which every command looks for, and run this again",
+            ));
+        }
         plan.create(CONTRACT, STARTER);
         return Ok(Source::new(CONTRACT, STARTER));
     }
-    let source = Source::read(&package.folder.join(CONTRACT)).map_err(Failure::new)?;
+    let source = Source::read(&package.folder.join(path)).map_err(Failure::new)?;
     if !source.text.contains("$schema=") && !plan.exists(SCHEMA_FILE) {
         let line = STARTER.lines().next().unwrap_or_default();
         plan.note(format!(
-            "for completion in an editor, start {CONTRACT} with `{line}`"
+            "for completion in an editor, start {path} with `{line}`"
         ));
     }
     Ok(source)
 }
 
-fn add_build_call(package: &Package, plan: &mut Plan) -> Result<(), Failure> {
+/// Gives the path of the contract that the build script then compiles.
+fn add_build_call(package: &Package, plan: &mut Plan) -> Result<String, Failure> {
     let Some(script) = &package.build_script else {
         if plan.exists("build.rs") || package.manifest_says_false("build") {
             return Err(Failure::new(
@@ -98,11 +104,11 @@ fn add_build_call(package: &Package, plan: &mut Plan) -> Result<(), Failure> {
             "build.rs",
             format!("//! Generates the tools' Rust.\n\nfn main() {{\n    {BUILD_CALL}\n}}\n"),
         );
-        return Ok(());
+        return Ok(CONTRACT.into());
     };
     let text = plan::read(script)?;
-    if rust::compiles_contract(&text, CONTRACT) {
-        return Ok(());
+    if let Some(contract) = rust::compiled_contract(&text) {
+        return Ok(contract);
     }
     let edited = rust::with_first_statement(&text, BUILD_CALL).ok_or_else(|| {
         Failure::new(format!(
@@ -117,7 +123,7 @@ fn add_build_call(package: &Package, plan: &mut Plan) -> Result<(), Failure> {
         ));
     }
     plan.edit(script, &text, edited);
-    Ok(())
+    Ok(CONTRACT.into())
 }
 
 fn add_handler(

@@ -2,9 +2,11 @@
 //!
 //! A place is tried by parsing the result, so no comment, string or attribute can mislead.
 
-use proc_macro2::{Literal, TokenStream, TokenTree};
+use std::path::Path;
+
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{File, Item};
+use syn::{File, Item, LitStr};
 
 use super::plan::with_endings_of;
 
@@ -12,15 +14,21 @@ use super::plan::with_endings_of;
 pub fn calls_macro(text: &str, name: &str) -> bool {
     text.contains(name)
         && any_call(text, name, &|arguments| {
-            arguments.is_empty() || has_text(arguments, "tools")
+            arguments.is_empty() || texts(arguments).any(|stem| stem == "tools")
         })
 }
 
-/// Whether a build script uses the generator and names `contract`.
-pub fn compiles_contract(text: &str, contract: &str) -> bool {
+/// The contract named `tools` that a build script gives the generator, in whichever folder.
+pub fn compiled_contract(text: &str) -> Option<String> {
     let tokens = flattened(text.parse().unwrap_or_default());
-    (tokens.iter()).any(|token| is_word(token, "toolpact_build"))
-        && has_text(tokens.into_iter().collect(), contract)
+    tokens
+        .iter()
+        .find(|token| is_word(token, "toolpact_build"))?;
+    texts(tokens).find(|path| {
+        ["tools.yaml", "tools.yml"]
+            .iter()
+            .any(|name| Path::new(path).ends_with(name))
+    })
 }
 
 fn any_call(text: &str, name: &str, fits: &dyn Fn(TokenStream) -> bool) -> bool {
@@ -37,10 +45,12 @@ fn is_word(token: &TokenTree, word: &str) -> bool {
     matches!(token, TokenTree::Ident(found) if found == word)
 }
 
-fn has_text(tokens: TokenStream, text: &str) -> bool {
-    let spellings = [text, &format!("./{text}")].map(|text| Literal::string(text).to_string());
-    (tokens.into_iter())
-        .any(|token| matches!(token, TokenTree::Literal(found) if spellings.contains(&found.to_string())))
+/// The values of the string literals.
+fn texts(tokens: impl IntoIterator<Item = TokenTree>) -> impl Iterator<Item = String> {
+    let literals = tokens
+        .into_iter()
+        .map(|token| syn::parse2::<LitStr>(token.into()));
+    literals.flatten().map(|literal| literal.value())
 }
 
 /// Every token, each group before its contents.
