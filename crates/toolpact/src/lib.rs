@@ -58,6 +58,7 @@ pub mod types {
 pub mod __private {
     pub use serde;
 
+    pub use crate::dispatch::Counts;
     pub use crate::envelope::{DeclarationParts, envelope, renamed};
     pub use crate::generated::*;
     pub use crate::json::{Json, MAX_DEPTH, Map, ParseError, child_pointer};

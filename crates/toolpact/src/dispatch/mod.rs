@@ -1,6 +1,7 @@
 //! From a call to its result: read the arguments, check limits, ask approval, run.
 
 mod conversation;
+mod counts;
 mod declarations;
 mod errors;
 mod futures;
@@ -19,6 +20,7 @@ mod toolset;
 mod usage;
 
 pub use conversation::Conversation;
+pub use counts::Counts;
 pub use declarations::Declarations;
 pub use errors::{ConversationError, RegistryError};
 pub use futures::Running;

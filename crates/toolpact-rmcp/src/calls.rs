@@ -1,0 +1,165 @@
+//! One `tools/call` request, from its context to its response.
+
+use std::{pin::Pin, sync::Arc};
+
+use rmcp::{
+    ErrorData, RoleServer,
+    model::{CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock},
+    service::RequestContext,
+};
+use serde_json::{Value, json};
+use toolpact::{Conversation, Failure, Outcome, Pending, Provider, Registry, ToolCall, Turn};
+use uuid::Uuid;
+
+use crate::{
+    approval::{self, Verdict},
+    conversations::Conversations,
+    questions::{Question, Questions},
+};
+
+const CANNOT_ASK: &str = "It needs the user's approval, and this client cannot ask for it.";
+const NO_ROOM: &str = "Too many calls wait for approval. Try again later.";
+const CHANGED: &str = "Its arguments changed after it was approved.";
+const NOT_ASKED: &str = "This approval has been used, has expired or is for another call. \
+    The tool did not run now. A new call asks the user again.";
+
+type Request = RequestContext<RoleServer>;
+type Response = Result<CallToolResponse, ErrorData>;
+type Building<C> = Pin<Box<dyn Future<Output = Result<C, ErrorData>> + Send>>;
+type KeyOf<C> = Arc<dyn Fn(&C) -> String + Send + Sync>;
+
+pub(crate) struct Calls<C> {
+    pub(crate) registry: Registry<C>,
+    pub(crate) context_of: Arc<dyn Fn(Request) -> Building<C> + Send + Sync>,
+    pub(crate) key_of: Option<KeyOf<C>>,
+    pub(crate) conversations: Arc<Conversations>,
+    pub(crate) questions: Arc<Questions>,
+}
+
+impl<C: Send + Sync> Calls<C> {
+    pub(crate) async fn answer(&self, params: CallToolRequestParams, request: Request) -> Response {
+        let context = unless_cancelled(&request, (self.context_of)(request.clone())).await??;
+        let key = self.key_of.as_ref().map(|key_of| key_of(&context));
+        let counts = self.conversations.counts(key.as_deref(), &request);
+        let registry = counts.over(&self.registry);
+        let arguments = Value::Object(params.arguments.unwrap_or_default());
+
+        let Some(token) = params.request_state else {
+            // JSON-RPC ids repeat between clients, and a handler may take this one for an idempotency key.
+            let call = ToolCall::new(Uuid::new_v4(), params.name, arguments.to_string());
+            let conversation = registry.conversation(context);
+            return match unless_cancelled(&request, conversation.call(call)).await? {
+                Outcome::NeedsApproval(pending) => {
+                    self.ask(&conversation, &pending, key, &request).await
+                }
+                outcome => response(&outcome),
+            };
+        };
+
+        let Some(question) = self.questions.take(&token).filter(|asked| asked.key == key) else {
+            return not_asked();
+        };
+        let (conversation, _) = registry.restore(context, question.state);
+        let is_this_call = |pending: &Pending| {
+            let asked = serde_json::from_str::<Value>(pending.call().arguments());
+            pending.tool() == params.name && asked.is_ok_and(|asked| asked == arguments)
+        };
+        let Some(pending) = conversation.pending().into_iter().find(is_this_call) else {
+            return not_asked();
+        };
+        let verdict = approval::verdict_in(params.input_responses);
+        settle(&conversation, &pending, verdict, &request).await
+    }
+
+    async fn ask(
+        &self,
+        conversation: &Conversation<C>,
+        pending: &Pending,
+        key: Option<String>,
+        request: &Request,
+    ) -> Response {
+        let revision = request.protocol_version();
+        let verdict = if !approval::can_ask(request) {
+            Err(CANNOT_ASK)
+        } else if revision.is_some_and(|revision| !revision.has_initialize()) {
+            let state = conversation.state();
+            let token = self.questions.keep(Question { key, state }, pending);
+            return Ok(approval::input_required(pending, token).into());
+        } else if let Some(_room) = self.questions.open(pending) {
+            approval::ask(pending, request).await
+        } else {
+            Err(NO_ROOM)
+        };
+        settle(conversation, pending, verdict, request).await
+    }
+}
+
+async fn settle<C: Send + Sync>(
+    conversation: &Conversation<C>,
+    pending: &Pending,
+    verdict: Verdict,
+    request: &Request,
+) -> Response {
+    let outcome = match verdict {
+        Ok(()) => unless_cancelled(request, conversation.approve(pending.id())).await?,
+        Err(reason) => conversation.deny(pending.id(), reason),
+    };
+    match outcome.map_err(internal)? {
+        Outcome::NeedsApproval(changed) => {
+            response(&conversation.deny(changed.id(), CHANGED).map_err(internal)?)
+        }
+        outcome => response(&outcome),
+    }
+}
+
+/// rmcp only signals a cancellation. Dropping the future is what stops a handler.
+async fn unless_cancelled<T>(
+    request: &Request,
+    work: impl Future<Output = T>,
+) -> Result<T, ErrorData> {
+    tokio::select! {
+        biased;
+        () = request.ct.cancelled() => Err(internal("the request was cancelled")),
+        done = work => Ok(done),
+    }
+}
+
+fn response(outcome: &Outcome) -> Response {
+    let result = outcome
+        .result()
+        .ok_or_else(|| internal("the call has no result"))?;
+    if let Some(Failure::Arguments(error)) = result.failure()
+        && error.is_unknown_tool()
+    {
+        return Err(ErrorData::invalid_params(error.to_string(), None));
+    }
+    let call =
+        json!({"method": "tools/call", "id": result.id(), "params": {"name": result.tool()}});
+    let turn = Turn::from_value(Provider::Mcp, &call).map_err(internal)?;
+    let messages = turn
+        .messages(std::slice::from_ref(result))
+        .map_err(internal)?;
+    let [message] =
+        serde_json::from_value::<[CallToolResult; 1]>(messages.into()).map_err(internal)?;
+    Ok(message.into())
+}
+
+fn not_asked() -> Response {
+    Ok(CallToolResult::error(vec![ContentBlock::text(NOT_ASKED)]).into())
+}
+
+fn internal(error: impl ToString) -> ErrorData {
+    ErrorData::internal_error(error.to_string(), None)
+}
+
+impl<C> Clone for Calls<C> {
+    fn clone(&self) -> Self {
+        Self {
+            registry: self.registry.clone(),
+            context_of: self.context_of.clone(),
+            key_of: self.key_of.clone(),
+            conversations: self.conversations.clone(),
+            questions: self.questions.clone(),
+        }
+    }
+}

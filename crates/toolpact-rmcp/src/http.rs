@@ -1,0 +1,99 @@
+//! Streamable HTTP.
+
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    sync::Arc,
+};
+
+use axum::Router;
+use rmcp::{
+    ServerHandler,
+    transport::streamable_http_server::{
+        StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
+    },
+};
+use tokio::net::TcpListener;
+
+/// Where to serve streamable HTTP, and whom to answer. The path is `/mcp`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Http {
+    address: SocketAddr,
+    hosts: Vec<String>,
+    origins: Vec<String>,
+}
+
+impl Http {
+    /// Listens on 127.0.0.1; port 0 takes any that is free. A request is refused if its `Host` is not
+    /// a loopback name, or if it has an `Origin`, as those of web pages do.
+    pub fn port(port: u16) -> Self {
+        Self {
+            address: (Ipv4Addr::LOCALHOST, port).into(),
+            hosts: Vec::new(),
+            origins: Vec::new(),
+        }
+    }
+
+    /// Listens on another address. Clients also need [`allow_host`](Self::allow_host) for the name
+    /// that they use.
+    pub fn ip(mut self, ip: impl Into<IpAddr>) -> Self {
+        self.address.set_ip(ip.into());
+        self
+    }
+
+    /// Also answers this `Host`: a name for any port, or `name:port`.
+    pub fn allow_host(mut self, host: impl Into<String>) -> Self {
+        self.hosts.push(host.into());
+        self
+    }
+
+    /// Also answers this `Origin`, with its scheme and port: `https://app.example.com:443`.
+    pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
+        self.origins.push(origin.into());
+        self
+    }
+
+    /// Opens the port for a [`Server`](crate::Server), or for any other rmcp server.
+    pub async fn bind(self, server: impl ServerHandler + Clone) -> io::Result<Listener> {
+        let socket = TcpListener::bind(self.address).await?;
+        let mut config = StreamableHttpServerConfig::default()
+            .with_allowed_origins(self.origins)
+            .enforce_origin_validation();
+        config.allowed_hosts.extend(self.hosts);
+        let sessions = Arc::new(LocalSessionManager::default());
+        let service =
+            StreamableHttpService::new(move || Ok(server.clone()), sessions, config.clone());
+        Ok(Listener {
+            address: socket.local_addr()?,
+            socket,
+            router: Router::new().route_service("/mcp", service),
+            config,
+        })
+    }
+}
+
+/// An open port, which answers once [`serve`](Self::serve) is awaited.
+#[derive(Debug)]
+#[must_use = "nothing is answered until `serve` is awaited"]
+pub struct Listener {
+    address: SocketAddr,
+    socket: TcpListener,
+    router: Router,
+    config: StreamableHttpServerConfig,
+}
+
+impl Listener {
+    /// The address that it listens on.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves until the future is dropped, which closes the port and ends every session.
+    pub async fn serve(self) -> io::Result<()> {
+        let stop = self.config.cancellation_token;
+        let _stop_on_drop = stop.clone().drop_guard();
+        let serving = axum::serve(self.socket, self.router);
+        serving.with_graceful_shutdown(stop.cancelled_owned()).await
+    }
+}

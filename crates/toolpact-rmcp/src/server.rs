@@ -1,0 +1,171 @@
+//! A registry as an rmcp server, or as routes in another.
+
+use std::{fmt, io, sync::Arc};
+
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    handler::server::{
+        router::tool::{ToolRoute, ToolRouter},
+        tool::ToolCallContext,
+    },
+    model::{
+        CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
+        PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    },
+    service::{QuitReason, RequestContext, ServerInitializeError},
+};
+use toolpact::{Provider, Registry, RegistryError};
+
+use crate::calls::Calls;
+
+/// An MCP server for a registry's tools. It is an rmcp [`ServerHandler`], so any of rmcp's transports
+/// can serve it. Clones share limits and waiting approvals.
+pub struct Server<C> {
+    calls: Calls<C>,
+    tools: Arc<[Tool]>,
+    info: Arc<ServerConfig>,
+}
+
+impl<C: Send + Sync + 'static> Server<C> {
+    /// Serves all but the declaration-only tools, which only an application could answer.
+    ///
+    /// `context` builds the handlers' context from each `tools/call` request. Its error goes to the
+    /// client, and nothing runs.
+    ///
+    /// # Errors
+    ///
+    /// A contract does not list the provider `mcp`.
+    pub fn new<F>(
+        registry: Registry<C>,
+        context: impl Fn(RequestContext<RoleServer>) -> F + Send + Sync + 'static,
+    ) -> Result<Self, RegistryError>
+    where
+        F: Future<Output = Result<C, ErrorData>> + Send + 'static,
+    {
+        let served = registry.tools().filter(|tool| !tool.is_declaration_only());
+        let registry = registry.only(served.map(|tool| tool.name()))?;
+        let tools = registry.declarations(Provider::Mcp)?.to_value();
+        let tools: Vec<_> = serde_json::from_value(tools).expect("these are MCP's declarations");
+        Ok(Self {
+            tools: tools.into(),
+            info: Arc::new(info(&registry)),
+            calls: Calls {
+                registry,
+                context_of: Arc::new(move |request| Box::pin(context(request))),
+                key_of: None,
+                conversations: Arc::default(),
+                questions: Arc::default(),
+            },
+        })
+    }
+
+    /// Sets what clients call the server. By default it has the first toolset's name, and this
+    /// crate's version.
+    #[must_use]
+    pub fn named(mut self, name: impl Into<String>, version: impl Into<String>) -> Self {
+        Arc::make_mut(&mut self.info).server_info = Implementation::new(name, version);
+        self
+    }
+
+    /// Makes calls with the same key one conversation: they share limits, and no other can answer
+    /// their approvals.
+    ///
+    /// By default each session is a conversation, and all requests without a session are one more.
+    #[must_use]
+    pub fn conversation_key(mut self, key: impl Fn(&C) -> String + Send + Sync + 'static) -> Self {
+        self.calls.key_of = Some(Arc::new(key));
+        self
+    }
+
+    /// Serves standard input and output until the client closes them.
+    pub async fn serve_stdio(self) -> io::Result<()> {
+        let running = match self.serve((tokio::io::stdin(), tokio::io::stdout())).await {
+            Ok(running) => running,
+            Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
+            Err(error) => return Err(io::Error::other(error)),
+        };
+        match running.waiting().await? {
+            QuitReason::JoinError(error) => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// The tools as routes, to add to the router of a server that has `#[tool]` methods.
+    pub fn tool_router<S: Send + Sync + 'static>(&self) -> ToolRouter<S> {
+        let mut router = ToolRouter::new();
+        for tool in self.tools.iter() {
+            let calls = self.calls.clone();
+            router.add_route(ToolRoute::new_dyn(
+                tool.clone(),
+                move |call: ToolCallContext<'_, S>| {
+                    let mut params = CallToolRequestParams::new(call.name);
+                    params.arguments = call.arguments;
+                    params.input_responses = call.input_responses;
+                    params.request_state = call.request_state;
+                    let (calls, request) = (calls.clone(), call.request_context);
+                    Box::pin(async move { calls.answer(params, request).await })
+                },
+            ));
+        }
+        router
+    }
+}
+
+fn info<C>(registry: &Registry<C>) -> ServerConfig {
+    let name = registry
+        .toolsets()
+        .next()
+        .map_or("toolpact", |toolset| toolset.name());
+    let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        .with_server_info(Implementation::new(name, env!("CARGO_PKG_VERSION")));
+    let descriptions: Vec<_> = registry
+        .toolsets()
+        .filter_map(|toolset| toolset.description())
+        .collect();
+    info.instructions = (!descriptions.is_empty()).then(|| descriptions.join("\n\n"));
+    info
+}
+
+impl<C: Send + Sync + 'static> ServerHandler for Server<C> {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::clone(&self.info)
+    }
+
+    fn get_tool(&self, name: &str) -> Option<Tool> {
+        self.tools.iter().find(|tool| tool.name == name).cloned()
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools.to_vec()))
+    }
+
+    async fn call_tool(
+        &self,
+        params: CallToolRequestParams,
+        request: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        self.calls.answer(params, request).await
+    }
+}
+
+impl<C> Clone for Server<C> {
+    fn clone(&self) -> Self {
+        Self {
+            calls: self.calls.clone(),
+            tools: self.tools.clone(),
+            info: self.info.clone(),
+        }
+    }
+}
+
+impl<C> fmt::Debug for Server<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server")
+            .field("registry", &self.calls.registry)
+            .finish_non_exhaustive()
+    }
+}

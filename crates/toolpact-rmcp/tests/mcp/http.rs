@@ -1,0 +1,188 @@
+use std::net::{Ipv4Addr, SocketAddr};
+
+use http_types::request::Parts;
+use order_support::Customer;
+use rmcp::{
+    ErrorData, ServerHandler,
+    service::ClientServiceExt,
+    transport::{
+        StreamableHttpClientTransport, streamable_http_client::StreamableHttpClientTransportConfig,
+    },
+};
+use serde_json::json;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    net::TcpStream,
+};
+use toolpact::Provider;
+use toolpact_rmcp::{Http, Server};
+
+use crate::support::*;
+
+async fn serve(http: Http, server: impl ServerHandler + Clone) -> SocketAddr {
+    let listener = http.bind(server).await.unwrap();
+    let address = listener.address();
+    tokio::spawn(listener.serve());
+    address
+}
+
+async fn client(address: SocketAddr, era: Era, token: &str) -> Client {
+    let config = StreamableHttpClientTransportConfig::with_uri(format!("http://{address}/mcp"));
+    let transport = StreamableHttpClientTransport::from_config(config.auth_header(token));
+    User::replying(yes())
+        .serve_with_lifecycle(transport, era.lifecycle())
+        .await
+        .unwrap()
+}
+
+/// The whole response to a stateless `tools/list` with these headers.
+async fn list_with(address: SocketAddr, headers: &str) -> String {
+    let body = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list", "params": {"_meta": {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    }}})
+    .to_string();
+    let request = format!(
+        "POST /mcp HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Type: application/json\r\n\
+         Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: 2026-07-28\r\n\
+         Mcp-Method: tools/list\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    );
+    let mut socket = BufReader::new(TcpStream::connect(address).await.unwrap());
+    socket.write_all(request.as_bytes()).await.unwrap();
+    let mut response = String::new();
+    while socket.read_line(&mut response).await.unwrap() > 0 {}
+    response
+}
+
+#[tokio::test]
+async fn both_eras_approve_and_count_on_loopback() {
+    for (era, left_for_the_next) in [(Era::Session, 2), (Era::Stateless, 0)] {
+        let address = serve(Http::port(0), shop()).await;
+        assert_eq!(address.ip(), Ipv4Addr::LOCALHOST);
+        let first = client(address, era, "a").await;
+        let order = call(&first, "cancel_order", json!({"order_id": "ORD-000103"})).await;
+        assert!(order.unwrap().contains("cancelled"));
+        assert_eq!(first.service().seen.lines().len(), 1);
+        assert_eq!(refunds_left(&first).await, 2);
+        assert_eq!(
+            refunds_left(&client(address, era, "a").await).await,
+            left_for_the_next
+        );
+    }
+}
+
+async fn sign_in(authorization: &[u8]) -> Option<Customer> {
+    [&b"Bearer one"[..], b"Bearer two"]
+        .into_iter()
+        .zip(1..)
+        .find(|(known, _)| *known == authorization)
+        .map(|(_, id)| Customer { id })
+}
+
+#[tokio::test]
+async fn a_key_from_the_headers_names_the_conversation() -> Result<(), Box<dyn std::error::Error>> {
+    let server = Server::new(order_support::registry()?, |request| async move {
+        let unknown = || ErrorData::invalid_request("Sign in first.", None);
+        let http = request.extensions.get::<Parts>().ok_or_else(unknown)?;
+        let credentials = http.headers.get("authorization").ok_or_else(unknown)?;
+        sign_in(credentials.as_bytes()).await.ok_or_else(unknown)
+    })?
+    .conversation_key(|customer| customer.id.to_string());
+
+    let address = serve(Http::port(0), server).await;
+    assert_eq!(
+        refunds_left(&client(address, Era::Stateless, "one").await).await,
+        2
+    );
+    assert_eq!(
+        refunds_left(&client(address, Era::Session, "one").await).await,
+        0
+    );
+    let refund = json!({"order_id": "ORD-000101", "amount_cents": 1, "reason": "late"});
+    let other = client(address, Era::Stateless, "two").await;
+    assert_eq!(
+        call(&other, "refund_order", refund).await.unwrap_err(),
+        "This customer has no order ORD-000101."
+    );
+    let stranger = client(address, Era::Stateless, "three").await;
+    assert!(
+        stranger
+            .call_tool(params("search_orders", json!({})))
+            .await
+            .is_err()
+    );
+    Ok(())
+}
+
+#[tokio::test]
+async fn other_hosts_and_origins_are_refused_until_allowed() {
+    let closed = serve(Http::port(0), shop()).await;
+    let open = Http::port(0)
+        .allow_host("shop.example")
+        .allow_origin("https://app.example:443");
+    let open = serve(open, shop()).await;
+    for (headers, statuses) in [
+        ("Host: localhost", ["200", "200"]),
+        ("Host: shop.example", ["403", "200"]),
+        ("Host: other.example", ["403", "403"]),
+        (
+            "Host: localhost\r\nOrigin: https://app.example",
+            ["403", "200"],
+        ),
+        (
+            "Host: localhost\r\nOrigin: https://other.example",
+            ["403", "403"],
+        ),
+        ("Host: localhost\r\nOrigin: null", ["403", "403"]),
+    ] {
+        let responses = [
+            list_with(closed, headers).await,
+            list_with(open, headers).await,
+        ];
+        assert_eq!(
+            responses.each_ref().map(|response| &response[9..12]),
+            statuses,
+            "{headers}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn declarations_arrive_byte_for_byte() {
+    let response = list_with(serve(Http::port(0), shop()).await, "Host: localhost").await;
+    let declarations = order_support::registry()
+        .unwrap()
+        .declarations(Provider::Mcp)
+        .unwrap();
+    assert_eq!(
+        declarations
+            .iter()
+            .filter(|tool| response.contains(tool))
+            .count(),
+        6
+    );
+}
+
+#[tokio::test]
+async fn cancelling_drops_the_handler() {
+    for era in ERAS {
+        let log = Log::default();
+        let client = client(
+            serve(Http::port(0), server_of(endless(&log))).await,
+            era,
+            "a",
+        )
+        .await;
+        cancel_after(&client, "endless", &log, "started").await;
+        log.wait_for("dropped").await;
+    }
+}
+
+/// Other systems have only one loopback address.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn it_listens_where_it_is_told() {
+    let ip = Ipv4Addr::new(127, 0, 0, 2);
+    assert_eq!(serve(Http::port(0).ip(ip), shop()).await.ip(), ip);
+}

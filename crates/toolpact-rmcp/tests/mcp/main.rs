@@ -1,0 +1,9 @@
+//! rmcp's own client against the server, over in-memory pipes and loopback.
+
+mod approvals;
+mod beside_macros;
+mod calls;
+mod http;
+mod listing;
+mod replies;
+mod support;
