@@ -68,3 +68,12 @@ fn the_generator_knows_no_yaml_and_no_network() {
     );
     assert_none(&linked("toolpact-build", &[]), &[ASYNC_RUNTIMES, HTTP]);
 }
+
+#[test]
+fn a_plain_cargo_run_builds_no_http_server_or_client() {
+    let linked = linked("order-support", &[]);
+    assert_none(
+        &linked,
+        &[&["axum", "hyper", "reqwest", "mio"], YAML, GENERATORS],
+    );
+}
