@@ -12,6 +12,7 @@
 mod advice;
 pub mod codes;
 mod diagnostic;
+pub mod diff;
 mod embed;
 pub mod import;
 pub mod keywords;

@@ -32,7 +32,7 @@ mod wire;
 
 pub use call::ToolCall;
 pub use dispatch::{
-    Conversation, ConversationError, ConversationState, Declarations, Exchange, Granted,
+    CallLog, Conversation, ConversationError, ConversationState, Declarations, Exchange, Granted,
     Middleware, Outcome, Pending, Registry, RegistryError, Reply, Request, Running, Tool, ToolInfo,
     Toolset, ToolsetInfo, Usage,
 };

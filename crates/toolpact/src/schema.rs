@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     json::Json,
-    rules::{self, Node, NodeId, SchemaError, Types, Validator},
+    rules::{self, Node, NodeId, Rule, SchemaError, Types, Validator},
     shape::{self, Edge, Field, Kind, Object, Shape, ShapeId, Union},
 };
 
@@ -101,6 +101,11 @@ impl Schema {
         Validator::new(&self.nodes).node(node, value).is_ok()
     }
 
+    /// The same verdict from one of this schema's rules.
+    pub fn meets(&self, rule: &Rule, value: &Json) -> bool {
+        (Validator::new(&self.nodes).rules(std::slice::from_ref(rule), value)).is_ok()
+    }
+
     /// Whether null for this field stands for "absent".
     #[inline]
     pub fn drops_null(&self, field: &Field) -> bool {
@@ -122,7 +127,7 @@ impl Schema {
     }
 
     /// Whether the shape takes strings beyond a list of them, so that a string is never unquoted.
-    pub(crate) fn takes_free_text(&self, id: ShapeId) -> bool {
+    pub fn takes_free_text(&self, id: ShapeId) -> bool {
         fn decide(shapes: &[Shape], id: ShapeId, known: &mut [Option<bool>]) -> bool {
             let takes = known[id].unwrap_or_else(|| match &shapes[id].kind {
                 Kind::Nullable(inner) => decide(shapes, *inner, known),

@@ -1,5 +1,6 @@
 //! From a call to its result: read the arguments, check limits, ask approval, run.
 
+mod call_log;
 mod conversation;
 mod counts;
 mod declarations;
@@ -19,6 +20,7 @@ mod tool;
 mod toolset;
 mod usage;
 
+pub use call_log::CallLog;
 pub use conversation::Conversation;
 pub use counts::Counts;
 pub use declarations::Declarations;

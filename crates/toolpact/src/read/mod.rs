@@ -157,6 +157,11 @@ impl Schema {
         self.read_value(&parse(text)?, strict)
     }
 
+    /// `sent` as one shape reads it, without defaults, or `None` if the shape refuses it.
+    pub fn reading(&self, id: ShapeId, sent: &Json, strict: bool) -> Option<Json> {
+        Some(Reader::new(self, strict).read(id, sent).ok()?.value)
+    }
+
     /// Reads a value that is parsed already.
     pub fn read_value(&self, sent: &Json, strict: bool) -> Result<Accepted, ArgumentError> {
         if !sent.nests_within(MAX_DEPTH) {

@@ -64,7 +64,7 @@ impl Types {
     }
 
     /// As in "a string or null".
-    pub(crate) fn describe(self) -> String {
+    pub fn describe(self) -> String {
         let names = self.members().map(|(name, _)| match name {
             "null" => name.to_owned(),
             "integer" | "array" | "object" => format!("an {name}"),

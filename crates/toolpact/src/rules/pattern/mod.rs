@@ -57,11 +57,16 @@ impl Pattern {
 
     /// Whether it matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
-        let dfa = self.dfa.get_or_init(|| self.build_dfa()).as_ref();
+        let dfa = self.dfa();
         match dfa.map(|dfa| dfa.try_search_fwd(&Input::new(text).earliest(true))) {
             Some(Ok(found)) => found.is_some(),
             _ => self.automaton.is_match(text),
         }
+    }
+
+    /// An unanchored DFA, unless the pattern looks around or is too large for one.
+    pub fn dfa(&self) -> Option<&dense::DFA<Vec<u32>>> {
+        self.dfa.get_or_init(|| self.build_dfa()).as_ref()
     }
 
     pub(super) fn size(&self) -> usize {
