@@ -7,6 +7,7 @@
 #![warn(missing_docs)]
 
 mod cargo;
+mod compare;
 mod emit;
 mod generate;
 mod layout;
@@ -17,5 +18,6 @@ pub use cargo::compile;
 /// For the `toolpact` command, which is released in lockstep. No promise covers it.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::compare::{RustChange, mark_breaks};
     pub use crate::generate::{check, generate};
 }

@@ -3,6 +3,7 @@
 mod call_log;
 mod commands;
 mod contract;
+mod diff;
 mod eval;
 mod exit;
 mod revision;

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod docs;
+mod diff;
 mod eval;
 mod import;
 mod init;
@@ -23,6 +24,8 @@ pub enum Command {
     Import(import::Import),
     /// Read logged calls as the tools would
     Validate(validate::Validate),
+    /// Grade the differences between two versions of a contract
+    Diff(diff::Diff),
     /// Try the contract's examples on a model
     Eval(eval::Eval),
     /// Print a reference of the contract, in Markdown or as one HTML page
@@ -42,6 +45,7 @@ impl Command {
             Self::Import(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Validate(command) => command.run(),
+            Self::Diff(command) => command.run(),
         }
     }
 }

@@ -1,0 +1,105 @@
+//! `toolpact diff`
+
+use std::path::{Path, PathBuf};
+
+use toolpact_contract::{Contract, Source, diff::Grade, load};
+
+use crate::{
+    call_log::CallLog,
+    diff::{Format, Review, replay},
+    exit::{Failure, Outcome, Verdict},
+    revision, terminal,
+};
+
+#[derive(clap::Args)]
+#[command(override_usage = "toolpact diff [OPTIONS] <OLD> <NEW>\n       toolpact diff [OPTIONS] --base <REV> [FILE]")]
+pub struct Diff {
+    /// The old contract and the new one; with --base, one contract [default: tools.yaml]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Take the old contract from this git revision
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// Replay JSON lines, each {"tool": ..., "arguments": ...}; `-` for standard input
+    #[arg(long, value_name = "LOG")]
+    calls: Option<PathBuf>,
+    /// How to print the results
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
+    format: Format,
+    /// Exit with 1 at this grade or above
+    #[arg(long, value_enum, value_name = "GRADE", ignore_case = true, default_value_t = FailOn::Breaking)]
+    fail_on: FailOn,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FailOn {
+    Breaking,
+    #[value(alias = "behavioral")]
+    Behavioural,
+    Additive,
+    Never,
+}
+
+impl Diff {
+    pub fn run(self) -> Outcome {
+        let (old, new) = self.contracts()?;
+        let log = self.calls.as_deref().map(CallLog::open).transpose()?;
+        let review = Review::of(&old, &new)?;
+        let mut worst = review.changes.iter().map(|change| change.grade).max();
+        let mut report = self.format.report();
+        report.review(&review)?;
+        let totals = log.map(|log| replay::run(&old, &new, log, &mut *report)).transpose()?;
+        report.end(totals.as_ref())?;
+        if let Some(totals) = totals {
+            if totals.calls == 0 && totals.bad_lines > 0 {
+                return Err(Failure::new("no line of the log is a call"));
+            }
+            worst = worst.max(totals.grade());
+        }
+        let least = match self.fail_on {
+            FailOn::Breaking => Grade::Breaking,
+            FailOn::Behavioural => Grade::Behavioural,
+            FailOn::Additive => Grade::Additive,
+            FailOn::Never => return Ok(Verdict::Fine),
+        };
+        Ok(if worst >= Some(least) { Verdict::Findings } else { Verdict::Fine })
+    }
+
+    fn contracts(&self) -> Result<(Contract, Contract), Failure> {
+        let read = |path: &Path| Source::read(path).map_err(Failure::new);
+        let (before, after) = match (&self.base, &self.files[..]) {
+            (None, [old, new]) => (Some(read(old)?), read(new)?),
+            (Some(base), files @ ([] | [_])) => {
+                let file = files.first().map_or(Path::new("tools.yaml"), PathBuf::as_path);
+                let after = read(file)?;
+                (revision::read(base, file)?, after)
+            }
+            _ => return Err(Failure::new("give two contracts, OLD and NEW, or `--base REV` and at most one")),
+        };
+        let new = require(&after)?;
+        let Some(before) = before else {
+            let base = self.base.as_deref().unwrap_or_default();
+            terminal::note(format_args!("note: {} does not exist at {base}, so every tool is new", after.path));
+            return Ok((Contract { tools: Vec::new(), ..new.clone() }, new));
+        };
+        let mut old = require(&before)?;
+        if is_named_after_file(&old, &before) && is_named_after_file(&new, &after) {
+            old.name.clone_from(&new.name);
+        }
+        Ok((old, new))
+    }
+}
+
+fn is_named_after_file(contract: &Contract, source: &Source) -> bool {
+    Path::new(&source.path).file_stem() == Some(contract.name.as_ref())
+}
+
+/// Shows errors alone: warnings are the job of `check`, and would come twice.
+fn require(source: &Source) -> Result<Contract, Failure> {
+    let mut checked = load(source);
+    (checked.diagnostics).extend(checked.contract.iter().flat_map(toolpact_build::__private::check));
+    checked.diagnostics.retain(|found| found.is_error());
+    terminal::show(&checked.diagnostics, source);
+    let contract = checked.contract.filter(|_| checked.diagnostics.is_empty());
+    contract.ok_or_else(|| Failure::new(format!("{} has errors", source.path)))
+}

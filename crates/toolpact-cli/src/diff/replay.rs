@@ -1,0 +1,128 @@
+//! Reads each logged call by both contracts, one line at a time.
+
+use std::collections::HashMap;
+
+use toolpact::__private::{Json, MAX_ARGUMENT_BYTES, check_size, child_pointer, shortened};
+use toolpact_contract::{Contract, Tool, diff::Grade};
+
+use super::Report;
+use crate::{
+    call_log::{Call, CallLog},
+    exit::Failure,
+    terminal::{self, counted},
+};
+
+/// A logged call that the change bears on.
+pub struct Affected {
+    pub line: usize,
+    pub tool: String,
+    pub is_refused: bool,
+    /// The first fault, or the first value that differs.
+    pub path: String,
+    pub message: String,
+}
+
+#[derive(Default)]
+pub struct Totals {
+    pub calls: usize,
+    pub newly_refused: usize,
+    pub read_differently: usize,
+    pub newly_accepted: usize,
+    pub still_refused: usize,
+    pub bad_lines: usize,
+}
+
+pub fn run(old: &Contract, new: &Contract, log: CallLog, report: &mut dyn Report) -> Result<Totals, Failure> {
+    let (old, new, name) = (by_name(old), by_name(new), log.name().to_owned());
+    let mut totals = Totals::default();
+    for entry in log {
+        let entry = entry?;
+        let call = match entry.call {
+            Ok(call) => call,
+            Err(cause) => {
+                totals.bad_lines += 1;
+                terminal::note(format_args!("{name}:{}: skipped: {cause}", entry.line));
+                continue;
+            }
+        };
+        totals.calls += 1;
+        let (is_refused, (path, message)) = match (read(&old, &call), read(&new, &call)) {
+            (Ok(_), Err(fault)) => (true, fault),
+            (Ok(before), Ok(after)) if before != after => (false, difference(Some(&before), Some(&after), String::new())),
+            (before, after) => {
+                totals.newly_accepted += usize::from(before.is_err() && after.is_ok());
+                totals.still_refused += usize::from(after.is_err());
+                continue;
+            }
+        };
+        totals.newly_refused += usize::from(is_refused);
+        totals.read_differently += usize::from(!is_refused);
+        report.call(&Affected { line: entry.line, tool: call.tool, is_refused, path, message })?;
+    }
+    Ok(totals)
+}
+
+fn by_name(contract: &Contract) -> HashMap<&str, &Tool> {
+    contract.tools.iter().map(|tool| (&*tool.name, tool)).collect()
+}
+
+/// The arguments as a handler would get them, or the first fault's path and message.
+fn read(tools: &HashMap<&str, &Tool>, call: &Call) -> Result<Json, (String, String)> {
+    let tool = tools.get(&*call.tool).ok_or_else(|| (String::new(), "there is no such tool".to_owned()))?;
+    let accepted = check_size(&call.arguments, MAX_ARGUMENT_BYTES)
+        .and_then(|()| tool.arguments.compiled.read(&call.arguments, tool.strict));
+    accepted.map(|accepted| accepted.arguments).map_err(|error| {
+        let first = error.faults().first();
+        first.map_or_else(Default::default, |fault| (fault.path().to_owned(), fault.message().to_owned()))
+    })
+}
+
+fn difference(old: Option<&Json>, new: Option<&Json>, path: String) -> (String, String) {
+    let inner = match (old, new) {
+        (Some(Json::Object(old)), Some(Json::Object(new))) => (old.keys().chain(new.keys()))
+            .map(|key| (old.get(key), new.get(key), key.clone()))
+            .find(|(old, new, _)| old != new),
+        (Some(Json::Array(old)), Some(Json::Array(new))) => (0..old.len().max(new.len()))
+            .map(|index| (old.get(index), new.get(index), index.to_string()))
+            .find(|(old, new, _)| old != new),
+        _ => None,
+    };
+    if let Some((old, new, step)) = inner {
+        return difference(old, new, child_pointer(&path, &step));
+    }
+    let [old, new] = [old, new].map(|value| value.map_or("absent".into(), shortened));
+    (path, format!("was {old}, and is {new}"))
+}
+
+impl Affected {
+    pub fn verdict(&self) -> &'static str {
+        if self.is_refused { "newly refused" } else { "read differently" }
+    }
+
+    pub fn detail(&self) -> String {
+        let at = if self.path.is_empty() { "" } else { " at " };
+        format!("{}{at}{}: {}", self.tool, self.path, self.message)
+    }
+}
+
+impl Totals {
+    pub fn grade(&self) -> Option<Grade> {
+        match (self.newly_refused, self.read_differently) {
+            (1.., _) => Some(Grade::Breaking),
+            (_, 1..) => Some(Grade::Behavioural),
+            _ => None,
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        format!(
+            "{} replayed: {} newly refused, {} read differently, {} newly accepted, {} still refused; {} skipped",
+            counted(self.calls, "call"),
+            self.newly_refused,
+            self.read_differently,
+            self.newly_accepted,
+            self.still_refused,
+            counted(self.bad_lines, "bad line"),
+        )
+    }
+}

@@ -1,0 +1,53 @@
+//! The grade of each kind of edit.
+
+use toolpact_contract::diff::compare;
+
+use crate::contract;
+
+/// Old keys, new keys, and the worst grade. `!` is a witness and `rust` broken handler code.
+const EDITS: &str = r#"
+args: {a: {enum: [s, m]}} | args: {a: {type: Size}} | none
+args: {a: {type: string}} | parameters: {type: object, properties: {a: {type: string}}, required: [a]} | none
+args: {a: {type: integer, minimum: 1}} | args: {a: {type: integer, exclusiveMinimum: 0}} | none
+args: {a: {type: integer, maximum: 50}} | args: {a: {type: integer, maximum: 20}} | breaking !
+args: {a: {type: integer}} | args: {a: {type: number}} | additive rust
+args: {a: {type: string}} | args: {a: {type: string, optional: true}} | additive rust
+args: {} | args: {a: {type: string, optional: true}} | additive
+args: {} | args: {a: {type: string}} | breaking !
+args: {a: {type: string, optional: true}} | args: {} | breaking ! rust
+args: {a: {type: string, nullable: true}} | args: {a: {type: string, optional: true}} | behavioural
+args: {a: {type: integer, default: 1}} | args: {a: {type: integer, default: 2}} | behavioural
+args: {a: {enum: [low]}} | args: {a: {enum: [LOW]}} | behavioural
+args: {a: {enum: [low]}} | args: {a: {enum: [low, high]}} | additive rust
+args: {a: {enum: [low]}} | args: {a: {enum: [low, Low]}} | breaking ! rust
+args: {a: {type: string, pattern: "^O-[0-9]{6}$"}} | args: {a: {type: string, pattern: "^O-[0-9]{6,8}$"}} | additive
+args: {a: {type: string, pattern: "^O-[0-9]{6,8}$"}} | args: {a: {type: string, pattern: "^O-[0-9]{6}$"}} | breaking !
+args: {a: {type: integer}} | args: {a: {type: [integer, string], pattern: ^x}} | breaking ! rust
+args: {a: {type: integer}} | args: {a: {oneOf: [{type: integer}, {type: number}]}} | breaking ! rust
+args: {a: {type: string}} | args: {a: {type: string}}, strict: true | behavioural
+args: {a: {type: integer}} | args: {a: {type: integer}}, strict: true | breaking !
+returns: {fields: {a: {type: string}}} | returns: {fields: {a: {type: string}, b: {type: string}}} | additive rust
+returns: {fields: {a: {type: string}}} | returns: {fields: {a: {type: string, optional: true}}} | breaking rust
+returns: {enum: [a]} | returns: {enum: [a, b]} | breaking
+timeout: 1 | timeout: 2 | behavioural
+sync: false | sync: true | additive rust
+"#;
+
+#[test]
+fn edits_are_graded_by_what_they_do() {
+    let mut wrong = Vec::new();
+    for line in EDITS.trim().lines() {
+        let parts: Vec<_> = line.split(" | ").collect();
+        let [old, new] = [parts[0], parts[1]].map(|keys| contract(keys).expect(keys));
+        let mut changes = compare(&old, &new);
+        toolpact_build::__private::mark_breaks(&old, &new, &mut changes).unwrap();
+        let worst = changes.iter().map(|change| change.grade).max();
+        let mut found = worst.map_or("none", |grade| grade.as_str()).to_owned();
+        found.extend(changes.iter().find(|change| change.witness.is_some()).map(|_| " !"));
+        found.extend(changes.iter().find(|change| change.breaks_rust).map(|_| " rust"));
+        if found != parts[2] {
+            wrong.push(format!("{line}: {found}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}

@@ -1,0 +1,20 @@
+//! `toolpact diff`, and the log that it replays.
+
+mod command;
+mod grades;
+#[path = "../../../toolpact/tests/reading/random_schemas.rs"]
+mod random_schemas;
+#[path = "../../../toolpact/tests/reading/random_values.rs"]
+mod random_values;
+mod soundness;
+
+use toolpact_contract::{Contract, Source, load};
+
+/// A contract whose one tool has these keys besides its name.
+fn contract(keys: &str) -> Option<Contract> {
+    let text = format!(
+        "providers: [mcp]\nlints: {{missing-description: allow}}\n\
+         types: {{Size: {{enum: [s, m]}}}}\ntools: [{{name: t, description: Acts., {keys}}}]"
+    );
+    load(&Source::new("tools.yaml", text)).contract
+}
