@@ -26,34 +26,76 @@ pub struct RustChange {
 }
 
 /// Sets `breaks_rust` on the changes between two contracts, and gives what else differs in Rust.
-pub fn mark_breaks(old: &Contract, new: &Contract, changes: &mut [Change]) -> Result<Vec<RustChange>, Vec<Diagnostic>> {
+pub fn mark_breaks(
+    old: &Contract,
+    new: &Contract,
+    changes: &mut [Change],
+) -> Result<Vec<RustChange>, Vec<Diagnostic>> {
     let (before, after) = (lay_out(old)?, lay_out(new)?);
     let positions = |contract: &Contract| -> HashMap<String, usize> {
-        contract.tools.iter().map(|tool| tool.name.clone()).zip(0..).collect()
+        contract
+            .tools
+            .iter()
+            .map(|tool| tool.name.clone())
+            .zip(0..)
+            .collect()
     };
     let (old_tools, new_tools) = (positions(old), positions(new));
     let mut at: HashMap<_, Vec<&mut Change>> = HashMap::new();
     for change in changes {
         let has_method = |contract: &Contract, names: &Layout, index: Option<&usize>| {
-            index.is_some_and(|at| !contract.tools[*at].policy.declaration_only || names.tools[*at].predicate.is_some())
+            index.is_some_and(|at| {
+                !contract.tools[*at].policy.declaration_only || names.tools[*at].predicate.is_some()
+            })
         };
         change.breaks_rust = change.path.is_empty()
-            && (has_method(old, &before, old_tools.get(&change.tool)) || has_method(new, &after, new_tools.get(&change.tool)));
-        at.entry((change.tool.clone(), change.path.clone())).or_default().push(change);
+            && (has_method(old, &before, old_tools.get(&change.tool))
+                || has_method(new, &after, new_tools.get(&change.tool)));
+        at.entry((change.tool.clone(), change.path.clone()))
+            .or_default()
+            .push(change);
     }
 
     let mut others = Vec::new();
     for (tool, names) in old.tools.iter().zip(&before.tools) {
-        let Some(&index) = new_tools.get(&tool.name) else { continue };
+        let Some(&index) = new_tools.get(&tool.name) else {
+            continue;
+        };
         let (new_tool, new_names) = (&new.tools[index], &after.tools[index]);
         let is_handled = !new_tool.policy.declaration_only;
-        let mut walk = Walk { layouts: [&before, &after], is_result: false, open: Vec::new(), visits: HashMap::new(), breaks: Vec::new() };
+        let mut walk = Walk {
+            layouts: [&before, &after],
+            is_result: false,
+            open: Vec::new(),
+            visits: HashMap::new(),
+            breaks: Vec::new(),
+        };
         for (path, aspect, differs) in [
-            ("/sync", Aspect::Other, is_handled && tool.sync != new_tool.sync),
-            ("/declaration_only", Aspect::Other, is_handled == tool.policy.declaration_only),
-            ("/approval_mode", Aspect::Other, names.predicate.is_some() != new_names.predicate.is_some()),
-            ("/x-rust-name", Aspect::Other, names.method != new_names.method),
-            ("/returns", Aspect::Existence, is_handled && names.returns.is_some() != new_names.returns.is_some()),
+            (
+                "/sync",
+                Aspect::Other,
+                is_handled && tool.sync != new_tool.sync,
+            ),
+            (
+                "/declaration_only",
+                Aspect::Other,
+                is_handled == tool.policy.declaration_only,
+            ),
+            (
+                "/approval_mode",
+                Aspect::Other,
+                names.predicate.is_some() != new_names.predicate.is_some(),
+            ),
+            (
+                "/x-rust-name",
+                Aspect::Other,
+                names.method != new_names.method,
+            ),
+            (
+                "/returns",
+                Aspect::Existence,
+                is_handled && names.returns.is_some() != new_names.returns.is_some(),
+            ),
         ] {
             if differs {
                 walk.add(path, Some(aspect), "the method changed".into());
@@ -64,11 +106,23 @@ pub fn mark_breaks(old: &Contract, new: &Contract, changes: &mut [Change]) -> Re
             (walk.is_result, walk.visits) = (true, HashMap::new());
             walk.types("/returns", from, to);
         }
-        for Break { path, aspect, message } in walk.breaks {
-            let here = at.get_mut(&(tool.name.clone(), path.clone())).into_iter().flatten();
+        for Break {
+            path,
+            aspect,
+            message,
+        } in walk.breaks
+        {
+            let here = at
+                .get_mut(&(tool.name.clone(), path.clone()))
+                .into_iter()
+                .flatten();
             let causes = here.filter(|change| Some(change.aspect) == aspect);
             if causes.map(|change| change.breaks_rust = true).count() == 0 {
-                others.push(RustChange { tool: tool.name.clone(), path, message });
+                others.push(RustChange {
+                    tool: tool.name.clone(),
+                    path,
+                    message,
+                });
             }
         }
     }
@@ -110,7 +164,11 @@ fn core<'a>(layout: &'a Layout, mut held: &'a Type) -> (&'a Type, usize) {
 
 impl Walk<'_> {
     fn add(&mut self, path: &str, aspect: Option<Aspect>, message: String) {
-        self.breaks.push(Break { path: path.to_owned(), aspect, message });
+        self.breaks.push(Break {
+            path: path.to_owned(),
+            aspect,
+            message,
+        });
     }
 
     fn types(&mut self, path: &str, old: &Type, new: &Type) {
@@ -119,13 +177,20 @@ impl Walk<'_> {
 
     /// Each type comes with the `Option`s that its field adds.
     fn held(&mut self, path: &str, old: (&Type, usize), new: (&Type, usize)) {
-        let ((from, before), (to, after)) = (core(self.layouts[0], old.0), core(self.layouts[1], new.0));
+        let ((from, before), (to, after)) =
+            (core(self.layouts[0], old.0), core(self.layouts[1], new.0));
         if before + old.1 != after + new.1 {
-            self.add(path, Some(Aspect::Presence), "gained or lost an `Option`".into());
+            self.add(
+                path,
+                Some(Aspect::Presence),
+                "gained or lost an `Option`".into(),
+            );
         }
         match (from, to) {
             (Type::Leaf(from), Type::Leaf(to)) if from == to => {}
-            (Type::List(from), Type::List(to)) | (Type::Map(from), Type::Map(to)) => self.types(&format!("{path}/*"), from, to),
+            (Type::List(from), Type::List(to)) | (Type::Map(from), Type::Map(to)) => {
+                self.types(&format!("{path}/*"), from, to)
+            }
             (Type::Tuple(from), Type::Tuple(to)) if from.len() == to.len() => {
                 for (index, (from, to)) in from.iter().zip(to).enumerate() {
                     self.types(&format!("{path}/{index}"), from, to);
@@ -147,23 +212,42 @@ impl Walk<'_> {
 
     fn items(&mut self, path: &str, pair: [ItemId; 2]) {
         let [old, new] = [0, 1].map(|side| &self.layouts[side].items[pair[side]]);
-        let [from, to] = [old, new].map(|item| [&item.module[..], std::slice::from_ref(&item.name)].concat().join("::"));
+        let [from, to] = [old, new].map(|item| {
+            [&item.module[..], std::slice::from_ref(&item.name)]
+                .concat()
+                .join("::")
+        });
         // The arguments keep their name through an alias.
         if from != to && path != "/args" {
-            self.add(path, None, format!("the type {} is now {}", code(from), code(to)));
+            self.add(
+                path,
+                None,
+                format!("the type {} is now {}", code(from), code(to)),
+            );
         }
         match (&old.body, &new.body) {
-            (Body::Record { fields, extra }, Body::Record { fields: new_fields, extra: new_extra }) => {
+            (
+                Body::Record { fields, extra },
+                Body::Record {
+                    fields: new_fields,
+                    extra: new_extra,
+                },
+            ) => {
                 self.fields(path, fields, new_fields);
                 match (extra, new_extra) {
                     (Some((_, from)), Some((_, to))) => self.types(path, from, to),
                     (None, None) => {}
                     (None, _) if !self.is_result => {}
-                    _ => self.add(&format!("{path}/*"), Some(Aspect::Existence), "gained or lost the field for other keys".into()),
+                    _ => self.add(
+                        &format!("{path}/*"),
+                        Some(Aspect::Existence),
+                        "gained or lost the field for other keys".into(),
+                    ),
                 }
             }
             (Body::Choice(from), Body::Choice(to)) => {
-                let [from, to] = [from, to].map(|values| values.iter().map(|value| &*value.name).collect());
+                let [from, to] =
+                    [from, to].map(|values| values.iter().map(|value| &*value.name).collect());
                 self.variants(path, from, to);
             }
             (Body::Union(from), Body::Union(to)) => {
@@ -172,7 +256,8 @@ impl Walk<'_> {
                         self.types(path, &variant.holds, &heir.holds);
                     }
                 }
-                let [from, to] = [from, to].map(|variants| variants.iter().map(|variant| &*variant.name).collect());
+                let [from, to] = [from, to]
+                    .map(|variants| variants.iter().map(|variant| &*variant.name).collect());
                 self.variants(path, from, to);
             }
             (Body::Wrapper(from), Body::Wrapper(to)) => self.types(path, from, to),
@@ -182,7 +267,11 @@ impl Walk<'_> {
 
     fn variants(&mut self, path: &str, old: HashSet<&str>, new: HashSet<&str>) {
         if !old.is_subset(&new) || (!self.is_result && old != new) {
-            self.add(path, Some(Aspect::Type), "the enum has other variants".into());
+            self.add(
+                path,
+                Some(Aspect::Type),
+                "the enum has other variants".into(),
+            );
         }
     }
 
@@ -197,7 +286,11 @@ impl Walk<'_> {
             let path = child_pointer(path, &field.wire);
             let heir = heirs.remove(&field.wire);
             if heir.is_none_or(|heir| heir.name != field.name) && held(field).is_some() {
-                self.add(&path, Some(Aspect::Existence), format!("the field {} is gone", code(&field.name)));
+                self.add(
+                    &path,
+                    Some(Aspect::Existence),
+                    format!("the field {} is gone", code(&field.name)),
+                );
             }
             match (held(field), heir.map(held)) {
                 (Some(from), Some(Some(to))) => self.held(&path, from, to),
@@ -208,7 +301,11 @@ impl Walk<'_> {
         for field in new.iter().filter(|field| heirs.contains_key(&field.wire)) {
             if self.is_result && held(field).is_some() {
                 let message = format!("the field {} is new", code(&field.name));
-                self.add(&child_pointer(path, &field.wire), Some(Aspect::Existence), message);
+                self.add(
+                    &child_pointer(path, &field.wire),
+                    Some(Aspect::Existence),
+                    message,
+                );
             }
         }
     }

@@ -12,7 +12,9 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-#[command(override_usage = "toolpact diff [OPTIONS] <OLD> <NEW>\n       toolpact diff [OPTIONS] --base <REV> [FILE]")]
+#[command(
+    override_usage = "toolpact diff [OPTIONS] <OLD> <NEW>\n       toolpact diff [OPTIONS] --base <REV> [FILE]"
+)]
 pub struct Diff {
     /// The old contract and the new one; with --base, one contract [default: tools.yaml]
     #[arg(value_name = "FILE")]
@@ -48,7 +50,9 @@ impl Diff {
         let mut worst = review.changes.iter().map(|change| change.grade).max();
         let mut report = self.format.report();
         report.review(&review)?;
-        let totals = log.map(|log| replay::run(&old, &new, log, &mut *report)).transpose()?;
+        let totals = log
+            .map(|log| replay::run(&old, &new, log, &mut *report))
+            .transpose()?;
         report.end(totals.as_ref())?;
         if let Some(totals) = totals {
             if totals.calls == 0 && totals.bad_lines > 0 {
@@ -62,7 +66,11 @@ impl Diff {
             FailOn::Additive => Grade::Additive,
             FailOn::Never => return Ok(Verdict::Fine),
         };
-        Ok(if worst >= Some(least) { Verdict::Findings } else { Verdict::Fine })
+        Ok(if worst >= Some(least) {
+            Verdict::Findings
+        } else {
+            Verdict::Fine
+        })
     }
 
     fn contracts(&self) -> Result<(Contract, Contract), Failure> {
@@ -70,17 +78,32 @@ impl Diff {
         let (before, after) = match (&self.base, &self.files[..]) {
             (None, [old, new]) => (Some(read(old)?), read(new)?),
             (Some(base), files @ ([] | [_])) => {
-                let file = files.first().map_or(Path::new("tools.yaml"), PathBuf::as_path);
+                let file = files
+                    .first()
+                    .map_or(Path::new("tools.yaml"), PathBuf::as_path);
                 let after = read(file)?;
                 (revision::read(base, file)?, after)
             }
-            _ => return Err(Failure::new("give two contracts, OLD and NEW, or `--base REV` and at most one")),
+            _ => {
+                return Err(Failure::new(
+                    "give two contracts, OLD and NEW, or `--base REV` and at most one",
+                ));
+            }
         };
         let new = require(&after)?;
         let Some(before) = before else {
             let base = self.base.as_deref().unwrap_or_default();
-            terminal::note(format_args!("note: {} does not exist at {base}, so every tool is new", after.path));
-            return Ok((Contract { tools: Vec::new(), ..new.clone() }, new));
+            terminal::note(format_args!(
+                "note: {} does not exist at {base}, so every tool is new",
+                after.path
+            ));
+            return Ok((
+                Contract {
+                    tools: Vec::new(),
+                    ..new.clone()
+                },
+                new,
+            ));
         };
         let mut old = require(&before)?;
         if is_named_after_file(&old, &before) && is_named_after_file(&new, &after) {
@@ -97,7 +120,12 @@ fn is_named_after_file(contract: &Contract, source: &Source) -> bool {
 /// Shows errors alone: warnings are the job of `check`, and would come twice.
 fn require(source: &Source) -> Result<Contract, Failure> {
     let mut checked = load(source);
-    (checked.diagnostics).extend(checked.contract.iter().flat_map(toolpact_build::__private::check));
+    (checked.diagnostics).extend(
+        checked
+            .contract
+            .iter()
+            .flat_map(toolpact_build::__private::check),
+    );
     checked.diagnostics.retain(|found| found.is_error());
     terminal::show(&checked.diagnostics, source);
     let contract = checked.contract.filter(|_| checked.diagnostics.is_empty());

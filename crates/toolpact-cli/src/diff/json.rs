@@ -17,12 +17,21 @@ fn line(json: Json) -> String {
 
 fn list(items: impl Iterator<Item = Json>) -> String {
     let items: Vec<_> = items.map(|item| format!("\n    {}", line(item))).collect();
-    format!("[{}{}]", items.join(","), if items.is_empty() { "" } else { "\n  " })
+    format!(
+        "[{}{}]",
+        items.join(","),
+        if items.is_empty() { "" } else { "\n  " }
+    )
 }
 
 fn change(change: &Change) -> Json {
     let mut message = sentence(change);
-    message.extend(change.wording.iter().map(|wording| format!(": {}", words::diff(wording))));
+    message.extend(
+        change
+            .wording
+            .iter()
+            .map(|wording| format!(": {}", words::diff(wording))),
+    );
     let witness = change.witness.as_ref().map(|witness| {
         Json::object([
             ("tool", change.tool.as_str().into()),
@@ -44,7 +53,11 @@ fn change(change: &Change) -> Json {
 impl Report for Object {
     fn review(&mut self, review: &Review) -> Result<(), Failure> {
         let rust_changes = review.rust_changes.iter().map(|change| {
-            let members = [("tool", &change.tool), ("path", &change.path), ("message", &change.message)];
+            let members = [
+                ("tool", &change.tool),
+                ("path", &change.path),
+                ("message", &change.message),
+            ];
             Json::object(members.map(|(key, text)| (key, text.as_str().into())))
         });
         let tokens = Json::object([
@@ -61,7 +74,11 @@ impl Report for Object {
     }
 
     fn call(&mut self, call: &Affected) -> Result<(), Failure> {
-        let start = if self.has_calls { "," } else { ",\n  \"calls\": [" };
+        let start = if self.has_calls {
+            ","
+        } else {
+            ",\n  \"calls\": ["
+        };
         self.has_calls = true;
         let call = Json::object([
             ("line", call.line.into()),
@@ -75,7 +92,11 @@ impl Report for Object {
 
     fn end(&mut self, totals: Option<&Totals>) -> Result<(), Failure> {
         let replay = totals.map(|totals| {
-            let calls = if self.has_calls { "\n  ]" } else { ",\n  \"calls\": []" };
+            let calls = if self.has_calls {
+                "\n  ]"
+            } else {
+                ",\n  \"calls\": []"
+            };
             let totals = Json::object([
                 ("calls", totals.calls.into()),
                 ("newly_refused", totals.newly_refused.into()),

@@ -31,13 +31,24 @@ fn place(tool: &str, path: &str) -> String {
 }
 
 fn item(change: &Change) -> String {
-    let rust = if change.breaks_rust { " **Breaks handler code.**" } else { "" };
-    let mut text = format!("- {}: {}.{rust}\n", place(&change.tool, &change.path), sentence(change));
+    let rust = if change.breaks_rust {
+        " **Breaks handler code.**"
+    } else {
+        ""
+    };
+    let mut text = format!(
+        "- {}: {}.{rust}\n",
+        place(&change.tool, &change.path),
+        sentence(change)
+    );
     if let Some(wording) = &change.wording {
         text += &format!("  - {}\n", quoted(&words::diff(wording)));
     }
     if let Some(witness) = &change.witness {
-        let (call, refusal) = (quoted(&witness.arguments.to_string()), quoted(&witness.refusal));
+        let (call, refusal) = (
+            quoted(&witness.arguments.to_string()),
+            quoted(&witness.refusal),
+        );
         text += &format!("  - Was accepted: {call}\n  - Is refused: {refusal}\n");
     }
     text
@@ -45,11 +56,23 @@ fn item(change: &Change) -> String {
 
 impl Report for Markdown {
     fn review(&mut self, review: &Review) -> Result<(), Failure> {
-        let mut text = format!("## Tool contract\n\n**{}.** {}.\n", review.summary(), review.cost());
-        let graded = ["Breaking", "Behavioural", "Additive"].into_iter().zip(GRADES);
-        let sections = graded.map(|(title, grade)| (title, Vec::from_iter(review.graded(grade).map(item))));
-        let rust = (review.rust_changes.iter())
-            .map(|change| format!("- {}: {}.\n", place(&change.tool, &change.path), change.message));
+        let mut text = format!(
+            "## Tool contract\n\n**{}.** {}.\n",
+            review.summary(),
+            review.cost()
+        );
+        let graded = ["Breaking", "Behavioural", "Additive"]
+            .into_iter()
+            .zip(GRADES);
+        let sections =
+            graded.map(|(title, grade)| (title, Vec::from_iter(review.graded(grade).map(item))));
+        let rust = (review.rust_changes.iter()).map(|change| {
+            format!(
+                "- {}: {}.\n",
+                place(&change.tool, &change.path),
+                change.message
+            )
+        });
         for (title, items) in sections.chain([("In Rust only", rust.collect())]) {
             if !items.is_empty() {
                 text += &format!("\n### {title}\n\n");
@@ -67,7 +90,14 @@ impl Report for Markdown {
 
     fn call(&mut self, call: &Affected) -> Result<(), Failure> {
         match self.calls.len() < MAX_CALL_BYTES {
-            true => self.calls += &format!("- Line {}, {}: {}\n", call.line, call.verdict(), quoted(&call.detail())),
+            true => {
+                self.calls += &format!(
+                    "- Line {}, {}: {}\n",
+                    call.line,
+                    call.verdict(),
+                    quoted(&call.detail())
+                )
+            }
             false => self.calls_left_out += 1,
         }
         Ok(())
@@ -75,7 +105,12 @@ impl Report for Markdown {
 
     fn end(&mut self, totals: Option<&Totals>) -> Result<(), Failure> {
         let Some(totals) = totals else { return Ok(()) };
-        let text = format!("\n### Replay\n\n{}.\n\n{}{}", totals.summary(), self.calls, left_out(self.calls_left_out));
+        let text = format!(
+            "\n### Replay\n\n{}.\n\n{}{}",
+            totals.summary(),
+            self.calls,
+            left_out(self.calls_left_out)
+        );
         terminal::print(format_args!("{}\n", text.trim_end()))
     }
 }

@@ -58,38 +58,60 @@ impl Format {
 impl Review {
     pub fn of(old: &Contract, new: &Contract) -> Result<Self, Failure> {
         let mut changes = compare(old, new);
-        let rust_changes = mark_breaks(old, new, &mut changes).map_err(|_| Failure::new("a contract has errors"))?;
+        let rust_changes = mark_breaks(old, new, &mut changes)
+            .map_err(|_| Failure::new("a contract has errors"))?;
         changes.sort_by_key(|change| std::cmp::Reverse(change.grade));
         // MCP's form can hold any tool.
         let shared = new.providers.iter().find(|one| old.providers.contains(one));
         let provider = shared.copied().unwrap_or(Provider::Mcp);
         let count = |contract: &Contract| {
             let tools = contract.tools.iter();
-            tools.filter_map(|tool| tokens::of_tool(contract, tool, provider)).sum()
+            tools
+                .filter_map(|tool| tokens::of_tool(contract, tool, provider))
+                .sum()
         };
-        Ok(Self { changes, rust_changes, provider, tokens: [old, new].map(count) })
+        Ok(Self {
+            changes,
+            rust_changes,
+            provider,
+            tokens: [old, new].map(count),
+        })
     }
 
     fn graded(&self, grade: Grade) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(move |change| change.grade == grade)
+        self.changes
+            .iter()
+            .filter(move |change| change.grade == grade)
     }
 
     fn summary(&self) -> String {
         if self.changes.is_empty() {
             return "No change in meaning".into();
         }
-        let counts = GRADES.map(|grade| format!("{} {}", self.graded(grade).count(), grade.as_str()));
-        format!("{}: {}", counted(self.changes.len(), "change"), counts.join(", "))
+        let counts =
+            GRADES.map(|grade| format!("{} {}", self.graded(grade).count(), grade.as_str()));
+        format!(
+            "{}: {}",
+            counted(self.changes.len(), "change"),
+            counts.join(", ")
+        )
     }
 
     fn cost(&self) -> String {
         let ([old, new], provider) = (self.tokens, self.provider);
-        format!("Prompt tokens for {provider}: {old} before, {new} after ({:+})", new as i64 - old as i64)
+        format!(
+            "Prompt tokens for {provider}: {old} before, {new} after ({:+})",
+            new as i64 - old as i64
+        )
     }
 }
 
 /// What a change says, apart from its wording and its witness.
 fn sentence(change: &Change) -> String {
     let doubt = "; undecided: no example was found, and no proof that it is harmless";
-    format!("{}{}", change.message, if change.is_undecided { doubt } else { "" })
+    format!(
+        "{}{}",
+        change.message,
+        if change.is_undecided { doubt } else { "" }
+    )
 }

@@ -32,7 +32,12 @@ pub struct Totals {
     pub bad_lines: usize,
 }
 
-pub fn run(old: &Contract, new: &Contract, log: CallLog, report: &mut dyn Report) -> Result<Totals, Failure> {
+pub fn run(
+    old: &Contract,
+    new: &Contract,
+    log: CallLog,
+    report: &mut dyn Report,
+) -> Result<Totals, Failure> {
     let (old, new, name) = (by_name(old), by_name(new), log.name().to_owned());
     let mut totals = Totals::default();
     for entry in log {
@@ -48,7 +53,10 @@ pub fn run(old: &Contract, new: &Contract, log: CallLog, report: &mut dyn Report
         totals.calls += 1;
         let (is_refused, (path, message)) = match (read(&old, &call), read(&new, &call)) {
             (Ok(_), Err(fault)) => (true, fault),
-            (Ok(before), Ok(after)) if before != after => (false, difference(Some(&before), Some(&after), String::new())),
+            (Ok(before), Ok(after)) if before != after => (
+                false,
+                difference(Some(&before), Some(&after), String::new()),
+            ),
             (before, after) => {
                 totals.newly_accepted += usize::from(before.is_err() && after.is_ok());
                 totals.still_refused += usize::from(after.is_err());
@@ -57,24 +65,40 @@ pub fn run(old: &Contract, new: &Contract, log: CallLog, report: &mut dyn Report
         };
         totals.newly_refused += usize::from(is_refused);
         totals.read_differently += usize::from(!is_refused);
-        report.call(&Affected { line: entry.line, tool: call.tool, is_refused, path, message })?;
+        report.call(&Affected {
+            line: entry.line,
+            tool: call.tool,
+            is_refused,
+            path,
+            message,
+        })?;
     }
     Ok(totals)
 }
 
 fn by_name(contract: &Contract) -> HashMap<&str, &Tool> {
-    contract.tools.iter().map(|tool| (&*tool.name, tool)).collect()
+    contract
+        .tools
+        .iter()
+        .map(|tool| (&*tool.name, tool))
+        .collect()
 }
 
 /// The arguments as a handler would get them, or the first fault's path and message.
 fn read(tools: &HashMap<&str, &Tool>, call: &Call) -> Result<Json, (String, String)> {
-    let tool = tools.get(&*call.tool).ok_or_else(|| (String::new(), "there is no such tool".to_owned()))?;
+    let tool = tools
+        .get(&*call.tool)
+        .ok_or_else(|| (String::new(), "there is no such tool".to_owned()))?;
     let accepted = check_size(&call.arguments, MAX_ARGUMENT_BYTES)
         .and_then(|()| tool.arguments.compiled.read(&call.arguments, tool.strict));
-    accepted.map(|accepted| accepted.arguments).map_err(|error| {
-        let first = error.faults().first();
-        first.map_or_else(Default::default, |fault| (fault.path().to_owned(), fault.message().to_owned()))
-    })
+    accepted
+        .map(|accepted| accepted.arguments)
+        .map_err(|error| {
+            let first = error.faults().first();
+            first.map_or_else(Default::default, |fault| {
+                (fault.path().to_owned(), fault.message().to_owned())
+            })
+        })
 }
 
 fn difference(old: Option<&Json>, new: Option<&Json>, path: String) -> (String, String) {
@@ -96,7 +120,11 @@ fn difference(old: Option<&Json>, new: Option<&Json>, path: String) -> (String, 
 
 impl Affected {
     pub fn verdict(&self) -> &'static str {
-        if self.is_refused { "newly refused" } else { "read differently" }
+        if self.is_refused {
+            "newly refused"
+        } else {
+            "read differently"
+        }
     }
 
     pub fn detail(&self) -> String {

@@ -12,7 +12,9 @@ fn place(tool: &str, path: &str) -> String {
 }
 
 fn print(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
-    terminal::print(String::from_iter(lines.into_iter().map(|line| printable(&line) + "\n")))
+    terminal::print(String::from_iter(
+        lines.into_iter().map(|line| printable(&line) + "\n"),
+    ))
 }
 
 impl Report for Text {
@@ -22,7 +24,11 @@ impl Report for Text {
             let (grade, place) = (change.grade.as_str(), place(&change.tool, &change.path));
             lines.push(format!("{grade}: {place}: {}", sentence(change)));
             if let Some(wording) = &change.wording {
-                lines.extend(words::diff(wording).lines().map(|line| format!("    {line}")));
+                lines.extend(
+                    words::diff(wording)
+                        .lines()
+                        .map(|line| format!("    {line}")),
+                );
             }
             if let Some(witness) = &change.witness {
                 lines.push(format!("    was accepted: {}", witness.arguments));
@@ -31,14 +37,23 @@ impl Report for Text {
             lines.extend(change.breaks_rust.then(|| "    breaks handler code".into()));
         }
         for change in &review.rust_changes {
-            lines.push(format!("in Rust only: {}: {}", place(&change.tool, &change.path), change.message));
+            lines.push(format!(
+                "in Rust only: {}: {}",
+                place(&change.tool, &change.path),
+                change.message
+            ));
         }
         lines.extend((!lines.is_empty()).then(String::new));
         print(lines.into_iter().chain([review.summary(), review.cost()]))
     }
 
     fn call(&mut self, call: &Affected) -> Result<(), Failure> {
-        print([format!("line {}: {}: {}", call.line, call.verdict(), call.detail())])
+        print([format!(
+            "line {}: {}: {}",
+            call.line,
+            call.verdict(),
+            call.detail()
+        )])
     }
 
     fn end(&mut self, totals: Option<&Totals>) -> Result<(), Failure> {

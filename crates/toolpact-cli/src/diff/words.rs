@@ -8,7 +8,9 @@ use similar::{DiffTag, TextDiff};
 const CONTEXT: usize = 16;
 
 pub fn diff((old, new): &(String, String)) -> String {
-    let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_words(old, new);
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_secs(2))
+        .diff_words(old, new);
     let (before, after, ops) = (diff.old_slices(), diff.new_slices(), diff.ops());
     let (mut text, mut edit) = (String::new(), Edit::default());
     for (index, op) in ops.iter().enumerate() {
@@ -24,7 +26,11 @@ pub fn diff((old, new): &(String, String)) -> String {
         text += &std::mem::take(&mut edit).marked();
         let [head, tail] = [is_first, is_last].map(|is_edge| if is_edge { 0 } else { CONTEXT });
         text += &match words.len() > head + tail + CONTEXT {
-            true => format!("{} … {}", words[..head].concat(), words[words.len() - tail..].concat()),
+            true => format!(
+                "{} … {}",
+                words[..head].concat(),
+                words[words.len() - tail..].concat()
+            ),
             false => words.concat(),
         };
     }
@@ -41,6 +47,8 @@ impl Edit {
     fn marked(self) -> String {
         let parts = [("[-", self.removed, "-]"), ("{+", self.added, "+}")];
         let written = parts.into_iter().filter(|(_, words, _)| !words.is_empty());
-        written.map(|(open, words, close)| format!("{open}{words}{close}")).collect()
+        written
+            .map(|(open, words, close)| format!("{open}{words}{close}"))
+            .collect()
     }
 }

@@ -10,20 +10,32 @@ const OLD: &str = "tools: [{name: t, description: Acts., args: {n: {type: intege
 const NEW: &str = "tools: [{name: t, description: 'Acts `for` @all.', args: {n: {type: integer, maximum: 5, default: 2, description: N.}}}]";
 
 fn run(folder: &Path, program: &str, line: &str) -> (i32, String, String) {
-    let output = Command::new(program).args(line.split(' ')).current_dir(folder).output().unwrap();
+    let output = Command::new(program)
+        .args(line.split(' '))
+        .current_dir(folder)
+        .output()
+        .unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (output.status.code().unwrap(), out, err)
 }
 
 fn diff(folder: &Path, line: &str) -> (i32, String, String) {
-    run(folder, env!("CARGO_BIN_EXE_toolpact"), &format!("diff {line}"))
+    run(
+        folder,
+        env!("CARGO_BIN_EXE_toolpact"),
+        &format!("diff {line}"),
+    )
 }
 
 #[test]
 fn calls_logged_from_many_threads_are_replayed() {
     let folder = TempDir::new().unwrap();
     let folder = folder.path();
-    for (name, text) in [("old.yaml", OLD), ("new.yaml", NEW), ("log", "{\"tool\": \"cut")] {
+    for (name, text) in [
+        ("old.yaml", OLD),
+        ("new.yaml", NEW),
+        ("log", "{\"tool\": \"cut"),
+    ] {
         fs::write(folder.join(name), text).unwrap();
     }
     let registry = Registry::<()>::new().middleware(CallLog::append(folder.join("log")).unwrap());
@@ -31,18 +43,36 @@ fn calls_logged_from_many_threads_are_replayed() {
         for arguments in ["{\n\"n\": 9}", "{}", "{\"n\": 3}", "{"] {
             let conversation = registry.conversation(());
             scope.spawn(move || {
-                let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+                let runtime = tokio::runtime::Builder::new_current_thread()
+                    .build()
+                    .unwrap();
                 for id in 0..100 {
-                    let _ = runtime.block_on(conversation.call(ToolCall::new(id.to_string(), "t", arguments)));
+                    let _ = runtime.block_on(conversation.call(ToolCall::new(
+                        id.to_string(),
+                        "t",
+                        arguments,
+                    )));
                 }
             });
         }
     });
     let (status, out, err) = diff(folder, "old.yaml new.yaml --calls log --format json");
     let report: Value = serde_json::from_str(&out).expect(&err);
-    let counts = ["calls", "newly_refused", "read_differently", "still_refused", "bad_lines"];
-    assert_eq!(counts.map(|key| report["replay"][key].clone()), [400, 100, 100, 100, 1]);
-    assert_eq!((status, report["changes"].as_array().unwrap().len()), (1, 3));
+    let counts = [
+        "calls",
+        "newly_refused",
+        "read_differently",
+        "still_refused",
+        "bad_lines",
+    ];
+    assert_eq!(
+        counts.map(|key| report["replay"][key].clone()),
+        [400, 100, 100, 100, 1]
+    );
+    assert_eq!(
+        (status, report["changes"].as_array().unwrap().len()),
+        (1, 3)
+    );
     assert!(err.starts_with("log:1: skipped"), "{err}");
 }
 
@@ -52,13 +82,20 @@ fn a_revision_is_read_from_a_subfolder() {
     let folder = &root.path().join("agent");
     fs::create_dir(folder).unwrap();
     fs::write(folder.join("tools.yaml"), OLD).unwrap();
-    for line in ["init", "add .", "-c user.name=t -c user.email=t@example.com commit -m t"] {
+    for line in [
+        "init",
+        "add .",
+        "-c user.name=t -c user.email=t@example.com commit -m t",
+    ] {
         assert_eq!(run(root.path(), "git", line).0, 0);
     }
     fs::write(folder.join("tools.yaml"), NEW).unwrap();
     fs::write(folder.join("more.yaml"), NEW).unwrap();
     let (status, out, _) = diff(folder, "--base HEAD --format markdown --fail-on never");
-    assert!(status == 0 && out.contains("`` [-Acts.-]{+Acts `for` @all.+} ``"), "{out}");
+    assert!(
+        status == 0 && out.contains("`` [-Acts.-]{+Acts `for` @all.+} ``"),
+        "{out}"
+    );
     let (status, out, err) = diff(folder, "--base HEAD more.yaml");
     assert!(status == 0 && out.contains("tool added") && err.contains("does not exist at HEAD"));
     let (status, _, err) = diff(folder, "--base=--all");

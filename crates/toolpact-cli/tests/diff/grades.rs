@@ -43,8 +43,18 @@ fn edits_are_graded_by_what_they_do() {
         toolpact_build::__private::mark_breaks(&old, &new, &mut changes).unwrap();
         let worst = changes.iter().map(|change| change.grade).max();
         let mut found = worst.map_or("none", |grade| grade.as_str()).to_owned();
-        found.extend(changes.iter().find(|change| change.witness.is_some()).map(|_| " !"));
-        found.extend(changes.iter().find(|change| change.breaks_rust).map(|_| " rust"));
+        found.extend(
+            changes
+                .iter()
+                .find(|change| change.witness.is_some())
+                .map(|_| " !"),
+        );
+        found.extend(
+            changes
+                .iter()
+                .find(|change| change.breaks_rust)
+                .map(|_| " rust"),
+        );
         if found != parts[2] {
             wrong.push(format!("{line}: {found}"));
         }

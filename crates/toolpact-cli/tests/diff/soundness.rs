@@ -53,12 +53,20 @@ fn a_change_below_breaking_refuses_no_accepted_call() {
         let Some((one, other)) = load(&first).and_then(|one| Some((one, load(&second)?))) else {
             continue;
         };
-        let reworded = contract(&format!("parameters: {{title: x, {}", &first.to_string()[1..]));
+        let reworded = contract(&format!(
+            "parameters: {{title: x, {}",
+            &first.to_string()[1..]
+        ));
         let changes = compare(&one, &reworded.unwrap());
         assert_eq!(changes.len(), 1, "seed {seed}: {first} {changes:?}");
-        for (old, new, schema, after) in [(&one, &other, &first, &second), (&other, &one, &second, &first)] {
+        for (old, new, schema, after) in [
+            (&one, &other, &first, &second),
+            (&other, &one, &second, &first),
+        ] {
             let changes = compare(old, new);
-            let verdicts = |call: &str| [old, new].map(|side| side.tools[0].arguments.compiled.read(call, false).is_ok());
+            let verdicts = |call: &str| {
+                [old, new].map(|side| side.tools[0].arguments.compiled.read(call, false).is_ok())
+            };
             for witness in changes.iter().filter_map(|change| change.witness.as_ref()) {
                 assert_eq!(verdicts(&witness.arguments.to_string()), [true, false]);
                 witnesses += 1;
@@ -70,7 +78,11 @@ fn a_change_below_breaking_refuses_no_accepted_call() {
             for round in 0..60 {
                 let value = random_values::near(rng, schema, schema);
                 let call = random_values::written(rng, &value, round % 2 == 0);
-                assert_ne!(verdicts(&call), [true, false], "seed {seed}: {call}\n{schema}\n{after}");
+                assert_ne!(
+                    verdicts(&call),
+                    [true, false],
+                    "seed {seed}: {call}\n{schema}\n{after}"
+                );
             }
         }
     }

@@ -25,7 +25,11 @@ pub(super) struct Reread {
 
 impl Reread {
     pub(super) fn presence(step: Step) -> Self {
-        Self { step, is_presence: true, alters: true }
+        Self {
+            step,
+            is_presence: true,
+            alters: true,
+        }
     }
 }
 
@@ -37,10 +41,16 @@ impl Look<'_, '_> {
         let old_facts = Facts::of_form(old, pair.old, types, &before);
         let new_facts = Facts::of_form(new, pair.new, types, &after);
         for keyword in names {
-            let named = |rules: &[Rule]| Vec::from_iter(rules.iter().filter(|rule| name(rule) == keyword).cloned());
+            let named = |rules: &[Rule]| {
+                Vec::from_iter(rules.iter().filter(|rule| name(rule) == keyword).cloned())
+            };
             let (olds, news) = (named(&before), named(&after));
-            let unmet = news.iter().find(|rule| !self.logic.follows(Way::Forward, &old_facts, rule));
-            let widens = olds.iter().any(|rule| !self.logic.follows(Way::Back, &new_facts, rule));
+            let unmet = news
+                .iter()
+                .find(|rule| !self.logic.follows(Way::Forward, &old_facts, rule));
+            let widens = olds
+                .iter()
+                .any(|rule| !self.logic.follows(Way::Back, &new_facts, rule));
             let effect = Effect::NARROWS.when(unmet.is_some()) | Effect::WIDENS.when(widens);
             if effect != Effect::NONE {
                 let aspect = match keyword {
@@ -52,8 +62,15 @@ impl Look<'_, '_> {
             }
             let sees = |rule: &Rule| rereads.iter().any(|reread| notices(new, rule, reread));
             if unmet.is_none() && !self.mode.is_result && news.iter().any(sees) {
-                let message = format!("{} judges a value that is now read differently", code(keyword));
-                self.add(Finding::new(Effect::NARROWS | Effect::WIDENS, Aspect::Other, message));
+                let message = format!(
+                    "{} judges a value that is now read differently",
+                    code(keyword)
+                );
+                self.add(Finding::new(
+                    Effect::NARROWS | Effect::WIDENS,
+                    Aspect::Other,
+                    message,
+                ));
             }
         }
     }
@@ -66,8 +83,12 @@ fn rules(side: Side<'_>, id: ShapeId, types: Types) -> Vec<Rule> {
         limits.retain(|limit| !matches!(limit, Limit::MinItems(_) | Limit::MaxItems(_)));
         limits.extend([Limit::MinItems(items.len()), Limit::MaxItems(items.len())]);
     }
-    let all = limits.into_iter().map(Rule::Limit).chain(shape.rules.iter().cloned());
-    all.filter(|rule| rule.applies_to().overlaps(types)).collect()
+    let all = limits
+        .into_iter()
+        .map(Rule::Limit)
+        .chain(shape.rules.iter().cloned());
+    all.filter(|rule| rule.applies_to().overlaps(types))
+        .collect()
 }
 
 fn name(rule: &Rule) -> &'static str {
@@ -86,7 +107,9 @@ fn name(rule: &Rule) -> &'static str {
         Rule::DependentRequired { .. } => "dependentRequired",
         Rule::DependentSchema { .. } => "dependentSchemas",
         Rule::All(_) => "allOf",
-        Rule::Union { exclusive: true, .. } => "oneOf",
+        Rule::Union {
+            exclusive: true, ..
+        } => "oneOf",
         Rule::Union { .. } => "anyOf",
         Rule::Not(_) => "not",
         Rule::If { .. } => "if",
@@ -122,7 +145,9 @@ fn notices(side: Side<'_>, rule: &Rule, reread: &Reread) -> bool {
         let notices = match inner {
             Rule::Values(_) | Rule::Items { .. } | Rule::Contains { .. } => true,
             Rule::UniqueItems => reread.alters || !std::ptr::eq(inner, rule),
-            Rule::Members(members) => !matches!(&reread.step, Step::Key(key) if members.nodes_for(key).is_empty()),
+            Rule::Members(members) => {
+                !matches!(&reread.step, Step::Key(key) if members.nodes_for(key).is_empty())
+            }
             Rule::Required(names) => names.iter().any(is_named),
             Rule::DependentRequired { key, needs } => is_named(key) || needs.iter().any(is_named),
             Rule::DependentSchema { key, .. } => is_named(key),
@@ -133,7 +158,11 @@ fn notices(side: Side<'_>, rule: &Rule, reread: &Reread) -> bool {
         if notices {
             return true;
         }
-        for node in inner.in_place_nodes().into_iter().filter(|node| seen.insert(*node)) {
+        for node in inner
+            .in_place_nodes()
+            .into_iter()
+            .filter(|node| seen.insert(*node))
+        {
             waiting.extend(&side.schema.nodes()[node].rules);
         }
     }

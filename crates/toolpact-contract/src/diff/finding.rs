@@ -110,7 +110,10 @@ impl Finding {
     }
 
     pub(super) fn at(self, step: &Step) -> Self {
-        Self { step: step.clone(), ..self }
+        Self {
+            step: step.clone(),
+            ..self
+        }
     }
 
     pub(super) fn shown_by(self, probe: Probe) -> Self {

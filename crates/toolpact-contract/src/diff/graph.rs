@@ -111,7 +111,9 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, mode: Mode, root: Pair) -> O
             true => look.form(),
             false => look.place(),
         }
-        let Look { asked, mut found, .. } = look;
+        let Look {
+            asked, mut found, ..
+        } = look;
         let unknown = Vec::from_iter(asked.iter().filter(|part| !graph.contains_key(part)));
         if !unknown.is_empty() {
             waiting.push(pair);

@@ -18,7 +18,9 @@ pub(super) fn follows(facts: &[&Limit], types: Types, goal: &Limit) -> bool {
     };
     let is_given = |fact: &&Limit| match (*fact, goal) {
         (Minimum(bound) | ExclusiveMinimum(bound), Minimum(_) | ExclusiveMinimum(_))
-        | (Maximum(bound) | ExclusiveMaximum(bound), Maximum(_) | ExclusiveMaximum(_)) => edge_passes(fact, bound),
+        | (Maximum(bound) | ExclusiveMaximum(bound), Maximum(_) | ExclusiveMaximum(_)) => {
+            edge_passes(fact, bound)
+        }
         (MultipleOf(step), MultipleOf(_)) => goal.allows(step),
         (MinLength(own), MinLength(other))
         | (MinItems(own), MinItems(other))
@@ -47,8 +49,12 @@ fn whole_edge(limit: &Limit) -> Option<i128> {
         Json::Integer(bound) => *bound,
         _ => bound.as_f64().filter(|bound| bound.abs() < 1e30)? as i128,
     };
-    let tries = [Some(near), near.checked_add(inwards)].into_iter().flatten();
-    tries.into_iter().find(|edge| limit.allows(&Json::Integer(*edge)))
+    let tries = [Some(near), near.checked_add(inwards)]
+        .into_iter()
+        .flatten();
+    tries
+        .into_iter()
+        .find(|edge| limit.allows(&Json::Integer(*edge)))
 }
 
 /// The values of an integer with near bounds.
@@ -67,7 +73,9 @@ pub(super) fn small_range(side: Side<'_>, id: ShapeId) -> Option<Vec<Json>> {
 /// Whether no value of `types` is within both.
 pub(super) fn are_apart(one: &[Limit], other: &[Limit], types: Types) -> bool {
     let contradicts = |facts: &[Limit], limits: &[Limit]| {
-        let applying = limits.iter().filter(|limit| types.without(limit.applies_to()) == Types::NONE);
+        let applying = limits
+            .iter()
+            .filter(|limit| types.without(limit.applies_to()) == Types::NONE);
         (applying.filter_map(opposite)).any(|goal| follows(&Vec::from_iter(facts), types, &goal))
     };
     contradicts(one, other) || contradicts(other, one)

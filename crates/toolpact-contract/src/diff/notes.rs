@@ -60,13 +60,17 @@ fn said<'a>((side, edge): (Side<'a>, &Edge)) -> Said<'a> {
             if let Rule::Union { branches, .. } = rule {
                 values.extend(branches.iter().filter_map(|branch| {
                     let source = &nodes[*branch].source;
-                    Some((source.get("const")?.as_str()?, source.get("description")?.clone()))
+                    Some((
+                        source.get("const")?.as_str()?,
+                        source.get("description")?.clone(),
+                    ))
                 }));
             }
         }
     }
     if !values.is_empty() {
-        said.entry(ENUM_DESCRIPTIONS).or_insert(Json::object(values));
+        said.entry(ENUM_DESCRIPTIONS)
+            .or_insert(Json::object(values));
     }
     said.retain(|key, value| !value.is_null() && (*key, &*value) != ("clearable", &false.into()));
     said
@@ -82,12 +86,19 @@ fn descriptions(old: &Said<'_>, new: &Said<'_>) -> Vec<Finding> {
     let [Some(old_values), Some(new_values)] =
         [old, new].map(|said| said.get(ENUM_DESCRIPTIONS).and_then(Json::as_object))
     else {
-        return Vec::from_iter(wording("description", whole_before.as_deref(), whole_after.as_deref()));
+        return Vec::from_iter(wording(
+            "description",
+            whole_before.as_deref(),
+            whole_after.as_deref(),
+        ));
     };
     // A value that comes or goes is reported as such, and takes its description with it.
     let values = old_values.iter().filter_map(|(value, text)| {
         let what = format!("description of {}", code(shortened(value)));
         wording(&what, text.as_str(), new_values.get(value)?.as_str())
     });
-    wording("description", before, after).into_iter().chain(values).collect()
+    wording("description", before, after)
+        .into_iter()
+        .chain(values)
+        .collect()
 }

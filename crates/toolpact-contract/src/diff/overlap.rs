@@ -32,8 +32,10 @@ impl Look<'_, '_> {
                 let was_picky = forebear.is_some_and(|other| is_picky(old, from, &olds[other.old]));
                 let picky = is_picky(new, to, rival);
                 let is_as_before = !own.effect.has(Effect::REREADS)
-                    && forebear.is_some_and(|other| !other.effect.has(Effect::WIDENS | Effect::REREADS));
-                let keeps_order = forebear.is_some_and(|other| (other.old < own.old) == (at < own.new));
+                    && forebear
+                        .is_some_and(|other| !other.effect.has(Effect::WIDENS | Effect::REREADS));
+                let keeps_order =
+                    forebear.is_some_and(|other| (other.old < own.old) == (at < own.new));
                 if is_as_before && was_picky == picky && (picky || keeps_order) {
                     continue;
                 }
@@ -44,9 +46,15 @@ impl Look<'_, '_> {
                 }
                 let both = format!("{} and {}", label(new, to), label(new, rival));
                 let (effect, message) = if picky && !self.mode.is_result {
-                    (Effect::NARROWS, format!("a value can fit both {both}, and is then refused"))
+                    (
+                        Effect::NARROWS,
+                        format!("a value can fit both {both}, and is then refused"),
+                    )
                 } else if was_picky && !picky {
-                    (Effect::WIDENS, "a value may now fit several forms".to_owned())
+                    (
+                        Effect::WIDENS,
+                        "a value may now fit several forms".to_owned(),
+                    )
                 } else if is_as_before && !keeps_order {
                     let message = "forms that can take the same value changed their order";
                     (Effect::BEHAVES | Effect::ALTERS, message.to_owned())
@@ -75,7 +83,8 @@ fn is_picky(side: Side<'_>, one: &Form, other: &Form) -> bool {
         || union.tag.as_ref().is_some_and(|tag| {
             let spellings = |form: &Form| {
                 let edge = side.member(form.edge.shape, &tag.key);
-                edge.and_then(|edge| words((side, edge.shape))).unwrap_or_default()
+                edge.and_then(|edge| words((side, edge.shape)))
+                    .unwrap_or_default()
             };
             !spellings(one).is_disjoint(&spellings(other))
         })
@@ -109,8 +118,9 @@ fn are_apart(one: At<'_>, other: At<'_>, repairs: bool, levels: usize) -> bool {
             let own = field.edge.shape;
             field.required
                 && !side.takes(own, Types::NULL)
-                && (far.member(far_id, key))
-                    .is_none_or(|edge| places_are_apart((side, own), (far, edge.shape), repairs, levels))
+                && (far.member(far_id, key)).is_none_or(|edge| {
+                    places_are_apart((side, own), (far, edge.shape), repairs, levels)
+                })
         }),
         Types::ARRAY => {
             let items = [side.item(id, 0).shape, far.item(far_id, 0).shape];
@@ -119,7 +129,9 @@ fn are_apart(one: At<'_>, other: At<'_>, repairs: bool, levels: usize) -> bool {
                 && places_are_apart((side, items[0]), (far, items[1]), repairs, levels)
         }
         _ if shared.overlaps(Types::STRING) => false,
-        _ => side.values(id, shared).is_some_and(|values| !values.iter().any(|value| far.fits(far_id, value))),
+        _ => side
+            .values(id, shared)
+            .is_some_and(|values| !values.iter().any(|value| far.fits(far_id, value))),
     };
     one_way(one, other) || one_way(other, one)
 }
@@ -127,13 +139,18 @@ fn are_apart(one: At<'_>, other: At<'_>, repairs: bool, levels: usize) -> bool {
 fn places_are_apart(one: At<'_>, other: At<'_>, repairs: bool, levels: usize) -> bool {
     let forms = |(side, id): At<'_>| side.forms(id).into_iter().map(|form| form.edge.shape);
     let takes_quoted = |at: At<'_>| {
-        forms(at).filter(|id| at.0.takes(*id, Types::STRING)).any(|id| {
-            words((at.0, id)).is_none_or(|words| words.iter().any(|word| Json::parse(word).is_ok()))
-        })
+        forms(at)
+            .filter(|id| at.0.takes(*id, Types::STRING))
+            .any(|id| {
+                words((at.0, id))
+                    .is_none_or(|words| words.iter().any(|word| Json::parse(word).is_ok()))
+            })
     };
     let share_quoted = |from: At<'_>, to: At<'_>| from.0.unquotes(from.1) && takes_quoted(to);
     if repairs && (share_quoted(one, other) || share_quoted(other, one)) {
         return false;
     }
-    forms(one).all(|left| forms(other).all(|right| are_apart((one.0, left), (other.0, right), repairs, levels)))
+    forms(one).all(|left| {
+        forms(other).all(|right| are_apart((one.0, left), (other.0, right), repairs, levels))
+    })
 }

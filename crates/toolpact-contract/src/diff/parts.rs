@@ -47,13 +47,20 @@ impl Look<'_, '_> {
     }
 
     fn members(&mut self, rereads: &mut Vec<Reread>) {
-        let (old, new) = (self.old.object(self.pair.old), self.new.object(self.pair.new));
-        let added = new.fields.keys().filter(|key| !old.fields.contains_key(*key));
+        let (old, new) = (
+            self.old.object(self.pair.old),
+            self.new.object(self.pair.new),
+        );
+        let added = new
+            .fields
+            .keys()
+            .filter(|key| !old.fields.contains_key(*key));
         for key in old.fields.keys().chain(added) {
             let (before, after) = (old.fields.get(key), new.fields.get(key));
             let step = Step::Key(key.clone());
             self.field(&step, before, after);
-            let edges = (self.old.member(self.pair.old, key)).zip(self.new.member(self.pair.new, key));
+            let edges =
+                (self.old.member(self.pair.old, key)).zip(self.new.member(self.pair.new, key));
             let drops = |side: Side<'_>, field: Option<&Field>| {
                 field.is_some_and(|field| side.schema.drops_null(field))
             };
@@ -67,10 +74,15 @@ impl Look<'_, '_> {
                 None => {}
             }
         }
-        let found = |effect, message| Finding::new(effect, Aspect::Existence, message).at(&Step::OtherKey);
+        let found =
+            |effect, message| Finding::new(effect, Aspect::Existence, message).at(&Step::OtherKey);
         match (&old.extra, &new.extra) {
-            (Some(before), Some(after)) => self.part(Step::OtherKey, (before, after), (false, false), rereads),
-            (Some(_), None) => self.add(found(Effect::NARROWS, "other keys are no longer allowed").shown_by(Probe::Given)),
+            (Some(before), Some(after)) => {
+                self.part(Step::OtherKey, (before, after), (false, false), rereads)
+            }
+            (Some(_), None) => self.add(
+                found(Effect::NARROWS, "other keys are no longer allowed").shown_by(Probe::Given),
+            ),
             (None, Some(_)) => {
                 let effect = Effect::WIDENS.when(!self.mode.is_result);
                 self.add(found(effect, "other keys are now allowed"));
@@ -90,30 +102,58 @@ impl Look<'_, '_> {
     /// At the root, null for the key of another variant is dropped.
     fn is_of_another_variant(&self, key: &str) -> bool {
         let variants = self.old.schema.root_variants();
-        let mut others = variants.iter().filter(|(edge, _)| edge.shape != self.pair.old);
+        let mut others = variants
+            .iter()
+            .filter(|(edge, _)| edge.shape != self.pair.old);
         others.any(|(_, other)| other.fields.contains_key(key)) && self.is_root_variant()
     }
 
     fn field(&mut self, step: &Step, before: Option<&Field>, after: Option<&Field>) {
         let is_result = self.mode.is_result;
         let is_closed = self.new.object(self.pair.new).extra.is_none();
-        let (effect, aspect, message) = match (before.map(|one| one.required), after.map(|one| one.required)) {
+        let (effect, aspect, message) = match (
+            before.map(|one| one.required),
+            after.map(|one| one.required),
+        ) {
             (Some(false), Some(true)) => (Effect::NARROWS, Aspect::Presence, "now required"),
             (Some(true), Some(false)) => (Effect::WIDENS, Aspect::Presence, "no longer required"),
-            (None, Some(true)) => (Effect::NARROWS | Effect::WIDENS.when(!is_result), Aspect::Existence, "required field added"),
-            (None, Some(false)) => (Effect::WIDENS.when(!is_result), Aspect::Existence, "optional field added"),
+            (None, Some(true)) => (
+                Effect::NARROWS | Effect::WIDENS.when(!is_result),
+                Aspect::Existence,
+                "required field added",
+            ),
+            (None, Some(false)) => (
+                Effect::WIDENS.when(!is_result),
+                Aspect::Existence,
+                "optional field added",
+            ),
             (Some(required), None) => {
-                let effect = Effect::NARROWS.when(is_closed) | Effect::WIDENS.when(required || is_result);
+                let effect =
+                    Effect::NARROWS.when(is_closed) | Effect::WIDENS.when(required || is_result);
                 (effect | Effect::BEHAVES, Aspect::Existence, "field removed")
             }
             _ => return,
         };
-        let probe = if after.is_some() { Probe::Missing } else { Probe::Given };
-        self.add(Finding::new(effect, aspect, message).at(step).shown_by(probe));
+        let probe = if after.is_some() {
+            Probe::Missing
+        } else {
+            Probe::Given
+        };
+        self.add(
+            Finding::new(effect, aspect, message)
+                .at(step)
+                .shown_by(probe),
+        );
     }
 
     /// `drops` says for each side whether null stands for "absent".
-    fn part(&mut self, step: Step, (before, after): (&Edge, &Edge), drops: (bool, bool), rereads: &mut Vec<Reread>) {
+    fn part(
+        &mut self,
+        step: Step,
+        (before, after): (&Edge, &Edge),
+        drops: (bool, bool),
+        rereads: &mut Vec<Reread>,
+    ) {
         let (old, new) = (self.old, self.new);
         let is_listed = |side: Side<'_>, id| match &step {
             Step::Key(key) => side.object(id).fields.contains_key(key),
@@ -124,15 +164,24 @@ impl Look<'_, '_> {
                 self.add(finding.at(&step));
             }
         }
-        let takes = (old.takes(before.shape, Types::NULL), new.takes(after.shape, Types::NULL));
+        let takes = (
+            old.takes(before.shape, Types::NULL),
+            new.takes(after.shape, Types::NULL),
+        );
         let found = |effect, message| Some(Finding::new(effect, Aspect::Presence, message));
         let finding = match (takes, drops) {
             _ if self.mode.is_result => null(takes.0, takes.1),
-            ((true, _), (_, true)) => found(Effect::ALTERS | Effect::BEHAVES, "null now means left out"),
+            ((true, _), (_, true)) => {
+                found(Effect::ALTERS | Effect::BEHAVES, "null now means left out")
+            }
             ((_, true), (true, _)) => {
                 let default = old.schema.annotation(before, "default");
-                let behaves = Effect::BEHAVES.when(default.is_some_and(|value| *value != Json::Null));
-                found(Effect::KEEPS | behaves, "null is now a value; it meant left out")
+                let behaves =
+                    Effect::BEHAVES.when(default.is_some_and(|value| *value != Json::Null));
+                found(
+                    Effect::KEEPS | behaves,
+                    "null is now a value; it meant left out",
+                )
             }
             // That a field became required or optional has been said.
             ((false, false), _) if is_listed(new, self.pair.new) => None,
@@ -144,10 +193,18 @@ impl Look<'_, '_> {
             }
             self.add(finding.at(&step).shown_by(Probe::Null));
         }
-        let pair = Pair { old: before.shape, new: after.shape, is_form: false };
+        let pair = Pair {
+            old: before.shape,
+            new: after.shape,
+            is_form: false,
+        };
         let effect = self.link(step.clone(), pair, None);
         if effect.has(Effect::REREADS) {
-            rereads.push(Reread { step, is_presence: false, alters: effect.has(Effect::ALTERS) });
+            rereads.push(Reread {
+                step,
+                is_presence: false,
+                alters: effect.has(Effect::ALTERS),
+            });
         }
     }
 }

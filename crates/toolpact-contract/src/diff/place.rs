@@ -39,9 +39,14 @@ impl Look<'_, '_> {
         }
         let (old_forms, new_forms) = (old.forms(pair.old), new.forms(pair.new));
         let mut linked = HashSet::new();
-        for types in SOLID.into_iter().filter(|one| (before & after).overlaps(*one)) {
+        for types in SOLID
+            .into_iter()
+            .filter(|one| (before & after).overlaps(*one))
+        {
             let of_type = |side: Side<'_>, forms: &[Form]| -> Vec<Form> {
-                let forms = forms.iter().filter(|form| side.takes(form.edge.shape, types));
+                let forms = forms
+                    .iter()
+                    .filter(|form| side.takes(form.edge.shape, types));
                 forms.cloned().collect()
             };
             let (olds, news) = (of_type(old, &old_forms), of_type(new, &new_forms));
@@ -90,7 +95,8 @@ impl Look<'_, '_> {
             let done: HashSet<_> = matches.iter().map(|found| found.old).collect();
             for (old, from) in olds.iter().enumerate().filter(|(at, _)| !done.contains(at)) {
                 let tag = self.old.tag(from.edge.shape);
-                let tagged = |new: &usize| tag.is_some() && self.new.tag(news[*new].edge.shape) == tag;
+                let tagged =
+                    |new: &usize| tag.is_some() && self.new.tag(news[*new].edge.shape) == tag;
                 let mut candidates: Vec<_> = (0..news.len()).filter(tagged).collect();
                 let is_named = !candidates.is_empty() || (olds.len(), news.len()) == (1, 1);
                 if candidates.is_empty() {
@@ -101,7 +107,8 @@ impl Look<'_, '_> {
                 for new in candidates {
                     let (to, is_taken) = (&news[new], taken.contains(&new));
                     let effect = self.effect_of(forms(from, to));
-                    let (differs, narrows) = (effect.has(Effect::DIFFERS), effect.has(Effect::NARROWS));
+                    let (differs, narrows) =
+                        (effect.has(Effect::DIFFERS), effect.has(Effect::NARROWS));
                     let is_same = !differs && !is_taken;
                     let is_heir = !narrows || is_named || (!is_taken && self.resemble(from, to));
                     let rank = (!is_same, narrows, is_taken, effect.has(Effect::NOTED));
@@ -135,12 +142,20 @@ impl Look<'_, '_> {
     fn unmatched(&mut self, olds: &[Form], news: &[Form], matches: &[Match]) {
         let (heirless, heirs): (HashSet<_>, HashSet<_>) =
             matches.iter().map(|found| (found.old, found.new)).unzip();
-        for (_, form) in olds.iter().enumerate().filter(|(at, _)| !heirless.contains(at)) {
+        for (_, form) in olds
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| !heirless.contains(at))
+        {
             let message = format!("no longer takes {}", label(self.old, form));
             let finding = Finding::new(Effect::NARROWS, Aspect::Type, message);
             self.add(finding.shown_by(Probe::Form(form.edge.shape)));
         }
-        for (_, form) in news.iter().enumerate().filter(|(at, _)| !heirs.contains(at)) {
+        for (_, form) in news
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| !heirs.contains(at))
+        {
             let message = format!("now takes {}", label(self.new, form));
             self.add(Finding::new(Effect::WIDENS, Aspect::Type, message));
         }
@@ -156,11 +171,14 @@ impl Look<'_, '_> {
         let texts = new_forms.iter().map(|form| form.edge.shape);
         let texts: Vec<_> = texts.filter(|id| new.takes(*id, Types::STRING)).collect();
         let takes_all_text = matches!(texts[..], [only] if new.is_unconstrained(only));
-        let takes_free_text = (texts.iter()).any(|id| !matches!(new.shape(*id).kind, Kind::Choice(_)));
+        let takes_free_text =
+            (texts.iter()).any(|id| !matches!(new.shape(*id).kind, Kind::Choice(_)));
         let is_root = pair.old == self.old.schema.root().shape;
-        let found = |effect, message| Finding::new(effect, Aspect::Other, message).shown_by(Probe::Quoted);
+        let found =
+            |effect, message| Finding::new(effect, Aspect::Other, message).shown_by(Probe::Quoted);
         if self.mode.turns_strict && !is_root && !takes_all_text {
-            let message = "a strict tool refuses the quoted values that were repaired, here and elsewhere";
+            let message =
+                "a strict tool refuses the quoted values that were repaired, here and elsewhere";
             self.add(found(Effect::UNREPAIRED, message));
         } else if self.mode.repairs && takes_free_text && !takes_all_text {
             let message = "a quoted value was repaired, and is now held to the rules for text";
@@ -179,7 +197,11 @@ impl Look<'_, '_> {
 }
 
 fn forms(from: &Form, to: &Form) -> Pair {
-    Pair { old: from.edge.shape, new: to.edge.shape, is_form: true }
+    Pair {
+        old: from.edge.shape,
+        new: to.edge.shape,
+        is_form: true,
+    }
 }
 
 pub(super) fn label(side: Side<'_>, form: &Form) -> String {
@@ -189,9 +211,19 @@ pub(super) fn label(side: Side<'_>, form: &Form) -> String {
         Some((_, value)) => format!("the {} form", code(shortened(value))),
         None if fields.is_empty() => {
             let shape = side.shape(id);
-            let limits = shape.limits.iter().map(|limit| format!(" {}", code(limit.describe())));
-            format!("the form that is {}{}", shape.types.describe(), String::from_iter(limits))
+            let limits = shape
+                .limits
+                .iter()
+                .map(|limit| format!(" {}", code(limit.describe())));
+            format!(
+                "the form that is {}{}",
+                shape.types.describe(),
+                String::from_iter(limits)
+            )
         }
-        None => format!("the form with {}", listed(fields.keys().map(|key| code(shortened(key))))),
+        None => format!(
+            "the form with {}",
+            listed(fields.keys().map(|key| code(shortened(key))))
+        ),
     }
 }

@@ -29,7 +29,9 @@ pub(super) struct Samples<'a> {
 }
 
 pub(super) fn side(tool: &Tool) -> Side<'_> {
-    Side { schema: &tool.arguments.compiled }
+    Side {
+        schema: &tool.arguments.compiled,
+    }
 }
 
 impl<'a> Samples<'a> {
@@ -37,19 +39,40 @@ impl<'a> Samples<'a> {
         let mut hints = IndexSet::new();
         for example in &old.examples {
             hints.insert(example.arguments.clone());
-            hints.extend(example.arguments.as_object().into_iter().flat_map(Map::values).cloned());
+            hints.extend(
+                example
+                    .arguments
+                    .as_object()
+                    .into_iter()
+                    .flat_map(Map::values)
+                    .cloned(),
+            );
         }
-        for node in side(new).schema.nodes().iter().chain(side(old).schema.nodes()) {
+        for node in side(new)
+            .schema
+            .nodes()
+            .iter()
+            .chain(side(old).schema.nodes())
+        {
             for rule in &node.rules {
                 match rule {
                     Rule::Values(values) => hints.extend(values.iter().take(4).cloned()),
-                    Rule::Limit(limit) if limit.applies_to() == Types::NUMBER => hints.extend(edges(limit)),
+                    Rule::Limit(limit) if limit.applies_to() == Types::NUMBER => {
+                        hints.extend(edges(limit))
+                    }
                     _ => {}
                 }
             }
         }
         let hints = hints.into_iter().take(MAX_HINTS).collect();
-        Self { old, new, hints, plain: HashMap::new(), open: Vec::new(), tries: 0 }
+        Self {
+            old,
+            new,
+            hints,
+            plain: HashMap::new(),
+            open: Vec::new(),
+            tries: 0,
+        }
     }
 
     pub(super) fn fits(&mut self, id: ShapeId, value: &Json) -> bool {
@@ -83,7 +106,12 @@ impl<'a> Samples<'a> {
         self.tries += 1;
         let old = side(self.old);
         let mut values = IndexSet::new();
-        for form in old.forms(id).into_iter().filter(|_| self.tries < MAX_TRIES).collect::<Vec<_>>() {
+        for form in old
+            .forms(id)
+            .into_iter()
+            .filter(|_| self.tries < MAX_TRIES)
+            .collect::<Vec<_>>()
+        {
             let id = form.edge.shape;
             values.extend(match &old.shape(id).kind {
                 Kind::Object(_) => self.objects(id, effort),
@@ -91,7 +119,12 @@ impl<'a> Samples<'a> {
                 _ => scalars(old, id),
             });
         }
-        values.extend(self.hints.iter().filter(|hint| old.takes(id, Types::of(hint))).cloned());
+        values.extend(
+            self.hints
+                .iter()
+                .filter(|hint| old.takes(id, Types::of(hint)))
+                .cloned(),
+        );
         if effort > 0 {
             let slips = values.iter().take(2).map(|value| match value.as_str() {
                 Some(text) => text.to_uppercase().into(),
@@ -116,29 +149,45 @@ impl<'a> Samples<'a> {
     fn objects(&mut self, id: ShapeId, effort: usize) -> Vec<Json> {
         let object = side(self.old).object(id);
         let (mut base, mut optional) = (Map::new(), Vec::new());
-        for (key, field) in object.fields.iter().filter(|(_, field)| field.required || effort > 0) {
+        for (key, field) in object
+            .fields
+            .iter()
+            .filter(|(_, field)| field.required || effort > 0)
+        {
             match (self.plain(field.edge.shape), field.required) {
                 (Some(value), true) => drop(base.insert(key.clone(), value)),
                 (None, true) => return Vec::new(),
                 (value, false) => optional.extend(value.map(|value| (key.clone(), value))),
             }
         }
-        let with = |members: &[(String, Json)]| Json::object(base.clone().into_iter().chain(members.iter().cloned()));
+        let with = |members: &[(String, Json)]| {
+            Json::object(base.clone().into_iter().chain(members.iter().cloned()))
+        };
         let mut values = vec![with(&[])];
         if effort == 0 {
             return values;
         }
-        let other = object.extra.as_ref().and_then(|edge| self.plain(edge.shape));
+        let other = object
+            .extra
+            .as_ref()
+            .and_then(|edge| self.plain(edge.shape));
         for key in self.other_keys(id) {
             optional.extend(other.clone().map(|value| (key, value)));
         }
         values.extend(optional.chunks(1).map(with));
         for (at, first) in optional.iter().enumerate().take(24) {
-            values.extend(optional[..at].iter().map(|second| with(&[second.clone(), first.clone()])));
+            values.extend(
+                optional[..at]
+                    .iter()
+                    .map(|second| with(&[second.clone(), first.clone()])),
+            );
         }
         values.extend((3..=optional.len().min(64)).map(|count| with(&optional[..count])));
         for (key, field) in object.fields.iter().filter(|_| effort > 1) {
-            let parts = self.of_part(field.edge.shape, effort - 1).into_iter().chain([Json::Null]);
+            let parts = self
+                .of_part(field.edge.shape, effort - 1)
+                .into_iter()
+                .chain([Json::Null]);
             values.extend(parts.map(|value| with(&[(key.clone(), value)])));
         }
         values
@@ -150,7 +199,10 @@ impl<'a> Samples<'a> {
         let mut keys = Vec::new();
         for rule in &old.shape(id).rules {
             if let Rule::Members(members) = rule {
-                let limits = members.patterns.iter().map(|(pattern, _)| Limit::Pattern(pattern.clone()));
+                let limits = members
+                    .patterns
+                    .iter()
+                    .map(|(pattern, _)| Limit::Pattern(pattern.clone()));
                 keys.extend(limits.filter_map(|limit| texts::example(&[&limit], None)));
             }
         }
@@ -170,7 +222,11 @@ impl<'a> Samples<'a> {
         let mut values: Vec<_> = counts.flat_map(|count| self.lists_of(id, count)).collect();
         if effort > 1 {
             let items = self.of_part(old.item(id, 0).shape, effort - 1);
-            values.extend(items.into_iter().map(|item| Json::from(vec![item; least.clamp(1, 64)])));
+            values.extend(
+                items
+                    .into_iter()
+                    .map(|item| Json::from(vec![item; least.clamp(1, 64)])),
+            );
         }
         values
     }
@@ -179,8 +235,12 @@ impl<'a> Samples<'a> {
     pub(super) fn lists_of(&mut self, id: ShapeId, count: usize) -> Vec<Json> {
         let old = side(self.old);
         let item = |index| old.item(id, index).shape;
-        let equal: Option<Vec<_>> = (0..count.min(MAX_LENGTH)).map(|index| self.plain(item(index))).collect();
-        let Some(equal) = equal else { return Vec::new() };
+        let equal: Option<Vec<_>> = (0..count.min(MAX_LENGTH))
+            .map(|index| self.plain(item(index)))
+            .collect();
+        let Some(equal) = equal else {
+            return Vec::new();
+        };
         let mut distinct = match count > 1 && !self.open.contains(&item(0)) && self.open.len() < 8 {
             true => self.varied(item(0), 0),
             false => Vec::new(),
@@ -196,12 +256,27 @@ fn scalars(side: Side<'_>, id: ShapeId) -> Vec<Json> {
     }
     let limits = &side.shape(id).limits;
     let mut values: Vec<Json> = vec!["a".into(), 1.into(), Json::Float(0.5), true.into()];
-    if limits.iter().any(|limit| matches!(limit, Limit::Pattern(_))) {
+    if limits
+        .iter()
+        .any(|limit| matches!(limit, Limit::Pattern(_)))
+    {
         values.extend(texts::example(&Vec::from_iter(limits), None).map(Json::from));
     }
     values.extend(limits.iter().flat_map(edges));
-    values.extend([Vec::new().into(), Map::new().into(), false.into(), 0.into(), Json::Integer(-1)]);
-    values.extend(["b".into(), "".into(), "some text".into(), 2.into(), Json::array([1_usize])]);
+    values.extend([
+        Vec::new().into(),
+        Map::new().into(),
+        false.into(),
+        0.into(),
+        Json::Integer(-1),
+    ]);
+    values.extend([
+        "b".into(),
+        "".into(),
+        "some text".into(),
+        2.into(),
+        Json::array([1_usize]),
+    ]);
     values.retain(|value| id == ANYTHING.shape || side.takes(id, Types::of(value)));
     values
 }
@@ -212,11 +287,15 @@ pub(super) fn edges(limit: &Limit) -> Vec<Json> {
     match limit {
         Limit::Format(format) => vec![format.example().into()],
         Limit::MinLength(count @ ..MAX_LENGTH) | Limit::MaxLength(count @ ..MAX_LENGTH) => {
-            [*count, count.saturating_sub(1), count + 1].map(|count| "a".repeat(count).into()).into()
+            [*count, count.saturating_sub(1), count + 1]
+                .map(|count| "a".repeat(count).into())
+                .into()
         }
         _ if limit.applies_to() == Types::NUMBER => {
             let near = |step: f64| match (&bound, bound.as_f64().unwrap_or(0.0) + step) {
-                (Json::Integer(bound), _) if step.fract() == 0.0 => Json::Integer(bound.saturating_add(step as i128)),
+                (Json::Integer(bound), _) if step.fract() == 0.0 => {
+                    Json::Integer(bound.saturating_add(step as i128))
+                }
                 (_, near) => Json::Float(near),
             };
             [0.0, 1.0, -1.0, 0.5, -0.5, 0.001, -0.001].map(near).into()

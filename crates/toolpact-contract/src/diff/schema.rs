@@ -38,9 +38,18 @@ pub(super) fn arguments(old: &Tool, new: &Tool) -> Vec<Change> {
     let mut samples = Samples::new(old, new);
     for placed in findings(&old.arguments, &new.arguments, mode, "/args") {
         let effect = placed.finding.effect;
-        let mut change = graded(old, &placed, effect.has(Effect::NARROWS | Effect::UNREPAIRED));
+        let mut change = graded(
+            old,
+            &placed,
+            effect.has(Effect::NARROWS | Effect::UNREPAIRED),
+        );
         if change.grade == Grade::Breaking {
-            let Placed { finding, pair, trail, .. } = &placed;
+            let Placed {
+                finding,
+                pair,
+                trail,
+                ..
+            } = &placed;
             change.witness = witness::find(&mut samples, finding, *pair, trail);
             change.is_undecided = change.witness.is_none();
         }
@@ -50,24 +59,35 @@ pub(super) fn arguments(old: &Tool, new: &Tool) -> Vec<Change> {
         }
     }
     // One place is enough to show what strictness does to all.
-    changes.extend(unrepaired.into_iter().min_by_key(|change| change.is_undecided));
+    changes.extend(
+        unrepaired
+            .into_iter()
+            .min_by_key(|change| change.is_undecided),
+    );
     changes
 }
 
 pub(super) fn results(tool: &Tool, old: &Document, new: &Document) -> Vec<Change> {
-    let mode = Mode { is_result: true, ..Mode::default() };
+    let mode = Mode {
+        is_result: true,
+        ..Mode::default()
+    };
     let grade = |placed: Placed| {
         let effect = placed.finding.effect;
         let mut change = graded(tool, &placed, effect.has(Effect::WIDENS));
-        change.is_undecided =
-            effect.has(Effect::WIDENS) && effect.has(Effect::NARROWS) && matches!(placed.finding.probe, Probe::Against(_));
+        change.is_undecided = effect.has(Effect::WIDENS)
+            && effect.has(Effect::NARROWS)
+            && matches!(placed.finding.probe, Probe::Against(_));
         if tool.policy.declaration_only && effect.has(Effect::NARROWS) {
             change.grade = change.grade.max(Grade::Behavioural);
             change.message += "; the application's answers are held to this";
         }
         change
     };
-    findings(old, new, mode, "/returns").into_iter().map(grade).collect()
+    findings(old, new, mode, "/returns")
+        .into_iter()
+        .map(grade)
+        .collect()
 }
 
 fn graded(tool: &Tool, Placed { finding, path, .. }: &Placed, breaks: bool) -> Change {
@@ -87,18 +107,32 @@ fn findings(before: &Document, after: &Document, mode: Mode, start: &str) -> Vec
     if before.linked == after.linked && !mode.turns_strict {
         return Vec::new();
     }
-    let [old, new] = [before, after].map(|document| Side { schema: &document.compiled });
+    let [old, new] = [before, after].map(|document| Side {
+        schema: &document.compiled,
+    });
     let (old_root, new_root) = (old.schema.root(), new.schema.root());
-    let root = Pair { old: old_root.shape, new: new_root.shape, is_form: false };
+    let root = Pair {
+        old: old_root.shape,
+        new: new_root.shape,
+        is_form: false,
+    };
     let mut own = notes::compare((old, old_root), (new, new_root));
     let takes_null = |side: Side<'_>, id| side.takes(id, toolpact::__private::Types::NULL);
-    own.extend(super::parts::null(takes_null(old, root.old), takes_null(new, root.new)));
+    own.extend(super::parts::null(
+        takes_null(old, root.old),
+        takes_null(new, root.new),
+    ));
     let graph = graph::compare(old, new, mode, root).unwrap_or_else(|| {
         let message = "the schemas differ, and have too many alternatives to compare";
         own.push(Finding::new(Effect::DIFFERS, super::Aspect::Other, message));
         HashMap::new()
     });
-    let at_root = |finding| Placed { finding, path: start.to_owned(), pair: root, trail: Vec::new() };
+    let at_root = |finding| Placed {
+        finding,
+        path: start.to_owned(),
+        pair: root,
+        trail: Vec::new(),
+    };
     let mut placed: Vec<_> = own.into_iter().map(at_root).collect();
 
     let mut visits = HashMap::new();
@@ -106,15 +140,24 @@ fn findings(before: &Document, after: &Document, mode: Mode, start: &str) -> Vec
     while let Some((pair, path, label, trail)) = waiting.pop() {
         let count = visits.entry(pair).or_insert(0);
         let is_recursion = trail.iter().any(|(outer, _)| *outer == pair);
-        let compared = graph.get(&pair).filter(|found| found.effect.has(Effect::NOTED));
+        let compared = graph
+            .get(&pair)
+            .filter(|found| found.effect.has(Effect::NOTED));
         let Some(compared) = compared.filter(|_| *count < MAX_PLACES && !is_recursion) else {
             continue;
         };
         *count += 1;
         for mut finding in compared.findings.iter().cloned() {
-            finding.message.extend(label.iter().map(|label| format!(" (in {label})")));
+            finding
+                .message
+                .extend(label.iter().map(|label| format!(" (in {label})")));
             let (path, trail) = (finding.step.below(&path), trail.clone());
-            placed.push(Placed { finding, path, pair, trail });
+            placed.push(Placed {
+                finding,
+                path,
+                pair,
+                trail,
+            });
         }
         for link in compared.links.iter().rev() {
             let trail = [&trail[..], &[(pair, link.step.clone())]].concat();
@@ -124,7 +167,11 @@ fn findings(before: &Document, after: &Document, mode: Mode, start: &str) -> Vec
     }
     let mut seen = HashSet::new();
     placed.retain(|Placed { finding, path, .. }| {
-        seen.insert((path.clone(), finding.message.clone(), finding.wording.clone()))
+        seen.insert((
+            path.clone(),
+            finding.message.clone(),
+            finding.wording.clone(),
+        ))
     });
     if placed.is_empty() {
         placed.extend(stray_wording(&before.shown, &after.shown).map(at_root));
@@ -137,14 +184,29 @@ fn stray_wording(old: &Json, new: &Json) -> Option<Finding> {
     let [old, new] = [old, new].map(|shown| {
         let mut texts = BTreeSet::new();
         keywords::walk(shown, "", &mut |_, schema| {
-            texts.extend(schema.get("description").and_then(Json::as_str).map(str::trim));
+            texts.extend(
+                schema
+                    .get("description")
+                    .and_then(Json::as_str)
+                    .map(str::trim),
+            );
         });
         texts
     });
     let only = |own: &BTreeSet<&str>, other: &BTreeSet<&str>| {
-        let is_elsewhere = |text: &&str| other.iter().any(|one| one.contains(text) && one.contains("\n- "));
-        Vec::from_iter(own.difference(other).copied().filter(|text| !is_elsewhere(text))).join("\n")
+        let is_elsewhere = |text: &&str| {
+            other
+                .iter()
+                .any(|one| one.contains(text) && one.contains("\n- "))
+        };
+        Vec::from_iter(
+            own.difference(other)
+                .copied()
+                .filter(|text| !is_elsewhere(text)),
+        )
+        .join("\n")
     };
     let (old, new) = (only(&old, &new), only(&new, &old));
-    notes::wording("a description inside the schema", Some(&old), Some(&new)).map(|found| found.at(&Step::Here))
+    notes::wording("a description inside the schema", Some(&old), Some(&new))
+        .map(|found| found.at(&Step::Here))
 }

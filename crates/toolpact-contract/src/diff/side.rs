@@ -95,8 +95,14 @@ impl<'a> Side<'a> {
     }
 
     pub(super) fn forms(self, id: ShapeId) -> Vec<Form> {
-        let edge = Edge { shape: id, nodes: Vec::new() };
-        let mut waiting = vec![Form { edge, route: Vec::new() }];
+        let edge = Edge {
+            shape: id,
+            nodes: Vec::new(),
+        };
+        let mut waiting = vec![Form {
+            edge,
+            route: Vec::new(),
+        }];
         let (mut forms, mut visits) = (Vec::new(), HashMap::new());
         while let Some(mut form) = waiting.pop() {
             let id = form.edge.shape;

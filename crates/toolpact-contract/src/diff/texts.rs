@@ -41,17 +41,26 @@ fn search(facts: &[&Limit], broken: Option<&Limit>) -> Option<Option<String>> {
     if let Some(limit) = broken {
         patterns.push(pattern(limit)?);
     }
-    let dfas: Vec<_> = patterns.iter().map(|pattern| pattern.dfa()).collect::<Option<_>>()?;
+    let dfas: Vec<_> = patterns
+        .iter()
+        .map(|pattern| pattern.dfa())
+        .collect::<Option<_>>()?;
 
     // One byte of each class that the automata tell apart, the readable ones first.
     let mut classes = HashSet::new();
-    let bytes = (b'a'..=b'z').chain(b'0'..=b'9').chain(b'A'..=b'Z').chain(b' '..=255).chain(0..b' ');
+    let bytes = (b'a'..=b'z')
+        .chain(b'0'..=b'9')
+        .chain(b'A'..=b'Z')
+        .chain(b' '..=255)
+        .chain(0..b' ');
     let class = |byte| Vec::from_iter(dfas.iter().map(|dfa| dfa.byte_classes().get(byte)));
     let bytes: Vec<u8> = bytes.filter(|byte| classes.insert(class(*byte))).collect();
 
     // A pattern that has matched has no state any more.
     let config = start::Config::new().anchored(Anchored::No);
-    let first = dfas.iter().map(|dfa| dfa.start_state(&config).ok().map(Some));
+    let first = dfas
+        .iter()
+        .map(|dfa| dfa.start_state(&config).ok().map(Some));
     let first: Vec<_> = first.collect::<Option<_>>()?;
     let mut seen = HashSet::from([first.clone()]);
     let mut waiting = VecDeque::from([(first, Vec::new())]);

@@ -114,7 +114,10 @@ fn settings(tool: &Tool) -> [(&'static str, Option<Json>); 10] {
         ("approval_mode", Some(policy.approval.as_str().into())),
         ("declaration_only", Some(policy.declaration_only.into())),
         ("max_invocations", count(policy.max_invocations)),
-        ("max_invocation_exceptions", count(policy.max_invocation_exceptions)),
+        (
+            "max_invocation_exceptions",
+            count(policy.max_invocation_exceptions),
+        ),
         ("timeout", timeout.map(|time| time.to_string().into())),
         ("tags", list(tags.into_iter().map(Json::from).collect())),
         ("examples", list(examples.collect())),

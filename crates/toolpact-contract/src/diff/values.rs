@@ -28,7 +28,8 @@ impl Look<'_, '_> {
         let found = |effect, message| Finding::new(effect, Aspect::Type, message);
         match &after {
             Some(values) => {
-                let is_new = |value: &&Json| old.reading(pair.old, value, true).as_ref() != Some(value);
+                let is_new =
+                    |value: &&Json| old.reading(pair.old, value, true).as_ref() != Some(value);
                 let added: Vec<_> = values.iter().filter(is_new).collect();
                 let respells = added.iter().any(|value| old.fits(pair.old, value));
                 if !added.is_empty() {
@@ -38,7 +39,10 @@ impl Look<'_, '_> {
             }
             None => {
                 let keeps = Effect::KEEPS.when(types.overlaps(Types::STRING));
-                self.add(found(Effect::WIDENS | keeps, "no longer limited to a list of values".into()));
+                self.add(found(
+                    Effect::WIDENS | keeps,
+                    "no longer limited to a list of values".into(),
+                ));
             }
         }
         let Some(values) = before else {
@@ -83,9 +87,13 @@ impl Look<'_, '_> {
         let shape = new.shape(pair.new);
         let (before, after) = (counts(&old.shape(pair.old).kind), counts(&shape.kind));
         let counts_only = shape.rules.is_empty()
-            && (shape.limits.iter()).all(|limit| matches!(limit, Limit::MinLength(_) | Limit::MaxLength(_)));
+            && (shape.limits.iter())
+                .all(|limit| matches!(limit, Limit::MinLength(_) | Limit::MaxLength(_)));
         let (mut lost, mut shown) = (Vec::new(), Vec::new());
-        for (value, text) in kept.iter().filter_map(|value| Some((value, value.as_str()?))) {
+        for (value, text) in kept
+            .iter()
+            .filter_map(|value| Some((value, value.as_str()?)))
+        {
             let is_safe = match after.get(&folded(text)) {
                 Some(count) => *count == 1,
                 None => counts_only && (text.is_ascii() || shape.limits.is_empty()),
@@ -103,7 +111,10 @@ impl Look<'_, '_> {
         }
         if !lost.is_empty() {
             let message = format!("no longer takes {} in every letter case", list(lost));
-            self.add(Finding::new(Effect::NARROWS, Aspect::Other, message).shown_by(Probe::Values(shown)));
+            self.add(
+                Finding::new(Effect::NARROWS, Aspect::Other, message)
+                    .shown_by(Probe::Values(shown)),
+            );
         }
     }
 }
@@ -116,7 +127,10 @@ fn spellings(text: &str) -> (Vec<Json>, bool) {
         cases.dedup();
         // The Kelvin sign is a capital K too.
         cases.extend(letter.eq_ignore_ascii_case(&'k').then_some('\u{212a}'));
-        all = (all.iter().flat_map(|start| cases.iter().map(move |case| format!("{start}{case}")))).collect();
+        all = (all
+            .iter()
+            .flat_map(|start| cases.iter().map(move |case| format!("{start}{case}"))))
+        .collect();
         is_complete &= all.len() <= MAX_SPELLINGS;
         all.truncate(MAX_SPELLINGS);
     }

@@ -15,7 +15,12 @@ const MAX_CANDIDATES: usize = 40;
 /// The pairs from the root down, each with the step that leaves it.
 pub(super) type Trail = Vec<(Pair, Step)>;
 
-pub(super) fn find(samples: &mut Samples<'_>, finding: &Finding, pair: Pair, trail: &Trail) -> Option<Witness> {
+pub(super) fn find(
+    samples: &mut Samples<'_>,
+    finding: &Finding,
+    pair: Pair,
+    trail: &Trail,
+) -> Option<Witness> {
     let (old, new) = (samples.old, samples.new);
     (1..=3).find_map(|effort| {
         samples.tries = 0;
@@ -24,29 +29,44 @@ pub(super) fn find(samples: &mut Samples<'_>, finding: &Finding, pair: Pair, tra
         samples.tries = 0;
         values.into_iter().take(MAX_CANDIDATES).find_map(|value| {
             let mut outwards = trail.iter().rev();
-            let arguments = outwards.try_fold(value, |value, (outer, step)| inside(samples, outer.old, step, &value))?;
+            let arguments = outwards.try_fold(value, |value, (outer, step)| {
+                inside(samples, outer.old, step, &value)
+            })?;
             side(old).schema.read_value(&arguments, old.strict).ok()?;
             let error = side(new).schema.read_value(&arguments, new.strict).err()?;
             // Other changes may refuse the call too. The fault nearest to this one is its reason.
             let steps = trail.iter().map(|(_, step)| step).chain([&finding.step]);
             let path = steps.fold(String::new(), |path, step| step.below(&path));
-            let fault = error.faults().iter().min_by_key(|fault| distance(&path, fault.path()))?;
+            let fault = error
+                .faults()
+                .iter()
+                .min_by_key(|fault| distance(&path, fault.path()))?;
             let refusal = match fault.path() {
                 "" => fault.message().to_owned(),
                 path => format!("{path}: {}", fault.message()),
             };
-            arguments.as_object().is_some().then_some(Witness { arguments, refusal })
+            arguments
+                .as_object()
+                .is_some()
+                .then_some(Witness { arguments, refusal })
         })
     })
 }
 
 fn distance(wanted: &str, path: &str) -> usize {
     let steps = wanted.split('/').zip(path.split('/'));
-    let shared = steps.take_while(|(own, other)| *own == "*" || own == other).count();
+    let shared = steps
+        .take_while(|(own, other)| *own == "*" || own == other)
+        .count();
     wanted.split('/').count() + path.split('/').count() - 2 * shared
 }
 
-fn candidates(samples: &mut Samples<'_>, finding: &Finding, pair: Pair, effort: usize) -> Vec<Json> {
+fn candidates(
+    samples: &mut Samples<'_>,
+    finding: &Finding,
+    pair: Pair,
+    effort: usize,
+) -> Vec<Json> {
     let (old, new, id) = (side(samples.old), side(samples.new), pair.old);
     let key = match &finding.step {
         Step::Key(key) => key.as_str(),
@@ -57,16 +77,25 @@ fn candidates(samples: &mut Samples<'_>, finding: &Finding, pair: Pair, effort: 
         Probe::Form(form) => return samples.varied(*form, effort),
         Probe::Null => return Vec::from_iter(inside(samples, id, &finding.step, &Json::Null)),
         Probe::Given => {
-            let parts = old.member(id, key).map(|edge| samples.varied(edge.shape, effort - 1));
+            let parts = old
+                .member(id, key)
+                .map(|edge| samples.varied(edge.shape, effort - 1));
             let parts = parts.into_iter().flatten().take(MAX_CANDIDATES);
-            return parts.filter_map(|part| inside(samples, id, &finding.step, &part)).collect();
+            return parts
+                .filter_map(|part| inside(samples, id, &finding.step, &part))
+                .collect();
         }
         _ => samples.varied(id, effort),
     };
     match &finding.probe {
         Probe::OfType(types) => values.retain(|value| types.overlaps(Types::of(value))),
         Probe::Missing => values.retain(|value| value.get(key).is_none()),
-        Probe::Quoted => values = values.iter().map(|value| value.to_string().into()).collect(),
+        Probe::Quoted => {
+            values = values
+                .iter()
+                .map(|value| value.to_string().into())
+                .collect()
+        }
         Probe::Against(rule) => {
             if let Rule::Limit(limit) = rule {
                 values.splice(..0, past(samples, id, limit));
@@ -104,7 +133,14 @@ fn inside(samples: &mut Samples<'_>, id: ShapeId, step: &Step, part: &Json) -> O
     };
     let put = |holder: Json| match (holder.as_object(), holder.as_array()) {
         (Some(members), _) => {
-            let with = |key: &String| Json::object(members.clone().into_iter().chain([(key.clone(), part.clone())]));
+            let with = |key: &String| {
+                Json::object(
+                    members
+                        .clone()
+                        .into_iter()
+                        .chain([(key.clone(), part.clone())]),
+                )
+            };
             keys.iter().map(with).collect()
         }
         (_, Some(items)) if keys.is_empty() => {
@@ -117,6 +153,9 @@ fn inside(samples: &mut Samples<'_>, id: ShapeId, step: &Step, part: &Json) -> O
     };
     (0..3).find_map(|effort| {
         let holders = samples.varied(id, effort);
-        holders.into_iter().flat_map(put).find(|value| samples.fits(id, value))
+        holders
+            .into_iter()
+            .flat_map(put)
+            .find(|value| samples.fits(id, value))
     })
 }
