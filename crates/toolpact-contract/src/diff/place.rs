@@ -71,7 +71,12 @@ impl Look<'_, '_> {
             Types::ALL => "any value".to_owned(),
             _ => types.describe(),
         };
-        let message = format!("type changed from {} to {}", words(before), words(after));
+        let mut message = format!("type changed from {} to {}", words(before), words(after));
+        let becomes_float =
+            before & Types::NUMBER == Types::INTEGER && after.overlaps(Types::FRACTION);
+        if becomes_float && !self.mode.is_result {
+            message += "; a number takes integers beyond 2^53 only where a float holds them";
+        }
         self.add(Finding::new(effect, Aspect::Type, message).shown_by(Probe::OfType(lost)));
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use toolpact::__private::Json;
+use toolpact::__private::{Json, Rule, Types};
 
 use super::{
     Change, Grade,
@@ -77,7 +77,7 @@ pub(super) fn results(tool: &Tool, old: &Document, new: &Document) -> Vec<Change
         let mut change = graded(tool, &placed, effect.has(Effect::WIDENS));
         change.is_undecided = effect.has(Effect::WIDENS)
             && effect.has(Effect::NARROWS)
-            && matches!(placed.finding.probe, Probe::Against(_));
+            && matches!(&placed.finding.probe, Probe::Against(rule) if !matches!(rule, Rule::Limit(_)));
         if tool.policy.declaration_only && effect.has(Effect::NARROWS) {
             change.grade = change.grade.max(Grade::Behavioural);
             change.message += "; the application's answers are held to this";
@@ -117,7 +117,7 @@ fn findings(before: &Document, after: &Document, mode: Mode, start: &str) -> Vec
         is_form: false,
     };
     let mut own = notes::compare((old, old_root), (new, new_root));
-    let takes_null = |side: Side<'_>, id| side.takes(id, toolpact::__private::Types::NULL);
+    let takes_null = |side: Side<'_>, id| side.takes(id, Types::NULL);
     own.extend(super::parts::null(
         takes_null(old, root.old),
         takes_null(new, root.new),

@@ -55,6 +55,11 @@ pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
             "sync" | "x-rust-name" => Grade::Additive,
             _ => Grade::Behavioural,
         };
+        if key == "examples" {
+            let [old, new] = [before, after].map(|list| list.map(|list| list.to_string()));
+            changes.extend(text(name, key, [old.as_deref(), new.as_deref()]));
+            continue;
+        }
         let message = setting(key, before.as_ref(), after.as_ref());
         let path = child_pointer("", key);
         changes.extend(message.map(|message| Change::new(name, &path, grade, message)));
