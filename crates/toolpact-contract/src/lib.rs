@@ -1,13 +1,9 @@
-//! Reads a toolpact contract: YAML in, a checked [`Contract`] and [`Diagnostic`]s out.
+//! Reads a toolpact contract: YAML in, a checked model and diagnostics out.
 //!
-//! ```
-//! use toolpact_contract::{Source, load};
-//!
-//! let source = Source::new("tools.yaml", "tools: [{name: ping, description: Answers.}]");
-//! let checked = load(&source);
-//! assert!(checked.diagnostics.is_empty());
-//! assert_eq!(checked.contract.unwrap().tools[0].name, "ping");
-//! ```
+//! This crate is internal to `toolpact-build` and the `toolpact` command, and is released in lockstep
+//! with them. **No promise covers it:** any release may change any item. To read a contract from your
+//! own program, use the JSON that `toolpact check` and `toolpact schema` print.
+#![doc(hidden)]
 
 mod advice;
 pub mod codes;

@@ -7,42 +7,67 @@ use crate::{provider::Provider, text::quoted, wire::WireError};
 /// Why tools could not be put together or declared.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum RegistryError {
-    /// Two tools have this name; `first` and `second` are their toolsets.
+    /// Two tools have the same name.
     #[non_exhaustive]
     DuplicateName {
+        /// The name.
         tool: String,
+        /// The toolset that had it first.
         first: String,
+        /// The toolset that repeats it.
         second: String,
     },
-    /// A prefixed or run-time name breaks this rule.
+    /// A prefixed or run-time name breaks a rule.
     #[non_exhaustive]
-    InvalidName { tool: String, rule: String },
+    InvalidName {
+        /// The name.
+        tool: String,
+        /// What a name must be, in words.
+        rule: String,
+    },
     /// A run-time tool's schema cannot be enforced.
     #[non_exhaustive]
-    InvalidSchema { tool: String, reason: String },
+    InvalidSchema {
+        /// The tool's name.
+        tool: String,
+        /// What is wrong with its schema.
+        reason: String,
+    },
     /// No tool has this name.
     #[non_exhaustive]
     UnknownTool {
+        /// The name that was asked for.
         tool: String,
+        /// A tool's name that is spelt much like it.
         nearest: Option<String>,
     },
     /// No tool has this tag.
     #[non_exhaustive]
     UnknownTag {
+        /// The tag that was asked for.
         tag: String,
+        /// A tag in use that is spelt much like it.
         nearest: Option<String>,
     },
     /// The tool's contract does not list this provider.
     #[non_exhaustive]
-    UnlistedProvider { tool: String, provider: Provider },
-    /// The strict tools have more of `what` than the provider takes in one request.
+    UnlistedProvider {
+        /// The tool's name.
+        tool: String,
+        /// The provider that was asked for.
+        provider: Provider,
+    },
+    /// The strict tools have more of something than the provider takes in one request.
     #[non_exhaustive]
     OverBudget {
+        /// The provider that sets the limit.
         provider: Provider,
+        /// What is counted, in words.
         what: &'static str,
+        /// How many the tools have.
         found: usize,
+        /// How many the provider takes.
         limit: usize,
     },
 }
