@@ -1,6 +1,7 @@
 //! Runs the agent's demonstration, which needs no key and no network, or serves its tools over MCP.
 
 mod demo;
+#[cfg(feature = "mcp")]
 mod mcp;
 
 use std::{env, process::ExitCode};
@@ -16,6 +17,7 @@ async fn main() -> ExitCode {
     let words: Vec<_> = words.iter().map(|word| word.to_str()).collect();
     let ended = match words[..] {
         [] => demo::run().await,
+        #[cfg(feature = "mcp")]
         [Some("mcp")] => mcp::serve_stdio().await,
         #[cfg(feature = "http")]
         [Some("mcp"), Some("--http"), Some(port)] if let Ok(port) = port.parse() => {
