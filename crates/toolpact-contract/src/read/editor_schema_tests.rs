@@ -10,7 +10,6 @@ use crate::{
     Source,
     codes::LINTS,
     keywords::{KEYWORDS, Role},
-    yaml,
 };
 
 /// Errors that depend on another part of the contract, which the schema does not look at.
@@ -147,20 +146,4 @@ fn both_take_the_same_values_for_every_key() {
     }
     assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));
     assert_eq!(verdicts.len(), 2);
-}
-
-#[test]
-fn the_schema_takes_the_manuals_contracts() {
-    let validator = jsonschema::draft7::new(&schema()).unwrap();
-    let blocks = include_str!("../../../../docs/contract.md")
-        .split("```yaml")
-        .skip(1);
-    let blocks = blocks.map(|block| block.split("```").next().unwrap());
-    for text in blocks.chain([include_str!("../../../../tools.yaml")]) {
-        let contract = yaml::read(text, &mut Vec::new())
-            .unwrap()
-            .to_json()
-            .to_value();
-        assert!(validator.is_valid(&contract), "{text}");
-    }
 }

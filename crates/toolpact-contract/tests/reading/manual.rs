@@ -1,6 +1,6 @@
 //! The contract reference tells the truth.
 
-use toolpact_contract::{codes, keywords::KEYWORDS};
+use toolpact_contract::{EDITOR_SCHEMA, codes, keywords::KEYWORDS};
 
 const MANUAL: &str = include_str!("../../../../docs/contract.md");
 
@@ -28,5 +28,17 @@ fn every_keyword_and_code_is_listed() {
             MANUAL.contains(&format!("`{name}`")),
             "docs/contract.md lacks `{name}`"
         );
+    }
+}
+
+#[test]
+fn the_editors_schema_takes_every_example() {
+    let validator = jsonschema::draft7::new(&serde_json::from_str(EDITOR_SCHEMA).unwrap()).unwrap();
+    let root = include_str!("../../../../tools.yaml").to_owned();
+    for text in contracts().into_iter().chain([root]) {
+        let mut contract: serde_yaml::Value = serde_yaml::from_str(&text).unwrap();
+        contract.apply_merge().unwrap();
+        let contract = serde_json::to_value(contract).unwrap();
+        assert!(validator.is_valid(&contract), "{text}");
     }
 }
