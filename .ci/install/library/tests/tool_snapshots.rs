@@ -1,0 +1,1 @@
+toolpact::snapshot_tools!("tools", "billing");
