@@ -8,7 +8,6 @@ mod eval;
 mod exit;
 mod revision;
 mod terminal;
-#[allow(dead_code)]
 mod tokens;
 
 use std::process::ExitCode;

@@ -2,8 +2,8 @@
 
 mod check;
 mod completions;
-mod docs;
 mod diff;
+mod docs;
 mod eval;
 mod import;
 mod init;

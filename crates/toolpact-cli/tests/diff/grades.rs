@@ -25,7 +25,7 @@ args: {a: {type: string, pattern: "^O-[0-9]{6,8}$"}} | args: {a: {type: string, 
 args: {a: {type: integer}} | args: {a: {type: [integer, string], pattern: ^x}} | breaking ! rust
 args: {a: {type: integer}} | args: {a: {oneOf: [{type: integer}, {type: number}]}} | breaking ! rust
 args: {a: {type: string}} | args: {a: {type: string}}, strict: true | behavioural
-args: {a: {type: integer}} | args: {a: {type: integer}}, strict: true | breaking !
+args: {a: {type: integer}} | args: {a: {type: integer}}, strict: true | behavioural
 returns: {fields: {a: {type: string}}} | returns: {fields: {a: {type: string}, b: {type: string}}} | additive rust
 returns: {fields: {a: {type: string}}} | returns: {fields: {a: {type: string, optional: true}}} | breaking rust
 returns: {enum: [a]} | returns: {enum: [a, b]} | breaking

@@ -22,10 +22,8 @@ impl Effect {
     pub(super) const ALTERS: Self = Self(8);
     /// The model or the handler acts differently on it.
     pub(super) const BEHAVES: Self = Self(16);
-    /// It was unquoted, and the tool has become strict.
-    pub(super) const UNREPAIRED: Self = Self(32);
     /// There is something to report.
-    pub(super) const NOTED: Self = Self(64);
+    pub(super) const NOTED: Self = Self(32);
     pub(super) const REREADS: Self = Self(4 | 8);
     pub(super) const DIFFERS: Self = Self(1 | 2 | 4 | 8);
 

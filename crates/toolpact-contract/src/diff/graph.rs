@@ -41,8 +41,6 @@ pub(super) struct Mode {
     pub(super) is_result: bool,
     /// Neither tool is strict.
     pub(super) repairs: bool,
-    /// Only the new tool is.
-    pub(super) turns_strict: bool,
 }
 
 pub(super) type Graph = HashMap<Pair, Compared>;

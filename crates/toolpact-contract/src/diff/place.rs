@@ -178,14 +178,9 @@ impl Look<'_, '_> {
         let takes_all_text = matches!(texts[..], [only] if new.is_unconstrained(only));
         let takes_free_text =
             (texts.iter()).any(|id| !matches!(new.shape(*id).kind, Kind::Choice(_)));
-        let is_root = pair.old == self.old.schema.root().shape;
         let found =
             |effect, message| Finding::new(effect, Aspect::Other, message).shown_by(Probe::Quoted);
-        if self.mode.turns_strict && !is_root && !takes_all_text {
-            let message =
-                "a strict tool refuses the quoted values that were repaired, here and elsewhere";
-            self.add(found(Effect::UNREPAIRED, message));
-        } else if self.mode.repairs && takes_free_text && !takes_all_text {
+        if self.mode.repairs && takes_free_text && !takes_all_text {
             let message = "a quoted value was repaired, and is now held to the rules for text";
             self.add(found(Effect::NARROWS, message));
         }

@@ -32,17 +32,12 @@ pub(super) fn arguments(old: &Tool, new: &Tool) -> Vec<Change> {
     let mode = Mode {
         is_result: false,
         repairs: !old.strict && !new.strict,
-        turns_strict: !old.strict && new.strict,
     };
-    let (mut changes, mut unrepaired) = (Vec::new(), Vec::<Change>::new());
+    let mut changes = Vec::new();
     let mut samples = Samples::new(old, new);
     for placed in findings(&old.arguments, &new.arguments, mode, "/args") {
         let effect = placed.finding.effect;
-        let mut change = graded(
-            old,
-            &placed,
-            effect.has(Effect::NARROWS | Effect::UNREPAIRED),
-        );
+        let mut change = graded(old, &placed, effect.has(Effect::NARROWS));
         if change.grade == Grade::Breaking {
             let Placed {
                 finding,
@@ -53,17 +48,8 @@ pub(super) fn arguments(old: &Tool, new: &Tool) -> Vec<Change> {
             change.witness = witness::find(&mut samples, finding, *pair, trail);
             change.is_undecided = change.witness.is_none();
         }
-        match effect.has(Effect::UNREPAIRED) {
-            true => unrepaired.push(change),
-            false => changes.push(change),
-        }
+        changes.push(change);
     }
-    // One place is enough to show what strictness does to all.
-    changes.extend(
-        unrepaired
-            .into_iter()
-            .min_by_key(|change| change.is_undecided),
-    );
     changes
 }
 
@@ -104,7 +90,7 @@ fn graded(tool: &Tool, Placed { finding, path, .. }: &Placed, breaks: bool) -> C
 }
 
 fn findings(before: &Document, after: &Document, mode: Mode, start: &str) -> Vec<Placed> {
-    if before.linked == after.linked && !mode.turns_strict {
+    if before.linked == after.linked {
         return Vec::new();
     }
     let [old, new] = [before, after].map(|document| Side {

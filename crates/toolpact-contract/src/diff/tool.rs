@@ -60,7 +60,10 @@ pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
             changes.extend(text(name, key, [old.as_deref(), new.as_deref()]));
             continue;
         }
-        let message = setting(key, before.as_ref(), after.as_ref());
+        let mut message = setting(key, before.as_ref(), after.as_ref());
+        if let (Some(message), "strict", true) = (&mut message, key, new.strict) {
+            *message += "; slips such as \"5\" for 5 are now refused instead of repaired";
+        }
         let path = child_pointer("", key);
         changes.extend(message.map(|message| Change::new(name, &path, grade, message)));
     }
