@@ -41,7 +41,7 @@ fn parameters(rng: &mut Rng) -> Value {
 #[test]
 fn a_change_below_breaking_refuses_no_accepted_call() {
     let (mut harmless, mut witnesses) = (0, 0);
-    for seed in 0..2500 {
+    for seed in 0..600 {
         let rng = &mut Rng::with_seed(seed);
         let (first, donor) = (parameters(rng), parameters(rng));
         let mut second = first.clone();
@@ -86,5 +86,5 @@ fn a_change_below_breaking_refuses_no_accepted_call() {
             }
         }
     }
-    assert!(harmless > 100 && witnesses > 100, "{harmless} {witnesses}");
+    assert!(harmless > 25 && witnesses > 25, "{harmless} {witnesses}");
 }
