@@ -6,7 +6,7 @@ use toolpact_contract::{Contract, Source, diff::Grade, load};
 
 use crate::{
     call_log::CallLog,
-    diff::{Format, Review, replay},
+    diff::{Base, Format, Review, replay},
     exit::{Failure, Outcome, Verdict},
     revision, terminal,
 };
@@ -19,7 +19,7 @@ pub struct Diff {
     /// The old contract and the new one; with --base, one contract [default: tools.yaml]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Take the old contract from this git revision
+    /// Take the old contract from this git revision; `main...` is where the branch left main
     #[arg(long, value_name = "REV")]
     base: Option<String>,
     /// Replay JSON lines, each {"tool": ..., "arguments": ...}; `-` for standard input
@@ -44,9 +44,9 @@ enum FailOn {
 
 impl Diff {
     pub fn run(self) -> Outcome {
-        let (old, new) = self.contracts()?;
+        let (old, new, base) = self.contracts()?;
         let log = self.calls.as_deref().map(CallLog::open).transpose()?;
-        let review = Review::of(&old, &new)?;
+        let review = Review::of(&old, &new, base)?;
         let mut worst = review.changes.iter().map(|change| change.grade).max();
         let mut report = self.format.report();
         report.review(&review)?;
@@ -73,16 +73,22 @@ impl Diff {
         })
     }
 
-    fn contracts(&self) -> Result<(Contract, Contract), Failure> {
+    fn contracts(&self) -> Result<(Contract, Contract, Option<Base>), Failure> {
         let read = |path: &Path| Source::read(path).map_err(Failure::new);
-        let (before, after) = match (&self.base, &self.files[..]) {
-            (None, [old, new]) => (Some(read(old)?), read(new)?),
+        let (before, after, base) = match (&self.base, &self.files[..]) {
+            (None, [old, new]) => (Some(read(old)?), read(new)?, None),
             (Some(base), files @ ([] | [_])) => {
                 let file = files
                     .first()
                     .map_or(Path::new("tools.yaml"), PathBuf::as_path);
                 let after = read(file)?;
-                (revision::read(base, file)?, after)
+                let earlier = revision::read(base, file)?;
+                let base = Base {
+                    revision: base.clone(),
+                    is_new_file: earlier.is_none(),
+                    renamed_from: earlier.as_ref().and_then(|file| file.renamed_from.clone()),
+                };
+                (earlier.map(|file| file.source), after, Some(base))
             }
             _ => {
                 return Err(Failure::new(
@@ -92,24 +98,20 @@ impl Diff {
         };
         let new = require(&after)?;
         let Some(before) = before else {
-            let base = self.base.as_deref().unwrap_or_default();
-            terminal::note(format_args!(
-                "note: {} does not exist at {base}, so every tool is new",
-                after.path
-            ));
             return Ok((
                 Contract {
                     tools: Vec::new(),
                     ..new.clone()
                 },
                 new,
+                base,
             ));
         };
         let mut old = require(&before)?;
         if is_named_after_file(&old, &before) && is_named_after_file(&new, &after) {
             old.name.clone_from(&new.name);
         }
-        Ok((old, new))
+        Ok((old, new, base))
     }
 }
 

@@ -185,9 +185,14 @@ impl Eval {
         let Some(revision) = &self.asking.base else {
             return Ok(None);
         };
-        let source = revision::read(revision, self.contract.path())?;
+        let path = self.contract.path();
+        let Some(earlier) = revision::read(revision, path)? else {
+            let path = path.display();
+            terminal::note(format_args!("note: {path} does not exist at {revision}"));
+            return Ok(None);
+        };
         let provider = setup.protocol.provider();
-        (source.map(|source| Suite::load(&source, provider))).transpose()
+        Suite::load(&earlier.source, provider).map(Some)
     }
 
     fn print(&self, report: &Report<'_>) -> Result<(), Failure> {

@@ -53,12 +53,20 @@ fn change(change: &Change) -> Json {
 impl Report for Object {
     fn review(&mut self, review: &Review) -> Result<(), Failure> {
         let rust_changes = review.rust_changes.iter().map(|change| {
-            let members = [
-                ("tool", &change.tool),
-                ("path", &change.path),
-                ("message", &change.message),
-            ];
-            Json::object(members.map(|(key, text)| (key, text.as_str().into())))
+            Json::object([
+                ("tool", change.tool.as_str().into()),
+                ("path", change.path.as_str().into()),
+                ("breaks_rust", change.breaks_rust.into()),
+                ("message", change.message.as_str().into()),
+            ])
+        });
+        let base = review.base.as_ref().map(|base| {
+            let renamed_from = base.renamed_from.as_deref().map(Json::from);
+            Json::object([
+                ("revision", base.revision.as_str().into()),
+                ("new_file", base.is_new_file.into()),
+                ("renamed_from", renamed_from.unwrap_or_default()),
+            ])
         });
         let tokens = Json::object([
             ("provider", review.provider.as_str().into()),
@@ -67,9 +75,10 @@ impl Report for Object {
             ("new", review.tokens[1].into()),
         ]);
         terminal::print(format_args!(
-            "{{\n  \"changes\": {},\n  \"rust_only\": {},\n  \"tokens\": {tokens}",
+            "{{\n  \"changes\": {},\n  \"rust_only\": {},\n  \"base\": {},\n  \"tokens\": {tokens}",
             list(review.changes.iter().map(change)),
             list(rust_changes),
+            line(base.unwrap_or_default()),
         ))
     }
 

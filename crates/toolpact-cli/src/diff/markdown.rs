@@ -30,12 +30,16 @@ fn place(tool: &str, path: &str) -> String {
     Vec::from_iter(parts.map(quoted)).join(" ")
 }
 
-fn item(change: &Change) -> String {
-    let rust = if change.breaks_rust {
+fn rust_warning(breaks_rust: bool) -> &'static str {
+    if breaks_rust {
         " **Breaks handler code.**"
     } else {
         ""
-    };
+    }
+}
+
+fn item(change: &Change) -> String {
+    let rust = rust_warning(change.breaks_rust);
     let mut text = format!(
         "- {}: {}.{rust}\n",
         place(&change.tool, &change.path),
@@ -61,6 +65,7 @@ impl Report for Markdown {
             review.summary(),
             review.cost()
         );
+        text.extend(review.origin().map(|origin| format!("\n{origin}.\n")));
         let graded = ["Breaking", "Behavioural", "Additive"]
             .into_iter()
             .zip(GRADES);
@@ -68,9 +73,10 @@ impl Report for Markdown {
             graded.map(|(title, grade)| (title, Vec::from_iter(review.graded(grade).map(item))));
         let rust = (review.rust_changes.iter()).map(|change| {
             format!(
-                "- {}: {}.\n",
+                "- {}: {}.{}\n",
                 place(&change.tool, &change.path),
-                change.message
+                change.message,
+                rust_warning(change.breaks_rust)
             )
         });
         for (title, items) in sections.chain([("In Rust only", rust.collect())]) {

@@ -10,7 +10,7 @@ use toolpact::Provider;
 use toolpact_build::__private::{RustChange, mark_breaks};
 use toolpact_contract::{
     Contract,
-    diff::{Change, Grade, compare},
+    diff::{Change, Grade, code, compare},
 };
 
 use crate::{exit::Failure, terminal::counted, tokens};
@@ -36,7 +36,15 @@ pub trait Report {
     fn end(&mut self, totals: Option<&Totals>) -> Result<(), Failure>;
 }
 
+/// Where `--base` found the old contract.
+pub struct Base {
+    pub revision: String,
+    pub is_new_file: bool,
+    pub renamed_from: Option<String>,
+}
+
 pub struct Review {
+    base: Option<Base>,
     /// The worst first.
     pub changes: Vec<Change>,
     rust_changes: Vec<RustChange>,
@@ -56,7 +64,7 @@ impl Format {
 }
 
 impl Review {
-    pub fn of(old: &Contract, new: &Contract) -> Result<Self, Failure> {
+    pub fn of(old: &Contract, new: &Contract, base: Option<Base>) -> Result<Self, Failure> {
         let mut changes = compare(old, new);
         let rust_changes = mark_breaks(old, new, &mut changes)
             .map_err(|_| Failure::new("a contract has errors"))?;
@@ -71,6 +79,7 @@ impl Review {
                 .sum()
         };
         Ok(Self {
+            base,
             changes,
             rust_changes,
             provider,
@@ -84,9 +93,30 @@ impl Review {
             .filter(move |change| change.grade == grade)
     }
 
+    /// What became of the file itself, if anything did.
+    fn origin(&self) -> Option<String> {
+        let base = self.base.as_ref()?;
+        let revision = code(&base.revision);
+        match &base.renamed_from {
+            Some(path) => Some(format!("The file was {} at {revision}", code(path))),
+            None => base.is_new_file.then(|| {
+                format!(
+                    "The file does not exist at {revision}, and git sees no rename, \
+                     so every tool is new"
+                )
+            }),
+        }
+    }
+
     fn summary(&self) -> String {
         if self.changes.is_empty() {
-            return "No change in meaning".into();
+            let breaks = self.rust_changes.iter().any(|change| change.breaks_rust);
+            let rust = if breaks {
+                ", but handler code breaks"
+            } else {
+                ""
+            };
+            return format!("No change in meaning{rust}");
         }
         let counts =
             GRADES.map(|grade| format!("{} {}", self.graded(grade).count(), grade.as_str()));

@@ -5,6 +5,8 @@ use toolpact::__private::printable;
 use super::{Affected, Report, Review, Totals, sentence, words};
 use crate::{exit::Failure, terminal};
 
+const BREAKS_RUST: &str = "    breaks handler code";
+
 pub struct Text;
 
 fn place(tool: &str, path: &str) -> String {
@@ -34,7 +36,7 @@ impl Report for Text {
                 lines.push(format!("    was accepted: {}", witness.arguments));
                 lines.push(format!("    is refused: {}", witness.refusal));
             }
-            lines.extend(change.breaks_rust.then(|| "    breaks handler code".into()));
+            lines.extend(change.breaks_rust.then(|| BREAKS_RUST.into()));
         }
         for change in &review.rust_changes {
             lines.push(format!(
@@ -42,8 +44,10 @@ impl Report for Text {
                 place(&change.tool, &change.path),
                 change.message
             ));
+            lines.extend(change.breaks_rust.then(|| BREAKS_RUST.into()));
         }
         lines.extend((!lines.is_empty()).then(String::new));
+        lines.extend(review.origin());
         print(lines.into_iter().chain([review.summary(), review.cost()]))
     }
 

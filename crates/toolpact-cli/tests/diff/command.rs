@@ -6,10 +6,10 @@ use serde_json::Value;
 use tempfile::TempDir;
 use toolpact::{CallLog, Registry, ToolCall};
 
-const OLD: &str = "tools: [{name: t, description: Acts., args: {n: {type: integer, default: 1, description: N.}}}]";
-const NEW: &str = "tools: [{name: t, description: 'Acts `for` @all.', args: {n: {type: integer, maximum: 5, default: 2, description: N.}}}]";
+pub const OLD: &str = "tools: [{name: t, description: Acts., args: {n: {type: integer, default: 1, description: N.}}}]";
+pub const NEW: &str = "tools: [{name: t, description: 'Acts `for` @all.', args: {n: {type: integer, maximum: 5, default: 2, description: N.}}}]";
 
-fn run(folder: &Path, program: &str, line: &str) -> (i32, String, String) {
+pub fn run(folder: &Path, program: &str, line: &str) -> (i32, String, String) {
     let output = Command::new(program)
         .args(line.split(' '))
         .current_dir(folder)
@@ -19,7 +19,7 @@ fn run(folder: &Path, program: &str, line: &str) -> (i32, String, String) {
     (output.status.code().unwrap(), out, err)
 }
 
-fn diff(folder: &Path, line: &str) -> (i32, String, String) {
+pub fn diff(folder: &Path, line: &str) -> (i32, String, String) {
     run(
         folder,
         env!("CARGO_BIN_EXE_toolpact"),
@@ -90,14 +90,11 @@ fn a_revision_is_read_from_a_subfolder() {
         assert_eq!(run(root.path(), "git", line).0, 0);
     }
     fs::write(folder.join("tools.yaml"), NEW).unwrap();
-    fs::write(folder.join("more.yaml"), NEW).unwrap();
     let (status, out, _) = diff(folder, "--base HEAD --format markdown --fail-on never");
     assert!(
         status == 0 && out.contains("`` [-Acts.-]{+Acts `for` @all.+} ``"),
         "{out}"
     );
-    let (status, out, err) = diff(folder, "--base HEAD more.yaml");
-    assert!(status == 0 && out.contains("tool added") && err.contains("does not exist at HEAD"));
     let (status, _, err) = diff(folder, "--base=--all");
     assert!(status == 2 && err.contains("no such revision"), "{err}");
 }

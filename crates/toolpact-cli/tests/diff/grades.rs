@@ -29,6 +29,38 @@ args: {a: {type: integer}} | args: {a: {type: integer}}, strict: true | behaviou
 returns: {fields: {a: {type: string}}} | returns: {fields: {a: {type: string}, b: {type: string}}} | additive rust
 returns: {fields: {a: {type: string}}} | returns: {fields: {a: {type: string, optional: true}}} | breaking rust
 returns: {enum: [a]} | returns: {enum: [a, b]} | breaking
+args: {a: {type: object, additionalProperties: {type: string}}} | args: {a: {fields: {a: {type: string}}}} | breaking ! rust
+args: {a: {fields: {a: {type: string}}}} | args: {a: {type: object, additionalProperties: {type: string}}} | behavioural rust
+returns: {type: object, additionalProperties: {type: string}} | returns: {fields: {a: {type: string}}} | additive rust
+returns: {fields: {a: {type: string}}} | returns: {type: object, additionalProperties: {type: string}} | breaking rust
+args: {a: {type: array, prefixItems: [{type: number}, {type: number}], minItems: 2, maxItems: 2}} | args: {a: {type: array, items: {type: number}}} | additive rust
+args: {a: {type: array, prefixItems: [{type: number}, {type: integer}], minItems: 2, maxItems: 2}} | args: {a: {type: array, items: {type: number}, minItems: 2, maxItems: 2}} | additive rust
+returns: {type: array, prefixItems: [{type: number}, {type: integer}], minItems: 2, maxItems: 2} | returns: {type: array, items: {type: number}, minItems: 2, maxItems: 2} | breaking rust
+args: {a: {type: array, items: {type: number}, minItems: 2, maxItems: 2}} | args: {a: {type: array, prefixItems: [{type: number}, {type: integer}], minItems: 2, maxItems: 2}} | breaking ! rust
+args: {a: {type: integer}} | args: {a: {type: [integer, string]}} | additive rust
+args: {a: {type: array, items: {type: number}}} | args: {a: {anyOf: [{type: string}, {type: array, items: {type: number}}]}} | additive rust
+args: {a: {enum: [a, b]}} | args: {a: {type: string}} | additive rust
+args: {a: {type: string}} | args: {a: {anyOf: [{type: string, format: date}, {type: string}]}} | behavioural rust
+args: {a: {enum: [a, b]}} | args: {a: {anyOf: [{enum: [a, b]}, {type: string}]}} | additive rust
+args: {a: {anyOf: [{fields: {n: {type: integer, maximum: 2}}}, {type: object}]}} | args: {a: {anyOf: [{fields: {n: {type: integer, maximum: 4}}}, {type: object}]}} | behavioural
+args: {a: {type: string, format: email}} | args: {a: {type: string, format: email, maxLength: 254}} | breaking !
+args: {a: {type: string, format: email}} | args: {a: {type: string, format: email, minLength: 6}} | breaking !
+args: {a: {type: string, format: uri}} | args: {a: {type: string, format: uri, maxLength: 2000}} | breaking !
+args: {a: {type: string, format: uri}} | args: {a: {type: string, format: uri, pattern: "^https://"}} | breaking !
+args: {a: {type: string, format: hostname}} | args: {a: {type: string, format: hostname, maxLength: 100}} | breaking !
+args: {a: {type: string, format: date-time}} | args: {a: {type: string, format: date-time, maxLength: 25}} | breaking !
+args: {a: {type: string, format: time}} | args: {a: {type: string, format: time, maxLength: 12}} | breaking !
+args: {a: {type: string, format: duration}} | args: {a: {type: string, format: duration, maxLength: 10}} | breaking !
+args: {a: {type: string, format: ipv4}} | args: {a: {type: string, format: ipv4, maxLength: 12}} | breaking !
+args: {a: {type: string, format: ipv6}} | args: {a: {type: string, format: ipv6, maxLength: 20}} | breaking !
+args: {a: {type: object, additionalProperties: {type: string}}} | args: {a: {type: object, additionalProperties: {type: string}, maxProperties: 50}} | breaking !
+args: {a: {type: object, additionalProperties: {type: string}}} | args: {a: {type: object, additionalProperties: {type: string}, propertyNames: {pattern: "^[a-z]+$"}}} | breaking !
+args: {a: {type: object, additionalProperties: {type: string}}} | args: {a: {type: object, additionalProperties: {type: string}, propertyNames: {maxLength: 100}}} | breaking !
+args: {a: {type: object, additionalProperties: {type: string}}} | args: {a: {type: object, additionalProperties: {type: string}, propertyNames: {enum: [other, x]}}} | breaking !
+args: {a: {type: object, additionalProperties: {type: string}, propertyNames: {pattern: "^[a-z]+$"}}} | args: {a: {type: object, additionalProperties: {type: string}, propertyNames: {pattern: "^[a-z]+$"}, maxProperties: 20}} | breaking !
+args: {a: {type: object, additionalProperties: {type: string}, propertyNames: {pattern: "^[A-Z]+$"}}} | args: {a: {type: object, additionalProperties: {type: string}, propertyNames: {pattern: "^[A-Z]{1,3}$"}}} | breaking !
+args: {a: {type: object, additionalProperties: {type: string}, minProperties: 5}} | args: {a: {type: object, additionalProperties: {type: string}, minProperties: 6}} | breaking !
+args: {a: {type: object, additionalProperties: {type: string}}} | args: {a: {type: object, additionalProperties: {type: string}, propertyNames: {type: string}}} | none
 timeout: 1 | timeout: 2 | behavioural
 sync: false | sync: true | additive rust
 "#;

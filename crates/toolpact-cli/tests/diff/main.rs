@@ -1,11 +1,14 @@
 //! `toolpact diff`, and the log that it replays.
 
+mod call_log;
 mod command;
 mod grades;
 #[path = "../../../toolpact/tests/reading/random_schemas.rs"]
 mod random_schemas;
 #[path = "../../../toolpact/tests/reading/random_values.rs"]
 mod random_values;
+mod reports;
+mod revisions;
 mod soundness;
 
 use toolpact_contract::{Contract, Source, load};

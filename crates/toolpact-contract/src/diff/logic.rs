@@ -86,6 +86,11 @@ impl<'f> Facts<'f> {
     }
 }
 
+/// The rules of a node and of all that it includes, its types aside.
+pub(super) fn rules_of(side: Side<'_>, node: NodeId) -> Vec<&Rule> {
+    Facts::of_nodes(side, &[node]).rules
+}
+
 impl<'a> Logic<'a> {
     pub(super) fn new(old: Side<'a>, new: Side<'a>) -> Self {
         Self {
@@ -296,6 +301,14 @@ impl<'a> Logic<'a> {
                 limits::follows(&Vec::from_iter(known), facts.types, limit)
             }
             Rule::Required(keys) => keys.iter().all(|key| facts.has(key)),
+            Rule::PropertyNames(node) => {
+                let any_key = Facts {
+                    rules: Vec::new(),
+                    types: Types::STRING,
+                    object: None,
+                };
+                self.meets(way, &any_key, *node)
+            }
             Rule::DependentRequired { key, needs } => {
                 facts.lacks(key) || needs.iter().all(|name| facts.has(name))
             }

@@ -5,8 +5,11 @@
 
 mod change;
 mod checks;
+mod examples;
 mod finding;
+mod formats;
 mod graph;
+mod keys;
 mod limits;
 mod logic;
 mod notes;

@@ -40,10 +40,17 @@ impl Look<'_, '_> {
                     continue;
                 }
                 let other = (new, rival.edge.shape);
-                let mut owners = [(new, to.edge.shape), (old, from.edge.shape)].into_iter();
-                if owners.any(|owner| are_apart(owner, other, repairs, MAX_LEVELS)) {
+                let overlaps = |repairs| {
+                    let mut owners = [(new, to.edge.shape), (old, from.edge.shape)].into_iter();
+                    !owners.any(|owner| are_apart(owner, other, repairs, MAX_LEVELS))
+                };
+                if !overlaps(repairs) {
                     continue;
                 }
+                // Of the forms that fit a value as it was sent, the first gets it.
+                let is_newly_ahead = at < own.new
+                    && (!keeps_order
+                        || forebear.is_some_and(|other| other.effect.has(Effect::WIDENS)));
                 let both = format!("{} and {}", label(new, to), label(new, rival));
                 let (effect, message) = if picky && !self.mode.is_result {
                     (
@@ -58,6 +65,10 @@ impl Look<'_, '_> {
                 } else if is_as_before && !keeps_order {
                     let message = "forms that can take the same value changed their order";
                     (Effect::BEHAVES | Effect::ALTERS, message.to_owned())
+                } else if is_newly_ahead && !self.mode.is_result && overlaps(false) {
+                    let (first, second) = (label(new, rival), label(new, to));
+                    let message = format!("{first} comes first, and can take values from {second}");
+                    (Effect::BEHAVES | Effect::ALTERS, message)
                 } else {
                     self.affect(Effect::ALTERS);
                     continue;

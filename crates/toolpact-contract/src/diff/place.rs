@@ -77,6 +77,10 @@ impl Look<'_, '_> {
         if becomes_float && !self.mode.is_result {
             message += "; a number takes integers beyond 2^53 only where a float holds them";
         }
+        let stops_unquoting = self.old.unquotes(self.pair.old) && !self.new.unquotes(self.pair.new);
+        if stops_unquoting && self.mode.repairs && lost == Types::NONE {
+            message += "; a value sent in quotes was repaired, and now stays text";
+        }
         self.add(Finding::new(effect, Aspect::Type, message).shown_by(Probe::OfType(lost)));
     }
 

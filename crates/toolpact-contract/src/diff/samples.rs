@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use toolpact::__private::{Json, Kind, Limit, MAX_DEPTH, Map, Rule, ShapeId, Types};
 
 use super::{
+    formats,
     side::{ANYTHING, Side},
     texts,
 };
@@ -16,7 +17,7 @@ const MAX_TRIES: usize = 20_000;
 const MAX_HINTS: usize = 60;
 const MAX_VALUES_OF_A_PART: usize = 16;
 /// Texts and lists are made no longer than this.
-const MAX_LENGTH: usize = 100_000;
+pub(super) const MAX_LENGTH: usize = 100_000;
 
 pub(super) struct Samples<'a> {
     pub(super) old: &'a Tool,
@@ -164,6 +165,11 @@ impl<'a> Samples<'a> {
             Json::object(base.clone().into_iter().chain(members.iter().cloned()))
         };
         let mut values = vec![with(&[])];
+        for limit in &side(self.old).shape(id).limits {
+            if let Limit::MinProperties(count) = limit {
+                values.push(self.filled(id, base.clone(), *count));
+            }
+        }
         if effort == 0 {
             return values;
         }
@@ -191,24 +197,6 @@ impl<'a> Samples<'a> {
             values.extend(parts.map(|value| with(&[(key.clone(), value)])));
         }
         values
-    }
-
-    /// Keys that an open object may take, though it does not list them.
-    pub(super) fn other_keys(&self, id: ShapeId) -> Vec<String> {
-        let old = side(self.old);
-        let mut keys = Vec::new();
-        for rule in &old.shape(id).rules {
-            if let Rule::Members(members) = rule {
-                let limits = members
-                    .patterns
-                    .iter()
-                    .map(|(pattern, _)| Limit::Pattern(pattern.clone()));
-                keys.extend(limits.filter_map(|limit| texts::example(&[&limit], None)));
-            }
-        }
-        keys.extend(["other", "x"].map(str::to_owned));
-        keys.retain(|key| !old.object(id).fields.contains_key(key));
-        keys
     }
 
     fn lists(&mut self, id: ShapeId, effort: usize) -> Vec<Json> {
@@ -263,6 +251,7 @@ fn scalars(side: Side<'_>, id: ShapeId) -> Vec<Json> {
         values.extend(texts::example(&Vec::from_iter(limits), None).map(Json::from));
     }
     values.extend(limits.iter().flat_map(edges));
+    values.extend(formats::texts(&Vec::from_iter(limits)));
     values.extend([
         Vec::new().into(),
         Map::new().into(),

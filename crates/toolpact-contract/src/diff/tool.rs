@@ -5,6 +5,7 @@ use toolpact::__private::{Json, Map, child_pointer};
 use super::{
     Aspect, Change, Grade, Witness,
     change::{code, reworded, setting},
+    examples,
     samples::Samples,
     schema,
 };
@@ -25,6 +26,7 @@ pub(super) fn toolset(old: &Contract, new: &Contract) -> Vec<Change> {
             changes.push(Change::new("", "/providers", grade, message));
         }
     }
+    changes.extend(examples::without_tool(old, new));
     changes
 }
 
@@ -55,11 +57,6 @@ pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
             "sync" | "x-rust-name" => Grade::Additive,
             _ => Grade::Behavioural,
         };
-        if key == "examples" {
-            let [old, new] = [before, after].map(|list| list.map(|list| list.to_string()));
-            changes.extend(text(name, key, [old.as_deref(), new.as_deref()]));
-            continue;
-        }
         let mut message = setting(key, before.as_ref(), after.as_ref());
         if let (Some(message), "strict", true) = (&mut message, key, new.strict) {
             *message += "; slips such as \"5\" for 5 are now refused instead of repaired";
@@ -67,6 +64,7 @@ pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
         let path = child_pointer("", key);
         changes.extend(message.map(|message| Change::new(name, &path, grade, message)));
     }
+    changes.extend(examples::of_tool(old, new));
     let [before, after] = both.map(hints);
     let added = after.keys().filter(|key| !before.contains_key(*key));
     for key in before.keys().chain(added) {
@@ -105,17 +103,13 @@ fn hints(tool: &Tool) -> Map {
     hints.cloned().unwrap_or_default()
 }
 
-fn settings(tool: &Tool) -> [(&'static str, Option<Json>); 10] {
+fn settings(tool: &Tool) -> [(&'static str, Option<Json>); 9] {
     let policy = tool.policy;
     let count = |count: Option<u64>| count.map(|count| Json::Integer(count.into()));
     let timeout = policy.timeout.map(humantime::format_duration);
     let list = |items: Vec<Json>| (!items.is_empty()).then(|| items.into());
     let mut tags = tool.tags.clone();
     tags.sort();
-    let examples = tool.examples.iter().map(|example| {
-        let prompt = example.prompt.iter().map(|text| text.trim().into());
-        Json::array(prompt.chain([example.arguments.clone()]))
-    });
     let rust_name = tool.rust_name.as_ref().map(|(name, _)| name.as_str());
     [
         ("strict", Some(tool.strict.into())),
@@ -128,7 +122,6 @@ fn settings(tool: &Tool) -> [(&'static str, Option<Json>); 10] {
         ),
         ("timeout", timeout.map(|time| time.to_string().into())),
         ("tags", list(tags.into_iter().map(Json::from).collect())),
-        ("examples", list(examples.collect())),
         ("sync", Some(tool.sync.into())),
         ("x-rust-name", rust_name.map(Json::from)),
     ]

@@ -38,11 +38,12 @@ impl Look<'_, '_> {
                 }
             }
             None => {
-                let keeps = Effect::KEEPS.when(types.overlaps(Types::STRING));
-                self.add(found(
-                    Effect::WIDENS | keeps,
-                    "no longer limited to a list of values".into(),
-                ));
+                let is_text = types.overlaps(Types::STRING);
+                let mut message = "no longer limited to a list of values".to_owned();
+                if is_text && !is_result {
+                    message += "; a value in another letter case now stays as sent";
+                }
+                self.add(found(Effect::WIDENS | Effect::KEEPS.when(is_text), message));
             }
         }
         let Some(values) = before else {

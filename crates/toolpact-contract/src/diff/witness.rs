@@ -1,10 +1,11 @@
 //! Builds a call that shows a finding, and tries it on both contracts.
 
-use toolpact::__private::{Json, Limit, Rule, ShapeId, Types};
+use toolpact::__private::{Json, Limit, NodeId, Rule, ShapeId, Types};
 
 use super::{
     Witness,
     finding::{Finding, Probe, Step},
+    formats,
     graph::Pair,
     samples::{Samples, edges, side},
     texts,
@@ -97,9 +98,12 @@ fn candidates(
                 .collect()
         }
         Probe::Against(rule) => {
-            if let Rule::Limit(limit) = rule {
-                values.splice(..0, past(samples, id, limit));
-            }
+            let aimed = match rule {
+                Rule::Limit(limit) => past(samples, id, limit),
+                Rule::PropertyNames(node) => misnamed(samples, id, *node),
+                _ => Vec::new(),
+            };
+            values.splice(..0, aimed);
             values.retain(|value| {
                 let read = old.reading(id, value, samples.old.strict);
                 read.is_some_and(|read| !new.schema.meets(rule, &read))
@@ -114,12 +118,30 @@ fn past(samples: &mut Samples<'_>, id: ShapeId, limit: &Limit) -> Vec<Json> {
     let facts = Vec::from_iter(&side(samples.old).shape(id).limits);
     match limit {
         Limit::MaxItems(count) => samples.lists_of(id, count.saturating_add(1)),
+        Limit::MaxProperties(count) => {
+            let plain = samples.plain(id);
+            let members = plain.as_ref().and_then(Json::as_object).cloned();
+            vec![samples.filled(id, members.unwrap_or_default(), count.saturating_add(1))]
+        }
         _ if limit.applies_to() == Types::STRING => {
             let text = texts::example(&facts, Some(limit)).map(Json::from);
-            edges(limit).into_iter().chain(text).collect()
+            let formatted = formats::texts(&[&facts[..], &[limit]].concat());
+            (edges(limit).into_iter().chain(text).chain(formatted)).collect()
         }
         _ => edges(limit),
     }
+}
+
+/// Objects with a key that the new schema's `node` refuses.
+fn misnamed(samples: &mut Samples<'_>, id: ShapeId, node: NodeId) -> Vec<Json> {
+    let extra = side(samples.old).object(id).extra.as_ref();
+    let Some(part) = extra.and_then(|edge| samples.plain(edge.shape)) else {
+        return Vec::new();
+    };
+    let keys = samples.refused_keys(id, node).into_iter();
+    keys.take(MAX_CANDIDATES)
+        .filter_map(|key| inside(samples, id, &Step::Key(key), &part))
+        .collect()
 }
 
 /// A value of the old shape `id` that has `part` at `step`.

@@ -1,147 +1,30 @@
-//! Which changes to a contract stop a handler from compiling.
-//!
-//! The handler in mind reads arguments field by field, matches enums in full and builds results.
+//! Walks the old and the new Rust types of a tool side by side.
 
 use std::collections::{HashMap, HashSet};
 
 use toolpact::__private::child_pointer;
-use toolpact_contract::{
-    Contract, Diagnostic,
-    diff::{Aspect, Change, code},
-};
+use toolpact_contract::diff::{Aspect, code};
 
-use crate::layout::{Body, Field, Holding, ItemId, Layout, Type, lay_out};
+use crate::layout::{Body, Field, Holding, ItemId, Layout, Type};
 
 /// As many as the comparison of schemas reports for one type.
 const MAX_PLACES: usize = 20;
 
-/// A difference in generated code that no change in meaning accounts for.
-pub struct RustChange {
-    /// The tool's name.
-    pub tool: String,
-    /// As in a [`Change`].
-    pub path: String,
-    /// What differs.
-    pub message: String,
+pub(super) struct Break {
+    pub(super) path: String,
+    /// `None` for a type's new name, which no change in meaning causes.
+    pub(super) aspect: Option<Aspect>,
+    pub(super) message: String,
+    /// Whether the handler in mind stops compiling.
+    pub(super) is_felt: bool,
 }
 
-/// Sets `breaks_rust` on the changes between two contracts, and gives what else differs in Rust.
-pub fn mark_breaks(
-    old: &Contract,
-    new: &Contract,
-    changes: &mut [Change],
-) -> Result<Vec<RustChange>, Vec<Diagnostic>> {
-    let (before, after) = (lay_out(old)?, lay_out(new)?);
-    let positions = |contract: &Contract| -> HashMap<String, usize> {
-        contract
-            .tools
-            .iter()
-            .map(|tool| tool.name.clone())
-            .zip(0..)
-            .collect()
-    };
-    let (old_tools, new_tools) = (positions(old), positions(new));
-    let mut at: HashMap<_, Vec<&mut Change>> = HashMap::new();
-    for change in changes {
-        let has_method = |contract: &Contract, names: &Layout, index: Option<&usize>| {
-            index.is_some_and(|at| {
-                !contract.tools[*at].policy.declaration_only || names.tools[*at].predicate.is_some()
-            })
-        };
-        change.breaks_rust = change.path.is_empty()
-            && (has_method(old, &before, old_tools.get(&change.tool))
-                || has_method(new, &after, new_tools.get(&change.tool)));
-        at.entry((change.tool.clone(), change.path.clone()))
-            .or_default()
-            .push(change);
-    }
-
-    let mut others = Vec::new();
-    for (tool, names) in old.tools.iter().zip(&before.tools) {
-        let Some(&index) = new_tools.get(&tool.name) else {
-            continue;
-        };
-        let (new_tool, new_names) = (&new.tools[index], &after.tools[index]);
-        let is_handled = !new_tool.policy.declaration_only;
-        let mut walk = Walk {
-            layouts: [&before, &after],
-            is_result: false,
-            open: Vec::new(),
-            visits: HashMap::new(),
-            breaks: Vec::new(),
-        };
-        for (path, aspect, differs) in [
-            (
-                "/sync",
-                Aspect::Other,
-                is_handled && tool.sync != new_tool.sync,
-            ),
-            (
-                "/declaration_only",
-                Aspect::Other,
-                is_handled == tool.policy.declaration_only,
-            ),
-            (
-                "/approval_mode",
-                Aspect::Other,
-                names.predicate.is_some() != new_names.predicate.is_some(),
-            ),
-            (
-                "/x-rust-name",
-                Aspect::Other,
-                names.method != new_names.method,
-            ),
-            (
-                "/returns",
-                Aspect::Existence,
-                is_handled && names.returns.is_some() != new_names.returns.is_some(),
-            ),
-        ] {
-            if differs {
-                walk.add(path, Some(aspect), "the method changed".into());
-            }
-        }
-        walk.types("/args", &names.arguments, &new_names.arguments);
-        if let Some((from, to)) = names.returns.as_ref().zip(new_names.returns.as_ref()) {
-            (walk.is_result, walk.visits) = (true, HashMap::new());
-            walk.types("/returns", from, to);
-        }
-        for Break {
-            path,
-            aspect,
-            message,
-        } in walk.breaks
-        {
-            let here = at
-                .get_mut(&(tool.name.clone(), path.clone()))
-                .into_iter()
-                .flatten();
-            let causes = here.filter(|change| Some(change.aspect) == aspect);
-            if causes.map(|change| change.breaks_rust = true).count() == 0 {
-                others.push(RustChange {
-                    tool: tool.name.clone(),
-                    path,
-                    message,
-                });
-            }
-        }
-    }
-    Ok(others)
-}
-
-struct Break {
-    path: String,
-    /// `None` for a type's new name, which breaks only code that spells it out.
-    aspect: Option<Aspect>,
-    message: String,
-}
-
-struct Walk<'a> {
+pub(super) struct Walk<'a> {
     layouts: [&'a Layout; 2],
     is_result: bool,
     open: Vec<[ItemId; 2]>,
     visits: HashMap<[ItemId; 2], usize>,
-    breaks: Vec<Break>,
+    pub(super) breaks: Vec<Break>,
 }
 
 /// A type without its aliases, and how many `Option`s stand around it.
@@ -162,16 +45,32 @@ fn core<'a>(layout: &'a Layout, mut held: &'a Type) -> (&'a Type, usize) {
     }
 }
 
-impl Walk<'_> {
-    fn add(&mut self, path: &str, aspect: Option<Aspect>, message: String) {
+impl<'a> Walk<'a> {
+    pub(super) fn new(layouts: [&'a Layout; 2]) -> Self {
+        Self {
+            layouts,
+            is_result: false,
+            open: Vec::new(),
+            visits: HashMap::new(),
+            breaks: Vec::new(),
+        }
+    }
+
+    pub(super) fn results(&mut self, old: &Type, new: &Type) {
+        (self.is_result, self.visits) = (true, HashMap::new());
+        self.types("/returns", old, new);
+    }
+
+    pub(super) fn add(&mut self, path: &str, aspect: Aspect, message: String) {
         self.breaks.push(Break {
             path: path.to_owned(),
-            aspect,
+            aspect: Some(aspect),
             message,
+            is_felt: true,
         });
     }
 
-    fn types(&mut self, path: &str, old: &Type, new: &Type) {
+    pub(super) fn types(&mut self, path: &str, old: &Type, new: &Type) {
         self.held(path, (old, 0), (new, 0));
     }
 
@@ -180,11 +79,7 @@ impl Walk<'_> {
         let ((from, before), (to, after)) =
             (core(self.layouts[0], old.0), core(self.layouts[1], new.0));
         if before + old.1 != after + new.1 {
-            self.add(
-                path,
-                Some(Aspect::Presence),
-                "gained or lost an `Option`".into(),
-            );
+            self.add(path, Aspect::Presence, "gained or lost an `Option`".into());
         }
         match (from, to) {
             (Type::Leaf(from), Type::Leaf(to)) if from == to => {}
@@ -206,7 +101,7 @@ impl Walk<'_> {
                     self.open.pop();
                 }
             }
-            _ => self.add(path, Some(Aspect::Type), "has another type".into()),
+            _ => self.add(path, Aspect::Type, "has another type".into()),
         }
     }
 
@@ -219,11 +114,13 @@ impl Walk<'_> {
         });
         // The arguments keep their name through an alias.
         if from != to && path != "/args" {
-            self.add(
-                path,
-                None,
-                format!("the type {} is now {}", code(from), code(to)),
-            );
+            self.breaks.push(Break {
+                path: path.to_owned(),
+                aspect: None,
+                message: format!("the type {} is now {}", code(from), code(to)),
+                // A handler names what it builds or matches.
+                is_felt: self.is_result || matches!(old.body, Body::Choice(_) | Body::Union(_)),
+            });
         }
         match (&old.body, &new.body) {
             (
@@ -240,7 +137,7 @@ impl Walk<'_> {
                     (None, _) if !self.is_result => {}
                     _ => self.add(
                         &format!("{path}/*"),
-                        Some(Aspect::Existence),
+                        Aspect::Existence,
                         "gained or lost the field for other keys".into(),
                     ),
                 }
@@ -261,17 +158,13 @@ impl Walk<'_> {
                 self.variants(path, from, to);
             }
             (Body::Wrapper(from), Body::Wrapper(to)) => self.types(path, from, to),
-            _ => self.add(path, Some(Aspect::Type), "has another type".into()),
+            _ => self.add(path, Aspect::Type, "has another type".into()),
         }
     }
 
     fn variants(&mut self, path: &str, old: HashSet<&str>, new: HashSet<&str>) {
         if !old.is_subset(&new) || (!self.is_result && old != new) {
-            self.add(
-                path,
-                Some(Aspect::Type),
-                "the enum has other variants".into(),
-            );
+            self.add(path, Aspect::Type, "the enum has other variants".into());
         }
     }
 
@@ -288,14 +181,14 @@ impl Walk<'_> {
             if heir.is_none_or(|heir| heir.name != field.name) && held(field).is_some() {
                 self.add(
                     &path,
-                    Some(Aspect::Existence),
+                    Aspect::Existence,
                     format!("the field {} is gone", code(&field.name)),
                 );
             }
             match (held(field), heir.map(held)) {
                 (Some(from), Some(Some(to))) => self.held(&path, from, to),
                 (_, None) | (None, Some(None)) => {}
-                _ => self.add(&path, Some(Aspect::Type), "has another type".into()),
+                _ => self.add(&path, Aspect::Type, "has another type".into()),
             }
         }
         for field in new.iter().filter(|field| heirs.contains_key(&field.wire)) {
@@ -303,7 +196,7 @@ impl Walk<'_> {
                 let message = format!("the field {} is new", code(&field.name));
                 self.add(
                     &child_pointer(path, &field.wire),
-                    Some(Aspect::Existence),
+                    Aspect::Existence,
                     message,
                 );
             }
