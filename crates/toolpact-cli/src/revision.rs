@@ -26,7 +26,7 @@ pub struct Earlier {
 pub fn read(revision: &str, file: &Path) -> Result<Option<Earlier>, Failure> {
     // With a folder in front, the default name of the toolset stays that of the file.
     let name = |file: &Path| format!("{revision}:{}", Path::new(".").join(file).display());
-    let failure = |cause: String| Failure::reading(&name(file), &*cause);
+    let failure = |cause: String| Failure::reading(name(file), cause);
     // Git keeps a link as its target's name, so the link is followed here.
     let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
     let file_name = (real.file_name()).ok_or_else(|| failure("it is not a file".into()))?;
