@@ -41,7 +41,7 @@ impl Disk {
 
     fn tools(&self) -> Vec<String> {
         let text = String::from_utf8(self.0.lock().unwrap().bytes.clone()).unwrap();
-        let calls = (text.lines()).map(|line| serde_json::from_str::<serde_json::Value>(line));
+        let calls = text.lines().map(serde_json::from_str::<serde_json::Value>);
         calls
             .map(|call| call.unwrap()["tool"].as_str().unwrap().to_owned())
             .collect()
