@@ -77,6 +77,17 @@ pub const JSON_TYPES: &[&str] = &[
     "string", "integer", "number", "boolean", "array", "object", "null",
 ];
 
+/// The keywords for the least and the most of a JSON type.
+pub(crate) fn bounds_of(json_type: &str) -> Option<[&'static str; 2]> {
+    match json_type {
+        "integer" | "number" => Some(["minimum", "maximum"]),
+        "string" => Some(["minLength", "maxLength"]),
+        "array" => Some(["minItems", "maxItems"]),
+        "object" => Some(["minProperties", "maxProperties"]),
+        _ => None,
+    }
+}
+
 /// Looks a key up. Any `x-*` key that is not our own is an annotation.
 pub fn keyword(name: &str) -> Option<Keyword> {
     let extension = Keyword {

@@ -88,7 +88,13 @@ pub fn case(seed: u64) -> Option<Case> {
             dress(rng, &mut root, share, types.as_deref());
             let mut contract = json!({
                 "providers": ["mcp"],
-                "lints": {"missing-description": "allow"},
+                "lints": {
+                    "enum-of-maps": "allow",
+                    "inapplicable-keyword": "allow",
+                    "missing-description": "allow",
+                    "unknown-required": "allow",
+                    "unsatisfiable": "allow",
+                },
             });
             if let Some(types) = &types {
                 let definitions = root.as_object_mut()?.remove("$defs")?;

@@ -162,6 +162,10 @@ fn what_is_no_tool_list_is_refused_with_its_cause() {
             "no function tools",
         ),
         (r#"{"tools": []}"#, "no function tools"),
+        (
+            r#"{"type": "object", "properties": {"name": {}}}"#,
+            "under a tool's `parameters`",
+        ),
         (r#"[{"name": "a", "name": "b"}]"#, "/0/name is given twice"),
     ] {
         let run = Project::with("list.json", text).run("import list.json");

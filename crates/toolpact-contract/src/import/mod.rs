@@ -48,6 +48,13 @@ pub fn import(text: &str, generator_check: GeneratorCheck<'_>) -> Result<Importe
     let document = Json::parse(text).map_err(|cause| not_json(text, &cause))?;
     let mut changes = Vec::new();
     let declarations = forms::declarations(&document, &mut changes);
+    if declarations.is_empty() && document.get("properties").is_some() {
+        return Err(ImportError(
+            "it is a JSON Schema, and not a list of tools; paste it under a tool's `parameters` \
+             in a contract, or import {\"name\": ..., \"description\": ..., \"parameters\": the schema}"
+                .into(),
+        ));
+    }
     if declarations.is_empty() {
         return Err(ImportError(
             "it declares no function tools; give a list of them, an object with `tools`, \

@@ -36,7 +36,7 @@ pub(super) struct Linked<'a> {
 }
 
 impl<'a> Linked<'a> {
-    fn span(&self, pointer: &str) -> Span {
+    pub(super) fn span(&self, pointer: &str) -> Span {
         span_at(self.spans, pointer)
     }
 
@@ -103,7 +103,7 @@ impl<'a> Linked<'a> {
         }
     }
 
-    fn target(&self, schema: &'a Json) -> Option<(&'a str, &'a Json)> {
+    pub(super) fn target(&self, schema: &'a Json) -> Option<(&'a str, &'a Json)> {
         let pointer = schema.get("$ref")?.as_str()?.strip_prefix('#')?;
         Some((pointer, self.json.pointer(pointer)?))
     }

@@ -66,6 +66,9 @@ impl<'a, 't> Expander<'a, 't> {
 
     /// Reads a tool's `args`.
     pub(super) fn fields_entry(mut self, entry: &Entry) -> Piece {
+        if self.holds_whole_schema(entry) {
+            return self.schema_entry(entry);
+        }
         let mut schema = Map::new();
         self.piece
             .spans
@@ -111,6 +114,7 @@ impl<'a, 't> Expander<'a, 't> {
         for entry in entries {
             self.keyword(entry, node, pointer, holder, &mut schema);
         }
+        self.conflicts_with_fields(node, &mut schema);
         self.check_values(node, &mut schema);
         schema.into()
     }
@@ -125,7 +129,7 @@ impl<'a, 't> Expander<'a, 't> {
     ) {
         let (key, value) = (entry.key.as_str(), &entry.value);
         let Some(keyword) = keyword(key) else {
-            return self.unknown_keyword(entry, schema);
+            return self.unknown_keyword(entry, node, schema);
         };
         let pointer = child_pointer(parent, key);
         self.piece.spans.insert(pointer.clone(), value.span.clone());
@@ -136,6 +140,7 @@ impl<'a, 't> Expander<'a, 't> {
         }
         let json = match (key, keyword.holds) {
             _ if keyword.role == Role::Unsupported => return self.unsupported(entry),
+            ("fields", _) if self.holds_whole_schema(entry) => None,
             ("fields", _) => return self.fields(entry, Some(node), parent, schema),
             ("type", _) => return self.type_keyword(entry, node, parent, schema),
             ("enum", _) if value.entries().is_some() => {
@@ -201,24 +206,8 @@ impl<'a, 't> Expander<'a, 't> {
 
     fn fields(&mut self, entry: &Entry, node: Option<&Node>, pointer: &str, schema: &mut Map) {
         let sibling = |key| node.and_then(|node| node.entry(key));
-        if let Some(other) = sibling("properties") {
-            self.report
-                .conflict(other, entry, "move its members into `fields`");
-        }
-        if let Some(other) = sibling("required") {
-            self.report.conflict(
-                other,
-                entry,
-                "remove it, and mark the other fields `optional: true`",
-            );
-        }
-        match sibling("type") {
-            Some(other) if !type_words(&other.value).contains(&"object") => {
-                self.report
-                    .conflict(other, entry, "remove it: `fields` describes an object");
-            }
-            Some(_) => {}
-            None => drop(schema.insert("type".into(), "object".into())),
+        if sibling("type").is_none() {
+            schema.insert("type".into(), "object".into());
         }
         let pointer = child_pointer(pointer, "properties");
         let outer = std::mem::replace(&mut self.in_shorthand, true);

@@ -7,6 +7,7 @@ use toolpact::__private::{Json, Schema, shortened};
 use super::{
     Piece, Use, check,
     expand::Expander,
+    intent,
     link::{Names, order_and_cycles, type_reference},
     show::Shower,
     values::TypeTests,
@@ -213,7 +214,12 @@ impl<'n> Library<'n> {
         } else {
             Schema::compile
         };
-        let compiled = checked.compile(compile, report)?;
+        let compiled = checked.compile(compile, report);
+        let faultless = compiled
+            .as_ref()
+            .filter(|_| !has_errors && report.errors == errors_before);
+        intent::check(&checked, faultless, report);
+        let compiled = compiled?;
         checked.values(&compiled, report);
         let is_sound = !has_errors && report.errors == errors_before;
         is_sound.then(|| Document {

@@ -1,36 +1,145 @@
 //! What to say about a key or a type that a schema cannot have.
 
-use toolpact::__private::{Json, Map, shortened};
+use toolpact::__private::{Format, Json, Map, shortened};
 
-use super::expand::Expander;
+use super::{
+    expand::{Expander, type_words},
+    intent::format_like,
+};
 use crate::{
     diagnostic::Diagnostic,
-    keywords::{JSON_TYPES, KEYWORDS, Role},
+    keywords::{JSON_TYPES, KEYWORDS, Role, bounds_of},
     report::ticked,
     yaml::{Entry, Node},
 };
 
 impl Expander<'_, '_> {
     pub(super) fn unknown_type(&mut self, word: &str, node: &Node) {
+        let help = self.type_help(word);
+        let message = format!("unknown type `{}`", shortened(word));
+        self.report
+            .add(Diagnostic::error("unknown-type", message, node.span.clone()).help(help));
+    }
+
+    fn type_help(&self, word: &str) -> String {
+        let lower = word.to_lowercase();
+        let is_ours = self
+            .report
+            .suggest(word, self.names.all())
+            .is_some_and(|name| name.to_lowercase() == lower);
+        if !is_ours && let Some(help) = self.other_spelling(word, &lower) {
+            return help;
+        }
+        match self.meant_type(word) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!(
+                "add it to `types`, or use one of {}",
+                ticked(JSON_TYPES.iter().copied())
+            ),
+        }
+    }
+
+    /// Help for what other languages say in a type, and a schema says with another keyword.
+    fn other_spelling(&self, word: &str, lower: &str) -> Option<String> {
+        let inner = |name: &str| self.meant_type(name.trim()).unwrap_or("...");
+        let list = |item| format!("write `type: array` and `items: {{type: {}}}`", inner(item));
+        let optional = |name| format!("write `type: {}` and `optional: true`", inner(name));
+        let generic = word
+            .strip_suffix([']', '>'])
+            .and_then(|rest| rest.split_once(['[', '<']));
+        if let Some(item) = word.strip_suffix("[]").or(word.strip_prefix("[]")) {
+            return Some(list(item));
+        } else if let Some(name) = word.strip_suffix('?') {
+            return Some(optional(name));
+        } else if let Some((outer, argument)) = generic {
+            return Some(match outer.to_lowercase().as_str() {
+                "" | "array" | "list" | "vec" | "set" | "sequence" => list(argument),
+                "option" | "optional" => optional(argument),
+                "dict" | "map" | "hashmap" | "record" => {
+                    let value = inner(argument.split_once(',')?.1);
+                    format!("write `type: object` and `additionalProperties: {{type: {value}}}`")
+                }
+                _ => return None,
+            });
+        } else if let Some(("array" | "list", item)) = word.split_once(" of ") {
+            return Some(list(item));
+        } else if word.contains('|') {
+            return Some(
+                "list types as `type: [string, null]`, or values as `enum: [a, b]`".into(),
+            );
+        }
+        let format = match lower {
+            "enum" => return Some("remove `type`, and list the values as `enum: [a, b]`".into()),
+            "any" => return Some("remove `type` to allow any value".into()),
+            "timestamp" => Format::DateTime,
+            "url" => Format::Uri,
+            _ => format_like(word)?,
+        };
+        Some(format!(
+            "write `type: string` and `format: {}`",
+            format.name()
+        ))
+    }
+
+    fn meant_type(&self, word: &str) -> Option<&str> {
         let foreign = match word.to_lowercase().as_str() {
             "float" | "double" | "decimal" | "f32" | "f64" => Some("number"),
-            "long" | "i32" | "i64" | "u32" | "u64" => Some("integer"),
+            "long" | "i32" | "i64" | "u32" | "u64" | "int32" | "int64" => Some("integer"),
             "list" | "tuple" | "vec" => Some("array"),
             "dict" | "map" => Some("object"),
             "text" => Some("string"),
             _ => None,
         };
         let known = JSON_TYPES.iter().copied().chain(self.names.all());
-        let help = match foreign.or_else(|| self.report.suggest(word, known)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!(
-                "add it to `types`, or use one of {}",
-                ticked(JSON_TYPES.iter().copied())
-            ),
+        foreign.or_else(|| self.report.suggest(word, known))
+    }
+
+    /// Reports the keys that contradict `fields`, and leaves them out of later checks.
+    pub(super) fn conflicts_with_fields(&mut self, node: &Node, schema: &mut Map) {
+        let Some(fields) = node.entry("fields") else {
+            return;
         };
-        let message = format!("unknown type `{}`", shortened(word));
-        self.report
-            .add(Diagnostic::error("unknown-type", message, node.span.clone()).help(help));
+        if let Some(other) = node.entry("properties") {
+            self.report
+                .conflict(other, fields, "move its members into `fields`");
+        }
+        if let Some(other) = node.entry("required") {
+            let help = "remove it, and mark the other fields `optional: true`";
+            self.report.conflict(other, fields, help);
+            schema.shift_remove("required");
+        }
+        let Some(other) = node.entry("type") else {
+            return;
+        };
+        let types = type_words(&other.value);
+        if types.contains(&"object") {
+            return;
+        } else if types.contains(&"array") {
+            let help = "for a list of objects, write `items: {fields: ...}`";
+            self.report.conflict(fields, other, help);
+        } else {
+            self.report
+                .conflict(other, fields, "remove it: `fields` describes an object");
+        }
+        schema.shift_remove("type");
+    }
+
+    /// Reports `args` or `fields` that holds an object's keywords in place of its fields.
+    pub(super) fn holds_whole_schema(&mut self, entry: &Entry) -> bool {
+        let node = &entry.value;
+        // Neither can be a field, whose schema is a map.
+        let is_schema = node.get("type").and_then(Node::as_str) == Some("object")
+            || node.get("required").and_then(Node::items).is_some();
+        if !is_schema || node.get("properties").or(node.get("fields")).is_none() {
+            return false;
+        }
+        let help = match entry.key.as_str() {
+            "args" => "call it `parameters`, which takes a whole JSON Schema",
+            _ => "remove `fields`, and move what it holds up one level",
+        };
+        let message = format!("`{}` lists fields, but this is a whole schema", entry.key);
+        self.misplaced(entry, &message, help);
+        true
     }
 
     pub(super) fn misplaced(&mut self, entry: &Entry, message: &str, help: &str) -> Option<Json> {
@@ -75,13 +184,14 @@ impl Expander<'_, '_> {
         );
     }
 
-    pub(super) fn unknown_keyword(&mut self, entry: &Entry, schema: &mut Map) {
+    pub(super) fn unknown_keyword(&mut self, entry: &Entry, node: &Node, schema: &mut Map) {
         let usable = KEYWORDS
             .iter()
             .filter(|keyword| keyword.role != Role::Unsupported);
-        let meant = self
-            .report
-            .suggest(&entry.key, usable.map(|keyword| keyword.name));
+        let meant = foreign_keyword(&entry.key, node).or_else(|| {
+            self.report
+                .suggest(&entry.key, usable.map(|keyword| keyword.name))
+        });
         let key = shortened(&entry.key);
         let help = match meant {
             _ if entry.value.get("type").is_some() && meant != Some("items") => {
@@ -99,6 +209,22 @@ impl Expander<'_, '_> {
         if meant == Some("description") {
             excuse_description(schema);
         }
+    }
+}
+
+/// The keyword for what other formats call `key`, in the schema `node`.
+fn foreign_keyword(key: &str, node: &Node) -> Option<&'static str> {
+    let types = node.get("type").map(type_words).unwrap_or_default();
+    let [least, most] = types.into_iter().chain(["number"]).find_map(bounds_of)?;
+    match key.to_lowercase().replace(['_', '-'], "").as_str() {
+        "options" | "values" | "choices" | "variants" | "allowed" | "allowedvalues"
+        | "possiblevalues" | "enumvalues" => Some("enum"),
+        "min" | "minvalue" | "minsize" | "mincount" | "ge" | "gte" => Some(least),
+        "max" | "maxvalue" | "maxsize" | "maxcount" | "le" | "lte" => Some(most),
+        "gt" => Some("exclusiveMinimum"),
+        "lt" => Some("exclusiveMaximum"),
+        "regex" | "regexp" => Some("pattern"),
+        _ => None,
     }
 }
 

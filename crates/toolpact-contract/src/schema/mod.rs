@@ -2,10 +2,11 @@
 //!
 //! `expand` makes a [`Piece`] of each named type and of each tool's schema, `link` finds the types
 //! that it uses, `library` joins pieces into documents, `show` gives the form that a model reads,
-//! and `check` looks at the whole.
+//! `check` looks at the whole, and `intent` finds what is legal but cannot be meant.
 
 mod check;
 mod expand;
+mod intent;
 mod library;
 mod link;
 mod mistakes;

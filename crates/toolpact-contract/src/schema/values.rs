@@ -1,6 +1,6 @@
 //! The values that a schema lists, and the ways in which YAML retypes them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use toolpact::__private::{Json, Map, Schema, shortened};
 
@@ -100,6 +100,19 @@ impl Expander<'_, '_> {
             return;
         };
         let mut values = values.to_vec();
+        if let Some(first) = described_item(listed) {
+            let help = "to describe the values, write `enum` as a map: remove each `- `";
+            let message = "YAML reads this value of `enum` as an object";
+            let span = first.span.clone();
+            if is_refused(self.type_tests, &first.to_json()) {
+                let fault = Diagnostic::error("enum-type-mismatch", message, span);
+                return self.report.add(fault.help(help));
+            } else if types.is_none() {
+                let help = format!("{help}; if objects are meant, add `type: object`");
+                self.report
+                    .add(Diagnostic::error("enum-of-maps", message, span).help(help));
+            }
+        }
         for (at, value) in values.iter_mut().enumerate() {
             let item = listed.items().and_then(|items| items.get(at));
             if let Some(item) = item {
@@ -142,6 +155,20 @@ impl Expander<'_, '_> {
         *value = written.into();
         true
     }
+}
+
+/// The first `- value: description` of a list that reads like the map form of `enum`.
+fn described_item(listed: &Node) -> Option<&Node> {
+    let (items, mut keys) = (listed.items()?, HashSet::new());
+    let reads_so = items.iter().all(|item| match item.entries() {
+        Some([only]) => {
+            (only.value.as_str().is_some() || only.value.is_null()) && keys.insert(&only.key)
+        }
+        _ => item.scalar().is_some(),
+    });
+    items
+        .iter()
+        .find(|item| reads_so && item.entries().is_some())
 }
 
 /// `+1`, `1.10` and `0x1F` would reach a model as something else.

@@ -36,7 +36,8 @@ pub fn tool(strict: bool, members: &str) -> OneTool {
 
 fn text(strict: bool, parameters: &str) -> String {
     format!(
-        "{{providers: [], lints: {{missing-description: allow}}, \
+        "{{providers: [], lints: {{missing-description: allow, enum-of-maps: allow, \
+         inapplicable-keyword: allow, unknown-required: allow, unsatisfiable: allow}}, \
          tools: [{{name: t, description: T., strict: {strict}, parameters: {parameters}}}]}}"
     )
 }

@@ -3,6 +3,7 @@
 mod advice;
 mod diagnostics;
 mod expansion;
+mod intent;
 mod limits;
 mod manual;
 mod text;

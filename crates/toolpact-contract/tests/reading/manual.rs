@@ -1,5 +1,6 @@
 //! The contract reference tells the truth.
 
+use toolpact::__private::{Format, Json, Schema};
 use toolpact_contract::{EDITOR_SCHEMA, codes, keywords::KEYWORDS};
 
 const MANUAL: &str = include_str!("../../../../docs/contract.md");
@@ -41,4 +42,32 @@ fn the_editors_schema_takes_every_example() {
         let contract = serde_json::to_value(contract).unwrap();
         assert!(validator.is_valid(&contract), "{text}");
     }
+}
+
+#[test]
+fn the_table_of_formats_is_what_is_enforced() {
+    let passes = |schema: Json, value: Json| {
+        Schema::compile(&schema)
+            .unwrap()
+            .check_at("", &value)
+            .is_ok()
+    };
+    let section = MANUAL.split("### Formats").nth(1).unwrap();
+    let section = section.split("\n#").next().unwrap();
+    let mut listed = Vec::new();
+    for row in section.lines().filter(|line| line.starts_with("| `")) {
+        let ticked = |cell: &'static str| cell.split('`').skip(1).step_by(2).collect::<Vec<_>>();
+        let cells: Vec<_> = row.split('|').map(ticked).collect();
+        let name = cells[1][0];
+        for (texts, is_taken) in [(&cells[2], true), (&cells[3], false)] {
+            for &text in texts {
+                let schema = Json::object([("format", name.into())]);
+                assert_eq!(passes(schema, text.into()), is_taken, "{name}: {text}");
+            }
+        }
+        listed.push(name);
+    }
+    assert_eq!(listed, Vec::from_iter(Format::all().map(Format::name)));
+    let int32 = Json::object([("format", "int32".into())]);
+    assert!(passes(int32, Json::Integer(1 << 40)));
 }

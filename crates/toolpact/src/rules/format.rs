@@ -77,6 +77,11 @@ fn follows(grammar: &Grammar, text: &str) -> bool {
 }
 
 impl Format {
+    /// Every format that is enforced.
+    pub fn all() -> impl Iterator<Item = Self> {
+        FORMATS.iter().map(|entry| entry.0)
+    }
+
     /// `None` for a format that only annotates.
     pub fn named(name: &str) -> Option<Self> {
         FORMATS

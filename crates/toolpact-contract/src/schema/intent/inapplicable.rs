@@ -1,0 +1,75 @@
+//! Keywords that judge only values of another type.
+
+use toolpact::__private::{Format, Json};
+
+use super::Place;
+use crate::{
+    diagnostic::Diagnostic,
+    keywords::{JSON_TYPES, bounds_of},
+    report::{Report, ticked},
+};
+
+/// The one type that `key` has a bearing on, if there is such a type.
+fn judged_type(key: &str, value: &Json) -> Option<&'static str> {
+    Some(match key {
+        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => "number",
+        "minLength" | "maxLength" | "pattern" => "string",
+        "format" => Format::named(value.as_str()?).map(|_| "string")?,
+        "items" | "prefixItems" | "minItems" | "maxItems" | "uniqueItems" | "contains"
+        | "minContains" | "maxContains" => "array",
+        "properties"
+        | "required"
+        | "additionalProperties"
+        | "patternProperties"
+        | "propertyNames"
+        | "minProperties"
+        | "maxProperties"
+        | "dependentRequired"
+        | "dependentSchemas"
+        | "dependencies" => "object",
+        _ => return None,
+    })
+}
+
+pub(super) fn keywords(place: &Place<'_>, report: &mut Report<'_>) {
+    let members = place.schema.as_object().into_iter().flatten();
+    for (key, value) in members {
+        let Some(judged) = judged_type(key, value) else {
+            continue;
+        };
+        let Some(found) = place.types().filter(|found| !found.is_empty()) else {
+            return;
+        };
+        if found.contains(&judged) || (judged == "number" && found.contains(&"integer")) {
+            continue;
+        }
+        let types: Vec<_> = (JSON_TYPES.iter().copied())
+            .filter(|name| found.contains(name))
+            .collect();
+        let message = format!(
+            "`{key}` does nothing on a value of type {}",
+            ticked(types.iter().copied())
+        );
+        let fault = Diagnostic::error("inapplicable-keyword", message, place.span(key))
+            .label(format!("only for `type: {judged}`"))
+            .help(help(key, judged, &types));
+        report.add(fault);
+    }
+}
+
+fn help(key: &str, judged: &str, types: &[&str]) -> String {
+    let bounds = types.iter().find_map(|name| bounds_of(name));
+    let sibling = bounds.and_then(|[least, most]| match key {
+        _ if key.starts_with("min") || key == "exclusiveMinimum" => Some(least),
+        _ if key.starts_with("max") || key == "exclusiveMaximum" => Some(most),
+        _ => None,
+    });
+    match (sibling, types.contains(&"array")) {
+        (Some(sibling), true) => {
+            format!("did you mean `{sibling}`? To limit each item, move it under `items`")
+        }
+        (Some(sibling), false) => format!("did you mean `{sibling}`?"),
+        (None, true) => "to apply it to each item, move it under `items`".to_owned(),
+        (None, false) => format!("remove it, or write `type: {judged}`"),
+    }
+}

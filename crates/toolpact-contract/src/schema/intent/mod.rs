@@ -1,0 +1,102 @@
+//! Lints for what is legal JSON Schema, but cannot be what its author meant.
+
+mod impossible;
+mod inapplicable;
+mod required;
+mod spelling;
+
+use toolpact::__private::{Json, MAX_DEPTH, Schema, child_pointer};
+
+pub(super) use self::spelling::format_like;
+use super::check::Linked;
+use crate::{
+    keywords::subschemas,
+    model::{Span, TYPES_KEY},
+    report::Report,
+};
+
+/// The keywords whose schemas judge the same value as the schema that holds them.
+const SAME_VALUE: &[&str] = &[
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "not",
+    "if",
+    "then",
+    "else",
+    "dependentSchemas",
+    "dependencies",
+];
+
+/// One schema in its document.
+struct Place<'a> {
+    document: &'a Linked<'a>,
+    pointer: String,
+    schema: &'a Json,
+    /// The outermost schema that judges the same value.
+    whole: &'a Json,
+}
+
+impl<'a> Place<'a> {
+    fn span(&self, key: &str) -> Span {
+        self.document.span(&child_pointer(&self.pointer, key))
+    }
+
+    /// The schema, then its named type or the target of its `$ref`, and so on.
+    fn layers(&self) -> impl Iterator<Item = &'a Json> {
+        let target = |schema: &&'a Json| Some(self.document.target(schema)?.1);
+        std::iter::successors(Some(self.schema), target).take(MAX_DEPTH)
+    }
+
+    /// The types that a value can have here, where the schema says.
+    fn types(&self) -> Option<Vec<&'a str>> {
+        self.layers().find_map(|schema| {
+            own_types(schema).or_else(|| {
+                let branches = schema.get("anyOf").or(schema.get("oneOf"))?.as_array()?;
+                let types: Option<Vec<_>> = branches.iter().map(own_types).collect();
+                Some(types?.concat())
+            })
+        })
+    }
+}
+
+fn own_types(schema: &Json) -> Option<Vec<&str>> {
+    let Some(types) = schema.get("type") else {
+        let values = schema.get("enum")?.as_array()?;
+        let is_text = !values.is_empty() && values.iter().all(|value| value.as_str().is_some());
+        return is_text.then(|| vec!["string"]);
+    };
+    let words = types.as_array().unwrap_or(std::slice::from_ref(types));
+    words.iter().map(Json::as_str).collect()
+}
+
+/// `compiled` is given if the document has no errors, which would be reported a second time.
+pub(super) fn check(document: &Linked<'_>, compiled: Option<&Schema>, report: &mut Report<'_>) {
+    let place = |pointer, schema, whole| Place {
+        document,
+        pointer,
+        schema,
+        whole,
+    };
+    let mut pending = vec![place(String::new(), document.json, document.json)];
+    let types = document.json.get(TYPES_KEY).and_then(Json::as_object);
+    for (name, schema) in types.into_iter().flatten() {
+        pending.push(place(format!("/{TYPES_KEY}/{name}"), schema, schema));
+    }
+    while let Some(here) = pending.pop() {
+        inapplicable::keywords(&here, report);
+        impossible::bounds(&here, report);
+        impossible::values(&here, compiled, report);
+        required::names(&here, report);
+        spelling::format(&here, report);
+        spelling::patterns(&here, report);
+        for (keyword, pointer, inner) in subschemas(here.schema, &here.pointer) {
+            let is_same = SAME_VALUE.contains(&keyword);
+            pending.push(place(
+                pointer,
+                inner,
+                if is_same { here.whole } else { inner },
+            ));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Formats and patterns that are spelt as another language would have them.
+
+use toolpact::__private::{Format, Json, child_pointer, quoted, shortened};
+
+use super::Place;
+use crate::{diagnostic::Diagnostic, report::Report};
+
+/// One letter off a shorter name is often a real format: `cuid` and `ulid`, `iri` and `urn`.
+const MIN_LETTERS_FOR_A_SLIP: usize = 5;
+
+/// The enforced format that `word` is, or is a misspelling of.
+pub(in crate::schema) fn format_like(word: &str) -> Option<Format> {
+    let letters = |text: &str| text.to_lowercase().replace(['_', '-', ' '], "");
+    let word = letters(word);
+    Format::all().find(|format| {
+        let name = letters(format.name());
+        let is_slip = || {
+            let is_swap = letters_sorted(&word) == letters_sorted(&name);
+            (is_swap || name.len() >= MIN_LETTERS_FOR_A_SLIP)
+                && strsim::osa_distance(&word, &name) == 1
+        };
+        word == name || (word.len().abs_diff(name.len()) <= 1 && is_slip())
+    })
+}
+
+fn letters_sorted(text: &str) -> Vec<char> {
+    let mut letters: Vec<_> = text.chars().collect();
+    letters.sort_unstable();
+    letters
+}
+
+pub(super) fn format(place: &Place<'_>, report: &mut Report<'_>) {
+    let word = place.schema.get("format").and_then(Json::as_str);
+    let Some(word) = word.filter(|word| Format::named(word).is_none()) else {
+        return;
+    };
+    let (code, span) = ("misspelt-format", place.span("format"));
+    let message = format!(
+        "the format `{}` is not known, so it is not enforced",
+        shortened(word)
+    );
+    let (meant, fault) = match format_like(word) {
+        Some(meant) => (meant, Diagnostic::error(code, message, span)),
+        // Some validators know it, so it may be meant.
+        None if word.eq_ignore_ascii_case("url") => {
+            (Format::Uri, Diagnostic::warning(code, message, span))
+        }
+        None => return,
+    };
+    report.add(fault.help(format!("did you mean `{}`?", meant.name())));
+}
+
+pub(super) fn patterns(place: &Place<'_>, report: &mut Report<'_>) {
+    let own = place.schema.get("pattern").and_then(Json::as_str);
+    if let Some(pattern) = own {
+        slashes(
+            pattern,
+            place,
+            &child_pointer(&place.pointer, "pattern"),
+            report,
+        );
+    }
+    let keys = place
+        .schema
+        .get("patternProperties")
+        .and_then(Json::as_object);
+    for (pattern, _) in keys.into_iter().flatten() {
+        let holder = child_pointer(&place.pointer, "patternProperties");
+        slashes(pattern, place, &child_pointer(&holder, pattern), report);
+    }
+}
+
+/// Finds JavaScript's `/.../flags`.
+fn slashes(pattern: &str, place: &Place<'_>, pointer: &str, report: &mut Report<'_>) {
+    let Some((inner, flags)) = pattern
+        .strip_prefix('/')
+        .and_then(|rest| rest.rsplit_once('/'))
+    else {
+        return;
+    };
+    if !flags.chars().all(|flag| "gimsuy".contains(flag)) {
+        return;
+    }
+    let (code, span) = ("slashed-pattern", place.document.span(pointer));
+    let fault = if inner.starts_with('^') || (inner.ends_with('$') && !inner.ends_with("\\$")) {
+        Diagnostic::error(
+            code,
+            "the slashes around this pattern keep it from matching",
+            span,
+        )
+    } else if inner.contains(['[', '\\', '+', '*', '|']) && !inner.contains('/') {
+        // It could also be a part of a path.
+        Diagnostic::warning(
+            code,
+            "this pattern matches only text with both slashes",
+            span,
+        )
+    } else {
+        return;
+    };
+    let note = match flags {
+        "" => "",
+        _ => "; a pattern has no flags, so write `[a-zA-Z]` for either case",
+    };
+    report.add(fault.help(format!("remove the slashes: {}{note}", quoted(inner))));
+}
