@@ -33,8 +33,8 @@ mod wire;
 pub use call::ToolCall;
 pub use dispatch::{
     CallLog, Conversation, ConversationError, ConversationState, Declarations, Exchange, Granted,
-    Middleware, Outcome, Pending, Registry, RegistryError, Reply, Request, Running, Tool, ToolInfo,
-    Toolset, ToolsetInfo, Usage,
+    Middleware, Outcome, Pending, Registry, RegistryError, Reply, Request, Tool, ToolInfo, Toolset,
+    ToolsetInfo, Usage,
 };
 pub use invocation::Invocation;
 pub use output::{Media, Output, Part};
@@ -59,6 +59,7 @@ pub mod __private {
     pub use serde;
 
     pub use crate::dispatch::Counts;
+    pub use crate::dispatch::Running;
     pub use crate::envelope::{DeclarationParts, envelope, renamed};
     pub use crate::generated::*;
     pub use crate::json::{Json, MAX_DEPTH, Map, ParseError, child_pointer};

@@ -139,7 +139,7 @@ pub(super) fn handler(contract: &Contract, layout: &Layout) -> TokenStream {
                 &'a self,
                 cx: ::toolpact::Invocation<'a, H::Context>,
                 call: Call,
-            ) -> ::std::option::Option<::toolpact::Running<'a>> {
+            ) -> ::std::option::Option<::toolpact::__private::Running<'a>> {
                 use ::toolpact::__private as runtime;
                 match call { #(#run_arms)* _ => ::std::option::Option::None }
             }

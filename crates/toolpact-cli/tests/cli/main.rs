@@ -6,6 +6,7 @@ mod import_forms;
 mod import_mends;
 mod import_structure;
 mod init;
+mod release;
 mod schema;
 mod validate;
 
