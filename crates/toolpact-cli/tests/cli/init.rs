@@ -265,7 +265,7 @@ fn a_second_run_accepts_no_snapshot_unreviewed() {
 fn what_cannot_be_set_up_is_explained_and_left_untouched() {
     let no_script = format!("{MANIFEST}build = false");
     for (file, text, line, cause) in [
-        ("Cargo.toml", "[workspace]", "init", "name a member"),
+        ("Cargo.toml", "[workspace]", "init", "a member's folder"),
         (
             "Cargo.toml",
             "[package]\nname = 'shop'",

@@ -69,7 +69,7 @@ impl Package {
                 pathdiff::diff_paths(member.manifest_path.parent()?, env::current_dir().ok()?)
             });
             Failure::new(format!(
-                "this is a workspace and not a crate; name a member, as in `toolpact init {}`",
+                "this is a workspace and not a crate; run `toolpact init` in a member's folder, such as `{}`",
                 first.unwrap_or("MEMBER".into()).display()
             ))
         })?;
