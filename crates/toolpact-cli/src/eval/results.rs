@@ -9,6 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use toolpact::__private::printable;
 use toolpact_contract::decode;
 
 use super::{
@@ -163,7 +164,9 @@ impl Results {
         results.runs.retain(|other| key(other) != key(run));
         results.runs.push(run.clone());
         results.runs.sort_by_key(key);
-        let text = serde_json::to_string_pretty(&results).expect("its keys are text") + "\n";
+        let json = serde_json::to_string_pretty(&results).expect("its keys are text");
+        // The file is reviewed, and holds what a model wrote.
+        let text: String = json.lines().map(|line| printable(line) + "\n").collect();
         replace(path, &text).map_err(|cause| cannot_write(path, &cause))
     }
 }

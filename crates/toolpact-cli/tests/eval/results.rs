@@ -158,3 +158,12 @@ fn a_killed_run_loses_neither_the_old_results_nor_its_answers() {
     run.says("going on from 2 answers").says("5/5");
     assert_eq!(mock.requests().len(), 4 + 3);
 }
+
+#[test]
+fn what_a_model_wrote_cannot_reorder_the_file() {
+    let mock = Mock::new(|request| request.calls(&[("ping", serde_json::json!({"\u{202e}": 1}))]));
+    let project = Project::new(ONE_CASE);
+    project.ask(&mock, "--repeats 1").exits(1);
+    let stored = project.read(RESULTS);
+    assert!(stored.is_ascii() && stored.contains("u202e"), "{stored}");
+}

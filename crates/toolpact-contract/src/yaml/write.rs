@@ -1,6 +1,6 @@
 //! JSON to YAML that reads back the same.
 
-use toolpact::__private::Json;
+use toolpact::__private::{Json, is_unprintable, printable};
 
 /// `value` as block-style YAML that the contract reader reads back exactly, key order included.
 pub fn to_yaml(value: &Json) -> String {
@@ -11,13 +11,15 @@ pub fn to_yaml(value: &Json) -> String {
     let tildes = "~".repeat(longest_run + 1);
     let yaml = serde_yaml::to_string(&marked(value, &format!("\0{tildes}")))
         .expect("every JSON value has a YAML form");
-    yaml.replace(&format!("\\0{tildes}"), "")
+    let yaml = yaml.replace(&format!("\\0{tildes}"), "");
+    // Only double quotes still hold unprintable characters, and there an escape means the same.
+    yaml.lines().map(|line| printable(line) + "\n").collect()
 }
 
 fn marked(value: &Json, mark: &str) -> Json {
     let text = |text: &str| {
-        // The merge key, and characters that YAML takes for line breaks.
-        let needs_quotes = text == "<<" || text.contains(['\u{85}', '\u{2028}', '\u{2029}']);
+        // The merge key, and characters that break a line in YAML or would steer a terminal.
+        let needs_quotes = text == "<<" || text.contains(|c| c != '\n' && is_unprintable(c));
         format!("{}{text}", if needs_quotes { mark } else { "" })
     };
     match value {
