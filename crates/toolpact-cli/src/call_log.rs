@@ -17,6 +17,9 @@ use crate::exit::Failure;
 /// Room for the largest arguments, even as a string in which every character is escaped.
 const MAX_LINE_BYTES: u64 = 32 << 20;
 
+/// The search for a longer line's end stops here, since it may have none.
+const MAX_SKIPPED_BYTES: u64 = 256 << 20;
+
 /// What other formats call `arguments`.
 const ARGUMENT_KEYS: [&str; 5] = ["arguments", "args", "input", "parameters", "params"];
 
@@ -75,7 +78,13 @@ impl CallLog {
             }
             self.lines_read += 1;
             let call = if limited.limit() == 0 && !bytes.ends_with(b"\n") {
-                self.reader.skip_until(b'\n')?;
+                limited.set_limit(MAX_SKIPPED_BYTES);
+                if limited.skip_until(b'\n')? as u64 == MAX_SKIPPED_BYTES {
+                    return Err(io::Error::other(format!(
+                        "line {} is far longer than the limit of 32 MiB: {FORM}",
+                        self.lines_read
+                    )));
+                }
                 Err("the line is longer than the limit of 32 MiB".to_owned())
             } else {
                 // Logs that were joined keep a byte order mark at each seam.

@@ -2,13 +2,14 @@
 
 use std::ops::AddAssign;
 
-use toolpact::__private::{Json, MAX_DEPTH};
+use toolpact::__private::{Json, Limit as Keyword, MAX_DEPTH, Rule, Schema};
 
 use crate::{diagnostic::Diagnostic, model::Span};
 
 pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
-const MAX_NODES: usize = 1_000_000;
+pub(crate) const MAX_NODES: usize = 1_000_000;
 const MAX_TEXT_BYTES: usize = 64 << 20;
+const MAX_PATTERN_STATES: usize = 5_000_000;
 
 /// A limit that a contract went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,7 @@ pub(crate) enum Limit {
     Nodes,
     Text,
     Depth,
+    Patterns,
 }
 
 impl Limit {
@@ -26,6 +28,9 @@ impl Limit {
             Self::File => "the contract is larger than the limit of 16 MiB".to_owned(),
             Self::Nodes => format!("the contract passes the limit of 1,000,000 nodes {expanded}"),
             Self::Text => format!("the contract passes the limit of 64 MiB of text {expanded}"),
+            Self::Patterns => {
+                format!("the contract's patterns pass the limit of 5,000,000 states {expanded}")
+            }
             Self::Depth => {
                 format!("the contract passes the limit of {MAX_DEPTH} levels {expanded}")
             }
@@ -33,6 +38,9 @@ impl Limit {
         let help = match self {
             Self::File => "split it into several contracts",
             Self::Nodes | Self::Text => "repeat less, or split it into several contracts",
+            Self::Patterns => {
+                "limit a length with `maxLength`, and not with a count such as `{1,5000}`"
+            }
             Self::Depth => "nest less deeply, and let no alias stand inside its own anchor",
         };
         Diagnostic::error("limit-exceeded", message, span).help(help)
@@ -50,6 +58,7 @@ pub(crate) struct Size {
     pub(crate) nodes: usize,
     pub(crate) bytes: usize,
     pub(crate) depth: usize,
+    pattern_states: usize,
 }
 
 impl Size {
@@ -58,6 +67,21 @@ impl Size {
             nodes: 1,
             bytes,
             depth,
+            pattern_states: 0,
+        }
+    }
+
+    /// Each tool compiles its own patterns, so one that many share counts for each.
+    pub(crate) fn of_patterns(schema: &Schema) -> Self {
+        let rules = schema.nodes().iter().flat_map(|node| &node.rules);
+        let states = rules.map(|rule| match rule {
+            Rule::Limit(Keyword::Pattern(pattern)) => pattern.size(),
+            Rule::Members(members) => members.patterns.iter().map(|(key, _)| key.size()).sum(),
+            _ => 0,
+        });
+        Self {
+            pattern_states: states.sum(),
+            ..Self::default()
         }
     }
 
@@ -90,6 +114,8 @@ impl Size {
             Err(Limit::Text)
         } else if self.depth > MAX_DEPTH {
             Err(Limit::Depth)
+        } else if self.pattern_states > MAX_PATTERN_STATES {
+            Err(Limit::Patterns)
         } else {
             Ok(())
         }
@@ -100,6 +126,7 @@ impl AddAssign for Size {
     fn add_assign(&mut self, other: Self) {
         self.nodes = self.nodes.saturating_add(other.nodes);
         self.bytes = self.bytes.saturating_add(other.bytes);
+        self.pattern_states = self.pattern_states.saturating_add(other.pattern_states);
         self.depth = self.depth.max(other.depth);
     }
 }

@@ -6,8 +6,10 @@ mod import_forms;
 mod import_mends;
 mod import_structure;
 mod init;
+mod limits;
 mod release;
 mod schema;
+mod steering;
 mod validate;
 
 use std::{fs, process::Command};

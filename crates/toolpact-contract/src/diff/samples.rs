@@ -18,6 +18,11 @@ const MAX_HINTS: usize = 60;
 const MAX_VALUES_OF_A_PART: usize = 16;
 /// Texts and lists are made no longer than this.
 pub(super) const MAX_LENGTH: usize = 100_000;
+/// Samples share their parts, so one can stand for far more than it took to make.
+const MAX_WEIGHT: usize = 2 * MAX_LENGTH;
+/// What a value weighs beside its text.
+const NODE_WEIGHT: usize = 16;
+const WEIGHT_OF_A_TRY: usize = 256;
 
 pub(super) struct Samples<'a> {
     pub(super) old: &'a Tool,
@@ -78,7 +83,16 @@ impl<'a> Samples<'a> {
 
     pub(super) fn fits(&mut self, id: ShapeId, value: &Json) -> bool {
         self.tries += 1;
-        self.tries < MAX_TRIES && side(self.old).reading(id, value, self.old.strict).is_some()
+        self.affords(value)
+            && self.tries < MAX_TRIES
+            && side(self.old).reading(id, value, self.old.strict).is_some()
+    }
+
+    /// Whether `value` is light enough to work with. A heavy one counts as many tries.
+    fn affords(&mut self, value: &Json) -> bool {
+        let weight = weight(value);
+        self.tries += weight.unwrap_or(MAX_WEIGHT) / WEIGHT_OF_A_TRY;
+        weight.is_some()
     }
 
     /// The simplest value found.
@@ -114,11 +128,12 @@ impl<'a> Samples<'a> {
             .collect::<Vec<_>>()
         {
             let id = form.edge.shape;
-            values.extend(match &old.shape(id).kind {
+            let made = match &old.shape(id).kind {
                 Kind::Object(_) => self.objects(id, effort),
                 Kind::List(_) | Kind::Tuple(_) => self.lists(id, effort),
                 _ => scalars(old, id),
-            });
+            };
+            values.extend(made.into_iter().filter(|value| self.affords(value)));
         }
         values.extend(
             self.hints
@@ -234,8 +249,23 @@ impl<'a> Samples<'a> {
             false => Vec::new(),
         };
         distinct.truncate(count);
-        vec![equal.into(), distinct.into()]
+        let lists = [equal, distinct].map(Json::from);
+        lists
+            .into_iter()
+            .filter(|list| self.affords(list))
+            .collect()
     }
+}
+
+/// `None` past the limit.
+fn weight(value: &Json) -> Option<usize> {
+    fn left_after(budget: usize, value: &Json) -> Option<usize> {
+        let budget = budget.checked_sub(NODE_WEIGHT + value.as_str().map_or(0, str::len))?;
+        let members = value.as_object().into_iter().flat_map(Map::values);
+        let items = value.as_array().into_iter().flatten();
+        members.chain(items).try_fold(budget, left_after)
+    }
+    Some(MAX_WEIGHT - left_after(MAX_WEIGHT, value)?)
 }
 
 fn scalars(side: Side<'_>, id: ShapeId) -> Vec<Json> {

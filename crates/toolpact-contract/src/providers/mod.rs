@@ -35,6 +35,7 @@ use self::{
 use crate::{
     diagnostic::Diagnostic,
     keywords::rewrite,
+    limits::{Limit, MAX_NODES, Size},
     model::{Contract, Tool},
 };
 
@@ -113,9 +114,20 @@ fn findings(
 ) -> impl Iterator<Item = (Provider, Diagnostic)> {
     let rules = rules(provider);
     let (mut found, mut costs) = (Vec::new(), Vec::new());
+    let mut nodes = 0;
     for tool in &contract.tools {
         let rewritten = arguments(tool, provider);
         found.extend(rewritten.findings);
+        nodes += Size::of(&rewritten.schema).nodes;
+        if nodes > MAX_NODES {
+            let message =
+                "would be sent schemas that together pass the limit of 1,000,000 nodes".into();
+            found.push(Diagnostic {
+                message,
+                ..Limit::Nodes.diagnostic(tool.name_span.clone())
+            });
+            break;
+        }
         if tool.strict && rules.has_strict_budgets {
             costs.push((tool, checks::cost(&rewritten.schema)));
         }

@@ -220,6 +220,7 @@ impl<'n> Library<'n> {
             .filter(|_| !has_errors && report.errors == errors_before);
         intent::check(&checked, faultless, report);
         let compiled = compiled?;
+        self.spend(Size::of_patterns(&compiled), entry, report)?;
         checked.values(&compiled, report);
         let is_sound = !has_errors && report.errors == errors_before;
         is_sound.then(|| Document {

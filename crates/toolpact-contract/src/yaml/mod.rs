@@ -3,6 +3,7 @@
 mod locate;
 mod node;
 mod parse;
+mod probe;
 mod tidy;
 mod write;
 

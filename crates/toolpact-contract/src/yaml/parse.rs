@@ -3,9 +3,12 @@
 use std::{collections::HashMap, fmt};
 
 use serde::de::{self, DeserializeSeed, Deserializer, VariantAccess, Visitor};
-use toolpact::__private::{Json, MAX_DEPTH, shortened};
+use toolpact::__private::{Json, shortened};
 
-use super::node::{Entry, Node, Value};
+use super::{
+    node::{Entry, Node, Value},
+    probe::suspect_starts,
+};
 use crate::{
     diagnostic::Diagnostic,
     limits::{Limit, Size, path_cost},
@@ -15,10 +18,15 @@ use crate::{
 /// Builds the nodes as written: repeated keys and merge keys are still there, and only keys have
 /// their places.
 pub(super) fn parse(text: &str) -> Result<Node, Vec<Diagnostic>> {
-    // libyaml takes quadratic time over nested brackets, so a deep start is tried by itself.
-    if let Some(start) = deeply_bracketed_start(text) {
+    let says = |error: &serde_yaml::Error, words| error.to_string().contains(words);
+    for start in suspect_starts(text) {
         let mut builder = Builder::new(start);
-        if let (Err(error), Some(Limit::Depth)) = (builder.run(), builder.passed) {
+        // Any other error may come from the cut.
+        if let Err(error) = builder.run()
+            && (builder.passed.is_some()
+                || says(&error, KEY_EXPECTED)
+                || says(&error, TWO_DOCUMENTS))
+        {
             return Err(vec![builder.explain(&error)]);
         }
     }
@@ -45,19 +53,6 @@ pub(crate) fn plain_scalar(text: &str) -> Json {
         .filter(|value| value.as_str().is_none())
         .cloned()
         .unwrap_or_else(|| text.into())
-}
-
-fn deeply_bracketed_start(text: &str) -> Option<&str> {
-    let mut open = 0_usize;
-    let end = text.bytes().position(|byte| {
-        match byte {
-            b'[' | b'{' => open += 1,
-            b']' | b'}' => open = open.saturating_sub(1),
-            _ => {}
-        }
-        open > 16 * MAX_DEPTH
-    })?;
-    Some(&text[..end])
 }
 
 /// serde_yaml gives an alias the wrong value once an anchor's name has been used twice, and never
@@ -202,7 +197,7 @@ impl<'t> Builder<'t> {
                 message: message.into(),
                 ..Limit::Nodes.diagnostic(self.last_key.clone())
             }
-        } else if message.contains("more than one document") {
+        } else if message.contains(TWO_DOCUMENTS) {
             let mut markers = self.text.match_indices("\n---").map(|(at, _)| at + 1);
             let at = markers
                 .find(|at| *at > self.last_key.start)
@@ -370,6 +365,7 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
 }
 
 const KEY_EXPECTED: &str = "text as a key";
+const TWO_DOCUMENTS: &str = "more than one document";
 
 /// Reads any scalar as the text that was written, and gives its [`place`] if it is on one line.
 pub(super) struct Written<'t>(pub(super) &'t str);

@@ -38,6 +38,8 @@ pub(super) struct Reader<'s> {
     /// Without these two, nested unions take exponential time.
     pub(super) choices: HashMap<(ShapeId, Identity), Outcome<'s, (usize, Reading)>>,
     unquoted: HashMap<Identity, Option<Json>>,
+    /// Without this, each item of a long list is compared with every value of its enum.
+    spellings: HashMap<ShapeId, Spellings<'s>>,
     /// Asks whether a repair made a value fit two alternatives of a `oneOf`.
     pub(super) referee: Option<Box<Self>>,
     pub(super) is_referee: bool,
@@ -58,6 +60,7 @@ impl<'s> Reader<'s> {
             validator: Validator::new(schema.nodes()),
             choices: HashMap::new(),
             unquoted: HashMap::new(),
+            spellings: HashMap::new(),
             referee: None,
             is_referee: false,
         }
@@ -134,7 +137,8 @@ impl<'s> Reader<'s> {
             }
             (Kind::Choice(values), Json::String(text)) if !values.contains(&**text) => {
                 parts.effort = Effort::ChangedCase;
-                let Some(intended) = in_other_case(values, text) else {
+                let known = (self.spellings.entry(id)).or_insert_with(|| spellings(values));
+                let Some(&Some(intended)) = known.get(&String::from_iter(lowered(text))) else {
                     return Err(unexpected(schema, id, value));
                 };
                 intended.into()
@@ -268,17 +272,22 @@ fn unexpected<'s>(schema: &'s Schema, id: ShapeId, value: &Json) -> Faults<'s> {
     Faults::one(problem, value)
 }
 
-pub(super) fn same_letters(left: &str, right: &str) -> bool {
-    left.chars()
-        .flat_map(char::to_lowercase)
-        .eq(right.chars().flat_map(char::to_lowercase))
+fn lowered(text: &str) -> impl Iterator<Item = char> {
+    text.chars().flat_map(char::to_lowercase)
 }
 
-/// The one value that `text` spells in another letter case.
-fn in_other_case<'a>(values: &'a IndexSet<String>, text: &str) -> Option<&'a str> {
-    let mut alike = values.iter().filter(|value| same_letters(value, text));
-    alike
-        .next()
-        .filter(|_| alike.next().is_none())
-        .map(String::as_str)
+pub(super) fn same_letters(left: &str, right: &str) -> bool {
+    lowered(left).eq(lowered(right))
+}
+
+/// An enum's values by their lower case. `None` where several share it.
+type Spellings<'s> = HashMap<String, Option<&'s str>>;
+
+fn spellings(values: &IndexSet<String>) -> Spellings<'_> {
+    let mut spellings = Spellings::new();
+    for value in values {
+        let entry = spellings.entry(lowered(value).collect());
+        entry.and_modify(|one| *one = None).or_insert(Some(value));
+    }
+    spellings
 }

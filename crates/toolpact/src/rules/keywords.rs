@@ -189,6 +189,9 @@ impl Compiler<'_> {
                     max,
                 }
             }
+            "minContains" | "maxContains" if sibling("contains").is_none() => {
+                return keyword.count().map(|_| Vec::new());
+            }
             "pattern" => {
                 let source = keyword.text("\"^[a-z]+$\"")?;
                 Rule::Limit(Limit::Pattern(keyword.pattern(source, self)?))

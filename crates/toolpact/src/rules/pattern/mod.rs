@@ -16,6 +16,12 @@ use automaton::Automaton;
 const MAX_DFA_BYTES: usize = 256 * 1024;
 const MAX_STATES_FOR_DFA: usize = 2_000;
 
+/// A class such as `\p{L}` takes kilobytes to parse, before any state is counted.
+const MAX_SOURCE_BYTES: usize = 64 * 1024;
+
+/// Each one is a scan of the whole text, and a table as long.
+const MAX_LOOK_AROUNDS: usize = 32;
+
 /// A compiled regular expression.
 #[derive(Debug)]
 pub struct Pattern {
@@ -29,12 +35,20 @@ pub struct Pattern {
 impl Pattern {
     /// The error says what is wrong with `source`.
     pub fn new(source: &str) -> Result<Self, String> {
+        if source.len() > MAX_SOURCE_BYTES {
+            return Err("it is longer than the limit of 64 KiB".into());
+        }
         let translated = translate::translate(source)?;
         let hir = regex_syntax::parse(&translated).map_err(|error| match error {
             regex_syntax::Error::Parse(error) => error.kind().to_string(),
             regex_syntax::Error::Translate(error) => error.kind().to_string(),
             other => other.to_string(),
         })?;
+        if hir.properties().explicit_captures_len() > MAX_LOOK_AROUNDS {
+            return Err(format!(
+                "it passes the limit of {MAX_LOOK_AROUNDS} look-arounds"
+            ));
+        }
         let automaton = Automaton::new(&hir)
             .ok_or("its repetitions expand past the limit of 100,000 states")?;
         Ok(Self {
@@ -69,7 +83,8 @@ impl Pattern {
         self.dfa.get_or_init(|| self.build_dfa()).as_ref()
     }
 
-    pub(super) fn size(&self) -> usize {
+    /// The number of its states.
+    pub fn size(&self) -> usize {
         self.automaton.size()
     }
 
