@@ -1,0 +1,86 @@
+//! Fills `corpus/` with first inputs, made of the tests' own contracts, schemas and streams.
+#![expect(dead_code, reason = "the tests' modules hold more than seeds need")]
+
+#[path = "../../crates/toolpact/tests/wire/chunks.rs"]
+mod chunks;
+#[path = "../../crates/toolpact/tests/reading/random_schemas.rs"]
+mod random_schemas;
+#[path = "../../crates/toolpact/tests/reading/random_values.rs"]
+mod random_values;
+#[path = "../../crates/toolpact/tests/wire/script.rs"]
+mod script;
+
+use std::{fs, io, path::Path};
+
+use fastrand::Rng;
+use serde_json::json;
+use toolpact::Provider;
+
+const FUZZ: &str = env!("CARGO_MANIFEST_DIR");
+
+fn main() -> io::Result<()> {
+    let rng = &mut Rng::with_seed(0);
+    save("contract", contracts(rng)?)?;
+    save("arguments", (0..400).map(|at| call(rng, at % 2 == 0)))?;
+    save("streams", streams(rng))
+}
+
+fn save(target: &str, seeds: impl IntoIterator<Item = String>) -> io::Result<()> {
+    let folder = Path::new(FUZZ).join("corpus").join(target);
+    fs::create_dir_all(&folder)?;
+    let mut seeds = seeds.into_iter().enumerate();
+    seeds.try_for_each(|(at, seed)| fs::write(folder.join(format!("seed-{at}")), seed))
+}
+
+fn contracts(rng: &mut Rng) -> io::Result<Vec<String>> {
+    let mut seeds = Vec::new();
+    for folder in [
+        "../crates/toolpact-contract/tests/diagnostics",
+        "../tests/generator/contracts",
+        "../tests/generator/diagnostics",
+    ] {
+        for entry in fs::read_dir(Path::new(FUZZ).join(folder))? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|ending| ending == "yaml") {
+                seeds.push(fs::read_to_string(path)?);
+            }
+        }
+    }
+    // Each of these is both a contract and a tool list.
+    let providers: Vec<_> = Provider::ALL.iter().map(|one| one.as_str()).collect();
+    for _ in 0..100 {
+        let mut parameters = json!({"type": "object"});
+        let mut schema = random_schemas::schema(rng, true);
+        if let Some(definitions) = schema.as_object_mut().and_then(|map| map.remove("$defs")) {
+            parameters["$defs"] = definitions;
+        }
+        parameters["properties"] = json!({"x": schema});
+        let contract = json!({
+            "providers": [rng.choice(&providers)],
+            "lints": {"missing-description": "allow"},
+            "tools": [{"name": "t", "description": "T.", "strict": rng.bool(), "parameters": parameters}],
+        });
+        seeds.push(contract.to_string());
+    }
+    Ok(seeds)
+}
+
+fn call(rng: &mut Rng, slips: bool) -> String {
+    let schema = random_schemas::schema(rng, true);
+    let value = random_values::near(rng, &schema, &schema);
+    format!("{schema}\n{}", random_values::written(rng, &value, slips))
+}
+
+fn streams(rng: &mut Rng) -> Vec<String> {
+    let (mut seeds, calls) = (Vec::new(), script::two_calls());
+    for &provider in Provider::ALL {
+        for count in [1, 1, 1, if provider == Provider::Mcp { 1 } else { 2 }] {
+            let calls = &calls[..count];
+            let chunks = chunks::chunks(provider, calls, rng);
+            let lines: Vec<_> = chunks.iter().map(ToString::to_string).collect();
+            seeds.push(format!("{provider}\n{}", lines.join("\n")));
+            seeds.push(format!("{provider}\n{}", script::whole(provider, calls)));
+        }
+    }
+    seeds
+}

@@ -1,0 +1,49 @@
+//! A schema on the first line, then a call: the direct reader must agree with the thorough one.
+#![no_main]
+
+#[path = "../../crates/toolpact/tests/reading/recorder.rs"]
+mod recorder;
+
+use libfuzzer_sys::fuzz_target;
+use recorder::{Recorder, directly};
+use toolpact::__private::{Json, Schema, is_unprintable};
+
+fuzz_target!(|input: &str| {
+    let Some((document, call)) = input.split_once('\n') else {
+        return;
+    };
+    let schema = Json::parse(document).ok();
+    let schema = schema.and_then(|document| Schema::compile(&document).ok());
+    if let Some(schema) = schema.filter(|schema| schema.check_defaults().is_empty()) {
+        compare(&schema, call, true);
+        compare(&schema, call, false);
+    }
+});
+
+fn compare(schema: &Schema, call: &str, strict: bool) {
+    let direct = directly(schema, call);
+    let Ok(sent) = Json::parse(call) else {
+        assert_eq!(direct, None, "only the direct reader takes this for JSON");
+        return;
+    };
+    let accepted = match schema.read_value(&sent, strict) {
+        Ok(accepted) => accepted,
+        Err(refusal) => {
+            assert_eq!(direct, None, "{refusal}");
+            let shown = refusal.to_string().replace('\n', " ");
+            assert!(!shown.contains(is_unprintable), "{shown:?}");
+            assert!(!shown.contains("does not fit the tool's types"));
+            return;
+        }
+    };
+    let mut recorder = Recorder::new(schema, schema.root());
+    let repairs = schema.fill_thoroughly(schema.root().shape, &sent, strict, &mut recorder);
+    assert_eq!(repairs.as_ref(), Ok(&accepted.repairs));
+    let thorough = recorder.record().expect("a value");
+    assert_eq!(thorough.value, accepted.arguments);
+    // The direct reader may always give up, but it must not answer otherwise.
+    if let Some(direct) = direct {
+        assert_eq!(direct, thorough);
+        assert_eq!(accepted.repairs, []);
+    }
+}

@@ -1,0 +1,48 @@
+//! Any text, as a contract and as a tool list to import: diagnostics or generated code, never a panic.
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use toolpact::__private::{Json, is_unprintable};
+use toolpact_build::__private::{check, generate};
+use toolpact_contract::{Diagnostic, Source, diff, import::import, load};
+
+fuzz_target!(|text: &str| {
+    read(text);
+    if let Ok(imported) = import(text, &check) {
+        assert!(read(&imported.yaml), "the import has errors");
+    }
+});
+
+/// Whether the text is a contract that generates.
+fn read(text: &str) -> bool {
+    let source = Source::new("tools.yaml", text);
+    let checked = load(&source);
+    assert_printable(&checked.diagnostics, &source);
+    let Some(contract) = checked.contract else {
+        assert!(checked.diagnostics.iter().any(Diagnostic::is_error));
+        return false;
+    };
+    let changes = diff::compare(&contract, &contract);
+    assert!(changes.is_empty(), "differs from itself: {changes:?}");
+    match generate(&contract, "tools") {
+        Ok(files) => {
+            for (_, json) in files.iter().filter(|(name, _)| name.ends_with(".json")) {
+                Json::parse(json).expect("generated JSON");
+            }
+            true
+        }
+        Err(errors) => {
+            assert_printable(&errors, &source);
+            assert_eq!(errors, check(&contract), "only the build reports these");
+            false
+        }
+    }
+}
+
+fn assert_printable(diagnostics: &[Diagnostic], source: &Source) {
+    for diagnostic in diagnostics {
+        let shown = diagnostic.render(source, false);
+        let steers = |character| is_unprintable(character) && !"\n\t".contains(character);
+        assert!(!shown.contains(steers), "{shown:?}");
+    }
+}
