@@ -54,21 +54,21 @@ fn patterns_that_would_fill_the_memory_are_refused() {
 }
 
 #[test]
-fn what_is_allowed_in_one_tool_is_not_allowed_in_a_thousand() {
+fn what_is_allowed_in_one_tool_is_not_allowed_in_a_hundred() {
     let level = |at: usize| json!({"$ref": format!("#/$defs/T{at}")});
     let pair = |at| json!({"type": "object", "properties": {"a": level(at), "b": level(at)}});
-    let levels = (0..13).map(|at| (format!("T{}", at + 1), pair(at)));
-    let levels = levels.chain([("T0".to_owned(), json!({"type": "string"}))]);
+    let levels = (0..6).map(|at| (format!("T{}", at + 1), pair(at)));
+    let levels = levels.chain([("T0".to_owned(), json!({"enum": Vec::from_iter(0..1000)}))]);
     let pattern = json!({"type": "string", "pattern": "a{90000}"});
     for (one, limit) in [
         (contract(pattern, Map::new()), "limit of 5,000,000 states"),
         (
-            contract(level(13), levels.collect()),
-            "limit of 1,000,000 nodes",
+            contract(level(6), levels.collect()),
+            "together pass the limit of 1,000,000 nodes",
         ),
     ] {
         let mut all: Value = serde_json::from_str(&one).unwrap();
-        let tools = (0..1000).map(|at| {
+        let tools = (0..100).map(|at| {
             let mut tool = all["tools"][0].clone();
             tool["name"] = format!("t{at}").into();
             tool

@@ -21,8 +21,9 @@ pub(super) const MAX_LENGTH: usize = 100_000;
 /// Samples share their parts, so one can stand for far more than it took to make.
 const MAX_WEIGHT: usize = 2 * MAX_LENGTH;
 /// What a value weighs beside its text.
-const NODE_WEIGHT: usize = 16;
-const WEIGHT_OF_A_TRY: usize = 256;
+const NODE_WEIGHT: usize = 64;
+/// Past an ordinary weight, every two nodes cost a try.
+const ORDINARY_WEIGHT: usize = 64 * NODE_WEIGHT;
 
 pub(super) struct Samples<'a> {
     pub(super) old: &'a Tool,
@@ -83,16 +84,15 @@ impl<'a> Samples<'a> {
 
     pub(super) fn fits(&mut self, id: ShapeId, value: &Json) -> bool {
         self.tries += 1;
-        self.affords(value)
-            && self.tries < MAX_TRIES
-            && side(self.old).reading(id, value, self.old.strict).is_some()
+        self.affords(value) && side(self.old).reading(id, value, self.old.strict).is_some()
     }
 
     /// Whether `value` is light enough to work with. A heavy one counts as many tries.
     fn affords(&mut self, value: &Json) -> bool {
         let weight = weight(value);
-        self.tries += weight.unwrap_or(MAX_WEIGHT) / WEIGHT_OF_A_TRY;
-        weight.is_some()
+        let excess = weight.unwrap_or(MAX_WEIGHT).saturating_sub(ORDINARY_WEIGHT);
+        self.tries += excess / (2 * NODE_WEIGHT);
+        weight.is_some() && self.tries < MAX_TRIES
     }
 
     /// The simplest value found.
