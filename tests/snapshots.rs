@@ -5,6 +5,6 @@ toolpact::snapshot_tools!();
 #[test]
 fn generated_rust() {
     insta::with_settings!({snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true}, {
-        insta::assert_snapshot!("generated_rust", include_str!(concat!(env!("OUT_DIR"), "/tools.rs")));
+        insta::assert_snapshot!("generated_rust", include_str!(concat!(env!("OUT_DIR"), "/tools.items.rs")));
     });
 }

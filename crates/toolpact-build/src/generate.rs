@@ -12,6 +12,7 @@ pub fn check(contract: &Contract) -> Vec<Diagnostic> {
 /// Each file's name and text. `stem` is what `include_tools!` is given.
 pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>, Vec<Diagnostic>> {
     let layout = lay_out(contract)?;
+    let items_file = format!("{stem}.items.rs");
     let manifest_file = format!("{stem}.manifest.json");
     let our_fault = |reason| {
         let error = Diagnostic::error(
@@ -25,7 +26,11 @@ pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>
     Ok(vec![
         (
             format!("{stem}.rs"),
-            emit::tools(contract, &layout, &manifest_file).map_err(our_fault)?,
+            emit::module(&items_file).map_err(our_fault)?,
+        ),
+        (
+            items_file,
+            emit::items(contract, &layout, &manifest_file).map_err(our_fault)?,
         ),
         (
             format!("{stem}.mock.rs"),

@@ -99,8 +99,6 @@ pub(super) fn handler(contract: &Contract, layout: &Layout) -> TokenStream {
     let methods = handled(contract, layout).map(|(tool, names)| method(layout, tool, names));
     let tools = contract.tools.iter().zip(&layout.tools);
     let predicates = tools.filter_map(|(tool, names)| predicate(layout, tool, names));
-    let run_arms = handled(contract, layout).map(|(tool, names)| run_arm(tool, names));
-    let predicate_arms = layout.tools.iter().filter_map(predicate_arm);
     let doc = docs(
         contract
             .description
@@ -115,7 +113,13 @@ pub(super) fn handler(contract: &Contract, layout: &Layout) -> TokenStream {
             #(#methods)*
             #(#predicates)*
         }
+    }
+}
 
+pub(super) fn dispatch(contract: &Contract, layout: &Layout) -> TokenStream {
+    let run_arms = handled(contract, layout).map(|(tool, names)| run_arm(tool, names));
+    let predicate_arms = layout.tools.iter().filter_map(predicate_arm);
+    quote! {
         /// A handler as a toolset: `Registry::new().with(Tools(handler))`.
         #[derive(Clone, Debug)]
         pub struct Tools<H>(pub H);

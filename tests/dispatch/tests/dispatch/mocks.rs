@@ -45,5 +45,5 @@ async fn a_method_can_be_called_without_a_registry() {
 #[test]
 fn a_normal_build_compiles_no_mock() {
     assert!(include_str!(concat!(env!("OUT_DIR"), "/tools.mock.rs")).contains("Mock"));
-    assert!(!include_str!(concat!(env!("OUT_DIR"), "/tools.rs")).contains("Mock"));
+    assert!(!include_str!(concat!(env!("OUT_DIR"), "/tools.items.rs")).contains("Mock"));
 }

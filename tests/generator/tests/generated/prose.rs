@@ -4,7 +4,7 @@ use generator_tests::prose::*;
 use serde_json::json;
 use toolpact::Provider;
 
-use crate::support::{contract, parsed, rust};
+use crate::support::{contract, generated, parsed, rust};
 
 const CONTRACT: &str = include_str!("../../contracts/prose.yaml");
 
@@ -43,4 +43,17 @@ fn the_source_holds_no_control_or_direction_character() {
     // Joiners and soft hyphens belong to ordinary writing, and stay in comments.
     let rest = rust(CONTRACT).replace(['\u{200b}', '\u{ad}'], "");
     assert_eq!(rest.replace(is_plain, ""), "");
+}
+
+/// rustc keeps its work on code that has not moved.
+#[test]
+fn a_longer_description_of_a_tool_moves_no_other_code() {
+    let [short, long] = [r#""Pings.""#, r#""Pings a host.\nWaits for it.""#].map(|text| {
+        format!("tools: [{{name: ping, description: {text}, args: {{host: {{type: string, description: Its name.}}}}}}]")
+    });
+    assert_eq!(generated(&short, "tools.rs"), generated(&long, "tools.rs"));
+    let (short, long) = (rust(&short), rust(&long));
+    let (before, handler) = short.split_once("pub trait Handler").unwrap();
+    assert!(long.starts_with(before) && long.contains("Waits for it."));
+    assert!(!handler.contains("!(") && !handler.contains("#[derive"));
 }

@@ -41,7 +41,13 @@ pub fn contract(text: &str) -> Contract {
         .unwrap_or_else(|| panic!("{:?}", checked.diagnostics))
 }
 
-/// What `include_tools!` would include.
+/// The generated file of this name.
+pub fn generated(text: &str, name: &str) -> String {
+    let mut files = generate(&contract(text), "tools").unwrap().into_iter();
+    files.find(|(file, _)| file == name).unwrap().1
+}
+
+/// The items that `include_tools!` would include.
 pub fn rust(text: &str) -> String {
-    generate(&contract(text), "tools").unwrap().remove(0).1
+    generated(text, "tools.items.rs")
 }

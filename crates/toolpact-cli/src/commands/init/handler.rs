@@ -46,11 +46,7 @@ pub fn module(tools: &str, methods: &str) -> String {
 /// A method for each one of the generated `Handler`. Tools fail, and approval is always asked.
 pub fn unwritten_methods(generated: &str) -> String {
     let file = syn::parse_file(generated).expect("the generator prints Rust");
-    let modules = file.items.into_iter().filter_map(|item| match item {
-        Item::Mod(module) => Some(module.content?.1),
-        _ => None,
-    });
-    let members = modules.flatten().flat_map(|item| match item {
+    let members = file.items.into_iter().flat_map(|item| match item {
         Item::Trait(handler) if handler.ident == "Handler" => handler.items,
         _ => Vec::new(),
     });

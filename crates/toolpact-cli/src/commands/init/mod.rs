@@ -150,7 +150,7 @@ fn add_handler(
     );
     let methods = match source.text.lines().eq(STARTER.lines()) {
         true => handler::STARTER_METHODS.to_owned(),
-        false => handler::unwritten_methods(generated.file("tools.rs")),
+        false => handler::unwritten_methods(generated.file("tools.items.rs")),
     };
     plan.create(folder.join(format!("{tools}.rs")), TOOLS_MODULE);
     plan.create(
