@@ -13,7 +13,7 @@ PARTS = ("cold", "rebuild", "generation", "check")
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 SCRATCH = TARGET.resolve() / "build-benchmark"
 FEW, MANY = 100, 1000
-ROUNDS = 7
+ROUNDS = 5
 
 
 def compare(what: str, ours: Cost, theirs: Cost) -> None:
