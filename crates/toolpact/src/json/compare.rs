@@ -8,7 +8,7 @@ use std::{
 use super::Json;
 
 /// Orders two numbers exactly, also where an `f64` cannot hold the integer.
-#[inline]
+#[inline(always)]
 pub(crate) fn compare_numbers(left: &Json, right: &Json) -> Option<Ordering> {
     match (left, right) {
         (Json::Integer(left), Json::Integer(right)) => Some(left.cmp(right)),

@@ -10,7 +10,6 @@ use serde_json::Value;
 
 pub(crate) use compare::compare_numbers;
 pub use parse::{MAX_DEPTH, ParseError};
-pub(crate) use parse::{Parser, RepeatedKey, numbers_are_maps};
 
 /// An object's members, in written order.
 pub type Map = indexmap::IndexMap<String, Json>;

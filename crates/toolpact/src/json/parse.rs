@@ -16,7 +16,7 @@ const MAX_DOCUMENT_DEPTH: usize = 128;
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
 /// That feature keeps a number as its text, and only then does it need dropping.
-pub(crate) const fn numbers_are_maps() -> bool {
+const fn numbers_are_maps() -> bool {
     std::mem::needs_drop::<serde_json::Number>()
 }
 
@@ -66,7 +66,7 @@ impl<'de> Deserialize<'de> for Json {
 
 /// The pointer of a repeated key, which grows as the error travels outwards.
 #[derive(Default)]
-pub(crate) struct RepeatedKey(RefCell<Option<String>>);
+struct RepeatedKey(RefCell<Option<String>>);
 
 impl RepeatedKey {
     fn inside(&self, step: &str) {
@@ -77,13 +77,13 @@ impl RepeatedKey {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Parser<'a> {
+struct Parser<'a> {
     levels: usize,
     repeated: &'a RepeatedKey,
 }
 
 impl<'a> Parser<'a> {
-    pub(crate) fn new(levels: usize, repeated: &'a RepeatedKey) -> Self {
+    fn new(levels: usize, repeated: &'a RepeatedKey) -> Self {
         Self { levels, repeated }
     }
 
@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads an object whose first key has been taken already.
-    pub(crate) fn members<'de, A: MapAccess<'de>>(
+    fn members<'de, A: MapAccess<'de>>(
         self,
         mut next_key: Option<String>,
         mut access: A,

@@ -66,7 +66,7 @@ impl Limit {
             }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn allows_number(&self, number: &Json) -> bool {
         let order = |bound| compare_numbers(number, bound);
         match self {
@@ -79,7 +79,7 @@ impl Limit {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn allows_text(&self, text: &str) -> bool {
         // A character has one to four bytes, which mostly settles it without counting.
         match self {

@@ -1,15 +1,15 @@
 //! The fast way of reading: one pass from text to Rust types, for a call that needs no repair.
 //!
 //! It only ever gives up. The thorough reader then starts again, and repairs or explains. A value
-//! whose rules need all of it at once (`uniqueItems`, `not`, an ambiguous union) is parsed apart
+//! whose rules need all of it at once (`contains`, `not`, an ambiguous union) is parsed apart
 //! and handed to that reader, and the pass goes on.
 
+mod cursor;
+mod distinct;
 mod parts;
 
-use std::fmt;
-
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-
+use cursor::Cursor;
+use distinct::{Distinct, has_fingerprint};
 use parts::{StreamedItems, StreamedMembers};
 
 use super::{
@@ -18,50 +18,32 @@ use super::{
     thorough::{Effort, Reader},
 };
 use crate::{
-    json::{Json, MAX_DEPTH, Parser, RepeatedKey},
-    rules::Types,
+    json::Json,
+    rules::{Limit, Rule, Types},
     schema::Schema,
-    shape::{Field, Kind, Shape, ShapeId, Union},
+    shape::{Kind, Shape, ShapeId, Union},
 };
 
 pub(super) fn read(schema: &Schema, id: ShapeId, text: &str, slot: &mut dyn Slot) -> Option<()> {
-    let mut deserializer = serde_json::Deserializer::from_str(text);
-    let place = Place {
-        schema,
-        id,
-        levels: MAX_DEPTH,
-    };
-    let mut seed = Seed {
-        place,
-        slot,
-        field: None,
-    };
-    seed.deserialize(&mut deserializer).ok()?;
-    deserializer.end().ok()
+    let mut cursor = Cursor::new(text);
+    Place { schema, id }.value(&mut cursor, slot)?;
+    cursor.peek().is_none().then_some(())
 }
 
-/// A shape, and how many levels may still open below it.
+/// The shape that a value is read as.
 #[derive(Clone, Copy)]
 struct Place<'s> {
     schema: &'s Schema,
     id: ShapeId,
-    levels: usize,
 }
 
-/// Reads one value into its slot. It yields `false` for a null that stands for "absent".
-struct Seed<'s, 'a> {
-    place: Place<'s>,
-    slot: &'a mut dyn Slot,
-    field: Option<&'s Field>,
-}
-
-#[inline]
-fn filled<E: de::Error>(outcome: Option<()>) -> Result<bool, E> {
-    #[cold]
-    fn give_up<E: de::Error>() -> E {
-        E::custom("")
+/// `Iterator::all` is not inlined here, and the call costs more than most limits.
+#[inline(always)]
+fn within_limits(shape: &Shape, allows: impl Fn(&Limit) -> bool) -> Option<()> {
+    for limit in &shape.limits {
+        allows(limit).then_some(())?;
     }
-    outcome.map(|()| true).ok_or_else(give_up)
+    Some(())
 }
 
 impl<'s> Place<'s> {
@@ -75,17 +57,47 @@ impl<'s> Place<'s> {
         Self { id, ..self }
     }
 
-    /// The shape for a value that is not null, if its rules can be checked in passing.
+    /// The shape for a value that is not null.
+    #[inline]
+    fn not_null(self) -> &'s Shape {
+        let shape = self.shape();
+        match shape.kind {
+            Kind::Nullable(inner) => self.schema.shape(inner),
+            _ => shape,
+        }
+    }
+
+    /// That shape, if its rules can be checked in passing.
     #[inline]
     fn streamed(self) -> Option<&'s Shape> {
-        let shape = match self.shape() {
-            Shape {
-                kind: Kind::Nullable(inner),
-                ..
-            } => self.schema.shape(*inner),
-            shape => shape,
-        };
-        shape.rules.is_empty().then_some(shape)
+        Some(self.not_null()).filter(|shape| shape.rules.is_empty())
+    }
+
+    /// Reads the next value into its slot.
+    #[inline(always)]
+    fn value(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
+        match cursor.peek()? {
+            b'"' => self.text(&cursor.string()?, slot),
+            b'{' => self.object(cursor, slot),
+            b'[' => self.array(cursor, slot),
+            _ => self.unquoted(cursor, slot),
+        }
+    }
+
+    fn unquoted(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
+        if let Some(value) = cursor.digits() {
+            self.scalar(&Json::Integer(value.into()), slot)
+        } else if cursor.word("true").is_some() {
+            self.scalar(&Json::Bool(true), slot)
+        } else if cursor.word("false").is_some() {
+            self.scalar(&Json::Bool(false), slot)
+        } else if cursor.word("null").is_none() {
+            self.scalar(&cursor.tree()?, slot)
+        } else if let Kind::Nullable(_) = self.shape().kind {
+            slot.fill(Token::Null)
+        } else {
+            self.whole(&Json::Null, slot)
+        }
     }
 
     #[inline(never)]
@@ -96,7 +108,7 @@ impl<'s> Place<'s> {
         reader.deliver(self.id, &reading.value, slot)
     }
 
-    /// Passes the value on to the only variant that takes its type.
+    /// Passes the value on to the only variant that can take it.
     fn variant(
         self,
         union: &Union,
@@ -110,50 +122,50 @@ impl<'s> Place<'s> {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(self, text: &str, slot: &mut dyn Slot) -> Option<()> {
         let Some(shape) = self.streamed() else {
-            return self.whole(&text.into(), slot);
+            return self.other_text(text, slot);
         };
         let token = match &shape.kind {
             Kind::String => Token::Text(text),
             Kind::Choice(values) if values.len() > 16 => Token::Choice(values.get_index_of(text)?),
             Kind::Choice(values) => Token::Choice(values.iter().position(|value| value == text)?),
-            Kind::Union(union)
-                if let Some(index) = self.schema.only_variant_for(union, Types::STRING) =>
-            {
-                return self.variant(union, index, slot, |place, slot| place.text(text, slot));
-            }
-            _ => return self.whole(&text.into(), slot),
+            _ => return self.other_text(text, slot),
         };
-        shape
-            .limits
-            .iter()
-            .all(|limit| limit.allows_text(text))
-            .then_some(())?;
+        within_limits(shape, |limit| limit.allows_text(text))?;
         slot.fill(token)
     }
 
-    /// A number, a boolean or a default.
+    #[inline(never)]
+    fn other_text(self, text: &str, slot: &mut dyn Slot) -> Option<()> {
+        match self.streamed().map(|shape| &shape.kind) {
+            Some(Kind::Union(union))
+                if let Some(index) = self.schema.only_variant_for(union, Types::STRING) =>
+            {
+                self.variant(union, index, slot, |place, slot| place.text(text, slot))
+            }
+            _ => self.whole(&text.into(), slot),
+        }
+    }
+
+    /// A number or a boolean.
     #[inline(always)]
     fn scalar(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
         let Some(shape) = self.streamed() else {
-            return self.whole(value, slot);
+            return self.whole(&value.clone(), slot);
         };
         let token = match (&shape.kind, value) {
             (Kind::Boolean, Json::Bool(value)) => return slot.fill(Token::Bool(*value)),
             (Kind::Integer, _) => Token::Integer(exact_integer(value)?),
             (Kind::Number, _) => Token::Number(exact_float(value)?),
-            _ => return self.whole(value, slot),
+            _ => return self.whole(&value.clone(), slot),
         };
-        shape
-            .limits
-            .iter()
-            .all(|limit| limit.allows_number(value))
-            .then_some(())?;
+        within_limits(shape, |limit| limit.allows_number(value))?;
         slot.fill(token)
     }
 
+    #[inline(never)]
     fn default(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
         match value {
             Json::String(text) => self.text(text, slot),
@@ -164,197 +176,66 @@ impl<'s> Place<'s> {
         }
     }
 
-    fn array<'de, A: SeqAccess<'de>>(self, access: &mut A, slot: &mut dyn Slot) -> Option<()> {
-        let (shape, edges) = match self.streamed().map(|shape| (shape, &shape.kind)) {
-            Some((shape, Kind::List(item))) => (shape, std::slice::from_ref(item)),
-            Some((shape, Kind::Tuple(edges))) => (shape, &edges[..]),
-            Some((_, Kind::Union(union)))
+    fn array(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
+        let shape = self.not_null();
+        let edges = match (&shape.kind, &shape.rules[..]) {
+            (Kind::List(item), []) => std::slice::from_ref(item),
+            (Kind::List(item), [Rule::UniqueItems])
+                if has_fingerprint(&self.at(item.shape).shape().kind) =>
+            {
+                std::slice::from_ref(item)
+            }
+            (Kind::Tuple(edges), []) => &edges[..],
+            (Kind::Union(union), [])
                 if let Some(index) = self.schema.only_variant_for(union, Types::ARRAY) =>
             {
-                return self.variant(union, index, slot, |place, slot| place.array(access, slot));
+                return self.variant(union, index, slot, |place, slot| place.array(cursor, slot));
             }
-            _ => {
-                let repeated = RepeatedKey::default();
-                return self.whole(
-                    &Parser::new(self.levels, &repeated).visit_seq(access).ok()?,
-                    slot,
-                );
-            }
+            _ => return self.whole(&cursor.tree()?, slot),
         };
-        let place = Self {
-            levels: self.levels.checked_sub(1)?,
-            ..self
-        };
-        slot.fill(Token::Items(&mut StreamedItems {
-            place,
+        let mut items = StreamedItems {
+            place: self,
             shape,
             edges,
-            access,
-        }))
-    }
-
-    fn object<'de, A: MapAccess<'de>>(self, access: &mut A, slot: &mut dyn Slot) -> Option<()> {
-        let first_key = match self.streamed().map(|shape| &shape.kind) {
-            Some(Kind::Object(_)) => return self.members(access, None, slot),
-            Some(Kind::Union(union))
-                if let Some(index) = self.schema.only_variant_for(union, Types::OBJECT) =>
-            {
-                return self.variant(union, index, slot, |place, slot| place.object(access, slot));
-            }
-            Some(Kind::Union(union @ Union { tag: Some(tag), .. }))
-                if tag.required && self.all_streamed(union) =>
-            {
-                let first_key = access
-                    .next_key_seed(Key(|key: &str| (key != tag.key).then(|| key.to_owned())))
-                    .ok()?;
-                match first_key {
-                    Some(None) => {
-                        let find = Key(|text: &str| tag.variants.get_key_value(text));
-                        let (text, index) = access.next_value_seed(find).ok()??;
-                        let taken = Some((tag.key.as_str(), text.as_str()));
-                        return self.variant(union, *index, slot, |place, slot| {
-                            place.members(access, taken, slot)
-                        });
-                    }
-                    other => other.flatten(),
-                }
-            }
-            _ => access.next_key().ok()?,
+            cursor,
         };
-        let repeated = RepeatedKey::default();
-        self.whole(
-            &Parser::new(self.levels, &repeated)
-                .members(first_key, access)
-                .ok()?,
-            slot,
-        )
+        match shape.rules.is_empty() {
+            true => slot.fill(Token::Items(&mut items)),
+            false => slot.fill(Token::Items(&mut Distinct(&mut items))),
+        }
     }
 
-    fn all_streamed(self, union: &Union) -> bool {
-        union
-            .variants
-            .iter()
-            .all(|variant| self.at(variant.shape).streamed().is_some())
-    }
-
-    /// `tag` is a member that has been taken from `access` already.
-    #[inline]
-    fn members<'de, A: MapAccess<'de>>(
-        self,
-        access: &mut A,
-        tag: Option<(&str, &str)>,
-        slot: &mut dyn Slot,
-    ) -> Option<()> {
-        let shape = self.streamed()?;
-        let Kind::Object(object) = &shape.kind else {
-            return None;
-        };
-        let place = Self {
-            levels: self.levels.checked_sub(1)?,
-            ..self
-        };
-        slot.fill(Token::Members(&mut StreamedMembers {
-            place,
-            shape,
-            object,
-            tag,
-            access,
-        }))
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for &mut Seed<'_, '_> {
-    type Value = bool;
-
-    #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for &mut Seed<'_, '_> {
-    type Value = bool;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a JSON value")
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<bool, E> {
-        if self
-            .field
-            .is_some_and(|field| self.place.schema.drops_null(field))
+    #[inline(always)]
+    fn object(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
+        if let Some(shape) = self.streamed()
+            && let Kind::Object(object) = &shape.kind
         {
-            return Ok(false);
+            return slot.fill(Token::Members(&mut StreamedMembers {
+                place: self,
+                shape,
+                object,
+                cursor,
+            }));
         }
-        filled(match self.place.shape().kind {
-            Kind::Nullable(_) => self.slot.fill(Token::Null),
-            _ => self.place.whole(&Json::Null, self.slot),
-        })
-    }
-
-    #[inline]
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<bool, E> {
-        filled(self.place.scalar(&Json::Bool(value), self.slot))
-    }
-
-    #[inline]
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<bool, E> {
-        filled(self.place.scalar(&Json::Integer(value.into()), self.slot))
-    }
-
-    #[inline]
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<bool, E> {
-        filled(self.place.scalar(&Json::Integer(value.into()), self.slot))
-    }
-
-    #[inline]
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<bool, E> {
-        filled(self.place.scalar(&Json::Float(value), self.slot))
-    }
-
-    #[inline]
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<bool, E> {
-        filled(self.place.text(text, self.slot))
+        self.other_object(cursor, slot)
     }
 
     #[inline(never)]
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<bool, A::Error> {
-        filled(self.place.array(&mut access, self.slot))
-    }
-
-    #[inline(never)]
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<bool, A::Error> {
-        // Under `arbitrary_precision` a number looks like a map, which only the parser tells apart.
-        if crate::json::numbers_are_maps() {
-            let repeated = RepeatedKey::default();
-            let value = Parser::new(self.place.levels, &repeated).visit_map(access)?;
-            return filled(self.place.whole(&value, self.slot));
+    fn other_object(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
+        if let Some(Kind::Union(union)) = self.streamed().map(|shape| &shape.kind)
+            && let Some(index) = (self.schema.only_variant_for(union, Types::OBJECT))
+                .or_else(|| tagged_variant(union, cursor.clone()))
+        {
+            return self.variant(union, index, slot, |place, slot| place.object(cursor, slot));
         }
-        filled(self.place.object(&mut access, self.slot))
+        self.whole(&cursor.tree()?, slot)
     }
 }
 
-/// Looks at a string without copying it.
-struct Key<F>(F);
-
-impl<'de, T, F: FnOnce(&str) -> T> DeserializeSeed<'de> for Key<F> {
-    type Value = T;
-
-    #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
-        deserializer.deserialize_str(self)
-    }
-}
-
-impl<T, F: FnOnce(&str) -> T> Visitor<'_> for Key<F> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string")
-    }
-
-    #[inline]
-    fn visit_str<E>(self, text: &str) -> Result<T, E> {
-        Ok(self.0(text))
-    }
+/// The variant that the object ahead names, if it starts with its tag.
+fn tagged_variant(union: &Union, mut ahead: Cursor<'_>) -> Option<usize> {
+    let tag = union.tag.as_ref()?;
+    ahead.open()?;
+    (ahead.key()? == tag.key && ahead.peek()? == b'"').then_some(())?;
+    tag.variants.get(&*ahead.string()?).copied()
 }

@@ -6,8 +6,8 @@ mod translate;
 use std::sync::OnceLock;
 
 use regex_automata::{
-    Input,
     dfa::{Automaton as _, StartKind, dense},
+    util::{primitives::StateID, start},
 };
 
 use automaton::Automaton;
@@ -29,7 +29,29 @@ pub struct Pattern {
     translated: String,
     automaton: Automaton,
     /// Built at the first match, so that checking a contract does not pay for it.
-    dfa: OnceLock<Option<dense::DFA<Vec<u32>>>>,
+    dfa: OnceLock<Option<Dfa>>,
+}
+
+#[derive(Debug)]
+struct Dfa {
+    table: dense::DFA<Vec<u32>>,
+    start: StateID,
+}
+
+impl Dfa {
+    /// On text as short as an identifier, setting up the library's search costs more than this walk.
+    #[inline]
+    fn is_match(&self, text: &str) -> bool {
+        let (table, mut state) = (&self.table, self.start);
+        for byte in text.bytes() {
+            state = table.next_state(state, byte);
+            if table.is_special_state(state) {
+                // With no acceleration and no byte to quit at, it is a match or a dead end.
+                return table.is_match_state(state);
+            }
+        }
+        table.is_match_state(table.next_eoi_state(state))
+    }
 }
 
 impl Pattern {
@@ -71,15 +93,19 @@ impl Pattern {
 
     /// Whether it matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
-        let dfa = self.dfa();
-        match dfa.map(|dfa| dfa.try_search_fwd(&Input::new(text).earliest(true))) {
-            Some(Ok(found)) => found.is_some(),
-            _ => self.automaton.is_match(text),
+        match self.built() {
+            Some(dfa) => dfa.is_match(text),
+            None => self.automaton.is_match(text),
         }
     }
 
     /// An unanchored DFA, unless the pattern looks around or is too large for one.
     pub fn dfa(&self) -> Option<&dense::DFA<Vec<u32>>> {
+        self.built().map(|dfa| &dfa.table)
+    }
+
+    #[inline]
+    fn built(&self) -> Option<&Dfa> {
         self.dfa.get_or_init(|| self.build_dfa()).as_ref()
     }
 
@@ -88,19 +114,22 @@ impl Pattern {
         self.automaton.size()
     }
 
-    fn build_dfa(&self) -> Option<dense::DFA<Vec<u32>>> {
-        // A DFA finds `\B` inside a character, and takes quadratic time to search past it.
+    fn build_dfa(&self) -> Option<Dfa> {
+        // A DFA finds `\B` inside a character, where the pattern must not match.
         let splits_characters = self.translated.contains(r"\B");
         if self.has_look_around() || splits_characters || self.size() > MAX_STATES_FOR_DFA {
             return None;
         }
         let config = dense::Config::new()
             .start_kind(StartKind::Unanchored)
+            .accelerate(false)
             .dfa_size_limit(Some(MAX_DFA_BYTES))
             .determinize_size_limit(Some(MAX_DFA_BYTES));
-        dense::Builder::new()
+        let table = dense::Builder::new()
             .configure(config)
             .build(&self.translated)
-            .ok()
+            .ok()?;
+        let start = table.start_state(&start::Config::new()).ok()?;
+        Some(Dfa { table, start })
     }
 }

@@ -1,0 +1,144 @@
+//! Steps through JSON text: punctuation, strings without escapes, and short integers.
+//!
+//! Every other value is left to serde_json. Driving the whole pass through its visitors would
+//! cost a small call half as much again.
+
+use std::borrow::Cow;
+
+use serde::de::DeserializeOwned;
+
+use crate::json::{Json, MAX_DEPTH};
+
+#[derive(Clone)]
+pub(super) struct Cursor<'t> {
+    text: &'t str,
+    at: usize,
+    /// How many arrays and objects may still open.
+    levels: usize,
+}
+
+impl<'t> Cursor<'t> {
+    pub(super) fn new(text: &'t str) -> Self {
+        Self {
+            text,
+            at: 0,
+            levels: MAX_DEPTH,
+        }
+    }
+
+    /// The next byte that is not white space. The methods that take a value start from it.
+    #[inline(always)]
+    pub(super) fn peek(&mut self) -> Option<u8> {
+        loop {
+            let byte = *self.text.as_bytes().get(self.at)?;
+            if byte > b' ' || !matches!(byte, b' ' | b'\n' | b'\t' | b'\r') {
+                return Some(byte);
+            }
+            self.at += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn rest(&self) -> Option<&'t [u8]> {
+        self.text.as_bytes().get(self.at..)
+    }
+
+    #[inline(always)]
+    pub(super) fn word(&mut self, word: &str) -> Option<()> {
+        (self.rest()?.starts_with(word.as_bytes())).then(|| self.at += word.len())
+    }
+
+    /// Steps into an array or an object.
+    #[inline(always)]
+    pub(super) fn open(&mut self) -> Option<()> {
+        self.levels = self.levels.checked_sub(1)?;
+        self.at += 1;
+        Some(())
+    }
+
+    /// Whether another item or member follows. If none does, it steps out, past `close`.
+    #[inline(always)]
+    pub(super) fn has_next(&mut self, is_first: bool, close: u8) -> Option<bool> {
+        let byte = self.peek()?;
+        if byte == close {
+            self.levels += 1;
+            self.at += 1;
+        } else if !is_first {
+            (byte == b',').then(|| self.at += 1)?;
+        }
+        Some(byte != close)
+    }
+
+    /// A member's key, with its colon.
+    #[inline(always)]
+    pub(super) fn key(&mut self) -> Option<Cow<'t, str>> {
+        (self.peek()? == b'"').then_some(())?;
+        let key = self.string()?;
+        (self.peek()? == b':').then(|| self.at += 1)?;
+        Some(key)
+    }
+
+    #[inline(always)]
+    pub(super) fn string(&mut self) -> Option<Cow<'t, str>> {
+        let start = self.at + 1;
+        let end = start + plain_length(self.text.as_bytes().get(start..)?)?;
+        if self.text.as_bytes().get(end) != Some(&b'"') {
+            return self.parsed().map(Cow::Owned);
+        }
+        self.at = end + 1;
+        self.text.get(start..end).map(Cow::Borrowed)
+    }
+
+    /// A number that is nothing but a few digits. It stays where it is for any other value.
+    #[inline(always)]
+    pub(super) fn digits(&mut self) -> Option<u32> {
+        let (rest, mut value, mut length) = (self.rest()?, 0u32, 0);
+        loop {
+            match *rest.get(length)? {
+                b'0'..=b'9' if length == 9 || (length == 1 && value == 0) => return None,
+                digit @ b'0'..=b'9' => value = value * 10 + u32::from(digit - b'0'),
+                b'.' | b'e' | b'E' => return None,
+                _ => break,
+            }
+            length += 1;
+        }
+        self.at += length;
+        (length > 0).then_some(value)
+    }
+
+    /// Any value, as a tree.
+    #[inline]
+    pub(super) fn tree(&mut self) -> Option<Json> {
+        self.parsed()
+            .filter(|value: &Json| value.nests_within(self.levels))
+    }
+
+    #[inline(never)]
+    fn parsed<T: DeserializeOwned>(&mut self) -> Option<T> {
+        let mut values = serde_json::Deserializer::from_str(self.text.get(self.at..)?).into_iter();
+        let value = values.next()?.ok()?;
+        self.at += values.byte_offset();
+        Some(value)
+    }
+}
+
+/// How many bytes come before a quote, a backslash or a control character. It tries eight at once.
+#[inline(always)]
+fn plain_length(bytes: &[u8]) -> Option<usize> {
+    const fn each(byte: u8) -> u64 {
+        u64::from_le_bytes([byte; 8])
+    }
+    // A byte below `bound` borrows, which sets its top bit. Only later bytes can be set wrongly.
+    let below = |word: u64, bound| word.wrapping_sub(each(bound)) & !word & each(0x80);
+    let mut length = 0;
+    while let Some(word) = bytes.get(length..)?.first_chunk() {
+        let word = u64::from_le_bytes(*word);
+        let stops = below(word, b' ') | below(word ^ each(b'"'), 1) | below(word ^ each(b'\\'), 1);
+        if stops != 0 {
+            return Some(length + stops.trailing_zeros() as usize / 8);
+        }
+        length += 8;
+    }
+    let stops = |byte: &u8| matches!(byte, ..b' ' | b'"' | b'\\');
+    Some(length + bytes.get(length..)?.iter().position(stops)?)
+}

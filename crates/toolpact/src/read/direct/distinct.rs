@@ -1,0 +1,44 @@
+//! Checks `uniqueItems` in passing, for lists of strings, enum values and integers.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use crate::{
+    read::decode::{Items, Slot, Token},
+    shape::Kind,
+};
+
+pub(super) fn has_fingerprint(kind: &Kind) -> bool {
+    matches!(kind, Kind::String | Kind::Choice(_) | Kind::Integer)
+}
+
+/// Gives up when two items have one fingerprint. The thorough reader then compares the items.
+pub(super) struct Distinct<'a>(pub(super) &'a mut dyn Items);
+
+impl Items for Distinct<'_> {
+    fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Option<()> {
+        let mut list = Fingerprinted {
+            slot: *slots.first_mut()?,
+            fingerprints: Vec::with_capacity(16),
+        };
+        self.0.read(&mut [&mut list])?;
+        list.fingerprints.sort_unstable();
+        list.fingerprints.is_sorted_by(|a, b| a < b).then_some(())
+    }
+}
+
+struct Fingerprinted<'a> {
+    slot: &'a mut dyn Slot,
+    fingerprints: Vec<u64>,
+}
+
+impl Slot for Fingerprinted<'_> {
+    fn fill(&mut self, token: Token<'_>) -> Option<()> {
+        self.fingerprints.push(match token {
+            Token::Text(text) => BuildHasherDefault::<DefaultHasher>::new().hash_one(text),
+            Token::Choice(index) => index as u64,
+            Token::Integer(value) => value.cast_unsigned(),
+            _ => return None,
+        });
+        self.slot.fill(token)
+    }
+}
