@@ -11,3 +11,4 @@ mod recorder;
 mod refusals;
 mod suite;
 mod support;
+mod syntax;
