@@ -165,7 +165,9 @@ impl<'s> Reader<'s> {
         for limit in shape.limits.iter().filter(|limit| !limit.allows(&value)) {
             faults.add(Faults::one(Problem::past(limit), &value));
         }
-        for rule in &shape.rules {
+        // Shaping has judged null already, with the `nullable` that these rules do not know.
+        let is_taken_null = value.is_null() && shape.types.overlaps(Types::NULL);
+        for rule in shape.rules.iter().filter(|_| !is_taken_null) {
             self.validator.rule(rule, &value, &mut faults);
         }
         if faults.total() == 0 && !shape.types.overlaps(Types::of(&value)) {

@@ -41,6 +41,17 @@ fn null_for_an_optional_field_is_absent_at_any_depth() {
 }
 
 #[test]
+fn nullable_allows_null_whatever_stands_beside_it() {
+    for x in [
+        json!({"nullable": true, "not": {"required": ["k"]}}),
+        json!({"nullable": true, "if": {"type": "null"}, "then": false}),
+        json!({"anyOf": [{"not": {"type": "null"}}, {"type": "null"}]}),
+    ] {
+        assert_outcomes(&tool_with(x), &[(r#"{"x": null}"#, r#"{"x":null}"#)]);
+    }
+}
+
+#[test]
 fn null_is_a_value_where_the_contract_allows_it() {
     let owner = json!({"type": ["string", "null"], "default": "me"});
     let schema = tool(json!({"required": ["owner"], "properties": {"owner": owner}}));
