@@ -87,3 +87,16 @@ fn streamed_levels_and_parsed_levels_count_together() {
     assert!(agreed(&schema, &nested(62)));
     assert!(!agreed(&schema, &nested(63)));
 }
+
+#[test]
+fn null_under_another_variants_key_is_dropped_only_at_the_root() {
+    let variant = |tag, key: &str, field| {
+        let properties = json!({"k": {"const": tag}, key: field});
+        json!({"type": "object", "properties": properties, "required": ["k"]})
+    };
+    let inner = variant("a", "inner", json!({"$ref": "#"}));
+    let schema = tool(json!({"oneOf": [inner, variant("b", "n", json!({"type": "integer"}))]}));
+    assert!(agreed(&schema, r#"{"k":"a","n":null}"#));
+    assert!(agreed(&schema, r#"{"k":"a","inner":{"k":"a"}}"#));
+    assert!(!agreed(&schema, r#"{"k":"a","inner":{"n":null,"k":"a"}}"#));
+}

@@ -26,6 +26,10 @@ impl<'t> Cursor<'t> {
         }
     }
 
+    pub(super) fn is_at_root(&self) -> bool {
+        self.levels == MAX_DEPTH
+    }
+
     /// The next byte that is not white space. The methods that take a value start from it.
     #[inline(always)]
     pub(super) fn peek(&mut self) -> Option<u8> {

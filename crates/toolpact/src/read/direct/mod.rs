@@ -234,7 +234,8 @@ impl<'s> Place<'s> {
 
 /// The variant that the object ahead names, if it starts with its tag.
 fn tagged_variant(union: &Union, mut ahead: Cursor<'_>) -> Option<usize> {
-    let tag = union.tag.as_ref()?;
+    // At the root, null may stand under another variant's key, which the thorough reader knows.
+    let tag = union.tag.as_ref().filter(|_| !ahead.is_at_root())?;
     ahead.open()?;
     (ahead.key()? == tag.key && ahead.peek()? == b'"').then_some(())?;
     tag.variants.get(&*ahead.string()?).copied()
