@@ -24,10 +24,5 @@ tools:
         {type: object, additionalProperties: {type: object, additionalProperties: {type: object, additionalProperties:
         {type: object, additionalProperties: {type: object, additionalProperties: {type: object, additionalProperties:
         {type: object, additionalProperties: {type: object, additionalProperties: {type: object, additionalProperties:
-        {type: object, additionalProperties: {type: object, additionalProperties: {type: object, additionalProperties:
-        {type: object, additionalProperties: {type: object, additionalProperties: {type: object, additionalProperties:
-        {type: object, additionalProperties: {type: object, additionalProperties: {type: object, additionalProperties:
-        {type: object, additionalProperties: {type: object, additionalProperties: {type: object, additionalProperties:
-        {type: object, additionalProperties: {type: object, additionalProperties: {type: object, additionalProperties:
-        {type: object, additionalProperties: {type: object, additionalProperties:
-        {type: string}}}}}}}}}}}}}}}}}}}}}}}}}}}
+        {type: object, additionalProperties:
+        {type: string}}}}}}}}}}}

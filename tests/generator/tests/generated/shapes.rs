@@ -111,7 +111,7 @@ fn deserializing_a_type_follows_the_contract() {
 #[test]
 fn the_deepest_types_that_the_build_allows_can_be_used() {
     let lists = format!(r#"{}"a"{}"#, "[".repeat(35), "]".repeat(35));
-    let maps = format!(r#"{}"a"{}"#, r#"{"k":"#.repeat(26), "}".repeat(26));
+    let maps = format!(r#"{}"a"{}"#, r#"{"k":"#.repeat(10), "}".repeat(10));
     let text = format!(r#"{{"lists":{lists},"maps":{maps}}}"#);
     let generator_tests::deep::Call::Deep(args) =
         generator_tests::deep::Call::parse("deep", &text).unwrap();

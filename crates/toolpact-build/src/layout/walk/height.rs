@@ -24,7 +24,8 @@ impl Walk<'_> {
             Type::Item(id) => self.shared.heights[*id],
             Type::Option(inner) => 1 + self.height(inner),
             Type::List(inner) => 3 + self.height(inner),
-            Type::Map(inner) => 4 + self.height(inner),
+            // rustdoc takes this many steps through a `BTreeMap`, to find its auto traits.
+            Type::Map(inner) => 10 + self.height(inner),
             Type::Tuple(parts) => {
                 1 + parts
                     .iter()
