@@ -28,8 +28,8 @@ fn main() {
         for (name, text) in files.unwrap_or_else(|errors| panic!("{errors:?} in {}", case.text)) {
             fs::write(folder.join(name), text).unwrap();
         }
-        let calls = case.calls;
-        modules.push(format!("{} {stem} {stem:?} {calls:?}", case.seed));
+        // The tests may have other serde_json features, so a seed would give them another contract.
+        modules.push(format!("{stem} {stem:?} {:?} {:?}", case.text, case.calls));
     }
     let batch = format!("batch!({});", modules.join(",\n"));
     fs::write(folder.join("batch.rs"), batch).unwrap();

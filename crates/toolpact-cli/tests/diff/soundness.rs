@@ -32,8 +32,21 @@ fn edit(rng: &mut Rng, schema: &mut Value, donor: &Value) {
     }
 }
 
+/// Most random defaults break their own schema, and one is enough to make the contract an error.
+fn thin_defaults(rng: &mut Rng, schema: &mut Value) {
+    match schema {
+        Value::Object(members) => {
+            members.retain(|key, _| key != "default" || rng.u8(..5) == 0);
+            (members.values_mut()).for_each(|part| thin_defaults(rng, part));
+        }
+        Value::Array(items) => items.iter_mut().for_each(|part| thin_defaults(rng, part)),
+        _ => {}
+    }
+}
+
 fn parameters(rng: &mut Rng) -> Value {
     let mut inner = random_schemas::schema(rng, true);
+    thin_defaults(rng, &mut inner);
     let definitions = inner.as_object_mut().unwrap().remove("$defs");
     json!({"type": "object", "properties": {"a": inner}, "$defs": definitions})
 }
@@ -86,5 +99,5 @@ fn a_change_below_breaking_refuses_no_accepted_call() {
             }
         }
     }
-    assert!(harmless > 25 && witnesses > 25, "{harmless} {witnesses}");
+    assert!(harmless > 50 && witnesses > 90, "{harmless} {witnesses}");
 }

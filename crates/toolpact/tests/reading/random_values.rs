@@ -38,7 +38,7 @@ fn value(rng: &mut Rng, root: &Value, schema: &Value, depth: u8) -> Value {
     if let Some(constant) = all("const").next() {
         return constant.clone();
     }
-    if let Some(values) = first("enum").as_array() {
+    if let Some(values) = first("enum").as_array().filter(|values| !values.is_empty()) {
         return pick(rng, values);
     }
     let name = match first("type") {

@@ -6,6 +6,7 @@ mod mocks;
 mod names;
 mod prose;
 mod random;
+#[expect(dead_code, reason = "only build.rs takes the calls")]
 #[path = "../../random/contracts.rs"]
 mod random_contracts;
 #[path = "../../../../crates/toolpact/tests/reading/random_schemas.rs"]

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use toolpact::ArgumentError;
 use toolpact_build::__private::generate;
+use toolpact_contract::{Source, load};
 
 use crate::random_contracts::case;
 
@@ -10,7 +11,7 @@ use crate::random_contracts::case;
 type RoundTrip = fn(&str, &str) -> Result<Value, ArgumentError>;
 
 macro_rules! batch {
-    ($($seed:literal $module:ident $stem:literal $calls:tt),*) => {
+    ($($module:ident $stem:literal $contract:literal $calls:tt),*) => {
         $(#[deny(warnings)]
         mod $module {
             toolpact::include_tools!($stem);
@@ -20,8 +21,8 @@ macro_rules! batch {
             }
         })*
 
-        const BATCH: &[(u64, RoundTrip, &[&str])] = &[$((
-            $seed,
+        const BATCH: &[(&str, RoundTrip, &[&str])] = &[$((
+            $contract,
             |tool, text| Ok(serde_json::to_value($module::Call::parse(tool, text)?).unwrap()),
             &$calls,
         )),*];
@@ -70,26 +71,21 @@ fn gives_back(read: &Value, written: &Value) -> bool {
 #[test]
 fn compiled_types_give_back_what_the_rules_accept() {
     let (mut accepted, mut refused) = (0, 0);
-    for (seed, round_trip, compiled_calls) in BATCH {
-        let case = case(*seed).unwrap();
-        assert_eq!(
-            case.calls, *compiled_calls,
-            "the build made another contract of seed {}",
-            case.seed
-        );
-        let tool = &case.contract.tools[0];
-        for text in &case.calls {
+    for (yaml, round_trip, calls) in BATCH {
+        let contract = load(&Source::new("tools.yaml", *yaml)).contract.unwrap();
+        let tool = &contract.tools[0];
+        for text in *calls {
             match (
                 tool.arguments.compiled.read(text, false),
                 round_trip(&tool.name, text),
             ) {
                 (Ok(read), Ok(call)) => {
                     let is_same = gives_back(&read.arguments.to_value(), &call["arguments"]);
-                    assert!(is_same, "{text} gave {call} in {}", case.text);
+                    assert!(is_same, "{text} gave {call} in {yaml}");
                     accepted += 1;
                 }
                 (read, call) => {
-                    assert_eq!(read.err(), call.err(), "{text} in {}", case.text);
+                    assert_eq!(read.err(), call.err(), "{text} in {yaml}");
                     refused += 1;
                 }
             }
