@@ -19,6 +19,7 @@ static ANY_SHAPE: Shape = Shape {
 };
 
 static ANY_OBJECT: LazyLock<Object> = LazyLock::new(|| Object {
+    has_plain_keys: true,
     fields: Default::default(),
     extra: Some(ANYTHING.clone()),
 });

@@ -28,8 +28,8 @@ pub enum Origin {
 
 /// The generated `Call`.
 pub trait Calls: Sized + Send + 'static {
-    /// The call of the tool at this index.
-    fn decode(tool: usize, token: Token<'_>) -> Option<Self>;
+    /// Decodes a call of the tool at this index. In place, since it is as large as any tool's.
+    fn decode(tool: usize, token: Token<'_>, call: &mut Option<Self>) -> Option<()>;
 }
 
 /// The text of a [`Manifest`].
@@ -50,8 +50,11 @@ struct CallSlot<K>(usize, Option<K>);
 impl<K: Calls> Slot for CallSlot<K> {
     #[inline]
     fn fill(&mut self, token: Token<'_>) -> Option<()> {
-        self.1 = K::decode(self.0, token);
-        self.1.as_ref().map(drop)
+        // Known to be empty, it is overwritten without a copy on the side.
+        if self.1.is_some() {
+            self.1 = None;
+        }
+        K::decode(self.0, token, &mut self.1)
     }
 }
 

@@ -216,10 +216,13 @@ macro_rules! __calls {
 
         #[allow(unused)]
         impl $crate::__private::Calls for Call {
-            fn decode(tool: usize, token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
+            fn decode(tool: usize, token: $crate::__private::Token<'_>, call: &mut ::core::option::Option<Self>) -> ::core::option::Option<()> {
                 match tool {
                     $($index => match $crate::__private::Decode::decode(token) {
-                        ::core::option::Option::Some(arguments) => ::core::option::Option::Some(Self::$name(arguments)),
+                        ::core::option::Option::Some(arguments) => {
+                            *call = ::core::option::Option::Some(Self::$name(arguments));
+                            ::core::option::Option::Some(())
+                        }
                         ::core::option::Option::None => ::core::option::Option::None,
                     },)*
                     _ => ::core::option::Option::None,

@@ -228,3 +228,9 @@ impl fmt::Display for Json {
         written.map_err(|_| fmt::Error)
     }
 }
+
+/// Whether a JSON string cannot hold this byte as it is.
+#[inline(always)]
+pub(crate) fn needs_escape(byte: u8) -> bool {
+    matches!(byte, ..b' ' | b'"' | b'\\')
+}

@@ -114,6 +114,7 @@ impl Schema {
         slot.ok_or_else(undeliverable)
     }
 
+    #[inline]
     pub(crate) fn fill(
         &self,
         text: &str,
@@ -124,8 +125,18 @@ impl Schema {
         if self.fill_directly(text, slot) {
             return Ok(());
         }
-        *repairs = self.fill_thoroughly(self.root().shape, &parse(text)?, strict, slot)?;
+        *repairs = self.fill_again(text, strict, slot)?;
         Ok(())
+    }
+
+    #[cold]
+    fn fill_again(
+        &self,
+        text: &str,
+        strict: bool,
+        slot: &mut dyn Slot,
+    ) -> Result<Vec<Repair>, ArgumentError> {
+        self.fill_thoroughly(self.root().shape, &parse(text)?, strict, slot)
     }
 
     /// The fast way alone.

@@ -73,6 +73,8 @@ pub struct Object {
     pub fields: IndexMap<String, Field>,
     /// What other keys hold; `None` when the object is closed.
     pub extra: Option<Edge>,
+    /// Whether JSON can write every field's name without an escape.
+    pub has_plain_keys: bool,
 }
 
 /// A listed property.

@@ -9,7 +9,7 @@ use super::{
     shaper::{Atom, Shaper},
 };
 use crate::{
-    json::Json,
+    json::{Json, needs_escape},
     rules::{Members, Node, NodeId, Rule, Types},
 };
 
@@ -83,11 +83,16 @@ impl Shaper<'_> {
                 },
             )
         });
-        let fields = fields.collect();
+        let fields: IndexMap<String, Field> = fields.collect();
+        let has_plain_keys = !fields.keys().flat_map(|key| key.bytes()).any(needs_escape);
 
         let extra = self.extra_nodes(&parts).filter(|_| !closed_by_listing);
         let extra = extra.map(|nodes| self.edge(&nodes));
-        let kind = Kind::Object(Object { fields, extra });
+        let kind = Kind::Object(Object {
+            fields,
+            extra,
+            has_plain_keys,
+        });
         self.checked_by(kind, Types::OBJECT, atoms, |rule| match rule {
             Rule::Members(part) => !part.patterns.is_empty(),
             Rule::Required(_) => false,

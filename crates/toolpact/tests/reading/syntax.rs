@@ -64,6 +64,15 @@ fn every_edit_of_one_character_reads_alike() {
 }
 
 #[test]
+fn a_name_that_needs_an_escape_is_not_matched_as_it_stands() {
+    for name in [r"a\nb", "a\nb", r#"a"b"#, r#"a":1,"b"#] {
+        let schema = tool(json!({"properties": {name: {"type": "integer"}}}));
+        assert!(agreed(&schema, &json!({name: 1}).to_string()));
+        assert!(!agreed(&schema, &format!(r#"{{"{name}":1}}"#)));
+    }
+}
+
+#[test]
 fn unique_items_are_told_apart_by_value() {
     for (item, distinct, repeated) in [
         (

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 
-use crate::json::{Json, MAX_DEPTH};
+use crate::json::{Json, MAX_DEPTH, needs_escape};
 
 #[derive(Clone)]
 pub(super) struct Cursor<'t> {
@@ -82,6 +82,17 @@ impl<'t> Cursor<'t> {
         Some(key)
     }
 
+    /// Takes `"name":` if just that follows, which spares the search for a key's end.
+    /// The name must need no escape.
+    #[inline(always)]
+    pub(super) fn plain_key(&mut self, name: &str) -> Option<()> {
+        match self.rest()?.get(..name.len() + 3)? {
+            [b'"', key @ .., b'"', b':'] if key == name.as_bytes() => self.at += name.len() + 3,
+            _ => return None,
+        }
+        Some(())
+    }
+
     #[inline(always)]
     pub(super) fn string(&mut self) -> Option<Cow<'t, str>> {
         let start = self.at + 1;
@@ -90,7 +101,9 @@ impl<'t> Cursor<'t> {
             return self.parsed().map(Cow::Owned);
         }
         self.at = end + 1;
-        self.text.get(start..end).map(Cow::Borrowed)
+        // Unlike `get`, these are inlined.
+        let (text, _) = self.text.split_at_checked(end)?;
+        Some(Cow::Borrowed(text.split_at_checked(start)?.1))
     }
 
     /// A number that is nothing but a few digits. It stays where it is for any other value.
@@ -143,6 +156,12 @@ fn plain_length(bytes: &[u8]) -> Option<usize> {
         }
         length += 8;
     }
-    let stops = |byte: &u8| matches!(byte, ..b' ' | b'"' | b'\\');
-    Some(length + bytes.get(length..)?.iter().position(stops)?)
+    Some(
+        length
+            + bytes
+                .get(length..)?
+                .iter()
+                .copied()
+                .position(needs_escape)?,
+    )
 }

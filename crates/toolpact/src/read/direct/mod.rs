@@ -10,6 +10,7 @@ mod parts;
 
 use cursor::Cursor;
 use distinct::{Distinct, has_fingerprint};
+use indexmap::IndexSet;
 use parts::{StreamedItems, StreamedMembers};
 
 use super::{
@@ -39,11 +40,25 @@ struct Place<'s> {
 
 /// `Iterator::all` is not inlined here, and the call costs more than most limits.
 #[inline(always)]
-fn within_limits(shape: &Shape, allows: impl Fn(&Limit) -> bool) -> Option<()> {
+fn within_limits<T: Copy>(shape: &Shape, value: T, allows: fn(&Limit, T) -> bool) -> Option<()> {
     for limit in &shape.limits {
-        allows(limit).then_some(())?;
+        allows(limit, value).then_some(())?;
     }
     Some(())
+}
+
+/// Comparing a few values costs less than one hash.
+#[inline(always)]
+fn choice(values: &IndexSet<String>, text: &str) -> Option<usize> {
+    if values.len() > 16 {
+        return values.get_index_of(text);
+    }
+    for (index, value) in values.iter().enumerate() {
+        if value == text {
+            return Some(index);
+        }
+    }
+    None
 }
 
 impl<'s> Place<'s> {
@@ -129,11 +144,10 @@ impl<'s> Place<'s> {
         };
         let token = match &shape.kind {
             Kind::String => Token::Text(text),
-            Kind::Choice(values) if values.len() > 16 => Token::Choice(values.get_index_of(text)?),
-            Kind::Choice(values) => Token::Choice(values.iter().position(|value| value == text)?),
+            Kind::Choice(values) => Token::Choice(choice(values, text)?),
             _ => return self.other_text(text, slot),
         };
-        within_limits(shape, |limit| limit.allows_text(text))?;
+        within_limits(shape, text, Limit::allows_text)?;
         slot.fill(token)
     }
 
@@ -161,7 +175,7 @@ impl<'s> Place<'s> {
             (Kind::Number, _) => Token::Number(exact_float(value)?),
             _ => return self.whole(&value.clone(), slot),
         };
-        within_limits(shape, |limit| limit.allows_number(value))?;
+        within_limits(shape, value, Limit::allows_number)?;
         slot.fill(token)
     }
 

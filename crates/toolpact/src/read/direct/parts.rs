@@ -3,7 +3,8 @@
 use super::{Place, cursor::Cursor, within_limits};
 use crate::{
     read::decode::{Extra, Items, Members, Slot},
-    shape::{Edge, Field, Kind, Object, Shape},
+    rules::Limit,
+    shape::{Edge, Kind, Object, Shape},
 };
 
 pub(super) struct StreamedItems<'a, 't> {
@@ -24,7 +25,7 @@ impl Items for StreamedItems<'_, '_> {
             count += 1;
         }
         (matches!(self.shape.kind, Kind::List(_)) || count == self.edges.len()).then_some(())?;
-        within_limits(self.shape, |limit| limit.allows_count(count))
+        within_limits(self.shape, count, Limit::allows_count)
     }
 }
 
@@ -35,28 +36,44 @@ pub(super) struct StreamedMembers<'a, 't> {
     pub(super) cursor: &'a mut Cursor<'t>,
 }
 
-/// Models mostly write keys in the schema's order, so the search starts after the last one.
+/// Models mostly write keys in the schema's order, so it tries the few after the last one.
 #[inline(always)]
-fn find_field<'s>(object: &'s Object, from: usize, key: &str) -> Option<(usize, &'s Field)> {
+fn expected_field(object: &Object, from: usize, cursor: &mut Cursor<'_>) -> Option<usize> {
+    object.has_plain_keys.then_some(())?;
     for index in from..from + 8 {
-        match object.fields.get_index(index) {
-            Some((name, field)) if name == key => return Some((index, field)),
-            Some(_) => {}
-            None => break,
+        if cursor
+            .plain_key(object.fields.get_index(index)?.0)
+            .is_some()
+        {
+            return Some(index);
         }
     }
-    let (index, _, field) = object.fields.get_full(key)?;
-    Some((index, field))
+    None
+}
+
+/// What any other key has led to.
+enum Member {
+    Field(usize),
+    /// Its value is read as well.
+    Extra,
 }
 
 #[inline(never)]
-fn read_extra(
+fn other_member(
     place: Place<'_>,
-    key: &str,
+    object: &Object,
     cursor: &mut Cursor<'_>,
-    extra: &mut dyn Extra,
-) -> Option<()> {
-    extra.fill(key, &mut |slot| place.value(cursor, slot))
+    extra: &mut Option<&mut dyn Extra>,
+) -> Option<Member> {
+    let key = cursor.key()?;
+    if let Some(index) = object.fields.get_index_of(&*key) {
+        return Some(Member::Field(index));
+    }
+    let place = place.at(object.extra.as_ref()?.shape);
+    extra
+        .as_mut()?
+        .fill(&key, &mut |slot| place.value(cursor, slot))?;
+    Some(Member::Extra)
 }
 
 impl Members for StreamedMembers<'_, '_> {
@@ -71,14 +88,18 @@ impl Members for StreamedMembers<'_, '_> {
         let (mut seen, mut dropped, mut extras, mut next) = (0u64, 0u64, 0, 0);
         cursor.open()?;
         while cursor.has_next(next + extras == 0, b'}')? {
-            let key = cursor.key()?;
-            let Some((index, field)) = find_field(object, next, &key) else {
-                let place = place.at(object.extra.as_ref()?.shape);
-                read_extra(place, &key, cursor, *extra.as_mut()?)?;
-                extras += 1;
-                continue;
+            cursor.peek()?;
+            let index = match expected_field(object, next, cursor) {
+                Some(index) => index,
+                None => match other_member(place, object, cursor, &mut extra)? {
+                    Member::Field(index) => index,
+                    Member::Extra => {
+                        extras += 1;
+                        continue;
+                    }
+                },
             };
-            drop(key);
+            let (_, field) = object.fields.get_index(index)?;
             let slot = &mut **slots.get_mut(index)?;
             (seen & 1 << index == 0).then_some(())?;
             (seen, next) = (seen | 1 << index, index + 1);
@@ -102,8 +123,7 @@ impl Members for StreamedMembers<'_, '_> {
                 place.at(field.edge.shape).default(default, slots[index])?;
             }
         }
-        within_limits(self.shape, |limit| {
-            limit.allows_count(given.count_ones() as usize + extras)
-        })
+        let count = given.count_ones() as usize + extras;
+        within_limits(self.shape, count, Limit::allows_count)
     }
 }
