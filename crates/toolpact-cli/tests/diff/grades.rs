@@ -1,6 +1,8 @@
 //! The grade of each kind of edit.
 
-use toolpact_contract::diff::compare;
+use std::collections::HashSet;
+
+use toolpact_contract::diff::{Grade, compare};
 
 use crate::contract;
 
@@ -64,6 +66,21 @@ args: {a: {type: object, additionalProperties: {type: string}}} | args: {a: {typ
 timeout: 1 | timeout: 2 | behavioural
 sync: false | sync: true | additive rust
 "#;
+
+#[test]
+fn the_search_for_witnesses_ends_on_objects_with_thousands_of_fields() {
+    let wide = |retyped: usize| {
+        let kind = |at| if at < retyped { "integer" } else { "string" };
+        let fields = Vec::from_iter((0..4000).map(|at| format!("f{at}: {{type: {}}}", kind(at))));
+        contract(&format!("args: {{{}}}", fields.join(", "))).unwrap()
+    };
+    for retyped in [1, 4000] {
+        let changes = compare(&wide(0), &wide(retyped));
+        let breaking = changes.iter().filter(|one| one.grade == Grade::Breaking);
+        let paths = HashSet::<_>::from_iter(breaking.map(|one| &one.path));
+        assert!(paths.contains(&"/args/f0".to_owned()) && paths.len() <= retyped);
+    }
+}
 
 #[test]
 fn edits_are_graded_by_what_they_do() {

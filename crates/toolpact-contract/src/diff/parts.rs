@@ -211,8 +211,8 @@ impl Look<'_, '_> {
 
 pub(super) fn null(was_taken: bool, is_taken: bool) -> Option<Finding> {
     let (effect, message) = match (was_taken, is_taken) {
-        (true, false) => (Effect::NARROWS, "no longer takes null"),
-        (false, true) => (Effect::WIDENS, "now takes null"),
+        (true, false) => (Effect::NARROWS, "can no longer be null"),
+        (false, true) => (Effect::WIDENS, "can now be null"),
         _ => return None,
     };
     Some(Finding::new(effect, Aspect::Presence, message))

@@ -156,7 +156,7 @@ impl Look<'_, '_> {
             .enumerate()
             .filter(|(at, _)| !heirless.contains(at))
         {
-            let message = format!("no longer takes {}", label(self.old, form));
+            let message = format!("can no longer be {}", label(self.old, form));
             let finding = Finding::new(Effect::NARROWS, Aspect::Type, message);
             self.add(finding.shown_by(Probe::Form(form.edge.shape)));
         }
@@ -165,7 +165,7 @@ impl Look<'_, '_> {
             .enumerate()
             .filter(|(at, _)| !heirs.contains(at))
         {
-            let message = format!("now takes {}", label(self.new, form));
+            let message = format!("can now be {}", label(self.new, form));
             self.add(Finding::new(Effect::WIDENS, Aspect::Type, message));
         }
     }

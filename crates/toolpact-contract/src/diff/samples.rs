@@ -14,6 +14,10 @@ use crate::model::Tool;
 
 /// How many values may be tried for one witness.
 const MAX_TRIES: usize = 20_000;
+/// And for all of one tool's witnesses, of which there can be as many as it has fields.
+const MAX_TRIES_FOR_A_TOOL: usize = 50 * MAX_TRIES;
+/// Reading an object looks at all its fields, even those left out.
+const FIELDS_PER_TRY: usize = 32;
 const MAX_HINTS: usize = 60;
 const MAX_VALUES_OF_A_PART: usize = 16;
 /// Texts and lists are made no longer than this.
@@ -32,7 +36,8 @@ pub(super) struct Samples<'a> {
     hints: Vec<Json>,
     plain: HashMap<ShapeId, Json>,
     open: Vec<ShapeId>,
-    pub(super) tries: usize,
+    tries: usize,
+    earlier_tries: usize,
 }
 
 pub(super) fn side(tool: &Tool) -> Side<'_> {
@@ -79,7 +84,14 @@ impl<'a> Samples<'a> {
             plain: HashMap::new(),
             open: Vec::new(),
             tries: 0,
+            earlier_tries: 0,
         }
+    }
+
+    /// Gives the next search its own tries, unless the tool has used up all.
+    pub(super) fn start_search(&mut self) -> Option<()> {
+        self.earlier_tries += std::mem::take(&mut self.tries);
+        (self.earlier_tries < MAX_TRIES_FOR_A_TOOL).then_some(())
     }
 
     pub(super) fn fits(&mut self, id: ShapeId, value: &Json) -> bool {
@@ -176,10 +188,7 @@ impl<'a> Samples<'a> {
                 (value, false) => optional.extend(value.map(|value| (key.clone(), value))),
             }
         }
-        let with = |members: &[(String, Json)]| {
-            Json::object(base.clone().into_iter().chain(members.iter().cloned()))
-        };
-        let mut values = vec![with(&[])];
+        let mut values = vec![Json::from(base.clone())];
         for limit in &side(self.old).shape(id).limits {
             if let Limit::MinProperties(count) = limit {
                 values.push(self.filled(id, base.clone(), *count));
@@ -195,22 +204,28 @@ impl<'a> Samples<'a> {
         for key in self.other_keys(id) {
             optional.extend(other.clone().map(|value| (key, value)));
         }
-        values.extend(optional.chunks(1).map(with));
+        let mut additions = Vec::from_iter(optional.chunks(1).map(<[_]>::to_vec));
         for (at, first) in optional.iter().enumerate().take(24) {
-            values.extend(
-                optional[..at]
-                    .iter()
-                    .map(|second| with(&[second.clone(), first.clone()])),
+            let pair = |second: &(String, Json)| vec![second.clone(), first.clone()];
+            additions.extend(optional[..at].iter().map(pair));
+        }
+        additions.extend((3..=optional.len().min(64)).map(|count| optional[..count].to_vec()));
+        for (key, field) in object.fields.iter().filter(|_| effort > 1) {
+            let parts = self.of_part(field.edge.shape, effort - 1).into_iter();
+            additions.extend(
+                parts
+                    .chain([Json::Null])
+                    .map(|part| vec![(key.clone(), part)]),
             );
         }
-        values.extend((3..=optional.len().min(64)).map(|count| with(&optional[..count])));
-        for (key, field) in object.fields.iter().filter(|_| effort > 1) {
-            let parts = self
-                .of_part(field.edge.shape, effort - 1)
-                .into_iter()
-                .chain([Json::Null]);
-            values.extend(parts.map(|value| with(&[(key.clone(), value)])));
-        }
+        // Each is a copy of the whole object, so it is paid for before it is made. Half of the
+        // tries stay for using them.
+        let cost = object.fields.len() / FIELDS_PER_TRY;
+        let left = MAX_TRIES.saturating_sub(self.tries) / 2;
+        additions.truncate(left.checked_div(cost).unwrap_or(usize::MAX));
+        self.tries += cost * additions.len();
+        let with = |members| Json::object(base.clone().into_iter().chain(members));
+        values.extend(additions.into_iter().map(with));
         values
     }
 

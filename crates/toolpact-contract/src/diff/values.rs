@@ -34,7 +34,7 @@ impl Look<'_, '_> {
                 let respells = added.iter().any(|value| old.fits(pair.old, value));
                 if !added.is_empty() {
                     let effect = Effect::WIDENS | Effect::KEEPS.when(respells);
-                    self.add(found(effect, format!("now takes {}", list(added))));
+                    self.add(found(effect, format!("can now be {}", list(added))));
                 }
             }
             None => {
@@ -64,7 +64,7 @@ impl Look<'_, '_> {
             }
         }
         if !removed.is_empty() {
-            let message = format!("no longer takes {}", list(&removed));
+            let message = format!("can no longer be {}", list(&removed));
             self.add(found(Effect::NARROWS, message).shown_by(Probe::Values(removed)));
         }
         if !is_result {

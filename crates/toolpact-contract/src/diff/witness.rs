@@ -24,10 +24,10 @@ pub(super) fn find(
 ) -> Option<Witness> {
     let (old, new) = (samples.old, samples.new);
     (1..=3).find_map(|effort| {
-        samples.tries = 0;
+        samples.start_search()?;
         let mut values = candidates(samples, finding, pair, effort);
         values.retain(|value| side(new).reading(pair.new, value, new.strict).is_none());
-        samples.tries = 0;
+        samples.start_search()?;
         values.into_iter().take(MAX_CANDIDATES).find_map(|value| {
             let mut outwards = trail.iter().rev();
             let arguments = outwards.try_fold(value, |value, (outer, step)| {
