@@ -1,6 +1,7 @@
 //! A mistake in a contract, and how it is shown.
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use toolpact::__private::is_unprintable;
 
 use crate::{model::Span, source::Source};
 
@@ -176,15 +177,11 @@ impl Excerpt {
     }
 }
 
-/// `text` on one line, with the characters that would steer a terminal written as escapes.
+/// `text` on one line, with unprintable characters written as escapes.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        let reorders = matches!(
-            character,
-            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
-        );
-        if reorders || (character.is_control() && character != '\t') {
+        if is_unprintable(character) && character != '\t' {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

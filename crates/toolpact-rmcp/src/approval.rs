@@ -9,7 +9,7 @@ use rmcp::{
     service::{PeerRequestOptions, RequestContext},
 };
 use serde_json::json;
-use toolpact::{__private::printable, Pending};
+use toolpact::Pending;
 
 use crate::questions::TIME_TO_ANSWER;
 
@@ -36,7 +36,7 @@ fn form(pending: &Pending) -> ElicitRequest {
         "properties": {FIELD: {"type": "boolean", "title": "Allow this call", "default": false}},
         "required": [FIELD],
     });
-    let (tool, arguments) = (pending.tool(), printable(pending.arguments()));
+    let (tool, arguments) = (pending.tool(), pending.arguments());
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
         meta: None,
         message: format!("Allow {tool} to run with these arguments?\n{arguments}"),

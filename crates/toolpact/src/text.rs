@@ -99,10 +99,12 @@ impl fmt::Display for UnknownValue {
 
 impl std::error::Error for UnknownValue {}
 
-/// Whether a character could move a terminal's cursor or reorder the text around it.
+/// Whether a character could move a terminal's cursor, reorder the text around it, or say something
+/// to a model that a person cannot see. The joiners that scripts and emoji need are not counted.
 pub fn is_unprintable(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+        || matches!(character, '\u{AD}' | '\u{200B}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}')
 }
 
 /// `text` on one line, with unprintable characters as JSON escapes.
@@ -111,7 +113,11 @@ pub fn printable(text: &str) -> String {
     for character in text.chars() {
         match character {
             '\n' => out.push_str("\\n"),
-            _ if is_unprintable(character) => out += &format!("\\u{:04x}", u32::from(character)),
+            _ if is_unprintable(character) => {
+                for unit in character.encode_utf16(&mut [0; 2]) {
+                    out += &format!("\\u{unit:04x}");
+                }
+            }
             _ => out.push(character),
         }
     }

@@ -26,10 +26,11 @@ impl Report for Text {
             let (grade, place) = (change.grade.as_str(), place(&change.tool, &change.path));
             lines.push(format!("{grade}: {place}: {}", sentence(change)));
             if let Some(wording) = &change.wording {
+                // Without the bar, a CI runner would take a line such as `::error::` for a command.
                 lines.extend(
                     words::diff(wording)
                         .lines()
-                        .map(|line| format!("    {line}")),
+                        .map(|line| format!("    | {line}")),
                 );
             }
             if let Some(witness) = &change.witness {

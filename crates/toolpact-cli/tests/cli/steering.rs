@@ -5,7 +5,8 @@ use toolpact::__private::is_unprintable;
 
 use crate::{Project, import};
 
-const TEXT: &str = "\"# */\n```\n<b>\u{1b}[31m\u{9b}2J\u{202e}\u{2066}\u{7f}\r\u{2028}\\";
+const TEXT: &str =
+    "\"# */\n```\n<b>\u{1b}[31m\u{9b}2J\u{202e}\u{2066}\u{7f}\r\u{2028}\u{200b}\u{e0068}\\";
 
 fn contract(text: &str) -> Value {
     let field = json!({"description": text, "enum": [text, "b"], "default": text});
@@ -16,15 +17,16 @@ fn contract(text: &str) -> Value {
     json!({"description": text, "tools": [tool]})
 }
 
-/// YAML refuses the control characters that JSON leaves unescaped.
+/// YAML refuses the control characters that JSON leaves unescaped, and has no surrogate pairs.
 fn escaped(value: &Value) -> String {
-    toolpact::__private::printable(&value.to_string())
+    toolpact::__private::printable(&value.to_string()).replace(r"\udb40\udc68", "\u{e0068}")
 }
 
 #[track_caller]
 fn assert_printable(text: &str) {
     assert!(
-        !text.contains(|c| c != '\n' && is_unprintable(c)),
+        !text.contains(|c| c != '\n' && is_unprintable(c))
+            && !text.contains(['\u{200b}', '\u{e0068}']),
         "{text:?}"
     );
 }
@@ -62,8 +64,22 @@ fn every_command_escapes_what_would_steer() {
 }
 
 #[test]
+fn a_reworded_line_cannot_pass_for_a_ci_command() {
+    let tool = |text| json!({"tools": [{"name": "t", "description": text}]}).to_string();
+    let project = Project::with("tools.yaml", tool("Acts.\n::error::x\nNow."))
+        .and("new.yaml", tool("Acts.\n::error::x\nLater."));
+    let shown = project.run("diff tools.yaml new.yaml").out;
+    assert!(shown.contains("\n    | ::error::x\n"), "{shown}");
+}
+
+#[test]
 fn an_imported_contract_escapes_it_and_means_the_same() {
-    for text in [TEXT, "plain \u{202e} text", "two\nlines \u{2066}"] {
+    for text in [
+        TEXT,
+        "plain \u{202e} text",
+        "two\nlines \u{2066}",
+        "tag\u{e0068}",
+    ] {
         let tool = json!({"name": "t", "description": text, "inputSchema": {"type": "object"}});
         let imported = import(json!([tool]).to_string());
         assert_printable(&imported.yaml);

@@ -95,11 +95,11 @@ fn examples_are_compared_one_by_one() {
     );
     let out = report(&old, &new, "", "--format text");
     let expected = r#"behavioural: /no_tool_examples: example added
-    {+prompt: "Thanks"+}
+    | {+prompt: "Thanks"+}
 behavioural: t /examples: example changed
-    prompt: "One" arguments: [-{"n":1}-]{+{"n":9}+}
+    | prompt: "One" arguments: [-{"n":1}-]{+{"n":9}+}
 behavioural: t /examples: example removed
-    [-arguments: {"n":3}-]
+    | [-arguments: {"n":3}-]
 
 "#;
     assert!(out.starts_with(expected), "{out}");

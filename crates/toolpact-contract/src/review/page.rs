@@ -59,7 +59,7 @@ fn numbered(character: char) -> String {
 fn is_invisible(character: char) -> bool {
     is_unprintable(character)
         || (character.is_whitespace() && character != ' ')
-        || matches!(character, '\u{AD}' | '\u{200B}'..='\u{200D}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}')
+        || matches!(character, '\u{200C}' | '\u{200D}')
 }
 
 /// Cuts after each sentence. The one space that follows a Western one is all that is dropped.

@@ -1,6 +1,6 @@
 //! JSON to YAML that reads back the same.
 
-use toolpact::__private::{Json, is_unprintable, printable};
+use toolpact::__private::{Json, is_unprintable};
 
 /// `value` as block-style YAML that the contract reader reads back exactly, key order included.
 pub fn to_yaml(value: &Json) -> String {
@@ -13,12 +13,21 @@ pub fn to_yaml(value: &Json) -> String {
         .expect("every JSON value has a YAML form");
     let yaml = yaml.replace(&format!("\\0{tildes}"), "");
     // Only double quotes still hold unprintable characters, and there an escape means the same.
-    yaml.lines().map(|line| printable(line) + "\n").collect()
+    yaml.chars().map(escaped).collect()
+}
+
+/// YAML has no surrogate pairs, so JSON's escapes will not do.
+fn escaped(character: char) -> String {
+    match u32::from(character) {
+        _ if character == '\n' || !is_unprintable(character) => character.into(),
+        code @ ..=0xFFFF => format!("\\u{code:04x}"),
+        code => format!("\\U{code:08x}"),
+    }
 }
 
 fn marked(value: &Json, mark: &str) -> Json {
     let text = |text: &str| {
-        // The merge key, and characters that break a line in YAML or would steer a terminal.
+        // The merge key, and characters that break a line in YAML or are unprintable.
         let needs_quotes = text == "<<" || text.contains(|c| c != '\n' && is_unprintable(c));
         format!("{}{text}", if needs_quotes { mark } else { "" })
     };

@@ -98,7 +98,8 @@ impl Pending {
         self.0.call.tool()
     }
 
-    /// The arguments as JSON text, repaired and with their defaults. Show these to whoever approves.
+    /// The arguments as JSON text, repaired and with their defaults. Show these to whoever approves:
+    /// control, bidirectional and invisible characters are JSON escapes.
     pub fn arguments(&self) -> &str {
         &self.0.arguments
     }

@@ -20,6 +20,7 @@ use crate::{
     read::{ArgumentError, Repair, check_size},
     result::{Failure, ToolResult},
     spec::{Approval, Spec},
+    text::printable,
 };
 
 pub(super) struct Pass<'a, C> {
@@ -35,14 +36,10 @@ pub(super) struct Pass<'a, C> {
     pub(super) parked: OnceLock<String>,
 }
 
-/// The arguments as a handler would get them.
+/// The arguments as a handler would get them, written so that nothing can hide from an approver.
 pub(super) fn normalised(spec: &Spec, text: &str) -> Result<String, ArgumentError> {
-    Ok(spec
-        .arguments
-        .get()
-        .read(text, spec.strict)?
-        .arguments
-        .to_string())
+    let accepted = spec.arguments.get().read(text, spec.strict)?;
+    Ok(printable(&accepted.arguments.to_string()))
 }
 
 /// A success, as the tool's hook shows it. It stays one if the hook panics: a model that heard of a

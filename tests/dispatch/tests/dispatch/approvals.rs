@@ -48,6 +48,19 @@ async fn the_predicate_and_the_approver_see_what_the_handler_would_get() {
 }
 
 #[tokio::test]
+async fn waiting_arguments_hide_nothing_from_a_reader() {
+    let conversation = shop().0.conversation(());
+    let sent = "{\"question\":\"é\u{202e}\u{9b}\u{200b}\u{e0068}\"}";
+    let pending = park(&conversation, "a", "ask", sent).await;
+    assert_eq!(
+        pending.arguments(),
+        r#"{"question":"é\u202e\u009b\u200b\udb40\udc68"}"#
+    );
+    let value = |text| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    assert_eq!(value(pending.arguments()), value(sent));
+}
+
+#[tokio::test]
 async fn nobody_is_asked_about_a_call_that_could_not_run() {
     let conversation = shop().0.conversation(());
     let invalid = conversation
