@@ -2,6 +2,7 @@
 
 mod compare;
 mod parse;
+mod rounding;
 
 use std::{fmt, io, sync::Arc};
 
@@ -10,6 +11,7 @@ use serde_json::Value;
 
 pub(crate) use compare::compare_numbers;
 pub use parse::{MAX_DEPTH, ParseError};
+pub(crate) use rounding::rounded_integer;
 
 /// An object's members, in written order.
 pub type Map = indexmap::IndexMap<String, Json>;

@@ -15,10 +15,11 @@ use decode::{Decode, Slot};
 use thorough::Reader;
 
 use crate::{
-    json::{Json, MAX_DEPTH, Map, ParseError},
+    json::{Json, MAX_DEPTH, Map, ParseError, rounded_integer},
     rules::step_pointer,
     schema::Schema,
     shape::ShapeId,
+    text::shortened,
 };
 
 /// The default limit on the size of a call's arguments.
@@ -93,6 +94,17 @@ fn parse(text: &str) -> Result<Json, ArgumentError> {
     })
 }
 
+/// Comes after the schema's own checks, whose faults have a path.
+fn check_digits(text: &str) -> Result<(), ArgumentError> {
+    rounded_integer(text).map_or(Ok(()), |integer| {
+        let message = format!(
+            "the integer {} has more digits than a number keeps",
+            shortened(integer)
+        );
+        Err(ArgumentError::at(String::new(), message))
+    })
+}
+
 pub(crate) fn undeliverable() -> ArgumentError {
     ArgumentError::at(
         String::new(),
@@ -136,7 +148,8 @@ impl Schema {
         strict: bool,
         slot: &mut dyn Slot,
     ) -> Result<Vec<Repair>, ArgumentError> {
-        self.fill_thoroughly(self.root().shape, &parse(text)?, strict, slot)
+        let repairs = self.fill_thoroughly(self.root().shape, &parse(text)?, strict, slot)?;
+        check_digits(text).map(|()| repairs)
     }
 
     /// The fast way alone.
@@ -165,7 +178,8 @@ impl Schema {
 
     /// Reads arguments without a Rust type. The caller checks their size.
     pub fn read(&self, text: &str, strict: bool) -> Result<Accepted, ArgumentError> {
-        self.read_value(&parse(text)?, strict)
+        let accepted = self.read_value(&parse(text)?, strict)?;
+        check_digits(text).map(|()| accepted)
     }
 
     /// `sent` as one shape reads it, without defaults, or `None` if the shape refuses it.

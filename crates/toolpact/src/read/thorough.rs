@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::{exact_float, exact_integer, expectation::expectation};
 use crate::{
-    json::{Json, MAX_DEPTH, Map},
+    json::{Json, MAX_DEPTH, Map, rounded_integer},
     rules::{Faults, Identity, Problem, Types, Validator},
     schema::Schema,
     shape::{Edge, Kind, Object, ShapeId},
@@ -95,7 +95,9 @@ impl<'s> Reader<'s> {
 
     fn unquote(&mut self, value: &Json) -> Option<Json> {
         let text = value.as_str()?;
-        let parse = || Json::parse_within(text, self.levels).ok();
+        let parse = || {
+            (Json::parse_within(text, self.levels).ok()).filter(|_| rounded_integer(text).is_none())
+        };
         let parsed = self
             .unquoted
             .entry(Identity(value.clone()))

@@ -5,7 +5,7 @@ use toolpact::__private::Schema;
 
 use crate::{
     recorder::directly,
-    support::{json, tool, tool_with},
+    support::{json, outcome, tool, tool_with},
 };
 
 /// Whether the call is valid as it stands. Both readers must say the same, and read the same.
@@ -70,6 +70,37 @@ fn a_name_that_needs_an_escape_is_not_matched_as_it_stands() {
         assert!(agreed(&schema, &json!({name: 1}).to_string()));
         assert!(!agreed(&schema, &format!(r#"{{"{name}":1}}"#)));
     }
+}
+
+#[test]
+fn an_integer_that_would_lose_digits_is_refused_wherever_it_stands() {
+    let long = "12345678901234567890123";
+    for field in [json!({}), json!({"type": "number"})] {
+        let schema = tool_with(field);
+        for (number, is_taken) in [
+            (long, false),
+            ("18446744073709551617", false),
+            ("-9223372036854775809", false),
+            ("18446744073709551616", true),
+            ("-9223372036854775808", true),
+            ("123456789012345680000", true),
+            ("1.2345678901234567890123e22", true),
+            ("0.12345678901234567890123", true),
+        ] {
+            assert_eq!(agreed(&schema, &format!(r#"{{"x":{number}}}"#)), is_taken);
+        }
+    }
+    let any = tool_with(json!({}));
+    assert!(agreed(
+        &any,
+        &format!(r#"{{"x":["\"{long}","\\","{long}"]}}"#)
+    ));
+    assert_eq!(
+        outcome(&any, &format!(r#"{{"x":["\\",{{"id":{long}}}]}}"#), false),
+        format!("the integer {long} has more digits than a number keeps")
+    );
+    let list = tool_with(json!({"type": "array"}));
+    assert!(list.read(&format!(r#"{{"x":"[{long}]"}}"#), false).is_err());
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 
-use crate::json::{Json, MAX_DEPTH, needs_escape};
+use crate::json::{Json, MAX_DEPTH, needs_escape, rounded_integer};
 
 #[derive(Clone)]
 pub(super) struct Cursor<'t> {
@@ -126,8 +126,10 @@ impl<'t> Cursor<'t> {
     /// Any value, as a tree.
     #[inline]
     pub(super) fn tree(&mut self) -> Option<Json> {
-        self.parsed()
-            .filter(|value: &Json| value.nests_within(self.levels))
+        let start = self.at;
+        let value: Json = self.parsed()?;
+        let is_exact = rounded_integer(self.text.get(start..self.at)?).is_none();
+        (is_exact && value.nests_within(self.levels)).then_some(value)
     }
 
     #[inline(never)]
