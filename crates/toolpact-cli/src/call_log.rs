@@ -119,6 +119,9 @@ impl Call {
             arguments: Option<&'a RawValue>,
         }
 
+        if line.trim_start().starts_with('[') {
+            return Err(format!("the line starts a JSON array: {FORM}"));
+        }
         if !line.trim_start().starts_with('{') {
             return Err(format!("the line is not a call: {FORM}"));
         }

@@ -51,14 +51,15 @@ fn a_repeated_key_is_seen() {
 
 #[test]
 fn a_bad_line_names_its_cause_and_the_rest_go_on() {
-    let cases: [(&[u8], &str); 9] = [
+    let cases: [(&[u8], &str); 10] = [
         (
             b"{\"tool\": \"ping\"}\r{\"tool\": \"ping\"}",
             "carriage return",
         ),
         (br#"{"tool": "serch"}"#, "Did you mean \"search\"?"),
         (br#"{"tool": "ping", "argum"#, "EOF while parsing"),
-        (br#"["ping", {}]"#, "must be one object"),
+        (br#"["ping", {}]"#, "starts a JSON array"),
+        (b"ping", "must be one object"),
         (br#"{"name": "ping"}"#, "missing field `tool`"),
         (br#"{"tool": "ping", "tool": "search"}"#, "duplicate field"),
         (br#"{"tool": "ping", "args": {"a": 1}}"#, "has \"args\""),

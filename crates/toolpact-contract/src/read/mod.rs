@@ -96,12 +96,12 @@ fn document(source: &Source, report: &mut Report<'_>) -> Option<Node> {
     }
     let root = yaml::read(&source.text, &mut report.diagnostics)?;
     if root.entries().is_none() {
-        report.wrong_type(
-            "a contract",
-            &root,
-            "a map",
-            "start with `tools:`, and list the tools below it",
-        );
+        let help = if matches!(root.value, yaml::Value::List(_)) {
+            "put the list below `tools:`; if it is a provider's JSON, `toolpact import` converts it"
+        } else {
+            "start with `tools:`, and list the tools below it"
+        };
+        report.wrong_type("a contract", &root, "a map", help);
         return None;
     }
     if let Some(version) = root

@@ -236,6 +236,8 @@ impl<'t> Builder<'t> {
                 "the file has no-break spaces, as text copied from a web page does; make them plain spaces"
             } else if message.starts_with("unknown anchor") {
                 "set the anchor with `&name` further up, or put quotes around text that starts with `*`"
+            } else if message.contains("invalid Unicode character escape") {
+                r"YAML has no surrogate pairs, which JSON writes as `\ud83d\ude00`: write the character itself, or `\U0001F600`"
             } else if message.contains("escape") {
                 "write a backslash twice, or use single quotes"
             } else {

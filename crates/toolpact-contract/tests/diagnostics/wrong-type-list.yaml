@@ -1,0 +1,1 @@
+[{"name": "greet", "description": "Says hello."}]

@@ -1,0 +1,3 @@
+tools:
+  - name: greet
+    description: "Says hello \ud83d\ude00"
