@@ -20,6 +20,8 @@ pub(super) struct Format {
     pub call: CallLayout,
     /// What one message says to the user.
     pub text: fn(&Value) -> String,
+    /// Changes what a response may hold and a request may not, once the calls have been read.
+    pub suit_request: fn(&mut Vec<Value>),
     /// Whether the model's turn goes back ahead of the results.
     pub echoes: bool,
     pub results: fn(&[Answer<'_>]) -> Vec<Value>,
@@ -44,14 +46,43 @@ pub(super) struct OwnTurn {
 }
 
 impl OwnTurn {
-    /// `early` lists the values of `reason` that mean an unfinished turn.
-    pub(super) fn new(messages: Vec<Value>, reason: &Value, early: &[&str]) -> Self {
-        let reason = reason.as_str().filter(|reason| early.contains(reason));
+    pub(super) fn new(messages: Vec<Value>, reason: &Value) -> Self {
+        let reason = filled(reason).filter(|reason| is_early_stop(reason));
         Self {
             messages,
             stopped_early: reason.map(str::to_owned),
         }
     }
+}
+
+/// An unknown reason counts as early: a call cut off before its arguments would run on defaults.
+/// One list serves all formats, since gateways pass on the reasons of the model behind them.
+pub(super) fn is_early_stop(reason: &str) -> bool {
+    const FINISHED: [&str; 12] = [
+        "stop",
+        "stop_sequence",
+        "end_turn",
+        "eos",
+        "eos_token",
+        "complete",
+        "tool_call",
+        "tool_calls",
+        "tool_use",
+        "function_call",
+        "pause_turn",
+        "compaction",
+    ];
+    !FINISHED.iter().any(|end| reason.eq_ignore_ascii_case(end))
+}
+
+/// Takes out the blocks that `is_empty`, and then a message without any: a request refuses both.
+pub(super) fn drop_empty_blocks(messages: &mut Vec<Value>, is_empty: fn(&Value) -> bool) {
+    for message in messages.iter_mut() {
+        if let Some(Value::Array(blocks)) = message.get_mut("content") {
+            blocks.retain(|block| !is_empty(block));
+        }
+    }
+    messages.retain(|message| !list(&message["content"]).is_empty());
 }
 
 /// Rebuilds the whole response from a stream, so that both are read by the same code.

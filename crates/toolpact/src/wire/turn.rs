@@ -110,6 +110,7 @@ impl Turn {
             }
             calls.push(call);
         }
+        (format.suit_request)(&mut messages);
         Ok(Self::new(provider, messages, calls))
     }
 

@@ -107,7 +107,7 @@ fn missing_and_repeated_ids_are_replaced_with_distinct_ones() {
 }
 
 #[test]
-fn a_turn_that_hit_its_token_limit_gives_its_text_but_no_call() {
+fn a_turn_that_did_not_finish_gives_its_text_but_no_call() {
     for (provider, pointer, reason) in [
         (OpenAi, "/choices/0/finish_reason", "length"),
         (OpenAi, "/choices/0/finish_reason", "content_filter"),
@@ -117,6 +117,11 @@ fn a_turn_that_hit_its_token_limit_gives_its_text_but_no_call() {
         (Gemini, "/candidates/0/finishReason", "MAX_TOKENS"),
         (Bedrock, "/stopReason", "max_tokens"),
         (Ollama, "/done_reason", "length"),
+        (OpenAi, "/choices/0/finish_reason", "aborted"),
+        (Anthropic, "/stop_reason", "unheard_of"),
+        (Gemini, "/candidates/0/finishReason", "UNHEARD_OF"),
+        (Bedrock, "/stopReason", "unheard_of"),
+        (Ollama, "/done_reason", "unheard_of"),
     ] {
         let read = |calls: &[Call]| {
             Turn::from_value(provider, &changed(provider, calls, pointer, reason.into()))
@@ -124,6 +129,62 @@ fn a_turn_that_hit_its_token_limit_gives_its_text_but_no_call() {
         assert_refused!(read(&two_calls()), CutShort, reason);
         assert_eq!(read(&[]).unwrap().text(), TEXT);
     }
+}
+
+#[test]
+fn compatible_servers_may_spell_a_finished_turn_otherwise() {
+    for reason in [
+        json!("STOP"),
+        json!("eos"),
+        json!("tool_use"),
+        json!(""),
+        Value::Null,
+    ] {
+        let response = changed(OpenAi, &two_calls(), "/choices/0/finish_reason", reason);
+        assert_eq!(
+            Turn::from_value(OpenAi, &response).unwrap().calls().len(),
+            2
+        );
+    }
+}
+
+#[test]
+fn empty_text_blocks_do_not_go_back() {
+    for (provider, pointer, empty) in [
+        (Anthropic, "/content", json!({"type": "text", "text": ""})),
+        (Bedrock, "/output/message/content", json!({"text": ""})),
+    ] {
+        let mut blocks = vec![empty.clone()];
+        blocks.extend(script::items(provider, &two_calls()));
+        let response = changed(provider, &two_calls(), pointer, blocks.into());
+        let turn = Turn::from_json(provider, &response.to_string()).unwrap();
+        assert_eq!(turn, script::turn(provider, &two_calls()));
+
+        let silent = changed(provider, &[], pointer, json!([empty]));
+        assert!(answered(&Turn::from_value(provider, &silent).unwrap()).is_empty());
+    }
+}
+
+#[test]
+fn a_chat_message_goes_back_as_a_request_takes_it() {
+    let echoed = |calls: &[Call], pointer: &str, value| {
+        let response = changed(
+            OpenAi,
+            calls,
+            &format!("/choices/0/message{pointer}"),
+            value,
+        );
+        let messages = answered(&Turn::from_value(OpenAi, &response).unwrap());
+        messages[0].pointer(pointer).unwrap().clone()
+    };
+    let arguments = "/tool_calls/0/function/arguments";
+    assert_eq!(echoed(&two_calls(), arguments, Value::Null), "{}");
+    assert_eq!(
+        echoed(&two_calls(), arguments, json!({"a": 1})),
+        r#"{"a":1}"#
+    );
+    assert_eq!(echoed(&[], "/content", Value::Null), "");
+    assert_eq!(echoed(&two_calls(), "/content", Value::Null), Value::Null);
 }
 
 #[test]

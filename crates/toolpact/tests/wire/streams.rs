@@ -124,9 +124,10 @@ fn a_gateways_reasoning_details_are_joined() {
 }
 
 #[test]
-fn a_token_limit_in_a_stream_gives_no_call() {
+fn an_early_stop_in_a_stream_gives_no_call() {
     for (provider, from_end, end) in [
         (OpenAi, 1, openai_end("length")),
+        (OpenAi, 1, openai_end("insufficient_system_resource")),
         (
             OpenAiResponses,
             1,

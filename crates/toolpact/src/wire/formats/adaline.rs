@@ -43,6 +43,7 @@ pub(super) static FORMAT: Format = Format {
         let spoken = items.filter(|item| item["modality"] == "text");
         spoken.filter_map(|item| item["value"].as_str()).collect()
     },
+    suit_request: |_| {},
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),

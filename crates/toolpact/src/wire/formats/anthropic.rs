@@ -9,7 +9,10 @@ use crate::{
         budget::{Blocks, Budget, index_in},
         error::WireError,
         exact,
-        format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
+        format::{
+            Assembled, Assembler, CallLayout, Format, OwnTurn, drop_empty_blocks, filled,
+            is_early_stop, list,
+        },
         fragments::settle_input,
     },
 };
@@ -38,6 +41,11 @@ pub(super) static FORMAT: Format = Format {
         let spoken = blocks.filter(|block| block["type"] == "text");
         spoken.filter_map(|block| block["text"].as_str()).collect()
     },
+    suit_request: |messages| {
+        drop_empty_blocks(messages, |block| {
+            block["type"] == "text" && block["text"] == ""
+        })
+    },
     echoes: true,
     results: |answers| {
         let blocks: Vec<_> = answers.iter().map(result).collect();
@@ -45,13 +53,6 @@ pub(super) static FORMAT: Format = Format {
     },
     assembler: || Box::<Stream>::default(),
 };
-
-const EARLY_STOPS: [&str; 4] = [
-    "max_tokens",
-    "model_context_window_exceeded",
-    "refusal",
-    "server_timeout",
-];
 
 fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
     let reason = &response["stop_reason"];
@@ -61,12 +62,8 @@ fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
     {
         return Err(WireError::stopped(filled(reason).unwrap_or("incomplete")));
     }
-    // A message without content is refused in a request.
-    let messages = match list(&response["content"]) {
-        [] => Vec::new(),
-        blocks => vec![json!({"role": "assistant", "content": blocks})],
-    };
-    Ok(OwnTurn::new(messages, reason, &EARLY_STOPS))
+    let message = json!({"role": "assistant", "content": response["content"]});
+    Ok(OwnTurn::new(vec![message], reason))
 }
 
 /// Blank text blocks are refused, and so is an error that is empty or holds anything but text.
@@ -216,7 +213,7 @@ impl Assembler for Stream {
                 .members
                 .get("type")
                 .is_some_and(|kind| kind == "tool_use");
-            if is_call && (block.is_incomplete || EARLY_STOPS.contains(&reason.as_str())) {
+            if is_call && (block.is_incomplete || is_early_stop(&reason)) {
                 return Err(WireError::stopped(&reason));
             }
             if is_call && block.is_open {

@@ -7,7 +7,10 @@ use crate::wire::{
     budget::{Blocks, Budget, index_in},
     error::WireError,
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
+    format::{
+        Assembled, Assembler, CallLayout, Format, OwnTurn, drop_empty_blocks, filled,
+        is_early_stop, list,
+    },
     fragments::{merge_all, settle_input},
 };
 
@@ -31,17 +34,13 @@ pub(super) static FORMAT: Format = Format {
         let texts = blocks.flat_map(with_cited);
         texts.filter_map(|block| block["text"].as_str()).collect()
     },
+    suit_request: |messages| {
+        drop_empty_blocks(messages, |block| block["text"] == "" || *block == json!({}))
+    },
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),
 };
-
-const EARLY_STOPS: [&str; 4] = [
-    "max_tokens",
-    "model_context_window_exceeded",
-    "guardrail_intervened",
-    "content_filtered",
-];
 
 /// A media type, the kind of block that holds it, and Bedrock's name for the format.
 #[rustfmt::skip]
@@ -81,10 +80,8 @@ fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
     if let Some(reason @ ("malformed_tool_use" | "malformed_model_output")) = reason.as_str() {
         return Err(WireError::stopped(reason));
     }
-    // A message without content is refused in a request.
-    let message = Some(&response["output"]["message"]).filter(|said| said["content"] != json!([]));
-    let messages = Vec::from_iter(message.cloned());
-    Ok(OwnTurn::new(messages, reason, &EARLY_STOPS))
+    let message = response["output"]["message"].clone();
+    Ok(OwnTurn::new(vec![message], reason))
 }
 
 /// A result cannot be blank or hold sound, and Claude takes only text in an error.
@@ -240,15 +237,12 @@ impl Assembler for Stream {
         let (mut content, mut arguments) = (Vec::new(), Vec::new());
         for block in self.blocks.in_order() {
             let is_open_call = block.members.contains_key("toolUse") && !block.is_closed;
-            if is_open_call && !EARLY_STOPS.contains(&reason.as_str()) {
+            if is_open_call && !is_early_stop(&reason) {
                 return Err(WireError::ended_before("a call's `contentBlockStop`"));
             }
             let (block, text) = block.whole();
-            // Some models open with an empty text delta, and a blank block is refused in a request.
-            if block != json!({"text": ""}) && block != json!({}) {
-                content.push(block);
-                arguments.push(text);
-            }
+            content.push(block);
+            arguments.push(text);
         }
         let message = json!({"role": "assistant", "content": content});
         Ok(Assembled {

@@ -36,6 +36,7 @@ pub(super) static FORMAT: Format = Format {
         let spoken = parts.filter(|part| part["thought"] != true);
         spoken.filter_map(|part| part["text"].as_str()).collect()
     },
+    suit_request: |_| {},
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),

@@ -29,6 +29,7 @@ pub(super) static FORMAT: Format = Format {
         requires_id: false,
     },
     text: |_| String::new(),
+    suit_request: |_| {},
     echoes: false,
     results: |answers| answers.iter().map(result).collect(),
     assembler: || Box::<Stream>::default(),

@@ -26,6 +26,7 @@ pub(super) static FORMAT: Format = Format {
         requires_id: false,
     },
     text: |message| message["content"].as_str().unwrap_or_default().to_owned(),
+    suit_request: |_| {},
     echoes: true,
     results: |answers| answers.iter().map(result).collect(),
     assembler: || Box::<Stream>::default(),
@@ -42,11 +43,7 @@ fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
         ));
     }
     let messages = vec![response["message"].clone()];
-    Ok(OwnTurn::new(
-        messages,
-        &response["done_reason"],
-        &["length"],
-    ))
+    Ok(OwnTurn::new(messages, &response["done_reason"]))
 }
 
 fn result(answer: &Answer<'_>) -> Value {

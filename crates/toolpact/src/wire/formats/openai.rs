@@ -7,7 +7,7 @@ use crate::wire::{
     budget::{Budget, index_in},
     error::WireError,
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
+    format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, is_early_stop, list},
     fragments::{Fragment, PartialCall, PartialCalls, merge},
 };
 
@@ -26,12 +26,11 @@ pub(super) static FORMAT: Format = Format {
         requires_id: true,
     },
     text,
+    suit_request: |messages| messages.iter_mut().for_each(suit_request),
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),
 };
-
-const EARLY_STOPS: [&str; 4] = ["length", "model_length", "content_filter", "abort"];
 
 fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
     let choice = &response["choices"][0];
@@ -53,7 +52,31 @@ fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
             "`finish_reason` is \"tool_calls\", but the message has none",
         ));
     }
-    Ok(OwnTurn::new(vec![message], reason, &EARLY_STOPS))
+    Ok(OwnTurn::new(vec![message], reason))
+}
+
+/// A request takes arguments only as text, and no message that has neither content nor calls.
+fn suit_request(message: &mut Value) {
+    let Some(Value::Array(calls)) = message.get_mut("tool_calls") else {
+        if ["content", "refusal", "audio"]
+            .iter()
+            .all(|key| message[key].is_null())
+        {
+            message["content"] = "".into();
+        }
+        return;
+    };
+    for function in calls
+        .iter_mut()
+        .filter_map(|call| call.get_mut("function")?.as_object_mut())
+    {
+        let text = match function.get("arguments") {
+            Some(Value::String(_)) => continue,
+            None | Some(Value::Null) => "{}".to_owned(),
+            Some(value) => exact::normal_text(value),
+        };
+        function.insert("arguments".into(), text.into());
+    }
 }
 
 fn check_choice(choice: &Value) -> Result<(), WireError> {
@@ -116,8 +139,7 @@ struct Stream {
 
 impl Stream {
     fn stopped_early(&self) -> bool {
-        let reason = self.finish_reason.as_deref();
-        reason.is_some_and(|reason| EARLY_STOPS.contains(&reason))
+        self.finish_reason.as_deref().is_some_and(is_early_stop)
     }
 
     fn add_choice(&mut self, choice: &Value, budget: &mut Budget) -> Result<(), WireError> {

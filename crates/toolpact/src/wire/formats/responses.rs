@@ -27,6 +27,7 @@ pub(super) static FORMAT: Format = Format {
         requires_id: true,
     },
     text,
+    suit_request: |_| {},
     echoes: true,
     results: |answers| answers.iter().map(result).collect(),
     assembler: || Box::<Stream>::default(),
