@@ -124,9 +124,16 @@ fn meeting(returns: &LazySchema, output: &Output) -> Result<Output, String> {
         [Part::Text(text)] => text.as_str().into(),
         _ => return Err("expected one JSON value".into()),
     };
-    let accepted = returns
-        .get()
-        .read_value(&value, true)
-        .map_err(|error| error.summary())?;
+    let accepted =
+        returns
+            .get()
+            .read_value(&value, true)
+            .map_err(|error| match output.parts() {
+                [Part::Text(_)] => format!(
+                    "{} (text is read as one string; give JSON as `Output::json`)",
+                    error.summary()
+                ),
+                _ => error.summary(),
+            })?;
     Output::json(&accepted.arguments).map_err(|error| error.to_string())
 }

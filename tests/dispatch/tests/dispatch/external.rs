@@ -29,6 +29,8 @@ async fn the_application_gets_typed_arguments_and_its_answer_is_checked() {
             Err(ConversationError::InvalidAnswer(_))
         ));
     }
+    let as_text = conversation.answer("a", r#"{"choice": "keep"}"#);
+    assert!(as_text.unwrap_err().to_string().contains("`Output::json`"));
     let answer = || conversation.answer("a", json!({"choice": "keep"}));
     assert_eq!(said(&answer().unwrap()), r#"{"choice":"keep"}"#);
     assert!(matches!(
