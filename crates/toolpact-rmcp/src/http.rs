@@ -15,6 +15,8 @@ use rmcp::{
 };
 use tokio::net::TcpListener;
 
+use crate::allowed;
+
 /// Where to serve streamable HTTP, and whom to answer. The path is `/mcp`.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -48,19 +50,24 @@ impl Http {
         self
     }
 
-    /// Also answers this `Origin`, with its scheme and port: `https://app.example.com:443`.
+    /// Also answers this `Origin`, such as `https://app.example.com`. Without a port it means the
+    /// scheme's own; `http://localhost:*` means any.
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
         self.origins.push(origin.into());
         self
     }
 
-    /// Opens the port for a [`Server`](crate::Server), or for any other rmcp server.
+    /// Opens the port for a [`Server`](crate::Server), or for any other rmcp server. An allowed
+    /// host or origin that is not one is an [`InvalidInput`](io::ErrorKind::InvalidInput) error.
     pub async fn bind(self, server: impl ServerHandler + Clone) -> io::Result<Listener> {
+        let mut config = StreamableHttpServerConfig::default().enforce_origin_validation();
+        for host in &self.hosts {
+            config.allowed_hosts.push(allowed::host(host)?);
+        }
+        for origin in &self.origins {
+            config.allowed_origins.push(allowed::origin(origin)?);
+        }
         let socket = TcpListener::bind(self.address).await?;
-        let mut config = StreamableHttpServerConfig::default()
-            .with_allowed_origins(self.origins)
-            .enforce_origin_validation();
-        config.allowed_hosts.extend(self.hosts);
         let sessions = Arc::new(LocalSessionManager::default());
         let service =
             StreamableHttpService::new(move || Ok(server.clone()), sessions, config.clone());

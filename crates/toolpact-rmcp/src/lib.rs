@@ -11,6 +11,8 @@
 //! which rmcp sorts the keys of every schema.
 #![warn(missing_docs)]
 
+#[cfg(feature = "http")]
+mod allowed;
 mod approval;
 mod calls;
 mod conversations;

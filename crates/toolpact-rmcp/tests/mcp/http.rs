@@ -149,6 +149,50 @@ async fn other_hosts_and_origins_are_refused_until_allowed() {
 }
 
 #[tokio::test]
+async fn an_allowed_origin_means_one_port_unless_it_says_any() {
+    for (allowed, sent, status) in [
+        ("https://app.example", "https://app.example", "200"),
+        ("HTTPS://App.example/", "https://app.example", "200"),
+        ("https://app.example", "https://app.example:8443", "403"),
+        ("http://app.example", "http://app.example:8080", "403"),
+        ("http://localhost:*", "http://localhost:8080", "200"),
+        ("http://[::1]:8080", "http://[::1]:8080", "200"),
+        ("chrome-extension://abc", "chrome-extension://abc", "200"),
+    ] {
+        let address = serve(Http::port(0).allow_origin(allowed), shop()).await;
+        let response = list_with(address, &format!("Host: localhost\r\nOrigin: {sent}")).await;
+        assert_eq!(&response[9..12], status, "{allowed}, {sent}");
+    }
+}
+
+#[tokio::test]
+async fn allowing_what_is_no_host_or_origin_is_an_error() {
+    let hosts = [
+        "",
+        "*",
+        "*.example",
+        "https://shop.example",
+        "shop.example:x",
+    ];
+    let origins = [
+        "*",
+        "app.example",
+        "https://*.example",
+        "https://app.example/chat",
+        "https://app.example:x",
+    ];
+    let hosts = hosts.map(|host| (host, Http::port(0).allow_host(host)));
+    let origins = origins.map(|origin| (origin, Http::port(0).allow_origin(origin)));
+    for (value, http) in hosts.into_iter().chain(origins) {
+        let error = http.bind(shop()).await.unwrap_err().to_string();
+        assert!(
+            error.starts_with(&format!("cannot allow {value:?}")),
+            "{error}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn declarations_arrive_byte_for_byte() {
     let response = list_with(serve(Http::port(0), shop()).await, "Host: localhost").await;
     let declarations = order_support::registry()
