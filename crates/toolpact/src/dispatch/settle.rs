@@ -119,21 +119,17 @@ impl<C: Send + Sync> Conversation<C> {
 
 /// The answer with its defaults, or why it does not meet `returns`. Text counts as a JSON string.
 fn meeting(returns: &LazySchema, output: &Output) -> Result<Output, String> {
-    let value = match output.parts() {
-        [Part::Json(text)] => Json::parse(text).map_err(|error| error.to_string())?,
-        [Part::Text(text)] => text.as_str().into(),
+    let (value, hint) = match output.parts() {
+        [Part::Json(text)] => (Json::parse(text).map_err(|error| error.to_string())?, ""),
+        [Part::Text(text)] => (
+            text.as_str().into(),
+            " (text is read as one string; give JSON as `Output::json`)",
+        ),
         _ => return Err("expected one JSON value".into()),
     };
-    let accepted =
-        returns
-            .get()
-            .read_value(&value, true)
-            .map_err(|error| match output.parts() {
-                [Part::Text(_)] => format!(
-                    "{} (text is read as one string; give JSON as `Output::json`)",
-                    error.summary()
-                ),
-                _ => error.summary(),
-            })?;
+    let accepted = returns
+        .get()
+        .read_value(&value, true)
+        .map_err(|error| error.summary() + hint)?;
     Output::json(&accepted.arguments).map_err(|error| error.to_string())
 }
