@@ -18,6 +18,9 @@ pub struct ToolResult {
     tool: String,
     output: Output,
     is_error: bool,
+    /// The tool is declared with an output schema, and `output` is not JSON.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lacks_promised_json: bool,
     #[serde(skip)]
     private: Box<Private>,
 }
@@ -46,10 +49,12 @@ pub enum Failure {
     Refused(String),
     /// The handler did not finish within its `timeout`, and was dropped.
     Timeout(Duration),
-    /// The handler panicked, with this message.
+    /// The handler, a middleware or a hook panicked, with this message.
     Panic(String),
-    /// The call was cancelled, or its process ended, before it had a result.
+    /// The call was cancelled while it ran, or its process ended before it had a result.
     Interrupted,
+    /// The call was cancelled before it reached its handler. Nothing ran.
+    Cancelled,
     /// The handler, a middleware or the application gave an error.
     Error(ToolError),
 }
@@ -62,6 +67,7 @@ impl ToolResult {
             tool: call.tool().to_owned(),
             output: output.into(),
             is_error: false,
+            lacks_promised_json: false,
             private: Box::default(),
         }
     }
@@ -76,6 +82,14 @@ impl ToolResult {
         result.is_error = true;
         result.private.failure = Some(failure);
         result
+    }
+
+    /// A success whose output is withheld, because code that might have redacted it panicked. It is
+    /// no error: a model that heard of one would make the call again.
+    pub(crate) fn withheld(mut self, panic: Failure) -> Self {
+        self.show("The tool ran, but its result cannot be shown.".into());
+        self.private.failure = Some(panic);
+        self
     }
 
     /// The call's id.
@@ -103,7 +117,8 @@ impl ToolResult {
         self.is_error
     }
 
-    /// Why the call failed, for the application. A deserialized result no longer has it.
+    /// Why the call failed, for the application. A success has one only if a middleware or a hook
+    /// panicked after the tool had run. A deserialized result no longer has it.
     pub fn failure(&self) -> Option<&Failure> {
         self.private.failure.as_ref()
     }
@@ -131,6 +146,15 @@ impl ToolResult {
     pub(crate) fn with_repairs(mut self, repairs: Vec<Repair>) -> Self {
         self.private.repairs = repairs;
         self
+    }
+
+    /// Notes that the model was promised JSON, which some providers hold every result to.
+    pub(crate) fn promise_json(&mut self) {
+        self.lacks_promised_json = self.output.as_json().is_none();
+    }
+
+    pub(crate) fn lacks_promised_json(&self) -> bool {
+        self.lacks_promised_json
     }
 
     /// The output before the size cap.
@@ -173,6 +197,7 @@ impl Failure {
             Self::Timeout(_) => "timeout",
             Self::Panic(_) => "panic",
             Self::Interrupted => "interrupted",
+            Self::Cancelled => "cancelled",
             Self::Error(_) => "tool_error",
         }
     }
@@ -206,6 +231,7 @@ impl fmt::Display for Failure {
             Self::Interrupted => {
                 f.write_str("The call was interrupted. It may have had an effect.")
             }
+            Self::Cancelled => f.write_str("The call was cancelled. The tool did not run."),
             Self::Panic(message) => write!(f, "the tool panicked: {message}"),
             Self::Error(error) => error.fmt(f),
         }

@@ -12,7 +12,11 @@ use super::{
     futures::locked,
     outcome::{Need, Pending, Waiting},
 };
-use crate::{result::ToolResult, wire::Turn};
+use crate::{
+    call::ToolCall,
+    result::{Failure, ToolResult},
+    wire::Turn,
+};
 
 #[derive(Debug, Default)]
 pub(super) struct Ledger {
@@ -40,27 +44,33 @@ pub(super) struct PausedTurn {
 #[serde(rename_all = "lowercase")]
 pub(super) enum Slot {
     Queued,
-    /// It waits or runs. If it does neither, it was cancelled or its process ended.
+    /// It waits or runs. If it does neither, it was cancelled while it ran, or its process ended.
     Started,
     Finished(ToolResult),
 }
 
 impl Ledger {
-    /// Gives the call an id of its own, unless it has one or is a retry of one that waits for
-    /// approval. The flag says whether it is new.
-    pub(super) fn add(&mut self, mut new: Waiting) -> (Pending, bool) {
-        let is_retry = |old: &&Waiting| {
-            (old.needs, new.needs) == (Need::Approval, Need::Approval)
-                && (&old.call, &old.arguments, old.slot) == (&new.call, &new.arguments, new.slot)
-        };
-        if let Some(old) = self.waiting.iter().find(is_retry) {
-            return (Pending(Box::new(old.clone())), false);
-        }
+    /// Gives the call an id of its own, unless it has one.
+    pub(super) fn add(&mut self, mut new: Waiting) -> Pending {
         if new.id.is_empty() {
             new.id = self.unused_id(new.call.id());
         }
         self.waiting.push(new.clone());
-        (Pending(Box::new(new)), true)
+        Pending(Box::new(new))
+    }
+
+    /// The call that waits for approval and of which `sent` is a retry. `normalised` gives the
+    /// arguments of `sent` as an approver would see them.
+    pub(super) fn retried(
+        &mut self,
+        sent: &ToolCall,
+        normalised: impl Fn() -> Option<String>,
+    ) -> Option<&mut Waiting> {
+        self.waiting.iter_mut().find(|old| {
+            old.needs == Need::Approval
+                && (old.call.id(), old.call.tool()) == (sent.id(), sent.tool())
+                && (old.call == *sent || normalised().as_ref() == Some(&old.arguments))
+        })
     }
 
     fn unused_id(&mut self, sent: &str) -> String {
@@ -101,28 +111,65 @@ impl Ledger {
         }
     }
 
+    /// Answers the call in `slot` as cancelled, unless it has a result.
+    fn cancel(&mut self, slot: usize) {
+        if let Some(paused) = &mut self.paused
+            && matches!(paused.slots.get(slot), Some(Slot::Started))
+        {
+            let result = ToolResult::of_failure(&paused.turn.calls()[slot], Failure::Cancelled);
+            paused.slots[slot] = Slot::Finished(result);
+        }
+    }
+
     /// Whether a call of the paused response waits or runs.
     pub(super) fn is_turn_busy(&self) -> bool {
         !self.claimed.is_empty() || self.waiting.iter().any(|waiting| waiting.slot.is_some())
     }
 }
 
-/// Marks a slot's call as at work for as long as it lives.
+/// How far a call has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    NotStarted,
+    /// It waits for the application.
+    Waiting,
+    /// The handler has started, and has not returned.
+    Running,
+    Failed,
+    Succeeded,
+}
+
+/// Marks a slot's call as at work for as long as it lives, and knows how far that call has come.
 pub(super) struct Claim<'a> {
     ledger: &'a Mutex<Ledger>,
     pub(super) slot: Option<usize>,
+    stage: Mutex<Stage>,
 }
 
 impl<'a> Claim<'a> {
     /// `held` is `ledger`, locked since the call left its last state.
     pub(super) fn new(ledger: &'a Mutex<Ledger>, held: &mut Ledger, slot: Option<usize>) -> Self {
         held.claimed.extend(slot);
-        Self { ledger, slot }
+        let mut claim = Self::none(ledger);
+        claim.slot = slot;
+        claim
     }
 
     /// For a call that is no part of a response.
     pub(super) fn none(ledger: &'a Mutex<Ledger>) -> Self {
-        Self { ledger, slot: None }
+        Self {
+            ledger,
+            slot: None,
+            stage: Mutex::new(Stage::NotStarted),
+        }
+    }
+
+    pub(super) fn stage(&self) -> Stage {
+        *locked(&self.stage)
+    }
+
+    pub(super) fn reach(&self, stage: Stage) {
+        *locked(&self.stage) = stage;
     }
 
     pub(super) fn finish(&self, result: &ToolResult) {
@@ -135,9 +182,12 @@ impl<'a> Claim<'a> {
 impl Drop for Claim<'_> {
     fn drop(&mut self) {
         let Some(slot) = self.slot else { return };
-        let claimed = &mut locked(self.ledger).claimed;
-        if let Some(index) = claimed.iter().position(|other| *other == slot) {
-            claimed.swap_remove(index);
+        let mut ledger = locked(self.ledger);
+        if let Some(index) = ledger.claimed.iter().position(|other| *other == slot) {
+            ledger.claimed.swap_remove(index);
+        }
+        if self.stage() == Stage::NotStarted {
+            ledger.cancel(slot);
         }
     }
 }

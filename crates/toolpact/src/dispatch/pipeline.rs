@@ -6,9 +6,9 @@ use tracing::Instrument;
 
 use super::{
     futures::{Boxed, catching, guarded, locked},
-    ledger::{Claim, Grant, Ledger},
+    ledger::{Claim, Grant, Ledger, Stage},
     middleware::{Core, Request},
-    outcome::{Need, Outcome, Waiting},
+    outcome::{Need, Outcome, Pending, Waiting},
     registry::{Entry, Registry},
     span,
     usage::Counters,
@@ -42,15 +42,15 @@ pub(super) fn normalised(spec: &Spec, text: &str) -> Result<String, ArgumentErro
     Ok(printable(&accepted.arguments.to_string()))
 }
 
-/// A success, as the tool's hook shows it. It stays one if the hook panics: a model that heard of a
-/// failure would make the call again.
+/// A success, as the tool's hook shows it.
 pub(super) fn shown<C>(entry: Option<&Entry<C>>, call: &ToolCall, output: Output) -> ToolResult {
     let hook = entry.and_then(|entry| entry.show.as_ref());
     let shown = hook.map(|show| catching(|| show(&output)));
     let mut result = ToolResult::done(call, output);
-    if let Some(shown) = shown {
-        result
-            .show(shown.unwrap_or_else(|_| "The tool ran, but its result cannot be shown.".into()));
+    match shown {
+        Some(Ok(shown)) => result.show(shown),
+        Some(Err(panic)) => result = result.withheld(panic),
+        None => {}
     }
     result
 }
@@ -64,6 +64,7 @@ pub(super) fn delivered<C>(
     if let Some(limit) = registry.settings.max_result_bytes {
         result.cut_to(limit);
     }
+    registry.note_output_schema(&mut result);
     claim.finish(&result);
     result.into()
 }
@@ -103,7 +104,7 @@ impl<C: Send + Sync> Pass<'_, C> {
         let result = match guarded(async { request.run().await }, None).await {
             Ok(Outcome::Done(result) | Outcome::Failed(result)) => result.answering(&self.sent),
             Ok(waiting) => return waiting,
-            Err(panic) => ToolResult::of_failure(&self.sent, panic),
+            Err(panic) => self.after_middleware_panic(panic),
         };
         // The model is getting a result, so nobody may approve the call afterwards.
         if let Some(id) = self.parked.get() {
@@ -112,6 +113,17 @@ impl<C: Send + Sync> Pass<'_, C> {
                 .retain(|waiting| waiting.id != *id);
         }
         result.into()
+    }
+
+    /// The model must learn whether the tool ran, or it will make the call again.
+    fn after_middleware_panic(&self, panic: Failure) -> ToolResult {
+        match self.claim.stage() {
+            Stage::Succeeded => ToolResult::done(&self.sent, Output::default()).withheld(panic),
+            Stage::Running => ToolResult::of_failure(&self.sent, Failure::Interrupted),
+            Stage::NotStarted | Stage::Waiting | Stage::Failed => {
+                ToolResult::of_failure(&self.sent, panic)
+            }
+        }
     }
 
     async fn checked(&self, call: &ToolCall) -> Outcome {
@@ -136,6 +148,12 @@ impl<C: Send + Sync> Pass<'_, C> {
             .map_err(Failure::Arguments)?;
         let cx = Invocation::new(self.context, call.id()).with_repairs(repairs);
 
+        // The rule may have changed since the first try. Its approval must not run the call again.
+        if self.grant.is_none()
+            && let Some(pending) = self.join_first_try(&mut locked(self.ledger), spec, text)
+        {
+            return Ok(pending.into());
+        }
         if policy.approval != Approval::Never || self.grant.is_some() {
             self.counters.check(tool, policy)?;
             let needs_approval = match (&self.grant, policy.approval) {
@@ -167,11 +185,27 @@ impl<C: Send + Sync> Pass<'_, C> {
                 .ok_or("the tool has no handler")?
                 .await
         };
-        let answer = guarded(handler, policy.timeout)
-            .await
-            .and_then(|answer| answer.map_err(Failure::Error));
+        self.claim.reach(Stage::Running);
+        let answer = guarded(handler, policy.timeout).await;
+        self.claim.reach(match answer {
+            Ok(Ok(_)) => Stage::Succeeded,
+            Err(Failure::Timeout(_)) => Stage::Running,
+            _ => Stage::Failed,
+        });
+        let answer = answer.and_then(|answer| answer.map_err(Failure::Error));
         reservation.finish(answer.is_err());
         Ok(Outcome::Done(shown(Some(entry), call, answer?)))
+    }
+
+    /// If this is a retry of a call that waits for approval, makes the two one call.
+    fn join_first_try(&self, ledger: &mut Ledger, spec: &Spec, text: &str) -> Option<Pending> {
+        let first = ledger.retried(&self.sent, || normalised(spec, text).ok())?;
+        if self.claim.slot.is_some() {
+            (first.call, first.slot) = (self.sent.clone(), self.claim.slot);
+            self.parked.get_or_init(|| first.id.clone());
+        }
+        self.claim.reach(Stage::Waiting);
+        Some(Pending(Box::new(first.clone())))
     }
 
     fn park(&self, needs: Need, spec: &Spec, text: &str) -> Result<Outcome, Failure> {
@@ -187,10 +221,17 @@ impl<C: Send + Sync> Pass<'_, C> {
             arguments: normalised(spec, text).map_err(Failure::Arguments)?,
             slot: self.claim.slot,
         };
-        let (pending, is_new) = locked(self.ledger).add(waiting);
-        if is_new {
-            self.parked.get_or_init(|| pending.id().to_owned());
+        let mut ledger = locked(self.ledger);
+        // A retry that races with its first try finds it only now.
+        if needs == Need::Approval
+            && self.grant.is_none()
+            && let Some(pending) = self.join_first_try(&mut ledger, spec, text)
+        {
+            return Ok(pending.into());
         }
+        let pending = ledger.add(waiting);
+        self.parked.get_or_init(|| pending.id().to_owned());
+        self.claim.reach(Stage::Waiting);
         Ok(pending.into())
     }
 }

@@ -15,6 +15,7 @@ use crate::{
     output::Output,
     provider::{PORTABLE_NAME, Provider, tool_name_rule},
     read::{ArgumentError, MAX_ARGUMENT_BYTES},
+    result::ToolResult,
     spec::Spec,
     text::nearest,
 };
@@ -263,6 +264,14 @@ impl<C> Registry<C> {
 
     pub(super) fn get(&self, tool: &str) -> Option<&Entry<C>> {
         self.tools.get(tool)
+    }
+
+    /// Tells `result` if its tool is declared with an output schema.
+    pub(super) fn note_output_schema(&self, result: &mut ToolResult) {
+        let entry = self.get(result.tool());
+        if entry.is_some_and(|entry| entry.info.spec.returns.is_some() && entry.show.is_none()) {
+            result.promise_json();
+        }
     }
 
     /// The tool, or the model's refusal.

@@ -9,6 +9,7 @@ use super::{
     ledger::{Claim, PausedTurn, Slot},
     outcome::{Need, Pending},
     pipeline::Pass,
+    registry::Registry,
 };
 use crate::{
     provider::Provider,
@@ -37,7 +38,8 @@ pub struct Exchange {
 }
 
 impl Exchange {
-    fn new(PausedTurn { turn, slots, .. }: PausedTurn) -> Result<Self, ConversationError> {
+    fn new<C>(registry: &Registry<C>, paused: PausedTurn) -> Result<Self, ConversationError> {
+        let PausedTurn { turn, slots, .. } = paused;
         let results = slots
             .into_iter()
             .zip(turn.calls())
@@ -45,7 +47,10 @@ impl Exchange {
                 Slot::Finished(result) => result,
                 Slot::Queued | Slot::Started => ToolResult::of_failure(call, Failure::Interrupted),
             });
-        let results: Vec<_> = results.collect();
+        let mut results: Vec<_> = results.collect();
+        for result in &mut results {
+            registry.note_output_schema(result);
+        }
         let messages = turn.messages(&results)?;
         Ok(Self {
             turn,
@@ -128,7 +133,7 @@ impl<C: Send + Sync> Conversation<C> {
                 *slot = Slot::Finished(ToolResult::of_failure(call, denied.clone()));
             }
         }
-        Exchange::new(paused)
+        Exchange::new(&self.registry, paused)
     }
 
     fn begin(&self, turn: Turn, in_order: bool) -> Result<(), ConversationError> {
@@ -175,7 +180,10 @@ impl<C: Send + Sync> Conversation<C> {
         }
 
         let paused = ledger.paused.take().ok_or(ConversationError::NoTurn)?;
-        Ok(Step::Stop(Reply::Ready(Exchange::new(paused)?)))
+        Ok(Step::Stop(Reply::Ready(Exchange::new(
+            &self.registry,
+            paused,
+        )?)))
     }
 }
 

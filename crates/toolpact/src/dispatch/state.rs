@@ -66,7 +66,9 @@ impl<C> Registry<C> {
                     ledger.waiting.push(waiting);
                 }
                 Err(error) => {
-                    let result = ToolResult::of_failure(&waiting.call, Failure::Arguments(error));
+                    let failure = Failure::Arguments(error);
+                    let mut result = ToolResult::of_failure(&waiting.call, failure);
+                    self.note_output_schema(&mut result);
                     ledger.finish(waiting.slot, &result);
                     refused.push(result);
                 }

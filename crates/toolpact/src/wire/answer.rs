@@ -24,6 +24,8 @@ pub(super) struct Answer<'a> {
     /// The id that the provider knows the call by.
     pub id: Option<&'a str>,
     pub result: &'a ToolResult,
+    /// The tool is declared with an output schema, and this result is not JSON.
+    pub lacks_promised_json: bool,
 }
 
 pub(super) enum Piece<'a> {

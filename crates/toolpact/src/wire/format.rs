@@ -15,12 +15,12 @@ pub(super) struct Format {
     pub written_items: fn(&RawValue) -> Option<Vec<&RawValue>>,
     /// The key of a message's items; `None` where each message is itself one.
     pub items: Option<&'static str>,
-    /// Whether an item is a call for the application to run.
+    /// Whether an item is a call that the provider does not run itself.
     pub is_call: fn(&Value) -> bool,
     pub call: CallLayout,
     /// What one message says to the user.
     pub text: fn(&Value) -> String,
-    /// Changes what a response may hold and a request may not, once the calls have been read.
+    /// Changes what a response may hold and a request may not.
     pub suit_request: fn(&mut Vec<Value>),
     /// Whether the model's turn goes back ahead of the results.
     pub echoes: bool,
@@ -43,14 +43,23 @@ pub(super) struct OwnTurn {
     pub messages: Vec<Value>,
     /// The provider's reason, if the model did not get to finish.
     pub stopped_early: Option<String>,
+    /// How many of the response's items were left out. All of them stood before the first call.
+    pub items_left_out: usize,
 }
 
 impl OwnTurn {
     pub(super) fn new(messages: Vec<Value>, reason: &Value) -> Self {
-        let reason = filled(reason).filter(|reason| is_early_stop(reason));
+        Self::stopped_by(
+            messages,
+            filled(reason).filter(|reason| is_early_stop(reason)),
+        )
+    }
+
+    pub(super) fn stopped_by(messages: Vec<Value>, early_reason: Option<&str>) -> Self {
         Self {
             messages,
-            stopped_early: reason.map(str::to_owned),
+            stopped_early: early_reason.map(str::to_owned),
+            items_left_out: 0,
         }
     }
 }
@@ -58,13 +67,14 @@ impl OwnTurn {
 /// An unknown reason counts as early: a call cut off before its arguments would run on defaults.
 /// One list serves all formats, since gateways pass on the reasons of the model behind them.
 pub(super) fn is_early_stop(reason: &str) -> bool {
-    const FINISHED: [&str; 12] = [
+    const FINISHED: [&str; 13] = [
         "stop",
         "stop_sequence",
         "end_turn",
         "eos",
         "eos_token",
         "complete",
+        "completed",
         "tool_call",
         "tool_calls",
         "tool_use",
@@ -114,4 +124,15 @@ pub(super) fn list(value: &Value) -> &[Value] {
 /// A string with something in it.
 pub(super) fn filled(value: &Value) -> Option<&str> {
     value.as_str().filter(|text| !text.is_empty())
+}
+
+/// A string of nothing but white space.
+pub(super) fn is_blank(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| text.trim().is_empty())
+}
+
+/// Whether a call names a tool of a namespace, which toolpact never declares. OpenAI puts a
+/// deferred top-level function in a namespace of its own name.
+pub(super) fn is_of_other_namespace(call: &Value) -> bool {
+    filled(&call["namespace"]).is_some_and(|namespace| call["name"] != namespace)
 }

@@ -10,7 +10,7 @@ use super::{
     budget::{too_deep, weigh},
     error::WireError,
     exact,
-    format::{Format, filled, list},
+    format::{Format, filled, is_of_other_namespace, list},
     formats::format_of,
     ids::Ids,
 };
@@ -33,12 +33,14 @@ use crate::{call::ToolCall, provider::Provider, result::ToolResult, text::quoted
 /// assert_eq!(messages[1]["content"][0]["tool_use_id"], "toolu_1");
 /// # Ok::<(), toolpact::WireError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Turn {
     provider: Provider,
     messages: Vec<Value>,
     calls: Vec<ToolCall>,
     text: String,
+    /// The called tools that the response says were declared with an output schema.
+    tools_with_output_schema: Vec<String>,
 }
 
 impl Turn {
@@ -94,7 +96,7 @@ impl Turn {
         let mut ids = Ids::avoiding(call_items(format, &messages).map(|item| id_of(format, item)));
         let mut calls = Vec::new();
         for (position, item) in items_mut(format, &mut messages)?.into_iter().enumerate() {
-            if !(format.is_call)(item) {
+            if !(format.is_call)(item) || is_of_other_namespace(item) {
                 continue;
             }
             if let Some(reason) = &own.stopped_early {
@@ -103,24 +105,37 @@ impl Turn {
             let id = ids.distinct(id_of(format, item));
             let name = item.pointer(format.call.name).and_then(filled);
             let name = name.ok_or_else(|| WireError::malformed("a call names no tool"))?;
-            let written = written.get_mut(position).and_then(Option::take);
+            let written = written.get_mut(position + own.items_left_out);
+            let written = written.and_then(Option::take);
             let call = ToolCall::new(id, name, arguments_of(format, item, written));
             if format.call.requires_id {
                 set_id(format, item, call.id());
             }
             calls.push(call);
         }
-        (format.suit_request)(&mut messages);
-        Ok(Self::new(provider, messages, calls))
+        let declared = list(&response["tools"]).iter();
+        let with_output_schema = declared
+            .filter(|tool| tool["output_schema"].is_object())
+            .filter_map(|tool| tool["name"].as_str())
+            .filter(|name| calls.iter().any(|call| call.tool() == *name))
+            .map(str::to_owned)
+            .collect();
+        Ok(Self::new(provider, messages, calls, with_output_schema))
     }
 
-    fn new(provider: Provider, mut messages: Vec<Value>, calls: Vec<ToolCall>) -> Self {
+    fn new(
+        provider: Provider,
+        mut messages: Vec<Value>,
+        calls: Vec<ToolCall>,
+        tools_with_output_schema: Vec<String>,
+    ) -> Self {
         messages.iter_mut().for_each(exact::normalise);
         Self {
             text: messages.iter().map(format_of(provider).text).collect(),
             provider,
             messages,
             calls,
+            tools_with_output_schema,
         }
     }
 
@@ -148,24 +163,39 @@ impl Turn {
     pub fn messages(&self, results: &[ToolResult]) -> Result<Vec<Value>, WireError> {
         self.check_results(results)?;
         let format = format_of(self.provider);
-        let answers: Vec<_> = call_items(format, &self.messages)
+        let answers: Vec<_> = items_of_calls(format, &self.messages, &self.calls)
             .zip(results)
             .map(|(item, result)| Answer {
                 item,
                 id: id_of(format, item),
                 result,
+                lacks_promised_json: self.lacks_promised_json(result),
             })
             .collect();
-        let mut messages = Vec::new();
-        if format.echoes {
-            messages.clone_from(&self.messages);
-        }
+        let mut messages = if format.echoes {
+            self.echo()
+        } else {
+            Vec::new()
+        };
         if !answers.is_empty() {
-            let mut results = (format.results)(&answers);
-            results.iter_mut().for_each(exact::normalise);
-            messages.extend(results);
+            messages.extend((format.results)(&answers));
         }
+        messages.iter_mut().for_each(exact::normalise);
         Ok(messages)
+    }
+
+    /// The model's turn, as a request takes it.
+    fn echo(&self) -> Vec<Value> {
+        let mut messages = self.messages.clone();
+        (format_of(self.provider).suit_request)(&mut messages);
+        messages
+    }
+
+    /// A conversation knows this of its results. Of one made by hand, only the response can tell.
+    fn lacks_promised_json(&self, result: &ToolResult) -> bool {
+        let mut tools = self.tools_with_output_schema.iter();
+        result.output().as_json().is_none()
+            && (result.lacks_promised_json() || tools.any(|tool| tool == result.tool()))
     }
 
     fn check_results(&self, results: &[ToolResult]) -> Result<(), WireError> {
@@ -191,6 +221,15 @@ impl Turn {
     }
 }
 
+/// What a request would not take back does not count.
+impl PartialEq for Turn {
+    fn eq(&self, other: &Self) -> bool {
+        (self.provider, &self.calls, &self.text) == (other.provider, &other.calls, &other.text)
+            && self.tools_with_output_schema == other.tools_with_output_schema
+            && self.echo() == other.echo()
+    }
+}
+
 fn foreign(provider: Provider, response: &Value) -> WireError {
     let expected = format_of(provider).expected;
     let mut all = Provider::ALL.iter();
@@ -208,6 +247,16 @@ fn call_items<'a>(format: &Format, messages: &'a [Value]) -> impl Iterator<Item 
     };
     let is_call = |item: &&Value| (format.is_call)(item);
     messages.iter().flat_map(items).filter(is_call)
+}
+
+/// The item of each call. In a turn that the first release stored, it can be of another namespace.
+fn items_of_calls<'a>(
+    format: &'a Format,
+    messages: &'a [Value],
+    calls: &'a [ToolCall],
+) -> impl Iterator<Item = &'a Value> {
+    let are_all_calls = call_items(format, messages).count() == calls.len();
+    call_items(format, messages).filter(move |item| are_all_calls || !is_of_other_namespace(item))
 }
 
 /// Every item. One of the wrong shape is an error, since it may hide a call.
@@ -265,6 +314,8 @@ struct Stored<'a> {
     provider: Provider,
     messages: Cow<'a, [Value]>,
     calls: Cow<'a, [ToolCall]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tools_with_output_schema: Vec<String>,
 }
 
 impl Serialize for Turn {
@@ -274,6 +325,7 @@ impl Serialize for Turn {
             provider: self.provider,
             messages: Cow::Borrowed(&self.messages),
             calls: Cow::Borrowed(&self.calls),
+            tools_with_output_schema: self.tools_with_output_schema.clone(),
         };
         stored.serialize(serializer)
     }
@@ -289,7 +341,7 @@ impl<'de> Deserialize<'de> for Turn {
             )));
         }
         let format = format_of(stored.provider);
-        let named = call_items(format, &stored.messages)
+        let named = items_of_calls(format, &stored.messages, &stored.calls)
             .map(|item| item.pointer(format.call.name).and_then(filled));
         if !named.eq(stored.calls.iter().map(|call| Some(call.tool()))) {
             return Err(de::Error::custom(
@@ -297,6 +349,11 @@ impl<'de> Deserialize<'de> for Turn {
             ));
         }
         let (messages, calls) = (stored.messages.into_owned(), stored.calls.into_owned());
-        Ok(Self::new(stored.provider, messages, calls))
+        Ok(Self::new(
+            stored.provider,
+            messages,
+            calls,
+            stored.tools_with_output_schema,
+        ))
     }
 }

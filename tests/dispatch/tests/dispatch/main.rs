@@ -6,6 +6,7 @@ mod external;
 mod limits;
 mod middleware;
 mod mocks;
+mod once;
 mod registry;
 mod responses;
 mod results;

@@ -22,10 +22,10 @@ pub(super) static FORMAT: Format = Format {
         messages.is_some_and(|messages| messages.iter().all(is_message))
     },
     own_turn: |response| {
-        Ok(OwnTurn {
-            messages: list(&response["messages"]).to_vec(),
-            stopped_early: None,
-        })
+        Ok(OwnTurn::stopped_by(
+            list(&response["messages"]).to_vec(),
+            None,
+        ))
     },
     written_items: |_| None,
     items: Some("content"),

@@ -1,5 +1,7 @@
 //! Anthropic's Messages API.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -10,7 +12,7 @@ use crate::{
         error::WireError,
         exact,
         format::{
-            Assembled, Assembler, CallLayout, Format, OwnTurn, drop_empty_blocks, filled,
+            Assembled, Assembler, CallLayout, Format, OwnTurn, drop_empty_blocks, filled, is_blank,
             is_early_stop, list,
         },
         fragments::settle_input,
@@ -43,7 +45,7 @@ pub(super) static FORMAT: Format = Format {
     },
     suit_request: |messages| {
         drop_empty_blocks(messages, |block| {
-            block["type"] == "text" && block["text"] == ""
+            block["type"] == "text" && is_blank(&block["text"])
         })
     },
     echoes: true,
@@ -62,8 +64,31 @@ fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
     {
         return Err(WireError::stopped(filled(reason).unwrap_or("incomplete")));
     }
-    let message = json!({"role": "assistant", "content": response["content"]});
-    Ok(OwnTurn::new(vec![message], reason))
+    let blocks = list(&response["content"]);
+    let kept = without_abandoned_blocks(blocks);
+    Ok(OwnTurn {
+        items_left_out: blocks.len() - kept.len(),
+        ..OwnTurn::new(vec![json!({"role": "assistant", "content": kept})], reason)
+    })
+}
+
+/// What stands before the last `fallback` block is the work of a model that gave up. Its calls must
+/// not run, and a request takes back neither them nor its thinking.
+fn without_abandoned_blocks(blocks: &[Value]) -> Vec<&Value> {
+    let last_fallback = blocks.iter().rposition(|block| block["type"] == "fallback");
+    let (abandoned, current) = blocks.split_at(last_fallback.unwrap_or(0));
+    let results = blocks
+        .iter()
+        .filter_map(|block| block["tool_use_id"].as_str());
+    let answered: HashSet<_> = results.collect();
+    let goes_back = |block: &&Value| match block["type"].as_str() {
+        Some("tool_use" | "thinking" | "redacted_thinking" | "connector_text") => false,
+        Some("server_tool_use" | "mcp_tool_use") => {
+            block["id"].as_str().is_some_and(|id| answered.contains(id))
+        }
+        _ => true,
+    };
+    abandoned.iter().filter(goes_back).chain(current).collect()
 }
 
 /// Blank text blocks are refused, and so is an error that is empty or holds anything but text.
@@ -109,6 +134,10 @@ struct Block {
 }
 
 impl Block {
+    fn has_type(&self, name: &str) -> bool {
+        self.members.get("type").is_some_and(|kind| kind == name)
+    }
+
     fn add(&mut self, delta: &Value, budget: &mut Budget) -> Result<(), WireError> {
         let members = &mut self.members;
         match delta["type"].as_str().unwrap_or_default() {
@@ -208,11 +237,11 @@ impl Assembler for Stream {
             ));
         };
         let (mut content, mut arguments) = (Vec::new(), Vec::new());
-        for mut block in self.blocks.in_order() {
-            let is_call = block
-                .members
-                .get("type")
-                .is_some_and(|kind| kind == "tool_use");
+        let blocks: Vec<_> = self.blocks.in_order().collect();
+        let last_fallback = blocks.iter().rposition(|block| block.has_type("fallback"));
+        for (position, mut block) in blocks.into_iter().enumerate() {
+            // The model that gave up may have stopped in the middle of a call, which never runs.
+            let is_call = block.has_type("tool_use") && position >= last_fallback.unwrap_or(0);
             if is_call && (block.is_incomplete || is_early_stop(&reason)) {
                 return Err(WireError::stopped(&reason));
             }

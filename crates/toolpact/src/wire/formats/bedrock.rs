@@ -8,7 +8,7 @@ use crate::wire::{
     error::WireError,
     exact,
     format::{
-        Assembled, Assembler, CallLayout, Format, OwnTurn, drop_empty_blocks, filled,
+        Assembled, Assembler, CallLayout, Format, OwnTurn, drop_empty_blocks, filled, is_blank,
         is_early_stop, list,
     },
     fragments::{merge_all, settle_input},
@@ -35,7 +35,9 @@ pub(super) static FORMAT: Format = Format {
         texts.filter_map(|block| block["text"].as_str()).collect()
     },
     suit_request: |messages| {
-        drop_empty_blocks(messages, |block| block["text"] == "" || *block == json!({}))
+        drop_empty_blocks(messages, |block| {
+            is_blank(&block["text"]) || *block == json!({})
+        })
     },
     echoes: true,
     results,

@@ -96,10 +96,7 @@ fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
         content["role"] = "model".into();
         messages.push(content);
     }
-    Ok(OwnTurn {
-        messages,
-        stopped_early: stopped_early.map(str::to_owned),
-    })
+    Ok(OwnTurn::stopped_by(messages, stopped_early))
 }
 
 /// Media that a function response cannot hold follows in a message of its own.

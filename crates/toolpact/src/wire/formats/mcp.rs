@@ -60,10 +60,7 @@ fn own_turn(request: &Value) -> Result<OwnTurn, WireError> {
         other => other.clone(),
     };
     let call = json!({"id": id, "name": params["name"], "arguments": params["arguments"]});
-    Ok(OwnTurn {
-        messages: vec![call],
-        stopped_early: None,
-    })
+    Ok(OwnTurn::stopped_by(vec![call], None))
 }
 
 fn result(answer: &Answer<'_>) -> Value {
@@ -86,7 +83,10 @@ fn result(answer: &Answer<'_>) -> Value {
         Piece::Json(text) => json!({"type": "text", "text": text}),
         Piece::Media(_, block) => block,
     });
-    let (content, is_error) = (Value::from_iter(blocks), answer.result.is_error());
+    let content = Value::from_iter(blocks);
+    // For the same reason, the note that stands for a withheld result only arrives as an error.
+    let is_withheld = answer.lacks_promised_json && answer.result.failure().is_some();
+    let is_error = answer.result.is_error() || is_withheld;
     // Revision 2026-07-28 requires `resultType`, and the earlier ones allow it.
     let mut result = json!({"resultType": "complete", "content": content, "isError": is_error});
     if let ([object], false) = (&objects[..], is_error) {

@@ -17,7 +17,7 @@ pub(super) static FORMAT: Format = Format {
     own_turn,
     written_items: |response| exact::items(response, "/choices/0/message/tool_calls"),
     items: Some("tool_calls"),
-    is_call: |item| filled(&item["type"]).is_none_or(|kind| kind == "function"),
+    is_call: is_function_call,
     call: CallLayout {
         id: "/id",
         name: "/function/name",
@@ -32,11 +32,16 @@ pub(super) static FORMAT: Format = Format {
     assembler: || Box::<Stream>::default(),
 };
 
+fn is_function_call(item: &Value) -> bool {
+    filled(&item["type"]).is_none_or(|kind| kind == "function")
+}
+
 fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
     let choice = &response["choices"][0];
     check_choice(choice)?;
     let mut message = choice["message"].clone();
-    if !message["function_call"].is_null() {
+    // Snowflake fills the key with empty strings in every response.
+    if filled(&message["function_call"]["name"]).is_some() {
         return Err(WireError::malformed(
             "`function_call` answers the older `functions` field; declare `tools` instead",
         ));
@@ -52,11 +57,41 @@ fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
             "`finish_reason` is \"tool_calls\", but the message has none",
         ));
     }
-    Ok(OwnTurn::new(vec![message], reason))
+    Ok(OwnTurn::stopped_by(vec![message], early_reason(choice)))
 }
 
-/// A request takes arguments only as text, and no message that has neither content nor calls.
+/// OpenRouter says "tool_calls" of a call that was cut too, and gives the model's reason beside it.
+fn early_reason(choice: &Value) -> Option<&str> {
+    let reasons = ["finish_reason", "native_finish_reason"].into_iter();
+    let mut reasons = reasons.filter_map(|key| filled(&choice[key]));
+    reasons.find(|reason| is_early_stop(reason))
+}
+
+/// Servers add keys to a message that they refuse in a request, so only known ones go back: those of
+/// OpenAI's own request, and those in which other servers keep the model's reasoning.
+fn goes_back(key: &str) -> bool {
+    const KEYS: [&str; 8] = [
+        "role",
+        "content",
+        "refusal",
+        "name",
+        "audio",
+        "tool_calls",
+        "extra_content",
+        "tool_plan",
+    ];
+    const REASONING: [&str; 4] = ["reasoning", "thinking", "thought", "encrypted"];
+    KEYS.contains(&key) || REASONING.iter().any(|word| key.contains(word))
+}
+
+/// A request takes audio only by its id, arguments only as text, and no message that has neither
+/// content nor calls.
 fn suit_request(message: &mut Value) {
+    let audio = filled(&message["audio"]["id"]).map(|id| json!({"id": id}));
+    if let Some(members) = message.as_object_mut() {
+        members.retain(|key, _| goes_back(key) && key != "audio");
+        members.extend(audio.map(|audio| ("audio".to_owned(), audio)));
+    }
     let Some(Value::Array(calls)) = message.get_mut("tool_calls") else {
         if ["content", "refusal", "audio"]
             .iter()
@@ -66,10 +101,13 @@ fn suit_request(message: &mut Value) {
         }
         return;
     };
-    for function in calls
-        .iter_mut()
-        .filter_map(|call| call.get_mut("function")?.as_object_mut())
-    {
+    for call in calls.iter_mut().filter(|call| is_function_call(call)) {
+        if let Some(members) = call.as_object_mut() {
+            members.remove("custom");
+        }
+        let Some(function) = call.get_mut("function").and_then(Value::as_object_mut) else {
+            continue;
+        };
         let text = match function.get("arguments") {
             Some(Value::String(_)) => continue,
             None | Some(Value::Null) => "{}".to_owned(),
@@ -135,6 +173,8 @@ struct Stream {
     message: Map<String, Value>,
     calls: PartialCalls,
     finish_reason: Option<String>,
+    /// Whether the latest chunk holds `usage` and no choice, as only the last of a stream does.
+    has_final_usage: bool,
 }
 
 impl Stream {
@@ -161,7 +201,8 @@ impl Stream {
                 _ => merge(&mut self.message, key, value, budget)?,
             }
         }
-        if let Some(reason) = filled(&choice["finish_reason"]).filter(|_| !self.stopped_early()) {
+        let reason = early_reason(choice).or(filled(&choice["finish_reason"]));
+        if let Some(reason) = reason.filter(|_| !self.stopped_early()) {
             self.finish_reason = Some(reason.to_owned());
         }
         Ok(())
@@ -214,6 +255,7 @@ impl Assembler for Stream {
         if !chunk["choices"].is_array() && chunk["object"].is_null() && chunk["usage"].is_null() {
             return Err(WireError::malformed("expected a chunk with `choices`"));
         }
+        self.has_final_usage = list(&chunk["choices"]).is_empty() && chunk["usage"].is_object();
         list(&chunk["choices"])
             .iter()
             .filter(|choice| choice["index"].as_u64().unwrap_or(0) == 0)
@@ -221,13 +263,16 @@ impl Assembler for Stream {
     }
 
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
-        let Some(reason) = self.finish_reason else {
+        let (reason, calls) = (self.finish_reason, self.calls.in_order());
+        // Snowflake gives no reason, so only a call's closing brace shows that it was not cut.
+        let is_whole = self.has_final_usage && calls.iter().all(PartialCall::is_closed);
+        if reason.is_none() && !is_whole {
             return Err(WireError::ended_before("a `finish_reason`"));
-        };
+        }
         let mut message = self.message;
         message.insert("role".into(), "assistant".into());
         message.entry("content").or_insert(Value::Null);
-        let calls = self.calls.in_order().into_iter().map(whole_call);
+        let calls = calls.into_iter().map(whole_call);
         message.insert("tool_calls".into(), calls.collect());
         Ok(json!({"choices": [{"message": message, "finish_reason": reason}]}).into())
     }

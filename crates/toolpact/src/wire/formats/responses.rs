@@ -39,26 +39,25 @@ fn is_call(item: &Value) -> bool {
 
 fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
     let items = list(&response["output"]);
-    let unfinished = |item: &Value| {
-        let status = filled(&item["status"]).filter(|status| *status != "completed");
-        status.map(str::to_owned)
-    };
     let stopped_early = match filled(&response["status"]).unwrap_or("completed") {
-        "completed" => items
-            .iter()
-            .filter(|item| is_call(item))
-            .find_map(unfinished),
+        "completed" => items.iter().find_map(unfinished_status),
         "incomplete" => {
-            let reason = filled(&response["incomplete_details"]["reason"]);
-            Some(reason.unwrap_or("incomplete").to_owned())
+            Some(filled(&response["incomplete_details"]["reason"]).unwrap_or("incomplete"))
         }
         "failed" => return Err(WireError::Provider("`status` is \"failed\"".into())),
         status => return Err(WireError::stopped(status)),
     };
-    Ok(OwnTurn {
-        messages: items.to_vec(),
-        stopped_early,
-    })
+    Ok(OwnTurn::stopped_by(items.to_vec(), stopped_early))
+}
+
+/// The status of a call that the model did not finish writing.
+fn unfinished_status(item: &Value) -> Option<&str> {
+    match filled(&item["status"]).filter(|_| is_call(item))? {
+        "completed" => None,
+        // The model's own program made this call, whole, and waits for its result.
+        "in_progress" if item["caller"]["type"] == "program" => None,
+        status => Some(status),
+    }
 }
 
 fn text(item: &Value) -> String {
@@ -82,11 +81,25 @@ fn result(answer: &Answer<'_>) -> Value {
         });
         mark.into_iter().chain(parts).collect()
     } else {
-        Value::from(answer.marked(answer.split(media_part).0))
+        Value::from(output_text(answer))
     };
     let mut item = json!({"type": "function_call_output", "call_id": answer.id, "output": output});
     answer.repeat("caller", &mut item);
     item
+}
+
+/// The API parses the output of a tool that has an `output_schema`, so text goes inside an object.
+fn output_text(answer: &Answer<'_>) -> String {
+    let (text, _) = answer.split(media_part);
+    if !answer.lacks_promised_json {
+        return answer.marked(text);
+    }
+    let key = if answer.result.is_error() {
+        "error"
+    } else {
+        "output"
+    };
+    json!({key: text}).to_string()
 }
 
 fn media_part(media: &Attachment<'_>) -> Option<Value> {
