@@ -43,6 +43,7 @@ pub const LINTS: &[&str] = &[
     "description-repeats-name",
     "enum-in-prose",
     "enum-of-maps",
+    "format-conflict",
     "inapplicable-keyword",
     "missing-description",
     "missing-items",

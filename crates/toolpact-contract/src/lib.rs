@@ -14,6 +14,7 @@ pub mod import;
 pub mod keywords;
 mod limits;
 mod model;
+mod patterns;
 pub mod providers;
 mod read;
 mod report;

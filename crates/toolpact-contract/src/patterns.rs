@@ -1,4 +1,4 @@
-//! Decides whether one pattern covers another, by running their automata side by side.
+//! Decides whether patterns cover or exclude each other, by running their automata side by side.
 
 use std::{
     collections::{HashSet, VecDeque},
@@ -11,14 +11,19 @@ use toolpact::__private::{Limit, Pattern};
 const MAX_STATES: usize = 20_000;
 
 /// Whether every text within `facts` is within `goal`, as far as patterns show.
-pub(super) fn follows(facts: &[&Limit], goal: &Limit) -> bool {
+pub(crate) fn follows(facts: &[&Limit], goal: &Limit) -> bool {
     let mut all = facts.iter().copied().chain([goal]);
     all.any(|limit| matches!(limit, Limit::Pattern(_))) && search(facts, Some(goal)) == Some(None)
 }
 
 /// A shortest text that is within `facts` and not within `broken`. Formats are not heeded.
-pub(super) fn example(facts: &[&Limit], broken: Option<&Limit>) -> Option<String> {
+pub(crate) fn example(facts: &[&Limit], broken: Option<&Limit>) -> Option<String> {
     search(facts, broken)?
+}
+
+/// Whether it is proved that no text is within all of `facts`.
+pub(crate) fn are_disjoint(facts: &[&Limit]) -> bool {
+    search(facts, None) == Some(None)
 }
 
 fn pattern(limit: &Limit) -> Option<Arc<Pattern>> {

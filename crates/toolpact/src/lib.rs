@@ -68,7 +68,8 @@ pub mod __private {
     };
     pub use crate::read::{Accepted, MAX_ARGUMENT_BYTES, check_size, decode::*, unknown_tool};
     pub use crate::rules::{
-        Format, Limit, Members as MembersRule, Node, NodeId, Pattern, Rule, SchemaError, Types,
+        Format, IntegerFormat, Limit, Members as MembersRule, Node, NodeId, Pattern, Rule,
+        SchemaError, Types,
     };
     pub use crate::schema::Schema;
     pub use crate::shape::{Edge, Field, Kind, Object, Shape, ShapeId, Tag, Union};

@@ -20,6 +20,16 @@ pub struct Schema {
     own_shapes: HashMap<NodeId, Edge>,
     by_pointer: OnceLock<HashMap<String, NodeId>>,
     takes_free_text: OnceLock<Vec<bool>>,
+    /// By shape. Without it, each misspelt value would be compared with every value of its enum.
+    spellings: Vec<OnceLock<Spellings>>,
+}
+
+/// An enum's values by their lower case. `None` where several share it.
+type Spellings = HashMap<String, Option<String>>;
+
+/// Unlike `str::to_lowercase`, it treats a letter alike wherever it stands in a word.
+pub(crate) fn lowercase(text: &str) -> String {
+    text.chars().flat_map(char::to_lowercase).collect()
 }
 
 impl Schema {
@@ -28,6 +38,7 @@ impl Schema {
         let shaped = shape::shape(&mut nodes, root_types).map_err(|error| vec![error])?;
         Ok(Self {
             nodes,
+            spellings: vec![OnceLock::new(); shaped.shapes.len()],
             shapes: shaped.shapes,
             root: shaped.root,
             own_shapes: shaped.own_shapes,
@@ -147,6 +158,24 @@ impl Schema {
                 .map(|id| decide(&self.shapes, id, &mut known))
                 .collect()
         })[id]
+    }
+
+    /// The one value of an enum that differs from `text` only in letter case.
+    pub(crate) fn value_in_other_case(&self, id: ShapeId, text: &str) -> Option<&str> {
+        let Kind::Choice(values) = &self.shape(id).kind else {
+            return None;
+        };
+        let spellings = self.spellings[id].get_or_init(|| {
+            let mut spellings = Spellings::new();
+            for value in values {
+                let entry = spellings.entry(lowercase(value));
+                entry
+                    .and_modify(|one| *one = None)
+                    .or_insert(Some(value.clone()));
+            }
+            spellings
+        });
+        spellings.get(&lowercase(text))?.as_deref()
     }
 
     pub(crate) fn drop_default(&mut self, object: ShapeId, field: usize) {

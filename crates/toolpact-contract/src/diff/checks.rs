@@ -78,7 +78,7 @@ impl Look<'_, '_> {
 
 fn rules(side: Side<'_>, id: ShapeId, types: Types) -> Vec<Rule> {
     let shape = side.shape(id);
-    let mut limits = shape.limits.clone();
+    let mut limits = Vec::from_iter(shape.all_limits().cloned());
     if let Kind::Tuple(items) = &shape.kind {
         limits.retain(|limit| !matches!(limit, Limit::MinItems(_) | Limit::MaxItems(_)));
         limits.extend([Limit::MinItems(items.len()), Limit::MaxItems(items.len())]);
@@ -94,6 +94,7 @@ fn rules(side: Side<'_>, id: ShapeId, types: Types) -> Vec<Rule> {
 fn name(rule: &Rule) -> &'static str {
     match rule {
         Rule::Limit(limit) => limit.keyword().0,
+        Rule::IntegerFormat(_) => "format",
         Rule::Types(_) => "type",
         Rule::Values(_) => "enum",
         Rule::UniqueItems => "uniqueItems",

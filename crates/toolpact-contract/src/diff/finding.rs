@@ -75,6 +75,8 @@ pub(super) enum Probe {
     Values(Vec<Json>),
     OfType(Types),
     Quoted,
+    /// Among the values of this old shape, sent in place of a list of them.
+    OnlyItem(ShapeId),
     /// A rule of the new schema.
     Against(Rule),
     /// The object, without the finding's key.

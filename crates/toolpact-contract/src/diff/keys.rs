@@ -6,8 +6,8 @@ use super::{
     logic,
     samples::{Samples, edges, side},
     side::Side,
-    texts,
 };
+use crate::patterns;
 
 /// Objects are given no more keys than this.
 const MAX_KEYS: usize = 10_000;
@@ -60,14 +60,14 @@ impl Samples<'_> {
                     .patterns
                     .iter()
                     .map(|(pattern, _)| Limit::Pattern(pattern.clone()));
-                keys.extend(limits.filter_map(|limit| texts::example(&[&limit], None)));
+                keys.extend(limits.filter_map(|limit| patterns::example(&[&limit], None)));
             }
         }
         keys.extend(["other", "x"].map(str::to_owned));
         for node in name_nodes(old, id) {
             let (limits, values) = demands(old, node);
             keys.extend(strings(values));
-            keys.extend(texts::example(&limits, None));
+            keys.extend(patterns::example(&limits, None));
             keys.extend(strings(limits.into_iter().flat_map(edges)));
         }
         keys.retain(|key| is_other_key(old, id, key));
@@ -82,7 +82,7 @@ impl Samples<'_> {
         keys.push("Other key 1".into());
         for limit in demands(new, node).0 {
             keys.extend(strings(edges(limit)));
-            keys.extend(texts::example(&facts, Some(limit)));
+            keys.extend(patterns::example(&facts, Some(limit)));
         }
         keys.retain(|key| {
             is_other_key(old, id, key) && !new.schema.conforms(node, &key.as_str().into())

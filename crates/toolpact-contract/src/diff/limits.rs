@@ -2,7 +2,8 @@
 
 use toolpact::__private::{Json, Kind, Limit, ShapeId, Types};
 
-use super::{side::Side, texts};
+use super::side::Side;
+use crate::patterns;
 
 /// A range of integers up to this long is compared value by value.
 const MAX_RANGE: i128 = 256;
@@ -34,7 +35,7 @@ pub(super) fn follows(facts: &[&Limit], types: Types, goal: &Limit) -> bool {
     match goal {
         MinLength(0) | MinItems(0) | MinProperties(0) => true,
         MultipleOf(_) if is_whole && goal.allows(&Json::Integer(1)) => true,
-        _ => facts.iter().any(is_given) || texts::follows(facts, goal),
+        _ => facts.iter().any(is_given) || patterns::follows(facts, goal),
     }
 }
 
@@ -61,7 +62,7 @@ fn whole_edge(limit: &Limit) -> Option<i128> {
 pub(super) fn small_range(side: Side<'_>, id: ShapeId) -> Option<Vec<Json>> {
     let shape = side.shape(id);
     let is_lower = |limit: &&Limit| matches!(limit, Limit::Minimum(_) | Limit::ExclusiveMinimum(_));
-    let (lower, upper): (Vec<_>, Vec<_>) = shape.limits.iter().partition(is_lower);
+    let (lower, upper): (Vec<_>, Vec<_>) = shape.all_limits().partition(is_lower);
     let least = lower.into_iter().filter_map(whole_edge).max()?;
     let most = upper.into_iter().filter_map(whole_edge).min()?;
     (matches!(shape.kind, Kind::Integer) && most.checked_sub(least)? < MAX_RANGE).then(|| {

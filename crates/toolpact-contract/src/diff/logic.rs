@@ -295,10 +295,18 @@ impl<'a> Logic<'a> {
             Rule::Types(types) => facts.types.without(*types) == Types::NONE,
             Rule::Limit(limit) => {
                 let known = facts.rules.iter().filter_map(|rule| match rule {
-                    Rule::Limit(known) if known.applies_to() == limit.applies_to() => Some(known),
+                    Rule::Limit(known) => Some(std::slice::from_ref(known)),
+                    Rule::IntegerFormat(format) => Some(&format.bounds[..]),
                     _ => None,
                 });
+                let known = known
+                    .flatten()
+                    .filter(|known| known.applies_to() == limit.applies_to());
                 limits::follows(&Vec::from_iter(known), facts.types, limit)
+            }
+            Rule::IntegerFormat(format) => {
+                let mut bounds = format.bounds.iter().cloned();
+                bounds.all(|bound| self.by_parts(way, facts, &Rule::Limit(bound)))
             }
             Rule::Required(keys) => keys.iter().all(|key| facts.has(key)),
             Rule::PropertyNames(node) => {

@@ -19,7 +19,6 @@ mod place;
 mod samples;
 mod schema;
 mod side;
-mod texts;
 mod tool;
 mod values;
 mod witness;

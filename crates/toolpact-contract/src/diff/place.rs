@@ -170,9 +170,47 @@ impl Look<'_, '_> {
         }
     }
 
+    /// `5` is read as `[5]` only where no single value of its type fits.
+    fn single_items(&mut self, new_forms: &[Form]) {
+        let (old, new, pair) = (self.old, self.new, self.pair);
+        let scalars = Types::STRING | Types::NUMBER | Types::BOOLEAN;
+        let gained = (new.shape(pair.new).types & scalars).without(old.shape(pair.old).types);
+        if !self.mode.repairs || gained == Types::NONE {
+            return;
+        }
+        let takes_every = |types: Types| {
+            new_forms
+                .iter()
+                .map(|form| new.shape(form.edge.shape))
+                .any(|shape| {
+                    let is_limited = shape.all_limits().next().is_some() || !shape.rules.is_empty();
+                    types.without(shape.types) == Types::NONE
+                        && !is_limited
+                        && !matches!(shape.kind, Kind::Choice(_))
+                })
+        };
+        let lists = old.forms(pair.old).into_iter().map(|form| form.edge.shape);
+        for list in lists.filter(|id| old.takes(*id, Types::ARRAY)) {
+            let item = old.item(list, 0).shape;
+            let is_lost = |(_, types): (&str, Types)| match old.values(item, types) {
+                _ if takes_every(types) => false,
+                Some(values) => values.iter().any(|value| !new.fits(pair.new, value)),
+                None => old.takes(item, types) || (types == Types::STRING && old.unquotes(item)),
+            };
+            self.affect(Effect::KEEPS);
+            if gained.members().any(is_lost) {
+                let message =
+                    "a single value was read as a list of one, and now has rules of its own";
+                let finding = Finding::new(Effect::NARROWS, Aspect::Other, message);
+                self.add(finding.shown_by(Probe::OnlyItem(item)));
+            }
+        }
+    }
+
     /// `"5"` is read as 5 only where no free text fits.
     fn repairs(&mut self, new_forms: &[Form]) {
         let (new, pair) = (self.new, self.pair);
+        self.single_items(new_forms);
         if !self.old.unquotes(pair.old) {
             self.affect(Effect::WIDENS.when(self.mode.repairs && new.unquotes(pair.new)));
             return;

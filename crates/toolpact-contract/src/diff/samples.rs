@@ -8,9 +8,9 @@ use toolpact::__private::{Json, Kind, Limit, MAX_DEPTH, Map, Rule, ShapeId, Type
 use super::{
     formats,
     side::{ANYTHING, Side},
-    texts,
 };
 use crate::model::Tool;
+use crate::patterns;
 
 /// How many values may be tried for one witness.
 const MAX_TRIES: usize = 20_000;
@@ -287,13 +287,13 @@ fn scalars(side: Side<'_>, id: ShapeId) -> Vec<Json> {
     if let Some(values) = side.values(id, Types::ALL) {
         return values;
     }
-    let limits = &side.shape(id).limits;
+    let limits = &Vec::from_iter(side.shape(id).all_limits().cloned());
     let mut values: Vec<Json> = vec!["a".into(), 1.into(), Json::Float(0.5), true.into()];
     if limits
         .iter()
         .any(|limit| matches!(limit, Limit::Pattern(_)))
     {
-        values.extend(texts::example(&Vec::from_iter(limits), None).map(Json::from));
+        values.extend(patterns::example(&Vec::from_iter(limits), None).map(Json::from));
     }
     values.extend(limits.iter().flat_map(edges));
     values.extend(formats::texts(&Vec::from_iter(limits)));

@@ -13,6 +13,7 @@ pub(super) static ANYTHING: Edge = Edge {
 static ANY_SHAPE: Shape = Shape {
     kind: Kind::Any,
     limits: Vec::new(),
+    format_bounds: Vec::new(),
     rules: Vec::new(),
     types: Types::ALL,
     layout: 0,
@@ -69,7 +70,7 @@ impl<'a> Side<'a> {
     pub(super) fn is_unconstrained(self, id: ShapeId) -> bool {
         let shape = self.shape(id);
         matches!(shape.kind, Kind::Any | Kind::String)
-            && shape.limits.is_empty()
+            && shape.all_limits().next().is_none()
             && shape.rules.is_empty()
     }
 

@@ -8,8 +8,8 @@ use super::{
     formats,
     graph::Pair,
     samples::{Samples, edges, side},
-    texts,
 };
+use crate::patterns;
 
 const MAX_CANDIDATES: usize = 40;
 
@@ -75,7 +75,7 @@ fn candidates(
     };
     let mut values = match &finding.probe {
         Probe::Values(values) => return values.clone(),
-        Probe::Form(form) => return samples.varied(*form, effort),
+        Probe::Form(form) | Probe::OnlyItem(form) => return samples.varied(*form, effort),
         Probe::Null => return Vec::from_iter(inside(samples, id, &finding.step, &Json::Null)),
         Probe::Given => {
             let parts = old
@@ -124,7 +124,7 @@ fn past(samples: &mut Samples<'_>, id: ShapeId, limit: &Limit) -> Vec<Json> {
             vec![samples.filled(id, members.unwrap_or_default(), count.saturating_add(1))]
         }
         _ if limit.applies_to() == Types::STRING => {
-            let text = texts::example(&facts, Some(limit)).map(Json::from);
+            let text = patterns::example(&facts, Some(limit)).map(Json::from);
             let formatted = formats::texts(&[&facts[..], &[limit]].concat());
             (edges(limit).into_iter().chain(text).chain(formatted)).collect()
         }

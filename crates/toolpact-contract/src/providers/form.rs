@@ -29,8 +29,9 @@ pub(super) struct Form {
 #[derive(Clone, Copy)]
 pub(super) enum Patterns {
     All,
-    NoLookAround,
-    /// Nor word boundaries, nor large counts.
+    /// No look-around, and no escape such as `\p{L}`.
+    NoLookAroundOrUnicode,
+    /// No look-around, word boundaries or large counts.
     Simple,
     Nothing,
 }
@@ -89,7 +90,9 @@ impl Form {
         match self.patterns {
             Patterns::All => true,
             Patterns::Nothing => false,
-            Patterns::NoLookAround => !pattern.has_look_around(),
+            Patterns::NoLookAroundOrUnicode => {
+                !pattern.has_look_around() && !pattern.has_unicode_escape()
+            }
             Patterns::Simple => {
                 !(pattern.has_look_around()
                     || text.contains(r"\b")

@@ -13,16 +13,19 @@ pub(super) fn has_plain_root(shown: &Json) -> bool {
         && shown.get("nullable") != Some(&true.into())
 }
 
-/// Whether each `nullable` can be respelt where it stands. Beside these keywords it would take a
-/// new `anyOf`, which moves what references point at.
-pub(super) fn has_plain_nulls(shown: &Json) -> bool {
-    let mut is_plain = true;
+/// Whether all that the form refuses can be changed where it stands.
+pub(super) fn can_mend(shown: &Json, form: &Form) -> bool {
+    let mut can_mend = true;
     walk(shown, "", &mut |_, schema| {
+        // Beside these, null would take a new `anyOf`, which moves what references point at.
         let may_refuse_null = ["const", "$ref", "oneOf", "allOf", "not", "if"];
-        is_plain &= schema.get("nullable") != Some(&true.into())
+        can_mend &= schema.get("nullable") != Some(&true.into())
             || may_refuse_null.iter().all(|key| schema.get(key).is_none());
+        let key_patterns = schema.get("patternProperties").and_then(Json::as_object);
+        let mut key_patterns = key_patterns.into_iter().flat_map(Map::keys);
+        can_mend &= key_patterns.all(|source| refused_pattern(source, form).is_none());
     });
-    is_plain
+    can_mend
 }
 
 pub(super) fn mend(shown: &Json, form: &Form) -> Json {
@@ -74,14 +77,19 @@ fn spell_out_booleans(schema: &mut Map) {
     schema.get_mut("items").into_iter().for_each(spell);
 }
 
+/// The compiled pattern, if the form refuses it.
+fn refused_pattern(source: &str, form: &Form) -> Option<Pattern> {
+    // Compiling takes time, and no other pattern is refused here.
+    let is_suspect = ["(?", r"\p", r"\P", r"\u{"]
+        .iter()
+        .any(|text| source.contains(text));
+    let pattern = is_suspect.then(|| Pattern::new(source).ok())??;
+    Some(pattern).filter(|pattern| !form.takes_pattern(pattern))
+}
+
 fn move_pattern(schema: &mut Map, form: &Form) {
-    // Only a group that starts with `(?` can be refused here, and compiling takes time.
-    let written = schema
-        .get("pattern")
-        .and_then(Json::as_str)
-        .filter(|text| text.contains("(?"));
-    let pattern = written.and_then(|text| Pattern::new(text).ok());
-    if let Some(pattern) = pattern.filter(|pattern| !form.takes_pattern(pattern)) {
+    let written = schema.get("pattern").and_then(Json::as_str);
+    if let Some(pattern) = written.and_then(|source| refused_pattern(source, form)) {
         let note = Limit::Pattern(pattern.into()).describe();
         let text = with_notes(schema.get("description").and_then(Json::as_str), &[note]);
         schema.shift_remove("pattern");

@@ -23,7 +23,7 @@ pub(crate) mod sharing;
 use std::collections::HashMap;
 
 use toolpact::{
-    __private::{DeclarationParts, Json, Schema, envelope},
+    __private::{DeclarationParts, IntegerFormat, Json, Schema, envelope},
     Provider,
 };
 
@@ -65,7 +65,7 @@ pub fn declaration(
         .as_ref()
         .map(|returns| match rules(provider).ordinary {
             Treatment::AsWritten => returns.shown.clone(),
-            Treatment::Mended(form) if mend::has_plain_nulls(&returns.shown) => {
+            Treatment::Mended(form) if mend::can_mend(&returns.shown, form) => {
                 mend::mend(&returns.shown, form)
             }
             Treatment::Mended(form) | Treatment::Rebuilt(form) => {
@@ -153,7 +153,7 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
     let mut rewritten = match strict.map_or(rules.ordinary, Treatment::Rebuilt) {
         Treatment::AsWritten => sound(document.shown.clone()),
         Treatment::Mended(form)
-            if mend::has_plain_root(&document.shown) && mend::has_plain_nulls(&document.shown) =>
+            if mend::has_plain_root(&document.shown) && mend::can_mend(&document.shown, form) =>
         {
             sound(mend::mend(&document.shown, form))
         }
@@ -226,6 +226,10 @@ fn examples(tool: &Tool, parameters: &Json) -> Vec<Json> {
     let plain = rewrite(parameters, "", &mut |_, schema| {
         if let Some(members) = schema.as_object_mut() {
             members.shift_remove("nullable");
+            let format = members.get("format").and_then(Json::as_str);
+            if format.and_then(IntegerFormat::named).is_some() {
+                members.shift_remove("format");
+            }
         }
     });
     let judge = Schema::compile(&plain);

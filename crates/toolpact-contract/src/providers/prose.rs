@@ -116,7 +116,7 @@ fn rule(schema: &Schema, rule: &Rule, left_out: &[&str]) -> Option<String> {
         )
     };
     Some(match rule {
-        Rule::Values(_) | Rule::Types(_) => return None,
+        Rule::Values(_) | Rule::Types(_) | Rule::IntegerFormat(_) => return None,
         Rule::Limit(limit) => limit.describe(),
         Rule::UniqueItems => "no repeated items".to_owned(),
         Rule::Items { prefix, rest } => {

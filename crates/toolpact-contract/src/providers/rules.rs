@@ -77,7 +77,7 @@ const PLAIN: Form = Form {
 
 /// Unconfirmed, from error messages quoted in public reports.
 const OPENAI: Form = Form {
-    patterns: Patterns::NoLookAround,
+    patterns: Patterns::NoLookAroundOrUnicode,
     needs_items: true,
     ..PLAIN
 };

@@ -281,19 +281,28 @@ impl ToolReader<'_, '_> {
             return None;
         }
         let arguments = written.map_or_else(|| Map::new().into(), Node::to_json);
-        if let Err(error) = schema?.compiled.read_value(&arguments, true) {
-            for fault in error.faults() {
-                let place = written.map_or(node, |written| written.nearest_to(fault.path()));
-                let at = if fault.path().is_empty() {
-                    String::new()
-                } else {
-                    format!(" at {}", shortened(fault.path()))
-                };
-                let message = format!("this example would be refused{at}: {}", fault.message());
-                let fault = Diagnostic::error("invalid-example", message, place.span.clone());
-                self.report
-                    .add(fault.help("change the example or the tool's arguments"));
-            }
+        let compiled = &schema?.compiled;
+        let (refusal, diagnostic): (_, fn(String, Span) -> Diagnostic) =
+            match compiled.check_example(&arguments) {
+                Err(error) => (Some(error), |message, span| {
+                    Diagnostic::error("invalid-example", message, span)
+                }),
+                Ok(()) => (
+                    compiled.read_value(&arguments, true).err(),
+                    |message, span| Diagnostic::warning("format-conflict", message, span),
+                ),
+            };
+        for fault in refusal.iter().flat_map(|error| error.faults()) {
+            let place = written.map_or(node, |written| written.nearest_to(fault.path()));
+            let at = if fault.path().is_empty() {
+                String::new()
+            } else {
+                format!(" at {}", shortened(fault.path()))
+            };
+            let message = format!("this example would be refused{at}: {}", fault.message());
+            let fault = diagnostic(message, place.span.clone());
+            self.report
+                .add(fault.help("change the example or the tool's arguments"));
         }
         Some(Example { prompt, arguments })
     }

@@ -380,3 +380,29 @@ fn a_description_reaches_every_provider_unchanged() {
         );
     }
 }
+
+#[test]
+fn a_unicode_escape_reaches_openai_in_words() {
+    let members = r"properties: {a: {type: string, pattern: '^\p{L}+$'}, b: {type: string, pattern: '^\\p$'}}";
+    for strict in [false, true] {
+        let tool = tool(strict, &format!("{members}, required: [a, b]"));
+        for provider in [Provider::OpenAi, Provider::OpenAiResponses] {
+            let properties = tool.properties(provider);
+            assert_eq!(
+                properties["a"],
+                json!({"type": "string", "description": r"text matching ^\p{L}+$"})
+            );
+            assert_eq!(properties["b"]["pattern"], r"^\\p$");
+        }
+        assert_eq!(tool.read(&json!({"a": "1", "b": r"\p"})), refused("/a"));
+    }
+    let keyed =
+        tool(false, r"patternProperties: {'^\p{Lu}': {type: string}}").schema(Provider::OpenAi);
+    assert_eq!(keyed.get("patternProperties"), None);
+    assert!(
+        keyed["description"]
+            .as_str()
+            .unwrap()
+            .contains(r"keys matching ^\p{Lu}")
+    );
+}

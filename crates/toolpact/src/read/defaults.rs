@@ -2,11 +2,11 @@
 
 use super::{
     ArgumentError,
-    thorough::{Effort, Reader},
+    thorough::{Effort, Mode, Reader},
 };
 use crate::{
     json::{Json, MAX_DEPTH, child_pointer},
-    rules::{NodeId, SchemaError, Types, Validator},
+    rules::{NodeId, SchemaError, Types},
     schema::Schema,
     shape::Kind,
 };
@@ -32,7 +32,7 @@ impl Schema {
     /// A default that is sound where it was written may not suit a variant that narrows its field.
     fn without_misfit_defaults(mut self) -> Self {
         let mut misfits = Vec::new();
-        let mut reader = Reader::new(&self, true);
+        let mut reader = Reader::new(&self, Mode::Written);
         for (id, shape) in self.shapes().iter().enumerate() {
             let Kind::Object(object) = &shape.kind else {
                 continue;
@@ -58,7 +58,7 @@ impl Schema {
 
     /// Checks fields as they are merged, since the default and the `$ref` may be written apart.
     fn with_finite_defaults(self) -> Result<Self, Vec<SchemaError>> {
-        let (mut reader, mut budget) = (Reader::new(&self, true), MAX_DEFAULT_VALUES);
+        let (mut reader, mut budget) = (Reader::new(&self, Mode::Written), MAX_DEFAULT_VALUES);
         let objects = self.shapes().iter().filter_map(|shape| match &shape.kind {
             Kind::Object(object) => Some(object),
             _ => None,
@@ -104,6 +104,14 @@ impl Schema {
         errors
     }
 
+    /// Checks the arguments of one of the contract's examples.
+    pub fn check_example(&self, arguments: &Json) -> Result<(), ArgumentError> {
+        let reading = Reader::new(self, Mode::Written).read(self.root().shape, arguments);
+        reading
+            .map(drop)
+            .map_err(|faults| ArgumentError::from_faults(&faults))
+    }
+
     /// Checks `value`, without repairs, against the subschema at `pointer`.
     pub fn check_at(&self, pointer: &str, value: &Json) -> Result<(), String> {
         self.node_at(pointer)
@@ -111,13 +119,12 @@ impl Schema {
     }
 
     fn check_node(&self, id: NodeId, value: &Json) -> Result<(), String> {
-        let reading = self
-            .own_shape(id)
-            .map(|own| Reader::new(self, true).read(own.shape, value));
+        let mut reader = Reader::new(self, Mode::Written);
+        let reading = self.own_shape(id).map(|own| reader.read(own.shape, value));
         let verdict = match reading {
             Some(Ok(reading)) if reading.effort == Effort::Exact => Ok(()),
             Some(Err(faults)) => Err(faults),
-            _ => Validator::new(self.nodes()).node(id, value),
+            _ => reader.validator.node(id, value),
         };
         verdict.map_err(|faults| ArgumentError::from_faults(&faults).summary())
     }

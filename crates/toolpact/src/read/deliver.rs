@@ -161,7 +161,7 @@ impl Members for ReadMembers<'_, '_> {
     }
 }
 
-/// Every repair turns a string into something else, so comparing the two values finds them all.
+/// Every repair changes a value or leaves it out, so comparing the two values finds them all.
 pub(super) fn repairs(sent: &Json, read: &Json) -> Vec<Repair> {
     fn compare(sent: &Json, read: &Json, path: &mut String, found: &mut Vec<Repair>) {
         if sent.address() == read.address() || found.len() == MAX_REPAIRS {
@@ -182,6 +182,13 @@ pub(super) fn repairs(sent: &Json, read: &Json) -> Vec<Repair> {
             (Json::Object(sent), Json::Object(read)) => {
                 for (key, read) in read.iter() {
                     inside(key, sent.get(key).unwrap_or(read), read);
+                }
+                let dropped = sent
+                    .iter()
+                    .filter(|(key, sent)| !sent.is_null() && !read.contains_key(*key));
+                for (key, sent) in dropped.take(MAX_REPAIRS - found.len()) {
+                    let message = format!("read {} as left out", shortened(sent));
+                    found.push(Repair::new(path.clone() + &step_pointer(key), message));
                 }
             }
             _ => {

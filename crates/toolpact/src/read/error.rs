@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    rules::Faults,
+    rules::{Faults, MAX_FAULTS},
     text::{listed, quoted, similar},
 };
 
@@ -90,6 +90,16 @@ impl ArgumentError {
             omitted: found.omitted(),
             is_unknown_tool: false,
         }))
+    }
+
+    /// This refusal, with one more fault before its own.
+    pub(crate) fn after(mut self, path: String, message: String) -> Self {
+        self.0.faults.insert(0, Fault { path, message });
+        if self.0.faults.len() > MAX_FAULTS {
+            self.0.faults.pop();
+            self.0.omitted += 1;
+        }
+        self
     }
 
     /// The faults on one line, for a reader who is not the model.

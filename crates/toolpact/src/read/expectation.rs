@@ -1,12 +1,13 @@
-//! Says in a few words what a shape takes.
+//! Says what a shape takes, so that a model can correct its call without the schema at hand.
 
 use indexmap::IndexSet;
 
+use super::sketch::{notable_limits, sketch};
 use crate::{
-    rules::{self, Rule},
+    rules::{self, Limit, Rule, Types},
     schema::Schema,
-    shape::{Kind, ShapeId},
-    text::{quoted, shortened},
+    shape::{Kind, ShapeId, Union},
+    text::{printable, quoted, shortened},
 };
 
 /// A wider union is described by its types alone.
@@ -20,26 +21,69 @@ pub(super) fn expectation(schema: &Schema, id: ShapeId) -> String {
     let shape = schema.shape(id);
     match (&shape.kind, shape.rules.first()) {
         (Kind::Choice(values), _) => one_of(values.iter()),
-        (Kind::Tuple(items), _) => format!("an array of {} items", items.len()),
-        (Kind::Nullable(inner), _) => expectation(schema, *inner) + " or null",
-        (Kind::Union(union), _) => {
-            let variants = union
-                .variants
-                .iter()
-                .map(|variant| match schema.shape(variant.shape) {
-                    nested if matches!(nested.kind, Kind::Union(_)) => nested.types.describe(),
-                    _ => expectation(schema, variant.shape),
-                });
-            let variants: IndexSet<_> = variants.collect();
-            if variants.len() > MAX_VARIANTS {
-                return shape.types.describe();
-            }
-            Vec::from_iter(variants).join(" or ")
+        (Kind::Tuple(items), _) => {
+            format!(
+                "an array of {} items like {}",
+                items.len(),
+                sketch(schema, &[id])
+            )
         }
+        (Kind::Nullable(inner), _) => expectation(schema, *inner) + " or null",
+        (Kind::Union(union), _) => of_union(schema, union),
         (_, Some(Rule::Values(values))) => rules::one_of(values.iter().map(shortened)),
+        (Kind::List(_) | Kind::Object(_), _) => {
+            format!("{} like {}", shape.types.describe(), sketch(schema, &[id]))
+        }
         _ => match shape.typed_format() {
             Some(format) => format!("a string such as {}", quoted(format.example())),
             None => shape.types.describe(),
         },
+    }
+}
+
+fn of_union(schema: &Schema, union: &Union) -> String {
+    let types = |ids: &[ShapeId]| {
+        let each = ids.iter().map(|id| schema.shape(*id).types);
+        each.fold(Types::NONE, |all, types| all | types).describe()
+    };
+    let variants = union.variants.iter().map(|variant| variant.shape);
+    let (with_parts, scalars): (Vec<_>, Vec<_>) = variants.partition(|id| {
+        schema
+            .shape(*id)
+            .types
+            .overlaps(Types::ARRAY | Types::OBJECT)
+    });
+    let mut phrases: IndexSet<_> = (scalars.iter())
+        .map(|id| match schema.shape(*id).kind {
+            Kind::Union(_) => types(&[*id]),
+            _ => expectation(schema, *id),
+        })
+        .collect();
+    if phrases.len() > MAX_VARIANTS {
+        phrases = [types(&scalars)].into();
+    }
+    if !with_parts.is_empty() {
+        phrases.insert(format!(
+            "{} like {}",
+            types(&with_parts),
+            sketch(schema, &with_parts)
+        ));
+    }
+    Vec::from_iter(phrases).join(" or ")
+}
+
+/// The limits of a string or a number that [`expectation`] does not give.
+pub(super) fn further_demands(schema: &Schema, id: ShapeId) -> Option<String> {
+    let shape = schema.shape(id);
+    match shape.kind {
+        Kind::Nullable(inner) => further_demands(schema, inner),
+        Kind::String if matches!(shape.limits[..], [Limit::Format(format)] if format.has_own_type()) => {
+            None
+        }
+        Kind::String | Kind::Integer | Kind::Number => {
+            let limits = notable_limits(shape);
+            (!limits.is_empty()).then(|| format!("it must be {}", printable(&limits.join(" and "))))
+        }
+        _ => None,
     }
 }

@@ -6,17 +6,20 @@ mod deliver;
 mod direct;
 mod error;
 mod expectation;
+mod repair;
+mod sketch;
+mod syntax;
 mod thorough;
 mod variants;
+mod wrapper;
 
 pub use error::{ArgumentError, Fault, Repair, unknown_tool};
 
 use decode::{Decode, Slot};
-use thorough::Reader;
+use thorough::{Mode, Reader, Reading};
 
 use crate::{
-    json::{Json, MAX_DEPTH, Map, ParseError, rounded_integer},
-    rules::step_pointer,
+    json::{Json, MAX_DEPTH, rounded_integer},
     schema::Schema,
     shape::ShapeId,
     text::shortened,
@@ -73,38 +76,6 @@ pub fn check_size(text: &str, limit: usize) -> Result<(), ArgumentError> {
     Err(ArgumentError::at(String::new(), message))
 }
 
-fn parse(text: &str) -> Result<Json, ArgumentError> {
-    if matches!(text.trim(), "" | "null") {
-        return Ok(Map::new().into());
-    }
-    Json::parse_within(text, MAX_DEPTH).map_err(|error| match error {
-        ParseError::RepeatedKey { pointer } => {
-            let steps = pointer.split('/').skip(1);
-            let path = steps.map(|step| step_pointer(&step.replace("~1", "/").replace("~0", "~")));
-            ArgumentError::at(path.collect(), "this key is given twice".into())
-        }
-        ParseError::Syntax(error) => {
-            let problem = if error.is_eof() {
-                "are cut off"
-            } else {
-                "are not usable JSON"
-            };
-            ArgumentError::at(String::new(), format!("the arguments {problem}: {error}"))
-        }
-    })
-}
-
-/// Comes after the schema's own checks, whose faults have a path.
-fn check_digits(text: &str) -> Result<(), ArgumentError> {
-    rounded_integer(text).map_or(Ok(()), |integer| {
-        let message = format!(
-            "the integer {} has more digits than a number keeps",
-            shortened(integer)
-        );
-        Err(ArgumentError::at(String::new(), message))
-    })
-}
-
 pub(crate) fn undeliverable() -> ArgumentError {
     ArgumentError::at(
         String::new(),
@@ -148,8 +119,39 @@ impl Schema {
         strict: bool,
         slot: &mut dyn Slot,
     ) -> Result<Vec<Repair>, ArgumentError> {
-        let repairs = self.fill_thoroughly(self.root().shape, &parse(text)?, strict, slot)?;
-        check_digits(text).map(|()| repairs)
+        let parsed = syntax::parse(text, strict)?;
+        let repairs = self.fill_thoroughly(self.root().shape, &parsed.value, strict, slot)?;
+        self.check_digits(parsed.text, strict)?;
+        Ok(parsed.repair.into_iter().chain(repairs).collect())
+    }
+
+    /// Comes after the schema's own checks, whose faults have a path.
+    fn check_digits(&self, text: &str, strict: bool) -> Result<(), ArgumentError> {
+        let Some(integer) = rounded_integer(text) else {
+            return Ok(());
+        };
+        let with_quotes = Json::parse(&text.replace(integer, &format!("\"{integer}\"")));
+        let advice = match with_quotes.is_ok_and(|value| self.read_value(&value, strict).is_ok()) {
+            true => "; put it in quotes",
+            false => "",
+        };
+        let integer = shortened(integer);
+        let message = format!("the integer {integer} has more digits than a number keeps{advice}");
+        Err(ArgumentError::at(String::new(), message))
+    }
+
+    fn read_or_refuse(
+        reader: &mut Reader<'_>,
+        id: ShapeId,
+        sent: &Json,
+    ) -> Result<Reading, ArgumentError> {
+        reader.read(id, sent).map_err(|faults| {
+            let is_root = id == reader.schema.root().shape;
+            let wrapped = is_root.then(|| wrapper::refusal(reader.schema, sent, reader.mode));
+            wrapped
+                .flatten()
+                .unwrap_or_else(|| ArgumentError::from_faults(&faults))
+        })
     }
 
     /// The fast way alone.
@@ -166,10 +168,8 @@ impl Schema {
         strict: bool,
         slot: &mut dyn Slot,
     ) -> Result<Vec<Repair>, ArgumentError> {
-        let mut reader = Reader::new(self, strict);
-        let reading = reader
-            .read(id, sent)
-            .map_err(|faults| ArgumentError::from_faults(&faults))?;
+        let mut reader = Reader::new(self, Mode::of_tool(strict));
+        let reading = Self::read_or_refuse(&mut reader, id, sent)?;
         reader
             .deliver(id, &reading.value, slot)
             .ok_or_else(undeliverable)?;
@@ -178,13 +178,21 @@ impl Schema {
 
     /// Reads arguments without a Rust type. The caller checks their size.
     pub fn read(&self, text: &str, strict: bool) -> Result<Accepted, ArgumentError> {
-        let accepted = self.read_value(&parse(text)?, strict)?;
-        check_digits(text).map(|()| accepted)
+        let parsed = syntax::parse(text, strict)?;
+        let mut accepted = self.read_value(&parsed.value, strict)?;
+        self.check_digits(parsed.text, strict)?;
+        accepted.repairs.splice(..0, parsed.repair);
+        Ok(accepted)
     }
 
     /// `sent` as one shape reads it, without defaults, or `None` if the shape refuses it.
     pub fn reading(&self, id: ShapeId, sent: &Json, strict: bool) -> Option<Json> {
-        Some(Reader::new(self, strict).read(id, sent).ok()?.value)
+        Some(
+            Reader::new(self, Mode::of_tool(strict))
+                .read(id, sent)
+                .ok()?
+                .value,
+        )
     }
 
     /// Reads a value that is parsed already.
@@ -193,10 +201,8 @@ impl Schema {
             let message = format!("the arguments nest deeper than the limit of {MAX_DEPTH} levels");
             return Err(ArgumentError::at(String::new(), message));
         }
-        let (id, mut reader) = (self.root().shape, Reader::new(self, strict));
-        let reading = reader
-            .read(id, sent)
-            .map_err(|faults| ArgumentError::from_faults(&faults))?;
+        let (id, mut reader) = (self.root().shape, Reader::new(self, Mode::of_tool(strict)));
+        let reading = Self::read_or_refuse(&mut reader, id, sent)?;
         let mut budget = usize::MAX;
         let arguments = reader
             .filled(id, &reading.value, usize::MAX, &mut budget)

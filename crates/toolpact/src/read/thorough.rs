@@ -1,12 +1,14 @@
 //! The slower way of reading: walks a parsed value, repairs what it may and explains the rest.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, fmt::Display};
 
-use indexmap::IndexSet;
-
-use super::{exact_float, exact_integer, expectation::expectation};
+use super::{
+    exact_float, exact_integer,
+    expectation::{expectation, further_demands},
+    repair::{is_blank, is_quoted_null},
+};
 use crate::{
-    json::{Json, MAX_DEPTH, Map, rounded_integer},
+    json::{Json, MAX_DEPTH, Map},
     rules::{Faults, Identity, Problem, Types, Validator},
     schema::Schema,
     shape::{Edge, Kind, Object, ShapeId},
@@ -19,6 +21,26 @@ pub(super) enum Effort {
     DroppedNull,
     ChangedCase,
     Unquoted,
+    PutInList,
+}
+
+/// What a reader lets pass.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Repairing,
+    Strict,
+    /// As `Strict`, for a default or an example of the contract: it may be outside an integer format.
+    Written,
+}
+
+impl Mode {
+    pub(super) fn of_tool(is_strict: bool) -> Self {
+        if is_strict {
+            Self::Strict
+        } else {
+            Self::Repairing
+        }
+    }
 }
 
 /// A value that fits its shape. Defaults are not in it yet, since rules judge what was sent.
@@ -32,14 +54,13 @@ pub(super) type Outcome<'s, T = Reading> = Result<T, Faults<'s>>;
 
 pub(super) struct Reader<'s> {
     pub(super) schema: &'s Schema,
-    strict: bool,
-    levels: usize,
-    validator: Validator<'s>,
+    pub(super) mode: Mode,
+    pub(super) levels: usize,
+    pub(super) is_trying_only_item: bool,
+    pub(super) validator: Validator<'s>,
     /// Without these two, nested unions take exponential time.
     pub(super) choices: HashMap<(ShapeId, Identity), Outcome<'s, (usize, Reading)>>,
-    unquoted: HashMap<Identity, Option<Json>>,
-    /// Without this, each item of a long list is compared with every value of its enum.
-    spellings: HashMap<ShapeId, Spellings<'s>>,
+    pub(super) unquoted: HashMap<Identity, Option<Json>>,
     /// Asks whether a repair made a value fit two alternatives of a `oneOf`.
     pub(super) referee: Option<Box<Self>>,
     pub(super) is_referee: bool,
@@ -51,60 +72,42 @@ struct Parts<'s> {
     effort: Effort,
 }
 
+impl<'s> Parts<'s> {
+    /// The part as it was read. One with faults stays as sent, so that its parent is still judged.
+    fn add(&mut self, step: impl Display, sent: &Json, outcome: Outcome<'s>) -> Json {
+        match outcome {
+            Ok(reading) => {
+                self.effort = self.effort.max(reading.effort);
+                reading.value
+            }
+            Err(faults) => {
+                self.faults.add_under(step, faults);
+                sent.clone()
+            }
+        }
+    }
+}
+
 impl<'s> Reader<'s> {
-    pub(super) fn new(schema: &'s Schema, strict: bool) -> Self {
+    pub(super) fn new(schema: &'s Schema, mode: Mode) -> Self {
+        let mut validator = Validator::new(schema.nodes());
+        validator.checks_integer_formats = mode != Mode::Written;
         Self {
             schema,
-            strict,
+            mode,
             levels: MAX_DEPTH,
-            validator: Validator::new(schema.nodes()),
+            is_trying_only_item: false,
+            validator,
             choices: HashMap::new(),
             unquoted: HashMap::new(),
-            spellings: HashMap::new(),
             referee: None,
             is_referee: false,
         }
     }
 
     pub(super) fn read(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
-        let as_sent = self.as_sent(id, value);
-        if as_sent.is_ok() || self.schema.takes_free_text(id) {
-            return as_sent;
-        }
-        self.as_unquoted(id, value).unwrap_or(as_sent)
-    }
-
-    /// `None` unless `value` is a string that holds JSON of a type that the shape takes.
-    fn as_unquoted(&mut self, id: ShapeId, value: &Json) -> Option<Outcome<'s>> {
-        let schema = self.schema;
-        let inner = self.unquote(value)?;
-        schema
-            .shape(id)
-            .types
-            .overlaps(Types::of(&inner))
-            .then_some(())?;
-        if self.strict {
-            let problem = Problem::expected(move || expectation(schema, id));
-            return Some(Err(Faults::one(problem.unquote(), value)));
-        }
-        Some(self.as_sent(id, &inner).map(|reading| Reading {
-            effort: Effort::Unquoted,
-            ..reading
-        }))
-    }
-
-    fn unquote(&mut self, value: &Json) -> Option<Json> {
-        let text = value.as_str()?;
-        let parse = || {
-            (Json::parse_within(text, self.levels).ok()).filter(|_| rounded_integer(text).is_none())
-        };
-        let parsed = self
-            .unquoted
-            .entry(Identity(value.clone()))
-            .or_insert_with(parse);
-        parsed
-            .clone()
-            .filter(|inner| !matches!(inner, Json::Null | Json::String(_)))
+        self.as_sent(id, value)
+            .or_else(|faults| self.repair(id, value, faults))
     }
 
     pub(super) fn as_sent(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
@@ -139,8 +142,7 @@ impl<'s> Reader<'s> {
             }
             (Kind::Choice(values), Json::String(text)) if !values.contains(&**text) => {
                 parts.effort = Effort::ChangedCase;
-                let known = (self.spellings.entry(id)).or_insert_with(|| spellings(values));
-                let Some(&Some(intended)) = known.get(&String::from_iter(lowered(text))) else {
+                let Some(intended) = schema.value_in_other_case(id, text) else {
                     return Err(unexpected(schema, id, value));
                 };
                 intended.into()
@@ -167,6 +169,15 @@ impl<'s> Reader<'s> {
         for limit in shape.limits.iter().filter(|limit| !limit.allows(&value)) {
             faults.add(Faults::one(Problem::past(limit), &value));
         }
+        if faults.total() == 0
+            && self.mode != Mode::Written
+            && let Some(bound) = shape
+                .format_bounds
+                .iter()
+                .find(|bound| !bound.allows(&value))
+        {
+            faults.add(Faults::one(Problem::past(bound), &value));
+        }
         // Shaping has judged null already, with the `nullable` that these rules do not know.
         let is_taken_null = value.is_null() && shape.types.overlaps(Types::NULL);
         for rule in shape.rules.iter().filter(|_| !is_taken_null) {
@@ -178,28 +189,13 @@ impl<'s> Reader<'s> {
         faults.or(Reading { value, effort })
     }
 
-    /// Reads an item or member. One with faults stays as sent, so that its parent is still judged.
-    fn part(
-        &mut self,
-        step: &dyn std::fmt::Display,
-        edge: &Edge,
-        value: &Json,
-        parts: &mut Parts<'s>,
-    ) -> Json {
+    /// Reads an item or a member.
+    fn part(&mut self, edge: &Edge, value: &Json) -> Outcome<'s> {
         let levels = self.levels;
         self.levels = levels.saturating_sub(1);
         let outcome = self.read(edge.shape, value);
         self.levels = levels;
-        match outcome {
-            Ok(reading) => {
-                parts.effort = parts.effort.max(reading.effort);
-                reading.value
-            }
-            Err(faults) => {
-                parts.faults.add_under(step, faults);
-                value.clone()
-            }
-        }
+        outcome
     }
 
     fn items(
@@ -209,7 +205,9 @@ impl<'s> Reader<'s> {
         parts: &mut Parts<'s>,
     ) -> Json {
         let numbered = items.iter().zip(edges).enumerate();
-        Json::array(numbered.map(|(index, (item, edge))| self.part(&index, edge, item, parts)))
+        Json::array(
+            numbered.map(|(index, (item, edge))| parts.add(index, item, self.part(edge, item))),
+        )
     }
 
     /// Providers are shown a root union as one object, where null leaves out another variant's key.
@@ -229,32 +227,43 @@ impl<'s> Reader<'s> {
         let mut values = Vec::with_capacity(members.len());
         for (key, value) in members {
             let field = object.fields.get(key);
-            if value.is_null() && field.is_none() && self.is_of_another_variant(object, key) {
+            let drops_null = match field {
+                Some(field) => schema.drops_null(field),
+                None => value.is_null() && self.is_of_another_variant(object, key),
+            };
+            if drops_null && value.is_null() {
                 parts.effort = parts.effort.max(Effort::DroppedNull);
                 continue;
             }
-            let value = match field.map(|field| &field.edge).or(object.extra.as_ref()) {
-                Some(_)
-                    if value.is_null() && field.is_some_and(|field| schema.drops_null(field)) =>
-                {
-                    parts.effort = parts.effort.max(Effort::DroppedNull);
-                    continue;
-                }
-                Some(edge) => self.part(key, edge, value, parts),
+            let outcome = match field.map(|field| &field.edge).or(object.extra.as_ref()) {
+                Some(edge) => self.part(edge, value),
                 None => {
                     let problem = Problem::unknown_key(|| object.fields.keys().map(String::as_str));
-                    parts
-                        .faults
-                        .add_under(key, Faults::one(problem, &key.as_str().into()));
-                    value.clone()
+                    Err(Faults::one(problem, &key.as_str().into()))
                 }
             };
-            values.push((key, value));
+            let is_optional = field.is_some_and(|field| !field.required);
+            let outcome = match outcome {
+                Err(_) if drops_null && is_quoted_null(value) && self.mode == Mode::Repairing => {
+                    parts.effort = parts.effort.max(Effort::Unquoted);
+                    continue;
+                }
+                Err(faults) if is_optional && (is_blank(value) || is_quoted_null(value)) => {
+                    let advice = match self.mode == Mode::Strict && drops_null {
+                        true => "if there is no value, leave it out or send null",
+                        false => "if there is no value, leave it out",
+                    };
+                    Err(faults.with_advice(|_| Some(advice.into())))
+                }
+                outcome => outcome,
+            };
+            values.push((key, parts.add(key, value, outcome)));
         }
         for (key, field) in &object.fields {
             if field.required && !members.contains_key(key) {
                 let expected = move || expectation(schema, field.edge.shape);
-                let problem = Problem::new(move |_| format!("missing; expected {}", expected()));
+                let problem = Problem::new(move |_| format!("missing; expected {}", expected()))
+                    .with_advice(move |_| further_demands(schema, field.edge.shape));
                 parts
                     .faults
                     .add_under(key, Faults::one(problem, &Json::Null));
@@ -271,27 +280,8 @@ impl<'s> Reader<'s> {
 fn unexpected<'s>(schema: &'s Schema, id: ShapeId, value: &Json) -> Faults<'s> {
     let problem = match schema.shape(id).types {
         Types::NONE => Problem::wrong_type(Types::NONE),
-        _ => Problem::expected(move || expectation(schema, id)),
+        _ => Problem::expected(move || expectation(schema, id))
+            .with_advice(move |_| further_demands(schema, id)),
     };
     Faults::one(problem, value)
-}
-
-fn lowered(text: &str) -> impl Iterator<Item = char> {
-    text.chars().flat_map(char::to_lowercase)
-}
-
-pub(super) fn same_letters(left: &str, right: &str) -> bool {
-    lowered(left).eq(lowered(right))
-}
-
-/// An enum's values by their lower case. `None` where several share it.
-type Spellings<'s> = HashMap<String, Option<&'s str>>;
-
-fn spellings(values: &IndexSet<String>) -> Spellings<'_> {
-    let mut spellings = Spellings::new();
-    for value in values {
-        let entry = spellings.entry(lowered(value).collect());
-        entry.and_modify(|one| *one = None).or_insert(Some(value));
-    }
-    spellings
 }

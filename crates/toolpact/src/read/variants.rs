@@ -2,11 +2,12 @@
 
 use super::{
     expectation::one_of,
-    thorough::{Effort, Outcome, Reader, Reading, same_letters},
+    thorough::{Effort, Mode, Outcome, Reader, Reading},
 };
 use crate::{
     json::Json,
     rules::{Faults, Identity, Problem, Types},
+    schema::lowercase,
     shape::{Edge, ShapeId, Tag, Union},
 };
 
@@ -136,7 +137,7 @@ impl<'s> Reader<'s> {
         let schema = self.schema;
         let referee = self
             .referee
-            .get_or_insert_with(|| Box::new(Self::new(schema, true)));
+            .get_or_insert_with(|| Box::new(Self::new(schema, Mode::Strict)));
         referee.is_referee = true;
         let reading = referee.as_sent(variant.shape, repaired);
         reading.is_ok_and(|reading| reading.effort == Effort::Exact)
@@ -148,7 +149,7 @@ fn tagged_variant(tag: &Tag, text: &str) -> Option<usize> {
         let mut alike = tag
             .variants
             .iter()
-            .filter(|(name, _)| same_letters(name, text));
+            .filter(|(name, _)| lowercase(name) == lowercase(text));
         let (_, index) = alike.next()?;
         alike.next().is_none().then_some(*index)
     })

@@ -9,6 +9,7 @@ use chrono::{DateTime, FixedOffset, NaiveDate};
 use uuid::Uuid;
 
 use super::{hostname::is_hostname, pattern::Pattern};
+use crate::text::quoted;
 
 /// A format that strings are checked against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,11 +43,14 @@ const FORMATS: [(Format, &str, &str); 10] = [
 
 type Grammar = LazyLock<Option<Pattern>>;
 
-/// RFC 3339, appendix A.
+/// ISO 8601, in which any component may be left out. RFC 3339, which JSON Schema cites, has no
+/// fractions and no `PT1H30S`, but Java and .NET print both.
 static DURATION: Grammar = LazyLock::new(|| {
-    let time = r"T(\d+H(\d+M(\d+S)?)?|\d+M(\d+S)?|\d+S)";
-    let date = r"(\d+D|\d+M(\d+D)?|\d+Y(\d+M(\d+D)?)?)";
-    Pattern::new(&format!(r"^P({date}({time})?|{time}|\d+W)$")).ok()
+    let n = r"\d+([.,]\d+)?";
+    Pattern::new(&format!(
+        "^P({n}W|({n}Y)?({n}M)?({n}D)?(T({n}H)?({n}M)?({n}S)?)?)$"
+    ))
+    .ok()
 });
 
 /// RFC 5321, `Local-part`.
@@ -110,7 +114,7 @@ impl Format {
             Self::Date => parse_date(text).is_some(),
             Self::Time => check_time(text).is_some(),
             Self::DateTime => parse_date_time(text).is_some(),
-            Self::Duration => follows(&DURATION, text),
+            Self::Duration => is_duration(text),
             Self::Email => is_email(text),
             Self::Hostname => is_hostname(text),
             Self::Ipv4 => text.parse::<Ipv4Addr>().is_ok(),
@@ -119,6 +123,64 @@ impl Format {
             Self::Uuid => parse_uuid(text).is_some(),
         }
     }
+
+    /// The one edit that would put `text` in this format, for the mistakes that models often make.
+    pub(crate) fn correction(self, text: &str) -> Option<String> {
+        let fits = |edited: String| self.accepts(&edited);
+        match self {
+            Self::Time | Self::DateTime if fits(format!("{text}Z")) => {
+                Some("the UTC offset is missing: end it with Z, or an offset such as +01:00".into())
+            }
+            Self::DateTime if parse_date(text).is_some() => {
+                Some("the time of day and the UTC offset are missing".into())
+            }
+            Self::DateTime if fits(text.replacen(' ', "T", 1)) => {
+                Some("write T between the date and the time".into())
+            }
+            Self::Time | Self::DateTime if fits(format!("{}Z", text.replacen(' ', "T", 1))) => {
+                Some("write T between the date and the time, and end with a UTC offset".into())
+            }
+            Self::Time | Self::DateTime if fits(format!("{text}:00Z")) => {
+                Some("the seconds and the UTC offset are missing".into())
+            }
+            Self::Date if text.len() > 10 && text.get(..10).and_then(parse_date).is_some() => {
+                Some("leave out what follows the date".into())
+            }
+            Self::Uri if fits(percent_encoded(text)) => {
+                let first = text
+                    .chars()
+                    .find(|character| !is_uri_character(*character))?;
+                let first = first.to_string();
+                Some(format!(
+                    "use percent-encoding for characters such as {}, which is {}",
+                    quoted(&first),
+                    percent_encoded(&first)
+                ))
+            }
+            Self::Uri if fits(format!("https://{text}")) && text.contains('.') => {
+                Some("the scheme is missing, such as https://".into())
+            }
+            _ => None,
+        }
+    }
+}
+
+fn is_duration(text: &str) -> bool {
+    let after_fraction = text.split_once(['.', ',']).map_or("", |(_, rest)| rest);
+    let components_after = after_fraction.matches(char::is_alphabetic).count();
+    follows(&DURATION, text) && !text.ends_with(['P', 'T']) && components_after <= 1
+}
+
+fn is_uri_character(character: char) -> bool {
+    character.is_ascii_graphic() && !r#""<>\^`{|}"#.contains(character)
+}
+
+fn percent_encoded(text: &str) -> String {
+    let encoded = |byte: u8| match is_uri_character(byte.into()) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    text.bytes().map(encoded).collect()
 }
 
 fn digits(bytes: &[u8]) -> Option<u32> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Format, Limit, Members, NodeId, Pattern, Rule, SchemaError, Types,
+    Format, IntegerFormat, Limit, Members, NodeId, Pattern, Rule, SchemaError, Types,
     compile::{Compiler, Reference},
 };
 use crate::{
@@ -195,6 +195,11 @@ impl Compiler<'_> {
             "pattern" => {
                 let source = keyword.text("\"^[a-z]+$\"")?;
                 Rule::Limit(Limit::Pattern(keyword.pattern(source, self)?))
+            }
+            "format"
+                if let Some(format) = keyword.value.as_str().and_then(IntegerFormat::named) =>
+            {
+                Rule::IntegerFormat(format)
             }
             "required" => Rule::Required(keyword.names()?),
             "propertyNames" => Rule::PropertyNames(self.subschema(keyword)),

@@ -4,6 +4,7 @@ mod compile;
 mod depth;
 mod format;
 mod hostname;
+mod integer_format;
 mod keywords;
 mod limit;
 mod pattern;
@@ -18,9 +19,10 @@ use indexmap::{IndexMap, IndexSet};
 pub(crate) use compile::compile;
 pub use format::Format;
 pub(crate) use format::{parse_date, parse_date_time, parse_uuid};
+pub use integer_format::IntegerFormat;
 pub use limit::Limit;
 pub use pattern::Pattern;
-pub(crate) use problem::{Faults, Problem, one_of, step_pointer};
+pub(crate) use problem::{Faults, MAX_FAULTS, Problem, one_of, step_pointer};
 pub use types::Types;
 pub(crate) use validate::{Identity, Validator};
 
@@ -51,6 +53,7 @@ pub enum Rule {
     /// `enum` and `const`.
     Values(Arc<IndexSet<Json>>),
     Limit(Limit),
+    IntegerFormat(IntegerFormat),
     UniqueItems,
     /// `prefixItems` and `items`.
     Items {
@@ -152,6 +155,7 @@ impl Rule {
     pub fn applies_to(&self) -> Types {
         match self {
             Self::Limit(limit) => limit.applies_to(),
+            Self::IntegerFormat(_) => Types::NUMBER,
             Self::UniqueItems | Self::Items { .. } | Self::Contains { .. } => Types::ARRAY,
             Self::Members(_)
             | Self::Required(_)

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The most faults that a refusal shows.
-const MAX_FAULTS: usize = 20;
+pub(crate) const MAX_FAULTS: usize = 20;
 
 /// A longer key is shortened in a path.
 const MAX_STEP_BYTES: usize = 256;
@@ -54,9 +54,16 @@ impl<'s> Problem<'s> {
         Self::expected(move || types.describe())
     }
 
-    /// For JSON inside a string, which a model would otherwise not see as its mistake.
-    pub(crate) fn unquote(self) -> Self {
-        Self::new(move |value| (self.words)(value) + "; send it without the quotes")
+    /// Adds what `advice` has to say about the value.
+    pub(crate) fn with_advice(self, advice: impl Fn(&Json) -> Option<String> + 's) -> Self {
+        let words = self.words.clone();
+        Self {
+            words: Rc::new(move |value| match advice(value) {
+                Some(advice) => format!("{}; {advice}", words(value)),
+                None => words(value),
+            }),
+            ..self
+        }
     }
 
     pub(crate) fn past(limit: &'s Limit) -> Self {
@@ -70,6 +77,10 @@ impl<'s> Problem<'s> {
                 _ => shown(value),
             };
             format!("expected {}, got {got}", limit.describe())
+        })
+        .with_advice(move |value| match limit {
+            Limit::Format(format) => format.correction(value.as_str()?),
+            _ => None,
         })
     }
 
@@ -176,7 +187,7 @@ impl Found<'_> {
     }
 
     fn as_reason(&self) -> String {
-        const LONGEST: usize = 200;
+        const LONGEST: usize = 400;
         let mut reason = match self.path.strip_prefix('/') {
             Some(path) => format!("{}: {}", printable(path), self.message()),
             None => self.message(),
@@ -247,6 +258,14 @@ impl<'s> Faults<'s> {
         for fault in &mut self.found[earlier..] {
             fault.path.insert_str(0, &step_pointer(&step.to_string()));
         }
+    }
+
+    /// Adds advice to the first fault.
+    pub(crate) fn with_advice(mut self, advice: impl Fn(&Json) -> Option<String> + 's) -> Self {
+        if let Some(first) = self.found.first_mut() {
+            first.problem = first.problem.clone().with_advice(advice);
+        }
+        self
     }
 
     pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {

@@ -45,6 +45,9 @@ pub(crate) struct Validator<'s> {
     /// Only a reference can bring a value to one node twice. Without this, that is exponential.
     verdicts: HashMap<(NodeId, Identity), Verdict<'s>>,
     visits: usize,
+    /// Off for the values that a contract itself holds. One outside its integer format only gets a
+    /// warning there, so a default must stay a default.
+    pub(crate) checks_integer_formats: bool,
 }
 
 impl<'s> Validator<'s> {
@@ -53,6 +56,7 @@ impl<'s> Validator<'s> {
             nodes,
             verdicts: HashMap::new(),
             visits: 0,
+            checks_integer_formats: true,
         }
     }
 
@@ -98,6 +102,9 @@ impl<'s> Validator<'s> {
             (Rule::Values(values), _) => (!values.contains(value))
                 .then(|| Problem::expected(|| one_of(values.iter().map(shortened)))),
             (Rule::Limit(limit), _) => (!limit.allows(value)).then(|| Problem::past(limit)),
+            (Rule::IntegerFormat(format), _) if self.checks_integer_formats => {
+                format.broken_by(value).map(Problem::past)
+            }
             (Rule::All(nodes), _) => {
                 return nodes
                     .iter()

@@ -27,6 +27,9 @@ pub struct Shape {
     pub kind: Kind,
     /// Bounds, patterns and formats.
     pub limits: Vec<Limit>,
+    /// The ranges of integer formats. They are apart from `limits` because a model is shown the
+    /// format's name, and not these bounds.
+    pub format_bounds: Vec<Limit>,
     /// Whatever else must hold. These need the whole value at once.
     pub rules: Vec<Rule>,
     /// The JSON types that it may take.
@@ -115,6 +118,7 @@ impl Shape {
         Self {
             kind,
             limits: Vec::new(),
+            format_bounds: Vec::new(),
             rules: Vec::new(),
             types,
             layout: 0,
@@ -124,8 +128,14 @@ impl Shape {
     fn add_rule(&mut self, rule: Rule) {
         match rule {
             Rule::Limit(limit) => self.limits.push(limit),
+            Rule::IntegerFormat(format) => self.format_bounds.extend(format.bounds),
             rule => self.rules.push(rule),
         }
+    }
+
+    /// Every limit that is enforced, whether a keyword states it or an integer format implies it.
+    pub fn all_limits(&self) -> impl Iterator<Item = &Limit> + Clone {
+        self.limits.iter().chain(&self.format_bounds)
     }
 
     /// The format that gives these strings a Rust type of their own.

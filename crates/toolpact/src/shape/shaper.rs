@@ -297,7 +297,8 @@ impl Shaper<'_> {
             Rule::Limit(limit) => limit.applies_to() == Types::ARRAY,
             // A list of types is a union, and each union is named after its own place.
             Rule::Types(types) => types.without(Types::NULL).members().count() > 1,
-            Rule::UniqueItems | Rule::Contains { .. } | Rule::Not(_) => false,
+            Rule::IntegerFormat(_) | Rule::UniqueItems => false,
+            Rule::Contains { .. } | Rule::Not(_) => false,
             Rule::PropertyNames(_) | Rule::DependentRequired { .. } => false,
             _ => true,
         });

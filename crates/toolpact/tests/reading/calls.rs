@@ -33,7 +33,10 @@ fn null_for_an_optional_field_is_absent_at_any_depth() {
         &[
             (r#"{"x": null}"#, "{}"),
             (r#"{"x": [{"n": null, "s": null}]}"#, r#"{"x":[{"n":20}]}"#),
-            (r#"{"x": [null]}"#, "/x/0: expected an object, got null"),
+            (
+                r#"{"x": [null]}"#,
+                "/x/0: expected an object like {n?: integer, s?: string}, got null",
+            ),
             (r#"{"y": null}"#, r#"/y: unknown key; expected "x""#),
         ],
     );
@@ -179,10 +182,10 @@ fn quoted_json_is_repaired_unless_the_tool_is_strict() {
     assert_eq!(
         Vec::from_iter(outcome(&schema, call, true).lines()),
         [
-            r#"/a: expected an array, got "[\"a\"]"; send it without the quotes"#,
+            r#"/a: expected an array like [string, ...], got "[\"a\"]"; send it without the quotes"#,
             r#"/b: expected a boolean, got "true"; send it without the quotes"#,
             r#"/n: expected an integer, got "3"; send it without the quotes"#,
-            r#"/o: expected an object, got "{\"k\":\"1.5\"}"; send it without the quotes"#,
+            r#"/o: expected an object like {k?: number}, got "{\"k\":\"1.5\"}"; send it without the quotes"#,
         ]
     );
     assert_eq!(
@@ -193,12 +196,14 @@ fn quoted_json_is_repaired_unless_the_tool_is_strict() {
     assert_outcomes(
         &schema,
         &[
-            (r#"{"n": "007"}"#, r#"/n: expected an integer, got "007""#),
+            (
+                r#"{"n": "007"}"#,
+                r#"/n: expected an integer, got "007"; it must be at most 9"#,
+            ),
             (
                 r#"{"n": "\"3\""}"#,
-                r#"/n: expected an integer, got "\"3\"""#,
+                r#"/n: expected an integer, got "\"3\""; it must be at most 9"#,
             ),
-            (r#"{"n": "null"}"#, r#"/n: expected an integer, got "null""#),
             (r#"{"note": 5}"#, "/note: expected a string, got 5"),
         ],
     );
@@ -280,19 +285,25 @@ fn broken_json_is_refused_both_ways() {
             r#"{"free": [{"a": 1, "a": 2}]}"#,
             "/free/0/a: this key is given twice",
         ),
-        ("[1]", "expected an object, got [1]"),
-        (r#"{"map": []}"#, "/map: expected an object, got []"),
+        (
+            "[1]",
+            "expected an object like {free?: any, map?: {<any key>: integer}, n?: integer}, got [1]",
+        ),
+        (
+            r#"{"map": []}"#,
+            "/map: expected an object like {<any key>: integer}, got []",
+        ),
         (
             "{",
             "the arguments are cut off: EOF while parsing an object at line 1 column 1",
         ),
         (
             "{}{}",
-            "the arguments are not usable JSON: trailing characters at line 1 column 3",
+            "the arguments are not usable JSON: trailing characters at line 1 column 3, in `{}{}`",
         ),
         (
             r#"{"n": 1e999}"#,
-            "the arguments are not usable JSON: number out of range at line 1 column 11",
+            r#"the arguments are not usable JSON: number out of range at line 1 column 11, in `{"n": 1e999}`"#,
         ),
     ];
     assert_outcomes(&schema, &cases);

@@ -111,7 +111,9 @@ fn a_refusal_shows_20_faults_and_shortens_what_it_quotes() {
         );
         assert_eq!(
             refusal,
-            format!("/{cut}: unknown key; expected \"x\"\n/x: expected an array, got \"{cut}\"")
+            format!(
+                "/{cut}: unknown key; expected \"x\"\n/x: expected an array like [integer, ...], got \"{cut}\""
+            )
         );
 
         let keys: Map<_, _> = (0..30_000)
@@ -159,7 +161,8 @@ fn unions_that_overlap_at_every_level_are_read_and_explained() {
             assert!(!schema.conforms(0, &json(&nested(62, "true"))));
             let refusal = outcome(&schema, &nested(62, "true"), false);
             assert!(
-                refusal.contains("expected an array or an integer, got true")
+                refusal.contains("expected an integer or an array like [")
+                    && refusal.ends_with(", got true")
                     && refusal.len() < 400,
                 "{refusal}"
             );

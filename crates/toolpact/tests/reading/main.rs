@@ -9,6 +9,7 @@ mod random_schemas;
 mod random_values;
 mod recorder;
 mod refusals;
+mod repairs;
 mod suite;
 mod support;
 mod syntax;

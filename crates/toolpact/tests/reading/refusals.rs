@@ -79,7 +79,11 @@ fn each_keyword_says_what_it_wants() {
             "[2]",
             r#": expected at least 1 of the items to fit {"const":1}, got 0"#,
         ),
-        (pair, "[1]", ": expected an array of 2 items, got [1]"),
+        (
+            pair,
+            "[1]",
+            ": expected an array of 2 items like [any, any], got [1]",
+        ),
         (
             json!({"maxProperties": 0}),
             r#"{"a": 1}"#,
@@ -154,9 +158,12 @@ fn a_union_reports_the_variant_that_was_meant() {
             ),
             (
                 r#"{"x": {}}"#,
-                "/x: fits none of the alternatives; mend one: (1) ids: missing; expected an array (2) name: missing; expected a string",
+                "/x: fits none of the alternatives; mend one: (1) ids: missing; expected an array like [integer, ...] (2) name: missing; expected a string",
             ),
-            (r#"{"x": 1}"#, r#"/x: expected an object or "all", got 1"#),
+            (
+                r#"{"x": 1}"#,
+                r#"/x: expected "all" or an object like {ids: [integer, ...]} | {name: string}, got 1"#,
+            ),
         ],
     );
 }

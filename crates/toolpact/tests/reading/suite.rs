@@ -119,6 +119,11 @@ fn suite() {
                 let verdict = skip
                     .or(annotates.then_some("skipped: format as annotation"))
                     .or_else(|| {
+                        let is_duration = format == Some(Format::Duration) && !valid;
+                        let is_taken = || Schema::compile(document).unwrap().conforms(0, data);
+                        (is_duration && is_taken()).then_some("departs: ISO 8601 duration")
+                    })
+                    .or_else(|| {
                         let schema = Schema::compile(document).ok()?;
                         (schema.conforms(0, data) == valid)
                             .then(|| reading(document, data, valid))?
@@ -135,9 +140,10 @@ fn suite() {
     assert_eq!(
         Vec::from_iter(counts),
         [
+            ("departs: ISO 8601 duration", 4),
             ("departs: closed object", 5),
             ("departs: integer past 64 bits", 4),
-            ("read alike", 1520),
+            ("read alike", 1516),
             ("skipped: format as annotation", 10),
             ("skipped: nested $id", 30),
             ("skipped: remote reference", 4),

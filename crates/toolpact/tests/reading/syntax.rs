@@ -97,7 +97,7 @@ fn an_integer_that_would_lose_digits_is_refused_wherever_it_stands() {
     ));
     assert_eq!(
         outcome(&any, &format!(r#"{{"x":["\\",{{"id":{long}}}]}}"#), false),
-        format!("the integer {long} has more digits than a number keeps")
+        format!("the integer {long} has more digits than a number keeps; put it in quotes")
     );
     let list = tool_with(json!({"type": "array"}));
     assert!(list.read(&format!(r#"{{"x":"[{long}]"}}"#), false).is_err());

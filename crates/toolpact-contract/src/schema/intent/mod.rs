@@ -1,5 +1,6 @@
 //! Lints for what is legal JSON Schema, but cannot be what its author meant.
 
+mod formats;
 mod impossible;
 mod inapplicable;
 mod required;
@@ -85,6 +86,8 @@ pub(super) fn check(document: &Linked<'_>, compiled: Option<&Schema>, report: &m
     }
     while let Some(here) = pending.pop() {
         inapplicable::keywords(&here, report);
+        formats::beside_pattern(&here, report);
+        formats::integer_range(&here, report);
         impossible::bounds(&here, report);
         impossible::values(&here, compiled, report);
         required::names(&here, report);

@@ -16,7 +16,7 @@ use parts::{StreamedItems, StreamedMembers};
 use super::{
     decode::{Slot, Token},
     exact_float, exact_integer,
-    thorough::{Effort, Reader},
+    thorough::{Effort, Mode, Reader},
 };
 use crate::{
     json::Json,
@@ -117,7 +117,7 @@ impl<'s> Place<'s> {
 
     #[inline(never)]
     fn whole(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
-        let mut reader = Reader::new(self.schema, true);
+        let mut reader = Reader::new(self.schema, Mode::Strict);
         let reading = reader.read(self.id, value).ok()?;
         (reading.effort <= Effort::DroppedNull).then_some(())?;
         reader.deliver(self.id, &reading.value, slot)
@@ -176,6 +176,9 @@ impl<'s> Place<'s> {
             _ => return self.whole(&value.clone(), slot),
         };
         within_limits(shape, value, Limit::allows_number)?;
+        for bound in &shape.format_bounds {
+            bound.allows_number(value).then_some(())?;
+        }
         slot.fill(token)
     }
 
@@ -184,7 +187,7 @@ impl<'s> Place<'s> {
         match value {
             Json::String(text) => self.text(text, slot),
             Json::Array(_) | Json::Object(_) => {
-                Reader::new(self.schema, true).deliver(self.id, value, slot)
+                Reader::new(self.schema, Mode::Strict).deliver(self.id, value, slot)
             }
             _ => self.scalar(value, slot),
         }

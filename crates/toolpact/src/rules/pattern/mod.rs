@@ -99,6 +99,19 @@ impl Pattern {
         }
     }
 
+    /// As [`is_match`](Self::is_match), for a pattern that is not used often enough to pay for a DFA.
+    pub fn is_match_once(&self, text: &str) -> bool {
+        self.automaton.is_match(text)
+    }
+
+    /// Whether it has `\p{...}` or `\u{...}`, which need ECMA-262's `u` flag. Some providers refuse them.
+    pub fn has_unicode_escape(&self) -> bool {
+        let without_backslashes = self.source.replace(r"\\", "");
+        [r"\p", r"\P", r"\u{"]
+            .iter()
+            .any(|escape| without_backslashes.contains(escape))
+    }
+
     /// An unanchored DFA, unless the pattern looks around or is too large for one.
     pub fn dfa(&self) -> Option<&dense::DFA<Vec<u32>>> {
         self.built().map(|dfa| &dfa.table)

@@ -1,0 +1,147 @@
+//! Puts right the slips that models make in a value, and names the cause where it cannot.
+
+use super::{
+    expectation::expectation,
+    syntax::{is_exact, syntax_fault, without_code_fence},
+    thorough::{Effort, Mode, Outcome, Reader, Reading},
+};
+use crate::{
+    json::{Json, MAX_DEPTH, rounded_integer},
+    rules::{Faults, Identity, Problem, Types},
+    shape::{Kind, ShapeId},
+};
+
+/// Text that holds one of these may be a list of several items.
+const SEPARATORS: [char; 8] = [',', ';', '|', '\n', '\t', '，', '；', '、'];
+
+/// Whether `value` is null as JSON or Python writes it, in quotes.
+pub(super) fn is_quoted_null(value: &Json) -> bool {
+    let text = value.as_str().unwrap_or_default().trim();
+    text.eq_ignore_ascii_case("null") || text == "None"
+}
+
+pub(super) fn is_blank(value: &Json) -> bool {
+    value.as_str().is_some_and(|text| text.trim().is_empty())
+}
+
+fn starts_like_json(text: &str) -> bool {
+    text.trim_start().starts_with(['[', '{'])
+}
+
+impl<'s> Reader<'s> {
+    /// Reads a value that has `faults` as it was sent.
+    pub(super) fn repair(&mut self, id: ShapeId, value: &Json, faults: Faults<'s>) -> Outcome<'s> {
+        let may_repair = self.mode == Mode::Repairing;
+        if may_repair && is_quoted_null(value) && self.schema.shape(id).types.overlaps(Types::NULL)
+        {
+            return Ok(Reading {
+                value: Json::Null,
+                effort: Effort::Unquoted,
+            });
+        }
+        let faults = match self.as_unquoted(id, value) {
+            Some(Ok(reading)) => return Ok(reading),
+            Some(Err(inner_faults)) => inner_faults,
+            None => self.with_cause(id, value, faults),
+        };
+        let reading = may_repair.then(|| self.as_only_item(id, value));
+        reading.flatten().ok_or(faults)
+    }
+
+    /// `None` unless `value` is a string that holds JSON of a type that the shape takes.
+    fn as_unquoted(&mut self, id: ShapeId, value: &Json) -> Option<Outcome<'s>> {
+        let schema = self.schema;
+        if schema.takes_free_text(id) {
+            return None;
+        }
+        let inner = self.unquote(value)?;
+        if !schema.shape(id).types.overlaps(Types::of(&inner)) {
+            return None;
+        }
+        if self.mode != Mode::Repairing {
+            let problem = Problem::expected(move || expectation(schema, id))
+                .with_advice(|_| Some("send it without the quotes".into()));
+            return Some(Err(Faults::one(problem, value)));
+        }
+        Some(self.as_sent(id, &inner).map(|reading| Reading {
+            effort: Effort::Unquoted,
+            ..reading
+        }))
+    }
+
+    fn unquote(&mut self, value: &Json) -> Option<Json> {
+        let text = value.as_str()?;
+        let text = without_code_fence(text).unwrap_or(text).trim();
+        for flag in [true, false] {
+            if text.eq_ignore_ascii_case(if flag { "true" } else { "false" }) {
+                return Some(flag.into());
+            }
+        }
+        let parse = || {
+            (Json::parse_within(text, self.levels).ok()).filter(|_| rounded_integer(text).is_none())
+        };
+        let parsed = self
+            .unquoted
+            .entry(Identity(value.clone()))
+            .or_insert_with(parse);
+        parsed
+            .clone()
+            .filter(|inner| !matches!(inner, Json::Null | Json::String(_)))
+    }
+
+    /// A string, number or boolean as a list of that one item.
+    fn as_only_item(&mut self, id: ShapeId, value: &Json) -> Option<Reading> {
+        let is_one_item = match value {
+            Json::Null | Json::Array(_) | Json::Object(_) => false,
+            Json::String(text) => {
+                let could_be_several = text.contains(SEPARATORS) || text.contains(" and ");
+                !(could_be_several
+                    || starts_like_json(text)
+                    || is_blank(value)
+                    || is_quoted_null(value))
+            }
+            Json::Bool(_) | Json::Integer(_) | Json::Float(_) => true,
+        };
+        // Where a single value is allowed too, a list may mean something else.
+        let types = self.schema.shape(id).types;
+        let takes_list = types.overlaps(Types::ARRAY) && !types.overlaps(Types::of(value));
+        // A list of lists would otherwise be repaired without end.
+        if !is_one_item || !takes_list || self.levels == 0 || self.is_trying_only_item {
+            return None;
+        }
+        self.is_trying_only_item = true;
+        let reading = self.as_sent(id, &Json::array([value.clone()]));
+        self.is_trying_only_item = false;
+        Some(Reading {
+            value: reading.ok()?.value,
+            effort: Effort::PutInList,
+        })
+    }
+
+    /// Says why, where the faults alone would leave the model guessing.
+    fn with_cause(&mut self, id: ShapeId, value: &Json, faults: Faults<'s>) -> Faults<'s> {
+        let shape = self.schema.shape(id);
+        let holds_parts = shape.types.overlaps(Types::ARRAY | Types::OBJECT);
+        match value {
+            Json::String(text) if holds_parts && starts_like_json(text) => {
+                faults.with_advice(|value| {
+                    let text = value.as_str()?;
+                    let error = Json::parse_within(text, MAX_DEPTH).err()?;
+                    Some(format!(
+                        "the JSON in this string is broken: {}",
+                        syntax_fault(text, &error)
+                    ))
+                })
+            }
+            Json::Integer(_) | Json::Float(_)
+                if !is_exact(value)
+                    && !matches!(shape.kind, Kind::Any)
+                    && self.as_sent(id, &value.to_string().into()).is_ok() =>
+            {
+                let message = "this has too many digits for a number; put it in quotes";
+                Faults::one(Problem::new(|_| message.into()), value)
+            }
+            _ => faults,
+        }
+    }
+}
