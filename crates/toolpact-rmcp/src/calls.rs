@@ -1,6 +1,12 @@
 //! One `tools/call` request, from its context to its response.
 
-use std::{pin::Pin, sync::Arc};
+use std::{
+    pin::Pin,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
 
 use rmcp::{
     ErrorData, RoleServer,
@@ -34,6 +40,8 @@ pub(crate) struct Calls<C> {
     pub(crate) key_of: Option<KeyOf<C>>,
     pub(crate) conversations: Arc<Conversations>,
     pub(crate) questions: Arc<Questions>,
+    /// The calls that run, or that did when their connection closed.
+    pub(crate) unfinished: Arc<AtomicUsize>,
 }
 
 impl<C: Send + Sync> Calls<C> {
@@ -48,7 +56,7 @@ impl<C: Send + Sync> Calls<C> {
             // JSON-RPC ids repeat between clients, and a handler may take this one for an idempotency key.
             let call = ToolCall::new(Uuid::new_v4(), params.name, arguments.to_string());
             let conversation = registry.conversation(context);
-            return match unless_cancelled(&request, conversation.call(call)).await? {
+            return match self.run(&request, conversation.call(call)).await? {
                 Outcome::NeedsApproval(pending) => {
                     self.ask(&conversation, &pending, key, &request).await
                 }
@@ -68,7 +76,8 @@ impl<C: Send + Sync> Calls<C> {
             return not_asked();
         };
         let verdict = approval::verdict_in(params.input_responses);
-        settle(&conversation, &pending, verdict, &request).await
+        self.settle(&conversation, &pending, verdict, &request)
+            .await
     }
 
     async fn ask(
@@ -90,25 +99,42 @@ impl<C: Send + Sync> Calls<C> {
         } else {
             Err(NO_ROOM)
         };
-        settle(conversation, pending, verdict, request).await
+        self.settle(conversation, pending, verdict, request).await
     }
-}
 
-async fn settle<C: Send + Sync>(
-    conversation: &Conversation<C>,
-    pending: &Pending,
-    verdict: Verdict,
-    request: &Request,
-) -> Response {
-    let outcome = match verdict {
-        Ok(()) => unless_cancelled(request, conversation.approve(pending.id())).await?,
-        Err(reason) => conversation.deny(pending.id(), reason),
-    };
-    match outcome.map_err(internal)? {
-        Outcome::NeedsApproval(changed) => {
-            response(&conversation.deny(changed.id(), CHANGED).map_err(internal)?)
+    async fn settle(
+        &self,
+        conversation: &Conversation<C>,
+        pending: &Pending,
+        verdict: Verdict,
+        request: &Request,
+    ) -> Response {
+        let outcome = match verdict {
+            Ok(()) => {
+                self.run(request, conversation.approve(pending.id()))
+                    .await?
+            }
+            Err(reason) => conversation.deny(pending.id(), reason),
+        };
+        match outcome.map_err(internal)? {
+            Outcome::NeedsApproval(changed) => {
+                response(&conversation.deny(changed.id(), CHANGED).map_err(internal)?)
+            }
+            outcome => response(&outcome),
         }
-        outcome => response(&outcome),
+    }
+
+    async fn run<T>(
+        &self,
+        request: &Request,
+        call: impl Future<Output = T>,
+    ) -> Result<T, ErrorData> {
+        self.unfinished.fetch_add(1, Ordering::SeqCst);
+        let outcome = unless_cancelled(request, call).await;
+        if outcome.is_ok() || !request.peer.is_transport_closed() {
+            self.unfinished.fetch_sub(1, Ordering::SeqCst);
+        }
+        outcome
     }
 }
 
@@ -160,6 +186,7 @@ impl<C> Clone for Calls<C> {
             key_of: self.key_of.clone(),
             conversations: self.conversations.clone(),
             questions: self.questions.clone(),
+            unfinished: self.unfinished.clone(),
         }
     }
 }

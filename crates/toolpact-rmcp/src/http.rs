@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use axum::Router;
+use axum::{Router, middleware::from_fn_with_state};
 use rmcp::{
     ServerHandler,
     transport::streamable_http_server::{
@@ -15,7 +15,13 @@ use rmcp::{
 };
 use tokio::net::TcpListener;
 
-use crate::allowed;
+use crate::{
+    allowed,
+    sessions::{self, Sessions},
+};
+
+/// Each takes about 64 KB.
+const DEFAULT_MAX_SESSIONS: usize = 500;
 
 /// Where to serve streamable HTTP, and whom to answer. The path is `/mcp`.
 #[derive(Clone, Debug)]
@@ -24,6 +30,7 @@ pub struct Http {
     address: SocketAddr,
     hosts: Vec<String>,
     origins: Vec<String>,
+    max_sessions: usize,
 }
 
 impl Http {
@@ -34,6 +41,7 @@ impl Http {
             address: (Ipv4Addr::LOCALHOST, port).into(),
             hosts: Vec::new(),
             origins: Vec::new(),
+            max_sessions: DEFAULT_MAX_SESSIONS,
         }
     }
 
@@ -57,6 +65,13 @@ impl Http {
         self
     }
 
+    /// Keeps at most this many sessions, 500 by default. One more ends the session that has been idle
+    /// longest, whose client then starts a new one.
+    pub fn max_sessions(mut self, limit: usize) -> Self {
+        self.max_sessions = limit.max(1);
+        self
+    }
+
     /// Opens the port for a [`Server`](crate::Server), or for any other rmcp server. An allowed
     /// host or origin that is not one is an [`InvalidInput`](io::ErrorKind::InvalidInput) error.
     pub async fn bind(self, server: impl ServerHandler + Clone) -> io::Result<Listener> {
@@ -68,13 +83,16 @@ impl Http {
             config.allowed_origins.push(allowed::origin(origin)?);
         }
         let socket = TcpListener::bind(self.address).await?;
-        let sessions = Arc::new(LocalSessionManager::default());
+        let manager = Arc::new(LocalSessionManager::default());
+        let sessions = Arc::new(Sessions::new(manager.clone(), self.max_sessions));
         let service =
-            StreamableHttpService::new(move || Ok(server.clone()), sessions, config.clone());
+            StreamableHttpService::new(move || Ok(server.clone()), manager, config.clone());
         Ok(Listener {
             address: socket.local_addr()?,
             socket,
-            router: Router::new().route_service("/mcp", service),
+            router: Router::new()
+                .route_service("/mcp", service)
+                .layer(from_fn_with_state(sessions, sessions::track)),
             config,
         })
     }

@@ -20,6 +20,8 @@ mod conversations;
 mod http;
 mod questions;
 mod server;
+#[cfg(feature = "http")]
+mod sessions;
 
 #[cfg(feature = "http")]
 pub use http::{Http, Listener};

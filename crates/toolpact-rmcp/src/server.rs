@@ -1,6 +1,12 @@
 //! A registry as an rmcp server, or as routes in another.
 
-use std::{fmt, io, sync::Arc};
+use std::{
+    fmt, io,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
 
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -14,6 +20,7 @@ use rmcp::{
     },
     service::{QuitReason, RequestContext, ServerInitializeError},
 };
+use tokio::io::{AsyncRead, AsyncWrite};
 use toolpact::{Provider, Registry, RegistryError};
 
 use crate::calls::Calls;
@@ -55,6 +62,7 @@ impl<C: Send + Sync + 'static> Server<C> {
                 key_of: None,
                 conversations: Arc::default(),
                 questions: Arc::default(),
+                unfinished: Arc::default(),
             },
         })
     }
@@ -78,15 +86,40 @@ impl<C: Send + Sync + 'static> Server<C> {
     }
 
     /// Serves standard input and output until the client closes them.
+    ///
+    /// # Errors
+    ///
+    /// Calls that still run five seconds after that are dropped, which is an error of the kind
+    /// [`Interrupted`](io::ErrorKind::Interrupted).
     pub async fn serve_stdio(self) -> io::Result<()> {
-        let running = match self.serve((tokio::io::stdin(), tokio::io::stdout())).await {
+        self.serve_pipes(tokio::io::stdin(), tokio::io::stdout())
+            .await
+    }
+
+    async fn serve_pipes(
+        mut self,
+        input: impl AsyncRead + Send + Unpin + 'static,
+        output: impl AsyncWrite + Send + Unpin + 'static,
+    ) -> io::Result<()> {
+        // Clones may serve other transports, whose calls do not count here.
+        let unfinished = Arc::new(AtomicUsize::new(0));
+        self.calls.unfinished = unfinished.clone();
+        let running = match self.serve((input, output)).await {
             Ok(running) => running,
             Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
             Err(error) => return Err(io::Error::other(error)),
         };
-        match running.waiting().await? {
-            QuitReason::JoinError(error) => Err(error.into()),
-            _ => Ok(()),
+        if let QuitReason::JoinError(error) = running.waiting().await? {
+            return Err(error.into());
+        }
+        match unfinished.load(Ordering::SeqCst) {
+            0 => Ok(()),
+            count => Err(io::Error::new(
+                io::ErrorKind::Interrupted,
+                format!(
+                    "the client closed standard input, and running calls were dropped: {count}"
+                ),
+            )),
         }
     }
 
@@ -167,5 +200,33 @@ impl<C> fmt::Debug for Server<C> {
         f.debug_struct("Server")
             .field("registry", &self.calls.registry)
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    const REQUESTS: &str = r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"a","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"wait"}}
+"#;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_call_that_outlasts_standard_input_is_an_error() {
+        for (seconds, expected) in [(1, None), (60, Some(io::ErrorKind::Interrupted))] {
+            let wait = toolpact::Tool::new("wait", "Waits.", r#"{"type": "object"}"#).unwrap();
+            let wait = wait.handler(move |_, _| async move {
+                tokio::time::sleep(Duration::from_secs(seconds)).await;
+                Ok("Done.".into())
+            });
+            let server = Server::new(Registry::new().with(wait).unwrap(), |_| async { Ok(()) });
+            let served = server
+                .unwrap()
+                .serve_pipes(REQUESTS.as_bytes(), tokio::io::sink());
+            assert_eq!(served.await.err().map(|error| error.kind()), expected);
+        }
     }
 }

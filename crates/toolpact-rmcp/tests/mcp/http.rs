@@ -230,3 +230,55 @@ async fn it_listens_where_it_is_told() {
     let ip = Ipv4Addr::new(127, 0, 0, 2);
     assert_eq!(serve(Http::port(0).ip(ip), shop()).await.ip(), ip);
 }
+
+/// The response's head, to a request in the session `id`, or to one that starts a session.
+async fn in_session(address: SocketAddr, id: Option<&str>) -> String {
+    let handshake = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+    let (header, body) = match id {
+        Some(id) => (
+            format!("Mcp-Session-Id: {id}\r\n"),
+            json!({"jsonrpc": "2.0", "id": 2, "method": "ping"}),
+        ),
+        None => (
+            String::new(),
+            json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": handshake}),
+        ),
+    };
+    let body = body.to_string();
+    let request = format!(
+        "POST /mcp HTTP/1.1\r\nHost: localhost\r\n{header}Content-Type: application/json\r\n\
+         Accept: application/json, text/event-stream\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    );
+    let mut socket = BufReader::new(TcpStream::connect(address).await.unwrap());
+    socket.write_all(request.as_bytes()).await.unwrap();
+    let mut head = String::new();
+    while socket.read_line(&mut head).await.unwrap() > "\r\n".len() {}
+    head
+}
+
+#[tokio::test]
+async fn one_session_too_many_ends_the_one_that_was_idle_longest() {
+    let address = serve(Http::port(0).max_sessions(2), shop()).await;
+    let start = async || {
+        let head = in_session(address, None).await;
+        let id = head
+            .lines()
+            .find_map(|line| line.strip_prefix("mcp-session-id: "));
+        id.unwrap().to_owned()
+    };
+    let is_open = async |id: &str| {
+        in_session(address, Some(id))
+            .await
+            .starts_with("HTTP/1.1 200")
+    };
+    let (first, second) = (start().await, start().await);
+    assert!(is_open(&first).await);
+    let third = start().await;
+    let open = [
+        is_open(&first).await,
+        is_open(&second).await,
+        is_open(&third).await,
+    ];
+    assert_eq!(open, [true, false, true]);
+}
