@@ -1,6 +1,6 @@
 //! How a command ends, and the exit status for it.
 
-use std::{fmt, io, process::ExitCode};
+use std::{fmt, io, path::Path, process::ExitCode};
 
 use crate::terminal;
 
@@ -23,6 +23,10 @@ pub enum Failure {
 impl Failure {
     pub fn new(cause: impl fmt::Display) -> Self {
         Self::Because(cause.to_string())
+    }
+
+    pub fn writing_file(path: &Path, cause: &io::Error) -> Self {
+        Self::new(format!("cannot write {}: {cause}", path.display()))
     }
 
     pub fn reading(name: impl fmt::Display, cause: impl fmt::Display) -> Self {

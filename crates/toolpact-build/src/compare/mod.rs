@@ -4,7 +4,7 @@
 
 mod walk;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use toolpact_contract::{
     Contract, Diagnostic,
@@ -45,6 +45,21 @@ pub fn mark_breaks(
             .collect()
     };
     let (old_tools, new_tools) = (positions(old), positions(new));
+    // A renamed tool whose `x-rust-name` keeps its method is the same tool to a handler.
+    let added_by_method: HashMap<_, _> = (new.tools.iter().zip(&after.tools).enumerate())
+        .filter(|(_, (tool, _))| !old_tools.contains_key(&tool.name))
+        .map(|(index, (_, names))| (&names.method, index))
+        .collect();
+    let counterparts: Vec<Option<usize>> = (old.tools.iter().zip(&before.tools))
+        .map(|(tool, names)| {
+            new_tools
+                .get(&tool.name)
+                .or(added_by_method.get(&names.method))
+                .copied()
+        })
+        .collect();
+    let kept: HashSet<_> = counterparts.iter().flatten().collect();
+
     let mut at = Places::new();
     for change in changes {
         let has_method = |contract: &Contract, names: &Layout, index: Option<&usize>| {
@@ -52,17 +67,20 @@ pub fn mark_breaks(
                 !contract.tools[*at].policy.declaration_only || names.tools[*at].predicate.is_some()
             })
         };
+        let removed = old_tools
+            .get(&change.tool)
+            .filter(|at| counterparts[**at].is_none());
+        let added = new_tools.get(&change.tool).filter(|at| !kept.contains(at));
         change.breaks_rust = change.path.is_empty()
-            && (has_method(old, &before, old_tools.get(&change.tool))
-                || has_method(new, &after, new_tools.get(&change.tool)));
+            && (has_method(old, &before, removed) || has_method(new, &after, added));
         at.entry((change.tool.clone(), change.path.clone()))
             .or_default()
             .push(change);
     }
 
     let mut others = Vec::new();
-    for (tool, names) in old.tools.iter().zip(&before.tools) {
-        let Some(&index) = new_tools.get(&tool.name) else {
+    for ((tool, names), counterpart) in old.tools.iter().zip(&before.tools).zip(&counterparts) {
+        let Some(index) = *counterpart else {
             continue;
         };
         let (new_tool, new_names) = (&new.tools[index], &after.tools[index]);

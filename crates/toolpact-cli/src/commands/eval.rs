@@ -144,23 +144,22 @@ impl Eval {
             concurrency: self.asking.concurrency.into(),
             retries: self.asking.retries,
         };
-        let (mut journal, mut answers) =
+        let (journal, mut answers) =
             Journal::open(path, &format!("{}{}", endpoint.identity, setup.model))?;
-        let failures = runner.run(&all, &mut answers, &mut journal)?;
+        let failures = runner.run(&all, &mut answers, &journal)?;
         let result = |one: &Question<'_>| CaseResult::new(&one.case, &answers[&one.key]);
         let run = Run::new(setup, &suite, own.iter().map(result).collect());
 
+        let keys: HashSet<_> = all.iter().map(|one| &one.key).collect();
         if !failures.is_empty() {
             for (cause, count) in failures {
                 let requests = counted(count, "request");
                 terminal::note(format_args!("{requests} failed: {cause}"));
             }
-            let keys: HashSet<_> = all.iter().map(|one| &one.key).collect();
             let missing = keys.iter().map(|key| runner.repeats - answers[*key].len());
             let missing = missing.sum();
-            match journal.is_empty() {
-                true => journal.remove()?,
-                false => self.print(&Report::new(&run, missing, None))?,
+            if missing < keys.len() * runner.repeats {
+                self.print(&Report::new(&run, missing, None))?;
             }
             return Err(Failure::new(format!(
                 "the run lacks {}, so {} was not written; the same command asks only for what is missing",
@@ -169,7 +168,11 @@ impl Eval {
             )));
         }
         Results::record(path, &run)?;
-        journal.remove()?;
+        journal.remove(
+            keys.into_iter()
+                .map(|key| (key.clone(), answers[key].clone()))
+                .collect(),
+        )?;
         let comparison = self.asking.base.as_ref().map(|revision| {
             let before: Vec<_> = earlier.iter().map(|one| one.as_ref().map(result)).collect();
             Comparison::new(revision, &before, &run.cases)

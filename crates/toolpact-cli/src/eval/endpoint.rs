@@ -7,13 +7,14 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use serde_json::Value;
 use ureq::{
     Agent, Error, Proxy,
     http::{HeaderMap, Uri},
     tls::{RootCerts, TlsConfig},
 };
 
-use super::{digest, request::Protocol, secrets::Secrets};
+use super::{digest, judge::is_rejected_call, request::Protocol, secrets::Secrets};
 use crate::{exit::Failure, terminal};
 
 /// Our own name, so that a provider's key goes to a URL only when the user says so.
@@ -98,7 +99,7 @@ impl Endpoint {
         })
     }
 
-    /// The body of a successful response.
+    /// The body of a response that says what the model did, even if that was an invalid call.
     pub fn post(&self, body: &str) -> Result<String, Trouble> {
         let mut request = self.agent.post(&self.url);
         for (name, value) in &self.headers {
@@ -109,11 +110,36 @@ impl Endpoint {
         let bytes = reader.limit(MAX_RESPONSE_BYTES).read_to_vec();
         let text = bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         let status = response.status().as_u16();
-        let (remedy, hint) = match status {
-            200..=299 => return text.map_err(|error| self.failed(&error)),
+        if response.status().is_success() {
+            return text.map_err(|error| self.failed(&error));
+        }
+        let text = text.unwrap_or_default();
+        if is_rejected_call(&text) {
+            return Ok(text);
+        }
+        let (remedy, hint) = self.remedy(status, response.headers(), &text);
+        let said = self.secrets.excerpt(&text);
+        let colon = if said.is_empty() { "" } else { ": " };
+        let cause = format!("HTTP {status}{hint}{colon}{said}");
+        Err(Trouble { cause, remedy })
+    }
+
+    /// What to do about an error status, and a hint for the user.
+    fn remedy(&self, status: u16, headers: &HeaderMap, body: &str) -> (Remedy, &'static str) {
+        let should_retry = match header(headers, "x-should-retry") {
+            Some(word) if word.eq_ignore_ascii_case("true") => true,
+            Some(word) if word.eq_ignore_ascii_case("false") => false,
+            _ => matches!(status, 408 | 409 | 429 | 500..),
+        };
+        match status {
             300..=399 => (
                 Remedy::Stop,
                 " (redirects are not followed; give the final URL)",
+            ),
+            _ if is_out_of_credit(body) => (Remedy::Stop, " (the account has no credit left)"),
+            _ if should_retry => (
+                retry_after(headers).map_or(Remedy::Retry, Remedy::RetryAfter),
+                "",
             ),
             401 | 403 if !self.has_key => (
                 Remedy::Stop,
@@ -121,16 +147,8 @@ impl Endpoint {
             ),
             404 | 405 => (Remedy::Stop, " (check --url, --provider and --model)"),
             401..=403 | 407 => (Remedy::Stop, ""),
-            408 | 409 | 429 | 500.. => (
-                retry_after(response.headers()).map_or(Remedy::Retry, Remedy::RetryAfter),
-                "",
-            ),
             _ => (Remedy::Skip, ""),
-        };
-        let said = self.secrets.excerpt(&text.unwrap_or_default());
-        let colon = if said.is_empty() { "" } else { ": " };
-        let cause = format!("HTTP {status}{hint}{colon}{said}");
-        Err(Trouble { cause, remedy })
+        }
     }
 
     fn failed(&self, error: &Error) -> Trouble {
@@ -203,12 +221,27 @@ fn key(variable: Option<&str>) -> Result<Option<String>, Failure> {
     }
 }
 
+/// OpenAI gives this the status of a rate limit, but no wait ends it.
+fn is_out_of_credit(body: &str) -> bool {
+    let body: Value = serde_json::from_str(body).unwrap_or_default();
+    ["code", "type"]
+        .iter()
+        .any(|key| body["error"][key] == "insufficient_quota")
+}
+
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    Some(headers.get(name)?.to_str().ok()?.trim())
+}
+
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let header = |name| Some(headers.get(name)?.to_str().ok()?.trim());
-    let date = |name| httpdate::parse_http_date(header(name)?).ok();
-    if let Ok(seconds) = header("retry-after")?.parse() {
-        return Duration::try_from_secs_f64(seconds).ok();
+    let wait = |name, per_second: f64| {
+        let count: f64 = header(headers, name)?.parse().ok()?;
+        Duration::try_from_secs_f64(count / per_second).ok()
+    };
+    if let Some(wait) = wait("retry-after-ms", 1000.0).or(wait("retry-after", 1.0)) {
+        return Some(wait);
     }
+    let date = |name| httpdate::parse_http_date(header(headers, name)?).ok();
     // The server's own clock, since ours may differ.
     let now = date("date").unwrap_or_else(SystemTime::now);
     date("retry-after")?.duration_since(now).ok()

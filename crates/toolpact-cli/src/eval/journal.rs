@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::judge::Answer;
+use super::{judge::Answer, lock::Lock};
 use crate::exit::Failure;
 
 const VERSION: u32 = 1;
@@ -21,57 +21,80 @@ struct Line {
     answer: Answer,
 }
 
+/// Answers by their question's key.
+pub type Answers = HashMap<String, Vec<Answer>>;
+
+/// A file beside the results, which all runs of one model on one server share.
 pub struct Journal {
+    results: PathBuf,
     path: PathBuf,
-    file: File,
 }
 
 impl Journal {
-    /// Opens it beside the results, which shows before any request that the folder can be written.
-    /// Also gives the answers so far, by question.
-    pub fn open(
-        results: &Path,
-        run: &str,
-    ) -> Result<(Self, HashMap<String, Vec<Answer>>), Failure> {
-        let path = results.with_added_extension(format!("{}.partial", super::digest(run)));
-        let file = File::options().create(true).append(true).open(&path);
-        let file = file.map_err(|cause| cannot_write(results, &cause))?;
-        let bytes = fs::read(&path).map_err(|cause| Failure::reading(path.display(), cause))?;
-        let mut answers: HashMap<_, Vec<_>> = HashMap::new();
-        // A line that an interruption cut off is asked again.
-        let lines = (bytes.split(|byte| *byte == b'\n'))
-            .filter_map(|line| serde_json::from_slice::<Line>(line).ok());
-        for line in lines.filter(|line| line.version == VERSION) {
+    /// Also gives the answers so far. Locking shows before any request that the folder can be written.
+    pub fn open(results: &Path, run: &str) -> Result<(Self, Answers), Failure> {
+        let journal = Self {
+            results: results.to_owned(),
+            path: results.with_added_extension(format!("{}.partial", super::digest(run))),
+        };
+        let _lock = Lock::acquire(results)?;
+        let mut answers = Answers::new();
+        for line in journal.lines()? {
             answers.entry(line.question).or_default().push(line.answer);
         }
-        Ok((Self { path, file }, answers))
+        Ok((journal, answers))
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn add(&mut self, question: &str, answer: &Answer) -> Result<(), Failure> {
+    pub fn add(&self, question: &str, answer: &Answer) -> Result<(), Failure> {
         let line = Line {
             version: VERSION,
             question: question.to_owned(),
             answer: answer.clone(),
         };
-        // The break comes first, to end a line that was cut off.
-        let text = "\n".to_owned() + &serde_json::to_string(&line).expect("its keys are text");
-        (self.file.write_all(text.as_bytes())).map_err(|cause| cannot_write(&self.path, &cause))
+        let _lock = Lock::acquire(&self.results)?;
+        let file = File::options().create(true).append(true).open(&self.path);
+        file.and_then(|mut file| file.write_all(line.to_text().as_bytes()))
+            .map_err(|cause| Failure::writing_file(&self.path, &cause))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.file.metadata().is_ok_and(|file| file.len() == 0)
+    /// Takes out the answers that a finished run has used, and leaves those of other runs.
+    pub fn remove(self, mut used: Answers) -> Result<(), Failure> {
+        let _lock = Lock::acquire(&self.results)?;
+        let mut kept = String::new();
+        for line in self.lines()? {
+            let unmatched = used.entry(line.question.clone()).or_default();
+            match unmatched.iter().position(|answer| *answer == line.answer) {
+                Some(index) => drop(unmatched.swap_remove(index)),
+                None => kept += &line.to_text(),
+            }
+        }
+        let written = match kept.is_empty() && self.path.exists() {
+            true => fs::remove_file(&self.path),
+            false if kept.is_empty() => Ok(()),
+            false => fs::write(&self.path, kept),
+        };
+        written.map_err(|cause| Failure::writing_file(&self.path, &cause))
     }
 
-    pub fn remove(self) -> Result<(), Failure> {
-        drop(self.file);
-        fs::remove_file(&self.path).map_err(|cause| cannot_write(&self.path, &cause))
+    fn lines(&self) -> Result<Vec<Line>, Failure> {
+        let bytes = match fs::read(&self.path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
+            bytes => bytes.map_err(|cause| Failure::reading(self.path.display(), cause))?,
+        };
+        // A line that an interruption cut off is asked again.
+        let lines = (bytes.split(|byte| *byte == b'\n'))
+            .filter_map(|line| serde_json::from_slice::<Line>(line).ok());
+        Ok(lines.filter(|line| line.version == VERSION).collect())
     }
 }
 
-pub fn cannot_write(path: &Path, cause: &io::Error) -> Failure {
-    Failure::new(format!("cannot write {}: {cause}", path.display()))
+impl Line {
+    /// The break comes first, to end a line that was cut off.
+    fn to_text(&self) -> String {
+        "\n".to_owned() + &serde_json::to_string(self).expect("its keys are text")
+    }
 }

@@ -20,6 +20,10 @@ use super::{
 #[serde(rename_all = "snake_case")]
 pub enum Grade {
     CutShort,
+    /// Nothing, a refusal, or what a content filter has stopped.
+    NoAnswer,
+    /// A call that the server found invalid, and did not pass on.
+    RejectedCall,
     WrongTool,
     RefusedArguments,
     OtherArguments,
@@ -54,17 +58,21 @@ pub fn judge(
         grade,
         calls: Vec::new(),
     };
+    if is_rejected_call(body) {
+        return Ok(bare(Grade::RejectedCall));
+    }
     let turn = match Turn::from_json(suite.provider(), body) {
         Err(WireError::CutShort(_)) => return Ok(bare(Grade::CutShort)),
         turn => turn?,
     };
     if turn.calls().is_empty() {
         let is_right = case.expected.iter().any(|right| right.tool.is_none());
-        return Ok(bare(match is_right {
-            _ if ran_out_of_tokens(body) => Grade::CutShort,
-            true => Grade::Right,
-            false => Grade::WrongTool,
-        }));
+        let grade = if is_right {
+            Grade::Right
+        } else {
+            Grade::WrongTool
+        };
+        return Ok(bare(non_answer(&turn, body).unwrap_or(grade)));
     }
     let mut unused: Vec<_> = case.expected.iter().collect();
     let mut answer = bare(Grade::Right);
@@ -86,17 +94,56 @@ pub fn judge(
     Ok(answer)
 }
 
-/// A call might have followed, so such a turn does not show that the model chose none.
-fn ran_out_of_tokens(body: &str) -> bool {
+/// Whether `body` is the error of a server that checks the model's calls itself. Groq gives a code,
+/// and llama.cpp and Ollama say it in words.
+pub fn is_rejected_call(body: &str) -> bool {
     let body: Value = serde_json::from_str(body).unwrap_or_default();
-    let reasons = [&body["choices"][0]["finish_reason"], &body["stop_reason"]];
-    let limits = [
+    let error = &body["error"];
+    let message = error["message"].as_str().unwrap_or_default().to_lowercase();
+    matches!(
+        error["code"].as_str(),
+        Some("tool_use_failed" | "output_parse_failed")
+    ) || message.starts_with("failed to parse tool call")
+        || message.starts_with("error parsing tool call")
+}
+
+/// The grade of a turn without calls that does not show that the model chose none.
+fn non_answer(turn: &Turn, body: &str) -> Option<Grade> {
+    const TOKEN_LIMITS: [&str; 5] = [
         "length",
         "model_length",
         "max_tokens",
+        "max_output_tokens",
         "model_context_window_exceeded",
     ];
-    (limits.iter()).any(|limit| reasons.iter().any(|reason| *reason == limit))
+    const FILTERS: [&str; 5] = [
+        "content_filter",
+        "refusal",
+        "safety",
+        "sensitive",
+        "guardrail_intervened",
+    ];
+    let body: Value = serde_json::from_str(body).unwrap_or_default();
+    let choice = &body["choices"][0];
+    let reasons = [
+        &choice["finish_reason"],
+        &choice["native_finish_reason"],
+        &body["stop_reason"],
+    ];
+    let stopped_by = |known: &[&str]| {
+        let mut reasons = reasons.iter().filter_map(|reason| reason.as_str());
+        reasons.any(|reason| known.contains(&reason.to_lowercase().as_str()))
+    };
+    let has_refused = choice["message"]["refusal"]
+        .as_str()
+        .is_some_and(|text| !text.is_empty());
+    if stopped_by(&TOKEN_LIMITS) {
+        Some(Grade::CutShort)
+    } else if stopped_by(&FILTERS) || has_refused || turn.text().trim().is_empty() {
+        Some(Grade::NoAnswer)
+    } else {
+        None
+    }
 }
 
 /// A right call uses its example up, so that making it twice is wrong.

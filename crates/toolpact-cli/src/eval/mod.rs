@@ -5,6 +5,7 @@ pub mod compare;
 pub mod endpoint;
 pub mod journal;
 mod judge;
+mod lock;
 pub mod report;
 pub mod request;
 pub mod results;

@@ -174,6 +174,8 @@ fn described(answer: &Answer) -> String {
     });
     match answer.grade {
         Grade::CutShort => "cut short, as by a token limit".to_owned(),
+        Grade::NoAnswer => "no answer: empty, refused or filtered".to_owned(),
+        Grade::RejectedCall => "a call that the server rejected as invalid".to_owned(),
         _ if answer.calls.is_empty() => "no call".to_owned(),
         _ => calls.collect::<Vec<_>>().join(", then "),
     }

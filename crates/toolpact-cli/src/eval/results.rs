@@ -14,8 +14,8 @@ use toolpact_contract::decode;
 
 use super::{
     digest,
-    journal::cannot_write,
     judge::{Answer, Grade},
+    lock::Lock,
     request::{Protocol, Setup},
     suite::{Case, StoredExpected, Suite},
 };
@@ -159,6 +159,7 @@ impl Results {
     /// Replaces the run of the same provider and model. The file is read here, and not before the
     /// requests, so that the runs that finished meanwhile stay.
     pub fn record(path: &Path, run: &Run) -> Result<(), Failure> {
+        let _lock = Lock::acquire(path)?;
         let mut results = Self::read(path)?;
         let key = |run: &Run| (run.provider, run.model.clone());
         results.runs.retain(|other| key(other) != key(run));
@@ -167,7 +168,7 @@ impl Results {
         let json = serde_json::to_string_pretty(&results).expect("its keys are text");
         // The file is reviewed, and holds what a model wrote.
         let text: String = json.lines().map(|line| printable(line) + "\n").collect();
-        replace(path, &text).map_err(|cause| cannot_write(path, &cause))
+        replace(path, &text).map_err(|cause| Failure::writing_file(path, &cause))
     }
 }
 

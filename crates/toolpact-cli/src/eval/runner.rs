@@ -1,7 +1,7 @@
 //! Asks every question the wanted number of times, a few at once, with retries.
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashSet},
     sync::{Condvar, Mutex, MutexGuard, mpsc},
     thread,
     time::{Duration, Instant},
@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::{
     digest,
     endpoint::{Endpoint, Remedy, Trouble},
-    journal::Journal,
+    journal::{Answers, Journal},
     judge::{Answer, judge},
     request::Setup,
     suite::{Case, Suite},
@@ -56,8 +56,8 @@ impl Runner<'_> {
     pub fn run(
         &self,
         questions: &[&Question<'_>],
-        answers: &mut HashMap<String, Vec<Answer>>,
-        journal: &mut Journal,
+        answers: &mut Answers,
+        journal: &Journal,
     ) -> Result<BTreeMap<String, usize>, Failure> {
         let (jobs, reused) = self.jobs(questions, answers);
         if reused > 0 {
@@ -107,7 +107,7 @@ impl Runner<'_> {
     fn jobs<'q>(
         &self,
         questions: &[&'q Question<'q>],
-        answers: &mut HashMap<String, Vec<Answer>>,
+        answers: &mut Answers,
     ) -> (Vec<&'q Question<'q>>, usize) {
         let mut seen = HashSet::new();
         let mut distinct = Vec::new();

@@ -185,3 +185,40 @@ fn a_result_that_mcp_cannot_show_is_reported() {
         ["weather: /returns: kept, but not shown to `mcp`, whose results must be objects"]
     );
 }
+
+#[test]
+fn a_flat_map_of_arguments_may_name_each_like_a_keyword() {
+    for [first, second] in [
+        ["title", "description"],
+        ["items", "default"],
+        ["type", "properties"],
+    ] {
+        let map = format!(
+            r#"{{"{first}": {{"type": "string", "required": true}}, "{second}": {{"type": "integer"}}}}"#
+        );
+        let imported = import(filled(&format!(r#"[{{HEAD, "parameters": {map}}}]"#)));
+        let expected = format!(
+            r#"{{"type": "object", "required": ["{first}"],
+                "properties": {{"{first}": {{"type": "string"}}, "{second}": {{"type": "integer"}}}}}}"#
+        );
+        let expected = toolpact::__private::Json::parse(&expected).unwrap();
+        assert_eq!(imported.mcp.pointer("/0/inputSchema"), Some(&expected));
+    }
+}
+
+#[test]
+fn a_tool_that_needs_confirmation_needs_approval() {
+    for (setting, needs_approval) in [
+        (r#""requireConfirmation": "ENABLED""#, true),
+        (r#""requireConfirmation": "DISABLED""#, false),
+        (r#""needsApproval": true"#, true),
+    ] {
+        let imported = import(filled(&format!(
+            r#"[{{HEAD, "parameters": SCHEMA, {setting}}}]"#
+        )));
+        assert_eq!(
+            imported.yaml.contains("approval_mode: always_require"),
+            needs_approval
+        );
+    }
+}

@@ -13,6 +13,10 @@ args: {a: {type: string}} | parameters: {type: object, properties: {a: {type: st
 args: {a: {type: integer, minimum: 1}} | args: {a: {type: integer, exclusiveMinimum: 0}} | none
 args: {a: {type: integer, maximum: 50}} | args: {a: {type: integer, maximum: 20}} | breaking !
 args: {a: {type: integer}} | args: {a: {type: number}} | additive rust
+args: {a: {type: integer, format: int32}} | args: {a: {type: integer, format: uint8}} | breaking !
+args: {a: {type: integer, format: int8}} | args: {a: {type: integer, format: int32}} | behavioural
+args: {a: {type: array, items: {type: integer}}} | args: {a: {type: [integer, array], maximum: 5, items: {type: integer}}} | breaking ! rust
+args: {a: {type: array, items: {type: Size}}} | args: {a: {anyOf: [{type: Size}, {type: array, items: {type: Size}}]}} | additive rust
 args: {a: {type: string}} | args: {a: {type: string, optional: true}} | additive rust
 args: {} | args: {a: {type: string, optional: true}} | additive
 args: {} | args: {a: {type: string}} | breaking !
@@ -109,4 +113,22 @@ fn edits_are_graded_by_what_they_do() {
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_renamed_tool_breaks_a_handler_only_if_its_method_changes() {
+    let old = contract("args: {a: {type: string}}").unwrap();
+    for (keys, breaks) in [
+        ("args: {a: {type: string}}", true),
+        ("args: {a: {type: string}}, x-rust-name: t", false),
+        ("args: {a: {type: integer}}, x-rust-name: t", true),
+    ] {
+        let mut new = contract(keys).unwrap();
+        new.tools[0].name = "renamed".into();
+        let mut changes = compare(&old, &new);
+        let others = toolpact_build::__private::mark_breaks(&old, &new, &mut changes).unwrap();
+        let marks = changes.iter().map(|change| change.breaks_rust);
+        let mut marks = marks.chain(others.iter().map(|change| change.breaks_rust));
+        assert_eq!(marks.any(|mark| mark), breaks, "{keys}");
+    }
 }

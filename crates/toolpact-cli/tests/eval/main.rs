@@ -3,6 +3,8 @@
 mod base;
 mod grading;
 mod mock;
+mod non_answers;
+mod parallel;
 mod results;
 mod secrets;
 mod transport;

@@ -158,3 +158,28 @@ fn the_url_may_be_a_host_a_base_or_the_route() {
         run.exits(2).says("a whole http");
     }
 }
+
+#[test]
+fn retry_after_is_honoured_in_milliseconds_first() {
+    waits_a_second("retry-after-ms: 1000\r\nRetry-After: 0\r\n", "openai");
+}
+
+#[test]
+fn the_server_has_the_last_word_on_retries() {
+    let no_credit = r#"{"error": {"code": "insufficient_quota", "message": "Add credit."}}"#;
+    for (first, status, requests) in [
+        (response(429, "", no_credit), 2, 1),
+        (response(500, "x-should-retry: false\r\n", ""), 2, 1),
+        (
+            response(400, "x-should-retry: true\r\nretry-after-ms: 1\r\n", ""),
+            0,
+            2,
+        ),
+    ] {
+        let mock = stumbling(first);
+        Project::new(ONE_CASE)
+            .ask(&mock, "--repeats 1")
+            .exits(status);
+        assert_eq!(mock.requests().len(), requests);
+    }
+}

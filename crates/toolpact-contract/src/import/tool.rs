@@ -22,6 +22,15 @@ const RESULT_KEYS: &[&str] = &[
 
 const EXAMPLE_KEYS: &[&str] = &["input_examples", "inputExamples"];
 
+/// How Bedrock's agents, Google's ADK, pydantic-ai and the AI SDK say that a call needs approval.
+const CONFIRMATION_KEYS: &[&str] = &[
+    "requireConfirmation",
+    "require_confirmation",
+    "requires_approval",
+    "needsApproval",
+    "needs_approval",
+];
+
 /// MCP's limit, which no provider exceeds.
 const LONGEST_NAME: usize = 128;
 
@@ -106,6 +115,7 @@ fn entry(mut rest: Map, document: &Json, log: &mut Log<'_>) -> Json {
     let annotations = take(&["annotations"]).map(|hints| annotations(hints, log));
     let examples = take(EXAMPLE_KEYS).and_then(|list| examples(&list, parameters.as_ref(), log));
     let tags = take(&["tags"]);
+    let approval = take(CONFIRMATION_KEYS).and_then(|value| approval_mode(&value, log));
     for key in rest.keys() {
         let message = "left out, because a contract has no place for it";
         log.note(&child_pointer("", key), message);
@@ -116,6 +126,7 @@ fn entry(mut rest: Map, document: &Json, log: &mut Log<'_>) -> Json {
         ("title", title),
         ("description", Some(description)),
         ("strict", strict),
+        ("approval_mode", approval),
         ("parameters", parameters),
         ("returns", returns),
         ("annotations", annotations),
@@ -156,6 +167,21 @@ fn description(published: Option<Json>, title: Option<&Json>, log: &mut Log<'_>)
     let message = "there was none, so the tool's title or name stands in; write a real one";
     log.note("/description", message);
     title.filter(is_text).cloned().unwrap_or(log.tool.into())
+}
+
+/// Any value but a clear no asks for approval, which is the safe reading.
+fn approval_mode(value: &Json, log: &mut Log<'_>) -> Option<Json> {
+    let word = value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_lowercase);
+    if matches!(word.as_str(), "disabled" | "false") {
+        return None;
+    }
+    log.note(
+        "/approval_mode",
+        "set to `always_require`, because calls need confirmation",
+    );
+    Some("always_require".into())
 }
 
 fn flag(value: Json, pointer: &str, log: &mut Log<'_>) -> Json {

@@ -11,6 +11,17 @@ use crate::{
 /// The one argument of a tool whose parameters were a single value.
 const SOLE_ARGUMENT: &str = "value";
 
+/// The keywords that could make up a schema of arguments by themselves, and hold what looks like an
+/// argument's definition.
+const SAY_SOMETHING_OF_AN_OBJECT: [&str; 6] = [
+    "additionalProperties",
+    "propertyNames",
+    "not",
+    "if",
+    "then",
+    "else",
+];
+
 pub(super) fn object_of(properties: Json) -> Map {
     Map::from_iter([
         ("type".to_owned(), "object".into()),
@@ -45,14 +56,24 @@ pub(super) fn as_schema(published: Json, log: &mut Log<'_>) -> Json {
 
 /// `{"city": {"type": "string"}}`, with no object around it.
 pub(super) fn lists_arguments(members: &Map) -> bool {
-    let could_be_keyword = |key: &str| {
-        let holds = keyword(key).map(|known| known.holds);
-        key.starts_with("x-") || matches!(holds, Some(Holds::SchemaMap))
-    };
     let is_argument = |(key, value): (&String, &Json)| {
-        !could_be_keyword(key) && value.get("type").or(value.get("description")).is_some()
+        let own_text = || {
+            ["type", "description"]
+                .iter()
+                .filter_map(|key| value.get(key))
+        };
+        match keyword(key).map(|known| known.holds) {
+            _ if key.starts_with("x-") => false,
+            // In a real `properties`, a member called `type` or `description` is a schema.
+            Some(Holds::SchemaMap) => own_text().any(|text| text.as_str().is_some()),
+            _ => own_text().next().is_some(),
+        }
     };
-    members.keys().any(|key| keyword(key).is_none()) && members.iter().all(is_argument)
+    let cannot_be_keyword = |(key, value): (&String, &Json)| {
+        !SAY_SOMETHING_OF_AN_OBJECT.contains(&key.as_str())
+            || value.get("required").and_then(Json::as_bool).is_some()
+    };
+    members.iter().all(is_argument) && members.iter().any(cannot_be_keyword)
 }
 
 pub(super) fn named_argument(item: &Json) -> Option<(String, Json)> {

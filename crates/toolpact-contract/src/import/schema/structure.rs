@@ -11,6 +11,9 @@ use super::{
 /// Keywords that can bring in properties which `additionalProperties` does not count as listed.
 const IN_PLACE_KEYS: &[&str] = &["$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas"];
 
+/// Keywords that can make up an item's schema by themselves, and hold what looks like a field.
+const SAY_SOMETHING_OF_AN_ITEM: &[&str] = &["items", "contains", "const", "default", "example"];
+
 pub(super) fn mend(place: &mut Place<'_, '_>) {
     mend_schemas_as_type(place);
     mend_parameter_object(place);
@@ -78,6 +81,9 @@ fn mend_fields_as_items(place: &mut Place<'_, '_>) {
     if let Some(Json::Object(fields)) = place.get("items")
         && lists_arguments(&fields)
         && !fields.contains_key("schema")
+        && !fields
+            .keys()
+            .all(|key| SAY_SOMETHING_OF_AN_ITEM.contains(&key.as_str()))
     {
         let object = object_of(Json::Object(fields));
         place.set(

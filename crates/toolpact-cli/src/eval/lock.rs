@@ -1,0 +1,51 @@
+//! Keeps runs that share a results file from changing it, or their journals, at the same time.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+};
+
+use same_file::Handle;
+
+use crate::exit::Failure;
+
+/// Held until it is dropped. The system releases the lock of a run that is killed.
+pub struct Lock {
+    path: PathBuf,
+    _file: Handle,
+}
+
+impl Lock {
+    /// Waits for the lock. It is a file of its own, because the results are replaced by renaming.
+    pub fn acquire(results: &Path) -> Result<Self, Failure> {
+        let real_path = results
+            .canonicalize()
+            .unwrap_or_else(|_| results.to_owned());
+        Self::wait_for(real_path.with_added_extension("lock"))
+            .map_err(|cause| Failure::writing_file(results, &cause))
+    }
+
+    fn wait_for(path: PathBuf) -> io::Result<Self> {
+        loop {
+            let file = File::options()
+                .create(true)
+                .append(true)
+                .read(true)
+                .open(&path)?;
+            file.lock()?;
+            let file = Handle::from_file(file)?;
+            // The last holder has removed the file that it locked, which may be this one.
+            if Handle::from_path(&path).is_ok_and(|current| current == file) {
+                return Ok(Self { path, _file: file });
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // A file that stays behind locks nothing.
+        let _ = fs::remove_file(&self.path);
+    }
+}
