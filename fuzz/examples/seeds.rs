@@ -1,19 +1,11 @@
 //! Fills `corpus/` with first inputs, made of the tests' own contracts, schemas and streams.
-#![expect(dead_code, reason = "the tests' modules hold more than seeds need")]
 
-#[path = "../../crates/toolpact/tests/wire/chunks.rs"]
-mod chunks;
-#[path = "../../crates/toolpact/tests/reading/random_schemas.rs"]
-mod random_schemas;
-#[path = "../../crates/toolpact/tests/reading/random_values.rs"]
-mod random_values;
-#[path = "../../crates/toolpact/tests/wire/script.rs"]
-mod script;
 
 use std::{fs, io, path::Path};
 
 use fastrand::Rng;
 use serde_json::json;
+use test_support::{chunks, random_schemas, random_values, script};
 use toolpact::Provider;
 
 const FUZZ: &str = env!("CARGO_MANIFEST_DIR");

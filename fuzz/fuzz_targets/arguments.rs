@@ -1,12 +1,11 @@
 //! A schema on the first line, then a call: the direct reader must agree with the thorough one.
 #![no_main]
 
-#[path = "../../crates/toolpact/tests/reading/recorder.rs"]
-mod recorder;
 
 use libfuzzer_sys::fuzz_target;
+use toolpact_schema::{Json, Schema, is_unprintable};
+
 use recorder::{Recorder, directly};
-use toolpact::__private::{Json, Schema, is_unprintable};
 
 fuzz_target!(|input: &str| {
     let Some((document, call)) = input.split_once('\n') else {

@@ -2,9 +2,10 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use toolpact::__private::{Json, is_unprintable};
+use toolpact_authoring::{diff, import::import};
 use toolpact_build::__private::{check, generate};
-use toolpact_contract::{Diagnostic, Source, diff, import::import, load};
+use toolpact_contract::{Diagnostic, Source, load};
+use toolpact_schema::{Json, is_unprintable};
 
 fuzz_target!(|text: &str| {
     read(text);

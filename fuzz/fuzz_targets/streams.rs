@@ -4,7 +4,8 @@
 use std::collections::HashSet;
 
 use libfuzzer_sys::fuzz_target;
-use toolpact::{__private::is_unprintable, Provider, ToolResult, Turn, TurnStream, WireError};
+use toolpact::{Provider, ToolResult, Turn, TurnStream, WireError};
+use toolpact_schema::is_unprintable;
 
 fuzz_target!(|input: &str| {
     let Some((name, body)) = input.split_once('\n') else {

@@ -1,15 +1,8 @@
 //! Compiles `contracts/` as a user would, and writes the Rust of a batch of random contracts.
 
-#[path = "random/contracts.rs"]
-mod random_contracts;
-#[path = "../../crates/toolpact/tests/reading/random_schemas.rs"]
-mod random_schemas;
-#[allow(dead_code)]
-#[path = "../../crates/toolpact/tests/reading/random_values.rs"]
-mod random_values;
-
 use std::{env, fs, path::PathBuf};
 
+use test_support::random_contracts;
 use toolpact_build::__private::generate;
 
 fn main() {

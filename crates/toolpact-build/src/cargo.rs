@@ -8,8 +8,8 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use toolpact::__private::printable;
 use toolpact_contract::{Source, load};
+use toolpact_schema::printable;
 
 use crate::generate::generate;
 

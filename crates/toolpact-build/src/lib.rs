@@ -7,9 +7,9 @@
 #![warn(missing_docs)]
 
 mod cargo;
-mod compare;
 mod emit;
 mod generate;
+#[allow(missing_docs)]
 mod layout;
 mod names;
 
@@ -18,6 +18,9 @@ pub use cargo::compile;
 /// For the `toolpact` command, which is released in lockstep. No promise covers it.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::compare::{RustChange, mark_breaks};
     pub use crate::generate::{check, generate};
+
+    pub mod layout {
+        pub use crate::layout::*;
+    }
 }

@@ -10,7 +10,7 @@ use std::{
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
-use toolpact::__private::{nearest, quoted};
+use toolpact_schema::{nearest, quoted};
 
 use crate::exit::Failure;
 

@@ -21,7 +21,7 @@ pub fn print(text: impl fmt::Display) -> Result<(), Failure> {
 /// inside its strings, where an escape means the same.
 pub fn print_json(json: impl fmt::Display) -> Result<(), Failure> {
     let json = json.to_string();
-    let lines = json.lines().map(toolpact::__private::printable);
+    let lines = json.lines().map(toolpact_schema::printable);
     print(lines.map(|line| line + "\n").collect::<String>())
 }
 

@@ -1,7 +1,7 @@
 //! A mistake in a contract, and how it is shown.
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use toolpact::__private::is_unprintable;
+use toolpact_schema::is_unprintable;
 
 use crate::{model::Span, source::Source};
 

@@ -1,11 +1,11 @@
 //! What a program and its tests carry of a contract.
 
-use std::collections::{BTreeMap, HashSet};
-
-use toolpact::{
-    __private::{Json, LazySchema, Manifest, Spec, printable},
-    Provider,
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
 };
+
+use toolpact_schema::{Json, LazySchema, Manifest, Provider, Spec, printable};
 
 use crate::{
     diagnostic::Diagnostic,
@@ -79,7 +79,13 @@ fn manifest(contract: &Contract, declared: &[Declared]) -> Manifest {
             .iter()
             .map(|named| LazySchema::new(&named.schema.linked, false))
             .collect(),
-        tools: contract.tools.iter().zip(declared).map(spec).collect(),
+        tools: contract
+            .tools
+            .iter()
+            .zip(declared)
+            .map(spec)
+            .map(Arc::new)
+            .collect(),
     }
 }
 

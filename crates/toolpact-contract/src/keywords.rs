@@ -1,6 +1,6 @@
 //! The keys that a schema may have, and a walk over the places that hold schemas.
 
-use toolpact::__private::{Json, child_pointer};
+use toolpact_schema::{Json, child_pointer};
 
 /// Beside `enum`: an object from each value, as text, to its description.
 pub const ENUM_DESCRIPTIONS: &str = "x-enum-descriptions";

@@ -8,20 +8,18 @@
 mod advice;
 pub mod codes;
 mod diagnostic;
-pub mod diff;
 mod embed;
-pub mod import;
 pub mod keywords;
 mod limits;
 mod model;
-mod patterns;
+pub mod patterns;
 pub mod providers;
 mod read;
 mod report;
 pub mod review;
 mod schema;
 mod source;
-mod yaml;
+pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Severity, printable};
 pub use embed::{Embedding, embed};
@@ -31,4 +29,3 @@ pub use read::{
     Checked, DEFAULT_PROVIDERS, EDITOR_SCHEMA, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, load,
 };
 pub use source::{DecodeError, Source, SourceError, decode};
-pub use yaml::to_yaml;

@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use toolpact::__private::{Json, Limit as Keyword, MAX_DEPTH, Rule, Schema};
+use toolpact_schema::{Json, Limit as Keyword, MAX_DEPTH, Rule, Schema};
 
 use crate::{diagnostic::Diagnostic, model::Span};
 

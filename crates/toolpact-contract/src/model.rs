@@ -2,10 +2,7 @@
 
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
-use toolpact::{
-    __private::{Json, Policy, Schema},
-    Provider,
-};
+use toolpact_schema::{Json, Policy, Provider, Schema};
 
 /// Bytes of the contract's decoded text.
 pub type Span = Range<usize>;

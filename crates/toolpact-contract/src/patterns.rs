@@ -6,23 +6,23 @@ use std::{
 };
 
 use regex_automata::{Anchored, dfa::Automaton, util::start};
-use toolpact::__private::{Limit, Pattern};
+use toolpact_schema::{Limit, Pattern};
 
 const MAX_STATES: usize = 20_000;
 
 /// Whether every text within `facts` is within `goal`, as far as patterns show.
-pub(crate) fn follows(facts: &[&Limit], goal: &Limit) -> bool {
+pub fn follows(facts: &[&Limit], goal: &Limit) -> bool {
     let mut all = facts.iter().copied().chain([goal]);
     all.any(|limit| matches!(limit, Limit::Pattern(_))) && search(facts, Some(goal)) == Some(None)
 }
 
 /// A shortest text that is within `facts` and not within `broken`. Formats are not heeded.
-pub(crate) fn example(facts: &[&Limit], broken: Option<&Limit>) -> Option<String> {
+pub fn example(facts: &[&Limit], broken: Option<&Limit>) -> Option<String> {
     search(facts, broken)?
 }
 
 /// Whether it is proved that no text is within all of `facts`.
-pub(crate) fn are_disjoint(facts: &[&Limit]) -> bool {
+pub fn are_disjoint(facts: &[&Limit]) -> bool {
     search(facts, None) == Some(None)
 }
 

@@ -1,6 +1,6 @@
 //! Collects diagnostics, and takes values of the expected kind out of nodes.
 
-use toolpact::__private::{listed, nearest, quoted, shortened};
+use toolpact_schema::{listed, nearest, quoted, shortened};
 
 use crate::{
     diagnostic::Diagnostic,

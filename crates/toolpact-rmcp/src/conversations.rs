@@ -8,7 +8,7 @@ use std::{
 use http_types::request::Parts;
 use indexmap::IndexMap;
 use rmcp::{RoleServer, model::InitializeRequestParams, service::RequestContext};
-use toolpact::__private::Counts;
+use toolpact::__adapter::Counts;
 
 use crate::locked;
 

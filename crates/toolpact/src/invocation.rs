@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::read::Repair;
+use toolpact_schema::Repair;
 
 /// The application's context, the call's id and the repairs made. None of it is in a schema.
 pub struct Invocation<'a, C> {

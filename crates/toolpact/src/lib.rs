@@ -14,19 +14,10 @@
 
 mod call;
 mod dispatch;
-mod envelope;
 mod generated;
 mod invocation;
-mod json;
 mod output;
-mod provider;
-mod read;
 mod result;
-mod rules;
-mod schema;
-mod shape;
-mod spec;
-mod text;
 mod tool_error;
 mod wire;
 
@@ -38,11 +29,9 @@ pub use dispatch::{
 };
 pub use invocation::Invocation;
 pub use output::{Media, Output, Part};
-pub use provider::Provider;
-pub use read::{ArgumentError, Fault, Repair};
 pub use result::{Failure, ToolResult};
-pub use text::UnknownValue;
 pub use tool_error::ToolError;
+pub use toolpact_schema::{ArgumentError, Fault, Provider, Repair, UnknownValue};
 pub use wire::{ToolChoice, Turn, TurnStream, WireError};
 
 /// The types of other crates that generated fields have, so that a contract needs no new dependency.
@@ -52,29 +41,20 @@ pub mod types {
     pub use uuid::Uuid;
 }
 
-/// For generated code and the other toolpact crates, which are released in lockstep. No promise
-/// covers it.
+/// For toolpact's own adapters, which are released in lockstep. No promise covers it.
+#[doc(hidden)]
+pub mod __adapter {
+    pub use crate::dispatch::Counts;
+}
+
+/// For generated code. No promise covers it.
 #[doc(hidden)]
 pub mod __private {
     pub use serde;
+    pub use toolpact_schema::{Origin, decode::*, parse_choice};
 
-    pub use crate::dispatch::Counts;
     pub use crate::dispatch::Running;
-    pub use crate::envelope::{DeclarationParts, envelope, renamed};
     pub use crate::generated::*;
-    pub use crate::json::{Json, MAX_DEPTH, Map, ParseError, child_pointer};
-    pub use crate::provider::{
-        MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, NameRule, tool_name_rule,
-    };
-    pub use crate::read::{Accepted, MAX_ARGUMENT_BYTES, check_size, decode::*, unknown_tool};
-    pub use crate::rules::{
-        Format, IntegerFormat, Limit, Members as MembersRule, Node, NodeId, Pattern, Rule,
-        SchemaError, Types,
-    };
-    pub use crate::schema::Schema;
-    pub use crate::shape::{Edge, Field, Kind, Object, Shape, ShapeId, Tag, Union};
-    pub use crate::spec::{Approval, LazySchema, Manifest, Policy, Spec};
-    pub use crate::text::{is_unprintable, listed, nearest, printable, quoted, shortened, similar};
     pub use crate::{
         __calls as calls, __choice as choice, __deserialize as deserialize,
         __generated_file as generated_file, __record as record,

@@ -3,13 +3,9 @@
 use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
+use toolpact_schema::{ArgumentError, Repair};
 
-use crate::{
-    call::ToolCall,
-    output::Output,
-    read::{ArgumentError, Repair},
-    tool_error::ToolError,
-};
+use crate::{call::ToolCall, output::Output, tool_error::ToolError};
 
 /// The answer to one call. Only what is meant for the model is serialized.
 #[derive(Clone, Debug, Serialize, Deserialize)]

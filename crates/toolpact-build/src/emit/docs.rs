@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use toolpact::__private::printable;
+use toolpact_schema::printable;
 
 pub(super) fn docs(text: &str) -> TokenStream {
     let lines = lines(text)

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use toolpact::__private::Origin;
+use toolpact_schema::Origin;
 
 use super::paths::{TOP, ident};
 use crate::layout::{Body, Holding, Layout};

@@ -5,8 +5,8 @@ mod walk;
 
 use std::collections::HashMap;
 
-use toolpact::__private::{Origin, ShapeId};
 use toolpact_contract::{Contract, Diagnostic};
+use toolpact_schema::{Origin, ShapeId};
 
 use crate::names::{Case, Scope};
 use naming::{Chosen, Name};
@@ -16,34 +16,34 @@ use walk::{Place, Walk};
 const RESERVED: [&str; 3] = ["Call", "Handler", "Tools"];
 
 /// An index into [`Layout::items`].
-pub(crate) type ItemId = usize;
+pub type ItemId = usize;
 
-pub(crate) struct Layout {
-    pub(crate) items: Vec<Item>,
+pub struct Layout {
+    pub items: Vec<Item>,
     /// In the contract's order.
-    pub(crate) tools: Vec<ToolNames>,
+    pub tools: Vec<ToolNames>,
 }
 
-pub(crate) struct ToolNames {
-    pub(crate) method: String,
+pub struct ToolNames {
+    pub method: String,
     /// The method that decides on a `conditional` approval.
-    pub(crate) predicate: Option<String>,
-    pub(crate) variant: String,
-    pub(crate) arguments: Type,
-    pub(crate) returns: Option<Type>,
+    pub predicate: Option<String>,
+    pub variant: String,
+    pub arguments: Type,
+    pub returns: Option<Type>,
 }
 
-pub(crate) struct Item {
+pub struct Item {
     /// The modules that hold it, outermost first.
-    pub(crate) module: Vec<String>,
-    pub(crate) name: String,
-    pub(crate) doc: String,
+    pub module: Vec<String>,
+    pub name: String,
+    pub doc: String,
     /// The shape that it is read by when it is deserialized alone.
-    pub(crate) origin: (Origin, ShapeId),
-    pub(crate) body: Body,
+    pub origin: (Origin, ShapeId),
+    pub body: Body,
 }
 
-pub(crate) enum Body {
+pub enum Body {
     Record {
         fields: Vec<Field>,
         extra: Option<(String, Type)>,
@@ -55,15 +55,15 @@ pub(crate) enum Body {
     Alias(Type),
 }
 
-pub(crate) struct Field {
-    pub(crate) wire: String,
-    pub(crate) name: String,
-    pub(crate) doc: String,
-    pub(crate) holding: Holding,
+pub struct Field {
+    pub wire: String,
+    pub name: String,
+    pub doc: String,
+    pub holding: Holding,
 }
 
 /// How a struct holds a property.
-pub(crate) enum Holding {
+pub enum Holding {
     /// Required, or defaulted.
     Always(Type),
     /// In an `Option` that is `None` when it is absent.
@@ -76,20 +76,20 @@ pub(crate) enum Holding {
     Never,
 }
 
-pub(crate) struct Value {
-    pub(crate) wire: String,
-    pub(crate) name: String,
-    pub(crate) doc: String,
+pub struct Value {
+    pub wire: String,
+    pub name: String,
+    pub doc: String,
 }
 
-pub(crate) struct Variant {
-    pub(crate) name: String,
-    pub(crate) doc: String,
-    pub(crate) holds: Type,
+pub struct Variant {
+    pub name: String,
+    pub doc: String,
+    pub holds: Type,
 }
 
 #[derive(Clone, PartialEq)]
-pub(crate) enum Type {
+pub enum Type {
     Leaf(Leaf),
     Item(ItemId),
     Option(Box<Type>),
@@ -99,7 +99,7 @@ pub(crate) enum Type {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Leaf {
+pub enum Leaf {
     Unit,
     Bool,
     Integer,
@@ -125,7 +125,7 @@ struct Shared {
     diagnostics: Vec<Diagnostic>,
 }
 
-pub(crate) fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
+pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
     let mut shared = Shared::default();
     let type_names = naming::types(contract, &mut shared.diagnostics);
     let chosen = contract.tools.iter().map(|tool| Name {
@@ -208,7 +208,7 @@ pub(crate) fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
 
 impl Holding {
     /// The field's type inside its `Option`, unless the struct has no such field.
-    pub(crate) fn held(&self) -> Option<&Type> {
+    pub fn held(&self) -> Option<&Type> {
         match self {
             Self::Always(held) | Self::Optional(held) | Self::AbsentOrNull(held) => Some(held),
             Self::Tag(_) | Self::Never => None,
@@ -218,7 +218,7 @@ impl Holding {
 
 impl Body {
     /// The types of its fields or variants, in order.
-    pub(crate) fn types(&self) -> Vec<&Type> {
+    pub fn types(&self) -> Vec<&Type> {
         match self {
             Self::Record { fields, extra } => {
                 let fields = fields.iter().filter_map(|field| field.holding.held());

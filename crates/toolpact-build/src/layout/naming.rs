@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use toolpact::__private::{
+use toolpact_contract::{Contract, Diagnostic, Document, Span, TYPES_KEY, Tool};
+use toolpact_schema::{
     Approval, Edge, Format, Json, Kind, Object, Schema, Union, child_pointer, quoted,
 };
-use toolpact_contract::{Contract, Diagnostic, Document, Span, TYPES_KEY, Tool};
 
 use super::RESERVED;
 use crate::names::{Case, identifier, is_identifier, siblings};

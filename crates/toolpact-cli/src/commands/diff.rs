@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use toolpact_contract::{Contract, Source, diff::Grade, load};
+use toolpact_authoring::diff::Grade;
+use toolpact_contract::{Contract, Source, load};
 
 use crate::{
     call_log::CallLog,

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use toolpact_contract::{Source, import::import};
+use toolpact_authoring::import::import;
+use toolpact_contract::Source;
 
 use crate::{
     exit::{Failure, Outcome, Verdict},

@@ -1,8 +1,9 @@
 //! `toolpact schema`
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use toolpact::{__private::Json, Provider};
+use toolpact::Provider;
 use toolpact_contract::{Diagnostic, providers};
+use toolpact_schema::Json;
 
 use crate::{
     contract::{self, ContractFile},

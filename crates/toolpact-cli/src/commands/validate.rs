@@ -2,11 +2,9 @@
 
 use std::{collections::HashMap, path::PathBuf};
 
-use toolpact::{
-    __private::{Accepted, Json, MAX_ARGUMENT_BYTES, check_size, shortened, unknown_tool},
-    ArgumentError,
-};
+use toolpact::ArgumentError;
 use toolpact_contract::{Contract, Tool, printable};
+use toolpact_schema::{Accepted, Json, MAX_ARGUMENT_BYTES, check_size, shortened, unknown_tool};
 
 use crate::{
     call_log::{Call, CallLog, Entry},

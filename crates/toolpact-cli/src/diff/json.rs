@@ -1,7 +1,7 @@
 //! The review as one JSON object, written in pieces.
 
-use toolpact::__private::{Json, printable};
-use toolpact_contract::diff::Change;
+use toolpact_authoring::diff::Change;
+use toolpact_schema::{Json, printable};
 
 use super::{Affected, Report, Review, Totals, sentence, words};
 use crate::{exit::Failure, terminal, tokens};

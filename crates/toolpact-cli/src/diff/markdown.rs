@@ -2,7 +2,7 @@
 //!
 //! Users' text stands in code spans alone. Escaping would not stop `@name` or `#12` from linking.
 
-use toolpact_contract::diff::{Change, code};
+use toolpact_authoring::diff::{Change, code};
 
 use super::{Affected, GRADES, Report, Review, Totals, sentence, words};
 use crate::{exit::Failure, terminal};

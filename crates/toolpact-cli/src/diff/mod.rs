@@ -7,11 +7,11 @@ mod text;
 mod words;
 
 use toolpact::Provider;
-use toolpact_build::__private::{RustChange, mark_breaks};
-use toolpact_contract::{
-    Contract,
+use toolpact_authoring::{
     diff::{Change, Grade, code, compare},
+    handler_breaks::{RustChange, mark_breaks},
 };
+use toolpact_contract::Contract;
 
 use crate::{exit::Failure, terminal::counted, tokens};
 use replay::{Affected, Totals};

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use toolpact::__private::{Json, MAX_ARGUMENT_BYTES, check_size, child_pointer, shortened};
-use toolpact_contract::{Contract, Tool, diff::Grade};
+use toolpact_authoring::diff::Grade;
+use toolpact_contract::{Contract, Tool};
+use toolpact_schema::{Json, MAX_ARGUMENT_BYTES, check_size, child_pointer, shortened};
 
 use super::Report;
 use crate::{

@@ -1,6 +1,6 @@
 //! The review for a terminal.
 
-use toolpact::__private::printable;
+use toolpact_schema::printable;
 
 use super::{Affected, Report, Review, Totals, sentence, words};
 use crate::{exit::Failure, terminal};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use toolpact::__private::quoted;
+use toolpact_schema::quoted;
 
 use super::{digest, results::Run, suite::Suite};
 

@@ -4,11 +4,9 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolpact::{
-    __private::{Json, MAX_ARGUMENT_BYTES, check_size},
-    ToolCall, Turn, WireError,
-};
+use toolpact::{ToolCall, Turn, WireError};
 use toolpact_contract::Tool;
+use toolpact_schema::{Json, MAX_ARGUMENT_BYTES, check_size};
 
 use super::{
     secrets::Secrets,

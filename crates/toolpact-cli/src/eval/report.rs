@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use toolpact::__private::quoted;
 use toolpact_contract::printable;
+use toolpact_schema::quoted;
 
 use super::{
     compare::{Comparison, Measure, Trend},

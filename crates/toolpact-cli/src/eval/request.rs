@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolpact::{__private::Json, Provider};
+use toolpact::Provider;
+use toolpact_schema::Json;
 
 use super::suite::Case;
 

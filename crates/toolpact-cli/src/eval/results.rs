@@ -9,8 +9,8 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolpact::__private::printable;
 use toolpact_contract::decode;
+use toolpact_schema::printable;
 
 use super::{
     digest,

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolpact::{__private::Json, Provider};
+use toolpact::Provider;
 use toolpact_contract::{Contract, Diagnostic, Source, Tool, providers};
+use toolpact_schema::Json;
 
 use super::{digest, judge::meaning};
 use crate::{contract, exit::Failure, terminal};

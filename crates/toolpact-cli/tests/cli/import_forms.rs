@@ -201,7 +201,7 @@ fn a_flat_map_of_arguments_may_name_each_like_a_keyword() {
             r#"{{"type": "object", "required": ["{first}"],
                 "properties": {{"{first}": {{"type": "string"}}, "{second}": {{"type": "integer"}}}}}}"#
         );
-        let expected = toolpact::__private::Json::parse(&expected).unwrap();
+        let expected = toolpact_schema::Json::parse(&expected).unwrap();
         assert_eq!(imported.mcp.pointer("/0/inputSchema"), Some(&expected));
     }
 }

@@ -73,3 +73,15 @@ fn required_beside_the_parameters_is_moved_in() {
     assert_eq!(required.to_string(), r#"["a"]"#);
     assert!(imported.changes[0].starts_with("t: /parameters/required: moved in"));
 }
+
+#[test]
+fn what_only_a_lint_objects_to_stays_as_published() {
+    let list = r#"{"name": "t", "description": "T.", "parameters": {
+        "type": "object", "required": ["citty"], "properties": {
+            "a": {"type": "string", "maximum": 1, "format": "datetime", "pattern": "/^a$/"},
+            "b": {"type": "integer", "minimum": 2, "maximum": 1},
+            "c": {"enum": [{"open": "Paid"}]}}}}"#;
+    let published = toolpact_schema::Json::parse(list).unwrap();
+    let shown = crate::import(list).mcp;
+    assert_eq!(shown.pointer("/0/inputSchema"), published.get("parameters"));
+}

@@ -15,7 +15,8 @@ mod validate;
 use std::{fs, process::Command};
 
 use tempfile::TempDir;
-use toolpact::__private::Json;
+use test_support::Run;
+use toolpact_schema::Json;
 
 const ORDERS: &str = "\
 tools:
@@ -36,13 +37,6 @@ tools:
 /// A folder to run commands in.
 struct Project(TempDir);
 
-#[derive(Debug)]
-struct Run {
-    status: i32,
-    out: String,
-    err: String,
-}
-
 impl Project {
     fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
         Self(TempDir::new().unwrap()).and(name, content)
@@ -61,17 +55,6 @@ impl Project {
 
     fn run(&self, line: &str) -> Run {
         Run::of(&mut self.command(line))
-    }
-}
-
-impl Run {
-    fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
-        Self {
-            status: output.status.code().unwrap(),
-            out: String::from_utf8(output.stdout).unwrap(),
-            err: String::from_utf8(output.stderr).unwrap(),
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 use std::io;
 
-use toolpact::{__private::Json, Provider};
+use toolpact::Provider;
+use toolpact_schema::Json;
 
 use crate::{ORDERS, Project, Run, compact};
 

@@ -1,7 +1,7 @@
 //! No text of a contract, a tool list or a log can steer the terminal that shows a command's output.
 
 use serde_json::{Value, json};
-use toolpact::__private::is_unprintable;
+use toolpact_schema::is_unprintable;
 
 use crate::{Project, import};
 
@@ -19,7 +19,7 @@ fn contract(text: &str) -> Value {
 
 /// YAML refuses the control characters that JSON leaves unescaped, and has no surrogate pairs.
 fn escaped(value: &Value) -> String {
-    toolpact::__private::printable(&value.to_string()).replace(r"\udb40\udc68", "\u{e0068}")
+    toolpact_schema::printable(&value.to_string()).replace(r"\udb40\udc68", "\u{e0068}")
 }
 
 #[track_caller]

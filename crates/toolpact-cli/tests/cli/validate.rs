@@ -1,6 +1,6 @@
 use std::fs::File;
 
-use toolpact::__private::Json;
+use toolpact_schema::Json;
 
 use crate::{ORDERS, Project, Run, utf16};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolpact_contract::diff::{Grade, compare};
+use toolpact_authoring::diff::{Grade, compare};
 
 use crate::contract;
 
@@ -93,7 +93,7 @@ fn edits_are_graded_by_what_they_do() {
         let parts: Vec<_> = line.split(" | ").collect();
         let [old, new] = [parts[0], parts[1]].map(|keys| contract(keys).expect(keys));
         let mut changes = compare(&old, &new);
-        toolpact_build::__private::mark_breaks(&old, &new, &mut changes).unwrap();
+        toolpact_authoring::handler_breaks::mark_breaks(&old, &new, &mut changes).unwrap();
         let worst = changes.iter().map(|change| change.grade).max();
         let mut found = worst.map_or("none", |grade| grade.as_str()).to_owned();
         found.extend(
@@ -126,7 +126,8 @@ fn a_renamed_tool_breaks_a_handler_only_if_its_method_changes() {
         let mut new = contract(keys).unwrap();
         new.tools[0].name = "renamed".into();
         let mut changes = compare(&old, &new);
-        let others = toolpact_build::__private::mark_breaks(&old, &new, &mut changes).unwrap();
+        let others =
+            toolpact_authoring::handler_breaks::mark_breaks(&old, &new, &mut changes).unwrap();
         let marks = changes.iter().map(|change| change.breaks_rust);
         let mut marks = marks.chain(others.iter().map(|change| change.breaks_rust));
         assert_eq!(marks.any(|mark| mark), breaks, "{keys}");

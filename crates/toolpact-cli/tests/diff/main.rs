@@ -3,10 +3,6 @@
 mod call_log;
 mod command;
 mod grades;
-#[path = "../../../toolpact/tests/reading/random_schemas.rs"]
-mod random_schemas;
-#[path = "../../../toolpact/tests/reading/random_values.rs"]
-mod random_values;
 mod reports;
 mod revisions;
 mod soundness;

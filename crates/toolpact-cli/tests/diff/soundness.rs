@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use toolpact_contract::diff::{Grade, compare};
+use test_support::{random_schemas, random_values};
+use toolpact_authoring::diff::{Grade, compare};
 
-use crate::{contract, random_schemas, random_values};
+use crate::contract;
 
 /// Removes one keyword, member or item somewhere, or gives it the value that `donor` has.
 fn edit(rng: &mut Rng, schema: &mut Value, donor: &Value) {

@@ -11,9 +11,11 @@ mod transport;
 
 use std::{fs, process::Command};
 
-use mock::{Mock, Request};
-use serde_json::{Value, json};
+use serde_json::json;
 use tempfile::TempDir;
+use test_support::Run;
+
+use mock::{Mock, Request};
 
 const ORDERS: &str = "\
 tools:
@@ -49,13 +51,6 @@ fn right(request: &Request) -> Vec<u8> {
 
 /// A folder to run commands in.
 struct Project(TempDir);
-
-#[derive(Debug)]
-struct Run {
-    status: i32,
-    out: String,
-    err: String,
-}
 
 impl Project {
     fn new(contract: &str) -> Self {
@@ -98,33 +93,5 @@ impl Project {
 
     fn run(&self, options: &str) -> Run {
         Run::of(&mut self.command(options))
-    }
-}
-
-impl Run {
-    fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
-        Self {
-            status: output.status.code().unwrap(),
-            out: String::from_utf8(output.stdout).unwrap(),
-            err: String::from_utf8(output.stderr).unwrap(),
-        }
-    }
-
-    #[track_caller]
-    fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, status, "{self:#?}");
-        self
-    }
-
-    #[track_caller]
-    fn says(self, text: &str) -> Self {
-        let found = self.out.contains(text) || self.err.contains(text);
-        assert!(found, "no {text:?} in {self:#?}");
-        self
-    }
-
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap()
     }
 }

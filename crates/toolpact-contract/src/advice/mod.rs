@@ -8,7 +8,7 @@ mod words;
 
 use std::collections::HashSet;
 
-use toolpact::__private::{Field, Json, Kind, Schema, listed, shortened};
+use toolpact_schema::{Field, Json, Kind, Schema, listed, shortened};
 
 use crate::{
     Source,

@@ -1,6 +1,6 @@
 //! Reads a default, or a closed list of values, out of a description.
 
-use toolpact::__private::{Json, Kind};
+use toolpact_schema::{Json, Kind};
 
 /// A longer stretch between quotes is no value.
 const MAX_QUOTED: usize = 64;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact::__private::shortened;
+use toolpact_schema::shortened;
 
 use super::words;
 use crate::{diagnostic::Diagnostic, model::Tool};

@@ -2,12 +2,9 @@
 
 use std::collections::HashSet;
 
-use toolpact::{
-    __private::{
-        Edge, Json, Kind, Limit, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS,
-        Map, NameRule, ShapeId, child_pointer, shortened, tool_name_rule,
-    },
-    Provider,
+use toolpact_schema::{
+    Edge, Json, Kind, Limit, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Map,
+    NameRule, Provider, ShapeId, child_pointer, shortened, tool_name_rule,
 };
 
 use super::{

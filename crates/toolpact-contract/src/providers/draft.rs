@@ -1,6 +1,6 @@
 //! A schema on its way to a provider, and what is yet to be said in its description.
 
-use toolpact::__private::{Json, Map};
+use toolpact_schema::{Json, Map};
 
 use super::{
     form::{Form, Nulls},

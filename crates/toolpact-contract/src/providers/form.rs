@@ -1,6 +1,6 @@
 //! The ways in which providers' dialects of JSON Schema differ. `rules.rs` has each one's values.
 
-use toolpact::__private::{Json, Limit, Pattern};
+use toolpact_schema::{Json, Limit, Pattern};
 
 /// The largest count of a [`Patterns::Simple`] pattern. Anthropic only says "not large".
 const LARGEST_REPETITION: u64 = 100;

@@ -1,6 +1,6 @@
 //! Changes only what a provider refuses in a schema that is otherwise sent as written.
 
-use toolpact::__private::{Json, Limit, Map, Pattern};
+use toolpact_schema::{Json, Limit, Map, Pattern};
 
 use super::{draft::add_member, form::Form, prose::with_notes};
 use crate::keywords::{rewrite, walk};

@@ -1,7 +1,7 @@
 //! What each provider is sent for a tool, and what it cannot be sent.
 //!
 //! ```
-//! use toolpact::Provider;
+//! use toolpact_schema::Provider;
 //! use toolpact_contract::{Source, load, providers};
 //!
 //! let source = Source::new("tools.yaml", "tools: [{name: ping, description: Answers.}]");
@@ -22,15 +22,12 @@ pub(crate) mod sharing;
 
 use std::collections::HashMap;
 
-use toolpact::{
-    __private::{DeclarationParts, IntegerFormat, Json, Schema, envelope},
-    Provider,
-};
+use toolpact_schema::{DeclarationParts, IntegerFormat, Json, Provider, Schema, envelope};
 
 use self::{
     form::References,
     rebuild::{Rewritten, rebuild},
-    rules::{ANTHROPIC_STRICT, Treatment, rules},
+    rules::{ANTHROPIC_STRICT, RULES, Treatment},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -63,7 +60,7 @@ pub fn declaration(
     let output_schema = tool
         .returns
         .as_ref()
-        .map(|returns| match rules(provider).ordinary {
+        .map(|returns| match RULES.get(provider).ordinary {
             Treatment::AsWritten => returns.shown.clone(),
             Treatment::Mended(form) if mend::can_mend(&returns.shown, form) => {
                 mend::mend(&returns.shown, form)
@@ -112,7 +109,7 @@ fn findings(
     contract: &Contract,
     provider: Provider,
 ) -> impl Iterator<Item = (Provider, Diagnostic)> {
-    let rules = rules(provider);
+    let rules = RULES.get(provider);
     let (mut found, mut costs) = (Vec::new(), Vec::new());
     let mut nodes = 0;
     for tool in &contract.tools {
@@ -143,7 +140,7 @@ fn findings(
 
 /// A tool's parameters in the provider's form, with all that is found about this tool alone.
 fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
-    let (rules, document) = (rules(provider), &tool.arguments);
+    let (rules, document) = (RULES.get(provider), &tool.arguments);
     let sound = |schema| Rewritten {
         schema,
         root_text: None,
@@ -173,7 +170,7 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
         }
     };
     let found = &mut rewritten.findings;
-    found.extend(checks::name_and_description(tool, provider, &rules));
+    found.extend(checks::name_and_description(tool, provider, rules));
     if let Some(rule) = rules.property_names {
         found.extend(checks::property_names(document, rule));
     }

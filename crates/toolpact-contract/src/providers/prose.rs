@@ -1,6 +1,6 @@
 //! Says in words what a schema's keywords say, for a model or a reviewer.
 
-use toolpact::__private::{Edge, Json, Kind, Limit, NodeId, Rule, Schema, Shape, Types};
+use toolpact_schema::{Edge, Json, Kind, Limit, NodeId, Rule, Schema, Shape, Types};
 
 use super::sharing::solid;
 use crate::keywords::{ENUM_DESCRIPTIONS, rewrite};

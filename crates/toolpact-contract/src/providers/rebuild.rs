@@ -6,7 +6,7 @@ mod root;
 
 use std::collections::HashSet;
 
-use toolpact::__private::{Edge, Json, Kind, Map, Rule, Schema, ShapeId, Types};
+use toolpact_schema::{Edge, Json, Kind, Map, Rule, Schema, ShapeId, Types};
 
 use super::{
     draft::Draft,

@@ -1,6 +1,6 @@
 //! What a provider cannot be told. Each message is to follow the providers' names.
 
-use toolpact::__private::shortened;
+use toolpact_schema::shortened;
 
 use crate::{diagnostic::Diagnostic, model::Span};
 

@@ -1,13 +1,10 @@
 //! What each provider accepts, as data. All of it was last compared with its source on 2026-12-25.
 //!
 //! Where sources disagree or are second-hand, the entry is the form that is safe either way, or
-//! breaking it is only a warning. Tool names and Anthropic's budgets are in the run time's
-//! `provider.rs`, because they are checked there too.
+//! breaking it is only a warning. Tool names and Anthropic's budgets are in
+//! toolpact-schema's `provider.rs`, because the run time checks them too.
 
-use toolpact::{
-    __private::{Json, NameRule},
-    Provider,
-};
+use toolpact_schema::{ByProvider, Json, NameRule};
 
 use super::form::{Form, Nulls, Patterns, References, Sizes};
 
@@ -158,69 +155,71 @@ const OLLAMA: Form = Form {
     ..PLAIN
 };
 
-pub(super) fn rules(provider: Provider) -> Rules {
-    let unchanged = Rules {
-        ordinary: Treatment::AsWritten,
-        strict: None,
-        property_names: None,
-        longest_description: None,
-        most_tools: None,
-        has_strict_budgets: false,
-        refuses_boolean_properties: false,
-    };
-    let openai = Rules {
-        ordinary: Treatment::Mended(&OPENAI),
-        strict: Some(&OPENAI_STRICT),
-        ..unchanged
-    };
-    match provider {
-        // The count is unconfirmed: widely reported, and absent from the OpenAPI description.
-        Provider::OpenAi => Rules {
-            most_tools: Some(128),
-            ..openai
-        },
-        Provider::OpenAiResponses => openai,
-        // Bedrock varies by model, and gets Claude's rules (pydantic-ai 2.82.0, unconfirmed).
-        // The rule for keys is unconfirmed, from quoted error messages.
-        Provider::Anthropic | Provider::Bedrock => Rules {
-            ordinary: Treatment::Mended(&PLAIN),
-            strict: Some(&ANTHROPIC_STRICT),
-            property_names: Some(NameRule {
-                longest: 64,
-                punctuation: "_.-",
-                starts_with_letter: false,
-            }),
-            has_strict_budgets: true,
-            ..unchanged
-        },
-        // google-genai 3.12.0, which states the rule for keys only for `parameters`.
-        Provider::Gemini => Rules {
-            ordinary: Treatment::Rebuilt(&GEMINI),
-            property_names: Some(NameRule {
-                longest: 64,
-                punctuation: "_",
-                starts_with_letter: true,
-            }),
-            most_tools: Some(512),
-            ..unchanged
-        },
-        Provider::Ollama => Rules {
-            ordinary: Treatment::Rebuilt(&OLLAMA),
-            ..unchanged
-        },
-        // The specification's `schema.json`, up to revision 2025-11-25.
-        Provider::Mcp => Rules {
-            refuses_boolean_properties: true,
-            ..unchanged
-        },
-        // adaline-api 2.2.1.
-        Provider::Adaline => Rules {
-            longest_description: Some(4_096),
-            ..unchanged
-        },
-        _ => unchanged,
-    }
-}
+const UNCHANGED: Rules = Rules {
+    ordinary: Treatment::AsWritten,
+    strict: None,
+    property_names: None,
+    longest_description: None,
+    most_tools: None,
+    has_strict_budgets: false,
+    refuses_boolean_properties: false,
+};
+
+const OPENAI_RULES: Rules = Rules {
+    ordinary: Treatment::Mended(&OPENAI),
+    strict: Some(&OPENAI_STRICT),
+    ..UNCHANGED
+};
+
+/// The rule for keys is unconfirmed, from quoted error messages.
+const ANTHROPIC_RULES: Rules = Rules {
+    ordinary: Treatment::Mended(&PLAIN),
+    strict: Some(&ANTHROPIC_STRICT),
+    property_names: Some(NameRule {
+        longest: 64,
+        punctuation: "_.-",
+        starts_with_letter: false,
+    }),
+    has_strict_budgets: true,
+    ..UNCHANGED
+};
+
+pub(super) static RULES: ByProvider<Rules> = ByProvider {
+    // The count is unconfirmed: widely reported, and absent from the OpenAPI description.
+    openai: Rules {
+        most_tools: Some(128),
+        ..OPENAI_RULES
+    },
+    openai_responses: OPENAI_RULES,
+    anthropic: ANTHROPIC_RULES,
+    // It varies by model, and gets Claude's rules (pydantic-ai 2.82.0, unconfirmed).
+    bedrock: ANTHROPIC_RULES,
+    // google-genai 3.12.0, which states the rule for keys only for `parameters`.
+    gemini: Rules {
+        ordinary: Treatment::Rebuilt(&GEMINI),
+        property_names: Some(NameRule {
+            longest: 64,
+            punctuation: "_",
+            starts_with_letter: true,
+        }),
+        most_tools: Some(512),
+        ..UNCHANGED
+    },
+    ollama: Rules {
+        ordinary: Treatment::Rebuilt(&OLLAMA),
+        ..UNCHANGED
+    },
+    // The specification's `schema.json`, up to revision 2025-11-25.
+    mcp: Rules {
+        refuses_boolean_properties: true,
+        ..UNCHANGED
+    },
+    // adaline-api 2.2.1.
+    adaline: Rules {
+        longest_description: Some(4_096),
+        ..UNCHANGED
+    },
+};
 
 fn is_scalar(value: &Json) -> bool {
     !matches!(value, Json::Array(_) | Json::Object(_))

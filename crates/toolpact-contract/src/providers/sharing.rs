@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact::__private::{Edge, Kind, Schema, ShapeId};
+use toolpact_schema::{Edge, Kind, Schema, ShapeId};
 
 /// A shape with several uses is repeated up to about this many bytes.
 const LARGEST_REPEATED: usize = 600;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use toolpact::{__private::Approval, Provider};
+use toolpact_schema::{Approval, Provider};
 
 use super::{CONTRACT_KEYS, EDITOR_SCHEMA, load, tool};
 use crate::{

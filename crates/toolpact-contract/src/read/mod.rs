@@ -9,7 +9,7 @@ mod tool;
 
 use std::{collections::HashMap, path::Path};
 
-use toolpact::{__private::Json, Provider};
+use toolpact_schema::{Json, Provider};
 
 pub use self::tool::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH};
 use self::{lints::Levels, tool::ToolReader};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use toolpact::__private::{Approval, Json, Policy};
+use toolpact_schema::{Approval, Json, Policy};
 
 use crate::{report::Report, yaml::Node};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use toolpact::__private::{Json, Map, shortened};
+use toolpact_schema::{Json, Map, shortened};
 
 use super::policy::policy;
 use crate::{

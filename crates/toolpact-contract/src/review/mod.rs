@@ -7,9 +7,10 @@ mod outline;
 mod page;
 mod table;
 
-use toolpact::__private::{Approval, Json};
+use toolpact_schema::{Approval, Json};
 
 use self::{outline::outline, page::Page};
+
 pub use self::{
     page::visible,
     table::{Row, Table, tables},

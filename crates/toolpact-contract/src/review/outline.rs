@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolpact::__private::{Edge, Json, Kind, Schema, ShapeId, Types};
+use toolpact_schema::{Edge, Json, Kind, Schema, ShapeId, Types};
 
 use super::page::Page;
 use crate::{

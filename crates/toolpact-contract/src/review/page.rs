@@ -1,6 +1,6 @@
 //! Lines of text in which no change can hide.
 
-use toolpact::__private::is_unprintable;
+use toolpact_schema::is_unprintable;
 
 #[derive(Default)]
 pub(super) struct Page(pub(super) String);

@@ -1,6 +1,6 @@
 //! A schema as the rows of a reference.
 
-use toolpact::__private::{Edge, Field, Json, Kind, Schema, ShapeId};
+use toolpact_schema::{Edge, Field, Json, Kind, Schema, ShapeId};
 
 use super::outline::kind_name;
 use crate::{

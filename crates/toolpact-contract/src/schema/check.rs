@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact::__private::{Json, MAX_DEPTH, Schema, SchemaError, shortened};
+use toolpact_schema::{Json, MAX_DEPTH, Schema, SchemaError, shortened};
 
 use super::Piece;
 use crate::{

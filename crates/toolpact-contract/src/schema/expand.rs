@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact::__private::{Json, Map, child_pointer, shortened};
+use toolpact_schema::{Json, Map, child_pointer, shortened};
 
 use super::{
     Piece,

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use toolpact::__private::{Json, Schema, shortened};
+use toolpact_schema::{Json, Schema, shortened};
 
 use super::{
     Piece, Use, check,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use toolpact::__private::{Json, MAX_DEPTH};
+use toolpact_schema::{Json, MAX_DEPTH};
 
 use super::{Piece, Use};
 use crate::{

@@ -1,6 +1,6 @@
 //! What to say about a key or a type that a schema cannot have.
 
-use toolpact::__private::{Format, Json, Map, shortened};
+use toolpact_schema::{Format, Json, Map, shortened};
 
 use super::{
     expand::{Expander, type_words},

@@ -16,7 +16,7 @@ mod values;
 use std::collections::{HashMap, HashSet};
 
 pub(crate) use library::{Library, Root};
-use toolpact::__private::Json;
+use toolpact_schema::Json;
 
 use crate::model::Span;
 

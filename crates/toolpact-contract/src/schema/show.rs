@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact::__private::{Json, Map};
+use toolpact_schema::{Json, Map};
 
 use super::{Piece, link::split_reference};
 use crate::{

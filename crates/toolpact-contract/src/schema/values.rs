@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact::__private::{Json, Map, Schema, shortened};
+use toolpact_schema::{Json, Map, Schema, shortened};
 
 use super::expand::{Expander, type_words};
 use crate::{

@@ -7,14 +7,14 @@ mod probe;
 mod tidy;
 mod write;
 
-pub(crate) use node::{Entry, Node, Value};
+pub use node::{Entry, Node, Value};
 pub(crate) use parse::plain_scalar;
 pub use write::to_yaml;
 
 use crate::diagnostic::Diagnostic;
 
 /// Reads one document, with aliases and merge keys applied. `None` when it cannot be read at all.
-pub(crate) fn read(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Node> {
+pub fn read(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Node> {
     let mut root = parse::parse(text)
         .map_err(|found| diagnostics.extend(found))
         .ok()?;

@@ -1,78 +1,78 @@
 //! A YAML value and where it was written.
 
-use toolpact::__private::Json;
+use toolpact_schema::Json;
 
 use crate::model::Span;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
-    pub(crate) value: Value,
+pub struct Node {
+    pub value: Value,
     /// A scalar's own text where that is known, or else the key or the first member.
-    pub(crate) span: Span,
+    pub span: Span,
     /// A scalar without quotes, whose text is exactly `span`.
-    pub(crate) plain: bool,
+    pub plain: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Value {
+pub enum Value {
     Scalar(Json),
     List(Vec<Node>),
     Map(Vec<Entry>),
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub struct Entry {
     /// As written, even where it looks like a number.
-    pub(crate) key: String,
-    pub(crate) key_span: Span,
-    pub(crate) plain_key: bool,
-    pub(crate) value: Node,
+    pub key: String,
+    pub key_span: Span,
+    pub plain_key: bool,
+    pub value: Node,
 }
 
 impl Node {
-    pub(crate) fn scalar(&self) -> Option<&Json> {
+    pub fn scalar(&self) -> Option<&Json> {
         match &self.value {
             Value::Scalar(value) => Some(value),
             _ => None,
         }
     }
 
-    pub(crate) fn as_str(&self) -> Option<&str> {
+    pub fn as_str(&self) -> Option<&str> {
         self.scalar()?.as_str()
     }
 
-    pub(crate) fn as_bool(&self) -> Option<bool> {
+    pub fn as_bool(&self) -> Option<bool> {
         self.scalar()?.as_bool()
     }
 
-    pub(crate) fn is_null(&self) -> bool {
+    pub fn is_null(&self) -> bool {
         self.scalar().is_some_and(Json::is_null)
     }
 
-    pub(crate) fn items(&self) -> Option<&[Node]> {
+    pub fn items(&self) -> Option<&[Node]> {
         match &self.value {
             Value::List(items) => Some(items),
             _ => None,
         }
     }
 
-    pub(crate) fn entries(&self) -> Option<&[Entry]> {
+    pub fn entries(&self) -> Option<&[Entry]> {
         match &self.value {
             Value::Map(entries) => Some(entries),
             _ => None,
         }
     }
 
-    pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
         self.entries()?.iter().find(|entry| entry.key == key)
     }
 
-    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
+    pub fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|entry| &entry.value)
     }
 
     /// The node at a JSON Pointer, or else the nearest one that holds it.
-    pub(crate) fn nearest_to(&self, pointer: &str) -> &Node {
+    pub fn nearest_to(&self, pointer: &str) -> &Node {
         let mut node = self;
         for step in pointer.split('/').skip(1) {
             let inner = match node.items() {
@@ -85,7 +85,7 @@ impl Node {
         node
     }
 
-    pub(crate) fn to_json(&self) -> Json {
+    pub fn to_json(&self) -> Json {
         match &self.value {
             Value::Scalar(value) => value.clone(),
             Value::List(items) => Json::array(items.iter().map(Node::to_json)),
@@ -98,7 +98,7 @@ impl Node {
     }
 
     /// What this is, in a message's words.
-    pub(crate) fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> &'static str {
         match &self.value {
             Value::Scalar(Json::Null) if !self.plain || self.span.is_empty() => "nothing",
             Value::Scalar(Json::Null) => "null",

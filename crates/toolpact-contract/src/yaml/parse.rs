@@ -3,7 +3,7 @@
 use std::{collections::HashMap, fmt};
 
 use serde::de::{self, DeserializeSeed, Deserializer, VariantAccess, Visitor};
-use toolpact::__private::{Json, shortened};
+use toolpact_schema::{Json, shortened};
 
 use super::{
     node::{Entry, Node, Value},

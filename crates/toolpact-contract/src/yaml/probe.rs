@@ -4,7 +4,7 @@
 //! time over nested brackets. So the starts found here are parsed first. They are guesses, and
 //! only the parser refuses a text.
 
-use toolpact::__private::MAX_DEPTH;
+use toolpact_schema::MAX_DEPTH;
 
 use crate::limits::MAX_NODES;
 

@@ -5,7 +5,7 @@ use std::{
     mem,
 };
 
-use toolpact::__private::{quoted, shortened};
+use toolpact_schema::{quoted, shortened};
 
 use super::node::{Entry, Node, Value};
 use crate::diagnostic::Diagnostic;

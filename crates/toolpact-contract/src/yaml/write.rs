@@ -1,6 +1,6 @@
 //! JSON to YAML that reads back the same.
 
-use toolpact::__private::{Json, is_unprintable};
+use toolpact_schema::{Json, is_unprintable};
 
 /// `value` as block-style YAML that the contract reader reads back exactly, key order included.
 pub fn to_yaml(value: &Json) -> String {

@@ -1,11 +1,8 @@
 //! Whole declarations, as text, so that key order counts.
 
 use serde_json::json;
-use toolpact::{
-    __private::{Json, renamed},
-    Provider,
-};
 use toolpact_contract::providers::declaration;
+use toolpact_schema::{Json, Provider, renamed};
 
 use crate::support::{OneTool, contract, tool};
 

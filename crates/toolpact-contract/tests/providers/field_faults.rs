@@ -1,7 +1,7 @@
 //! Schemas that have failed at providers, each with what is sent instead and what is still enforced.
 
 use serde_json::json;
-use toolpact::Provider::{self, *};
+use toolpact_schema::Provider::{self, *};
 
 use crate::support::{REWRITING, contract, refused, tool};
 

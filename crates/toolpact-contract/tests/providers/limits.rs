@@ -1,8 +1,8 @@
 //! Each size is taken at its limit, and refused one past it.
 
 use serde_json::{Map, Value, json};
-use toolpact::Provider::*;
 use toolpact_contract::providers::check_for;
+use toolpact_schema::Provider::*;
 
 use crate::support::{OneTool, contract};
 
@@ -69,7 +69,7 @@ fn only_adaline_limits_a_description_that_is_not_portable() {
         "a".repeat(4_097)
     );
     let contract = contract(&text);
-    for &provider in toolpact::Provider::ALL {
+    for &provider in toolpact_schema::Provider::ALL {
         assert_eq!(
             check_for(&contract, provider).len(),
             usize::from(provider == Adaline)

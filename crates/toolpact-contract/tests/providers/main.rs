@@ -12,8 +12,3 @@ mod support;
 mod typed_calls;
 
 // The run time's own generators, which cover every enforced keyword.
-#[path = "../../../toolpact/tests/reading/random_schemas.rs"]
-mod random_schemas;
-#[allow(dead_code)]
-#[path = "../../../toolpact/tests/reading/random_values.rs"]
-mod random_values;

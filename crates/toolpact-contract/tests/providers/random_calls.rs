@@ -3,13 +3,10 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use toolpact::Provider::{self, *};
+use test_support::{random_schemas, random_values::near, seeds};
+use toolpact_schema::Provider::{self, *};
 
-use crate::{
-    random_schemas,
-    random_values::near,
-    support::{OneTool, judge, seeds},
-};
+use crate::support::{OneTool, judge};
 
 /// One of each form.
 const FORMS: [(Provider, bool); 5] = [

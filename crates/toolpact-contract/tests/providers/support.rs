@@ -1,8 +1,8 @@
 //! Short ways to write a tool, and to see what a provider and a handler get.
 
 use serde_json::{Value, json};
-use toolpact::Provider;
 use toolpact_contract::{Contract, Diagnostic, Source, load, providers};
+use toolpact_schema::Provider;
 
 use crate::accepted;
 
@@ -94,7 +94,7 @@ impl OneTool {
         })
     }
 
-    pub fn try_read(&self, call: &Value) -> Result<Value, toolpact::ArgumentError> {
+    pub fn try_read(&self, call: &Value) -> Result<Value, toolpact_schema::ArgumentError> {
         let tool = &self.0.tools[0];
         let accepted = tool
             .arguments
@@ -121,9 +121,4 @@ pub fn refused(path: &str) -> Value {
 pub fn judge(schema: &Value) -> jsonschema::Validator {
     let options = jsonschema::draft202012::options().should_validate_formats(true);
     (options.build(schema)).unwrap_or_else(|error| panic!("{error} in {schema}"))
-}
-
-/// A property test's seeds. `TOOLPACT_ROUNDS=20` runs twenty times as many.
-pub fn seeds(count: u64) -> std::ops::Range<u64> {
-    0..count * std::env::var("TOOLPACT_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
 }

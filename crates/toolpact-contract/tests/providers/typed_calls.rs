@@ -3,9 +3,10 @@
 
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
-use toolpact::Provider;
+use test_support::seeds;
+use toolpact_schema::Provider;
 
-use crate::support::{OneTool, judge, seeds};
+use crate::support::{OneTool, judge};
 
 enum Type {
     /// A schema, and values that meet it.

@@ -1,7 +1,7 @@
 //! The exact JSON that shorthand stands for.
 
-use toolpact::__private::{Json, Schema};
 use toolpact_contract::{DEFAULT_PROVIDERS, Document};
+use toolpact_schema::{Json, Schema};
 
 use crate::{clean, codes};
 

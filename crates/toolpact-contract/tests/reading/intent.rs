@@ -1,6 +1,6 @@
 //! Legal schemas that cannot be meant are found, and their sound neighbours are not.
 
-use toolpact_contract::{Source, import::import, load};
+use toolpact_contract::{Source, load};
 
 fn contract(schema: &str) -> String {
     format!(
@@ -175,22 +175,4 @@ fn help_names_our_way_to_say_it() {
         };
         assert!(only.help.as_ref().unwrap().contains(expected), "{only:?}");
     }
-}
-
-#[test]
-fn import_allows_them_and_changes_no_schema() {
-    let list = r#"{"name": "t", "description": "T.", "parameters": {
-        "type": "object", "required": ["citty"], "properties": {
-            "a": {"type": "string", "maximum": 1, "format": "datetime", "pattern": "/^a$/"},
-            "b": {"type": "integer", "minimum": 2, "maximum": 1},
-            "c": {"enum": [{"open": "Paid"}]}}}}"#;
-    let imported = import(list, &|_| Vec::new()).unwrap();
-    let published = toolpact::__private::Json::parse(list).unwrap();
-    let shown = &crate::clean(&imported.yaml).tools[0].arguments.shown;
-    assert_eq!(
-        Some(shown),
-        published.get("parameters"),
-        "{}",
-        imported.yaml
-    );
 }

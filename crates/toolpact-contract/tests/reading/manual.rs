@@ -1,7 +1,7 @@
 //! The contract reference tells the truth.
 
-use toolpact::__private::{Format, Json, Schema};
 use toolpact_contract::{EDITOR_SCHEMA, codes, keywords::KEYWORDS};
+use toolpact_schema::{Format, Json, Schema};
 
 const MANUAL: &str = include_str!("../../../../docs/contract.md");
 

@@ -1,7 +1,7 @@
 //! Files as people save them, and YAML as we write it.
 
-use toolpact::__private::Json;
-use toolpact_contract::{Source, decode, load, to_yaml};
+use toolpact_contract::{Source, decode, load, yaml::to_yaml};
+use toolpact_schema::Json;
 
 use crate::clean;
 

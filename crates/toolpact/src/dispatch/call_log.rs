@@ -9,8 +9,10 @@ use std::{
     sync::Mutex,
 };
 
+use toolpact_schema::Json;
+
 use super::{Middleware, Outcome, Request, locked};
-use crate::{call::ToolCall, json::Json, result::ToolResult, tool_error::ToolError};
+use crate::{call::ToolCall, result::ToolResult, tool_error::ToolError};
 
 /// How much may wait for a writer that fails.
 const MAX_BACKLOG_BYTES: usize = 16 << 20;

@@ -4,14 +4,12 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, value::RawValue};
+use toolpact_schema::{
+    Json, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Provider, Spec, renamed,
+    without_output_schema,
+};
 
 use super::errors::RegistryError;
-use crate::{
-    envelope::{renamed, without_output_schema},
-    json::Json,
-    provider::{MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Provider},
-    spec::Spec,
-};
 
 /// A JSON array with one declaration per tool, in a provider's form.
 ///

@@ -2,7 +2,9 @@
 
 use std::{error::Error, fmt};
 
-use crate::{provider::Provider, text::quoted, wire::WireError};
+use toolpact_schema::{Provider, quoted};
+
+use crate::wire::WireError;
 
 /// Why tools could not be put together or declared.
 #[derive(Clone, Debug, PartialEq, Eq)]

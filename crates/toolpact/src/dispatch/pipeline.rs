@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use toolpact_schema::{Approval, ArgumentError, Repair, Spec, check_size, printable};
 use tracing::Instrument;
 
 use super::{
@@ -17,10 +18,7 @@ use crate::{
     call::ToolCall,
     invocation::Invocation,
     output::Output,
-    read::{ArgumentError, Repair, check_size},
     result::{Failure, ToolResult},
-    spec::{Approval, Spec},
-    text::printable,
 };
 
 pub(super) struct Pass<'a, C> {

@@ -3,6 +3,10 @@
 use std::{fmt, sync::Arc};
 
 use indexmap::IndexMap;
+use toolpact_schema::{
+    ArgumentError, MAX_ARGUMENT_BYTES, PORTABLE_NAME, Provider, Spec, nearest, tool_name_rule,
+    unknown_tool,
+};
 
 use super::{
     declarations::{Declarations, withdraw_output_schemas},
@@ -11,14 +15,7 @@ use super::{
     toolset::{Member, Runner, ToolInfo, Toolset, ToolsetInfo},
     usage::{Counters, Usage},
 };
-use crate::{
-    output::Output,
-    provider::{PORTABLE_NAME, Provider, tool_name_rule},
-    read::{ArgumentError, MAX_ARGUMENT_BYTES},
-    result::ToolResult,
-    spec::Spec,
-    text::nearest,
-};
+use crate::{output::Output, result::ToolResult};
 
 /// Toolsets under one context type `C`. Build it once; clones and subsets are cheap.
 pub struct Registry<C> {
@@ -277,7 +274,7 @@ impl<C> Registry<C> {
     /// The tool, or the model's refusal.
     pub(super) fn called(&self, tool: &str) -> Result<&Entry<C>, ArgumentError> {
         self.get(tool)
-            .ok_or_else(|| ArgumentError::unknown_tool(tool, self.tools().map(ToolInfo::name)))
+            .ok_or_else(|| unknown_tool(tool, self.tools().map(ToolInfo::name)))
     }
 }
 

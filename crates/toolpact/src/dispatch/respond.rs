@@ -1,6 +1,7 @@
 //! From a provider's response to the messages that answer it.
 
 use serde_json::Value;
+use toolpact_schema::Provider;
 
 use super::{
     conversation::Conversation,
@@ -12,7 +13,6 @@ use super::{
     registry::Registry,
 };
 use crate::{
-    provider::Provider,
     result::{Failure, ToolResult},
     wire::Turn,
 };

@@ -3,6 +3,8 @@
 
 use std::fmt;
 
+use toolpact_schema::{Json, LazySchema, summary};
+
 use super::{
     conversation::Conversation,
     errors::ConversationError,
@@ -13,10 +15,8 @@ use super::{
     span,
 };
 use crate::{
-    json::Json,
     output::{Output, Part},
     result::{Failure, ToolResult},
-    spec::LazySchema,
     tool_error::ToolError,
 };
 
@@ -130,6 +130,6 @@ fn meeting(returns: &LazySchema, output: &Output) -> Result<Output, String> {
     let accepted = returns
         .get()
         .read_value(&value, true)
-        .map_err(|error| error.summary() + hint)?;
+        .map_err(|error| summary(&error) + hint)?;
     Output::json(&accepted.arguments).map_err(|error| error.to_string())
 }

@@ -1,5 +1,6 @@
 //! A call as a `tracing` span, under OpenTelemetry's names for generative AI.
 
+use toolpact_schema::shortened;
 use tracing::{
     Span,
     field::{Empty, display},
@@ -7,7 +8,7 @@ use tracing::{
 };
 
 use super::outcome::Outcome;
-use crate::{call::ToolCall, result::Failure, text::shortened};
+use crate::{call::ToolCall, result::Failure};
 
 /// `description` is that of a known tool. The name of any other is the model's own text.
 pub(super) fn open(call: &ToolCall, description: Option<&str>, has_content: bool) -> Span {

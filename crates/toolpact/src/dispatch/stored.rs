@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use serde_json::Value;
+use toolpact_schema::quoted;
 
 use super::{
     ledger::{PausedTurn, Slot},
     outcome::Waiting,
     usage::Usage,
 };
-use crate::text::quoted;
 
 pub(super) const FORMAT_VERSION: u64 = 1;
 

@@ -3,23 +3,17 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use serde_json::Value;
+use toolpact_schema::{
+    Approval, ArgumentError, DeclarationParts, Json, LazySchema, MAX_DEPTH, Policy, Provider,
+    Repair, Spec, envelope, printable,
+};
 
 use super::{
     errors::RegistryError,
     futures::Running,
     toolset::{Arguments, Runner, Toolset},
 };
-use crate::{
-    envelope::{DeclarationParts, envelope},
-    invocation::Invocation,
-    json::{Json, MAX_DEPTH},
-    output::Output,
-    provider::Provider,
-    read::{ArgumentError, Repair},
-    spec::{Approval, LazySchema, Policy, Spec},
-    text::printable,
-    tool_error::ToolError,
-};
+use crate::{invocation::Invocation, output::Output, tool_error::ToolError};
 
 type Handler<C> = Box<dyn for<'a> Fn(Invocation<'a, C>, Value) -> Running<'a> + Send + Sync>;
 type Predicate<C> = Box<dyn Fn(Invocation<'_, C>, &Value) -> bool + Send + Sync>;

@@ -2,12 +2,10 @@
 
 use std::{any::Any, fmt, sync::Arc};
 
+use toolpact_schema::{Approval, ArgumentError, Repair, Spec};
+
 use super::futures::Running;
-use crate::{
-    invocation::Invocation,
-    read::{ArgumentError, Repair},
-    spec::{Approval, Spec},
-};
+use crate::invocation::Invocation;
 
 /// Checked arguments, in a type that only the runner which read them knows.
 pub(crate) type Arguments = Box<dyn Any + Send>;

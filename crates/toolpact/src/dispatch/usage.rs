@@ -8,9 +8,10 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
+use toolpact_schema::Policy;
 
 use super::futures::locked;
-use crate::{result::Failure, spec::Policy};
+use crate::result::Failure;
 
 /// How much of its limits a tool has used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

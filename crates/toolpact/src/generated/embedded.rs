@@ -1,30 +1,16 @@
 //! A contract inside a program, read on first use.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer, de::Error as _};
-
-use crate::{
-    dispatch::{Declarations, RegistryError},
-    json::Json,
-    provider::Provider,
-    read::{
-        ArgumentError, MAX_ARGUMENT_BYTES, Repair, check_size,
-        decode::{Decode, Slot, Token},
-        undeliverable,
-    },
-    shape::ShapeId,
-    spec::{LazySchema, Manifest, Spec},
+use toolpact_schema::{
+    ArgumentError, Json, MAX_ARGUMENT_BYTES, Manifest, Origin, Provider, Repair, ShapeId, Spec,
+    check_size,
+    decode::{Decode, Slot, Token},
+    summary, undeliverable, unknown_tool,
 };
 
-/// One of a contract's schemas, by the index of its type or tool.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub enum Origin {
-    Type(usize),
-    Arguments(usize),
-    Returns(usize),
-}
+use crate::dispatch::{Declarations, RegistryError};
 
 /// The generated `Call`.
 pub trait Calls: Sized + Send + 'static {
@@ -35,14 +21,7 @@ pub trait Calls: Sized + Send + 'static {
 /// The text of a [`Manifest`].
 pub struct Embedded {
     text: &'static str,
-    parsed: OnceLock<Parsed>,
-}
-
-pub(super) struct Parsed {
-    pub(super) name: String,
-    pub(super) description: Option<String>,
-    types: Vec<LazySchema>,
-    pub(super) tools: Vec<Arc<Spec>>,
+    parsed: OnceLock<Manifest>,
 }
 
 struct CallSlot<K>(usize, Option<K>);
@@ -82,20 +61,9 @@ impl Embedded {
     }
 
     #[inline]
-    pub(super) fn get(&self) -> &Parsed {
+    pub(super) fn get(&self) -> &Manifest {
         self.parsed.get_or_init(|| {
-            let Manifest {
-                name,
-                description,
-                types,
-                tools,
-            } = serde_json::from_str(self.text).expect("the build wrote this with the same type");
-            Parsed {
-                name,
-                description,
-                types,
-                tools: tools.into_iter().map(Arc::new).collect(),
-            }
+            serde_json::from_str(self.text).expect("the build wrote this with the same type")
         })
     }
 
@@ -108,7 +76,7 @@ impl Embedded {
 
     /// The refusal of a name that is not in the contract.
     pub fn unknown_tool(&self, name: &str) -> ArgumentError {
-        ArgumentError::unknown_tool(name, self.get().tools.iter().map(|spec| spec.name.as_str()))
+        unknown_tool(name, self.get().tools.iter().map(|spec| spec.name.as_str()))
     }
 
     /// `Call::declarations`.
@@ -133,7 +101,7 @@ impl Embedded {
         let filled = self.fill(origin, shape, &Json::deserialize(deserializer)?, &mut slot);
         filled
             .and_then(|()| slot.ok_or_else(undeliverable))
-            .map_err(|error| D::Error::custom(error.summary()))
+            .map_err(|error| D::Error::custom(summary(&error)))
     }
 
     fn fill(

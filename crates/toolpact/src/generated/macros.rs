@@ -3,8 +3,6 @@
 
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
-use crate::text::UnknownValue;
-
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __deserialize {
@@ -239,16 +237,6 @@ macro_rules! __calls {
             }
         }
     };
-}
-
-/// `FromStr` for a generated enum.
-pub fn parse_choice<T: Copy>(
-    text: &str,
-    all: &[T],
-    wire: fn(T) -> &'static str,
-) -> Result<T, UnknownValue> {
-    let found = all.iter().copied().find(|value| wire(*value) == text);
-    found.ok_or_else(|| UnknownValue::new(text, all.iter().copied().map(wire)))
 }
 
 /// `Serialize` for `Call`.

@@ -7,8 +7,8 @@ mod mock;
 mod runner;
 mod snapshots;
 
-pub use embedded::{Calls, Embedded, Origin};
-pub use macros::{parse_choice, serialize_call};
+pub use embedded::{Calls, Embedded};
+pub use macros::serialize_call;
 pub use mock::Stubs;
 pub use runner::{Generated, finished, running, toolset, typed};
 pub use snapshots::check_snapshots;

@@ -3,14 +3,13 @@
 use std::{future::ready, sync::Arc};
 
 use serde::Serialize;
+use toolpact_schema::{ArgumentError, Repair, Spec};
 
 use super::embedded::{Calls, Embedded, read_call};
 use crate::{
     dispatch::{Arguments, Runner, Running, Toolset},
     invocation::Invocation,
     output::Output,
-    read::{ArgumentError, Repair},
-    spec::Spec,
     tool_error::ToolError,
 };
 

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::Value;
+use toolpact_schema::{Json, MAX_DEPTH};
 
 use crate::{
-    json::{Json, MAX_DEPTH},
     output::{Media, Part},
     result::ToolResult,
 };

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, btree_map::Entry};
 
 use serde_json::{Map, Value};
+use toolpact_schema::shortened;
 
 use super::{error::WireError, exact::normal_text};
-use crate::text::shortened;
 
 const MAX_CHUNKS: usize = 1_000_000;
 const MAX_BLOCKS: usize = 10_000;

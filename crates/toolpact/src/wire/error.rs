@@ -3,8 +3,7 @@
 use std::fmt;
 
 use serde_json::Value;
-
-use crate::text::{printable, quoted};
+use toolpact_schema::{printable, quoted};
 
 /// The most bytes of a provider's own message that are repeated.
 const MESSAGE_LIMIT: usize = 1000;

@@ -3,12 +3,12 @@
 use std::{collections::HashMap, sync::OnceLock};
 
 use serde_json::{Map, Value, json};
+use toolpact_schema::Json;
 
 use super::{
     budget::{Budget, weigh},
     error::WireError,
 };
-use crate::json::Json;
 
 /// A piece of a call. Servers differ in which of its parts they send, and how often.
 pub(super) struct Fragment<'a> {

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use serde_json::Value;
+use toolpact_schema::Provider;
 
 use super::{budget::Budget, error::WireError, format::Assembler, formats::format_of, turn::Turn};
-use crate::provider::Provider;
 
 /// Assembles a streamed response into a [`Turn`]. No call can be had before the stream has ended.
 ///

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Value, value::RawValue};
+use toolpact_schema::{Provider, quoted};
 
 use super::{
     answer::Answer,
@@ -14,7 +15,7 @@ use super::{
     formats::format_of,
     ids::Ids,
 };
-use crate::{call::ToolCall, provider::Provider, result::ToolResult, text::quoted};
+use crate::{call::ToolCall, result::ToolResult};
 
 /// One turn of the model. For MCP, one `tools/call` request.
 ///

@@ -2,15 +2,13 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
+use test_support::{
+    chunks::chunks,
+    script::{self, Call, TEXT},
+};
 use toolpact::{Provider, Turn, WireError};
 
-use crate::{
-    answered,
-    chunks::chunks,
-    models,
-    script::{self, Call, TEXT},
-    streamed,
-};
+use crate::{answered, models, streamed};
 
 const ARGUMENTS: [&str; 8] = [
     "",
@@ -62,7 +60,7 @@ fn a_stream_gives_the_whole_responses_turn_however_it_is_cut() {
             assert!(provider == Provider::Mcp || turn.text() == TEXT, "{case}");
             assert_eq!(
                 answered(&turn),
-                answered(&script::turn(provider, &calls)),
+                answered(&crate::scripted(provider, &calls)),
                 "{case}"
             );
         }

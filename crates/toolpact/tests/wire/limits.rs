@@ -1,17 +1,16 @@
 //! Endless streams, huge indexes and deep JSON.
 
 use serde_json::{Value, json};
+use test_support::{
+    chunks::{adaline_chunk, gemini_chunk, openai_chunk},
+    script::Call,
+};
 use toolpact::{
     Provider::{self, *},
     Turn, TurnStream, WireError,
 };
 
-use crate::{
-    assert_refused,
-    chunks::{adaline_chunk, gemini_chunk, openai_chunk},
-    script::{self, Call},
-    streamed,
-};
+use crate::{assert_refused, streamed};
 
 const INDEXED: [Provider; 5] = [OpenAi, OpenAiResponses, Anthropic, Bedrock, Adaline];
 
@@ -201,7 +200,7 @@ fn deep_json() {
 #[test]
 fn the_deepest_arguments_that_a_tool_takes_pass_and_can_be_stored() {
     for &provider in Provider::ALL {
-        let turn = script::turn(provider, &[Call::new("a", "get", &nested(64))]);
+        let turn = crate::scripted(provider, &[Call::new("a", "get", &nested(64))]);
         assert_eq!(turn.calls()[0].arguments(), nested(64));
         let stored = serde_json::to_string(&turn).unwrap();
         assert_eq!(serde_json::from_str::<Turn>(&stored).unwrap(), turn);

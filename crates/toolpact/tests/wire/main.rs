@@ -2,25 +2,29 @@
 //! `--features serde_json/preserve_order,serde_json/arbitrary_precision`.
 
 mod choice;
-mod chunks;
 mod cuts;
 mod limits;
 mod recordings;
 mod responses;
 mod results;
-mod script;
 mod servers;
 mod spelling;
 mod stored;
 mod streams;
 
 use serde_json::Value;
+use test_support::script;
 use toolpact::{Provider, ToolResult, Turn, TurnStream, WireError};
 
 /// Every provider whose turn comes from a model, and so can hold several calls.
 fn models() -> impl Iterator<Item = Provider> {
     let all = Provider::ALL.iter().copied();
     all.filter(|provider| *provider != Provider::Mcp)
+}
+
+/// The scripted turn, with these calls.
+fn scripted(provider: Provider, calls: &[script::Call]) -> Turn {
+    Turn::from_value(provider, &script::whole(provider, calls)).unwrap()
 }
 
 fn streamed(provider: Provider, chunks: &[Value]) -> Result<Turn, WireError> {

@@ -1,15 +1,13 @@
 //! Whole responses.
 
 use serde_json::{Value, json};
+use test_support::script::{self, Call, TEXT, own_turn, two_calls, whole};
 use toolpact::{
     Provider::{self, *},
     Turn,
 };
 
-use crate::{
-    answered, assert_json, assert_refused, calls_of, models,
-    script::{self, Call, TEXT, own_turn, two_calls, whole},
-};
+use crate::{answered, assert_json, assert_refused, calls_of, models};
 
 fn changed(provider: Provider, calls: &[Call], pointer: &str, value: Value) -> Value {
     let mut response = whole(provider, calls);
@@ -20,7 +18,7 @@ fn changed(provider: Provider, calls: &[Call], pointer: &str, value: Value) -> V
 #[test]
 fn gives_the_applications_calls_and_skips_the_providers_own() {
     for provider in models() {
-        let turn = script::turn(provider, &two_calls());
+        let turn = crate::scripted(provider, &two_calls());
         let expected = [
             ["a", "weather", r#"{"city":"Oslo"}"#],
             ["b", "time", r#"{"zone":1}"#],
@@ -36,10 +34,10 @@ fn gives_the_applications_calls_and_skips_the_providers_own() {
 fn the_models_turn_goes_back_unchanged() {
     for provider in models() {
         let own = own_turn(provider, &two_calls());
-        let messages = answered(&script::turn(provider, &two_calls()));
+        let messages = answered(&crate::scripted(provider, &two_calls()));
         assert_json(&messages[..own.len()], own.into());
         assert_json(
-            answered(&script::turn(provider, &[])),
+            answered(&crate::scripted(provider, &[])),
             own_turn(provider, &[]).into(),
         );
     }
@@ -88,7 +86,7 @@ fn missing_and_repeated_ids_are_replaced_with_distinct_ones() {
         ["call00002", "call00001", "x", "call00003"],
     );
     for provider in models() {
-        let turn = script::turn(provider, &calls(given));
+        let turn = crate::scripted(provider, &calls(given));
         assert!(
             turn.calls().iter().map(|call| call.id()).eq(made),
             "{turn:?}"
@@ -158,7 +156,7 @@ fn empty_text_blocks_do_not_go_back() {
         blocks.extend(script::items(provider, &two_calls()));
         let response = changed(provider, &two_calls(), pointer, blocks.into());
         let turn = Turn::from_json(provider, &response.to_string()).unwrap();
-        assert_eq!(turn, script::turn(provider, &two_calls()));
+        assert_eq!(turn, crate::scripted(provider, &two_calls()));
 
         let silent = changed(provider, &[], pointer, json!([empty]));
         assert!(answered(&Turn::from_value(provider, &silent).unwrap()).is_empty());

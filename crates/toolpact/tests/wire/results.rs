@@ -1,16 +1,14 @@
 //! The messages that answer a turn.
 
 use serde_json::{Value, json};
+use test_support::script::{Call, own_turn};
 use toolpact::{
     Output,
     Provider::{self, *},
     ToolError, ToolResult, Turn,
 };
 
-use crate::{
-    assert_json, assert_refused, models,
-    script::{self, Call, own_turn},
-};
+use crate::{assert_json, assert_refused, models};
 
 const PNG: &str = "AQID";
 const PNG_URL: &str = "data:image/png;base64,AQID";
@@ -38,14 +36,14 @@ fn four_results(turn: &Turn) -> Vec<ToolResult> {
 
 /// What follows the model's turn after a text, a JSON, an image and an error result.
 fn results(provider: Provider) -> Vec<Value> {
-    let turn = script::turn(provider, &four_calls());
+    let turn = crate::scripted(provider, &four_calls());
     let mut messages = turn.messages(&four_results(&turn)).unwrap();
     messages.split_off(own_turn(provider, &four_calls()).len())
 }
 
 /// The last message after one call that gave `output`.
 fn last(provider: Provider, output: impl Into<Output>) -> Value {
-    let turn = script::turn(provider, &[Call::new("a", "get", "{}")]);
+    let turn = crate::scripted(provider, &[Call::new("a", "get", "{}")]);
     let result = ToolResult::done(&turn.calls()[0], output);
     turn.messages(&[result]).unwrap().pop().unwrap()
 }
@@ -153,7 +151,7 @@ fn adaline() {
 
 #[test]
 fn mcp() {
-    let turns = four_calls().map(|call| script::turn(Mcp, &[call]));
+    let turns = four_calls().map(|call| crate::scripted(Mcp, &[call]));
     let results = turns.map(|turn| turn.messages(&four_results(&turn)).unwrap());
     let text = |text| json!({"type": "text", "text": text});
     let image = json!({"type": "image", "mimeType": "image/png", "data": PNG});
@@ -169,7 +167,7 @@ fn mcp() {
 #[test]
 fn results_are_one_for_each_call_in_call_order() {
     for provider in models() {
-        let turn = script::turn(provider, &four_calls());
+        let turn = crate::scripted(provider, &four_calls());
         let mut results = four_results(&turn);
         assert_refused!(turn.messages(&results[..3]), Results, "(4), got 3");
         results.swap(1, 2);
@@ -180,7 +178,7 @@ fn results_are_one_for_each_call_in_call_order() {
 #[test]
 fn an_internal_errors_text_never_reaches_the_model() {
     for &provider in Provider::ALL {
-        let turn = script::turn(provider, &[Call::new("a", "get", "{}")]);
+        let turn = crate::scripted(provider, &[Call::new("a", "get", "{}")]);
         let result = ToolResult::failed(&turn.calls()[0], "password=1".into());
         let sent = json!(turn.messages(&[result]).unwrap()).to_string();
         assert!(

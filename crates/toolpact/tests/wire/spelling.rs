@@ -1,9 +1,10 @@
 //! The bytes that come out, which no serde_json feature may change.
 
 use serde_json::{Value, json};
+use test_support::chunks::{gemini_chunk, gemini_end};
 use toolpact::{Output, Provider::*, ToolResult, Turn};
 
-use crate::{answered, assert_refused, chunks::gemini_chunk, chunks::gemini_end, streamed};
+use crate::{answered, assert_refused, streamed};
 
 const WRITTEN: &str = r#"{"z":1.50,"e":1E2,"n":-7,"max":18446744073709551615,"over":18446744073709551616,"a":[{"y":-0.0,"x":-0}]}"#;
 const NORMAL: &str = r#"{"a":[{"x":-0.0,"y":-0.0}],"e":100.0,"max":18446744073709551615,"n":-7,"over":1.8446744073709552e+19,"z":1.5}"#;

@@ -1,11 +1,9 @@
 //! A turn that is saved while a call waits for approval.
 
+use test_support::script::two_calls;
 use toolpact::{Provider, Turn};
 
-use crate::{
-    answered, calls_of,
-    script::{self, two_calls},
-};
+use crate::{answered, calls_of};
 
 const VERSION_1: &str = concat!(
     r#"{"version":1,"provider":"gemini","messages":[{"parts":[{"functionCall":{"args":{"n":1.5},"name":"now"},"#,
@@ -15,7 +13,7 @@ const VERSION_1: &str = concat!(
 #[test]
 fn a_stored_turn_is_the_same_turn() {
     for &provider in Provider::ALL {
-        let turn = script::turn(provider, &two_calls());
+        let turn = crate::scripted(provider, &two_calls());
         let loaded: Turn = serde_json::from_str(&serde_json::to_string(&turn).unwrap()).unwrap();
         assert_eq!(answered(&loaded), answered(&turn));
         assert_eq!(loaded, turn);

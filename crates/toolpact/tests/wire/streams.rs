@@ -2,15 +2,13 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
+use test_support::{
+    chunks::{chunks, gemini_chunk, gemini_end, openai_chunk, openai_end},
+    script::{self, two_calls},
+};
 use toolpact::{Provider::*, Turn, TurnStream, WireError};
 
-use crate::{
-    answered, assert_json, assert_refused, calls_of,
-    chunks::{chunks, gemini_chunk, gemini_end, openai_chunk, openai_end},
-    models,
-    script::{self, two_calls},
-    streamed,
-};
+use crate::{answered, assert_json, assert_refused, calls_of, models, streamed};
 
 /// A chat stream of these fragments: index, id, name and arguments, each left out if empty.
 fn chat(fragments: &[(Option<i64>, &str, &str, &str)]) -> Turn {
@@ -98,7 +96,7 @@ fn only_the_first_choice_is_read() {
     chunks.insert(1, json!({"choices": [other]}));
     assert_eq!(
         streamed(OpenAi, &chunks),
-        Ok(script::turn(OpenAi, &two_calls()))
+        Ok(crate::scripted(OpenAi, &two_calls()))
     );
 }
 
@@ -251,7 +249,7 @@ fn a_last_event_that_leaves_out_calls_or_arguments_loses_nothing() {
         events.last_mut().unwrap()["response"] = script::whole(OpenAiResponses, calls);
         assert_eq!(
             streamed(OpenAiResponses, &events),
-            Ok(script::turn(OpenAiResponses, &two_calls()))
+            Ok(crate::scripted(OpenAiResponses, &two_calls()))
         );
     }
 }

@@ -1,11 +1,10 @@
 //! No random contract stops the generator, and those that `build.rs` compiled read calls rightly.
 
 use serde_json::Value;
+use test_support::random_contracts::case;
 use toolpact::ArgumentError;
 use toolpact_build::__private::generate;
 use toolpact_contract::{Source, load};
-
-use crate::random_contracts::case;
 
 /// `Call::parse`, and the call as it serializes.
 type RoundTrip = fn(&str, &str) -> Result<Value, ArgumentError>;

@@ -77,3 +77,15 @@ fn a_plain_cargo_run_builds_no_http_server_or_client() {
         &[&["axum", "hyper", "reqwest", "mio"], YAML, GENERATORS],
     );
 }
+
+#[test]
+fn a_build_script_compiles_neither_the_run_time_nor_the_commands() {
+    let linked = linked("toolpact-build", &[]);
+    assert_none(&linked, &[&["toolpact", "toolpact-authoring"]]);
+}
+
+#[test]
+fn the_schema_engine_knows_no_other_part() {
+    let linked = linked("toolpact-schema", &[]);
+    assert_none(&linked, &[&["toolpact"], YAML, GENERATORS]);
+}

@@ -1,6 +1,6 @@
 //! The fields of a struct, and the values or variants of an enum.
 
-use toolpact::__private::{self as runtime, Edge, Json, Kind, Object, Union, shortened};
+use toolpact_schema::{self as runtime, Edge, Json, Kind, Object, Union, shortened};
 
 use super::{Place, Walk};
 use crate::{

@@ -1,6 +1,6 @@
 //! Lists, maps and tuples, which need a name only when Rust cannot spell them out.
 
-use toolpact::__private::{Edge, Kind, Object, ShapeId};
+use toolpact_schema::{Edge, Kind, Object, ShapeId};
 
 use super::{MAX_HEIGHT, Place, Walk};
 use crate::layout::{Leaf, Type, naming::Chosen};

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact::__private::{Edge, Kind, NodeId, Schema, ShapeId};
 use toolpact_contract::TYPES_KEY;
+use toolpact_schema::{Edge, Kind, NodeId, Schema, ShapeId};
 
 use super::{Place, Walk};
 use crate::{

@@ -8,8 +8,8 @@ mod place;
 
 use std::collections::HashMap;
 
-use toolpact::__private::{Edge, Format, Kind, NodeId, Origin, Schema, ShapeId};
 use toolpact_contract::Document;
+use toolpact_schema::{Edge, Format, Kind, NodeId, Origin, Schema, ShapeId};
 
 use super::{
     Body, Item, Leaf, Shared, Type,
@@ -17,6 +17,7 @@ use super::{
 };
 use crate::names::Case;
 use height::MAX_HEIGHT;
+
 pub(super) use place::Place;
 
 pub(super) struct Walk<'a> {

@@ -1,7 +1,7 @@
 //! Diagnostics for programs.
 
-use toolpact::__private::Json;
 use toolpact_contract::{Diagnostic, Source, Span};
+use toolpact_schema::Json;
 
 pub fn report(diagnostics: &[Diagnostic], source: &Source) -> Json {
     let all = diagnostics.iter().map(|found| diagnostic(found, source));

@@ -1,10 +1,10 @@
 //! What the reference says.
 
-use toolpact::__private::Json;
 use toolpact_contract::{
     Contract, Document, Tool, providers,
     review::{self, Row},
 };
+use toolpact_schema::Json;
 
 use super::page::{Block, Cell, Page, Piece, Section};
 use crate::{terminal::counted, tokens};
@@ -98,7 +98,7 @@ fn section(contract: &Contract, tool: &Tool) -> Section {
         let json = providers::declaration(contract, tool, provider).ok()?;
         let cost = counted(tokens::count(&json.to_string()), "token");
         let pretty = format!("{json:#}");
-        let lines: Vec<_> = pretty.lines().map(toolpact::__private::printable).collect();
+        let lines: Vec<_> = pretty.lines().map(toolpact_schema::printable).collect();
         Some((format!("{provider}: {cost}"), lines.join("\n")))
     });
     if !contract.providers.is_empty() {

@@ -1,6 +1,6 @@
 //! Descriptions and constraints: keywords where the form has them, and words where it does not.
 
-use toolpact::__private::{Edge, Json, ShapeId};
+use toolpact_schema::{Edge, Json, ShapeId};
 
 use super::Writer;
 use crate::providers::{draft::Draft, prose, sharing::solid};

@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolpact::__private::{
-    Edge, Field, Json, Kind, Limit, Map, Object, Rule, Schema, Shape, Types,
-};
+use toolpact_schema::{Edge, Field, Json, Kind, Limit, Map, Object, Rule, Schema, Shape, Types};
 
 use super::Writer;
 use crate::providers::{draft::Draft, refusals::Refusal};

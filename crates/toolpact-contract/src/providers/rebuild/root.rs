@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use toolpact::__private::{Edge, Json, Kind, Object, Types, Union};
+use toolpact_schema::{Edge, Json, Kind, Object, Types, Union};
 
 use super::{Writer, object::Property};
 use crate::providers::{

@@ -1,6 +1,6 @@
 //! A `format` that contradicts the keywords beside it.
 
-use toolpact::__private::{Format, IntegerFormat, Json, Limit, Pattern};
+use toolpact_schema::{Format, IntegerFormat, Json, Limit, Pattern};
 
 use super::Place;
 use crate::{diagnostic::Diagnostic, patterns, report::Report};

@@ -1,6 +1,6 @@
 //! Schemas that no value can meet.
 
-use toolpact::__private::{Json, Schema};
+use toolpact_schema::{Json, Schema};
 
 use super::Place;
 use crate::{diagnostic::Diagnostic, report::Report};

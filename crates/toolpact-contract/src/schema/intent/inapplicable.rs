@@ -1,6 +1,6 @@
 //! Keywords that judge only values of another type.
 
-use toolpact::__private::{Format, Json};
+use toolpact_schema::{Format, Json};
 
 use super::Place;
 use crate::{

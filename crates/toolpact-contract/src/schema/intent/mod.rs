@@ -6,7 +6,7 @@ mod inapplicable;
 mod required;
 mod spelling;
 
-use toolpact::__private::{Json, MAX_DEPTH, Schema, child_pointer};
+use toolpact_schema::{Json, MAX_DEPTH, Schema, child_pointer};
 
 pub(super) use self::spelling::format_like;
 use super::check::Linked;

@@ -1,6 +1,6 @@
 //! Names that an object requires and does not declare.
 
-use toolpact::__private::{Json, child_pointer, shortened};
+use toolpact_schema::{Json, child_pointer, shortened};
 
 use super::{Place, SAME_VALUE};
 use crate::{diagnostic::Diagnostic, report::Report};

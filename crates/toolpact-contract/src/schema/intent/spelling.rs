@@ -1,6 +1,6 @@
 //! Formats and patterns that are spelt as another language would have them.
 
-use toolpact::__private::{Format, Json, child_pointer, quoted, shortened};
+use toolpact_schema::{Format, Json, child_pointer, quoted, shortened};
 
 use super::Place;
 use crate::{diagnostic::Diagnostic, report::Report};

@@ -3,20 +3,18 @@
 use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
+use toolpact_schema::quoted;
 
-use crate::{
-    text::quoted,
-    wire::{
-        answer::{Answer, Attachment, NO_OUTPUT, Piece},
-        budget::{Blocks, Budget, index_in},
-        error::WireError,
-        exact,
-        format::{
-            Assembled, Assembler, CallLayout, Format, OwnTurn, drop_empty_blocks, filled, is_blank,
-            is_early_stop, list,
-        },
-        fragments::settle_input,
+use crate::wire::{
+    answer::{Answer, Attachment, NO_OUTPUT, Piece},
+    budget::{Blocks, Budget, index_in},
+    error::WireError,
+    exact,
+    format::{
+        Assembled, Assembler, CallLayout, Format, OwnTurn, drop_empty_blocks, filled, is_blank,
+        is_early_stop, list,
     },
+    fragments::settle_input,
 };
 
 pub(super) static FORMAT: Format = Format {

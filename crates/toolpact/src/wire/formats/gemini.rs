@@ -1,18 +1,15 @@
 //! Gemini's `generateContent`.
 
 use serde_json::{Value, json};
+use toolpact_schema::{Json, quoted};
 
 use super::gemini_arguments::add_partial_argument;
-use crate::{
-    json::Json,
-    text::quoted,
-    wire::{
-        answer::{Answer, Attachment, holds, structured},
-        budget::Budget,
-        error::WireError,
-        exact,
-        format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
-    },
+use crate::wire::{
+    answer::{Answer, Attachment, holds, structured},
+    budget::Budget,
+    error::WireError,
+    exact,
+    format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
 };
 
 pub(super) static FORMAT: Format = Format {

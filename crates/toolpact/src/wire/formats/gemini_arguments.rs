@@ -1,12 +1,9 @@
 //! Vertex AI's `partialArgs`: arguments that stream as values at JSON paths.
 
 use serde_json::{Value, json};
+use toolpact_schema::{MAX_DEPTH, quoted};
 
-use crate::{
-    json::MAX_DEPTH,
-    text::quoted,
-    wire::{budget::Budget, error::WireError},
-};
+use crate::wire::{budget::Budget, error::WireError};
 
 enum Step {
     Key(String),

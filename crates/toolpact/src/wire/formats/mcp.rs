@@ -1,9 +1,9 @@
 //! The Model Context Protocol: a `tools/call` request in, its result out.
 
 use serde_json::{Value, json};
+use toolpact_schema::Json;
 
 use crate::{
-    json::Json,
     output::Part,
     wire::{
         answer::{Answer, Attachment, Piece},

@@ -10,18 +10,20 @@ mod ollama;
 mod openai;
 mod responses;
 
+use toolpact_schema::{ByProvider, Provider};
+
 use super::format::Format;
-use crate::provider::Provider;
 
 pub(super) fn format_of(provider: Provider) -> &'static Format {
-    match provider {
-        Provider::OpenAi => &openai::FORMAT,
-        Provider::OpenAiResponses => &responses::FORMAT,
-        Provider::Anthropic => &anthropic::FORMAT,
-        Provider::Gemini => &gemini::FORMAT,
-        Provider::Bedrock => &bedrock::FORMAT,
-        Provider::Ollama => &ollama::FORMAT,
-        Provider::Mcp => &mcp::FORMAT,
-        Provider::Adaline => &adaline::FORMAT,
-    }
+    static FORMATS: ByProvider<&Format> = ByProvider {
+        openai: &openai::FORMAT,
+        openai_responses: &responses::FORMAT,
+        anthropic: &anthropic::FORMAT,
+        gemini: &gemini::FORMAT,
+        bedrock: &bedrock::FORMAT,
+        ollama: &ollama::FORMAT,
+        mcp: &mcp::FORMAT,
+        adaline: &adaline::FORMAT,
+    };
+    FORMATS.get(provider)
 }

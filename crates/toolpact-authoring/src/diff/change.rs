@@ -1,0 +1,112 @@
+//! One difference between two contracts.
+
+use std::fmt::Display;
+
+use toolpact_schema::{Json, printable, shortened};
+
+/// How much a change matters, least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    Additive,
+    /// The model is told something else, or a call is treated differently.
+    Behavioural,
+    /// An accepted call can now be refused, or a result loses something promised.
+    Breaking,
+}
+
+/// The side of a place that changed. It ties a change to what differs in generated code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Aspect {
+    /// Wording, settings and constraints.
+    Other,
+    /// Whether the tool, field or result is there, or its name in code.
+    Existence,
+    /// Whether it may be absent or null.
+    Presence,
+    /// Its type, format, values or forms.
+    Type,
+}
+
+/// One difference in meaning.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Change {
+    /// Empty for a change to the toolset itself.
+    pub tool: String,
+    /// Such as `/description`, `/args/items/*/sku` or `/returns/id`. Empty for the whole tool.
+    pub path: String,
+    pub grade: Grade,
+    pub aspect: Aspect,
+    /// One line, in which all text from a contract stands in [`code`] spans.
+    pub message: String,
+    /// A text before and after.
+    pub wording: Option<(String, String)>,
+    pub witness: Option<Witness>,
+    /// Graded breaking because it could not be shown to be harmless.
+    pub is_undecided: bool,
+    pub breaks_rust: bool,
+}
+
+/// Arguments that the old contract was seen to accept and the new one to refuse.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Witness {
+    pub arguments: Json,
+    /// The new contract's reason.
+    pub refusal: String,
+}
+
+impl Grade {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Additive => "additive",
+            Self::Behavioural => "behavioural",
+            Self::Breaking => "breaking",
+        }
+    }
+}
+
+impl Change {
+    pub(super) fn new(tool: &str, path: &str, grade: Grade, message: impl Into<String>) -> Self {
+        Self {
+            tool: tool.to_owned(),
+            path: path.to_owned(),
+            grade,
+            aspect: Aspect::Other,
+            message: message.into(),
+            wording: None,
+            witness: None,
+            is_undecided: false,
+            breaks_rust: false,
+        }
+    }
+}
+
+/// `text` on one line, as a Markdown code span that nothing in it can end.
+pub fn code(text: impl Display) -> String {
+    let text = printable(&text.to_string());
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest + 1);
+    let needs_room = longest > 0 || text.is_empty();
+    let room = if needs_room { " " } else { "" };
+    format!("{fence}{room}{text}{room}{fence}")
+}
+
+/// Says how a setting changed, if it did.
+pub(super) fn setting(name: &str, old: Option<&Json>, new: Option<&Json>) -> Option<String> {
+    let (name, shown) = (code(name), |value| code(shortened(value)));
+    Some(match (old, new) {
+        (Some(old), Some(new)) if old != new => {
+            format!("{name} changed from {} to {}", shown(old), shown(new))
+        }
+        (None, Some(new)) => format!("{name} added: {}", shown(new)),
+        (Some(old), None) => format!("{name} removed; it was {}", shown(old)),
+        _ => return None,
+    })
+}
+
+/// Two texts, if they differ in more than the line break that a YAML block leaves at the end.
+pub(super) fn reworded(old: Option<&str>, new: Option<&str>) -> Option<(String, String)> {
+    let [old, new] = [old, new].map(|text| text.unwrap_or_default().trim());
+    (old != new).then(|| (old.to_owned(), new.to_owned()))
+}

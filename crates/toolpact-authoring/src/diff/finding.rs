@@ -1,0 +1,122 @@
+//! What comparing two shapes finds, before it is graded.
+
+use std::ops::BitOr;
+
+use toolpact_schema::{Json, Rule, ShapeId, Types, child_pointer};
+
+use super::Aspect;
+
+/// What a difference can do to a value. `false` is proved, and `true` may be a precaution.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Effect(u8);
+
+impl Effect {
+    pub(super) const NONE: Self = Self(0);
+    /// It was taken, and is refused.
+    pub(super) const NARROWS: Self = Self(1);
+    /// It was refused, and is taken.
+    pub(super) const WIDENS: Self = Self(2);
+    /// It was put right, and now stays as sent.
+    pub(super) const KEEPS: Self = Self(4);
+    /// It is put right in a new way.
+    pub(super) const ALTERS: Self = Self(8);
+    /// The model or the handler acts differently on it.
+    pub(super) const BEHAVES: Self = Self(16);
+    /// There is something to report.
+    pub(super) const NOTED: Self = Self(32);
+    pub(super) const REREADS: Self = Self(4 | 8);
+    pub(super) const DIFFERS: Self = Self(1 | 2 | 4 | 8);
+
+    pub(super) fn has(self, any: Self) -> bool {
+        self.0 & any.0 != 0
+    }
+
+    pub(super) fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::NONE }
+    }
+}
+
+impl BitOr for Effect {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// From a value to a part of it.
+#[derive(Clone)]
+pub(super) enum Step {
+    Here,
+    Key(String),
+    OtherKey,
+    Index(usize),
+    Item,
+}
+
+impl Step {
+    pub(super) fn below(&self, path: &str) -> String {
+        match self {
+            Self::Here => path.to_owned(),
+            Self::Key(key) => child_pointer(path, key),
+            Self::Index(index) => format!("{path}/{index}"),
+            Self::OtherKey | Self::Item => format!("{path}/*"),
+        }
+    }
+}
+
+/// Where to look for a value that shows a finding.
+#[derive(Clone)]
+pub(super) enum Probe {
+    /// Among all that the old shape takes.
+    Anywhere,
+    /// Among all that one old form takes.
+    Form(ShapeId),
+    Values(Vec<Json>),
+    OfType(Types),
+    Quoted,
+    /// Among the values of this old shape, sent in place of a list of them.
+    OnlyItem(ShapeId),
+    /// A rule of the new schema.
+    Against(Rule),
+    /// The object, without the finding's key.
+    Missing,
+    /// The object, with the finding's key.
+    Given,
+    /// The value, with null at the finding's step.
+    Null,
+}
+
+#[derive(Clone)]
+pub(super) struct Finding {
+    pub(super) step: Step,
+    pub(super) effect: Effect,
+    pub(super) aspect: Aspect,
+    pub(super) message: String,
+    pub(super) wording: Option<(String, String)>,
+    pub(super) probe: Probe,
+}
+
+impl Finding {
+    pub(super) fn new(effect: Effect, aspect: Aspect, message: impl Into<String>) -> Self {
+        Self {
+            step: Step::Here,
+            effect,
+            aspect,
+            message: message.into(),
+            wording: None,
+            probe: Probe::Anywhere,
+        }
+    }
+
+    pub(super) fn at(self, step: &Step) -> Self {
+        Self {
+            step: step.clone(),
+            ..self
+        }
+    }
+
+    pub(super) fn shown_by(self, probe: Probe) -> Self {
+        Self { probe, ..self }
+    }
+}

@@ -1,0 +1,128 @@
+//! Compares what a toolset and its tools say outside their schemas.
+
+use toolpact_contract::{Contract, Tool};
+use toolpact_schema::{Json, Map, child_pointer};
+
+use super::{
+    Aspect, Change, Grade, Witness,
+    change::{code, reworded, setting},
+    examples,
+    samples::Samples,
+    schema,
+};
+
+pub(super) fn toolset(old: &Contract, new: &Contract) -> Vec<Change> {
+    let texts = [old, new].map(|contract| contract.description.as_deref());
+    let mut changes = Vec::from_iter(text("", "description", texts));
+    let [before, after] = [old, new].map(|contract| Json::from(&*contract.name));
+    let renamed = setting("name", Some(&before), Some(&after));
+    changes.extend(renamed.map(|message| Change::new("", "/name", Grade::Behavioural, message)));
+    for (from, to, grade, word) in [
+        (old, new, Grade::Behavioural, "removed"),
+        (new, old, Grade::Additive, "added"),
+    ] {
+        for provider in (from.providers.iter()).filter(|one| !to.providers.contains(one)) {
+            let message = format!("provider {} {word}", code(provider));
+            changes.push(Change::new("", "/providers", grade, message));
+        }
+    }
+    changes.extend(examples::without_tool(old, new));
+    changes
+}
+
+pub(super) fn added(tool: &Tool) -> Change {
+    existence(tool, "", Grade::Additive, "tool added")
+}
+
+pub(super) fn removed(tool: &Tool) -> Change {
+    let schema = &tool.arguments.compiled;
+    let call = Samples::new(tool, tool).plain(schema.root().shape);
+    let call = call.filter(|call| schema.read_value(call, tool.strict).is_ok());
+    Change {
+        witness: call.map(|arguments| Witness {
+            arguments,
+            refusal: "there is no such tool".into(),
+        }),
+        ..existence(tool, "", Grade::Breaking, "tool removed")
+    }
+}
+
+pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
+    let (name, both) = (&*old.name, [old, new]);
+    let descriptions = both.map(|tool| Some(&*tool.description));
+    let mut changes = Vec::from_iter(text(name, "description", descriptions));
+    changes.extend(text(name, "title", both.map(|tool| tool.title.as_deref())));
+    for ((key, before), (_, after)) in settings(old).into_iter().zip(settings(new)) {
+        let grade = match key {
+            "sync" | "x-rust-name" => Grade::Additive,
+            _ => Grade::Behavioural,
+        };
+        let mut message = setting(key, before.as_ref(), after.as_ref());
+        if let (Some(message), "strict", true) = (&mut message, key, new.strict) {
+            *message += "; slips such as \"5\" for 5 are now refused instead of repaired";
+        }
+        let path = child_pointer("", key);
+        changes.extend(message.map(|message| Change::new(name, &path, grade, message)));
+    }
+    changes.extend(examples::of_tool(old, new));
+    let [before, after] = both.map(hints);
+    let added = after.keys().filter(|key| !before.contains_key(*key));
+    for key in before.keys().chain(added) {
+        let message = setting(key, before.get(key), after.get(key));
+        let path = child_pointer("/annotations", key);
+        changes.extend(message.map(|text| Change::new(name, &path, Grade::Behavioural, text)));
+    }
+    changes.extend(schema::arguments(old, new));
+    let result = |grade, message| vec![existence(old, "/returns", grade, message)];
+    changes.extend(match (&old.returns, &new.returns) {
+        (Some(before), Some(after)) => schema::results(new, before, after),
+        (Some(_), None) => result(Grade::Breaking, "the result no longer has a schema"),
+        (None, Some(_)) => result(Grade::Additive, "the result now has a schema"),
+        (None, None) => Vec::new(),
+    });
+    changes
+}
+
+fn existence(tool: &Tool, path: &str, grade: Grade, message: &str) -> Change {
+    Change {
+        aspect: Aspect::Existence,
+        ..Change::new(&tool.name, path, grade, message)
+    }
+}
+
+fn text(tool: &str, key: &str, [old, new]: [Option<&str>; 2]) -> Option<Change> {
+    let (path, message) = (child_pointer("", key), format!("{key} changed"));
+    Some(Change {
+        wording: Some(reworded(old, new)?),
+        ..Change::new(tool, &path, Grade::Behavioural, message)
+    })
+}
+
+fn hints(tool: &Tool) -> Map {
+    let hints = tool.annotations.as_ref().and_then(Json::as_object);
+    hints.cloned().unwrap_or_default()
+}
+
+fn settings(tool: &Tool) -> [(&'static str, Option<Json>); 9] {
+    let policy = tool.policy;
+    let count = |count: Option<u64>| count.map(|count| Json::Integer(count.into()));
+    let timeout = policy.timeout.map(humantime::format_duration);
+    let list = |items: Vec<Json>| (!items.is_empty()).then(|| items.into());
+    let mut tags = tool.tags.clone();
+    tags.sort();
+    let rust_name = tool.rust_name.as_ref().map(|(name, _)| name.as_str());
+    [
+        ("strict", Some(tool.strict.into())),
+        ("approval_mode", Some(policy.approval.as_str().into())),
+        ("declaration_only", Some(policy.declaration_only.into())),
+        ("max_invocations", count(policy.max_invocations)),
+        (
+            "max_invocation_exceptions",
+            count(policy.max_invocation_exceptions),
+        ),
+        ("timeout", timeout.map(|time| time.to_string().into())),
+        ("tags", list(tags.into_iter().map(Json::from).collect())),
+        ("sync", Some(tool.sync.into())),
+        ("x-rust-name", rust_name.map(Json::from)),
+    ]
+}

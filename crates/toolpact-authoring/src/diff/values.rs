@@ -1,0 +1,145 @@
+//! Compares scalars of which at least one side lists its values.
+
+use std::collections::HashMap;
+
+use toolpact_schema::{Json, Kind, Limit, Types, listed, shortened};
+
+use super::{
+    Aspect, code,
+    finding::{Effect, Finding, Probe},
+    graph::Look,
+    limits,
+    side::folded,
+};
+
+const MAX_SPELLINGS: usize = 64;
+
+impl Look<'_, '_> {
+    /// `false` if neither side lists any.
+    pub(super) fn values(&mut self, types: Types) -> bool {
+        let (old, new, pair) = (self.old, self.new, self.pair);
+        let (before, after) = (old.values(pair.old, types), new.values(pair.new, types));
+        if before.is_none() && after.is_none() {
+            return false;
+        }
+        let before = before.or_else(|| limits::small_range(old, pair.old));
+        let after = after.or_else(|| limits::small_range(new, pair.new));
+        let is_result = self.mode.is_result;
+        let found = |effect, message| Finding::new(effect, Aspect::Type, message);
+        match &after {
+            Some(values) => {
+                let is_new =
+                    |value: &&Json| old.reading(pair.old, value, true).as_ref() != Some(value);
+                let added: Vec<_> = values.iter().filter(is_new).collect();
+                let respells = added.iter().any(|value| old.fits(pair.old, value));
+                if !added.is_empty() {
+                    let effect = Effect::WIDENS | Effect::KEEPS.when(respells);
+                    self.add(found(effect, format!("can now be {}", list(added))));
+                }
+            }
+            None => {
+                let is_text = types.overlaps(Types::STRING);
+                let mut message = "no longer limited to a list of values".to_owned();
+                if is_text && !is_result {
+                    message += "; a value in another letter case now stays as sent";
+                }
+                self.add(found(Effect::WIDENS | Effect::KEEPS.when(is_text), message));
+            }
+        }
+        let Some(values) = before else {
+            let message = format!("now limited to {}", list(after.iter().flatten()));
+            self.add(found(Effect::NARROWS, message));
+            return true;
+        };
+        let (mut removed, mut kept) = (Vec::new(), Vec::new());
+        for value in values {
+            match new.reading(pair.new, &value, true) {
+                Some(read) if read == value => kept.push(value),
+                Some(read) if !is_result => {
+                    let message = format!("{} is now read as {}", list([&value]), list([&read]));
+                    self.add(found(Effect::ALTERS | Effect::BEHAVES, message));
+                    kept.push(value);
+                }
+                _ => removed.push(value),
+            }
+        }
+        if !removed.is_empty() {
+            let message = format!("can no longer be {}", list(&removed));
+            self.add(found(Effect::NARROWS, message).shown_by(Probe::Values(removed)));
+        }
+        if !is_result {
+            self.other_cases(&kept);
+        }
+        true
+    }
+
+    /// An enum also takes a value in another letter case, as long as only one value matches.
+    fn other_cases(&mut self, kept: &[Json]) {
+        let (old, new, pair) = (self.old, self.new, self.pair);
+        let counts = |kind: &Kind| {
+            let mut counts = HashMap::<_, usize>::new();
+            if let Kind::Choice(values) = kind {
+                for value in values {
+                    *counts.entry(folded(value)).or_default() += 1;
+                }
+            }
+            counts
+        };
+        let shape = new.shape(pair.new);
+        let (before, after) = (counts(&old.shape(pair.old).kind), counts(&shape.kind));
+        let counts_only = shape.rules.is_empty()
+            && (shape.limits.iter())
+                .all(|limit| matches!(limit, Limit::MinLength(_) | Limit::MaxLength(_)));
+        let (mut lost, mut shown) = (Vec::new(), Vec::new());
+        for (value, text) in kept
+            .iter()
+            .filter_map(|value| Some((value, value.as_str()?)))
+        {
+            let is_safe = match after.get(&folded(text)) {
+                Some(count) => *count == 1,
+                None => counts_only && (text.is_ascii() || shape.limits.is_empty()),
+            };
+            if before.get(&folded(text)) != Some(&1) {
+                self.affect(Effect::WIDENS.when(is_safe));
+            } else if !is_safe {
+                let (mut refused, is_complete) = spellings(text);
+                refused.retain(|spelling| !new.fits(pair.new, spelling));
+                if !refused.is_empty() || !is_complete {
+                    lost.push(value);
+                    shown.extend(refused);
+                }
+            }
+        }
+        if !lost.is_empty() {
+            let message = format!("no longer takes {} in every letter case", list(lost));
+            self.add(
+                Finding::new(Effect::NARROWS, Aspect::Other, message)
+                    .shown_by(Probe::Values(shown)),
+            );
+        }
+    }
+}
+
+/// `text` in other letter cases, and whether these are all of them.
+fn spellings(text: &str) -> (Vec<Json>, bool) {
+    let (mut all, mut is_complete) = (vec![String::new()], text.is_ascii());
+    for letter in text.chars() {
+        let mut cases = vec![letter.to_ascii_uppercase(), letter.to_ascii_lowercase()];
+        cases.dedup();
+        // The Kelvin sign is a capital K too.
+        cases.extend(letter.eq_ignore_ascii_case(&'k').then_some('\u{212a}'));
+        all = (all
+            .iter()
+            .flat_map(|start| cases.iter().map(move |case| format!("{start}{case}"))))
+        .collect();
+        is_complete &= all.len() <= MAX_SPELLINGS;
+        all.truncate(MAX_SPELLINGS);
+    }
+    all.extend([text.to_uppercase(), text.to_lowercase()]);
+    all.retain(|spelling| folded(spelling) == folded(text));
+    (all.into_iter().map(Json::from).collect(), is_complete)
+}
+
+fn list<'a>(values: impl IntoIterator<Item = &'a Json>) -> String {
+    listed(values.into_iter().map(|value| code(shortened(value))))
+}

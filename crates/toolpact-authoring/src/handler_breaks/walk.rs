@@ -1,0 +1,205 @@
+//! Walks the old and the new Rust types of a tool side by side.
+
+use std::collections::{HashMap, HashSet};
+
+use toolpact_build::__private::layout::{Body, Field, Holding, ItemId, Layout, Type};
+use toolpact_schema::child_pointer;
+
+use crate::diff::{Aspect, code};
+
+/// As many as the comparison of schemas reports for one type.
+const MAX_PLACES: usize = 20;
+
+pub(super) struct Break {
+    pub(super) path: String,
+    /// `None` for a type's new name, which no change in meaning causes.
+    pub(super) aspect: Option<Aspect>,
+    pub(super) message: String,
+    /// Whether the handler in mind stops compiling.
+    pub(super) is_felt: bool,
+}
+
+pub(super) struct Walk<'a> {
+    layouts: [&'a Layout; 2],
+    is_result: bool,
+    open: Vec<[ItemId; 2]>,
+    visits: HashMap<[ItemId; 2], usize>,
+    pub(super) breaks: Vec<Break>,
+}
+
+/// A type without its aliases, and how many `Option`s stand around it.
+fn core<'a>(layout: &'a Layout, mut held: &'a Type) -> (&'a Type, usize) {
+    let mut options = 0;
+    loop {
+        held = match held {
+            Type::Option(inner) => {
+                options += 1;
+                inner
+            }
+            Type::Item(id) => match &layout.items[*id].body {
+                Body::Alias(inner) => inner,
+                _ => return (held, options),
+            },
+            _ => return (held, options),
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(layouts: [&'a Layout; 2]) -> Self {
+        Self {
+            layouts,
+            is_result: false,
+            open: Vec::new(),
+            visits: HashMap::new(),
+            breaks: Vec::new(),
+        }
+    }
+
+    pub(super) fn results(&mut self, old: &Type, new: &Type) {
+        (self.is_result, self.visits) = (true, HashMap::new());
+        self.types("/returns", old, new);
+    }
+
+    pub(super) fn add(&mut self, path: &str, aspect: Aspect, message: String) {
+        self.breaks.push(Break {
+            path: path.to_owned(),
+            aspect: Some(aspect),
+            message,
+            is_felt: true,
+        });
+    }
+
+    pub(super) fn types(&mut self, path: &str, old: &Type, new: &Type) {
+        self.held(path, (old, 0), (new, 0));
+    }
+
+    /// Each type comes with the `Option`s that its field adds.
+    fn held(&mut self, path: &str, old: (&Type, usize), new: (&Type, usize)) {
+        let ((from, before), (to, after)) =
+            (core(self.layouts[0], old.0), core(self.layouts[1], new.0));
+        if before + old.1 != after + new.1 {
+            self.add(path, Aspect::Presence, "gained or lost an `Option`".into());
+        }
+        match (from, to) {
+            (Type::Leaf(from), Type::Leaf(to)) if from == to => {}
+            (Type::List(from), Type::List(to)) | (Type::Map(from), Type::Map(to)) => {
+                self.types(&format!("{path}/*"), from, to)
+            }
+            (Type::Tuple(from), Type::Tuple(to)) if from.len() == to.len() => {
+                for (index, (from, to)) in from.iter().zip(to).enumerate() {
+                    self.types(&format!("{path}/{index}"), from, to);
+                }
+            }
+            (Type::Item(from), Type::Item(to)) => {
+                let pair = [*from, *to];
+                let count = self.visits.entry(pair).or_default();
+                if *count < MAX_PLACES && !self.open.contains(&pair) {
+                    *count += 1;
+                    self.open.push(pair);
+                    self.items(path, pair);
+                    self.open.pop();
+                }
+            }
+            _ => self.add(path, Aspect::Type, "has another type".into()),
+        }
+    }
+
+    fn items(&mut self, path: &str, pair: [ItemId; 2]) {
+        let [old, new] = [0, 1].map(|side| &self.layouts[side].items[pair[side]]);
+        let [from, to] = [old, new].map(|item| {
+            [&item.module[..], std::slice::from_ref(&item.name)]
+                .concat()
+                .join("::")
+        });
+        // The arguments keep their name through an alias.
+        if from != to && path != "/args" {
+            self.breaks.push(Break {
+                path: path.to_owned(),
+                aspect: None,
+                message: format!("the type {} is now {}", code(from), code(to)),
+                // A handler names what it builds or matches.
+                is_felt: self.is_result || matches!(old.body, Body::Choice(_) | Body::Union(_)),
+            });
+        }
+        match (&old.body, &new.body) {
+            (
+                Body::Record { fields, extra },
+                Body::Record {
+                    fields: new_fields,
+                    extra: new_extra,
+                },
+            ) => {
+                self.fields(path, fields, new_fields);
+                match (extra, new_extra) {
+                    (Some((_, from)), Some((_, to))) => self.types(path, from, to),
+                    (None, None) => {}
+                    (None, _) if !self.is_result => {}
+                    _ => self.add(
+                        &format!("{path}/*"),
+                        Aspect::Existence,
+                        "gained or lost the field for other keys".into(),
+                    ),
+                }
+            }
+            (Body::Choice(from), Body::Choice(to)) => {
+                let [from, to] =
+                    [from, to].map(|values| values.iter().map(|value| &*value.name).collect());
+                self.variants(path, from, to);
+            }
+            (Body::Union(from), Body::Union(to)) => {
+                for variant in from {
+                    if let Some(heir) = to.iter().find(|heir| heir.name == variant.name) {
+                        self.types(path, &variant.holds, &heir.holds);
+                    }
+                }
+                let [from, to] = [from, to]
+                    .map(|variants| variants.iter().map(|variant| &*variant.name).collect());
+                self.variants(path, from, to);
+            }
+            (Body::Wrapper(from), Body::Wrapper(to)) => self.types(path, from, to),
+            _ => self.add(path, Aspect::Type, "has another type".into()),
+        }
+    }
+
+    fn variants(&mut self, path: &str, old: HashSet<&str>, new: HashSet<&str>) {
+        if !old.is_subset(&new) || (!self.is_result && old != new) {
+            self.add(path, Aspect::Type, "the enum has other variants".into());
+        }
+    }
+
+    fn fields(&mut self, path: &str, old: &[Field], new: &[Field]) {
+        fn held(field: &Field) -> Option<(&Type, usize)> {
+            let is_optional = !matches!(field.holding, Holding::Always(_));
+            Some((field.holding.held()?, is_optional.into()))
+        }
+
+        let mut heirs: HashMap<_, _> = new.iter().map(|field| (&field.wire, field)).collect();
+        for field in old {
+            let path = child_pointer(path, &field.wire);
+            let heir = heirs.remove(&field.wire);
+            if heir.is_none_or(|heir| heir.name != field.name) && held(field).is_some() {
+                self.add(
+                    &path,
+                    Aspect::Existence,
+                    format!("the field {} is gone", code(&field.name)),
+                );
+            }
+            match (held(field), heir.map(held)) {
+                (Some(from), Some(Some(to))) => self.held(&path, from, to),
+                (_, None) | (None, Some(None)) => {}
+                _ => self.add(&path, Aspect::Type, "has another type".into()),
+            }
+        }
+        for field in new.iter().filter(|field| heirs.contains_key(&field.wire)) {
+            if self.is_result && held(field).is_some() {
+                let message = format!("the field {} is new", code(&field.name));
+                self.add(
+                    &child_pointer(path, &field.wire),
+                    Aspect::Existence,
+                    message,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Finds the function declarations inside each provider's envelopes.
+
+use toolpact_schema::{Json, Map, child_pointer, quoted};
+
+use super::changes::Change;
+
+/// Keys that lead to a list of tools, in a request, a response or a list's own entry.
+const LIST_KEYS: &[&str] = &[
+    "tools",
+    "functions",
+    "function",
+    "functionDeclarations",
+    "function_declarations",
+    "toolConfig",
+    "config",
+    "result",
+    "body",
+];
+
+/// Keys that wrap one declaration: OpenAI's and Ollama's, Bedrock's, and Adaline's two.
+const WRAPPER_KEYS: &[&str] = &["function", "toolSpec", "definition", "schema"];
+
+/// What the providers call a tool's `parameters`.
+pub(super) const PARAMETER_KEYS: &[&str] = &[
+    "parameters",
+    "inputSchema",
+    "input_schema",
+    "parametersJsonSchema",
+    "parameters_json_schema",
+    "args_schema",
+    "parameter_definitions",
+];
+
+/// Each tool's keys, with those of its envelope.
+pub(super) fn declarations(document: &Json, changes: &mut Vec<Change>) -> Vec<Map> {
+    let mut finder = Finder {
+        found: Vec::new(),
+        changes,
+    };
+    finder.search(document, "", false);
+    finder.found
+}
+
+struct Finder<'a> {
+    found: Vec<Map>,
+    changes: &'a mut Vec<Change>,
+}
+
+impl Finder<'_> {
+    fn search(&mut self, value: &Json, pointer: &str, is_listed: bool) {
+        if let Some(items) = value.as_array() {
+            for (index, item) in items.iter().enumerate() {
+                self.search(item, &format!("{pointer}/{index}"), true);
+            }
+            return;
+        }
+        let Some(members) = value.as_object() else {
+            return self.skip(pointer, "it is not a tool");
+        };
+        let lists: Vec<_> = (members.iter())
+            .filter(|(key, value)| LIST_KEYS.contains(&key.as_str()) && holds_list(value))
+            .collect();
+        if lists.is_empty() || has_parameters(members) {
+            return self.entry(unwrapped(members), pointer, is_listed);
+        }
+        for (key, list) in lists {
+            self.search(list, &child_pointer(pointer, key), false);
+        }
+        for (key, value) in members.iter().filter(|(_, value)| !value.is_null()) {
+            let pointer = child_pointer(pointer, key);
+            if key == "nextCursor" {
+                let message = "the server has more tools than this page lists";
+                self.changes.push(Change::general(&pointer, message));
+            } else if is_listed && value.as_object().is_some() && !holds_list(value) {
+                // Gemini lists its own tools beside the declarations.
+                self.skip(&pointer, "it is not a function tool");
+            }
+        }
+    }
+
+    fn entry(&mut self, mut members: Map, pointer: &str, is_listed: bool) {
+        let kind = members.shift_remove("type");
+        let kind = kind.as_ref().and_then(Json::as_str);
+        let is_function = kind.is_none_or(|kind| kind.eq_ignore_ascii_case("function"));
+        let is_named = members.contains_key("name")
+            && (is_listed || kind.is_some() || members.contains_key("description"));
+        if has_parameters(&members) || (is_function && is_named) {
+            return self.found.push(members);
+        }
+        let name = members.get("name").and_then(Json::as_str).or(kind);
+        let name = name.or(members.keys().next().map(String::as_str));
+        let name = name.map_or("it".to_owned(), quoted);
+        self.skip(pointer, &format!("{name} is not a function tool"));
+    }
+
+    fn skip(&mut self, pointer: &str, reason: &str) {
+        let message = format!("skipped, because {reason}");
+        self.changes.push(Change::general(pointer, message));
+    }
+}
+
+fn holds_list(value: &Json) -> bool {
+    let mut inner = LIST_KEYS.iter().filter_map(|key| value.get(key));
+    value.as_array().is_some() || inner.any(holds_list)
+}
+
+fn has_parameters(members: &Map) -> bool {
+    PARAMETER_KEYS.iter().any(|key| members.contains_key(*key))
+}
+
+fn unwrapped(members: &Map) -> Map {
+    let is_declaration = |inner: &Map| inner.contains_key("name") || has_parameters(inner);
+    for key in WRAPPER_KEYS {
+        let inner = members.get(*key).and_then(Json::as_object).map(unwrapped);
+        if let Some(mut inner) = inner.filter(is_declaration) {
+            for (outer, value) in members.iter().filter(|(outer, _)| outer != key) {
+                inner.entry(outer.clone()).or_insert_with(|| value.clone());
+            }
+            return inner;
+        }
+    }
+    members.clone()
+}

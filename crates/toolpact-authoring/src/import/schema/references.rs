@@ -1,0 +1,173 @@
+//! Makes every `$ref` point to a schema in its own document.
+
+use std::collections::HashMap;
+
+use toolpact_contract::keywords::walk;
+use toolpact_schema::{Json, Map, Schema, child_pointer, quoted};
+
+use super::{Place, mend_each};
+use crate::import::{
+    changes::Log,
+    edit::{free_name, members_at, unescaped},
+};
+
+/// `published` is `schema` before its keywords were mended, which is what its references meant,
+/// and then the documents around it.
+pub(super) fn mend(schema: &mut Json, published: &[Json], log: &mut Log<'_>) {
+    let mut copies = HashMap::new();
+    // A schema that is copied in brings references of its own.
+    while retarget(schema, published, &mut copies, log) {}
+}
+
+/// A reference to `pointer`.
+fn reference(pointer: &str) -> Json {
+    format!("#{}", pointer.replace('%', "%25")).into()
+}
+
+/// Where the schemas of a document are.
+#[derive(Default)]
+struct Index {
+    references: Vec<(String, String)>,
+    /// By each way of writing a reference that the checker follows.
+    targets: HashMap<String, String>,
+    /// By `$id` and by the name of a definition.
+    named: HashMap<String, Vec<String>>,
+    nested_ids: Vec<String>,
+}
+
+impl Index {
+    fn of(document: &Json) -> Self {
+        let mut index = Self::default();
+        walk(document, "", &mut |pointer, schema| {
+            index.add(pointer, schema)
+        });
+        index
+    }
+
+    fn add(&mut self, pointer: &str, schema: &Json) {
+        let text = |key| schema.get(key).and_then(Json::as_str);
+        let at = || pointer.to_owned();
+        let anchor = text("$anchor").map(|name| format!("#{name}"));
+        let spellings = anchor.into_iter().chain([format!("#{pointer}")]);
+        self.targets.extend(spellings.map(|text| (text, at())));
+        self.references
+            .extend(text("$ref").map(|target| (at(), target.to_owned())));
+        if text("$id").is_some_and(|id| !id.starts_with('#')) && !pointer.is_empty() {
+            self.nested_ids.push(at());
+        }
+        let definition = (pointer.rsplit_once('/'))
+            .filter(|(parent, _)| parent.ends_with("/$defs") || parent.ends_with("/definitions"))
+            .map(|(_, name)| name);
+        for name in [text("$id"), text("x-id"), definition]
+            .into_iter()
+            .flatten()
+        {
+            let places = self.named.entry(name.to_owned()).or_default();
+            if places.last().is_none_or(|last| last != pointer) {
+                places.push(at());
+            }
+        }
+    }
+
+    /// The schema of that name, as when a document was pasted into another with its definitions.
+    fn meant(&self, from: &str, target: &str) -> Option<&String> {
+        let definition = || {
+            let (parent, name) = target.strip_prefix('#')?.rsplit_once('/')?;
+            let holders = ["defs", "definitions", "schemas"];
+            (holders.iter().any(|holder| parent.ends_with(holder))).then_some(name)
+        };
+        let places = (self.named.get(target)).or_else(|| self.named.get(definition()?))?;
+        let shared = |place: &&String| {
+            let steps = place.split('/').zip(from.split('/'));
+            steps.take_while(|(left, right)| left == right).count()
+        };
+        places.iter().rev().max_by_key(shared)
+    }
+}
+
+/// Whether it copied a schema in.
+fn retarget(
+    schema: &mut Json,
+    published: &[Json],
+    copies: &mut HashMap<String, String>,
+    log: &mut Log<'_>,
+) -> bool {
+    let (index, copied_before) = (Index::of(schema), copies.len());
+    let unresolved: Vec<_> = (Schema::compile(schema).err().into_iter().flatten())
+        .map(|error| error.pointer)
+        .collect();
+    for pointer in &index.nested_ids {
+        let mut holders = index.references.iter().map(|(from, _)| from);
+        let is_below = |from: &String| from == pointer || from.starts_with(&format!("{pointer}/"));
+        if let (true, Some(keywords)) = (holders.any(is_below), members_at(schema, pointer)) {
+            let mut place = Place {
+                keywords,
+                pointer,
+                log,
+            };
+            place.set_aside("$id", "references below it are read from the root");
+        }
+    }
+    for (pointer, target) in &index.references {
+        if index.targets.contains_key(target) {
+            continue;
+        }
+        let path = target
+            .strip_prefix('#')
+            .filter(|path| path.starts_with('/'));
+        let source = (published.iter()).find_map(|document| document.pointer(path?));
+        let found = match source.filter(|source| source.as_object().is_some()) {
+            Some(source) => Some(
+                (copies.entry(target.clone()))
+                    .or_insert_with(|| define(schema, target, source, log))
+                    .clone(),
+            ),
+            // The run time also follows percent-escapes, and the document's own address.
+            None if !unresolved.contains(&child_pointer(pointer, "$ref")) => continue,
+            None => index.meant(pointer, target).cloned(),
+        };
+        let Some(keywords) = members_at(schema, pointer) else {
+            continue;
+        };
+        let mut place = Place {
+            keywords,
+            pointer,
+            log,
+        };
+        match found {
+            Some(found) if reference(&found).as_str() == Some(target) => {}
+            Some(found) => place.set("$ref", reference(&found), "that is where the schema is"),
+            None => give_up(&mut place, target),
+        }
+    }
+    copies.len() > copied_before
+}
+
+fn give_up(place: &mut Place<'_, '_>, target: &str) {
+    place.set_aside("$ref", &format!("{} is not in this schema", quoted(target)));
+    let has = |key: &str| place.keywords.contains_key(key);
+    let is_part = place.pointer.rsplit('/').nth(1) == Some("allOf");
+    if (is_part || has("properties")) && !has("additionalProperties") {
+        place.open("the missing schema's keys must still be accepted");
+    }
+}
+
+/// Copies a schema that stood under another keyword into `$defs`, and gives its pointer.
+fn define(schema: &mut Json, target: &str, source: &Json, log: &mut Log<'_>) -> String {
+    let mut definitions =
+        (schema.get("$defs").and_then(Json::as_object).cloned()).unwrap_or_default();
+    let last_step = unescaped(target.rsplit('/').next().unwrap_or_default());
+    let name = free_name(&last_step, |name| definitions.contains_key(name));
+    let pointer = child_pointer("/$defs", &name);
+    let added = if definitions.is_empty() {
+        "/$defs"
+    } else {
+        &pointer
+    };
+    log.note(added, format!("added a copy of {}", quoted(target)));
+    definitions.insert(name, mend_each(source, &pointer, log));
+    if let Some(root) = schema.as_object_mut() {
+        root.insert("$defs".into(), Map::into(definitions));
+    }
+    pointer
+}

@@ -1,0 +1,123 @@
+//! Makes a tool's `parameters` describe an object.
+
+use toolpact_contract::keywords::{Holds, keyword, rewrite};
+use toolpact_schema::{Json, Map, shortened};
+
+use super::{Place, types::declared};
+use crate::import::changes::Log;
+
+/// The one argument of a tool whose parameters were a single value.
+const SOLE_ARGUMENT: &str = "value";
+
+/// The keywords that could make up a schema of arguments by themselves, and hold what looks like an
+/// argument's definition.
+const SAY_SOMETHING_OF_AN_OBJECT: [&str; 6] = [
+    "additionalProperties",
+    "propertyNames",
+    "not",
+    "if",
+    "then",
+    "else",
+];
+
+pub(super) fn object_of(properties: Json) -> Map {
+    Map::from_iter([
+        ("type".to_owned(), "object".into()),
+        ("properties".to_owned(), properties),
+    ])
+}
+
+/// Reads the lists of arguments that stand in for a schema.
+pub(super) fn as_schema(published: Json, log: &mut Log<'_>) -> Json {
+    let properties = match &published {
+        Json::Object(members) if !lists_arguments(members) => return published,
+        Json::Object(_) => Some(published.clone()),
+        Json::Array(items) => (items.iter().map(named_argument))
+            .collect::<Option<Map>>()
+            .map(Json::from),
+        _ => None,
+    };
+    let Some(properties) = properties else {
+        let old = shortened(published);
+        log.note(
+            "",
+            format!("changed {old} to any object, because it must be a schema"),
+        );
+        return Json::object([("type", "object".into())]);
+    };
+    log.note(
+        "",
+        "written as an object's `properties`, because it must be a schema",
+    );
+    object_of(properties).into()
+}
+
+/// `{"city": {"type": "string"}}`, with no object around it.
+pub(super) fn lists_arguments(members: &Map) -> bool {
+    let is_argument = |(key, value): (&String, &Json)| {
+        let own_text = || {
+            ["type", "description"]
+                .iter()
+                .filter_map(|key| value.get(key))
+        };
+        match keyword(key).map(|known| known.holds) {
+            _ if key.starts_with("x-") => false,
+            // In a real `properties`, a member called `type` or `description` is a schema.
+            Some(Holds::SchemaMap) => own_text().any(|text| text.as_str().is_some()),
+            _ => own_text().next().is_some(),
+        }
+    };
+    let cannot_be_keyword = |(key, value): (&String, &Json)| {
+        !SAY_SOMETHING_OF_AN_OBJECT.contains(&key.as_str())
+            || value.get("required").and_then(Json::as_bool).is_some()
+    };
+    members.iter().all(is_argument) && members.iter().any(cannot_be_keyword)
+}
+
+pub(super) fn named_argument(item: &Json) -> Option<(String, Json)> {
+    let mut keywords = item.as_object()?.clone();
+    let name = keywords.shift_remove("name")?.as_str()?.to_owned();
+    Some((name, keywords.into()))
+}
+
+pub(super) fn as_object(mut schema: Json, log: &mut Log<'_>) -> Json {
+    let Some(keywords) = schema.as_object_mut() else {
+        return schema;
+    };
+    let types = declared(keywords);
+    if types.is_some_and(|types| !types.contains(&"object")) && !keywords.contains_key("properties")
+    {
+        return wrapped(&schema, log);
+    }
+    let mut place = Place {
+        keywords,
+        pointer: "",
+        log,
+    };
+    let reason = "arguments are always an object";
+    if place.get("type") != Some("object".into()) {
+        place.set("type", "object".into(), reason);
+    }
+    schema
+}
+
+fn wrapped(schema: &Json, log: &mut Log<'_>) -> Json {
+    let moved = rewrite(schema, "", &mut |_, inner| {
+        let target = inner.get("$ref").and_then(Json::as_str);
+        let path = target.and_then(|target| target.strip_prefix('#'));
+        let Some(path) = path.filter(|path| path.is_empty() || path.starts_with('/')) else {
+            return;
+        };
+        let target = format!("#/properties/{SOLE_ARGUMENT}{path}");
+        if let Some(keywords) = inner.as_object_mut() {
+            keywords.insert("$ref".into(), target.into());
+        }
+    });
+    let message = format!(
+        "moved into the argument `{SOLE_ARGUMENT}`, because arguments are always an object"
+    );
+    log.note("", message);
+    let mut root = object_of(Json::object([(SOLE_ARGUMENT, moved)]));
+    root.insert("required".into(), Json::array([SOLE_ARGUMENT]));
+    root.into()
+}

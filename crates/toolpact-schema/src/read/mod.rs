@@ -1,0 +1,204 @@
+//! Reads a call's arguments: from text, through the contract's rules, into Rust types.
+
+pub mod decode;
+mod defaults;
+mod deliver;
+mod direct;
+mod error;
+mod expectation;
+mod repair;
+mod sketch;
+mod syntax;
+mod thorough;
+mod variants;
+mod wrapper;
+
+pub use error::{ArgumentError, Fault, Repair, summary, unknown_tool};
+
+use decode::Slot;
+use thorough::{Mode, Reader, Reading};
+
+use crate::{
+    json::{Json, MAX_DEPTH, rounded_integer},
+    schema::Schema,
+    shape::ShapeId,
+    text::shortened,
+};
+
+/// The default limit on the size of a call's arguments.
+pub const MAX_ARGUMENT_BYTES: usize = 4 * 1024 * 1024;
+
+/// A call that meets its schema.
+#[derive(Clone, Debug)]
+pub struct Accepted {
+    /// Repaired, and with the defaults filled in.
+    pub arguments: Json,
+    /// What was put right.
+    pub repairs: Vec<Repair>,
+}
+
+/// The `i64` that a number stands for. A large float has lost digits, so it stands for none.
+#[inline]
+fn exact_integer(value: &Json) -> Option<i64> {
+    const EXACT_BELOW: f64 = (1u64 << 53) as f64;
+    match value {
+        Json::Integer(value) => i64::try_from(*value).ok(),
+        Json::Float(value) if value.fract() == 0.0 && value.abs() < EXACT_BELOW => {
+            Some(*value as i64)
+        }
+        _ => None,
+    }
+}
+
+/// The `f64` that a number stands for. A long identifier must not be rounded to another one.
+#[inline]
+fn exact_float(value: &Json) -> Option<f64> {
+    match value {
+        Json::Float(value) => Some(*value),
+        Json::Integer(value) => match i32::try_from(*value) {
+            Ok(small) => Some(small.into()),
+            Err(_) => Some(*value as f64).filter(|float| *float as i128 == *value),
+        },
+        _ => None,
+    }
+}
+
+/// Refuses arguments that are longer than `limit` bytes.
+#[inline]
+pub fn check_size(text: &str, limit: usize) -> Result<(), ArgumentError> {
+    if text.len() <= limit {
+        return Ok(());
+    }
+    let message = format!(
+        "the arguments have {} bytes, past the limit of {limit}",
+        text.len()
+    );
+    Err(ArgumentError::at(String::new(), message))
+}
+
+/// The refusal of a value that meets its schema and not its Rust type, which is a fault in toolpact.
+pub fn undeliverable() -> ArgumentError {
+    ArgumentError::at(
+        String::new(),
+        "the value does not fit the tool's types".into(),
+    )
+}
+
+impl Schema {
+    /// Reads arguments into a Rust type, and sets `repairs` to what it put right.
+    #[inline]
+    pub fn fill(
+        &self,
+        text: &str,
+        strict: bool,
+        slot: &mut dyn Slot,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<(), ArgumentError> {
+        if self.fill_directly(text, slot) {
+            return Ok(());
+        }
+        *repairs = self.fill_again(text, strict, slot)?;
+        Ok(())
+    }
+
+    #[cold]
+    fn fill_again(
+        &self,
+        text: &str,
+        strict: bool,
+        slot: &mut dyn Slot,
+    ) -> Result<Vec<Repair>, ArgumentError> {
+        let parsed = syntax::parse(text, strict)?;
+        let repairs = self.fill_thoroughly(self.root().shape, &parsed.value, strict, slot)?;
+        self.check_digits(parsed.text, strict)?;
+        Ok(parsed.repair.into_iter().chain(repairs).collect())
+    }
+
+    /// Comes after the schema's own checks, whose faults have a path.
+    fn check_digits(&self, text: &str, strict: bool) -> Result<(), ArgumentError> {
+        let Some(integer) = rounded_integer(text) else {
+            return Ok(());
+        };
+        let with_quotes = Json::parse(&text.replace(integer, &format!("\"{integer}\"")));
+        let advice = match with_quotes.is_ok_and(|value| self.read_value(&value, strict).is_ok()) {
+            true => "; put it in quotes",
+            false => "",
+        };
+        let integer = shortened(integer);
+        let message = format!("the integer {integer} has more digits than a number keeps{advice}");
+        Err(ArgumentError::at(String::new(), message))
+    }
+
+    fn read_or_refuse(
+        reader: &mut Reader<'_>,
+        id: ShapeId,
+        sent: &Json,
+    ) -> Result<Reading, ArgumentError> {
+        reader.read(id, sent).map_err(|faults| {
+            let is_root = id == reader.schema.root().shape;
+            let wrapped = is_root.then(|| wrapper::refusal(reader.schema, sent, reader.mode));
+            wrapped
+                .flatten()
+                .unwrap_or_else(|| ArgumentError::from_faults(&faults))
+        })
+    }
+
+    /// The fast way alone.
+    #[inline]
+    pub fn fill_directly(&self, text: &str, slot: &mut dyn Slot) -> bool {
+        direct::read(self, self.root().shape, text, slot).is_some()
+    }
+
+    /// The thorough way alone.
+    pub fn fill_thoroughly(
+        &self,
+        id: ShapeId,
+        sent: &Json,
+        strict: bool,
+        slot: &mut dyn Slot,
+    ) -> Result<Vec<Repair>, ArgumentError> {
+        let mut reader = Reader::new(self, Mode::of_tool(strict));
+        let reading = Self::read_or_refuse(&mut reader, id, sent)?;
+        reader
+            .deliver(id, &reading.value, slot)
+            .ok_or_else(undeliverable)?;
+        Ok(deliver::repairs(sent, &reading.value))
+    }
+
+    /// Reads arguments without a Rust type. The caller checks their size.
+    pub fn read(&self, text: &str, strict: bool) -> Result<Accepted, ArgumentError> {
+        let parsed = syntax::parse(text, strict)?;
+        let mut accepted = self.read_value(&parsed.value, strict)?;
+        self.check_digits(parsed.text, strict)?;
+        accepted.repairs.splice(..0, parsed.repair);
+        Ok(accepted)
+    }
+
+    /// `sent` as one shape reads it, without defaults, or `None` if the shape refuses it.
+    pub fn reading(&self, id: ShapeId, sent: &Json, strict: bool) -> Option<Json> {
+        Some(
+            Reader::new(self, Mode::of_tool(strict))
+                .read(id, sent)
+                .ok()?
+                .value,
+        )
+    }
+
+    /// Reads a value that is parsed already.
+    pub fn read_value(&self, sent: &Json, strict: bool) -> Result<Accepted, ArgumentError> {
+        if !sent.nests_within(MAX_DEPTH) {
+            let message = format!("the arguments nest deeper than the limit of {MAX_DEPTH} levels");
+            return Err(ArgumentError::at(String::new(), message));
+        }
+        let (id, mut reader) = (self.root().shape, Reader::new(self, Mode::of_tool(strict)));
+        let reading = Self::read_or_refuse(&mut reader, id, sent)?;
+        let mut budget = usize::MAX;
+        let arguments = reader
+            .filled(id, &reading.value, usize::MAX, &mut budget)
+            .ok_or_else(undeliverable)?;
+        Ok(Accepted {
+            arguments,
+            repairs: deliver::repairs(sent, &reading.value),
+        })
+    }
+}

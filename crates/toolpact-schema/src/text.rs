@@ -1,0 +1,135 @@
+//! Wording shared by every message: quoting, lists and suggestions.
+
+use std::fmt::{self, Write as _};
+
+/// The most characters of a value or key that a message quotes.
+const QUOTE_LIMIT: usize = 60;
+
+/// The most characters of a list of alternatives that a message gives.
+const LIST_LIMIT: usize = 400;
+
+/// At most 60 characters of `value`, printable.
+pub fn shortened(value: impl fmt::Display) -> String {
+    printable(&cut(value))
+}
+
+fn cut(value: impl fmt::Display) -> String {
+    struct Capped(String, usize);
+
+    impl fmt::Write for Capped {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            for character in text.chars() {
+                self.1 = self.1.checked_sub(1).ok_or(fmt::Error)?;
+                self.0.push(character);
+            }
+            Ok(())
+        }
+    }
+
+    let mut capped = Capped(String::new(), QUOTE_LIMIT);
+    if write!(capped, "{value}").is_err() {
+        capped.0.push('…');
+    }
+    capped.0
+}
+
+/// `text`, shortened, as a JSON string.
+pub fn quoted(text: &str) -> String {
+    printable(&serde_json::Value::from(cut(text)).to_string())
+}
+
+/// Joins with commas, and counts what does not fit in a short message.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter();
+    let mut text = items.next().unwrap_or_default();
+    while let Some(item) = items.next() {
+        if text.len() > LIST_LIMIT {
+            return format!("{text} and {} more", 1 + items.count());
+        }
+        text = text + ", " + &item;
+    }
+    text
+}
+
+/// The candidates that `name` could be a misspelling of, likeliest first.
+pub fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    // Comparing is quadratic, and no name this long is a slip of the pen.
+    const LONGEST: usize = 256;
+    let letters = |text: &str| text.to_lowercase().replace(['_', '-', ' ', '.'], "");
+    if name.len() > LONGEST {
+        return Vec::new();
+    }
+    let name = letters(name);
+    let mut scored: Vec<_> = candidates
+        .into_iter()
+        .filter(|candidate| candidate.len() <= LONGEST)
+        .filter_map(|candidate| {
+            let other = letters(candidate);
+            let score = strsim::normalized_damerau_levenshtein(&name, &other);
+            let is_part = name.len().min(other.len()) >= 3
+                && (other.contains(&name) || name.contains(&other));
+            (score >= 0.6 || is_part).then_some((score, candidate))
+        })
+        .collect();
+    scored.sort_by(|left, right| right.0.total_cmp(&left.0));
+    scored.into_iter().map(|(_, candidate)| candidate).collect()
+}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    similar(name, candidates).first().copied()
+}
+
+/// A text that is none of an enum's values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownValue(String);
+
+impl UnknownValue {
+    pub(crate) fn new<'a>(text: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known = listed(known.into_iter().map(quoted));
+        Self(format!("expected one of {known}, got {}", quoted(text)))
+    }
+}
+
+impl fmt::Display for UnknownValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for UnknownValue {}
+
+/// Whether a character could move a terminal's cursor, reorder the text around it, or say something
+/// to a model that a person cannot see. The joiners that scripts and emoji need are not counted.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+        || matches!(character, '\u{AD}' | '\u{200B}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}')
+}
+
+/// `text` on one line, with unprintable characters as JSON escapes.
+pub fn printable(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' => out.push_str("\\n"),
+            _ if is_unprintable(character) => {
+                for unit in character.encode_utf16(&mut [0; 2]) {
+                    out += &format!("\\u{unit:04x}");
+                }
+            }
+            _ => out.push(character),
+        }
+    }
+    out
+}
+
+/// `FromStr` for a generated enum.
+pub fn parse_choice<T: Copy>(
+    text: &str,
+    all: &[T],
+    wire: fn(T) -> &'static str,
+) -> Result<T, UnknownValue> {
+    let found = all.iter().copied().find(|value| wire(*value) == text);
+    found.ok_or_else(|| UnknownValue::new(text, all.iter().copied().map(wire)))
+}

@@ -1,0 +1,68 @@
+//! Whatever validates also decodes, and the direct and the thorough way agree.
+
+use fastrand::Rng;
+use test_support::{
+    random_schemas,
+    random_values::{near, written},
+    recorder::{Recorder, directly},
+    seeds,
+};
+use toolpact_schema::Schema;
+
+use crate::support::{from_value, json};
+
+#[test]
+fn both_ways_decode_what_validates() {
+    let (mut cases, mut direct_cases, mut repaired_cases, mut defaulted_cases) = (0, 0, 0, 0);
+    for seed in seeds(800) {
+        let rng = &mut Rng::with_seed(seed);
+        let document = random_schemas::schema(rng, true);
+        let schema = match Schema::compile(&from_value(&document)) {
+            Ok(schema) => schema,
+            Err(errors) => {
+                assert!(errors[0].message.contains("holds itself"), "{errors:?}");
+                continue;
+            }
+        };
+        for round in 0..30 {
+            let value = near(rng, &document, &document);
+            let text = written(rng, &value, round % 2 == 0);
+            let (sent, direct) = (json(&text), directly(&schema, &text));
+            let case = || format!("seed {seed}: {text} against {document}");
+            for strict in [true, false] {
+                let mut recorder = Recorder::new(&schema, schema.root());
+                let thorough =
+                    schema.fill_thoroughly(schema.root().shape, &sent, strict, &mut recorder);
+                let untyped = schema.read_value(&sent, strict);
+                cases += 1;
+                let Ok(accepted) = untyped else {
+                    assert_eq!(thorough.err(), untyped.clone().err(), "{}", case());
+                    assert!(
+                        !untyped.unwrap_err().to_string().contains("tool's types"),
+                        "{}",
+                        case()
+                    );
+                    assert_eq!(direct, None, "{}", case());
+                    continue;
+                };
+                assert_eq!(thorough.as_ref(), Ok(&accepted.repairs), "{}", case());
+                let record = recorder.record().unwrap();
+                assert_eq!(record.value, accepted.arguments, "{}", case());
+                if accepted.repairs.is_empty() {
+                    defaulted_cases += usize::from(record.value.to_string().len() > text.len() + 4);
+                    assert_eq!(direct, Some(record), "{}", case());
+                    direct_cases += 1;
+                } else {
+                    assert_eq!(direct, None, "{}", case());
+                    repaired_cases += 1;
+                }
+            }
+        }
+    }
+    println!(
+        "{cases} cases: {direct_cases} direct, {repaired_cases} repaired, {defaulted_cases} with defaults"
+    );
+    assert!(
+        direct_cases > cases / 3 && repaired_cases > cases / 100 && defaulted_cases > cases / 100
+    );
+}

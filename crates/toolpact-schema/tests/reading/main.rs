@@ -1,0 +1,12 @@
+//! Reading arguments: the keyword rules, repairs, refusals and limits.
+
+mod both_ways;
+mod calls;
+mod limits;
+mod oracle;
+mod patterns;
+mod refusals;
+mod repairs;
+mod suite;
+mod support;
+mod syntax;

@@ -1,0 +1,161 @@
+//! A slot that takes exactly the tokens that a shape's generated type would, and writes them down.
+
+use toolpact_schema::{
+    Edge, Json, Kind, Map, Object, Schema, ShapeId,
+    decode::{Extra, Slot, Token},
+};
+
+/// What a handler would see.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub value: Json,
+    /// Like `value`, with each union's value as `[variant, value]`.
+    pub with_variants: Json,
+}
+
+pub struct Recorder<'s> {
+    schema: &'s Schema,
+    shape: ShapeId,
+    records: Vec<Record>,
+}
+
+struct Extras<'s> {
+    recorder: Recorder<'s>,
+    members: Vec<(String, Record)>,
+}
+
+impl<'s> Recorder<'s> {
+    pub fn new(schema: &'s Schema, edge: &Edge) -> Self {
+        Self {
+            schema,
+            shape: edge.shape,
+            records: Vec::new(),
+        }
+    }
+
+    pub fn record(mut self) -> Option<Record> {
+        assert!(self.records.len() <= 1, "filled twice");
+        self.records.pop()
+    }
+
+    fn read(&self, shape: ShapeId, token: Token<'_>) -> Option<Record> {
+        let schema = self.schema;
+        let value = match (&schema.shape(shape).kind, token) {
+            (Kind::Null | Kind::Nullable(_), Token::Null) => Json::Null,
+            (Kind::Nullable(inner), token) => return self.read(*inner, token),
+            (Kind::Any, Token::Any(value)) => value.clone(),
+            (Kind::Boolean, Token::Bool(value)) => Json::Bool(value),
+            (Kind::Integer, Token::Integer(value)) => Json::Integer(value.into()),
+            (Kind::Number, Token::Number(value)) => Json::Float(value),
+            (Kind::String, Token::Text(text)) => text.into(),
+            (Kind::Choice(values), Token::Choice(index)) => values[index].as_str().into(),
+            (Kind::List(edge), Token::Items(items)) => {
+                let mut list = Self::new(schema, edge);
+                items.read(&mut [&mut list])?;
+                return Some(array(&list.records));
+            }
+            (Kind::Tuple(edges), Token::Items(items)) => {
+                let mut parts: Vec<_> = edges.iter().map(|edge| Self::new(schema, edge)).collect();
+                items.read(&mut slots(&mut parts))?;
+                let records = parts
+                    .into_iter()
+                    .map(|part| part.record().expect("an item"));
+                return Some(array(&Vec::from_iter(records)));
+            }
+            (Kind::Object(object), token @ Token::Members(_)) => return self.object(object, token),
+            (Kind::Union(union), Token::Variant(index, variant)) => {
+                let mut inner = Self::new(schema, &union.variants[index]);
+                variant.read(&mut inner)?;
+                let Record {
+                    value,
+                    with_variants,
+                } = inner.record().expect("a variant's value");
+                let with_variants = vec![index.into(), with_variants].into();
+                return Some(Record {
+                    value,
+                    with_variants,
+                });
+            }
+            (kind, _) => panic!("a token that does not fit {kind:?}"),
+        };
+        Some(Record {
+            with_variants: value.clone(),
+            value,
+        })
+    }
+
+    fn object(&self, object: &Object, token: Token<'_>) -> Option<Record> {
+        let recorder = |edge| Self::new(self.schema, edge);
+        let mut fields: Vec<_> = object
+            .fields
+            .values()
+            .map(|field| recorder(&field.edge))
+            .collect();
+        let mut extras = object.extra.as_ref().map(|edge| Extras {
+            recorder: recorder(edge),
+            members: Vec::new(),
+        });
+        let extra = extras.as_mut().map(|extras| extras as &mut dyn Extra);
+        toolpact_schema::decode::fields(token, &mut slots(&mut fields), extra)?;
+        let mut members = extras.map(|extras| extras.members).unwrap_or_default();
+        for ((key, field), recorder) in object.fields.iter().zip(fields) {
+            match recorder.record() {
+                Some(record) => members.push((key.clone(), record)),
+                None => assert!(!field.required && field.default.is_none(), "{key} is empty"),
+            }
+        }
+        let map = |part: fn(&Record) -> &Json| {
+            Map::from_iter(
+                members
+                    .iter()
+                    .map(|(key, record)| (key.clone(), part(record).clone())),
+            )
+        };
+        Some(Record {
+            value: map(|record| &record.value).into(),
+            with_variants: map(|record| &record.with_variants).into(),
+        })
+    }
+}
+
+fn slots<'a>(recorders: &'a mut [Recorder<'_>]) -> Vec<&'a mut dyn Slot> {
+    recorders
+        .iter_mut()
+        .map(|recorder| recorder as &mut dyn Slot)
+        .collect()
+}
+
+fn array(records: &[Record]) -> Record {
+    Record {
+        value: Json::array(records.iter().map(|record| record.value.clone())),
+        with_variants: Json::array(records.iter().map(|record| record.with_variants.clone())),
+    }
+}
+
+impl Slot for Recorder<'_> {
+    fn fill(&mut self, token: Token<'_>) -> Option<()> {
+        let record = self.read(self.shape, token)?;
+        self.records.push(record);
+        Some(())
+    }
+}
+
+impl Extra for Extras<'_> {
+    fn fill(&mut self, key: &str, read: &mut dyn FnMut(&mut dyn Slot) -> Option<()>) -> Option<()> {
+        self.members
+            .iter()
+            .all(|(known, _)| known != key)
+            .then_some(())?;
+        read(&mut self.recorder)?;
+        self.members
+            .push((key.to_owned(), self.recorder.records.pop()?));
+        Some(())
+    }
+}
+
+/// What the fast way alone makes of a call.
+pub fn directly(schema: &Schema, text: &str) -> Option<Record> {
+    let mut recorder = Recorder::new(schema, schema.root());
+    let is_filled = schema.fill_directly(text, &mut recorder);
+    is_filled.then(|| recorder.record().expect("a value"))
+}
