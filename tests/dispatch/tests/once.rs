@@ -36,7 +36,10 @@ async fn a_retry_shares_the_approval_after_the_rule_has_changed() {
         said(&conversation.call(call("b", "pay", SMALL)).await),
         "paid"
     );
-    assert_eq!(said(&conversation.approve("a").await.unwrap()), "paid");
+    let granted = conversation.grant("a").unwrap();
+    let late = conversation.call(call("a", "pay", SMALL)).await;
+    assert!(said(&late).ends_with("This copy did not run."));
+    assert_eq!(said(&granted.run().await), "paid");
     assert_eq!(runs.load(SeqCst), 2);
 }
 

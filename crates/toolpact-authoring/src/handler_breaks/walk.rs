@@ -149,8 +149,11 @@ impl<'a> Walk<'a> {
             }
             (Body::Union(from), Body::Union(to)) => {
                 for variant in from {
-                    if let Some(heir) = to.iter().find(|heir| heir.name == variant.name) {
-                        self.types(path, &variant.holds, &heir.holds);
+                    if let Some(counterpart) = to
+                        .iter()
+                        .find(|counterpart| counterpart.name == variant.name)
+                    {
+                        self.types(path, &variant.holds, &counterpart.holds);
                     }
                 }
                 let [from, to] = [from, to]
@@ -174,24 +177,28 @@ impl<'a> Walk<'a> {
             Some((field.holding.held()?, is_optional.into()))
         }
 
-        let mut heirs: HashMap<_, _> = new.iter().map(|field| (&field.wire, field)).collect();
+        // A handler knows a field by its Rust name, whatever a model calls it.
+        let mut unmatched: HashMap<_, _> = new.iter().map(|field| (&field.name, field)).collect();
         for field in old {
             let path = child_pointer(path, &field.wire);
-            let heir = heirs.remove(&field.wire);
-            if heir.is_none_or(|heir| heir.name != field.name) && held(field).is_some() {
+            let counterpart = unmatched.remove(&field.name);
+            if counterpart.is_none() && held(field).is_some() {
                 self.add(
                     &path,
                     Aspect::Existence,
                     format!("the field {} is gone", code(&field.name)),
                 );
             }
-            match (held(field), heir.map(held)) {
+            match (held(field), counterpart.map(held)) {
                 (Some(from), Some(Some(to))) => self.held(&path, from, to),
                 (_, None) | (None, Some(None)) => {}
                 _ => self.add(&path, Aspect::Type, "has another type".into()),
             }
         }
-        for field in new.iter().filter(|field| heirs.contains_key(&field.wire)) {
+        for field in new
+            .iter()
+            .filter(|field| unmatched.contains_key(&field.name))
+        {
             if self.is_result && held(field).is_some() {
                 let message = format!("the field {} is new", code(&field.name));
                 self.add(

@@ -11,6 +11,7 @@ const LIST_KEYS: &[&str] = &[
     "function",
     "functionDeclarations",
     "function_declarations",
+    "functionSchema",
     "toolConfig",
     "config",
     "result",

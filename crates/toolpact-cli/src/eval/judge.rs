@@ -61,6 +61,8 @@ pub fn judge(
     }
     let turn = match Turn::from_json(suite.provider(), body) {
         Err(WireError::CutShort(_)) => return Ok(bare(Grade::CutShort)),
+        // The model's own turn is unusable. Asking again would hide that.
+        Err(WireError::Malformed(_)) if has_message(body) => return Ok(bare(Grade::NoAnswer)),
         turn => turn?,
     };
     if turn.calls().is_empty() {
@@ -105,6 +107,10 @@ pub fn is_rejected_call(body: &str) -> bool {
         || message.starts_with("error parsing tool call")
 }
 
+fn has_message(body: &str) -> bool {
+    serde_json::from_str(body).is_ok_and(|body: Value| body["choices"][0]["message"].is_object())
+}
+
 /// The grade of a turn without calls that does not show that the model chose none.
 fn non_answer(turn: &Turn, body: &str) -> Option<Grade> {
     const TOKEN_LIMITS: [&str; 5] = [
@@ -114,7 +120,8 @@ fn non_answer(turn: &Turn, body: &str) -> Option<Grade> {
         "max_output_tokens",
         "model_context_window_exceeded",
     ];
-    const FILTERS: [&str; 5] = [
+    const INTERRUPTIONS: [&str; 6] = [
+        "pause_turn",
         "content_filter",
         "refusal",
         "safety",
@@ -135,9 +142,13 @@ fn non_answer(turn: &Turn, body: &str) -> Option<Grade> {
     let has_refused = choice["message"]["refusal"]
         .as_str()
         .is_some_and(|text| !text.is_empty());
-    if stopped_by(&TOKEN_LIMITS) {
+    // Some servers leave the model's thinking in the text.
+    let said = turn.text().rsplit("</think>").next().unwrap_or_default();
+    if choice["message"]["tool_calls"][0].is_object() {
+        Some(Grade::WrongTool)
+    } else if stopped_by(&TOKEN_LIMITS) {
         Some(Grade::CutShort)
-    } else if stopped_by(&FILTERS) || has_refused || turn.text().trim().is_empty() {
+    } else if stopped_by(&INTERRUPTIONS) || has_refused || said.trim().is_empty() {
         Some(Grade::NoAnswer)
     } else {
         None

@@ -23,6 +23,7 @@ fn every_envelope_gives_the_same_contract_and_no_change() {
         r#"{"model": "m", "tools": [{"type": "function", HEAD, "parameters": SCHEMA}]}"#,
         r#"{"messages": [], "functions": [{HEAD, "parameters": SCHEMA}]}"#,
         r#"{"id": "case-1", "function": [{HEAD, "parameters": SCHEMA}]}"#,
+        r#"{"functionSchema": {"functions": [{HEAD, "parameters": SCHEMA}]}}"#,
         r#"[{HEAD, "args_schema": SCHEMA}]"#,
         r#"[{"type": "custom", HEAD, "input_schema": SCHEMA}]"#,
         r#"{"tools": [{"functionDeclarations": [{HEAD, "parametersJsonSchema": SCHEMA}]}],

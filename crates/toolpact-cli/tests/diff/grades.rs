@@ -20,6 +20,7 @@ args: {a: {type: array, items: {type: Size}}} | args: {a: {anyOf: [{type: Size},
 args: {a: {type: string}} | args: {a: {type: string, optional: true}} | additive rust
 args: {} | args: {a: {type: string, optional: true}} | additive
 args: {} | args: {a: {type: string}} | breaking !
+args: {a: {type: string, optional: true}} | args: {b: {type: string, optional: true, x-rust-name: a}} | breaking !
 args: {a: {type: string, optional: true}} | args: {} | breaking ! rust
 args: {a: {type: string, nullable: true}} | args: {a: {type: string, optional: true}} | behavioural
 args: {a: {type: integer, default: 1}} | args: {a: {type: integer, default: 2}} | behavioural

@@ -15,6 +15,14 @@ fn a_non_answer_is_never_right() {
         ("openai", choice(json!({"message": {}}))),
         (
             "openai",
+            choice(json!({"message": {"content": "<think>Hmm.</think>"}})),
+        ),
+        (
+            "openai",
+            choice(json!({"message": {"content": "Well."}, "finish_reason": "tool_calls"})),
+        ),
+        (
+            "openai",
             choice(json!({"message": {"content": " "}, "finish_reason": "stop"})),
         ),
         (

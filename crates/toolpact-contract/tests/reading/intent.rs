@@ -176,3 +176,15 @@ fn help_names_our_way_to_say_it() {
         assert!(only.help.as_ref().unwrap().contains(expected), "{only:?}");
     }
 }
+
+#[test]
+fn a_bound_past_an_integer_format_is_a_conflict() {
+    for (bound, codes) in [
+        ("minimum: 300", &["format-conflict"][..]),
+        ("maximum: 300", &[]),
+    ] {
+        let argument = format!("{{type: integer, format: uint8, {bound}, description: How many.}}");
+        let text = format!("tools: [{{name: t, description: Counts., args: {{n: {argument}}}}}]");
+        assert_eq!(crate::codes(&text), codes);
+    }
+}

@@ -11,9 +11,6 @@ use crate::{
     shape::{Kind, ShapeId},
 };
 
-/// Text that holds one of these may be a list of several items.
-const SEPARATORS: [char; 8] = [',', ';', '|', '\n', '\t', '，', '；', '、'];
-
 /// Whether `value` is null as JSON or Python writes it, in quotes.
 pub(super) fn is_quoted_null(value: &Json) -> bool {
     let text = value.as_str().unwrap_or_default().trim();
@@ -22,6 +19,15 @@ pub(super) fn is_quoted_null(value: &Json) -> bool {
 
 pub(super) fn is_blank(value: &Json) -> bool {
     value.as_str().is_some_and(|text| text.trim().is_empty())
+}
+
+/// Whether `text` may be a list, such as `a, b` or `*.rs *.py`. `New York` is not.
+fn could_be_several(text: &str) -> bool {
+    let words: Vec<_> = text.split(' ').collect();
+    let is_name =
+        |word: &&str| word.chars().all(char::is_alphabetic) && !matches!(*word, "and" | "or");
+    text.contains([',', ';', '|', '\n', '\t', '，', '；', '、'])
+        || (words.len() > 1 && !words.iter().all(is_name))
 }
 
 fn starts_like_json(text: &str) -> bool {
@@ -94,24 +100,20 @@ impl<'s> Reader<'s> {
         let is_one_item = match value {
             Json::Null | Json::Array(_) | Json::Object(_) => false,
             Json::String(text) => {
-                let could_be_several = text.contains(SEPARATORS) || text.contains(" and ");
-                !(could_be_several
-                    || starts_like_json(text)
-                    || is_blank(value)
-                    || is_quoted_null(value))
+                let is_json =
+                    starts_like_json(text) || text.starts_with('"') || is_quoted_null(value);
+                !(could_be_several(text) || is_json || is_blank(value))
             }
             Json::Bool(_) | Json::Integer(_) | Json::Float(_) => true,
         };
         // Where a single value is allowed too, a list may mean something else.
         let types = self.schema.shape(id).types;
         let takes_list = types.overlaps(Types::ARRAY) && !types.overlaps(Types::of(value));
-        // A list of lists would otherwise be repaired without end.
-        if !is_one_item || !takes_list || self.levels == 0 || self.is_trying_only_item {
+        // `[1, 2]` for a list of lists is more likely one row than two.
+        if !is_one_item || !takes_list || self.levels == 0 || self.is_reading_item {
             return None;
         }
-        self.is_trying_only_item = true;
         let reading = self.as_sent(id, &Json::array([value.clone()]));
-        self.is_trying_only_item = false;
         Some(Reading {
             value: reading.ok()?.value,
             effort: Effort::PutInList,

@@ -3,10 +3,10 @@
 use std::fmt::{self, Write};
 
 use crate::{
-    rules::{Limit, Rule},
+    rules::{Limit, NodeId, Rule},
     schema::Schema,
     shape::{Kind, Object, Shape, ShapeId},
-    text::{printable, quoted, shortened},
+    text::{listed, printable, quoted, shortened},
 };
 
 /// The most bytes of one sketch.
@@ -74,15 +74,27 @@ pub(super) fn notable_limits(shape: &Shape) -> Vec<String> {
         )
     };
     let limits = shape.limits.iter().filter(is_notable);
-    let mut notes: Vec<_> = limits.map(Limit::describe).collect();
-    if shape
-        .rules
-        .iter()
-        .any(|rule| matches!(rule, Rule::UniqueItems))
-    {
-        notes.push("no repeated items".into());
-    }
-    notes
+    limits.map(Limit::describe).collect()
+}
+
+/// What a list or an object must meet beyond its limits.
+fn requirement(schema: &Schema, rule: &Rule) -> Option<String> {
+    let source = |node: &NodeId| shortened(&schema.nodes()[*node].source);
+    Some(match rule {
+        Rule::UniqueItems => "no repeated items".into(),
+        Rule::Contains { node, .. } => format!("with an item that fits {}", source(node)),
+        Rule::PropertyNames(node) => format!("with keys that fit {}", source(node)),
+        Rule::DependentRequired { key, needs } => format!("{key} needs {}", needs.join(" and ")),
+        Rule::Union {
+            branches,
+            exclusive,
+        } => {
+            let count = if *exclusive { "exactly" } else { "at least" };
+            let branches = listed(branches.iter().map(source));
+            format!("which fits {count} one of {branches}")
+        }
+        _ => return None,
+    })
 }
 
 /// Fails once the text is too long, which also bounds the work.
@@ -162,9 +174,16 @@ impl Writer<'_> {
                 })?;
             }
         }
-        match notable_limits(shape) {
-            limits if limits.is_empty() => Ok(()),
-            limits => write!(self, " ({})", limits.join(", ")),
+        let mut notes = notable_limits(shape);
+        notes.extend(
+            shape
+                .rules
+                .iter()
+                .filter_map(|rule| requirement(self.schema, rule)),
+        );
+        match notes.is_empty() {
+            true => Ok(()),
+            false => write!(self, " ({})", notes.join(", ")),
         }
     }
 

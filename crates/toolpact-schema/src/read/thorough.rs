@@ -56,7 +56,7 @@ pub(super) struct Reader<'s> {
     pub(super) schema: &'s Schema,
     pub(super) mode: Mode,
     pub(super) levels: usize,
-    pub(super) is_trying_only_item: bool,
+    pub(super) is_reading_item: bool,
     pub(super) validator: Validator<'s>,
     /// Without these two, nested unions take exponential time.
     pub(super) choices: HashMap<(ShapeId, Identity), Outcome<'s, (usize, Reading)>>,
@@ -96,7 +96,7 @@ impl<'s> Reader<'s> {
             schema,
             mode,
             levels: MAX_DEPTH,
-            is_trying_only_item: false,
+            is_reading_item: false,
             validator,
             choices: HashMap::new(),
             unquoted: HashMap::new(),
@@ -133,7 +133,7 @@ impl<'s> Reader<'s> {
         };
         let read = match (&shape.kind, value) {
             (Kind::Integer, _) if exact_integer(value).is_none() => {
-                let what = "an integer that fits 64 bits, in plain digits";
+                let what = "a signed 64-bit integer (at most 9223372036854775807), in plain digits";
                 return refuse(Problem::expected(|| what.into()));
             }
             (Kind::Number, _) if exact_float(value).is_none() => {
@@ -167,7 +167,11 @@ impl<'s> Reader<'s> {
             read
         };
         for limit in shape.limits.iter().filter(|limit| !limit.allows(&value)) {
-            faults.add(Faults::one(Problem::past(limit), &value));
+            let problem = Problem::past(limit).with_advice(move |value| {
+                let is_empty = value.as_array().is_some_and(<[_]>::is_empty);
+                is_empty.then(|| format!("send {}", expectation(schema, id)))
+            });
+            faults.add(Faults::one(problem, &value));
         }
         if faults.total() == 0
             && self.mode != Mode::Written
@@ -190,11 +194,11 @@ impl<'s> Reader<'s> {
     }
 
     /// Reads an item or a member.
-    fn part(&mut self, edge: &Edge, value: &Json) -> Outcome<'s> {
-        let levels = self.levels;
-        self.levels = levels.saturating_sub(1);
+    fn part(&mut self, edge: &Edge, value: &Json, is_item: bool) -> Outcome<'s> {
+        let outer = (self.levels, self.is_reading_item);
+        (self.levels, self.is_reading_item) = (self.levels.saturating_sub(1), is_item);
         let outcome = self.read(edge.shape, value);
-        self.levels = levels;
+        (self.levels, self.is_reading_item) = outer;
         outcome
     }
 
@@ -206,7 +210,8 @@ impl<'s> Reader<'s> {
     ) -> Json {
         let numbered = items.iter().zip(edges).enumerate();
         Json::array(
-            numbered.map(|(index, (item, edge))| parts.add(index, item, self.part(edge, item))),
+            numbered
+                .map(|(index, (item, edge))| parts.add(index, item, self.part(edge, item, true))),
         )
     }
 
@@ -236,7 +241,7 @@ impl<'s> Reader<'s> {
                 continue;
             }
             let outcome = match field.map(|field| &field.edge).or(object.extra.as_ref()) {
-                Some(edge) => self.part(edge, value),
+                Some(edge) => self.part(edge, value, false),
                 None => {
                     let problem = Problem::unknown_key(|| object.fields.keys().map(String::as_str));
                     Err(Faults::one(problem, &key.as_str().into()))

@@ -143,19 +143,31 @@ impl Format {
             Self::Time | Self::DateTime if fits(format!("{text}:00Z")) => {
                 Some("the seconds and the UTC offset are missing".into())
             }
+            Self::Time | Self::DateTime if fits(with_inserted(text, ":", 2)) => {
+                Some("write the offset with a colon, as in +01:00".into())
+            }
+            Self::Time | Self::DateTime
+                if [1, 6]
+                    .iter()
+                    .any(|zone| fits(with_inserted(text, ":00", *zone))) =>
+            {
+                Some("the seconds are missing".into())
+            }
             Self::Date if text.len() > 10 && text.get(..10).and_then(parse_date).is_some() => {
                 Some("leave out what follows the date".into())
             }
             Self::Uri if fits(percent_encoded(text)) => {
                 let first = text
-                    .chars()
-                    .find(|character| !is_uri_character(*character))?;
-                let first = first.to_string();
+                    .matches(|character| !is_uri_character(character))
+                    .next()?;
                 Some(format!(
                     "use percent-encoding for characters such as {}, which is {}",
-                    quoted(&first),
-                    percent_encoded(&first)
+                    quoted(first),
+                    percent_encoded(first)
                 ))
+            }
+            Self::Uri if fits(text.replace('%', "%25")) => {
+                Some("use percent-encoding for a plain \"%\", which is %25".into())
             }
             Self::Uri if fits(format!("https://{text}")) && text.contains('.') => {
                 Some("the scheme is missing, such as https://".into())
@@ -171,8 +183,14 @@ fn is_duration(text: &str) -> bool {
     follows(&DURATION, text) && !text.ends_with(['P', 'T']) && components_after <= 1
 }
 
+/// `text` with `more` before its last `count` bytes.
+fn with_inserted(text: &str, more: &str, count: usize) -> String {
+    let (start, end) = text.split_at(text.floor_char_boundary(text.len().saturating_sub(count)));
+    format!("{start}{more}{end}")
+}
+
 fn is_uri_character(character: char) -> bool {
-    character.is_ascii_graphic() && !r#""<>\^`{|}"#.contains(character)
+    character.is_ascii_graphic() && !r#""<>\^`{|}[]"#.contains(character)
 }
 
 fn percent_encoded(text: &str) -> String {

@@ -71,7 +71,8 @@ fn null_is_a_value_where_the_contract_allows_it() {
 
 #[test]
 fn an_integer_may_have_a_zero_fraction_and_must_fit() {
-    let unfit = "/x: expected an integer that fits 64 bits, in plain digits, got";
+    let unfit =
+        "/x: expected a signed 64-bit integer (at most 9223372036854775807), in plain digits, got";
     assert_outcomes(
         &tool_with(json!({"type": "integer"})),
         &[

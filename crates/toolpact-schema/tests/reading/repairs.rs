@@ -114,6 +114,8 @@ fn a_single_value_becomes_a_list_unless_it_could_be_several() {
         "a\nb",
         "a|b",
         "a and b",
+        "a@x.org b@x.org",
+        "\"a\"",
         "甲、乙",
         "[a]",
         "",
@@ -128,6 +130,16 @@ fn a_single_value_becomes_a_list_unless_it_could_be_several() {
             "{refusal}"
         );
     }
+    let rows = tool_with(
+        json!({"type": "array", "items": {"type": "array", "items": {"type": "number"}}}),
+    );
+    assert_outcomes(
+        &rows,
+        &[(
+            r#"{"x":[1]}"#,
+            "/x/0: expected an array like [number, ...], got 1",
+        )],
+    );
     let count_or_ids = tool_with(json!({"type": ["integer", "array"], "maximum": 5}));
     assert_outcomes(
         &count_or_ids,
@@ -197,7 +209,31 @@ fn a_large_shape_keeps_its_required_fields() {
 #[test]
 fn a_refusal_names_the_cause() {
     let text = |format: &str| json!({"type": "string", "format": format});
+    let one_key =
+        json!({"type": "object", "properties": {"a": {}}, "oneOf": [{"required": ["a"]}]});
     let cases = [
+        (
+            text("date-time"),
+            json!("2026-01-31T09:30:00+0200"),
+            "the offset with a colon",
+        ),
+        (
+            text("date-time"),
+            json!("2026-01-31T09:30+02:00"),
+            "the seconds are missing",
+        ),
+        (text("uri"), json!("https://example.org/100%"), "%25"),
+        (text("uri"), json!("https://example.org/?a[]=1"), "%5B"),
+        (
+            one_key,
+            json!(1),
+            r#"{a?: any} (which fits exactly one of {"required":["a"]})"#,
+        ),
+        (
+            json!({"type": "array", "items": {"enum": ["a"]}, "minItems": 1}),
+            json!([]),
+            r#"send an array like ["a", ...]"#,
+        ),
         (
             text("date"),
             json!(""),

@@ -28,6 +28,8 @@ pub(super) struct Ledger {
     pub(super) claimed: Vec<usize>,
     /// The tools of approved calls that the counters do not hold yet, once for each [`Grant`].
     pub(super) granted: Vec<String>,
+    /// The approved calls that have not ended, once for each [`Grant`].
+    pub(super) approved: Vec<ToolCall>,
 }
 
 /// A response whose calls do not all have results yet.
@@ -183,9 +185,7 @@ impl Drop for Claim<'_> {
     fn drop(&mut self) {
         let Some(slot) = self.slot else { return };
         let mut ledger = locked(self.ledger);
-        if let Some(index) = ledger.claimed.iter().position(|other| *other == slot) {
-            ledger.claimed.swap_remove(index);
-        }
+        remove_one(&mut ledger.claimed, &slot);
         if self.stage() == Stage::NotStarted {
             ledger.cancel(slot);
         }
@@ -205,6 +205,7 @@ impl<'a> Grant<'a> {
     /// `held` is `ledger`, locked since the call stopped waiting.
     pub(super) fn new(ledger: &'a Mutex<Ledger>, held: &mut Ledger, approved: Waiting) -> Self {
         held.granted.push(approved.call.tool().to_owned());
+        held.approved.push(approved.call.clone());
         Self {
             ledger,
             approved,
@@ -215,13 +216,8 @@ impl<'a> Grant<'a> {
     /// The counters hold the call now, or it will never run.
     pub(super) fn release(&self) {
         self.release.call_once(|| {
-            let granted = &mut locked(self.ledger).granted;
-            if let Some(index) = granted
-                .iter()
-                .position(|tool| tool == self.approved.call.tool())
-            {
-                granted.swap_remove(index);
-            }
+            let tool = self.approved.call.tool().to_owned();
+            remove_one(&mut locked(self.ledger).granted, &tool);
         });
     }
 }
@@ -229,5 +225,12 @@ impl<'a> Grant<'a> {
 impl Drop for Grant<'_> {
     fn drop(&mut self) {
         self.release();
+        remove_one(&mut locked(self.ledger).approved, &self.approved.call);
+    }
+}
+
+fn remove_one<T: PartialEq>(list: &mut Vec<T>, item: &T) {
+    if let Some(index) = list.iter().position(|other| other == item) {
+        list.swap_remove(index);
     }
 }

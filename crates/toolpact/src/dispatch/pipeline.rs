@@ -147,10 +147,13 @@ impl<C: Send + Sync> Pass<'_, C> {
         let cx = Invocation::new(self.context, call.id()).with_repairs(repairs);
 
         // The rule may have changed since the first try. Its approval must not run the call again.
-        if self.grant.is_none()
-            && let Some(pending) = self.join_first_try(&mut locked(self.ledger), spec, text)
-        {
-            return Ok(pending.into());
+        let mut repeats_approved_call = false;
+        if self.grant.is_none() {
+            let mut ledger = locked(self.ledger);
+            if let Some(pending) = self.join_first_try(&mut ledger, spec, text) {
+                return Ok(pending.into());
+            }
+            repeats_approved_call = ledger.approved.contains(&self.sent);
         }
         if policy.approval != Approval::Never || self.grant.is_some() {
             self.counters.check(tool, policy)?;
@@ -167,6 +170,11 @@ impl<C: Send + Sync> Pass<'_, C> {
             if needs_approval {
                 return self.park(Need::Approval, spec, text);
             }
+        }
+        if repeats_approved_call {
+            let message =
+                "The same call has been approved and is under way. This copy did not run.";
+            return Err(Failure::Refused(message.into()));
         }
         if policy.declaration_only {
             self.counters.hand_out(tool, policy)?;

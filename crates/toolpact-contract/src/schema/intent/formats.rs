@@ -62,6 +62,18 @@ pub(super) fn integer_range(place: &Place<'_>, report: &mut Report<'_>) {
     else {
         return;
     };
+    let [least, most] = &format.bounds;
+    for (key, opposite) in [("minimum", most), ("maximum", least)] {
+        if let Some(bound) = place
+            .schema
+            .get(key)
+            .filter(|bound| !opposite.allows(bound))
+        {
+            let message = format!("no value meets both `format: {name}` and `{key}: {bound}`");
+            let fault = Diagnostic::warning(CODE, message, place.span(key));
+            report.add(fault.help("change the bound, or write a wider format"));
+        }
+    }
     for key in ["default", "const", "enum", "examples"] {
         let Some(written) = place.schema.get(key) else {
             continue;
