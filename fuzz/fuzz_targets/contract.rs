@@ -42,7 +42,7 @@ fn read(text: &str) -> bool {
 
 fn assert_printable(diagnostics: &[Diagnostic], source: &Source) {
     for diagnostic in diagnostics {
-        let shown = diagnostic.render(source, false);
+        let shown = diagnostic.render(false);
         let steers = |character| is_unprintable(character) && !"\n\t".contains(character);
         assert!(!shown.contains(steers), "{shown:?}");
     }

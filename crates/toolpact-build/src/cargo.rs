@@ -43,7 +43,7 @@ fn try_compile(path: &Path) -> Result<(), String> {
     let files = generated.and_then(|files| files.map_err(|errors| diagnostics.extend(errors)).ok());
     let report: String = diagnostics
         .iter()
-        .map(|diagnostic| diagnostic.render(&source, false) + "\n\n")
+        .map(|diagnostic| diagnostic.render(false) + "\n\n")
         .collect();
     let files = files.ok_or_else(|| report.trim_end().to_owned())?;
     for line in report.trim_end().lines() {

@@ -18,7 +18,7 @@ pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>
         let error = Diagnostic::error(
             "generator-fault",
             format!("could not generate Rust: {reason}"),
-            0..0,
+            contract.span.clone(),
         );
         vec![error.help("this is a fault in toolpact; please report it with the contract")]
     };

@@ -26,11 +26,11 @@ impl ContractFile {
 /// Shows the contract's diagnostics, and gives it if none is an error.
 pub fn load(source: &Source) -> Option<Contract> {
     let checked = toolpact_contract::load(source);
-    terminal::show(&checked.diagnostics, source);
+    terminal::show(&checked.diagnostics);
     checked.contract
 }
 
 /// The same, for a command whose findings are about something else and that needs a sound contract.
 pub fn require(source: &Source) -> Result<Contract, Failure> {
-    load(source).ok_or_else(|| Failure::new(format!("{} has errors", source.path)))
+    load(source).ok_or_else(|| Failure::new(format!("{} has errors", source.path())))
 }

@@ -5,7 +5,7 @@ use std::{
     io::{self, IsTerminal, Write},
 };
 
-use toolpact_contract::{Diagnostic, Source, printable};
+use toolpact_contract::{Diagnostic, printable};
 
 use crate::exit::Failure;
 
@@ -31,12 +31,12 @@ pub fn note(line: impl fmt::Display) {
 }
 
 /// Shows diagnostics on standard error, in colour if that is a terminal.
-pub fn show(diagnostics: &[Diagnostic], source: &Source) {
+pub fn show(diagnostics: &[Diagnostic]) {
     let color = io::stderr().is_terminal()
         && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && env::var_os("TERM").is_none_or(|name| name != "dumb");
     for diagnostic in diagnostics {
-        write_error(&(diagnostic.render(source, color) + "\n\n"));
+        write_error(&(diagnostic.render(color) + "\n\n"));
     }
 }
 

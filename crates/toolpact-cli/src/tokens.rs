@@ -19,8 +19,8 @@ pub fn provider(contract: &Contract) -> Provider {
 }
 
 /// The tokens of a tool's declaration as compact JSON, or `None` if `provider` cannot take it.
-pub fn of_tool(contract: &Contract, tool: &Tool, provider: Provider) -> Option<usize> {
-    let declaration = providers::declaration(contract, tool, provider).ok()?;
+pub fn of_tool(tool: &Tool, provider: Provider) -> Option<usize> {
+    let declaration = providers::declaration(tool, provider).ok()?;
     Some(count(&declaration.to_string()))
 }
 

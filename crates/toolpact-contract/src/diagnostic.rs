@@ -1,9 +1,11 @@
 //! A mistake in a contract, and how it is shown.
 
+use std::ops::Range;
+
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use toolpact_schema::is_unprintable;
 
-use crate::{model::Span, source::Source};
+use crate::source::{Source, Span};
 
 /// The most bytes of a line that are shown before a span, of it, and after it.
 const EXCERPT_REACH: usize = 160;
@@ -75,36 +77,26 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
-    /// Where the span starts. Both numbers count from 1.
-    pub fn line_column(&self, source: &Source) -> (usize, usize) {
-        source.line_column(self.span.start)
-    }
-
     /// The diagnostic in the style of rustc, without a final line break.
-    pub fn render(&self, source: &Source, color: bool) -> String {
+    pub fn render(&self, color: bool) -> String {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
         let title = level.primary_title(printable(&self.message)).id(self.code);
         let mut group = Group::with_title(title);
-        let mut first = Excerpt::around(source, &self.span);
-        first.mark(
-            source,
-            AnnotationKind::Primary,
-            &self.span,
-            self.label.as_deref(),
-        );
+        let mut first = Excerpt::around(&self.span);
+        first.mark(AnnotationKind::Primary, &self.span, self.label.as_deref());
         let mut second = None;
         if let Some((span, label)) = &self.also {
-            let excerpt = match first.bytes.contains(&span.start) {
+            let excerpt = match first.source == span.source && first.bytes.contains(&span.start) {
                 true => &mut first,
-                false => second.insert(Excerpt::around(source, span)),
+                false => second.insert(Excerpt::around(span)),
             };
-            excerpt.mark(source, AnnotationKind::Context, span, Some(label));
+            excerpt.mark(AnnotationKind::Context, span, Some(label));
         }
         for excerpt in [first].into_iter().chain(second) {
-            group = excerpt.add_to(group, source);
+            group = excerpt.add_to(group);
         }
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(printable(help)));
@@ -120,45 +112,48 @@ impl Diagnostic {
 
 /// The part of one line that is shown. Rendering costs the same however large the file is.
 struct Excerpt {
+    source: Source,
     line: usize,
-    bytes: Span,
+    bytes: Range<usize>,
     /// The offset that its heading names.
     at: usize,
     marks: Vec<Annotation<'static>>,
 }
 
 impl Excerpt {
-    fn around(source: &Source, span: &Span) -> Self {
-        let at = span.start.min(source.text.len());
+    fn around(span: &Span) -> Self {
+        let source = span.source.clone();
+        let at = span.start.min(source.text().len());
         let (line, bytes) = source.line(at);
         let start = at
             .saturating_sub(EXCERPT_REACH)
             .clamp(bytes.start, bytes.end);
         let end = (at + 2 * EXCERPT_REACH).min(bytes.end);
-        let boundary = |offset| source.text.floor_char_boundary(offset);
+        let boundary = |offset| source.text().floor_char_boundary(offset);
         Self {
             line,
             at: boundary(at),
             bytes: boundary(start)..boundary(end),
             marks: Vec::new(),
+            source,
         }
     }
 
-    fn mark(&mut self, source: &Source, kind: AnnotationKind, span: &Span, label: Option<&str>) {
-        let mark = kind.span(self.place(source, span));
+    fn mark(&mut self, kind: AnnotationKind, span: &Span, label: Option<&str>) {
+        let mark = kind.span(self.place(span));
         self.marks.push(mark.label(label.map(printable)));
     }
 
-    fn add_to(self, group: Group<'static>, source: &Source) -> Group<'static> {
-        let (line, column) = source.line_column(self.at);
-        let shown_column = printable(&source.text[self.bytes.start..self.at])
+    fn add_to(self, group: Group<'static>) -> Group<'static> {
+        let (line, column) = self.source.line_column(self.at);
+        let shown_column = printable(&self.source.text()[self.bytes.start..self.at])
             .chars()
             .count()
             + 1;
-        let snippet = Snippet::source(printable(&source.text[self.bytes]))
+        let snippet = Snippet::source(printable(&self.source.text()[self.bytes]))
             .line_start(self.line)
             .annotations(self.marks);
-        let path = printable(&source.path);
+        let path = printable(self.source.path());
         if shown_column == column {
             return group.element(snippet.path(path));
         }
@@ -168,10 +163,13 @@ impl Excerpt {
     }
 
     /// Where `span` is in the printable form of this excerpt.
-    fn place(&self, source: &Source, span: &Span) -> Span {
+    fn place(&self, span: &Span) -> Range<usize> {
         let offset = |at: usize| {
             let at = at.clamp(self.bytes.start, self.bytes.end);
-            printable(&source.text[self.bytes.start..source.text.floor_char_boundary(at)]).len()
+            printable(
+                &self.source.text()[self.bytes.start..self.source.text().floor_char_boundary(at)],
+            )
+            .len()
         };
         offset(span.start)..offset(span.end.clamp(span.start, span.start + EXCERPT_REACH))
     }

@@ -29,12 +29,8 @@ pub struct Embedding {
 /// `stem` starts each snapshot's name.
 pub fn embed(contract: &Contract, stem: &str) -> Result<Embedding, Vec<Diagnostic>> {
     let declare = |tool| {
-        let declared = |provider: &Provider| {
-            Ok((
-                *provider,
-                providers::declaration(contract, tool, *provider)?,
-            ))
-        };
+        let declared =
+            |provider: &Provider| Ok((*provider, providers::declaration(tool, *provider)?));
         contract
             .providers
             .iter()
@@ -100,7 +96,7 @@ fn snapshots(contract: &Contract, declared: &[Declared], stem: &str) -> Json {
         for (provider, declaration) in declared {
             pages.push([format!("{name}.{provider}"), visible(declaration)]);
         }
-        pages.push([name, review::tool(contract, tool)]);
+        pages.push([name, review::tool(tool)]);
     }
     Json::array(pages.into_iter().map(Json::array))
 }

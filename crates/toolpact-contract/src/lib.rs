@@ -9,9 +9,10 @@ mod advice;
 pub mod codes;
 mod diagnostic;
 mod embed;
-pub mod keywords;
+mod enum_descriptions;
 mod limits;
 mod model;
+mod nulls;
 pub mod patterns;
 pub mod providers;
 mod read;
@@ -19,13 +20,14 @@ mod report;
 pub mod review;
 mod schema;
 mod source;
+pub mod subschemas;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Severity, printable};
 pub use embed::{Embedding, embed};
-pub use keywords::described;
-pub use model::{Contract, Document, Example, NamedType, Span, TYPES_KEY, Tool};
+pub use enum_descriptions::{ENUM_DESCRIPTIONS, described};
+pub use model::{Contract, Document, Example, NamedType, Tool};
 pub use read::{
     Checked, DEFAULT_PROVIDERS, EDITOR_SCHEMA, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, load,
 };
-pub use source::{DecodeError, Source, SourceError, decode};
+pub use source::{DecodeError, Source, SourceError, Span, decode};

@@ -2,9 +2,9 @@
 
 use std::ops::AddAssign;
 
-use toolpact_schema::{Json, Limit as Keyword, MAX_DEPTH, Rule, Schema};
+use toolpact_schema::{Json, MAX_DEPTH, Rule, Schema};
 
-use crate::{diagnostic::Diagnostic, model::Span};
+use crate::{diagnostic::Diagnostic, source::Span};
 
 pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
 pub(crate) const MAX_NODES: usize = 1_000_000;
@@ -75,7 +75,7 @@ impl Size {
     pub(crate) fn of_patterns(schema: &Schema) -> Self {
         let rules = schema.nodes().iter().flat_map(|node| &node.rules);
         let states = rules.map(|rule| match rule {
-            Rule::Limit(Keyword::Pattern(pattern)) => pattern.size(),
+            Rule::Limit(toolpact_schema::Limit::Pattern(pattern)) => pattern.size(),
             Rule::Members(members) => members.patterns.iter().map(|(key, _)| key.size()).sum(),
             _ => 0,
         });

@@ -1,18 +1,16 @@
 //! A checked contract. Every output is a function of these records.
 
-use std::{collections::HashMap, ops::Range, sync::Arc};
+use std::{collections::HashMap, sync::Arc};
 
 use toolpact_schema::{Json, Policy, Provider, Schema};
 
-/// Bytes of the contract's decoded text.
-pub type Span = Range<usize>;
-
-/// The key of [`Document::linked`] under which the contract's named types stand.
-pub const TYPES_KEY: &str = "$types";
+use crate::source::Span;
 
 /// A toolset.
 #[derive(Clone, Debug)]
 pub struct Contract {
+    /// The start of its file, for a finding that has no better place.
+    pub span: Span,
     pub name: String,
     pub description: Option<String>,
     pub providers: Vec<Provider>,
@@ -88,13 +86,11 @@ impl Document {
 }
 
 pub(crate) fn span_at(spans: &HashMap<String, Span>, mut pointer: &str) -> Span {
-    loop {
-        if let Some(span) = spans.get(pointer) {
-            return span.clone();
-        }
-        match pointer.rsplit_once('/') {
-            Some((parent, _)) => pointer = parent,
-            None => return 0..0,
-        }
+    while !spans.contains_key(pointer)
+        && let Some((parent, _)) = pointer.rsplit_once('/')
+    {
+        pointer = parent;
     }
+    let span = spans.get(pointer).or_else(|| spans.values().min());
+    span.expect("a schema has the span of its key").clone()
 }

@@ -33,7 +33,7 @@ fn pattern(limit: &Limit) -> Option<Arc<Pattern>> {
         Limit::MaxLength(count @ ..=64) => format!(r"^[\s\S]{{0,{count}}}$"),
         _ => return None,
     };
-    Pattern::new(&source).ok().map(Arc::new)
+    Some(Arc::new(Pattern::built_in(&source)))
 }
 
 /// `None` when it cannot be decided, and `Some(None)` when there is no such text.
@@ -41,7 +41,7 @@ fn search(facts: &[&Limit], broken: Option<&Limit>) -> Option<Option<String>> {
     let mut patterns: Vec<_> = facts.iter().filter_map(|limit| pattern(limit)).collect();
     patterns.retain(|pattern| pattern.dfa().is_some());
     // The automata read bytes, and this one holds them to UTF-8.
-    patterns.push(Arc::new(Pattern::new(r"^[\s\S]*$").ok()?));
+    patterns.push(Arc::new(Pattern::built_in(r"^[\s\S]*$")));
     let wanted = patterns.len();
     if let Some(limit) = broken {
         patterns.push(pattern(limit)?);

@@ -10,22 +10,14 @@ use crate::{
 /// Looking for a likely name is slow, so only this many diagnostics get one.
 const MAX_SUGGESTIONS: usize = 500;
 
-pub(crate) struct Report<'t> {
-    text: &'t str,
+#[derive(Default)]
+pub(crate) struct Report {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// How many errors there are so far, lints aside.
     pub(crate) errors: usize,
 }
 
-impl<'t> Report<'t> {
-    pub(crate) fn new(text: &'t str) -> Self {
-        Self {
-            text,
-            diagnostics: Vec::new(),
-            errors: 0,
-        }
-    }
-
+impl Report {
     pub(crate) fn add(&mut self, diagnostic: Diagnostic) {
         let is_lint = crate::codes::LINTS.contains(&diagnostic.code);
         self.errors += usize::from(diagnostic.is_error() && !is_lint);
@@ -40,34 +32,13 @@ impl<'t> Report<'t> {
         (self.errors < MAX_SUGGESTIONS).then(|| nearest(name, known))?
     }
 
-    /// The text of a scalar that has no quotes.
-    pub(crate) fn written(&self, node: &Node) -> Option<&'t str> {
-        node.plain.then(|| &self.text[node.span.clone()])
-    }
-
-    /// A comment such as `#12` straight after a value, or in its place.
-    pub(crate) fn tight_comment(&self, node: &Node) -> Option<&'t str> {
-        let after = &self.text[node.span.end..];
-        let after = match node.plain {
-            true => after,
-            false => after.strip_prefix(':').filter(|_| node.is_null())?,
-        };
-        let comment = after.trim_start_matches([' ', '\t']);
-        comment
-            .strip_prefix('#')?
-            .chars()
-            .next()
-            .filter(|c| !c.is_whitespace())?;
-        comment.lines().next().map(str::trim_end)
-    }
-
     pub(crate) fn check_not_cut(&mut self, node: &Node) {
-        let Some(comment) = self.tight_comment(node) else {
+        let Some(comment) = node.tight_comment() else {
             return;
         };
         let whole = format!(
             "{} {comment}",
-            node.as_str().or(self.written(node)).unwrap_or_default()
+            node.as_str().or(node.written()).unwrap_or_default()
         );
         let message = format!(
             "`{}` is a comment, and not part of the value",
@@ -99,7 +70,7 @@ impl<'t> Report<'t> {
     }
 
     pub(crate) fn text<'n>(&mut self, key: &str, node: &'n Node) -> Option<&'n str> {
-        match (node.as_str(), self.written(node)) {
+        match (node.as_str(), node.written()) {
             (Some(_), _) => self.check_not_cut(node),
             (None, Some(written)) => self.retyped(node, written, ""),
             (None, None) => {

@@ -1,21 +1,34 @@
 //! A contract's text, and positions in it.
 
 use std::{
+    cmp::Ordering,
     fmt,
     fs::File,
+    hash::{Hash, Hasher},
     io::{self, Read},
+    ops::Range,
     path::Path,
-    sync::OnceLock,
+    sync::{Arc, OnceLock},
 };
 
-use crate::{limits::MAX_FILE_BYTES, model::Span};
+use crate::limits::MAX_FILE_BYTES;
 
-/// The text of a contract, and the name that diagnostics give it.
-#[derive(Clone, Debug)]
-pub struct Source {
-    pub path: String,
-    pub text: String,
+/// The text of one file, and the name that diagnostics give it. Clones share the text.
+#[derive(Clone)]
+pub struct Source(Arc<SourceFile>);
+
+struct SourceFile {
+    path: String,
+    text: String,
     line_starts: OnceLock<Vec<usize>>,
+}
+
+/// A range of bytes in one file's decoded text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub source: Source,
+    pub start: usize,
+    pub end: usize,
 }
 
 /// A file that could not be read as text. Its message names the file and the cause.
@@ -43,11 +56,24 @@ impl Source {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
         let mut text = text.into();
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-        Self {
+        Self(Arc::new(SourceFile {
             path: path.into(),
             text,
             line_starts: OnceLock::new(),
-        }
+        }))
+    }
+
+    pub fn path(&self) -> &str {
+        &self.0.path
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    pub fn span(&self, Range { start, end }: Range<usize>) -> Span {
+        let source = self.clone();
+        Span { source, start, end }
     }
 
     /// Reads a file of at most 16 MiB.
@@ -61,25 +87,79 @@ impl Source {
 
     /// The line and the column of a byte offset. Both count from 1, the column in characters.
     pub fn line_column(&self, offset: usize) -> (usize, usize) {
-        let offset = self.text.floor_char_boundary(offset);
+        let offset = self.text().floor_char_boundary(offset);
         let (number, line) = self.line(offset);
-        let before = self.text.get(line.start..offset).unwrap_or_default();
+        let before = self.text().get(line.start..offset).unwrap_or_default();
         (number, before.chars().count() + 1)
     }
 
     /// The number and the bytes, without its ending, of the line that holds `offset`.
-    pub(crate) fn line(&self, offset: usize) -> (usize, Span) {
-        let starts = self.line_starts.get_or_init(|| {
-            let breaks = self.text.match_indices(['\n', '\r']);
-            let ends = breaks.filter(|(at, _)| !self.text[*at..].starts_with("\r\n"));
+    pub(crate) fn line(&self, offset: usize) -> (usize, Range<usize>) {
+        let starts = self.0.line_starts.get_or_init(|| {
+            let breaks = self.text().match_indices(['\n', '\r']);
+            let ends = breaks.filter(|(at, _)| !self.text()[*at..].starts_with("\r\n"));
             [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect()
         });
         let number = starts.partition_point(|start| *start <= offset);
         let start = starts[number - 1];
-        let end = starts.get(number).copied().unwrap_or(self.text.len());
-        let line = self.text.get(start..end).unwrap_or_default();
+        let end = starts.get(number).copied().unwrap_or(self.text().len());
+        let line = self.text().get(start..end).unwrap_or_default();
         let length = line.trim_end_matches(['\n', '\r']).len();
         (number, start..start + length)
+    }
+}
+
+impl Span {
+    pub fn text(&self) -> &str {
+        &self.source.text()[self.start..self.end]
+    }
+
+    /// The rest of the file.
+    pub(crate) fn text_after(&self) -> &str {
+        &self.source.text()[self.end..]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.start == self.end
+    }
+
+    /// Where it starts. Both numbers count from 1.
+    pub fn line_column(&self) -> (usize, usize) {
+        self.source.line_column(self.start)
+    }
+}
+
+// Files are compared by their paths, since no contract reads one file twice.
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.path() == other.path()
+    }
+}
+
+impl Eq for Source {}
+
+impl Ord for Source {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.path().cmp(other.path())
+    }
+}
+
+impl PartialOrd for Source {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Source {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.path().hash(state);
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.path())
     }
 }
 

@@ -24,6 +24,7 @@
 
 mod envelope;
 mod json;
+mod keyword;
 mod manifest;
 mod provider;
 mod read;
@@ -33,7 +34,8 @@ mod shape;
 mod text;
 
 pub use envelope::*;
-pub use json::{Json, MAX_DEPTH, Map, ParseError, child_pointer};
+pub use json::{Json, MAX_DEPTH, Map, ParseError, child_pointer, unescape_step};
+pub use keyword::{Holds, JSON_TYPES, Keyword, Role, TYPES_KEY};
 pub use manifest::*;
 pub use provider::*;
 pub use read::{

@@ -93,7 +93,7 @@ fn rules(side: Side<'_>, id: ShapeId, types: Types) -> Vec<Rule> {
 
 fn name(rule: &Rule) -> &'static str {
     match rule {
-        Rule::Limit(limit) => limit.keyword().0,
+        Rule::Limit(limit) => limit.keyword().name(),
         Rule::IntegerFormat(_) => "format",
         Rule::Types(_) => "type",
         Rule::Values(_) => "enum",
@@ -120,7 +120,7 @@ fn name(rule: &Rule) -> &'static str {
 fn message(keyword: &str, olds: &[Rule], news: &[Rule], effect: Effect) -> String {
     let value = |rules: &[Rule]| {
         let values = rules.iter().filter_map(|rule| match rule {
-            Rule::Limit(limit) => Some(limit.keyword().1),
+            Rule::Limit(limit) => Some(limit.value()),
             _ => None,
         });
         values.reduce(|left, right| Json::array([left, right]))

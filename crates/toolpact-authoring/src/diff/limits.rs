@@ -15,7 +15,7 @@ pub(super) fn follows(facts: &[&Limit], types: Types, goal: &Limit) -> bool {
     let is_whole = !types.overlaps(Types::FRACTION);
     let edge_passes = |fact: &Limit, bound: &Json| match whole_edge(fact).filter(|_| is_whole) {
         Some(edge) => goal.allows(&Json::Integer(edge)),
-        None => goal.allows(bound) || fact.keyword() == goal.keyword(),
+        None => goal.allows(bound) || is_same(fact, goal),
     };
     let is_given = |fact: &&Limit| match (*fact, goal) {
         (Minimum(bound) | ExclusiveMinimum(bound), Minimum(_) | ExclusiveMinimum(_))
@@ -30,13 +30,17 @@ pub(super) fn follows(facts: &[&Limit], types: Types, goal: &Limit) -> bool {
         | (MaxItems(own), MaxItems(other))
         | (MaxProperties(own), MaxProperties(other)) => own <= other,
         (Format(_), MinLength(1)) => true,
-        _ => fact.keyword() == goal.keyword(),
+        _ => is_same(fact, goal),
     };
     match goal {
         MinLength(0) | MinItems(0) | MinProperties(0) => true,
         MultipleOf(_) if is_whole && goal.allows(&Json::Integer(1)) => true,
         _ => facts.iter().any(is_given) || patterns::follows(facts, goal),
     }
+}
+
+fn is_same(one: &Limit, other: &Limit) -> bool {
+    one.keyword() == other.keyword() && one.value() == other.value()
 }
 
 /// The last integer within a bound.

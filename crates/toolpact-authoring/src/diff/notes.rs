@@ -1,8 +1,8 @@
 //! Compares what is said about a place: descriptions, defaults and other annotations.
 
 use indexmap::{IndexMap, IndexSet};
-use toolpact_contract::keywords::{ENUM_DESCRIPTIONS, Role, described, keyword};
-use toolpact_schema::{Edge, Format, Json, Rule, shortened};
+use toolpact_contract::{ENUM_DESCRIPTIONS, described};
+use toolpact_schema::{Edge, Format, Json, Keyword, Role, Rule, shortened};
 
 use super::{
     Aspect,
@@ -49,7 +49,7 @@ fn said<'a>((side, edge): (Side<'a>, &Edge)) -> Said<'a> {
             let is_said = match key.as_str() {
                 "default" | "clearable" | "x-rust-name" => true,
                 "format" => value.as_str().and_then(Format::named).is_none(),
-                key => keyword(key).is_some_and(|known| known.role == Role::Annotation),
+                key => Keyword::named(key).is_some_and(|known| known.role() == Role::Annotation),
             };
             if is_said && !UNSAID.contains(&key.as_str()) {
                 said.entry(key).or_insert_with(|| value.clone());

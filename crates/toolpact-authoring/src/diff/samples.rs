@@ -316,7 +316,7 @@ fn scalars(side: Side<'_>, id: ShapeId) -> Vec<Json> {
 
 /// Numbers and texts at a limit, and on both sides of it.
 pub(super) fn edges(limit: &Limit) -> Vec<Json> {
-    let bound = limit.keyword().1;
+    let bound = limit.value();
     match limit {
         Limit::Format(format) => vec![format.example().into()],
         Limit::MinLength(count @ ..MAX_LENGTH) | Limit::MaxLength(count @ ..MAX_LENGTH) => {

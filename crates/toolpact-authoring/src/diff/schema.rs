@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use toolpact_contract::{Document, Tool, keywords};
+use toolpact_contract::{Document, Tool, subschemas};
 use toolpact_schema::{Json, Rule, Types};
 
 use super::{
@@ -166,7 +166,7 @@ fn findings(before: &Document, after: &Document, mode: Mode, start: &str) -> Vec
 fn stray_wording(old: &Json, new: &Json) -> Option<Finding> {
     let [old, new] = [old, new].map(|shown| {
         let mut texts = BTreeSet::new();
-        keywords::walk(shown, "", &mut |_, schema| {
+        subschemas::walk(shown, "", &mut |_, schema| {
             texts.extend(
                 schema
                     .get("description")

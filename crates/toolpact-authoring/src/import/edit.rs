@@ -2,17 +2,13 @@
 
 use std::sync::Arc;
 
-use toolpact_schema::{Json, Map};
-
-pub(super) fn unescaped(step: &str) -> String {
-    step.replace("~1", "/").replace("~0", "~")
-}
+use toolpact_schema::{Json, Map, unescape_step};
 
 pub(super) fn at_mut<'a>(root: &'a mut Json, pointer: &str) -> Option<&'a mut Json> {
     let mut steps = pointer.split('/').skip(1);
     steps.try_fold(root, |value, step| match value {
         Json::Array(items) => Arc::make_mut(items).get_mut(step.parse::<usize>().ok()?),
-        _ => value.as_object_mut()?.get_mut(&unescaped(step)),
+        _ => value.as_object_mut()?.get_mut(&unescape_step(step)),
     })
 }
 
@@ -39,7 +35,7 @@ pub(super) fn set_aside(schema: &mut Map, key: &str) -> String {
 
 /// The `x-*` keys that mean something in a contract, and so would not reach the model.
 pub(super) fn is_our_annotation(key: &str) -> bool {
-    key == "x-rust-name" || key == toolpact_contract::keywords::ENUM_DESCRIPTIONS
+    key == "x-rust-name" || key == toolpact_contract::ENUM_DESCRIPTIONS
 }
 
 /// `name`, or else the first of `name_2`, `name_3` and so on that is free.

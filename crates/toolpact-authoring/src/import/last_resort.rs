@@ -4,14 +4,14 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use toolpact_contract::{
     Diagnostic, Source, Span,
-    keywords::{Holds, keyword, walk},
+    subschemas::walk,
     yaml::{self, Node},
 };
-use toolpact_schema::{Json, child_pointer};
+use toolpact_schema::{Holds, Json, Keyword, child_pointer, unescape_step};
 
 use super::{
     changes::Log,
-    edit::{at_mut, members_at, set_aside, unescaped},
+    edit::{at_mut, members_at, set_aside},
     schema::mend_values,
 };
 
@@ -24,7 +24,7 @@ pub(super) struct Places(BTreeMap<usize, (usize, String)>);
 impl Places {
     pub(super) fn of(source: &Source) -> Self {
         let mut places = Self::default();
-        let root = yaml::read(&source.text, &mut Vec::new());
+        let root = yaml::read(source, &mut Vec::new());
         let tools = root.as_ref().and_then(|root| root.get("tools")?.items());
         for (index, tool) in tools.into_iter().flatten().enumerate() {
             places.add(index, tool, "");
@@ -101,9 +101,9 @@ fn open_up(tool: &mut Json, pointer: &str) -> Edit {
 
 fn disarm_keyword(tool: &mut Json, schema: &str, path: &str) -> Edit {
     let mut steps = path.split('/');
-    let key = unescaped(steps.next()?);
+    let key = unescape_step(steps.next()?);
     let pointer = child_pointer(schema, &key);
-    let holds = keyword(&key).map(|known| known.holds);
+    let holds = Keyword::named(&key).map(|known| known.holds());
     if let (Some(Holds::SchemaMap | Holds::SchemaList), Some(member)) = (holds, steps.next()) {
         return open_up(tool, &format!("{pointer}/{member}"));
     }
@@ -124,7 +124,7 @@ fn remove_from_tool(tool: &mut Json, pointer: &str) -> Edit {
             let index = step.parse().ok().filter(|index| *index < items.len())?;
             Arc::make_mut(items).remove(index)
         }
-        holder => holder.as_object_mut()?.shift_remove(&unescaped(step))?,
+        holder => holder.as_object_mut()?.shift_remove(&unescape_step(step))?,
     };
     Some((steps.join("/"), "removed".to_owned()))
 }

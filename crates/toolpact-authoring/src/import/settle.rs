@@ -52,13 +52,13 @@ pub(super) fn settle(
     let checked = load(&source);
     match checked.diagnostics.first() {
         Some(found) => Err(unmended(found)),
-        None => Ok(source.text),
+        None => Ok(source.text().to_owned()),
     }
 }
 
 fn note_unshown_results(contract: &Contract, changes: &mut Vec<Change>) {
     for tool in contract.tools.iter().filter(|tool| tool.returns.is_some()) {
-        let shown = toolpact_contract::providers::declaration(contract, tool, Provider::Mcp);
+        let shown = toolpact_contract::providers::declaration(tool, Provider::Mcp);
         if shown.is_ok_and(|shown| shown.get("outputSchema").is_none()) {
             let mut log = Log {
                 tool: &tool.name,

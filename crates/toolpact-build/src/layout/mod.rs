@@ -195,7 +195,9 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
             returns,
         });
     }
-    shared.diagnostics.sort_by_key(|found| found.span.start);
+    shared
+        .diagnostics
+        .sort_by_key(|found| (found.span.source.clone(), found.span.start));
     shared.diagnostics.dedup();
     if !shared.diagnostics.is_empty() {
         return Err(shared.diagnostics);

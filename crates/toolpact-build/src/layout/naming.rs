@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use toolpact_contract::{Contract, Diagnostic, Document, Span, TYPES_KEY, Tool};
+use toolpact_contract::{Contract, Diagnostic, Document, Span, Tool};
 use toolpact_schema::{
-    Approval, Edge, Format, Json, Kind, Object, Schema, Union, child_pointer, quoted,
+    Approval, Edge, Format, Json, Kind, Object, Schema, TYPES_KEY, Union, child_pointer, quoted,
 };
 
 use super::RESERVED;

@@ -117,7 +117,7 @@ impl Diff {
 }
 
 fn is_named_after_file(contract: &Contract, source: &Source) -> bool {
-    Path::new(&source.path).file_stem() == Some(contract.name.as_ref())
+    Path::new(source.path()).file_stem() == Some(contract.name.as_ref())
 }
 
 /// Shows errors alone: warnings are the job of `check`, and would come twice.
@@ -130,7 +130,7 @@ fn require(source: &Source) -> Result<Contract, Failure> {
             .flat_map(toolpact_build::__private::check),
     );
     checked.diagnostics.retain(|found| found.is_error());
-    terminal::show(&checked.diagnostics, source);
+    terminal::show(&checked.diagnostics);
     let contract = checked.contract.filter(|_| checked.diagnostics.is_empty());
-    contract.ok_or_else(|| Failure::new(format!("{} has errors", source.path)))
+    contract.ok_or_else(|| Failure::new(format!("{} has errors", source.path())))
 }

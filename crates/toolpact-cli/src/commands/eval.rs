@@ -269,7 +269,7 @@ fn questions<'a>(
 /// Line endings are made alike, so that every checkout agrees on the text.
 fn system_prompt(path: &Path) -> Result<String, Failure> {
     let source = Source::read(path).map_err(Failure::new)?;
-    Ok(source.text.replace("\r\n", "\n").trim().to_owned())
+    Ok(source.text().replace("\r\n", "\n").trim().to_owned())
 }
 
 fn verdict(has_findings: bool) -> Verdict {

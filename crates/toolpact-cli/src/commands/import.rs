@@ -19,8 +19,8 @@ pub struct Import {
 impl Import {
     pub fn run(self) -> Outcome {
         let source = Source::read(&self.file).map_err(Failure::new)?;
-        let imported = import(&source.text, &toolpact_build::__private::check)
-            .map_err(|cause| Failure::new(format!("cannot import {}: {cause}", source.path)))?;
+        let imported = import(source.text(), &toolpact_build::__private::check)
+            .map_err(|cause| Failure::new(format!("cannot import {}: {cause}", source.path())))?;
         imported.changes.iter().for_each(terminal::note);
         terminal::print(&imported.yaml)?;
         Ok(Verdict::Fine)

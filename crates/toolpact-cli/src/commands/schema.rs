@@ -34,13 +34,13 @@ impl Schema {
         // Loading has checked the listed providers.
         if !contract.providers.contains(&self.provider) {
             let diagnostics = providers::check_for(&contract, self.provider);
-            terminal::show(&diagnostics, &source);
+            terminal::show(&diagnostics);
             if diagnostics.iter().any(Diagnostic::is_error) {
                 return Ok(Verdict::Findings);
             }
         }
         let declarations: Result<Vec<_>, _> = (contract.tools.iter())
-            .map(|tool| providers::declaration(&contract, tool, self.provider))
+            .map(|tool| providers::declaration(tool, self.provider))
             .collect();
         match declarations {
             Ok(declarations) => {
@@ -48,7 +48,7 @@ impl Schema {
                 Ok(Verdict::Fine)
             }
             Err(diagnostics) => {
-                terminal::show(&diagnostics, &source);
+                terminal::show(&diagnostics);
                 Ok(Verdict::Findings)
             }
         }

@@ -75,7 +75,7 @@ impl Review {
         let count = |contract: &Contract| {
             let tools = contract.tools.iter();
             tools
-                .filter_map(|tool| tokens::of_tool(contract, tool, provider))
+                .filter_map(|tool| tokens::of_tool(tool, provider))
                 .sum()
         };
         Ok(Self {

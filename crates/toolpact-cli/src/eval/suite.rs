@@ -69,8 +69,8 @@ impl Suite {
 
     pub fn new(contract: Contract, source: &Source, provider: Provider) -> Result<Self, Failure> {
         let refuse = |diagnostics: Vec<Diagnostic>| {
-            terminal::show(&diagnostics, source);
-            Failure::new(format!("{} cannot be sent to `{provider}`", source.path))
+            terminal::show(&diagnostics);
+            Failure::new(format!("{} cannot be sent to `{provider}`", source.path()))
         };
         if !contract.providers.contains(&provider) {
             let mut errors = providers::check_for(&contract, provider);
@@ -80,7 +80,7 @@ impl Suite {
             }
         }
         let tools = || contract.tools.iter();
-        let declarations = tools().map(|tool| providers::declaration(&contract, tool, provider));
+        let declarations = tools().map(|tool| providers::declaration(tool, provider));
         let names = tools().map(|tool| tool.name.clone());
         Ok(Self {
             declarations: declarations.collect::<Result<_, _>>().map_err(refuse)?,
@@ -189,7 +189,7 @@ impl Suite {
                 examples,
                 ..tool.clone()
             };
-            providers::declaration(&self.contract, &tool, self.provider)
+            providers::declaration(&tool, self.provider)
                 .expect("it was declared with more examples")
         })
     }

@@ -8,20 +8,19 @@ mod words;
 
 use std::collections::HashSet;
 
-use toolpact_schema::{Field, Json, Kind, Schema, listed, shortened};
+use toolpact_schema::{Field, Json, Kind, Schema, TYPES_KEY, listed, shortened};
 
 use crate::{
-    Source,
     codes::LINTS,
     diagnostic::Diagnostic,
-    model::{Contract, Document, TYPES_KEY},
+    model::{Contract, Document},
     providers::sharing::solid,
 };
 
 /// The findings that add to those of reading the contract.
-pub(crate) fn check(contract: &Contract, source: &Source, known: &[Diagnostic]) -> Vec<Diagnostic> {
+pub(crate) fn check(contract: &Contract, known: &[Diagnostic]) -> Vec<Diagnostic> {
     // What YAML has cut short is not what its author wrote.
-    let line = |found: &Diagnostic| source.line(found.span.start).0;
+    let line = |found: &Diagnostic| (found.span.source.clone(), found.span.line_column().0);
     let cut = (known.iter()).filter(|found| matches!(found.code, "split-text" | "cut-at-comment"));
     let cut: HashSet<_> = cut.map(line).collect();
     let mut found = wording(contract);
@@ -130,7 +129,7 @@ fn free_text(schema: &Schema, field: &Field) -> Option<&'static str> {
     if let Kind::List(item) = &shape.kind {
         (shape, place) = (schema.shape(solid(schema, item.shape)), " under `items`");
     }
-    let mut keywords = shape.limits.iter().map(|limit| limit.keyword().0);
+    let mut keywords = shape.limits.iter().map(|limit| limit.keyword().name());
     let is_free = shape.rules.is_empty() && keywords.all(|keyword| keyword.ends_with("Length"));
     (matches!(shape.kind, Kind::String) && is_free).then_some(place)
 }

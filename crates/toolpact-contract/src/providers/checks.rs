@@ -15,8 +15,9 @@ use super::{
 };
 use crate::{
     diagnostic::Diagnostic,
-    keywords::{subschemas, walk},
-    model::{Document, Span, Tool},
+    model::{Document, Tool},
+    source::Span,
+    subschemas::{subschemas, walk},
 };
 
 pub(super) fn name_and_description(

@@ -6,6 +6,7 @@ use super::{
     form::{Form, Nulls},
     prose::with_notes,
 };
+use crate::nulls::{allow_null, can_allow_null, null_schema};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Draft {
@@ -49,7 +50,6 @@ impl Draft {
     }
 
     pub(super) fn allow_null(&mut self, form: &Form) {
-        let null = Json::object([("type", "null".into())]);
         let is_listed = match form.nulls {
             Nulls::Listed => true,
             Nulls::ListedUnlessEnum => !self.keywords.contains_key("enum"),
@@ -57,16 +57,11 @@ impl Draft {
         };
         match self.keywords.get("type") {
             Some(name) if name.as_str() == Some("null") => {}
-            Some(_) if is_listed => {
-                add_member(&mut self.keywords, "type", "null".into());
-                add_member(&mut self.keywords, "enum", Json::Null);
-            }
-            None if !self.keywords.contains_key("$ref") => {
-                add_member(&mut self.keywords, "anyOf", null)
-            }
+            Some(_) if is_listed => allow_null(&mut self.keywords),
+            None if can_allow_null(&self.keywords) => allow_null(&mut self.keywords),
             _ => {
                 let own = std::mem::take(&mut self.keywords);
-                self.set("anyOf", vec![own.into(), null]);
+                self.set("anyOf", vec![own.into(), null_schema()]);
             }
         }
     }
@@ -95,19 +90,6 @@ impl Draft {
             self.set("anyOf", vec![Json::object([("$ref", target)])]);
         }
         self.keywords.into()
-    }
-}
-
-/// Adds to the keyword's list, or makes a list of its one value. An absent keyword stays absent.
-pub(super) fn add_member(schema: &mut Map, keyword: &str, member: Json) {
-    if let Some(value) = schema.get_mut(keyword) {
-        let mut members = value
-            .as_array()
-            .map_or_else(|| vec![value.clone()], <[_]>::to_vec);
-        if !members.contains(&member) {
-            members.push(member);
-            *value = members.into();
-        }
     }
 }
 

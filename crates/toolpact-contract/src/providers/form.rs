@@ -1,15 +1,21 @@
 //! The ways in which providers' dialects of JSON Schema differ. `rules.rs` has each one's values.
 
-use toolpact_schema::{Json, Limit, Pattern};
+use toolpact_schema::{Format, Json, Limit, Pattern};
 
 /// The largest count of a [`Patterns::Simple`] pattern. Anthropic only says "not large".
 const LARGEST_REPETITION: u64 = 100;
 
 /// A dialect of JSON Schema. What it has no keyword for is said in the description.
 pub(super) struct Form {
-    /// The bounds that stay keywords, and `default` if it does.
-    pub(super) keywords: &'static [&'static str],
-    pub(super) formats: &'static [&'static str],
+    /// Whether the provider takes `minimum` and `maximum`.
+    pub(super) takes_bounds: bool,
+    /// Whether it takes their exclusive forms and `multipleOf`.
+    pub(super) takes_fine_bounds: bool,
+    pub(super) takes_string_lengths: bool,
+    pub(super) takes_max_items: bool,
+    pub(super) takes_property_counts: bool,
+    pub(super) takes_defaults: bool,
+    pub(super) takes_format: fn(Format) -> bool,
     pub(super) patterns: Patterns,
     pub(super) largest_min_items: usize,
     pub(super) takes_in_enum: fn(&Json) -> bool,
@@ -67,10 +73,16 @@ pub(super) struct Sizes {
 impl Form {
     pub(super) fn takes(&self, limit: &Limit) -> bool {
         match limit {
+            Limit::Minimum(_) | Limit::Maximum(_) => self.takes_bounds,
+            Limit::ExclusiveMinimum(_) | Limit::ExclusiveMaximum(_) | Limit::MultipleOf(_) => {
+                self.takes_fine_bounds
+            }
+            Limit::MinLength(_) | Limit::MaxLength(_) => self.takes_string_lengths,
             Limit::Pattern(pattern) => self.takes_pattern(pattern),
-            Limit::Format(format) => self.formats.contains(&format.name()),
-            Limit::MinItems(count) if *count > self.largest_min_items => false,
-            _ => self.keywords.contains(&limit.keyword().0),
+            Limit::Format(format) => (self.takes_format)(*format),
+            Limit::MinItems(count) => *count <= self.largest_min_items,
+            Limit::MaxItems(_) => self.takes_max_items,
+            Limit::MinProperties(_) | Limit::MaxProperties(_) => self.takes_property_counts,
         }
     }
 

@@ -2,8 +2,11 @@
 
 use toolpact_schema::{Json, Limit, Map, Pattern};
 
-use super::{draft::add_member, form::Form, prose::with_notes};
-use crate::keywords::{rewrite, walk};
+use super::{form::Form, prose::with_notes};
+use crate::{
+    nulls::{allow_null, can_allow_null},
+    subschemas::{rewrite, walk},
+};
 
 /// With one of these at the root, providers do not see the object that they ask for.
 const REFUSED_AT_ROOT: &[&str] = &["anyOf", "oneOf", "allOf", "not", "enum", "const", "$ref"];
@@ -17,10 +20,9 @@ pub(super) fn has_plain_root(shown: &Json) -> bool {
 pub(super) fn can_mend(shown: &Json, form: &Form) -> bool {
     let mut can_mend = true;
     walk(shown, "", &mut |_, schema| {
-        // Beside these, null would take a new `anyOf`, which moves what references point at.
-        let may_refuse_null = ["const", "$ref", "oneOf", "allOf", "not", "if"];
+        // A new `anyOf` for null would move what references point at.
         can_mend &= schema.get("nullable") != Some(&true.into())
-            || may_refuse_null.iter().all(|key| schema.get(key).is_none());
+            || schema.as_object().is_some_and(can_allow_null);
         let key_patterns = schema.get("patternProperties").and_then(Json::as_object);
         let mut key_patterns = key_patterns.into_iter().flat_map(Map::keys);
         can_mend &= key_patterns.all(|source| refused_pattern(source, form).is_none());
@@ -58,9 +60,7 @@ fn has_type(schema: &Map, name: &str) -> bool {
 fn spell_null(schema: &mut Map) {
     if schema.get("nullable") == Some(&true.into()) {
         schema.shift_remove("nullable");
-        add_member(schema, "type", "null".into());
-        add_member(schema, "enum", Json::Null);
-        add_member(schema, "anyOf", Json::object([("type", "null".into())]));
+        allow_null(schema);
     }
 }
 
@@ -83,8 +83,9 @@ fn refused_pattern(source: &str, form: &Form) -> Option<Pattern> {
     let is_suspect = ["(?", r"\p", r"\P", r"\u{"]
         .iter()
         .any(|text| source.contains(text));
-    let pattern = is_suspect.then(|| Pattern::new(source).ok())??;
-    Some(pattern).filter(|pattern| !form.takes_pattern(pattern))
+    // Nothing has compiled a pattern that stands where no rule reaches, as under a lone `then`.
+    let pattern = is_suspect.then(|| Pattern::new(source))?.ok();
+    pattern.filter(|pattern| !form.takes_pattern(pattern))
 }
 
 fn move_pattern(schema: &mut Map, form: &Form) {

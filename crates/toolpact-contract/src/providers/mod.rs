@@ -6,7 +6,7 @@
 //!
 //! let source = Source::new("tools.yaml", "tools: [{name: ping, description: Answers.}]");
 //! let contract = load(&source).contract.unwrap();
-//! let declared = providers::declaration(&contract, &contract.tools[0], Provider::Anthropic);
+//! let declared = providers::declaration(&contract.tools[0], Provider::Anthropic);
 //! assert!(declared.unwrap().get("input_schema").is_some());
 //! ```
 
@@ -31,17 +31,13 @@ use self::{
 };
 use crate::{
     diagnostic::Diagnostic,
-    keywords::rewrite,
     limits::{Limit, MAX_NODES, Size},
     model::{Contract, Tool},
+    subschemas::rewrite,
 };
 
 /// One tool's entry in the provider's list of tools, or the errors that stand in its way.
-pub fn declaration(
-    _contract: &Contract,
-    tool: &Tool,
-    provider: Provider,
-) -> Result<Json, Vec<Diagnostic>> {
+pub fn declaration(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnostic>> {
     let Rewritten {
         schema,
         root_text,
@@ -200,7 +196,7 @@ fn attributed(findings: impl IntoIterator<Item = (Provider, Diagnostic)>) -> Vec
             names.push(name);
         }
     }
-    merged.sort_by_key(|(_, found)| found.span.start);
+    merged.sort_by_key(|(_, found)| (found.span.source.clone(), found.span.start));
     let named = merged.into_iter().map(|(mut names, mut found)| {
         let last = names.pop().unwrap_or_default();
         let others = if names.is_empty() {

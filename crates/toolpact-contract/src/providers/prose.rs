@@ -3,7 +3,7 @@
 use toolpact_schema::{Edge, Json, Kind, Limit, NodeId, Rule, Schema, Shape, Types};
 
 use super::sharing::solid;
-use crate::keywords::{ENUM_DESCRIPTIONS, rewrite};
+use crate::{enum_descriptions::ENUM_DESCRIPTIONS, subschemas::rewrite};
 
 /// The only values that a shape takes, if it lists them.
 pub(crate) fn values(shape: &Shape) -> Option<Vec<Json>> {

@@ -2,7 +2,7 @@
 
 use toolpact_schema::shortened;
 
-use crate::{diagnostic::Diagnostic, model::Span};
+use crate::{diagnostic::Diagnostic, source::Span};
 
 const NOT_STRICT: &str = "set `strict: false` on the tool (its arguments are still checked)";
 const NOT_LISTED: &str = "list other `providers`";

@@ -4,7 +4,7 @@
 //! breaking it is only a warning. Tool names and Anthropic's budgets are in
 //! toolpact-schema's `provider.rs`, because the run time checks them too.
 
-use toolpact_schema::{ByProvider, Json, NameRule};
+use toolpact_schema::{ByProvider, Format, Json, NameRule};
 
 use super::form::{Form, Nulls, Patterns, References, Sizes};
 
@@ -33,32 +33,13 @@ pub(super) enum Treatment {
 
 /// Plain JSON Schema 2020-12.
 const PLAIN: Form = Form {
-    keywords: &[
-        "minimum",
-        "maximum",
-        "exclusiveMinimum",
-        "exclusiveMaximum",
-        "multipleOf",
-        "minLength",
-        "maxLength",
-        "minItems",
-        "maxItems",
-        "minProperties",
-        "maxProperties",
-        "default",
-    ],
-    formats: &[
-        "date-time",
-        "time",
-        "date",
-        "duration",
-        "email",
-        "hostname",
-        "ipv4",
-        "ipv6",
-        "uuid",
-        "uri",
-    ],
+    takes_bounds: true,
+    takes_fine_bounds: true,
+    takes_string_lengths: true,
+    takes_max_items: true,
+    takes_property_counts: true,
+    takes_defaults: true,
+    takes_format: |_| true,
     patterns: Patterns::All,
     largest_min_items: usize::MAX,
     takes_in_enum: |_| true,
@@ -82,26 +63,10 @@ const OPENAI: Form = Form {
 /// OpenAI's "Structured Outputs" guide (November 2026) and `transform.ts` of npm `openai` 7.79.0.
 /// Unconfirmed, and so avoided: `default`, string lengths, and quotes or line breaks in an enum.
 const OPENAI_STRICT: Form = Form {
-    keywords: &[
-        "minimum",
-        "maximum",
-        "exclusiveMinimum",
-        "exclusiveMaximum",
-        "multipleOf",
-        "minItems",
-        "maxItems",
-    ],
-    formats: &[
-        "date-time",
-        "time",
-        "date",
-        "duration",
-        "email",
-        "hostname",
-        "ipv4",
-        "ipv6",
-        "uuid",
-    ],
+    takes_string_lengths: false,
+    takes_property_counts: false,
+    takes_defaults: false,
+    takes_format: |format| format != Format::Uri,
     takes_in_enum: |value| {
         is_scalar(value)
             && value
@@ -124,7 +89,11 @@ const OPENAI_STRICT: Form = Form {
 /// Anthropic's "Structured outputs" (August 2026) and its schema rules (December 2026).
 /// Unconfirmed, and so avoided: `enum` beside a list of types.
 pub(super) const ANTHROPIC_STRICT: Form = Form {
-    keywords: &["minItems", "default"],
+    takes_bounds: false,
+    takes_fine_bounds: false,
+    takes_string_lengths: false,
+    takes_max_items: false,
+    takes_property_counts: false,
     patterns: Patterns::Simple,
     largest_min_items: 1,
     takes_in_enum: is_scalar,
@@ -138,8 +107,10 @@ pub(super) const ANTHROPIC_STRICT: Form = Form {
 /// `parametersJsonSchema` is unconfirmed, so nothing beyond it is sent but `default`.
 /// Reported as refused, and so avoided: numbers and the empty string in an enum.
 const GEMINI: Form = Form {
-    keywords: &["minimum", "maximum", "minItems", "maxItems", "default"],
-    formats: &["date-time"],
+    takes_fine_bounds: false,
+    takes_string_lengths: false,
+    takes_property_counts: false,
+    takes_format: |format| format == Format::DateTime,
     patterns: Patterns::Nothing,
     takes_in_enum: |value| value.as_str().is_some_and(|text| !text.is_empty()),
     nulls: Nulls::NeverListed,

@@ -3,14 +3,10 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use toolpact_schema::{Approval, Provider};
+use toolpact_schema::{Approval, Keyword, Provider, Role};
 
 use super::{CONTRACT_KEYS, EDITOR_SCHEMA, load, tool};
-use crate::{
-    Source,
-    codes::LINTS,
-    keywords::{KEYWORDS, Role},
-};
+use crate::{Source, codes::LINTS};
 
 /// Errors that depend on another part of the contract, which the schema does not look at.
 const BEYOND_THE_SCHEMA: &[&str] = &[
@@ -24,7 +20,9 @@ const BEYOND_THE_SCHEMA: &[&str] = &[
 
 /// Each map with fixed keys: its place in the schema, its place in `sample`, and the reader's keys.
 fn maps() -> Vec<(&'static str, &'static str, Vec<&'static str>)> {
-    let keywords = KEYWORDS.iter().filter(|key| key.role != Role::Unsupported);
+    let keywords = Keyword::ALL
+        .iter()
+        .filter(|key| key.role() != Role::Unsupported);
     vec![
         ("", "", CONTRACT_KEYS.into()),
         ("/properties/lints", "/lints", LINTS.into()),
@@ -47,7 +45,7 @@ fn maps() -> Vec<(&'static str, &'static str, Vec<&'static str>)> {
         (
             "/definitions/schema",
             "/types/T/fields/a",
-            keywords.map(|key| key.name).collect(),
+            keywords.map(|key| key.name()).collect(),
         ),
     ]
 }

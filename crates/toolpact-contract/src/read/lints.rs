@@ -14,7 +14,7 @@ use crate::{
 pub(super) struct Levels(HashMap<String, Option<Severity>>);
 
 impl Levels {
-    pub(super) fn read(node: Option<&Node>, report: &mut Report<'_>) -> Self {
+    pub(super) fn read(node: Option<&Node>, report: &mut Report) -> Self {
         let mut levels = HashMap::new();
         for entry in node
             .map(|node| report.map("`lints`", node))

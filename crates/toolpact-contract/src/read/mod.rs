@@ -54,7 +54,7 @@ pub struct Checked {
 
 /// Reads and checks a contract, and reports all of its mistakes at once.
 pub fn load(source: &Source) -> Checked {
-    let mut report = Report::new(&source.text);
+    let mut report = Report::default();
     let mut levels = Levels::default();
     let contract = document(source, &mut report).map(|root| {
         levels = Levels::read(root.get("lints"), &mut report);
@@ -62,7 +62,7 @@ pub fn load(source: &Source) -> Checked {
     });
     let mut diagnostics = report.diagnostics;
     if let Some(contract) = &contract {
-        diagnostics.extend(advice::check(contract, source, &diagnostics));
+        diagnostics.extend(advice::check(contract, &diagnostics));
         diagnostics.extend(crate::providers::check(contract));
     }
     levels.apply(&mut diagnostics);
@@ -79,22 +79,16 @@ pub fn load(source: &Source) -> Checked {
 }
 
 fn sort_key(found: &Diagnostic) -> impl Ord {
-    (
-        found.span.start,
-        found.span.end,
-        found.code,
-        found.severity,
-        &found.message,
-    )
+    (&found.span, found.code, found.severity, &found.message)
 }
 
 /// The top-level map, if it is one that this version can read.
-fn document(source: &Source, report: &mut Report<'_>) -> Option<Node> {
-    if source.text.len() > MAX_FILE_BYTES {
-        report.add(Limit::File.diagnostic(0..0));
+fn document(source: &Source, report: &mut Report) -> Option<Node> {
+    if source.text().len() > MAX_FILE_BYTES {
+        report.add(Limit::File.diagnostic(source.span(0..0)));
         return None;
     }
-    let root = yaml::read(&source.text, &mut report.diagnostics)?;
+    let root = yaml::read(source, &mut report.diagnostics)?;
     if root.entries().is_none() {
         let help = if matches!(root.value, yaml::Value::List(_)) {
             "put the list below `tools:`; if it is a provider's JSON, `toolpact import` converts it"
@@ -123,7 +117,7 @@ fn document(source: &Source, report: &mut Report<'_>) -> Option<Node> {
 }
 
 /// The contract, without the types and tools that have errors.
-fn sound_parts(root: &Node, source: &Source, report: &mut Report<'_>) -> Contract {
+fn sound_parts(root: &Node, source: &Source, report: &mut Report) -> Contract {
     let mut has_tools = false;
     for entry in root.entries().unwrap_or_default() {
         let mut key = Some(entry.key.as_str());
@@ -143,7 +137,7 @@ fn sound_parts(root: &Node, source: &Source, report: &mut Report<'_>) -> Contrac
 
     let mut text = |key| Some(report.text(key, root.get(key)?)?.to_owned());
     let stem = || {
-        Path::new(&source.path)
+        Path::new(source.path())
             .file_stem()
             .unwrap_or_default()
             .to_string_lossy()
@@ -175,6 +169,7 @@ fn sound_parts(root: &Node, source: &Source, report: &mut Report<'_>) -> Contrac
     };
     let tools = nodes.iter().filter_map(|node| reader.tool(node)).collect();
     Contract {
+        span: source.span(0..0),
         name,
         description,
         providers,
@@ -185,7 +180,7 @@ fn sound_parts(root: &Node, source: &Source, report: &mut Report<'_>) -> Contrac
     }
 }
 
-fn providers(node: &Node, report: &mut Report<'_>) -> Vec<Provider> {
+fn providers(node: &Node, report: &mut Report) -> Vec<Provider> {
     let known: Vec<_> = Provider::ALL
         .iter()
         .map(|provider| provider.as_str())

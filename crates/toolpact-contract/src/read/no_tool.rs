@@ -5,14 +5,14 @@ use crate::{diagnostic::Diagnostic, report::Report, yaml::Node};
 const KEY: &str = "no_tool_examples";
 const HELP: &str = "write `- prompt: ...`, with what a user would say";
 
-pub(super) fn prompts(root: &Node, report: &mut Report<'_>) -> Vec<String> {
+pub(super) fn prompts(root: &Node, report: &mut Report) -> Vec<String> {
     let examples = root.get(KEY).map(|list| report.list(KEY, list));
     (examples.unwrap_or_default().iter())
         .filter_map(|example| prompt(example, report))
         .collect()
 }
 
-fn prompt(example: &Node, report: &mut Report<'_>) -> Option<String> {
+fn prompt(example: &Node, report: &mut Report) -> Option<String> {
     let Some(entries) = example.entries() else {
         report.wrong_type("an example", example, "a map", HELP);
         return None;

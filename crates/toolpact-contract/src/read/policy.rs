@@ -13,7 +13,7 @@ const POINTLESS: &[(&str, &str, &str)] = &[
     ("sync", "declaration_only", "there is no handler"),
 ];
 
-pub(super) fn policy(tool: &Node, report: &mut Report<'_>) -> Policy {
+pub(super) fn policy(tool: &Node, report: &mut Report) -> Policy {
     for (key, flag, reason) in POINTLESS {
         if let (Some(entry), Some(other)) = (tool.entry(key), tool.entry(flag))
             && other.value.as_bool() == Some(true)
@@ -37,7 +37,7 @@ pub(super) fn policy(tool: &Node, report: &mut Report<'_>) -> Policy {
     }
 }
 
-fn approval(node: &Node, report: &mut Report<'_>) -> Option<Approval> {
+fn approval(node: &Node, report: &mut Report) -> Option<Approval> {
     let word = report.text("approval_mode", node)?;
     let mode = Approval::ALL.into_iter().find(|mode| mode.as_str() == word);
     if mode.is_none() {
@@ -51,7 +51,7 @@ fn approval(node: &Node, report: &mut Report<'_>) -> Option<Approval> {
     mode
 }
 
-fn limit(tool: &Node, key: &str, report: &mut Report<'_>) -> Option<u64> {
+fn limit(tool: &Node, key: &str, report: &mut Report) -> Option<u64> {
     let node = tool.get(key)?;
     let count = node.scalar().and_then(Json::as_f64);
     let count = count.filter(|count| *count >= 1.0 && count.fract() == 0.0);
@@ -62,7 +62,7 @@ fn limit(tool: &Node, key: &str, report: &mut Report<'_>) -> Option<u64> {
     count.map(|count| count as u64)
 }
 
-fn timeout(node: &Node, report: &mut Report<'_>) -> Option<Duration> {
+fn timeout(node: &Node, report: &mut Report) -> Option<Duration> {
     let timeout = match node.scalar() {
         Some(Json::String(text)) => humantime::parse_duration(text).ok(),
         other => other

@@ -7,9 +7,10 @@ use toolpact_schema::{Json, Map, shortened};
 use super::policy::policy;
 use crate::{
     diagnostic::Diagnostic,
-    model::{Document, Example, Span, Tool},
+    model::{Document, Example, Tool},
     report::Report,
     schema::{Library, Root},
+    source::Span,
     yaml::{Entry, Node, Value},
 };
 
@@ -57,8 +58,8 @@ pub const MAX_NAME_LENGTH: usize = 64;
 /// The most characters of a portable tool's description.
 pub const MAX_DESCRIPTION_LENGTH: usize = 4096;
 
-pub(super) struct ToolReader<'a, 't> {
-    pub(super) report: &'a mut Report<'t>,
+pub(super) struct ToolReader<'a> {
+    pub(super) report: &'a mut Report,
     pub(super) library: Library<'a>,
     /// For a tool that does not say.
     pub(super) strict: bool,
@@ -66,7 +67,7 @@ pub(super) struct ToolReader<'a, 't> {
     pub(super) names: HashMap<String, Span>,
 }
 
-impl ToolReader<'_, '_> {
+impl ToolReader<'_> {
     /// The tool, if it has no errors.
     pub(super) fn tool(&mut self, node: &Node) -> Option<Tool> {
         let errors_before = self.report.errors;

@@ -40,7 +40,7 @@ pub fn toolset(contract: &Contract) -> String {
 }
 
 /// All that a model can be told about one tool.
-pub fn tool(_contract: &Contract, tool: &Tool) -> String {
+pub fn tool(tool: &Tool) -> String {
     let mut page = Page::default();
     page.line(0, &format!("Tool: {}", tool.name));
     if let Some(title) = &tool.title {

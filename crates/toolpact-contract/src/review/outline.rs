@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use toolpact_schema::{Edge, Json, Kind, Schema, ShapeId, Types};
+use toolpact_schema::{Edge, Json, Keyword, Kind, Role, Schema, ShapeId, Types};
 
 use super::page::Page;
 use crate::{
-    keywords::{ENUM_DESCRIPTIONS, Role, described, keyword, walk},
+    enum_descriptions::{ENUM_DESCRIPTIONS, described},
     model::Document,
     providers::{
         prose,
         sharing::{Sharing, solid},
     },
+    subschemas::walk,
 };
 
 /// The annotations that hold written text.
@@ -104,7 +105,9 @@ impl Outline<'_> {
 
     fn annotations(&mut self, depth: usize, edge: &Edge) {
         let limits = &self.schema.shape(solid(self.schema, edge.shape)).limits;
-        let has_format = limits.iter().any(|limit| limit.keyword().0 == "format");
+        let has_format = limits
+            .iter()
+            .any(|limit| limit.keyword() == Keyword::Format);
         let mut shown = vec!["description", ENUM_DESCRIPTIONS];
         let sources = edge
             .nodes
@@ -114,7 +117,9 @@ impl Outline<'_> {
             let is_worth_a_line = match key.as_str() {
                 "default" | "clearable" => true,
                 "format" => !has_format,
-                key => keyword(key).is_some_and(|keyword| keyword.role == Role::Annotation),
+                key => {
+                    Keyword::named(key).is_some_and(|keyword| keyword.role() == Role::Annotation)
+                }
             };
             if is_worth_a_line && !shown.contains(&key.as_str()) {
                 shown.push(key);

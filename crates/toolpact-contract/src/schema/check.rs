@@ -2,18 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{Json, MAX_DEPTH, Schema, SchemaError, shortened};
+use toolpact_schema::{Json, MAX_DEPTH, Schema, SchemaError, TYPES_KEY, shortened, unescape_step};
 
 use super::Piece;
 use crate::{
     diagnostic::Diagnostic,
-    keywords::{subschemas, walk},
-    model::{Span, TYPES_KEY, span_at},
+    model::span_at,
     report::Report,
+    source::Span,
+    subschemas::{subschemas, walk},
 };
 
 /// Warns of each list that does not say what it holds.
-pub(super) fn items(piece: &Piece, report: &mut Report<'_>) {
+pub(super) fn items(piece: &Piece, report: &mut Report) {
     walk(&piece.json, &piece.base, &mut |pointer, schema| {
         let array = Json::from("array");
         let is_array = schema.get("type").is_some_and(|types| {
@@ -48,7 +49,7 @@ impl<'a> Linked<'a> {
     pub(super) fn compile(
         &self,
         compile: fn(&Json) -> Result<Schema, Vec<SchemaError>>,
-        report: &mut Report<'_>,
+        report: &mut Report,
     ) -> Option<Schema> {
         let errors = match compile(self.json) {
             Ok(compiled) => return Some(compiled),
@@ -62,7 +63,7 @@ impl<'a> Linked<'a> {
         compile(&rest).ok()
     }
 
-    pub(super) fn root_is_object(&self, shown: &Json, report: &mut Report<'_>) {
+    pub(super) fn root_is_object(&self, shown: &Json, report: &mut Report) {
         let help = match shown.get("type") {
             Some(types) if types.as_str() == Some("object") => return,
             Some(_) => "write `type: object`, and make this value one of its `properties`",
@@ -73,7 +74,7 @@ impl<'a> Linked<'a> {
     }
 
     /// Every default and every example meets its own schema.
-    pub(super) fn values(&self, compiled: &Schema, report: &mut Report<'_>) {
+    pub(super) fn values(&self, compiled: &Schema, report: &mut Report) {
         for error in compiled.check_defaults() {
             report.add(self.fault("invalid-default", error));
         }
@@ -109,7 +110,7 @@ impl<'a> Linked<'a> {
     }
 
     /// Every argument, and every field below one, has a description.
-    pub(super) fn descriptions(&self, report: &mut Report<'_>) {
+    pub(super) fn descriptions(&self, report: &mut Report) {
         let (mut followed, mut known) = (HashSet::new(), HashMap::new());
         // Each with whether it describes the arguments object, and the properties declared around it.
         let mut pending = vec![(String::new(), self.json, true, None::<&Json>)];
@@ -129,7 +130,7 @@ impl<'a> Linked<'a> {
                     }
                     "properties" => {
                         let step = pointer.rsplit('/').next().unwrap_or_default();
-                        let name = unescaped(step);
+                        let name = unescape_step(step);
                         // A branch that narrows a property does not declare it again.
                         if around.is_some_and(|around| around.get(&name).is_some()) {
                             continue;
@@ -183,16 +184,12 @@ impl<'a> Linked<'a> {
 fn remove(value: &mut Json, pointer: &str) -> Option<Json> {
     let path = pointer.strip_prefix('/')?;
     let (step, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
-    let (members, key) = (value.as_object_mut()?, unescaped(step));
+    let (members, key) = (value.as_object_mut()?, unescape_step(step));
     if rest.is_empty() {
         members.swap_remove(&key)
     } else {
         remove(members.get_mut(&key)?, rest)
     }
-}
-
-fn unescaped(step: &str) -> String {
-    step.replace("~1", "/").replace("~0", "~")
 }
 
 fn undescribed(name: &str, is_argument: bool, span: Span) -> Diagnostic {

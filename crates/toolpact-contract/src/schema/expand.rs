@@ -2,17 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{Json, Map, child_pointer, shortened};
+use toolpact_schema::{Holds, JSON_TYPES, Json, Keyword, Map, Role, child_pointer, shortened};
 
 use super::{
     Piece,
     link::{Names, type_reference},
     mistakes::{EXCUSED, excuse_description},
-    values::TypeTests,
 };
 use crate::{
     diagnostic::Diagnostic,
-    keywords::{Holds, JSON_TYPES, Role, keyword},
     report::Report,
     yaml::{Entry, Node},
 };
@@ -25,9 +23,8 @@ enum Holder {
     Other,
 }
 
-pub(super) struct Expander<'a, 't> {
-    pub(super) report: &'a mut Report<'t>,
-    pub(super) type_tests: &'a mut TypeTests,
+pub(super) struct Expander<'a> {
+    pub(super) report: &'a mut Report,
     pub(super) piece: Piece,
     pub(super) names: &'a Names<'a>,
     /// Inside `types`, `args` or `fields`.
@@ -35,13 +32,8 @@ pub(super) struct Expander<'a, 't> {
     errors_before: usize,
 }
 
-impl<'a, 't> Expander<'a, 't> {
-    pub(super) fn new(
-        report: &'a mut Report<'t>,
-        type_tests: &'a mut TypeTests,
-        names: &'a Names<'a>,
-        base: String,
-    ) -> Self {
+impl<'a> Expander<'a> {
+    pub(super) fn new(report: &'a mut Report, names: &'a Names<'a>, base: String) -> Self {
         Self {
             errors_before: report.errors,
             in_shorthand: !base.is_empty(),
@@ -51,7 +43,6 @@ impl<'a, 't> Expander<'a, 't> {
                 ..Piece::default()
             },
             report,
-            type_tests,
             names,
         }
     }
@@ -128,7 +119,7 @@ impl<'a, 't> Expander<'a, 't> {
         schema: &mut Map,
     ) {
         let (key, value) = (entry.key.as_str(), &entry.value);
-        let Some(keyword) = keyword(key) else {
+        let Some(keyword) = Keyword::named(key) else {
             return self.unknown_keyword(entry, node, schema);
         };
         let pointer = child_pointer(parent, key);
@@ -138,8 +129,8 @@ impl<'a, 't> Expander<'a, 't> {
                 .spans
                 .insert(format!("{pointer}/{at}"), item.span.clone());
         }
-        let json = match (key, keyword.holds) {
-            _ if keyword.role == Role::Unsupported => return self.unsupported(entry),
+        let json = match (key, keyword.holds()) {
+            _ if keyword.role() == Role::Unsupported => return self.unsupported(entry),
             ("fields", _) if self.holds_whole_schema(entry) => None,
             ("fields", _) => return self.fields(entry, Some(node), parent, schema),
             ("type", _) => return self.type_keyword(entry, node, parent, schema),
@@ -166,7 +157,7 @@ impl<'a, 't> Expander<'a, 't> {
             (_, Holds::List) => Some(Json::array(
                 self.report.list(key, value).iter().map(Node::to_json),
             )),
-            (_, Holds::Data) => Some(value.to_json()),
+            (_, Holds::Number | Holds::Data) => Some(value.to_json()),
         };
         schema.extend(json.map(|json| (key.to_owned(), json)));
     }

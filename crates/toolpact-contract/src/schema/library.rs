@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use toolpact_schema::{Json, Schema, shortened};
+use toolpact_schema::{JSON_TYPES, Json, Schema, TYPES_KEY, shortened};
 
 use super::{
     Piece, Use, check,
@@ -10,13 +10,11 @@ use super::{
     intent,
     link::{Names, order_and_cycles, type_reference},
     show::Shower,
-    values::TypeTests,
 };
 use crate::{
     diagnostic::Diagnostic,
-    keywords::JSON_TYPES,
     limits::Size,
-    model::{Document, NamedType, TYPES_KEY},
+    model::{Document, NamedType},
     report::Report,
     yaml::Entry,
 };
@@ -31,7 +29,6 @@ pub(crate) enum Root<'n> {
 
 pub(crate) struct Library<'n> {
     names: Names<'n>,
-    type_tests: TypeTests,
     pieces: Vec<Piece>,
     /// A type that is recursive, or that a reference points into, is not inlined.
     in_defs: Vec<bool>,
@@ -43,17 +40,16 @@ pub(crate) struct Library<'n> {
 }
 
 impl<'n> Library<'n> {
-    pub(crate) fn new(entries: &'n [Entry], report: &mut Report<'_>) -> Self {
+    pub(crate) fn new(entries: &'n [Entry], report: &mut Report) -> Self {
         let names = Names::new(
             entries
                 .iter()
                 .filter(|entry| check_name(entry, report))
                 .collect(),
         );
-        let mut type_tests = TypeTests::default();
         let expand = |entry: &&Entry| {
             let base = format!("/{TYPES_KEY}/{}", entry.key);
-            let piece = Expander::new(report, &mut type_tests, &names, base).schema_entry(entry);
+            let piece = Expander::new(report, &names, base).schema_entry(entry);
             check::items(&piece, report);
             piece
         };
@@ -67,7 +63,6 @@ impl<'n> Library<'n> {
             shower: Shower::default(),
             total: Size::default(),
             names,
-            type_tests,
             pieces,
             in_defs,
         };
@@ -90,7 +85,7 @@ impl<'n> Library<'n> {
     }
 
     /// Checks each named type by itself, and gives those that are sound.
-    pub(crate) fn named_types(&mut self, report: &mut Report<'_>) -> Vec<NamedType> {
+    pub(crate) fn named_types(&mut self, report: &mut Report) -> Vec<NamedType> {
         let mut types = Vec::new();
         for (target, entry) in self.names.entries.clone().into_iter().enumerate() {
             let root = Piece {
@@ -116,8 +111,8 @@ impl<'n> Library<'n> {
     }
 
     /// Checks a tool's schema, and gives it if it is sound.
-    pub(crate) fn document(&mut self, root: Root<'_>, report: &mut Report<'_>) -> Option<Document> {
-        let expander = Expander::new(report, &mut self.type_tests, &self.names, String::new());
+    pub(crate) fn document(&mut self, root: Root<'_>, report: &mut Report) -> Option<Document> {
+        let expander = Expander::new(report, &self.names, String::new());
         let (entry, piece) = match root {
             Root::Args(entry) => (entry, expander.fields_entry(entry)),
             Root::Parameters(entry) | Root::Returns(entry) => (entry, expander.schema_entry(entry)),
@@ -138,7 +133,7 @@ impl<'n> Library<'n> {
     }
 
     /// Counts `size` against the limits. Only the first excess is reported.
-    fn spend(&mut self, size: Size, entry: &Entry, report: &mut Report<'_>) -> Option<()> {
+    fn spend(&mut self, size: Size, entry: &Entry, report: &mut Report) -> Option<()> {
         self.total.check().ok()?;
         self.total += size;
         self.total
@@ -166,7 +161,7 @@ impl<'n> Library<'n> {
         root: Piece,
         entry: &Entry,
         is_arguments: bool,
-        report: &mut Report<'_>,
+        report: &mut Report,
     ) -> Option<Document> {
         self.total.check().ok()?;
         let reached = self.reach(&root);
@@ -232,7 +227,7 @@ impl<'n> Library<'n> {
     }
 }
 
-fn check_name(entry: &Entry, report: &mut Report<'_>) -> bool {
+fn check_name(entry: &Entry, report: &mut Report) -> bool {
     let name = entry.key.as_str();
     let help = if JSON_TYPES.contains(&name) {
         "choose another name: this one is a type of JSON Schema"

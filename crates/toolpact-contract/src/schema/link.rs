@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use toolpact_schema::{Json, MAX_DEPTH};
+use toolpact_schema::{Json, MAX_DEPTH, TYPES_KEY};
 
 use super::{Piece, Use};
 use crate::{
-    keywords::{rewrite, walk},
-    model::TYPES_KEY,
+    subschemas::{rewrite, walk},
     yaml::{Entry, Node},
 };
 

@@ -1,6 +1,6 @@
 //! What to say about a key or a type that a schema cannot have.
 
-use toolpact_schema::{Format, Json, Map, shortened};
+use toolpact_schema::{Format, JSON_TYPES, Json, Keyword, Map, Role, shortened};
 
 use super::{
     expand::{Expander, type_words},
@@ -8,12 +8,11 @@ use super::{
 };
 use crate::{
     diagnostic::Diagnostic,
-    keywords::{JSON_TYPES, KEYWORDS, Role, bounds_of},
     report::ticked,
     yaml::{Entry, Node},
 };
 
-impl Expander<'_, '_> {
+impl Expander<'_> {
     pub(super) fn unknown_type(&mut self, word: &str, node: &Node) {
         let help = self.type_help(word);
         let message = format!("unknown type `{}`", shortened(word));
@@ -149,10 +148,7 @@ impl Expander<'_, '_> {
     }
 
     pub(super) fn unquoted_ref(&mut self, entry: &Entry, schema: &mut Map) {
-        let target = self
-            .report
-            .tight_comment(&entry.value)
-            .unwrap_or("#/$defs/Name");
+        let target = entry.value.tight_comment().unwrap_or("#/$defs/Name");
         let fault = Diagnostic::error(
             "unquoted-ref",
             "`$ref` has no value",
@@ -185,12 +181,12 @@ impl Expander<'_, '_> {
     }
 
     pub(super) fn unknown_keyword(&mut self, entry: &Entry, node: &Node, schema: &mut Map) {
-        let usable = KEYWORDS
+        let usable = Keyword::ALL
             .iter()
-            .filter(|keyword| keyword.role != Role::Unsupported);
+            .filter(|keyword| keyword.role() != Role::Unsupported);
         let meant = foreign_keyword(&entry.key, node).or_else(|| {
             self.report
-                .suggest(&entry.key, usable.map(|keyword| keyword.name))
+                .suggest(&entry.key, usable.map(|keyword| keyword.name()))
         });
         let key = shortened(&entry.key);
         let help = match meant {
@@ -215,7 +211,11 @@ impl Expander<'_, '_> {
 /// The keyword for what other formats call `key`, in the schema `node`.
 fn foreign_keyword(key: &str, node: &Node) -> Option<&'static str> {
     let types = node.get("type").map(type_words).unwrap_or_default();
-    let [least, most] = types.into_iter().chain(["number"]).find_map(bounds_of)?;
+    let [least, most] = types
+        .into_iter()
+        .chain(["number"])
+        .find_map(Keyword::bounds_of)?
+        .map(Keyword::name);
     match key.to_lowercase().replace(['_', '-'], "").as_str() {
         "options" | "values" | "choices" | "variants" | "allowed" | "allowedvalues"
         | "possiblevalues" | "enumvalues" => Some("enum"),

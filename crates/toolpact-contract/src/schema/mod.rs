@@ -18,7 +18,7 @@ use std::collections::{HashMap, HashSet};
 pub(crate) use library::{Library, Root};
 use toolpact_schema::Json;
 
-use crate::model::Span;
+use crate::source::Span;
 
 /// One schema with its shorthand expanded, without the named types that it uses.
 #[derive(Default)]

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{Json, Map};
+use toolpact_schema::{Json, Keyword, Map, Role, TYPES_KEY};
 
 use super::{Piece, link::split_reference};
 use crate::{
-    keywords::{ENUM_DESCRIPTIONS, Role, described, keyword, map_subschemas, rewrite},
-    model::TYPES_KEY,
+    enum_descriptions::{ENUM_DESCRIPTIONS, described},
+    nulls::{allow_null, can_allow_null, null_schema},
+    subschemas::{map_subschemas, rewrite},
 };
 
 /// Keywords that change each other's meaning when they meet in one schema.
@@ -17,9 +18,6 @@ const ENTANGLED: &[&[&str]] = &[
     &["contains", "minContains", "maxContains"],
     &["if", "then", "else"],
 ];
-
-/// Keywords besides `type` and `enum` that can refuse null.
-const MAY_REFUSE_NULL: &[&str] = &["const", "$ref", "anyOf", "oneOf", "allOf", "not", "if"];
 
 #[derive(Default)]
 pub(super) struct Shower {
@@ -156,7 +154,7 @@ fn named_type(schema: &Json) -> Option<&str> {
 /// Whether a key says something about a value's place, rather than which values fit.
 fn stays_outside(key: &str) -> bool {
     matches!(key, "default" | "$defs" | "definitions" | "$anchor")
-        || keyword(key).is_none_or(|keyword| keyword.role != Role::Enforced)
+        || Keyword::named(key).is_none_or(|keyword| keyword.role() != Role::Enforced)
 }
 
 /// A named type and the keys beside it, as one schema that means the same.
@@ -207,7 +205,7 @@ fn clash(named: &Map, own: &Map) -> bool {
             && named.get(key).is_some_and(|other| other != value)
     };
     let narrows_null = named.get("nullable") == Some(&true.into())
-        && (has_any(own, MAY_REFUSE_NULL) || has_any(own, &["type", "enum"]));
+        && (!can_allow_null(own) || has_any(own, &["type", "enum", "anyOf"]));
     narrows_null
         || own.iter().any(differs)
         || ENTANGLED
@@ -234,7 +232,7 @@ fn respell(schema: &mut Map) -> bool {
     }
     let flags = ["nullable", "clearable"].map(|key| schema.shift_remove(key));
     if flags.contains(&Some(true.into())) {
-        return allow_null(schema);
+        return make_nullable(schema);
     }
     // Where null is no value, `default: null` only says that the field is optional.
     let refuses_null = schema
@@ -263,34 +261,16 @@ fn common_type(values: &[Json]) -> Option<Json> {
     })
 }
 
-fn allow_null(schema: &mut Map) -> bool {
-    let null_schema = Json::object([("type", "null".into())]);
-    if MAY_REFUSE_NULL
-        .iter()
-        .all(|key| *key == "anyOf" || !schema.contains_key(*key))
-    {
-        for (key, null) in [
-            ("type", "null".into()),
-            ("enum", Json::Null),
-            ("anyOf", null_schema),
-        ] {
-            let Some(value) = schema.get_mut(key) else {
-                continue;
-            };
-            let mut members = value
-                .as_array()
-                .map_or_else(|| vec![value.clone()], <[_]>::to_vec);
-            if !members.contains(&null) {
-                members.push(null);
-                *value = members.into();
-            }
-        }
+/// Whether the constraints had to move into an `anyOf` with null.
+fn make_nullable(schema: &mut Map) -> bool {
+    if can_allow_null(schema) {
+        allow_null(schema);
         return false;
     }
     let (outer, inner): (Map, Map) = std::mem::take(schema)
         .into_iter()
         .partition(|(key, _)| stays_outside(key));
-    schema.insert("anyOf".into(), Json::array([inner.into(), null_schema]));
+    schema.insert("anyOf".into(), Json::array([inner.into(), null_schema()]));
     schema.extend(outer);
     true
 }

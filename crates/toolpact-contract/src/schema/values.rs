@@ -1,30 +1,18 @@
 //! The values that a schema lists, and the ways in which YAML retypes them.
 
-use std::collections::{HashMap, HashSet};
+use std::{cell::LazyCell, collections::HashSet};
 
-use toolpact_schema::{Json, Map, Schema, shortened};
+use toolpact_schema::{JSON_TYPES, Json, Map, Schema, shortened};
 
 use super::expand::{Expander, type_words};
 use crate::{
     diagnostic::Diagnostic,
-    keywords::{ENUM_DESCRIPTIONS, JSON_TYPES},
+    enum_descriptions::ENUM_DESCRIPTIONS,
+    source::Span,
     yaml::{Entry, Node, plain_scalar},
 };
 
-/// Asks the run time whether a value has a `type`, compiling each `type` once.
-#[derive(Default)]
-pub(super) struct TypeTests(HashMap<String, Option<Schema>>);
-
-impl TypeTests {
-    fn refuses(&mut self, types: &Json, value: &Json) -> bool {
-        let compile = || Schema::compile(&Json::object([("type", types.clone())])).ok();
-        let test = self.0.entry(types.to_string()).or_insert_with(compile);
-        test.as_ref()
-            .is_some_and(|test| test.check_at("", value).is_err())
-    }
-}
-
-impl Expander<'_, '_> {
+impl Expander<'_> {
     /// Reads `enum` as a map from each value to its description.
     pub(super) fn enum_map(&mut self, node: &Node, map: &Node, pointer: &str, schema: &mut Map) {
         let entries = map.entries().unwrap_or_default();
@@ -77,11 +65,14 @@ impl Expander<'_, '_> {
         let nullable = ["nullable", "clearable"]
             .iter()
             .any(|key| schema.get(*key) == Some(&true.into()));
-        let is_refused = |tests: &mut TypeTests, value: &Json| {
+        // A malformed `type` refuses nothing here, and gets an error of its own.
+        let of_type =
+            LazyCell::new(|| Schema::compile(&Json::object([("type", types.clone()?)])).ok());
+        let is_refused = |value: &Json| {
             !(nullable && value.is_null())
-                && types
+                && of_type
                     .as_ref()
-                    .is_some_and(|types| tests.refuses(types, value))
+                    .is_some_and(|schema| schema.check_at("", value).is_err())
         };
 
         for key in ["default", "const"] {
@@ -90,7 +81,7 @@ impl Expander<'_, '_> {
             };
             if json.is_null() || json.as_str().is_some() {
                 self.report.check_not_cut(value);
-            } else if takes_text && is_refused(self.type_tests, json) {
+            } else if takes_text && is_refused(json) {
                 self.restore_text(value, json, "");
             }
         }
@@ -104,7 +95,7 @@ impl Expander<'_, '_> {
             let help = "to describe the values, write `enum` as a map: remove each `- `";
             let message = "YAML reads this value of `enum` as an object";
             let span = first.span.clone();
-            if is_refused(self.type_tests, &first.to_json()) {
+            if is_refused(&first.to_json()) {
                 let fault = Diagnostic::error("enum-type-mismatch", message, span);
                 return self.report.add(fault.help(help));
             } else if types.is_none() {
@@ -118,7 +109,7 @@ impl Expander<'_, '_> {
             if let Some(item) = item {
                 self.report.check_not_cut(item);
             }
-            if is_refused(self.type_tests, value) {
+            if is_refused(value) {
                 let other_edit = if value.is_null() {
                     "; to allow null, add `nullable: true`"
                 } else {
@@ -135,9 +126,8 @@ impl Expander<'_, '_> {
                     .unwrap_or(&listed.span);
                 self.report.add(type_mismatch(node, value, span.clone()));
             } else if let (None, Some(item)) = (node.get("type"), item)
-                && self
-                    .report
-                    .written(item)
+                && item
+                    .written()
                     .is_some_and(|written| loses_spelling(written, value))
             {
                 self.restore_text(item, value, "; if it is a number, add `type: number`");
@@ -148,7 +138,7 @@ impl Expander<'_, '_> {
 
     /// Reports a scalar that was meant as text, and goes on as if it had quotes.
     fn restore_text(&mut self, node: &Node, value: &mut Json, other_edit: &str) -> bool {
-        let Some(written) = self.report.written(node) else {
+        let Some(written) = node.written() else {
             return false;
         };
         self.report.retyped(node, written, other_edit);
@@ -177,7 +167,7 @@ fn loses_spelling(written: &str, value: &Json) -> bool {
     value.as_f64().is_some() && !has_exponent && value.to_string() != written
 }
 
-fn type_mismatch(schema: &Node, value: &Json, span: crate::model::Span) -> Diagnostic {
+fn type_mismatch(schema: &Node, value: &Json, span: Span) -> Diagnostic {
     let message = format!(
         "the value {} does not have this schema's type",
         shortened(value)

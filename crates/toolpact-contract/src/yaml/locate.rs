@@ -11,22 +11,22 @@ use super::{
     node::{Node, Value},
     parse::Written,
 };
-use crate::model::Span;
+use crate::source::{Source, Span};
 
-pub(super) fn locate(text: &str, root: &mut Node) {
+pub(super) fn locate(source: &Source, root: &mut Node) {
     let seed = Locate {
-        text,
+        source,
         node: root,
         key: None,
-        near: 0..0,
+        near: source.span(0..0),
     };
     // Only an empty document fails here, and it has nothing to locate.
-    seed.deserialize(serde_yaml::Deserializer::from_str(text))
+    seed.deserialize(serde_yaml::Deserializer::from_str(source.text()))
         .ok();
 }
 
 struct Locate<'a> {
-    text: &'a str,
+    source: &'a Source,
     node: &'a mut Node,
     /// The key that this is the value of.
     key: Option<Span>,
@@ -42,8 +42,8 @@ impl<'de> DeserializeSeed<'de> for Locate<'_> {
         if self.node.scalar().is_none() {
             return deserializer.deserialize_any(self);
         }
-        let (written, place) = Written(self.text).deserialize(deserializer)?;
-        let folded = || Some((folded_span(self.text, self.key?.end, &written)?, true));
+        let (written, place) = Written(self.source).deserialize(deserializer)?;
+        let folded = || Some((folded_span(&self.key?, &written)?, true));
         if let Some((span, plain)) = place.or_else(folded).filter(|(span, _)| !span.is_empty()) {
             (self.node.span, self.node.plain) = (span, plain);
         }
@@ -52,13 +52,19 @@ impl<'de> DeserializeSeed<'de> for Locate<'_> {
 }
 
 /// The place of text without quotes that runs over several lines after a key.
-fn folded_span(text: &str, key_end: usize, value: &str) -> Option<Span> {
-    let mut rest = text[key_end..].trim_start().strip_prefix(':')?.trim_start();
+fn folded_span(key: &Span, value: &str) -> Option<Span> {
+    let text = key.source.text();
+    let mut rest = key
+        .text_after()
+        .trim_start()
+        .strip_prefix(':')?
+        .trim_start();
     let start = text.len() - rest.len();
     for word in value.split_whitespace() {
         rest = rest.trim_start().strip_prefix(word)?;
     }
-    (!text[start..].starts_with(['"', '\'', '|', '>'])).then_some(start..text.len() - rest.len())
+    (!text[start..].starts_with(['"', '\'', '|', '>']))
+        .then(|| key.source.span(start..text.len() - rest.len()))
 }
 
 impl<'de> Visitor<'de> for Locate<'_> {
@@ -73,7 +79,7 @@ impl<'de> Visitor<'de> for Locate<'_> {
             for node in items.iter_mut() {
                 let near = self.near.clone();
                 access.next_element_seed(Locate {
-                    text: self.text,
+                    source: self.source,
                     node,
                     key: None,
                     near,
@@ -91,11 +97,11 @@ impl<'de> Visitor<'de> for Locate<'_> {
             for entry in entries.iter_mut() {
                 // A key with an escape in it has no place of its own, and takes its value's.
                 let key = access
-                    .next_key_seed(Written(self.text))?
+                    .next_key_seed(Written(self.source))?
                     .and_then(|(_, place)| place);
                 let has_place = key.is_some();
                 access.next_value_seed(Locate {
-                    text: self.text,
+                    source: self.source,
                     node: &mut entry.value,
                     key: key.map(|(span, _)| span),
                     near: entry.key_span.clone(),

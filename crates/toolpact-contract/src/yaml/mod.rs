@@ -11,14 +11,14 @@ pub use node::{Entry, Node, Value};
 pub(crate) use parse::plain_scalar;
 pub use write::to_yaml;
 
-use crate::diagnostic::Diagnostic;
+use crate::{diagnostic::Diagnostic, source::Source};
 
 /// Reads one document, with aliases and merge keys applied. `None` when it cannot be read at all.
-pub fn read(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Node> {
-    let mut root = parse::parse(text)
+pub fn read(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Node> {
+    let mut root = parse::parse(source)
         .map_err(|found| diagnostics.extend(found))
         .ok()?;
-    locate::locate(text, &mut root);
-    tidy::tidy(text, &mut root, diagnostics);
+    locate::locate(source, &mut root);
+    tidy::tidy(&mut root, diagnostics);
     Some(root)
 }

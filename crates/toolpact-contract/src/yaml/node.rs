@@ -1,8 +1,8 @@
 //! A YAML value and where it was written.
 
-use toolpact_schema::Json;
+use toolpact_schema::{Json, unescape_step};
 
-use crate::model::Span;
+use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -77,7 +77,7 @@ impl Node {
         for step in pointer.split('/').skip(1) {
             let inner = match node.items() {
                 Some(items) => step.parse().ok().and_then(|at: usize| items.get(at)),
-                None => node.get(&step.replace("~1", "/").replace("~0", "~")),
+                None => node.get(&unescape_step(step)),
             };
             let Some(inner) = inner else { break };
             node = inner;
@@ -95,6 +95,32 @@ impl Node {
                     .map(|entry| (&entry.key, entry.value.to_json())),
             ),
         }
+    }
+
+    /// The text of a scalar that has no quotes.
+    pub fn written(&self) -> Option<&str> {
+        self.plain.then(|| self.span.text())
+    }
+
+    /// A comment such as `#12` straight after the value, or in its place.
+    pub fn tight_comment(&self) -> Option<&str> {
+        let after = match self.plain {
+            true => self.span.text_after(),
+            false => self
+                .span
+                .text_after()
+                .strip_prefix(':')
+                .filter(|_| self.is_null())?,
+        };
+        let comment = after.trim_start_matches([' ', '\t']);
+        let is_tight = comment
+            .strip_prefix('#')?
+            .starts_with(|c: char| !c.is_whitespace());
+        comment
+            .lines()
+            .next()
+            .filter(|_| is_tight)
+            .map(str::trim_end)
     }
 
     /// What this is, in a message's words.

@@ -12,15 +12,15 @@ use super::{
 use crate::{
     diagnostic::Diagnostic,
     limits::{Limit, Size, path_cost},
-    model::Span,
+    source::{Source, Span},
 };
 
 /// Builds the nodes as written: repeated keys and merge keys are still there, and only keys have
 /// their places.
-pub(super) fn parse(text: &str) -> Result<Node, Vec<Diagnostic>> {
+pub(super) fn parse(source: &Source) -> Result<Node, Vec<Diagnostic>> {
     let says = |error: &serde_yaml::Error, words| error.to_string().contains(words);
-    for start in suspect_starts(text) {
-        let mut builder = Builder::new(start);
+    for start in suspect_starts(source.text()) {
+        let mut builder = Builder::new(source, start);
         // Any other error may come from the cut.
         if let Err(error) = builder.run()
             && (builder.passed.is_some()
@@ -30,13 +30,13 @@ pub(super) fn parse(text: &str) -> Result<Node, Vec<Diagnostic>> {
             return Err(vec![builder.explain(&error)]);
         }
     }
-    let mut builder = Builder::new(text);
+    let mut builder = Builder::new(source, source.text());
     let root = builder
         .run()
         .map_err(|error| vec![builder.explain(&error)])?;
     let mut faults = builder.unsupported;
     if faults.is_empty() {
-        faults = repeated_anchors(text);
+        faults = repeated_anchors(source);
     }
     if faults.is_empty() {
         Ok(root)
@@ -47,7 +47,8 @@ pub(super) fn parse(text: &str) -> Result<Node, Vec<Diagnostic>> {
 
 /// What `text` means as a value without quotes.
 pub(crate) fn plain_scalar(text: &str) -> Json {
-    let node = Builder::new(text).run().ok();
+    let source = Source::new("", text);
+    let node = Builder::new(&source, source.text()).run().ok();
     let value = node.as_ref().and_then(Node::scalar);
     value
         .filter(|value| value.as_str().is_none())
@@ -58,7 +59,8 @@ pub(crate) fn plain_scalar(text: &str) -> Json {
 /// serde_yaml gives an alias the wrong value once an anchor's name has been used twice, and never
 /// shows anchors. It does show tags, so each `&name` that repeats is tagged with its offset, and
 /// the tags that come back tell the anchors from comments and text.
-fn repeated_anchors(text: &str) -> Vec<Diagnostic> {
+fn repeated_anchors(source: &Source) -> Vec<Diagnostic> {
+    let text = source.text();
     let name_at = |at: usize| {
         let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
         text[at + 1..]
@@ -81,7 +83,8 @@ fn repeated_anchors(text: &str) -> Vec<Diagnostic> {
         copied = at;
     }
     tagged += &text[copied..];
-    let mut builder = Builder::new(&tagged);
+    let tagged = Source::new(source.path(), tagged);
+    let mut builder = Builder::new(&tagged, tagged.text());
     // The tags met before any error still count.
     builder.run().ok();
     let mut anchors: Vec<usize> = builder
@@ -92,7 +95,7 @@ fn repeated_anchors(text: &str) -> Vec<Diagnostic> {
     anchors.sort_unstable();
     anchors.dedup();
 
-    let span = |at: usize| at..at + 1 + name_at(at).len();
+    let span = |at: usize| source.span(at..at + 1 + name_at(at).len());
     let mut firsts = HashMap::new();
     let repeats = anchors.into_iter().filter_map(|at| {
         let first = *firsts.entry(name_at(at)).or_insert(at);
@@ -107,7 +110,8 @@ fn repeated_anchors(text: &str) -> Vec<Diagnostic> {
 }
 
 /// Where `part` lies in `text`, and whether it stands there without quotes.
-pub(super) fn place(text: &str, part: &str) -> Option<(Span, bool)> {
+pub(super) fn place(source: &Source, part: &str) -> Option<(Span, bool)> {
+    let text = source.text();
     let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
     let end = start + part.len();
     let (before, after) = (text.get(..start)?, text.get(end..)?);
@@ -115,13 +119,15 @@ pub(super) fn place(text: &str, part: &str) -> Option<(Span, bool)> {
         .into_iter()
         .any(|q| before.ends_with(q) && after.starts_with(q));
     Some(if quoted {
-        (start - 1..end + 1, false)
+        (source.span(start - 1..end + 1), false)
     } else {
-        (start..end, true)
+        (source.span(start..end), true)
     })
 }
 
 struct Builder<'t> {
+    source: &'t Source,
+    /// All of the source's text, or its start.
     text: &'t str,
     size: Size,
     depth: usize,
@@ -133,13 +139,14 @@ struct Builder<'t> {
 }
 
 impl<'t> Builder<'t> {
-    fn new(text: &'t str) -> Self {
+    fn new(source: &'t Source, text: &'t str) -> Self {
         Self {
+            source,
             text,
             size: Size::default(),
             depth: 0,
             key_bytes_above: 0,
-            last_key: 0..0,
+            last_key: source.span(0..0),
             passed: None,
             tags: Vec::new(),
             unsupported: Vec::new(),
@@ -181,7 +188,7 @@ impl<'t> Builder<'t> {
             .floor_char_boundary(error.location().map_or(0, |place| place.index()));
         let message = error.to_string();
         let fault = |message: &str, at: usize, help: &str| {
-            let span = at..self.text.ceil_char_boundary(at + 1);
+            let span = self.source.span(at..self.text.ceil_char_boundary(at + 1));
             Diagnostic::error(
                 "yaml-syntax",
                 format!("this is not valid YAML: {message}"),
@@ -190,7 +197,7 @@ impl<'t> Builder<'t> {
             .help(help)
         };
         if let Some(limit) = self.passed {
-            limit.diagnostic(at..at)
+            limit.diagnostic(self.source.span(at..at))
         } else if message.starts_with("repetition limit") {
             let message = "the contract passes the limit of 100 aliases followed per node written";
             Diagnostic {
@@ -347,7 +354,7 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
         self.count(0)?;
         self.depth += 1;
         let mut entries = Vec::new();
-        while let Some((key, place)) = access.next_key_seed(Written(self.text))? {
+        while let Some((key, place)) = access.next_key_seed(Written(self.source))? {
             let (key_span, plain_key) = place.unwrap_or((self.last_key.clone(), false));
             self.last_key = key_span.clone();
             self.size.bytes += key.len();
@@ -370,7 +377,7 @@ const KEY_EXPECTED: &str = "text as a key";
 const TWO_DOCUMENTS: &str = "more than one document";
 
 /// Reads any scalar as the text that was written, and gives its [`place`] if it is on one line.
-pub(super) struct Written<'t>(pub(super) &'t str);
+pub(super) struct Written<'t>(pub(super) &'t Source);
 
 impl<'de> DeserializeSeed<'de> for Written<'_> {
     type Value = (String, Option<(Span, bool)>);

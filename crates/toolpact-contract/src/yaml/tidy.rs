@@ -10,17 +10,15 @@ use toolpact_schema::{quoted, shortened};
 use super::node::{Entry, Node, Value};
 use crate::diagnostic::Diagnostic;
 
-pub(super) fn tidy(text: &str, node: &mut Node, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn tidy(node: &mut Node, diagnostics: &mut Vec<Diagnostic>) {
     match &mut node.value {
         Value::Scalar(_) => {}
-        Value::List(items) => items
-            .iter_mut()
-            .for_each(|item| tidy(text, item, diagnostics)),
+        Value::List(items) => items.iter_mut().for_each(|item| tidy(item, diagnostics)),
         Value::Map(entries) => {
             for entry in entries.iter_mut() {
-                tidy(text, &mut entry.value, diagnostics);
+                tidy(&mut entry.value, diagnostics);
             }
-            drop_split_text(text, entries, diagnostics);
+            drop_split_text(entries, diagnostics);
             drop_repeats(entries, diagnostics);
             if entries.iter().any(is_merge) {
                 *entries = merged(mem::take(entries), diagnostics);
@@ -34,11 +32,13 @@ fn is_merge(entry: &Entry) -> bool {
 }
 
 /// In `{description: City, e.g. Paris}` the words after the comma become a key without a colon.
-fn drop_split_text(text: &str, entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) {
+fn drop_split_text(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) {
     let is_stray = |entry: &Entry| {
         entry.value.is_null()
             && !entry.value.plain
-            && text[entry.key_span.end..]
+            && entry
+                .key_span
+                .text_after()
                 .trim_start()
                 .starts_with([',', '}'])
     };
@@ -53,10 +53,7 @@ fn drop_split_text(text: &str, entries: &mut Vec<Entry>, diagnostics: &mut Vec<D
         }
         if whole != entry.value.span {
             let key = shortened(&entry.key);
-            let help = format!(
-                "put quotes around it: {key}: {}",
-                quoted(&text[whole.clone()])
-            );
+            let help = format!("put quotes around it: {key}: {}", quoted(whole.text()));
             let message = format!("a comma splits the value of `{key}`");
             let fault = Diagnostic::error("split-text", message, whole);
             diagnostics.push(

@@ -18,8 +18,7 @@ fn with_keys(keys: &str) -> OneTool {
 fn each_provider_gets_the_reviewed_declarations() {
     let contract = contract(TOOLS);
     for &provider in Provider::ALL {
-        let declared =
-            (contract.tools.iter()).map(|tool| declaration(&contract, tool, provider).unwrap());
+        let declared = (contract.tools.iter()).map(|tool| declaration(tool, provider).unwrap());
         insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
             insta::assert_snapshot!(provider.as_str(), format!("{:#}", Json::array(declared)));
         });
@@ -39,9 +38,9 @@ fn renaming_changes_the_name_alone() {
     let mut contract = contract(TOOLS);
     for &provider in Provider::ALL {
         contract.tools[0].name = "before".into();
-        let before = declaration(&contract, &contract.tools[0], provider).unwrap();
+        let before = declaration(&contract.tools[0], provider).unwrap();
         contract.tools[0].name = "after".into();
-        let after = declaration(&contract, &contract.tools[0], provider).unwrap();
+        let after = declaration(&contract.tools[0], provider).unwrap();
         assert_eq!(
             renamed(provider, before, "after").to_string(),
             after.to_string()
@@ -57,7 +56,7 @@ fn mcp_and_adaline_get_parameters_as_written_even_when_strict() {
         (Provider::Mcp, "inputSchema"),
         (Provider::Adaline, "parameters"),
     ] {
-        let declared = declaration(&contract, &contract.tools[0], provider).unwrap();
+        let declared = declaration(&contract.tools[0], provider).unwrap();
         assert_eq!(
             declared.get(key).unwrap().to_string(),
             format!(r#"{{"type":"object",{written}}}"#)

@@ -43,7 +43,7 @@ tools:
 
 fn page(text: &str) -> String {
     let contract = contract(text);
-    review::tool(&contract, &contract.tools[0])
+    review::tool(&contract.tools[0])
 }
 
 #[test]

@@ -49,7 +49,7 @@ impl OneTool {
     }
 
     pub fn declaration(&self, provider: Provider) -> Result<Value, Vec<Diagnostic>> {
-        Ok(providers::declaration(&self.0, &self.0.tools[0], provider)?.to_value())
+        Ok(providers::declaration(&self.0.tools[0], provider)?.to_value())
     }
 
     /// The schema of the arguments, which is first held to the provider's rules.

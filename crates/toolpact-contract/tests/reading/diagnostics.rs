@@ -27,7 +27,7 @@ fn cases() -> Vec<Source> {
 #[test]
 fn each_case_renders_as_reviewed() {
     for source in cases() {
-        let name = source.path.trim_end_matches(".yaml");
+        let name = source.path().trim_end_matches(".yaml");
         let checked = load(&source);
         let found = &checked.diagnostics;
         assert_eq!(
@@ -39,10 +39,7 @@ fn each_case_renders_as_reviewed() {
             found.iter().all(|found| found.help.is_some()),
             "{name} lacks help"
         );
-        let rendered: Vec<_> = found
-            .iter()
-            .map(|found| found.render(&source, false))
-            .collect();
+        let rendered: Vec<_> = found.iter().map(|found| found.render(false)).collect();
         insta::with_settings!({snapshot_path => "../diagnostics", prepend_module_to_snapshot => false, omit_expression => true}, {
             insta::assert_snapshot!(name, rendered.join("\n\n"));
         });
@@ -101,7 +98,7 @@ fn lint_levels_apply() {
 fn users_text_cannot_steer_the_terminal() {
     let text = "tools: []\n\"\\e[2J\\n\u{202e}x\": 1 # \u{2066}\n";
     let source = Source::new("a\u{1b}[31m.yaml", text);
-    let rendered = load(&source).diagnostics[0].render(&source, false);
+    let rendered = load(&source).diagnostics[0].render(false);
     assert!(rendered.contains(r"a\u{1b}[31m.yaml:2:"), "{rendered}");
     assert!(
         !rendered.contains(['\u{1b}', '\u{202e}', '\u{2066}']),
@@ -119,7 +116,7 @@ fn a_huge_line_is_cut_and_keeps_its_column() {
         "tools.yaml",
         format!("{{x-a: {}, tools: [], oops: 1}}", "é".repeat(100_000)),
     );
-    let rendered = load(&source).diagnostics[0].render(&source, false);
+    let rendered = load(&source).diagnostics[0].render(false);
     assert!(
         rendered.contains("tools.yaml:1:100020") && rendered.len() < 1000,
         "{rendered}"
@@ -162,7 +159,10 @@ fn no_mutation_of_a_case_panics() {
         "\"#\"",
         "nullable: true, ",
     ];
-    let mut seeds: Vec<_> = cases().into_iter().map(|source| source.text).collect();
+    let mut seeds: Vec<_> = cases()
+        .into_iter()
+        .map(|source| source.text().to_owned())
+        .collect();
     seeds.extend(crate::manual::contracts());
     let mut random = fastrand::Rng::with_seed(7);
     let mut accepted = 0;
@@ -179,10 +179,13 @@ fn no_mutation_of_a_case_panics() {
         accepted += usize::from(checked.contract.is_some());
         for found in checked.diagnostics {
             assert!(
-                source.text.get(found.span.clone()).is_some(),
+                source
+                    .text()
+                    .get(found.span.start..found.span.end)
+                    .is_some(),
                 "{found:?} in {source:?}"
             );
-            assert!(found.render(&source, false).contains(found.code));
+            assert!(found.render(false).contains(found.code));
         }
     }
     assert!(

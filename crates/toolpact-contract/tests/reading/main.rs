@@ -18,7 +18,7 @@ fn clean(text: &str) -> Contract {
     let found: Vec<_> = checked
         .diagnostics
         .iter()
-        .map(|found| found.render(&source, false))
+        .map(|found| found.render(false))
         .collect();
     assert!(found.is_empty(), "{}", found.join("\n"));
     checked.contract.unwrap()

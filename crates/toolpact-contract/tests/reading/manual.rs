@@ -1,7 +1,7 @@
 //! The contract reference tells the truth.
 
-use toolpact_contract::{EDITOR_SCHEMA, codes, keywords::KEYWORDS};
-use toolpact_schema::{Format, Json, Schema};
+use toolpact_contract::{EDITOR_SCHEMA, codes};
+use toolpact_schema::{Format, Json, Keyword, Schema};
 
 const MANUAL: &str = include_str!("../../../../docs/contract.md");
 
@@ -23,8 +23,8 @@ fn every_example_is_a_clean_contract() {
 
 #[test]
 fn every_keyword_and_code_is_listed() {
-    let keywords = KEYWORDS.iter().map(|keyword| &keyword.name);
-    for name in keywords.chain(codes::ERRORS).chain(codes::LINTS) {
+    let keywords = Keyword::ALL.iter().map(|keyword| keyword.name());
+    for name in keywords.chain(codes::ERRORS.iter().chain(codes::LINTS).copied()) {
         assert!(
             MANUAL.contains(&format!("`{name}`")),
             "docs/contract.md lacks `{name}`"

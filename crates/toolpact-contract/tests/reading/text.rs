@@ -22,7 +22,7 @@ fn encodings_and_line_endings_read_alike() {
         std::fs::write(&file, bytes).unwrap();
         let source = Source::read(file.path()).unwrap();
         let checked = load(&source);
-        assert_eq!(checked.diagnostics[0].line_column(&source), (7, 39));
+        assert_eq!(checked.diagnostics[0].span.line_column(), (7, 39));
         let contract = checked.contract.unwrap();
         assert_eq!(
             (&*contract.name, &*contract.tools[0].description),

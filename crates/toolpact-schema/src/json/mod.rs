@@ -53,7 +53,7 @@ impl Json {
         steps.next().filter(|first| first.is_empty())?;
         steps.try_fold(self, |value, step| match value {
             Self::Array(items) => items.get(step.parse::<usize>().ok()?),
-            _ => value.get(&step.replace("~1", "/").replace("~0", "~")),
+            _ => value.get(&unescape_step(step)),
         })
     }
 
@@ -149,6 +149,11 @@ impl Json {
 /// Appends one step to a JSON Pointer.
 pub fn child_pointer(parent: &str, step: &str) -> String {
     format!("{parent}/{}", step.replace('~', "~0").replace('/', "~1"))
+}
+
+/// The key that one step of a JSON Pointer stands for.
+pub fn unescape_step(step: &str) -> String {
+    step.replace("~1", "/").replace("~0", "~")
 }
 
 impl From<bool> for Json {

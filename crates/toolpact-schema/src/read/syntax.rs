@@ -2,7 +2,7 @@
 
 use super::{ArgumentError, Repair};
 use crate::{
-    json::{Json, MAX_DEPTH, Map, ParseError},
+    json::{Json, MAX_DEPTH, Map, ParseError, unescape_step},
     rules::step_pointer,
     text::shortened,
 };
@@ -53,7 +53,7 @@ fn refusal(text: &str, error: &ParseError) -> ArgumentError {
     let message = match error {
         ParseError::RepeatedKey { pointer } => {
             let steps = pointer.split('/').skip(1);
-            let path = steps.map(|step| step_pointer(&step.replace("~1", "/").replace("~0", "~")));
+            let path = steps.map(|step| step_pointer(&unescape_step(step)));
             return ArgumentError::at(path.collect(), "this key is given twice".into());
         }
         ParseError::Syntax(error) if error.is_eof() => {

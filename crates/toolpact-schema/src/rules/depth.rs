@@ -36,7 +36,9 @@ fn too_many_open(nodes: &[Node], by_depth: &[(usize, NodeId)]) -> Option<SchemaE
             let in_place = rules()
                 .flat_map(Rule::in_place_nodes)
                 .map(|node| open[node]);
-            let inside = rules().flat_map(Rule::part_nodes).map(|node| below[node]);
+            let inside = rules()
+                .flat_map(|rule| rule.subschemas().1)
+                .map(|node| below[node]);
             open[id] = 1 + in_place.chain(inside).max().unwrap_or(0);
             if open[id] > MAX_OPEN_NODES {
                 return Some(SchemaError::new(

@@ -41,44 +41,33 @@ const FORMATS: [(Format, &str, &str); 10] = [
     (Format::Uuid, "uuid", "123e4567-e89b-12d3-a456-426614174000"),
 ];
 
-type Grammar = LazyLock<Option<Pattern>>;
-
 /// ISO 8601, in which any component may be left out. RFC 3339, which JSON Schema cites, has no
 /// fractions and no `PT1H30S`, but Java and .NET print both.
-static DURATION: Grammar = LazyLock::new(|| {
+static DURATION: LazyLock<Pattern> = LazyLock::new(|| {
     let n = r"\d+([.,]\d+)?";
-    Pattern::new(&format!(
+    Pattern::built_in(&format!(
         "^P({n}W|({n}Y)?({n}M)?({n}D)?(T({n}H)?({n}M)?({n}S)?)?)$"
     ))
-    .ok()
 });
 
 /// RFC 5321, `Local-part`.
-static MAILBOX: Grammar = LazyLock::new(|| {
+static MAILBOX: LazyLock<Pattern> = LazyLock::new(|| {
     let atom = r"[\w!#$%&'*+/=?^`{|}~-]+";
-    Pattern::new(&format!(
+    Pattern::built_in(&format!(
         r#"^({atom}(\.{atom})*|"([ !#-\[\]-~]|\\[ -~])*")$"#
     ))
-    .ok()
 });
 
 /// RFC 3986, `URI`. What stands in brackets is checked apart.
-static URI: Grammar = LazyLock::new(|| {
+static URI: LazyLock<Pattern> = LazyLock::new(|| {
     let plain = |also: &str| format!(r"([\w.~!$&'()*+,;={also}-]|%[0-9A-Fa-f]{{2}})");
     let (user, host, segment, tail) = (plain(":"), plain(""), plain(":@"), plain(":@/?"));
     let authority = format!(r"({user}*@)?(\[{user}+\]|{host}*)(:\d*)?");
     let path = format!("//{authority}(/{segment}*)*|/?({segment}+(/{segment}*)*)?");
-    Pattern::new(&format!(
+    Pattern::built_in(&format!(
         r"^[A-Za-z][A-Za-z0-9+.-]*:({path})(\?{tail}*)?(#{tail}*)?$"
     ))
-    .ok()
 });
-
-fn follows(grammar: &Grammar, text: &str) -> bool {
-    grammar
-        .as_ref()
-        .is_some_and(|pattern| pattern.is_match(text))
-}
 
 impl Format {
     /// Every format that is enforced.
@@ -180,7 +169,7 @@ impl Format {
 fn is_duration(text: &str) -> bool {
     let after_fraction = text.split_once(['.', ',']).map_or("", |(_, rest)| rest);
     let components_after = after_fraction.matches(char::is_alphabetic).count();
-    follows(&DURATION, text) && !text.ends_with(['P', 'T']) && components_after <= 1
+    DURATION.is_match(text) && !text.ends_with(['P', 'T']) && components_after <= 1
 }
 
 /// `text` with `more` before its last `count` bytes.
@@ -263,7 +252,7 @@ fn is_email(text: &str) -> bool {
     let address = domain
         .strip_prefix('[')
         .and_then(|rest| rest.strip_suffix(']'));
-    follows(&MAILBOX, mailbox)
+    MAILBOX.is_match(mailbox)
         && match address.map(|address| (address, address.strip_prefix("IPv6:"))) {
             Some((_, Some(address))) => Format::Ipv6.accepts(address),
             Some((address, None)) => Format::Ipv4.accepts(address),
@@ -273,6 +262,6 @@ fn is_email(text: &str) -> bool {
 
 fn is_uri(text: &str) -> bool {
     let literal = text.split(['[', ']']).nth(1);
-    follows(&URI, text)
+    URI.is_match(text)
         && literal.is_none_or(|host| host.starts_with(['v', 'V']) || Format::Ipv6.accepts(host))
 }

@@ -8,7 +8,7 @@ const VIRAMA: &str = r"[\u094D\u09CD\u0A4D\u0ACD\u0B4D\u0BCD\u0C4D\u0CCD\u0D4D\u
 
 /// Matches a decoded label that breaks a rule. Full IDNA tables would add a dozen crates, so this
 /// holds the contextual rules and the listed exceptions only.
-static FORBIDDEN: LazyLock<Option<Pattern>> = LazyLock::new(|| {
+static FORBIDDEN: LazyLock<Pattern> = LazyLock::new(|| {
     let rules = [
         r"^\p{M}|^-|-$|^..--",
         r"[\u0640\u07FA\u302E\u302F\u3031-\u3035\u303B\p{Cc}\p{Z}]",
@@ -20,7 +20,7 @@ static FORBIDDEN: LazyLock<Option<Pattern>> = LazyLock::new(|| {
         &format!(r"(?<!{VIRAMA})\u200D"),
         &format!(r"(?<!{VIRAMA})(?!(?<=\p{{Arabic}}).\p{{Arabic}})\u200C"),
     ];
-    Pattern::new(&rules.join("|")).ok()
+    Pattern::built_in(&rules.join("|"))
 });
 
 pub(super) fn is_hostname(text: &str) -> bool {
@@ -37,9 +37,7 @@ fn is_label(label: &str) -> bool {
     match label.split_at_checked(4) {
         Some((prefix, encoded)) if is_plain && prefix.eq_ignore_ascii_case("xn--") => {
             let decoded = decode_punycode(&encoded.to_ascii_lowercase());
-            decoded
-                .zip(FORBIDDEN.as_ref())
-                .is_some_and(|(text, rules)| !rules.is_match(&text))
+            decoded.is_some_and(|text| !FORBIDDEN.is_match(&text))
         }
         _ => is_plain,
     }

@@ -1,6 +1,6 @@
 //! Reads each enforced keyword into its rule.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use super::{
     Format, IntegerFormat, Limit, Members, NodeId, Pattern, Rule, SchemaError, Types,
@@ -8,21 +8,22 @@ use super::{
 };
 use crate::{
     json::{Json, Map, child_pointer},
+    keyword::{Keyword, TYPES_KEY},
     text::{nearest, quoted, shortened},
 };
 
-/// A keyword as written.
+/// A key of a schema with its value, as written.
 #[derive(Clone)]
-struct Keyword<'a> {
+struct Entry<'a> {
     name: &'a str,
     value: &'a Json,
     pointer: String,
 }
 
-type Read<T> = Result<T, SchemaError>;
+type Compiled<T> = Result<T, SchemaError>;
 
-impl<'a> Keyword<'a> {
-    fn wrong(&self, expected: &str, help: impl Into<String>) -> SchemaError {
+impl<'a> Entry<'a> {
+    fn wrong_kind(&self, expected: &str, help: impl Into<String>) -> SchemaError {
         let (name, value) = (shortened(self.name), shortened(self.value));
         SchemaError::new(
             &self.pointer,
@@ -31,48 +32,48 @@ impl<'a> Keyword<'a> {
         )
     }
 
-    fn example(&self, expected: &str, value: &str) -> SchemaError {
-        self.wrong(
+    fn expected(&self, expected: &str, value: &str) -> SchemaError {
+        self.wrong_kind(
             expected,
             format!("write it like `{}: {value}`", shortened(self.name)),
         )
     }
 
-    fn number(&self) -> Read<Json> {
+    fn number(&self) -> Compiled<Json> {
         match self.value {
             Json::Integer(_) | Json::Float(_) => Ok(self.value.clone()),
-            _ => Err(self.example("a number", "10")),
+            _ => Err(self.expected("a number", "10")),
         }
     }
 
-    fn count(&self) -> Read<usize> {
+    fn count(&self) -> Compiled<usize> {
         let count = self
             .value
             .as_f64()
             .filter(|count| *count >= 0.0 && count.fract() == 0.0);
         count
             .map(|count| count as usize)
-            .ok_or_else(|| self.example("a whole number from 0", "1"))
+            .ok_or_else(|| self.expected("a whole number from 0", "1"))
     }
 
-    fn text(&self, example: &str) -> Read<&'a str> {
+    fn text(&self, example: &str) -> Compiled<&'a str> {
         self.value
             .as_str()
-            .ok_or_else(|| self.example("text", example))
+            .ok_or_else(|| self.expected("text", example))
     }
 
-    fn names(&self) -> Read<Vec<String>> {
+    fn names(&self) -> Compiled<Vec<String>> {
         let names = self.value.as_array().map(|names| names.iter());
         names
             .and_then(|names| names.map(|name| name.as_str().map(str::to_owned)).collect())
-            .ok_or_else(|| self.example("a list of property names", "[city]"))
+            .ok_or_else(|| self.expected("a list of property names", "[city]"))
     }
 
-    fn entries(&self) -> Read<Vec<Keyword<'a>>> {
+    fn entries(&self) -> Compiled<Vec<Entry<'a>>> {
         let entries = self
             .value
             .as_object()
-            .ok_or_else(|| self.example("a map", "{name: ...}"))?;
+            .ok_or_else(|| self.expected("a map", "{name: ...}"))?;
         Ok(entries
             .iter()
             .map(|(name, value)| Self::under(&self.pointer, name, value))
@@ -87,7 +88,7 @@ impl<'a> Keyword<'a> {
         }
     }
 
-    fn pattern(&self, source: &str, compiler: &mut Compiler<'_>) -> Read<Arc<Pattern>> {
+    fn pattern(&self, source: &str, compiler: &mut Compiler<'_>) -> Compiled<Arc<Pattern>> {
         compiler.pattern(source).map_err(|reason| {
             let message = format!("the pattern {} cannot be used: {reason}", quoted(source));
             let help = "write a JavaScript regular expression without back-references";
@@ -95,7 +96,7 @@ impl<'a> Keyword<'a> {
         })
     }
 
-    fn types(&self) -> Read<Types> {
+    fn types(&self) -> Compiled<Types> {
         let names = self
             .value
             .as_array()
@@ -103,177 +104,198 @@ impl<'a> Keyword<'a> {
         let known = || Types::NAMED.into_iter();
         let expected = "string, number, integer, boolean, array, object or null";
         if names.is_empty() {
-            return Err(self.example(expected, "string"));
+            return Err(self.expected(expected, "string"));
         }
         names.iter().try_fold(Types::NONE, |all, name| {
             let name = name.as_str().unwrap_or_default();
             let found = known().find(|(known, _)| *known == name).ok_or_else(|| {
                 let guess = nearest(name, known().map(|(known, _)| known));
-                self.example(expected, guess.unwrap_or("string"))
+                self.expected(expected, guess.unwrap_or("string"))
             });
             Ok(all | found?.1)
         })
     }
 
-    fn limit(&self) -> Read<Option<Limit>> {
-        Ok(Some(match self.name {
-            "minimum" => Limit::Minimum(self.number()?),
-            "maximum" => Limit::Maximum(self.number()?),
-            "exclusiveMinimum" => Limit::ExclusiveMinimum(self.number()?),
-            "exclusiveMaximum" => Limit::ExclusiveMaximum(self.number()?),
-            "multipleOf" if self.value.as_f64() > Some(0.0) => Limit::MultipleOf(self.number()?),
-            "multipleOf" => return Err(self.example("a number above 0", "5")),
-            "minLength" => Limit::MinLength(self.count()?),
-            "maxLength" => Limit::MaxLength(self.count()?),
-            "minItems" => Limit::MinItems(self.count()?),
-            "maxItems" => Limit::MaxItems(self.count()?),
-            "minProperties" => Limit::MinProperties(self.count()?),
-            "maxProperties" => Limit::MaxProperties(self.count()?),
-            "format" => return Ok(Format::named(self.text("date")?).map(Limit::Format)),
-            _ => return Ok(None),
-        }))
+    fn flag(&self) -> Compiled<bool> {
+        let flag = self.value.as_bool();
+        flag.ok_or_else(|| self.expected("true or false", "true"))
     }
 }
 
+/// Finds another key of the same schema.
+type Sibling<'a, 'k> = &'a dyn Fn(Keyword) -> Option<Entry<'k>>;
+
 impl Compiler<'_> {
-    /// Rules keep the written order, which is what gives merged fields theirs.
+    /// Adds the rules of one schema to the node `owner`. They keep the written order, which is what
+    /// gives merged fields theirs.
     pub(super) fn keywords(&mut self, owner: NodeId, keywords: &Map, pointer: &str) {
-        let sibling = |name: &str| {
-            let (name, value) = keywords.get_key_value(name)?;
-            Some(Keyword::under(pointer, name, value))
+        let sibling = |keyword: Keyword| {
+            let (name, value) = keywords.get_key_value(keyword.name())?;
+            Some(Entry::under(pointer, name, value))
         };
-        let first_of = |group: &[&str]| keywords.keys().find(|key| group.contains(&key.as_str()));
-        let members = first_of(&["properties", "patternProperties", "additionalProperties"]);
-        let items = first_of(&["prefixItems", "items"]);
+        let (mut has_members, mut has_items) = (false, false);
         for (name, value) in keywords {
-            let keyword = Keyword::under(pointer, name, value);
-            let rules = if Some(name) == members {
-                self.members(&sibling, pointer.is_empty())
-            } else if Some(name) == items {
-                self.items(&sibling)
-            } else {
-                self.keyword(owner, &keyword, &sibling)
+            let keyword = match name.as_str() {
+                TYPES_KEY => Some(Keyword::Defs),
+                name => Keyword::named(name),
             };
-            match rules {
-                Ok(rules) => self.nodes[owner].rules.extend(rules),
-                Err(error) => self.errors.push(error),
+            // Each of these groups makes one rule, where the first of its keywords stands.
+            let is_repeat = match keyword {
+                Some(
+                    Keyword::Properties
+                    | Keyword::PatternProperties
+                    | Keyword::AdditionalProperties,
+                ) => mem::replace(&mut has_members, true),
+                Some(Keyword::PrefixItems | Keyword::Items) => mem::replace(&mut has_items, true),
+                _ => false,
+            };
+            if let Some(keyword) = keyword.filter(|_| !is_repeat) {
+                match self.keyword(
+                    owner,
+                    keyword,
+                    &Entry::under(pointer, name, value),
+                    &sibling,
+                ) {
+                    Ok(rules) => self.nodes[owner].rules.extend(rules),
+                    Err(error) => self.errors.push(error),
+                }
             }
         }
     }
 
-    fn keyword<'k>(
+    /// The rules of one keyword: usually one, and none for an annotation.
+    fn keyword(
         &mut self,
         owner: NodeId,
-        keyword: &Keyword<'k>,
-        sibling: &dyn Fn(&str) -> Option<Keyword<'k>>,
-    ) -> Read<Vec<Rule>> {
-        let rule = match keyword.name {
-            "type" => Rule::Types(keyword.types()?),
-            "const" => Rule::Values(Arc::new([keyword.value.clone()].into())),
-            "enum" => {
-                let values = keyword.value.as_array();
-                let values = values.ok_or_else(|| keyword.example("a list", "[small, large]"))?;
+        keyword: Keyword,
+        entry: &Entry<'_>,
+        sibling: Sibling<'_, '_>,
+    ) -> Compiled<Vec<Rule>> {
+        use Keyword::*;
+
+        let rule = match keyword {
+            Type => Rule::Types(entry.types()?),
+            Const => Rule::Values(Arc::new([entry.value.clone()].into())),
+            Enum => {
+                let values = entry.value.as_array();
+                let values = values.ok_or_else(|| entry.expected("a list", "[small, large]"))?;
                 Rule::Values(Arc::new(values.iter().cloned().collect()))
             }
-            "uniqueItems" | "nullable" | "clearable" => match keyword.value.as_bool() {
-                Some(true) if keyword.name == "uniqueItems" => Rule::UniqueItems,
-                Some(_) => return Ok(Vec::new()),
-                None => return Err(keyword.example("true or false", "true")),
-            },
-            "contains" => {
-                let count = |name| sibling(name).map(|keyword| keyword.count()).transpose();
-                let (min, max) = (count("minContains")?.unwrap_or(1), count("maxContains")?);
-                Rule::Contains {
-                    node: self.subschema(keyword),
-                    min,
-                    max,
-                }
+            Minimum => Rule::Limit(Limit::Minimum(entry.number()?)),
+            Maximum => Rule::Limit(Limit::Maximum(entry.number()?)),
+            ExclusiveMinimum => Rule::Limit(Limit::ExclusiveMinimum(entry.number()?)),
+            ExclusiveMaximum => Rule::Limit(Limit::ExclusiveMaximum(entry.number()?)),
+            MultipleOf if entry.value.as_f64() > Some(0.0) => {
+                Rule::Limit(Limit::MultipleOf(entry.number()?))
             }
-            "minContains" | "maxContains" if sibling("contains").is_none() => {
-                return keyword.count().map(|_| Vec::new());
+            MultipleOf => return Err(entry.expected("a number above 0", "5")),
+            MinLength => Rule::Limit(Limit::MinLength(entry.count()?)),
+            MaxLength => Rule::Limit(Limit::MaxLength(entry.count()?)),
+            MinItems => Rule::Limit(Limit::MinItems(entry.count()?)),
+            MaxItems => Rule::Limit(Limit::MaxItems(entry.count()?)),
+            MinProperties => Rule::Limit(Limit::MinProperties(entry.count()?)),
+            MaxProperties => Rule::Limit(Limit::MaxProperties(entry.count()?)),
+            Pattern => {
+                let source = entry.text("\"^[a-z]+$\"")?;
+                Rule::Limit(Limit::Pattern(entry.pattern(source, self)?))
             }
-            "pattern" => {
-                let source = keyword.text("\"^[a-z]+$\"")?;
-                Rule::Limit(Limit::Pattern(keyword.pattern(source, self)?))
+            Format => return Ok(format_rule(entry.text("date")?).into_iter().collect()),
+            UniqueItems if entry.flag()? => Rule::UniqueItems,
+            PrefixItems | Items => self.items(sibling)?,
+            Contains => {
+                let count = |keyword| sibling(keyword).map(|entry| entry.count()).transpose();
+                let (min, max) = (count(MinContains)?.unwrap_or(1), count(MaxContains)?);
+                let node = self.subschema(entry);
+                Rule::Contains { node, min, max }
             }
-            "format"
-                if let Some(format) = keyword.value.as_str().and_then(IntegerFormat::named) =>
-            {
-                Rule::IntegerFormat(format)
+            Properties | PatternProperties | AdditionalProperties => {
+                self.members(sibling, self.nodes[owner].pointer.is_empty())?
             }
-            "required" => Rule::Required(keyword.names()?),
-            "propertyNames" => Rule::PropertyNames(self.subschema(keyword)),
-            "dependentRequired" | "dependentSchemas" | "dependencies" => {
-                let entries = keyword.entries()?;
-                return entries
-                    .iter()
-                    .map(|entry| self.dependency(keyword.name, entry))
+            Required => Rule::Required(entry.names()?),
+            PropertyNames => Rule::PropertyNames(self.subschema(entry)),
+            DependentRequired | DependentSchemas | Dependencies => {
+                let members = entry.entries()?.into_iter();
+                return members
+                    .map(|member| self.dependency(keyword, &member))
                     .collect();
             }
-            "allOf" => Rule::All(self.subschemas(keyword)?),
-            "anyOf" | "oneOf" => {
-                let exclusive = keyword.name == "oneOf";
-                Rule::Union {
-                    branches: self.subschemas(keyword)?,
-                    exclusive,
-                }
-            }
-            "not" => Rule::Not(self.subschema(keyword)),
-            "if" => Rule::If {
-                condition: self.subschema(keyword),
-                then: sibling("then").map(|then| self.subschema(&then)),
-                otherwise: sibling("else").map(|otherwise| self.subschema(&otherwise)),
+            AllOf => Rule::All(self.subschemas(entry)?),
+            AnyOf | OneOf => Rule::Union {
+                branches: self.subschemas(entry)?,
+                exclusive: keyword == OneOf,
             },
-            "$ref" => {
-                let target = keyword.text("\"#/$defs/Name\"")?.to_owned();
-                let rule = self.nodes[owner].rules.len();
+            Not => Rule::Not(self.subschema(entry)),
+            If => Rule::If {
+                condition: self.subschema(entry),
+                then: sibling(Then).map(|then| self.subschema(&then)),
+                otherwise: sibling(Else).map(|otherwise| self.subschema(&otherwise)),
+            },
+            Ref => {
                 self.references.push(Reference {
                     node: owner,
-                    rule,
-                    target,
+                    rule: self.nodes[owner].rules.len(),
+                    target: entry.text("\"#/$defs/Name\"")?.to_owned(),
                 });
                 Rule::All(Vec::new())
             }
-            "$anchor" => {
-                let name = keyword.text("name")?;
-                if !self.is_under_nested_id(&keyword.pointer) {
+            Anchor => {
+                let name = entry.text("name")?;
+                if !self.is_under_nested_id(&entry.pointer) {
                     self.anchors.insert(name.to_owned(), owner);
                 }
                 return Ok(Vec::new());
             }
-            "$defs" | "definitions" | "$types" => {
-                for definition in keyword.entries()? {
+            Defs | Definitions => {
+                for definition in entry.entries()? {
                     self.subschema(&definition);
                 }
                 return Ok(Vec::new());
             }
-            _ => return Ok(keyword.limit()?.map(Rule::Limit).into_iter().collect()),
+            // These take effect through another keyword or through the node, and are only checked.
+            MinContains | MaxContains if sibling(Contains).is_none() => {
+                return entry.count().map(|_| Vec::new());
+            }
+            UniqueItems | Nullable | Clearable => return entry.flag().map(|_| Vec::new()),
+            MinContains | MaxContains | Then | Else | Default => return Ok(Vec::new()),
+            Description | Title | Schema | Id | Comment | ContentEncoding | ContentMediaType
+            | MarkdownDescription | Deprecated | ReadOnly | WriteOnly | Examples | EnumNames
+            | EnumDescriptions | PropertyOrdering | Example | Discriminator | ContentSchema
+            | ExternalDocs | Xml | Extension => return Ok(Vec::new()),
+            // The contract's reader expands or refuses these.
+            Fields
+            | Optional
+            | RustName
+            | UnevaluatedProperties
+            | UnevaluatedItems
+            | AdditionalItems
+            | DynamicRef
+            | DynamicAnchor
+            | RecursiveRef
+            | RecursiveAnchor
+            | Vocabulary => return Ok(Vec::new()),
         };
         Ok(vec![rule])
     }
 
-    fn subschema(&mut self, keyword: &Keyword<'_>) -> NodeId {
-        self.node(keyword.value, keyword.pointer.clone())
+    fn subschema(&mut self, entry: &Entry<'_>) -> NodeId {
+        self.node(entry.value, entry.pointer.clone())
     }
 
-    fn subschemas(&mut self, keyword: &Keyword<'_>) -> Read<Vec<NodeId>> {
-        let schemas = keyword
-            .value
-            .as_array()
-            .filter(|schemas| !schemas.is_empty());
+    fn subschemas(&mut self, entry: &Entry<'_>) -> Compiled<Vec<NodeId>> {
+        let schemas = entry.value.as_array().filter(|schemas| !schemas.is_empty());
         let schemas = schemas.ok_or_else(|| {
-            keyword.example("a list of schemas", "[{type: string}, {type: integer}]")
+            entry.expected("a list of schemas", "[{type: string}, {type: integer}]")
         })?;
         let numbered = schemas.iter().enumerate();
         Ok(numbered
-            .map(|(index, schema)| self.node(schema, format!("{}/{index}", keyword.pointer)))
+            .map(|(index, schema)| self.node(schema, format!("{}/{index}", entry.pointer)))
             .collect())
     }
 
-    fn dependency(&mut self, keyword: &str, entry: &Keyword<'_>) -> Read<Rule> {
+    fn dependency(&mut self, keyword: Keyword, entry: &Entry<'_>) -> Compiled<Rule> {
         let key = entry.name.to_owned();
         let is_list = entry.value.as_array().is_some();
-        if keyword == "dependentRequired" || (keyword == "dependencies" && is_list) {
+        if keyword == Keyword::DependentRequired || (keyword == Keyword::Dependencies && is_list) {
             return Ok(Rule::DependentRequired {
                 key,
                 needs: entry.names()?,
@@ -285,46 +307,48 @@ impl Compiler<'_> {
         })
     }
 
-    fn items<'k>(&mut self, sibling: &dyn Fn(&str) -> Option<Keyword<'k>>) -> Read<Vec<Rule>> {
-        let rest = sibling("items");
+    fn items(&mut self, sibling: Sibling<'_, '_>) -> Compiled<Rule> {
+        let rest = sibling(Keyword::Items);
         if let Some(list) = rest
             .as_ref()
             .filter(|items| items.value.as_array().is_some())
         {
             let help = "for a schema per position, rename `items` to `prefixItems`";
-            return Err(list.wrong("one schema", help));
+            return Err(list.wrong_kind("one schema", help));
         }
-        let prefix = sibling("prefixItems")
+        let prefix = sibling(Keyword::PrefixItems)
             .map(|prefix| self.subschemas(&prefix))
             .transpose()?;
         let rest = rest.map(|rest| self.subschema(&rest));
-        Ok(vec![Rule::Items {
+        Ok(Rule::Items {
             prefix: prefix.unwrap_or_default(),
             rest,
-        }])
+        })
     }
 
-    fn members<'k>(
-        &mut self,
-        sibling: &dyn Fn(&str) -> Option<Keyword<'k>>,
-        is_root: bool,
-    ) -> Read<Vec<Rule>> {
-        let entries = |name| sibling(name).map_or(Ok(Vec::new()), |keyword| keyword.entries());
+    fn members(&mut self, sibling: Sibling<'_, '_>, is_root: bool) -> Compiled<Rule> {
+        let entries = |name| sibling(name).map_or(Ok(Vec::new()), |entry| entry.entries());
         let mut members = Members::default();
-        for entry in entries("properties")? {
+        for entry in entries(Keyword::Properties)? {
             members
                 .properties
                 .insert(entry.name.to_owned(), self.subschema(&entry));
         }
-        for entry in entries("patternProperties")? {
+        for entry in entries(Keyword::PatternProperties)? {
             members
                 .patterns
                 .push((entry.pattern(entry.name, self)?, self.subschema(&entry)));
         }
-        members.rest = sibling("additionalProperties").map(|rest| self.subschema(&rest));
+        members.rest = sibling(Keyword::AdditionalProperties).map(|rest| self.subschema(&rest));
         // `properties: {}` means "no arguments" at the root, and "free-form" below it.
         members.lists_properties =
-            !members.properties.is_empty() || (is_root && sibling("properties").is_some());
-        Ok(vec![Rule::Members(Arc::new(members))])
+            !members.properties.is_empty() || (is_root && sibling(Keyword::Properties).is_some());
+        Ok(Rule::Members(Arc::new(members)))
     }
+}
+
+/// `None` for a format that only annotates.
+fn format_rule(name: &str) -> Option<Rule> {
+    let of_text = Format::named(name).map(|format| Rule::Limit(Limit::Format(format)));
+    of_text.or_else(|| IntegerFormat::named(name).map(Rule::IntegerFormat))
 }

@@ -3,7 +3,10 @@
 use std::{cmp::Ordering, sync::Arc};
 
 use super::{Format, Pattern, Types};
-use crate::json::{Json, compare_numbers};
+use crate::{
+    json::{Json, compare_numbers},
+    keyword::Keyword,
+};
 
 /// One keyword and its value.
 #[derive(Clone, Debug)]
@@ -24,79 +27,100 @@ pub enum Limit {
     MaxProperties(usize),
 }
 
+/// As much of a value as a limit looks at. The streaming reader never has a whole list or object.
+#[derive(Clone, Copy)]
+pub(crate) enum Measured<'a> {
+    Number(&'a Json),
+    Text(&'a str),
+    Items(usize),
+    Properties(usize),
+}
+
 impl Limit {
     /// The types that it constrains; values of any other type pass.
     pub fn applies_to(&self) -> Types {
+        self.keyword().applies_to()
+    }
+
+    /// The keyword that states it.
+    pub fn keyword(&self) -> Keyword {
         match self {
-            Self::MinLength(_) | Self::MaxLength(_) => Types::STRING,
-            Self::Pattern(_) | Self::Format(_) => Types::STRING,
-            Self::MinItems(_) | Self::MaxItems(_) => Types::ARRAY,
-            Self::MinProperties(_) | Self::MaxProperties(_) => Types::OBJECT,
-            _ => Types::NUMBER,
+            Self::Minimum(_) => Keyword::Minimum,
+            Self::Maximum(_) => Keyword::Maximum,
+            Self::ExclusiveMinimum(_) => Keyword::ExclusiveMinimum,
+            Self::ExclusiveMaximum(_) => Keyword::ExclusiveMaximum,
+            Self::MultipleOf(_) => Keyword::MultipleOf,
+            Self::MinLength(_) => Keyword::MinLength,
+            Self::MaxLength(_) => Keyword::MaxLength,
+            Self::Pattern(_) => Keyword::Pattern,
+            Self::Format(_) => Keyword::Format,
+            Self::MinItems(_) => Keyword::MinItems,
+            Self::MaxItems(_) => Keyword::MaxItems,
+            Self::MinProperties(_) => Keyword::MinProperties,
+            Self::MaxProperties(_) => Keyword::MaxProperties,
         }
     }
 
-    /// The keyword and its value, as JSON Schema writes them.
-    pub fn keyword(&self) -> (&'static str, Json) {
+    /// That keyword's value.
+    pub fn value(&self) -> Json {
         match self {
-            Self::Minimum(bound) => ("minimum", bound.clone()),
-            Self::Maximum(bound) => ("maximum", bound.clone()),
-            Self::ExclusiveMinimum(bound) => ("exclusiveMinimum", bound.clone()),
-            Self::ExclusiveMaximum(bound) => ("exclusiveMaximum", bound.clone()),
-            Self::MultipleOf(step) => ("multipleOf", step.clone()),
-            Self::MinLength(count) => ("minLength", (*count).into()),
-            Self::MaxLength(count) => ("maxLength", (*count).into()),
-            Self::Pattern(pattern) => ("pattern", pattern.as_str().into()),
-            Self::Format(format) => ("format", format.name().into()),
-            Self::MinItems(count) => ("minItems", (*count).into()),
-            Self::MaxItems(count) => ("maxItems", (*count).into()),
-            Self::MinProperties(count) => ("minProperties", (*count).into()),
-            Self::MaxProperties(count) => ("maxProperties", (*count).into()),
+            Self::Pattern(pattern) => pattern.as_str().into(),
+            Self::Format(format) => format.name().into(),
+            Self::Minimum(number)
+            | Self::Maximum(number)
+            | Self::ExclusiveMinimum(number)
+            | Self::ExclusiveMaximum(number)
+            | Self::MultipleOf(number) => number.clone(),
+            Self::MinLength(count)
+            | Self::MaxLength(count)
+            | Self::MinItems(count)
+            | Self::MaxItems(count)
+            | Self::MinProperties(count)
+            | Self::MaxProperties(count) => (*count).into(),
         }
     }
 
     /// Whether `value` passes.
     pub fn allows(&self, value: &Json) -> bool {
-        !self.applies_to().overlaps(Types::of(value))
-            || match value {
-                Json::String(text) => self.allows_text(text),
-                Json::Array(items) => self.allows_count(items.len()),
-                Json::Object(members) => self.allows_count(members.len()),
-                number => self.allows_number(number),
+        let measured = match value {
+            Json::String(text) => Measured::Text(text),
+            Json::Array(items) => Measured::Items(items.len()),
+            Json::Object(members) => Measured::Properties(members.len()),
+            Json::Integer(_) | Json::Float(_) => Measured::Number(value),
+            Json::Null | Json::Bool(_) => return true,
+        };
+        !self.is_broken_by(measured)
+    }
+
+    /// Inlined, so that a caller who knows the kind of value pays only for its arms.
+    #[inline(always)]
+    pub(crate) fn is_broken_by(&self, value: Measured<'_>) -> bool {
+        use Measured::*;
+
+        let order = |bound| match value {
+            Number(number) => compare_numbers(number, bound),
+            Text(_) | Items(_) | Properties(_) => None,
+        };
+        // A character has one to four bytes, which mostly settles a length without counting.
+        let is_shorter =
+            |text: &str, min| text.len().div_ceil(4) < min && text.chars().count() < min;
+        let is_longer = |text: &str, max| text.len() > max && text.chars().count() > max;
+        match self {
+            Self::Minimum(bound) => order(bound).is_some_and(Ordering::is_lt),
+            Self::Maximum(bound) => order(bound).is_some_and(Ordering::is_gt),
+            Self::ExclusiveMinimum(bound) => order(bound).is_some_and(Ordering::is_le),
+            Self::ExclusiveMaximum(bound) => order(bound).is_some_and(Ordering::is_ge),
+            Self::MultipleOf(step) => {
+                matches!(value, Number(n) if is_multiple(n, step) != Some(true))
             }
-    }
-
-    #[inline(always)]
-    pub(crate) fn allows_number(&self, number: &Json) -> bool {
-        let order = |bound| compare_numbers(number, bound);
-        match self {
-            Self::Minimum(bound) => order(bound).is_some_and(Ordering::is_ge),
-            Self::Maximum(bound) => order(bound).is_some_and(Ordering::is_le),
-            Self::ExclusiveMinimum(bound) => order(bound).is_some_and(Ordering::is_gt),
-            Self::ExclusiveMaximum(bound) => order(bound).is_some_and(Ordering::is_lt),
-            Self::MultipleOf(step) => is_multiple(number, step).unwrap_or(false),
-            _ => true,
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn allows_text(&self, text: &str) -> bool {
-        // A character has one to four bytes, which mostly settles it without counting.
-        match self {
-            Self::MinLength(min) => text.len().div_ceil(4) >= *min || text.chars().count() >= *min,
-            Self::MaxLength(max) => text.len() <= *max || text.chars().count() <= *max,
-            Self::Pattern(pattern) => pattern.is_match(text),
-            Self::Format(format) => format.accepts(text),
-            _ => true,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn allows_count(&self, count: usize) -> bool {
-        match self {
-            Self::MinItems(min) | Self::MinProperties(min) => count >= *min,
-            Self::MaxItems(max) | Self::MaxProperties(max) => count <= *max,
-            _ => true,
+            Self::MinLength(min) => matches!(value, Text(text) if is_shorter(text, *min)),
+            Self::MaxLength(max) => matches!(value, Text(text) if is_longer(text, *max)),
+            Self::Pattern(pattern) => matches!(value, Text(text) if !pattern.is_match(text)),
+            Self::Format(format) => matches!(value, Text(text) if !format.accepts(text)),
+            Self::MinItems(min) => matches!(value, Items(count) if count < *min),
+            Self::MaxItems(max) => matches!(value, Items(count) if count > *max),
+            Self::MinProperties(min) => matches!(value, Properties(count) if count < *min),
+            Self::MaxProperties(max) => matches!(value, Properties(count) if count > *max),
         }
     }
 

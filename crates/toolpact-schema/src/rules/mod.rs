@@ -21,6 +21,7 @@ pub use format::Format;
 pub(crate) use format::{parse_date, parse_date_time, parse_uuid};
 pub use integer_format::IntegerFormat;
 pub use limit::Limit;
+pub(crate) use limit::Measured;
 pub use pattern::Pattern;
 pub(crate) use problem::{Faults, MAX_FAULTS, Problem, one_of, step_pointer};
 pub use types::Types;
@@ -162,41 +163,51 @@ impl Rule {
             | Self::PropertyNames(_)
             | Self::DependentRequired { .. }
             | Self::DependentSchema { .. } => Types::OBJECT,
-            _ => Types::ALL,
-        }
-    }
-
-    /// The subschemas that it applies to items, members or keys.
-    fn part_nodes(&self) -> Vec<NodeId> {
-        match self {
-            Self::Items { prefix, rest } => prefix.iter().chain(rest).copied().collect(),
-            Self::Contains { node, .. } | Self::PropertyNames(node) => vec![*node],
-            Self::Members(members) => (members.properties.values())
-                .chain(members.patterns.iter().map(|(_, node)| node))
-                .chain(&members.rest)
-                .copied()
-                .collect(),
-            _ => Vec::new(),
+            Self::Types(_) | Self::Values(_) | Self::All(_) | Self::Union { .. } => Types::ALL,
+            Self::Not(_) | Self::If { .. } => Types::ALL,
         }
     }
 
     /// The subschemas that it applies to the very value that it judges.
     pub fn in_place_nodes(&self) -> Vec<NodeId> {
+        self.subschemas().0
+    }
+
+    /// Its subschemas: those for the value itself, and those for its items, members or keys.
+    fn subschemas(&self) -> (Vec<NodeId>, Vec<NodeId>) {
+        let none = Vec::new();
         match self {
-            Self::All(nodes)
-            | Self::Union {
-                branches: nodes, ..
-            } => nodes.clone(),
-            Self::Not(node) | Self::DependentSchema { node, .. } => vec![*node],
+            Self::All(branches) | Self::Union { branches, .. } => (branches.clone(), none),
+            Self::Not(node) | Self::DependentSchema { node, .. } => (vec![*node], none),
             Self::If {
                 condition,
                 then,
                 otherwise,
-            } => [Some(*condition), *then, *otherwise]
-                .into_iter()
-                .flatten()
-                .collect(),
-            _ => Vec::new(),
+            } => (
+                [*condition]
+                    .into_iter()
+                    .chain(*then)
+                    .chain(*otherwise)
+                    .collect(),
+                none,
+            ),
+            Self::Items { prefix, rest } => (none, prefix.iter().chain(rest).copied().collect()),
+            Self::Contains { node, .. } | Self::PropertyNames(node) => (none, vec![*node]),
+            Self::Members(members) => {
+                let by_pattern = members.patterns.iter().map(|(_, node)| node);
+                let nodes = members
+                    .properties
+                    .values()
+                    .chain(by_pattern)
+                    .chain(&members.rest);
+                (none, nodes.copied().collect())
+            }
+            Self::Types(_) | Self::Values(_) | Self::Limit(_) | Self::IntegerFormat(_) => {
+                (none, vec![])
+            }
+            Self::UniqueItems | Self::Required(_) | Self::DependentRequired { .. } => {
+                (none, vec![])
+            }
         }
     }
 }

@@ -150,9 +150,15 @@ impl<'s> Validator<'s> {
             (Rule::DependentSchema { key, node }, _) if value.get(key).is_some() => {
                 return self.apply(*node, value, faults);
             }
-            (_, Json::Array(items)) => self.array_rule(rule, items, faults),
-            (_, Json::Object(members)) => return self.object_rule(rule, members, faults),
-            _ => None,
+            (Rule::IntegerFormat(_) | Rule::DependentSchema { .. }, _) => None,
+            (Rule::Items { .. } | Rule::UniqueItems | Rule::Contains { .. }, _) => value
+                .as_array()
+                .and_then(|items| self.array_rule(rule, items, faults)),
+            (Rule::Members(_) | Rule::Required(_) | Rule::PropertyNames(_), _)
+            | (Rule::DependentRequired { .. }, _) => {
+                let members = value.as_object().into_iter();
+                return members.for_each(|members| self.object_rule(rule, members, faults));
+            }
         };
         if let Some(problem) = problem {
             faults.add(Faults::one(problem, value));

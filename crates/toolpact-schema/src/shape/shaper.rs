@@ -300,7 +300,10 @@ impl Shaper<'_> {
             Rule::IntegerFormat(_) | Rule::UniqueItems => false,
             Rule::Contains { .. } | Rule::Not(_) => false,
             Rule::PropertyNames(_) | Rule::DependentRequired { .. } => false,
-            _ => true,
+            Rule::Values(_) | Rule::Items { .. } | Rule::Members(_) | Rule::Required(_) => true,
+            Rule::DependentSchema { .. } | Rule::All(_) | Rule::Union { .. } | Rule::If { .. } => {
+                true
+            }
         });
         let layout = Demand {
             atoms: shaping.copied().collect(),

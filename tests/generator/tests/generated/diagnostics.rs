@@ -13,11 +13,11 @@ fn each_case_renders_as_reviewed_and_is_in_the_reference() {
     for code in ["invalid-rust-name", "rust-name-clash", "too-deep-for-rust"] {
         let file = format!("{code}.yaml");
         let source = Source::new(&file, fs::read_to_string(folder.join(&file)).unwrap());
-        let contract = contract(&source.text);
+        let contract = contract(source.text());
         let found = check(&contract);
         assert!(found.iter().all(|found| found.code == code), "{found:?}");
         assert_eq!(generate(&contract, "tools").unwrap_err(), found);
-        let rendered = Vec::from_iter(found.iter().map(|found| found.render(&source, false)));
+        let rendered = Vec::from_iter(found.iter().map(|found| found.render(false)));
         insta::with_settings!({snapshot_path => &folder, prepend_module_to_snapshot => false, omit_expression => true}, {
             insta::assert_snapshot!(code, rendered.join("\n\n"));
         });

@@ -59,7 +59,7 @@ fn each_yaml_block_is_a_contract_without_findings() {
         let found: Vec<_> = load(&source)
             .diagnostics
             .iter()
-            .map(|found| found.render(&source, false))
+            .map(|found| found.render(false))
             .collect();
         assert!(
             found.is_empty(),

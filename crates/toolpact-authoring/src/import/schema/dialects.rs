@@ -1,26 +1,9 @@
 //! Keywords as older drafts, SDKs and hands write them.
 
-use toolpact_contract::keywords::{Holds, KEYWORDS, Role, keyword};
-use toolpact_schema::{Json, Map, Pattern, child_pointer};
+use toolpact_schema::{Holds, Json, Keyword, Map, Pattern, Role, child_pointer};
 
 use super::{Place, structure};
 use crate::import::edit::{as_text, is_our_annotation, unquoted};
-
-const NUMBER_KEYS: &[&str] = &[
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
-    "multipleOf",
-    "minLength",
-    "maxLength",
-    "minItems",
-    "maxItems",
-    "minContains",
-    "maxContains",
-    "minProperties",
-    "maxProperties",
-];
 
 /// JavaScript writes these in digits, such as the least 64-bit integer rounded to a double.
 const ROUNDED_INTEGERS: std::ops::Range<f64> = i64::MAX as f64..1e21;
@@ -48,16 +31,16 @@ fn keys(place: &Place<'_, '_>) -> Vec<String> {
 /// `min_items` and `ref` are how Google's SDKs write `minItems` and `$ref`.
 fn mend_spelling(place: &mut Place<'_, '_>, key: &str) {
     // Draft 4's `id` names a schema, and nothing that is enforced depends on it.
-    if keyword(key).is_some() || key == "id" || place.keywords[key].is_null() {
+    if Keyword::named(key).is_some() || key == "id" || place.keywords[key].is_null() {
         return;
     }
     let letters = |word: &str| word.replace(['_', '-', '$'], "").to_lowercase();
     let written = letters(key);
-    let meant = (KEYWORDS.iter())
-        .find(|known| known.role == Role::Enforced && letters(known.name) == written)
-        .filter(|known| !place.keywords.contains_key(known.name));
+    let meant = (Keyword::ALL.iter())
+        .find(|known| known.role() == Role::Enforced && letters(known.name()) == written)
+        .filter(|known| !place.keywords.contains_key(known.name()));
     if let Some(meant) = meant {
-        place.rename(key, meant.name);
+        place.rename(key, meant.name());
     }
 }
 
@@ -90,21 +73,23 @@ fn mend_value(place: &mut Place<'_, '_>, key: &str) {
             format!("written as {value}, because it does not fit 64 bits"),
         );
     }
-    let Some(known) = keyword(key) else {
+    let Some(known) = Keyword::named(key) else {
         return place.set_aside(key, "it is no JSON Schema keyword");
     };
-    if known.role == Role::Unsupported {
+    if known.role() == Role::Unsupported {
         return place.set_aside(key, "it cannot be enforced");
     }
     // The checker takes an `optional` that agrees with `required` for an annotation.
-    if (known.role == Role::Shorthand && key != "optional") || is_our_annotation(key) {
+    if (known.role() == Role::Shorthand && key != "optional") || is_our_annotation(key) {
         return place.set_aside(key, "it would mean something else in a contract");
     }
-    let takes_flag = known.holds == Holds::Flag
+    let takes_flag = known.holds() == Holds::Flag
         || ["uniqueItems", "additionalProperties", "required"].contains(&key)
         || key.starts_with("exclusive");
-    match (known.holds, unquoted(&value)) {
-        (_, Some(number @ (Json::Integer(_) | Json::Float(_)))) if NUMBER_KEYS.contains(&key) => {
+    match (known.holds(), unquoted(&value)) {
+        (_, Some(number @ (Json::Integer(_) | Json::Float(_))))
+            if known.holds() == Holds::Number =>
+        {
             place.set(key, number, "it must be a number");
         }
         (_, Some(flag @ Json::Bool(_))) if takes_flag => {

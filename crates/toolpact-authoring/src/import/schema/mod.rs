@@ -15,7 +15,7 @@ use super::{
     changes::Log,
     edit::{self, unquoted},
 };
-use toolpact_contract::keywords::map_subschemas;
+use toolpact_contract::subschemas::map_subschemas;
 
 /// `around` is what the schema was published in, innermost first. References may lead there.
 pub(super) fn mend_parameters(published: Json, around: &[Json], log: &mut Log<'_>) -> Json {

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use toolpact_contract::keywords::walk;
-use toolpact_schema::{Json, Map, Schema, child_pointer, quoted};
+use toolpact_contract::subschemas::walk;
+use toolpact_schema::{Json, Map, Schema, child_pointer, quoted, unescape_step};
 
 use super::{Place, mend_each};
 use crate::import::{
     changes::Log,
-    edit::{free_name, members_at, unescaped},
+    edit::{free_name, members_at},
 };
 
 /// `published` is `schema` before its keywords were mended, which is what its references meant,
@@ -156,7 +156,7 @@ fn give_up(place: &mut Place<'_, '_>, target: &str) {
 fn define(schema: &mut Json, target: &str, source: &Json, log: &mut Log<'_>) -> String {
     let mut definitions =
         (schema.get("$defs").and_then(Json::as_object).cloned()).unwrap_or_default();
-    let last_step = unescaped(target.rsplit('/').next().unwrap_or_default());
+    let last_step = unescape_step(target.rsplit('/').next().unwrap_or_default());
     let name = free_name(&last_step, |name| definitions.contains_key(name));
     let pointer = child_pointer("/$defs", &name);
     let added = if definitions.is_empty() {

@@ -1,7 +1,7 @@
 //! Makes a tool's `parameters` describe an object.
 
-use toolpact_contract::keywords::{Holds, keyword, rewrite};
-use toolpact_schema::{Json, Map, shortened};
+use toolpact_contract::subschemas::rewrite;
+use toolpact_schema::{Holds, Json, Keyword, Map, shortened};
 
 use super::{Place, types::declared};
 use crate::import::changes::Log;
@@ -60,7 +60,7 @@ pub(super) fn lists_arguments(members: &Map) -> bool {
                 .iter()
                 .filter_map(|key| value.get(key))
         };
-        match keyword(key).map(|known| known.holds) {
+        match Keyword::named(key).map(|known| known.holds()) {
             _ if key.starts_with("x-") => false,
             // In a real `properties`, a member called `type` or `description` is a schema.
             Some(Holds::SchemaMap) => own_text().any(|text| text.as_str().is_some()),

@@ -1,7 +1,6 @@
 //! Names of types, and enums that contradict them.
 
-use toolpact_contract::keywords::JSON_TYPES;
-use toolpact_schema::{Json, Map, shortened};
+use toolpact_schema::{JSON_TYPES, Json, Map, shortened};
 
 use super::Place;
 use crate::import::edit::{as_text, unquoted};

@@ -1,6 +1,6 @@
 //! Defaults and examples that do not meet their own schema.
 
-use toolpact_contract::keywords::rewrite;
+use toolpact_contract::subschemas::rewrite;
 use toolpact_schema::{Json, Schema};
 
 use super::Place;

@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_contract::TYPES_KEY;
-use toolpact_schema::{Edge, Kind, NodeId, Schema, ShapeId};
+use toolpact_schema::{Edge, Kind, NodeId, Schema, ShapeId, TYPES_KEY, unescape_step};
 
 use super::{Place, Walk};
 use crate::{
@@ -69,12 +68,7 @@ impl Walk<'_> {
 
     pub(super) fn definition_name(&self, node: NodeId) -> String {
         let pointer = &self.schema.nodes()[node].pointer;
-        let last = pointer
-            .rsplit('/')
-            .next()
-            .unwrap_or_default()
-            .replace("~1", "/")
-            .replace("~0", "~");
+        let last = unescape_step(pointer.rsplit('/').next().unwrap_or_default());
         self.shared.type_names.get(pointer).cloned().unwrap_or(last)
     }
 

@@ -2,28 +2,29 @@
 
 use std::{env, path::Path};
 
-use toolpact_contract::{Diagnostic, Source, printable};
+use toolpact_contract::{Diagnostic, printable};
 
-pub fn annotations(diagnostics: &[Diagnostic], source: &Source) -> String {
-    let path = in_repository(Path::new(&source.path)).unwrap_or_else(|| source.path.clone());
-    let file = escaped(&path).replace(':', "%3A").replace(',', "%2C");
+pub fn annotations(diagnostics: &[Diagnostic]) -> String {
     // GitHub shows only the first few.
     let (errors, warnings): (Vec<_>, Vec<_>) =
         diagnostics.iter().partition(|found| found.is_error());
     (errors.into_iter().chain(warnings))
-        .map(|found| annotation(found, source, &file))
+        .map(annotation)
         .collect()
 }
 
-fn annotation(found: &Diagnostic, source: &Source, file: &str) -> String {
-    let (line, column) = found.line_column(source);
+fn annotation(found: &Diagnostic) -> String {
+    let path = found.span.source.path();
+    let path = in_repository(Path::new(path)).unwrap_or_else(|| path.to_owned());
+    let file = escaped(&path).replace(':', "%3A").replace(',', "%2C");
+    let (line, column) = found.span.line_column();
     // GitHub takes columns only within one line, and counts the last one in.
-    let extent = match source.line_column(found.span.end) {
+    let extent = match found.span.source.line_column(found.span.end) {
         (last, end) if last == line => format!("col={column},endColumn={}", column.max(end - 1)),
         (last, _) => format!("endLine={last}"),
     };
     let also = (found.also.as_ref())
-        .map(|(span, label)| format!("line {}: {label}", source.line_column(span.start).0));
+        .map(|(span, label)| format!("line {}: {label}", span.line_column().0));
     let help = found.help.as_ref().map(|help| format!("help: {help}"));
     let lines = [Some(found.message.clone()), found.label.clone(), also, help];
     let lines: Vec<_> = lines.iter().flatten().map(|line| escaped(line)).collect();

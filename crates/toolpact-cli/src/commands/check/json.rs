@@ -1,41 +1,38 @@
 //! Diagnostics for programs.
 
-use toolpact_contract::{Diagnostic, Source, Span};
+use toolpact_contract::{Diagnostic, Span};
 use toolpact_schema::Json;
 
-pub fn report(diagnostics: &[Diagnostic], source: &Source) -> Json {
-    let all = diagnostics.iter().map(|found| diagnostic(found, source));
+pub fn report(diagnostics: &[Diagnostic]) -> Json {
+    let all = diagnostics.iter().map(|found| diagnostic(found));
     Json::object([
         ("ok", (!diagnostics.iter().any(Diagnostic::is_error)).into()),
         ("diagnostics", Json::array(all)),
     ])
 }
 
-fn diagnostic(found: &Diagnostic, source: &Source) -> Json {
+fn diagnostic(found: &Diagnostic) -> Json {
     let text = |text: &Option<String>| text.as_deref().map_or(Json::Null, Json::from);
-    let related = found.also.iter().map(|(span, label)| {
-        Json::object(place(span, source).chain([("label", label.as_str().into())]))
-    });
+    let related = found
+        .also
+        .iter()
+        .map(|(span, label)| Json::object(place(span).chain([("label", label.as_str().into())])));
     let head = [
         ("severity", super::severity(found).into()),
         ("code", found.code.into()),
         ("message", found.message.as_str().into()),
-        ("file", source.path.as_str().into()),
+        ("file", found.span.source.path().into()),
     ];
     let tail = [
         ("label", text(&found.label)),
         ("help", text(&found.help)),
         ("related", Json::array(related)),
     ];
-    Json::object(
-        head.into_iter()
-            .chain(place(&found.span, source))
-            .chain(tail),
-    )
+    Json::object(head.into_iter().chain(place(&found.span)).chain(tail))
 }
 
-fn place(span: &Span, source: &Source) -> impl Iterator<Item = (&'static str, Json)> + use<> {
-    let (start, end) = (source.line_column(span.start), source.line_column(span.end));
+fn place(span: &Span) -> impl Iterator<Item = (&'static str, Json)> + use<> {
+    let (start, end) = (span.line_column(), span.source.line_column(span.end));
     let keys = ["line", "column", "end_line", "end_column"].into_iter();
     keys.zip([start.0, start.1, end.0, end.1].map(|number| Json::Integer(number as _)))
 }

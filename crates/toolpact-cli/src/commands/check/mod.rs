@@ -41,8 +41,8 @@ impl Check {
         let tools = sound.map(|contract| contract.tools.len());
         match self.format {
             Format::Text => show(&diagnostics, &source, tools)?,
-            Format::Json => terminal::print_json(json::report(&diagnostics, &source))?,
-            Format::Github => terminal::print(github::annotations(&diagnostics, &source))?,
+            Format::Json => terminal::print_json(json::report(&diagnostics))?,
+            Format::Github => terminal::print(github::annotations(&diagnostics))?,
         }
         Ok(tools.map_or(Verdict::Findings, |_| Verdict::Fine))
     }
@@ -50,13 +50,13 @@ impl Check {
 
 /// `tools` is their number, if the contract is sound.
 fn show(diagnostics: &[Diagnostic], source: &Source, tools: Option<usize>) -> Result<(), Failure> {
-    terminal::show(diagnostics, source);
+    terminal::show(diagnostics);
     let errors = diagnostics.iter().filter(|found| found.is_error()).count();
     let warnings = match diagnostics.len() - errors {
         0 => String::new(),
         count => format!(", {}", counted(count, "warning")),
     };
-    let path = printable(&source.path);
+    let path = printable(source.path());
     let Some(tools) = tools else {
         terminal::note(format!("{path}: {}{warnings}", counted(errors, "error")));
         return Ok(());

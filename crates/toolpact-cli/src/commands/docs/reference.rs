@@ -24,7 +24,7 @@ pub fn page(contract: &Contract) -> Page {
     let provider = tokens::provider(contract);
     let (mut rows, mut total) = (Vec::new(), 0);
     for tool in &contract.tools {
-        let cost = tokens::of_tool(contract, tool, provider);
+        let cost = tokens::of_tool(tool, provider);
         total += cost.unwrap_or(0);
         rows.push(vec![
             vec![Piece::Link(tool.name.clone())],
@@ -95,7 +95,7 @@ fn section(contract: &Contract, tool: &Tool) -> Section {
         blocks.push(Block::Table(&["Prompt", "Arguments"], rows.collect()));
     }
     let declarations = contract.providers.iter().filter_map(|&provider| {
-        let json = providers::declaration(contract, tool, provider).ok()?;
+        let json = providers::declaration(tool, provider).ok()?;
         let cost = counted(tokens::count(&json.to_string()), "token");
         let pretty = format!("{json:#}");
         let lines: Vec<_> = pretty.lines().map(toolpact_schema::printable).collect();

@@ -58,8 +58,8 @@ impl Generated {
     fn from(source: &Source) -> Result<Self, Failure> {
         let files = toolpact_build::__private::generate(&contract::require(source)?, "tools");
         files.map(Self).map_err(|diagnostics| {
-            terminal::show(&diagnostics, source);
-            Failure::new(format!("{} has errors", source.path))
+            terminal::show(&diagnostics);
+            Failure::new(format!("{} has errors", source.path()))
         })
     }
 
@@ -83,7 +83,7 @@ fn add_contract(package: &Package, path: &str, plan: &mut Plan) -> Result<Source
         return Ok(Source::new(CONTRACT, STARTER));
     }
     let source = Source::read(&package.folder.join(path)).map_err(Failure::new)?;
-    if !source.text.contains("$schema=") && !plan.exists(SCHEMA_FILE) {
+    if !source.text().contains("$schema=") && !plan.exists(SCHEMA_FILE) {
         let line = STARTER.lines().next().unwrap_or_default();
         plan.note(format!(
             "for completion in an editor, start {path} with `{line}`"
@@ -148,7 +148,7 @@ fn add_handler(
         free_name("tools", is_free),
         free_name("tool_handler", is_free),
     );
-    let methods = match source.text.lines().eq(STARTER.lines()) {
+    let methods = match source.text().lines().eq(STARTER.lines()) {
         true => handler::STARTER_METHODS.to_owned(),
         false => handler::unwritten_methods(generated.file("tools.items.rs")),
     };

@@ -47,7 +47,7 @@ impl Writer<'_> {
             None => {}
         }
         for limit in &shape.limits {
-            let (keyword, value) = limit.keyword();
+            let (keyword, value) = (limit.keyword().name(), limit.value());
             let is_kept = self.form.takes(limit)
                 && *draft
                     .keywords

@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
                 required.push(Json::from(key));
             }
             if let Some(default) = default {
-                let is_kept = form.keywords.contains(&"default");
+                let is_kept = form.takes_defaults;
                 if is_kept {
                     draft.set("default", default.clone());
                 }

@@ -25,7 +25,7 @@ fn outline(format: Format) -> String {
     }
 }
 
-pub(super) fn beside_pattern(place: &Place<'_>, report: &mut Report<'_>) {
+pub(super) fn beside_pattern(place: &Place<'_>, report: &mut Report) {
     let mut keys = ["pattern", "format"].into_iter();
     let Some(own_key) = keys.find(|key| place.schema.get(key).is_some()) else {
         return;
@@ -41,7 +41,7 @@ pub(super) fn beside_pattern(place: &Place<'_>, report: &mut Report<'_>) {
     if pattern.is_match_once(format.example()) {
         return;
     }
-    let outline = Pattern::new(&outline(format)).expect("each outline is a valid pattern");
+    let outline = Pattern::built_in(&outline(format));
     let [pattern, outline] = [pattern, outline].map(|one| Limit::Pattern(one.into()));
     if patterns::are_disjoint(&[&pattern, &outline]) {
         let name = format.name();
@@ -54,7 +54,7 @@ pub(super) fn beside_pattern(place: &Place<'_>, report: &mut Report<'_>) {
     }
 }
 
-pub(super) fn integer_range(place: &Place<'_>, report: &mut Report<'_>) {
+pub(super) fn integer_range(place: &Place<'_>, report: &mut Report) {
     let name = place
         .layers()
         .find_map(|schema| schema.get("format")?.as_str());

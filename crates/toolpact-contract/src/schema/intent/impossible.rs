@@ -1,6 +1,6 @@
 //! Schemas that no value can meet.
 
-use toolpact_schema::{Json, Schema};
+use toolpact_schema::{Json, Keyword, Schema, Types};
 
 use super::Place;
 use crate::{diagnostic::Diagnostic, report::Report};
@@ -8,30 +8,16 @@ use crate::{diagnostic::Diagnostic, report::Report};
 const CODE: &str = "unsatisfiable";
 
 /// Each lower bound with an upper one that it must not pass.
-const RANGES: &[(&str, &str)] = &[
-    ("minimum", "maximum"),
-    ("minimum", "exclusiveMaximum"),
-    ("exclusiveMinimum", "maximum"),
-    ("exclusiveMinimum", "exclusiveMaximum"),
-    ("minLength", "maxLength"),
-    ("minItems", "maxItems"),
-    ("minContains", "maxContains"),
-    ("minContains", "maxItems"),
-    ("minProperties", "maxProperties"),
-];
-
-/// The keywords that can refuse a value which `enum` or `const` lists.
-const NARROWING: &[&str] = &[
-    "$ref",
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
-    "multipleOf",
-    "minLength",
-    "maxLength",
-    "pattern",
-    "format",
+const RANGES: &[[Keyword; 2]] = &[
+    [Keyword::Minimum, Keyword::Maximum],
+    [Keyword::Minimum, Keyword::ExclusiveMaximum],
+    [Keyword::ExclusiveMinimum, Keyword::Maximum],
+    [Keyword::ExclusiveMinimum, Keyword::ExclusiveMaximum],
+    [Keyword::MinLength, Keyword::MaxLength],
+    [Keyword::MinItems, Keyword::MaxItems],
+    [Keyword::MinContains, Keyword::MaxContains],
+    [Keyword::MinContains, Keyword::MaxItems],
+    [Keyword::MinProperties, Keyword::MaxProperties],
 ];
 
 /// Trying each value of an enum against that enum is quadratic.
@@ -40,10 +26,10 @@ const MAX_TRIED_VALUES: usize = 100;
 /// From here on, an `f64` does not tell neighbouring integers apart.
 const MAX_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
-pub(super) fn bounds(place: &Place<'_>, report: &mut Report<'_>) {
+pub(super) fn bounds(place: &Place<'_>, report: &mut Report) {
     let is_own = |key| place.schema.get(key).is_some();
     let bound = |key| place.layers().find_map(|schema| schema.get(key));
-    for &(lower, upper) in RANGES {
+    for [lower, upper] in RANGES.iter().map(|range| range.map(Keyword::name)) {
         let Some(own) = [lower, upper].into_iter().find(|key| is_own(*key)) else {
             continue;
         };
@@ -94,7 +80,7 @@ pub(super) fn bounds(place: &Place<'_>, report: &mut Report<'_>) {
     }
 }
 
-pub(super) fn values(place: &Place<'_>, compiled: Option<&Schema>, report: &mut Report<'_>) {
+pub(super) fn values(place: &Place<'_>, compiled: Option<&Schema>, report: &mut Report) {
     let listed = place.schema.get("enum").and_then(Json::as_array);
     if listed.is_some_and(<[_]>::is_empty) {
         let fault = Diagnostic::error(CODE, "this `enum` has no values", place.span("enum"));
@@ -105,7 +91,11 @@ pub(super) fn values(place: &Place<'_>, compiled: Option<&Schema>, report: &mut 
         (None, Some(values)) if values.len() <= MAX_TRIED_VALUES => ("enum", values),
         _ => return,
     };
-    let is_narrowed = NARROWING.iter().any(|key| place.schema.get(key).is_some());
+    let can_narrow = |keyword: &&Keyword| {
+        **keyword == Keyword::Ref || matches!(keyword.applies_to(), Types::NUMBER | Types::STRING)
+    };
+    let mut narrowing = Keyword::ALL.iter().filter(can_narrow);
+    let is_narrowed = narrowing.any(|keyword| place.schema.get(keyword.name()).is_some());
     let Some(compiled) = compiled.filter(|_| is_narrowed) else {
         return;
     };

@@ -1,37 +1,24 @@
 //! Keywords that judge only values of another type.
 
-use toolpact_schema::{Format, Json};
+use toolpact_schema::{Format, JSON_TYPES, Json, Keyword, Types};
 
 use super::Place;
 use crate::{
     diagnostic::Diagnostic,
-    keywords::{JSON_TYPES, bounds_of},
     report::{Report, ticked},
 };
 
 /// The one type that `key` has a bearing on, if there is such a type.
 fn judged_type(key: &str, value: &Json) -> Option<&'static str> {
-    Some(match key {
-        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => "number",
-        "minLength" | "maxLength" | "pattern" => "string",
-        "format" => Format::named(value.as_str()?).map(|_| "string")?,
-        "items" | "prefixItems" | "minItems" | "maxItems" | "uniqueItems" | "contains"
-        | "minContains" | "maxContains" => "array",
-        "properties"
-        | "required"
-        | "additionalProperties"
-        | "patternProperties"
-        | "propertyNames"
-        | "minProperties"
-        | "maxProperties"
-        | "dependentRequired"
-        | "dependentSchemas"
-        | "dependencies" => "object",
-        _ => return None,
-    })
+    let keyword = Keyword::named(key)?;
+    if keyword == Keyword::Format {
+        Format::named(value.as_str()?)?;
+    }
+    let mut types = Types::NAMED.into_iter();
+    types.find_map(|(name, types)| (types == keyword.applies_to()).then_some(name))
 }
 
-pub(super) fn keywords(place: &Place<'_>, report: &mut Report<'_>) {
+pub(super) fn keywords(place: &Place<'_>, report: &mut Report) {
     let members = place.schema.as_object().into_iter().flatten();
     for (key, value) in members {
         let Some(judged) = judged_type(key, value) else {
@@ -58,10 +45,10 @@ pub(super) fn keywords(place: &Place<'_>, report: &mut Report<'_>) {
 }
 
 fn help(key: &str, judged: &str, types: &[&str]) -> String {
-    let bounds = types.iter().find_map(|name| bounds_of(name));
+    let bounds = types.iter().find_map(|name| Keyword::bounds_of(name));
     let sibling = bounds.and_then(|[least, most]| match key {
-        _ if key.starts_with("min") || key == "exclusiveMinimum" => Some(least),
-        _ if key.starts_with("max") || key == "exclusiveMaximum" => Some(most),
+        _ if key.starts_with("min") || key == "exclusiveMinimum" => Some(least.name()),
+        _ if key.starts_with("max") || key == "exclusiveMaximum" => Some(most.name()),
         _ => None,
     });
     match (sibling, types.contains(&"array")) {

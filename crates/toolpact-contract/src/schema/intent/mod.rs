@@ -6,15 +6,11 @@ mod inapplicable;
 mod required;
 mod spelling;
 
-use toolpact_schema::{Json, MAX_DEPTH, Schema, child_pointer};
+use toolpact_schema::{Json, MAX_DEPTH, Schema, TYPES_KEY, child_pointer};
 
 pub(super) use self::spelling::format_like;
 use super::check::Linked;
-use crate::{
-    keywords::subschemas,
-    model::{Span, TYPES_KEY},
-    report::Report,
-};
+use crate::{report::Report, source::Span, subschemas::subschemas};
 
 /// The keywords whose schemas judge the same value as the schema that holds them.
 const SAME_VALUE: &[&str] = &[
@@ -72,7 +68,7 @@ fn own_types(schema: &Json) -> Option<Vec<&str>> {
 }
 
 /// `compiled` is given if the document has no errors, which would be reported a second time.
-pub(super) fn check(document: &Linked<'_>, compiled: Option<&Schema>, report: &mut Report<'_>) {
+pub(super) fn check(document: &Linked<'_>, compiled: Option<&Schema>, report: &mut Report) {
     let place = |pointer, schema, whole| Place {
         document,
         pointer,

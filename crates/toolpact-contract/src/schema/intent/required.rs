@@ -11,7 +11,7 @@ const MAX_PARTS: usize = 200;
 /// How many names of one object get a suggestion, for the same reason.
 const MAX_SUGGESTIONS: usize = 10;
 
-pub(super) fn names(place: &Place<'_>, report: &mut Report<'_>) {
+pub(super) fn names(place: &Place<'_>, report: &mut Report) {
     let declares = |schema: &Json, name: &str| {
         let properties = schema.get("properties");
         properties.is_some_and(|properties| properties.get(name).is_some())

@@ -29,7 +29,7 @@ fn letters_sorted(text: &str) -> Vec<char> {
     letters
 }
 
-pub(super) fn format(place: &Place<'_>, report: &mut Report<'_>) {
+pub(super) fn format(place: &Place<'_>, report: &mut Report) {
     let word = place.schema.get("format").and_then(Json::as_str);
     let Some(word) = word.filter(|word| Format::named(word).is_none()) else {
         return;
@@ -50,7 +50,7 @@ pub(super) fn format(place: &Place<'_>, report: &mut Report<'_>) {
     report.add(fault.help(format!("did you mean `{}`?", meant.name())));
 }
 
-pub(super) fn patterns(place: &Place<'_>, report: &mut Report<'_>) {
+pub(super) fn patterns(place: &Place<'_>, report: &mut Report) {
     let own = place.schema.get("pattern").and_then(Json::as_str);
     if let Some(pattern) = own {
         slashes(
@@ -71,7 +71,7 @@ pub(super) fn patterns(place: &Place<'_>, report: &mut Report<'_>) {
 }
 
 /// Finds JavaScript's `/.../flags`.
-fn slashes(pattern: &str, place: &Place<'_>, pointer: &str, report: &mut Report<'_>) {
+fn slashes(pattern: &str, place: &Place<'_>, pointer: &str, report: &mut Report) {
     let Some((inner, flags)) = pattern
         .strip_prefix('/')
         .and_then(|rest| rest.rsplit_once('/'))

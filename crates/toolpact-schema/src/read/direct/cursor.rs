@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 
+use super::require;
 use crate::json::{Json, MAX_DEPTH, needs_escape, rounded_integer};
 
 #[derive(Clone)]
@@ -76,7 +77,7 @@ impl<'t> Cursor<'t> {
     /// A member's key, with its colon.
     #[inline(always)]
     pub(super) fn key(&mut self) -> Option<Cow<'t, str>> {
-        (self.peek()? == b'"').then_some(())?;
+        require(self.peek()? == b'"')?;
         let key = self.string()?;
         (self.peek()? == b':').then(|| self.at += 1)?;
         Some(key)

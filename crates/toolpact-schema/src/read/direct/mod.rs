@@ -8,10 +8,7 @@ mod cursor;
 mod distinct;
 mod parts;
 
-use cursor::Cursor;
-use distinct::{Distinct, has_fingerprint};
 use indexmap::IndexSet;
-use parts::{StreamedItems, StreamedMembers};
 
 use super::{
     decode::{Slot, Token},
@@ -20,10 +17,13 @@ use super::{
 };
 use crate::{
     json::Json,
-    rules::{Limit, Rule, Types},
+    rules::{Limit, Measured, Rule, Types},
     schema::Schema,
     shape::{Kind, Shape, ShapeId, Union},
 };
+use cursor::Cursor;
+use distinct::{Distinct, has_fingerprint};
+use parts::{StreamedItems, StreamedMembers};
 
 pub(super) fn read(schema: &Schema, id: ShapeId, text: &str, slot: &mut dyn Slot) -> Option<()> {
     let mut cursor = Cursor::new(text);
@@ -40,11 +40,17 @@ struct Place<'s> {
 
 /// `Iterator::all` is not inlined here, and the call costs more than most limits.
 #[inline(always)]
-fn within_limits<T: Copy>(shape: &Shape, value: T, allows: fn(&Limit, T) -> bool) -> Option<()> {
-    for limit in &shape.limits {
-        allows(limit, value).then_some(())?;
+fn check_limits(limits: &[Limit], value: Measured<'_>) -> Option<()> {
+    for limit in limits {
+        require(!limit.is_broken_by(value))?;
     }
     Some(())
+}
+
+/// Gives up, with `?`, unless `condition` holds.
+#[inline(always)]
+fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
 }
 
 /// Comparing a few values costs less than one hash.
@@ -119,7 +125,7 @@ impl<'s> Place<'s> {
     fn whole(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
         let mut reader = Reader::new(self.schema, Mode::Strict);
         let reading = reader.read(self.id, value).ok()?;
-        (reading.effort <= Effort::DroppedNull).then_some(())?;
+        require(reading.effort <= Effort::DroppedNull)?;
         reader.deliver(self.id, &reading.value, slot)
     }
 
@@ -147,7 +153,7 @@ impl<'s> Place<'s> {
             Kind::Choice(values) => Token::Choice(choice(values, text)?),
             _ => return self.other_text(text, slot),
         };
-        within_limits(shape, text, Limit::allows_text)?;
+        check_limits(&shape.limits, Measured::Text(text))?;
         slot.fill(token)
     }
 
@@ -175,10 +181,8 @@ impl<'s> Place<'s> {
             (Kind::Number, _) => Token::Number(exact_float(value)?),
             _ => return self.whole(&value.clone(), slot),
         };
-        within_limits(shape, value, Limit::allows_number)?;
-        for bound in &shape.format_bounds {
-            bound.allows_number(value).then_some(())?;
-        }
+        check_limits(&shape.limits, Measured::Number(value))?;
+        check_limits(&shape.format_bounds, Measured::Number(value))?;
         slot.fill(token)
     }
 
@@ -254,6 +258,6 @@ fn tagged_variant(union: &Union, mut ahead: Cursor<'_>) -> Option<usize> {
     // At the root, null may stand under another variant's key, which the thorough reader knows.
     let tag = union.tag.as_ref().filter(|_| !ahead.is_at_root())?;
     ahead.open()?;
-    (ahead.key()? == tag.key && ahead.peek()? == b'"').then_some(())?;
+    require(ahead.key()? == tag.key && ahead.peek()? == b'"')?;
     tag.variants.get(&*ahead.string()?).copied()
 }

@@ -1,9 +1,9 @@
 //! Streams the items of an array and the members of an object into their slots.
 
-use super::{Place, cursor::Cursor, within_limits};
+use super::{Place, check_limits, cursor::Cursor, require};
 use crate::{
     read::decode::{Extra, Items, Members, Slot},
-    rules::Limit,
+    rules::Measured,
     shape::{Edge, Kind, Object, Shape},
 };
 
@@ -24,8 +24,8 @@ impl Items for StreamedItems<'_, '_> {
             place.value(self.cursor, *slots.get_mut(index)?)?;
             count += 1;
         }
-        (matches!(self.shape.kind, Kind::List(_)) || count == self.edges.len()).then_some(())?;
-        within_limits(self.shape, count, Limit::allows_count)
+        require(matches!(self.shape.kind, Kind::List(_)) || count == self.edges.len())?;
+        check_limits(&self.shape.limits, Measured::Items(count))
     }
 }
 
@@ -39,7 +39,7 @@ pub(super) struct StreamedMembers<'a, 't> {
 /// Models mostly write keys in the schema's order, so it tries the few after the last one.
 #[inline(always)]
 fn expected_field(object: &Object, from: usize, cursor: &mut Cursor<'_>) -> Option<usize> {
-    object.has_plain_keys.then_some(())?;
+    require(object.has_plain_keys)?;
     for index in from..from + 8 {
         if cursor
             .plain_key(object.fields.get_index(index)?.0)
@@ -84,7 +84,7 @@ impl Members for StreamedMembers<'_, '_> {
     ) -> Option<()> {
         let (place, object, cursor) = (self.place, self.object, &mut *self.cursor);
         // One bit per field. A larger object is left to the thorough reader.
-        (slots.len() <= 64).then_some(())?;
+        require(slots.len() <= 64)?;
         let (mut seen, mut dropped, mut extras, mut next) = (0u64, 0u64, 0, 0);
         cursor.open()?;
         while cursor.has_next(next + extras == 0, b'}')? {
@@ -101,7 +101,7 @@ impl Members for StreamedMembers<'_, '_> {
             };
             let (_, field) = object.fields.get_index(index)?;
             let slot = &mut **slots.get_mut(index)?;
-            (seen & 1 << index == 0).then_some(())?;
+            require(seen & 1 << index == 0)?;
             (seen, next) = (seen | 1 << index, index + 1);
             if cursor.peek()? == b'n' && place.schema.drops_null(field) {
                 cursor.word("null")?;
@@ -124,6 +124,6 @@ impl Members for StreamedMembers<'_, '_> {
             }
         }
         let count = given.count_ones() as usize + extras;
-        within_limits(self.shape, count, Limit::allows_count)
+        check_limits(&self.shape.limits, Measured::Properties(count))
     }
 }

@@ -81,6 +81,15 @@ impl Pattern {
         })
     }
 
+    /// For a pattern that toolpact itself wrote.
+    ///
+    /// # Panics
+    ///
+    /// `source` is no pattern, which is a fault in toolpact.
+    pub fn built_in(source: &str) -> Self {
+        Self::new(source).unwrap_or_else(|reason| panic!("the pattern {source} is wrong: {reason}"))
+    }
+
     /// The pattern as written.
     pub fn as_str(&self) -> &str {
         &self.source

@@ -1,0 +1,83 @@
+//! Walks over the places in a schema that hold schemas.
+
+use toolpact_schema::{Holds, Json, Keyword, child_pointer};
+
+fn holds(name: &str) -> Holds {
+    Keyword::named(name).map_or(Holds::Data, Keyword::holds)
+}
+
+fn is_schema(value: &Json) -> bool {
+    matches!(value, Json::Object(_) | Json::Bool(_))
+}
+
+/// The schemas directly inside `schema`, each after its keyword and its pointer.
+pub fn subschemas<'a>(schema: &'a Json, pointer: &str) -> Vec<(&'a str, String, &'a Json)> {
+    let mut found = Vec::new();
+    for (key, value) in schema.as_object().into_iter().flatten() {
+        let below = |step: &str| child_pointer(&child_pointer(pointer, key), step);
+        match (holds(key), value) {
+            (Holds::Schema | Holds::SchemaList, Json::Array(items)) => {
+                let items = items.iter().enumerate();
+                found.extend(items.map(|(at, item)| (&**key, below(&at.to_string()), item)));
+            }
+            (Holds::Schema, _) => found.push((key, child_pointer(pointer, key), value)),
+            (Holds::SchemaMap, Json::Object(members)) => {
+                found.extend(
+                    members
+                        .iter()
+                        .map(|(name, member)| (&**key, below(name), member)),
+                );
+            }
+            _ => {}
+        }
+    }
+    found.retain(|(_, _, value)| is_schema(value));
+    found
+}
+
+/// Visits `schema` and every schema inside it, parents first. References are not followed.
+pub fn walk<'a>(schema: &'a Json, pointer: &str, visit: &mut impl FnMut(&str, &'a Json)) {
+    visit(pointer, schema);
+    for (_, pointer, inner) in subschemas(schema, pointer) {
+        walk(inner, &pointer, visit);
+    }
+}
+
+/// A copy of `schema` in which `change` has replaced each schema directly inside it.
+pub fn map_subschemas(
+    schema: &Json,
+    pointer: &str,
+    change: &mut impl FnMut(&str, &Json) -> Json,
+) -> Json {
+    let Some(members) = schema.as_object() else {
+        return schema.clone();
+    };
+    let mut changed = |pointer: String, value: &Json| match is_schema(value) {
+        true => change(&pointer, value),
+        false => value.clone(),
+    };
+    Json::object(members.iter().map(|(key, value)| {
+        let below = |step: &str| child_pointer(&child_pointer(pointer, key), step);
+        let value = match (holds(key), value) {
+            (Holds::Schema | Holds::SchemaList, Json::Array(items)) => {
+                let items = items.iter().enumerate();
+                Json::array(items.map(|(at, item)| changed(below(&at.to_string()), item)))
+            }
+            (Holds::Schema, _) => changed(child_pointer(pointer, key), value),
+            (Holds::SchemaMap, Json::Object(members)) => Json::object(
+                members
+                    .iter()
+                    .map(|(name, member)| (name, changed(below(name), member))),
+            ),
+            _ => value.clone(),
+        };
+        (key, value)
+    }))
+}
+
+/// A copy of `schema` in which `edit` has seen every schema, children first.
+pub fn rewrite(schema: &Json, pointer: &str, edit: &mut impl FnMut(&str, &mut Json)) -> Json {
+    let mut copy = map_subschemas(schema, pointer, &mut |at, inner| rewrite(inner, at, edit));
+    edit(pointer, &mut copy);
+    copy
+}
