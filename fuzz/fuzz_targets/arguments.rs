@@ -1,4 +1,4 @@
-//! A schema on the first line, then a call: the direct reader must agree with the thorough one.
+//! A schema on the first line, then a call: the streaming reader must agree with the tree one.
 #![no_main]
 
 
@@ -22,7 +22,7 @@ fuzz_target!(|input: &str| {
 fn compare(schema: &Schema, call: &str, strict: bool) {
     let direct = directly(schema, call);
     let Ok(sent) = Json::parse(call) else {
-        assert_eq!(direct, None, "only the direct reader takes this for JSON");
+        assert_eq!(direct, None, "only the streaming reader takes this for JSON");
         return;
     };
     let accepted = match schema.read_value(&sent, strict) {
@@ -36,11 +36,11 @@ fn compare(schema: &Schema, call: &str, strict: bool) {
         }
     };
     let mut recorder = Recorder::new(schema, schema.root());
-    let repairs = schema.fill_thoroughly(schema.root().shape, &sent, strict, &mut recorder);
+    let repairs = schema.fill_from_tree(schema.root().shape, &sent, strict, &mut recorder);
     assert_eq!(repairs.as_ref(), Ok(&accepted.repairs));
     let thorough = recorder.record().expect("a value");
     assert_eq!(thorough.value, accepted.arguments);
-    // The direct reader may always give up, but it must not answer otherwise.
+    // The streaming reader may always give up, but it must not answer otherwise.
     if let Some(direct) = direct {
         assert_eq!(direct, thorough);
         assert_eq!(accepted.repairs, []);

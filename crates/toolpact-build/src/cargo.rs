@@ -9,7 +9,7 @@ use std::{
 };
 
 use toolpact_contract::{Source, load};
-use toolpact_schema::printable;
+use toolpact_schema::escape_as_json;
 
 use crate::generate::generate;
 
@@ -24,7 +24,7 @@ pub fn compile(path: impl AsRef<Path>) {
     let path = path.as_ref();
     println!(
         "cargo::rerun-if-changed={}",
-        printable(&path.to_string_lossy())
+        escape_as_json(&path.to_string_lossy())
     );
     if let Err(message) = try_compile(path) {
         eprintln!("{message}");

@@ -5,7 +5,7 @@ use std::{
     io::{self, IsTerminal, Write},
 };
 
-use toolpact_contract::{Diagnostic, printable};
+use toolpact_contract::{Diagnostic, escape_for_terminal};
 
 use crate::exit::Failure;
 
@@ -21,13 +21,13 @@ pub fn print(text: impl fmt::Display) -> Result<(), Failure> {
 /// inside its strings, where an escape means the same.
 pub fn print_json(json: impl fmt::Display) -> Result<(), Failure> {
     let json = json.to_string();
-    let lines = json.lines().map(toolpact_schema::printable);
+    let lines = json.lines().map(toolpact_schema::escape_as_json);
     print(lines.map(|line| line + "\n").collect::<String>())
 }
 
 /// Writes one line to standard error, with the characters that would steer a terminal escaped.
 pub fn note(line: impl fmt::Display) {
-    write_error(&(printable(&line.to_string()) + "\n"));
+    write_error(&(escape_for_terminal(&line.to_string()) + "\n"));
 }
 
 /// Shows diagnostics on standard error, in colour if that is a terminal.

@@ -17,7 +17,7 @@ pub enum Severity {
     Warning,
 }
 
-/// A mistake, where it is, and the edit that mends it.
+/// A mistake, where it is, and the edit that fixes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -66,7 +66,7 @@ impl Diagnostic {
         self
     }
 
-    /// Sets the edit that mends the mistake.
+    /// Sets the edit that fixes the mistake.
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
@@ -83,7 +83,7 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let title = level.primary_title(printable(&self.message)).id(self.code);
+        let title = level.primary_title(escape_for_terminal(&self.message)).id(self.code);
         let mut group = Group::with_title(title);
         let mut first = Excerpt::around(&self.span);
         first.mark(AnnotationKind::Primary, &self.span, self.label.as_deref());
@@ -99,7 +99,7 @@ impl Diagnostic {
             group = excerpt.add_to(group);
         }
         if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(printable(help)));
+            group = group.element(Level::HELP.message(escape_for_terminal(help)));
         }
         let renderer = if color {
             Renderer::styled()
@@ -141,19 +141,19 @@ impl Excerpt {
 
     fn mark(&mut self, kind: AnnotationKind, span: &Span, label: Option<&str>) {
         let mark = kind.span(self.place(span));
-        self.marks.push(mark.label(label.map(printable)));
+        self.marks.push(mark.label(label.map(escape_for_terminal)));
     }
 
     fn add_to(self, group: Group<'static>) -> Group<'static> {
         let (line, column) = self.source.line_column(self.at);
-        let shown_column = printable(&self.source.text()[self.bytes.start..self.at])
+        let shown_column = escape_for_terminal(&self.source.text()[self.bytes.start..self.at])
             .chars()
             .count()
             + 1;
-        let snippet = Snippet::source(printable(&self.source.text()[self.bytes]))
+        let snippet = Snippet::source(escape_for_terminal(&self.source.text()[self.bytes]))
             .line_start(self.line)
             .annotations(self.marks);
-        let path = printable(self.source.path());
+        let path = escape_for_terminal(self.source.path());
         if shown_column == column {
             return group.element(snippet.path(path));
         }
@@ -166,7 +166,7 @@ impl Excerpt {
     fn place(&self, span: &Span) -> Range<usize> {
         let offset = |at: usize| {
             let at = at.clamp(self.bytes.start, self.bytes.end);
-            printable(
+            escape_for_terminal(
                 &self.source.text()[self.bytes.start..self.source.text().floor_char_boundary(at)],
             )
             .len()
@@ -176,7 +176,7 @@ impl Excerpt {
 }
 
 /// `text` on one line, with unprintable characters written as escapes.
-pub fn printable(text: &str) -> String {
+pub fn escape_for_terminal(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         if is_unprintable(character) && character != '\t' {

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use toolpact_schema::{Json, LazySchema, Manifest, Provider, Spec, printable};
+use toolpact_schema::{Json, LazySchema, Manifest, Provider, Spec, escape_as_json};
 
 use crate::{
     diagnostic::Diagnostic,
@@ -123,7 +123,7 @@ fn file_name(tool: &str, taken: &mut HashSet<String>) -> String {
 fn visible(declaration: &Json) -> String {
     let text = format!("{declaration:#}");
     text.split('\n')
-        .map(printable)
+        .map(escape_as_json)
         .collect::<Vec<_>>()
         .join("\n")
 }

@@ -23,7 +23,7 @@ mod source;
 pub mod subschemas;
 pub mod yaml;
 
-pub use diagnostic::{Diagnostic, Severity, printable};
+pub use diagnostic::{Diagnostic, Severity, escape_for_terminal};
 pub use embed::{Embedding, embed};
 pub use enum_descriptions::{ENUM_DESCRIPTIONS, described};
 pub use model::{Contract, Document, Example, NamedType, Tool};

@@ -10,6 +10,7 @@ use crate::{
 /// Looking for a likely name is slow, so only this many diagnostics get one.
 const MAX_SUGGESTIONS: usize = 500;
 
+/// The diagnostics so far.
 #[derive(Default)]
 pub(crate) struct Report {
     pub(crate) diagnostics: Vec<Diagnostic>,

@@ -174,7 +174,7 @@ fn read_text(path: &Path) -> io::Result<String> {
 
 impl fmt::Display for SourceError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = crate::diagnostic::printable(&self.path);
+        let path = crate::diagnostic::escape_for_terminal(&self.path);
         write!(f, "cannot read {path}: {}", self.cause)
     }
 }

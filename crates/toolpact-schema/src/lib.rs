@@ -40,11 +40,11 @@ pub use manifest::*;
 pub use provider::*;
 pub use read::{
     Accepted, ArgumentError, Fault, MAX_ARGUMENT_BYTES, Repair, check_size, decode, summary,
-    undeliverable, unknown_tool,
+    type_mismatch_error, unknown_tool,
 };
 pub use rules::{
     Format, IntegerFormat, Limit, Members, Node, NodeId, Pattern, Rule, SchemaError, Types,
 };
 pub use schema::Schema;
-pub use shape::{Edge, Field, Kind, Object, Shape, ShapeId, Tag, Union};
+pub use shape::{ShapeRef, Field, Kind, Object, Shape, ShapeId, Tag, Union};
 pub use text::*;

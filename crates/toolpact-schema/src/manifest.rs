@@ -1,4 +1,5 @@
-//! All that the run time knows about a tool. The build writes it, and generated code embeds it.
+//! The manifest: all that the run time knows about a contract. The build writes it as JSON, and
+//! generated code embeds it.
 
 use std::{
     collections::BTreeMap,
@@ -30,7 +31,7 @@ pub struct Manifest {
     pub tools: Vec<Arc<Spec>>,
 }
 
-/// One tool.
+/// One tool: its schemas, its policy and its declaration for each provider.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Spec {

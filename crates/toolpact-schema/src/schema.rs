@@ -8,7 +8,7 @@ use std::{
 use crate::{
     json::Json,
     rules::{self, Node, NodeId, Rule, SchemaError, Types, Validator},
-    shape::{self, Edge, Field, Kind, Object, Shape, ShapeId, Union},
+    shape::{self, ShapeRef, Field, Kind, Object, Shape, ShapeId, Union},
 };
 
 /// One schema document, ready to read values.
@@ -16,8 +16,8 @@ use crate::{
 pub struct Schema {
     nodes: Vec<Node>,
     shapes: Vec<Shape>,
-    root: Edge,
-    own_shapes: HashMap<NodeId, Edge>,
+    root: ShapeRef,
+    own_shapes: HashMap<NodeId, ShapeRef>,
     by_pointer: OnceLock<HashMap<String, NodeId>>,
     takes_free_text: OnceLock<Vec<bool>>,
     /// By shape. Without it, each misspelt value would be compared with every value of its enum.
@@ -65,12 +65,12 @@ impl Schema {
 
     /// The shape of the whole value.
     #[inline]
-    pub fn root(&self) -> &Edge {
+    pub fn root(&self) -> &ShapeRef {
         &self.root
     }
 
     /// The objects that the whole value can be: one, unless the root is a union.
-    pub fn root_variants(&self) -> Vec<(&Edge, &Object)> {
+    pub fn root_variants(&self) -> Vec<(&ShapeRef, &Object)> {
         let (mut found, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![self.root()]);
         while let Some(edge) = waiting.pop() {
             match &self.shape(edge.shape).kind {
@@ -85,7 +85,7 @@ impl Schema {
 
     /// The shape of a subschema taken alone. Those with a `default` or `examples` have one, and
     /// so do the targets of references.
-    pub fn own_shape(&self, node: NodeId) -> Option<&Edge> {
+    pub fn own_shape(&self, node: NodeId) -> Option<&ShapeRef> {
         self.own_shapes.get(&node)
     }
 
@@ -101,7 +101,7 @@ impl Schema {
     }
 
     /// The outermost value of an annotation, such as `description`, at the place of `edge`.
-    pub fn annotation(&self, edge: &Edge, key: &str) -> Option<&Json> {
+    pub fn annotation(&self, edge: &ShapeRef, key: &str) -> Option<&Json> {
         edge.nodes
             .iter()
             .find_map(|id| self.nodes[*id].source.get(key))
@@ -146,7 +146,7 @@ impl Schema {
                     .variants
                     .iter()
                     .any(|edge| decide(shapes, edge.shape, known)),
-                Kind::Choice(_) => false,
+                Kind::Enum(_) => false,
                 _ => shapes[id].types.overlaps(Types::STRING),
             });
             *known[id].insert(takes)
@@ -162,7 +162,7 @@ impl Schema {
 
     /// The one value of an enum that differs from `text` only in letter case.
     pub(crate) fn value_in_other_case(&self, id: ShapeId, text: &str) -> Option<&str> {
-        let Kind::Choice(values) = &self.shape(id).kind else {
+        let Kind::Enum(values) = &self.shape(id).kind else {
             return None;
         };
         let spellings = self.spellings[id].get_or_init(|| {

@@ -10,7 +10,7 @@ const LIST_LIMIT: usize = 400;
 
 /// At most 60 characters of `value`, printable.
 pub fn shortened(value: impl fmt::Display) -> String {
-    printable(&cut(value))
+    escape_as_json(&cut(value))
 }
 
 fn cut(value: impl fmt::Display) -> String {
@@ -35,7 +35,7 @@ fn cut(value: impl fmt::Display) -> String {
 
 /// `text`, shortened, as a JSON string.
 pub fn quoted(text: &str) -> String {
-    printable(&serde_json::Value::from(cut(text)).to_string())
+    escape_as_json(&serde_json::Value::from(cut(text)).to_string())
 }
 
 /// Joins with commas, and counts what does not fit in a short message.
@@ -108,7 +108,7 @@ pub fn is_unprintable(character: char) -> bool {
 }
 
 /// `text` on one line, with unprintable characters as JSON escapes.
-pub fn printable(text: &str) -> String {
+pub fn escape_as_json(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {
         match character {

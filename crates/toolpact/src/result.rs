@@ -18,11 +18,12 @@ pub struct ToolResult {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     lacks_promised_json: bool,
     #[serde(skip)]
-    private: Box<Private>,
+    details: Box<Details>,
 }
 
+/// The parts of a result that only the application sees.
 #[derive(Clone, Debug, Default)]
-struct Private {
+struct Details {
     returned: Option<Output>,
     uncut: Option<Output>,
     failure: Option<Failure>,
@@ -64,7 +65,7 @@ impl ToolResult {
             output: output.into(),
             is_error: false,
             lacks_promised_json: false,
-            private: Box::default(),
+            details: Box::default(),
         }
     }
 
@@ -76,15 +77,15 @@ impl ToolResult {
     pub(crate) fn of_failure(call: &ToolCall, failure: Failure) -> Self {
         let mut result = Self::done(call, failure.for_model());
         result.is_error = true;
-        result.private.failure = Some(failure);
+        result.details.failure = Some(failure);
         result
     }
 
     /// A success whose output is withheld, because code that might have redacted it panicked. It is
     /// no error: a model that heard of one would make the call again.
     pub(crate) fn withheld(mut self, panic: Failure) -> Self {
-        self.show("The tool ran, but its result cannot be shown.".into());
-        self.private.failure = Some(panic);
+        self.replace_output("The tool ran, but its result cannot be shown.".into());
+        self.details.failure = Some(panic);
         self
     }
 
@@ -105,7 +106,7 @@ impl ToolResult {
 
     /// The output before the tool's hook or the size cap changed it.
     pub fn returned(&self) -> &Output {
-        self.private.returned.as_ref().unwrap_or(self.uncut())
+        self.details.returned.as_ref().unwrap_or(self.uncut())
     }
 
     /// Whether the call failed.
@@ -116,19 +117,19 @@ impl ToolResult {
     /// Why the call failed, for the application. A success has one only if a middleware or a hook
     /// panicked after the tool had run. A deserialized result no longer has it.
     pub fn failure(&self) -> Option<&Failure> {
-        self.private.failure.as_ref()
+        self.details.failure.as_ref()
     }
 
     /// The slips in the arguments that were put right.
     pub fn repairs(&self) -> &[Repair] {
-        &self.private.repairs
+        &self.details.repairs
     }
 
     /// The same result, with something else for the model to read. For middleware.
     #[must_use]
     pub fn with_output(mut self, output: impl Into<Output>) -> Self {
         self.output = output.into();
-        (self.private.returned, self.private.uncut) = (None, None);
+        (self.details.returned, self.details.uncut) = (None, None);
         self
     }
 
@@ -140,7 +141,7 @@ impl ToolResult {
     }
 
     pub(crate) fn with_repairs(mut self, repairs: Vec<Repair>) -> Self {
-        self.private.repairs = repairs;
+        self.details.repairs = repairs;
         self
     }
 
@@ -155,19 +156,19 @@ impl ToolResult {
 
     /// The output before the size cap.
     pub(crate) fn uncut(&self) -> &Output {
-        self.private.uncut.as_ref().unwrap_or(&self.output)
+        self.details.uncut.as_ref().unwrap_or(&self.output)
     }
 
     pub(crate) fn cut_to(&mut self, limit: usize) {
         if let Some(cut) = self.output.cut_to(limit) {
             let whole = std::mem::replace(&mut self.output, cut);
-            self.private.uncut.get_or_insert(whole);
+            self.details.uncut.get_or_insert(whole);
         }
     }
 
-    pub(crate) fn show(&mut self, output: Output) {
+    pub(crate) fn replace_output(&mut self, output: Output) {
         let returned = std::mem::replace(&mut self.output, output);
-        self.private.returned.get_or_insert(returned);
+        self.details.returned.get_or_insert(returned);
     }
 }
 

@@ -1,7 +1,7 @@
 //! A slot that takes exactly the tokens that a shape's generated type would, and writes them down.
 
 use toolpact_schema::{
-    Edge, Json, Kind, Map, Object, Schema, ShapeId,
+    ShapeRef, Json, Kind, Map, Object, Schema, ShapeId,
     decode::{Extra, Slot, Token},
 };
 
@@ -25,7 +25,7 @@ struct Extras<'s> {
 }
 
 impl<'s> Recorder<'s> {
-    pub fn new(schema: &'s Schema, edge: &Edge) -> Self {
+    pub fn new(schema: &'s Schema, edge: &ShapeRef) -> Self {
         Self {
             schema,
             shape: edge.shape,
@@ -48,7 +48,7 @@ impl<'s> Recorder<'s> {
             (Kind::Integer, Token::Integer(value)) => Json::Integer(value.into()),
             (Kind::Number, Token::Number(value)) => Json::Float(value),
             (Kind::String, Token::Text(text)) => text.into(),
-            (Kind::Choice(values), Token::Choice(index)) => values[index].as_str().into(),
+            (Kind::Enum(values), Token::Enum(index)) => values[index].as_str().into(),
             (Kind::List(edge), Token::Items(items)) => {
                 let mut list = Self::new(schema, edge);
                 items.read(&mut [&mut list])?;
@@ -156,6 +156,6 @@ impl Extra for Extras<'_> {
 /// What the fast way alone makes of a call.
 pub fn directly(schema: &Schema, text: &str) -> Option<Record> {
     let mut recorder = Recorder::new(schema, schema.root());
-    let is_filled = schema.fill_directly(text, &mut recorder);
+    let is_filled = schema.fill_streaming(text, &mut recorder);
     is_filled.then(|| recorder.record().expect("a value"))
 }

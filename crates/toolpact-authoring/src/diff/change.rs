@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use toolpact_schema::{Json, printable, shortened};
+use toolpact_schema::{Json, escape_as_json, shortened};
 
 /// How much a change matters, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,7 +84,7 @@ impl Change {
 
 /// `text` on one line, as a Markdown code span that nothing in it can end.
 pub fn code(text: impl Display) -> String {
-    let text = printable(&text.to_string());
+    let text = escape_as_json(&text.to_string());
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest + 1);
     let needs_room = longest > 0 || text.is_empty();

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use toolpact_contract::{ENUM_DESCRIPTIONS, described};
-use toolpact_schema::{Edge, Format, Json, Keyword, Role, Rule, shortened};
+use toolpact_schema::{ShapeRef, Format, Json, Keyword, Role, Rule, shortened};
 
 use super::{
     Aspect,
@@ -14,7 +14,7 @@ use super::{
 /// These say nothing about the value.
 const UNSAID: [&str; 3] = ["$schema", "$id", "$comment"];
 
-pub(super) fn compare(old: (Side<'_>, &Edge), new: (Side<'_>, &Edge)) -> Vec<Finding> {
+pub(super) fn compare(old: (Side<'_>, &ShapeRef), new: (Side<'_>, &ShapeRef)) -> Vec<Finding> {
     let (before, after) = (said(old), said(new));
     let mut findings = descriptions(&before, &after);
     let keys: IndexSet<_> = before.keys().chain(after.keys()).collect();
@@ -41,7 +41,7 @@ pub(super) fn wording(what: &str, old: Option<&str>, new: Option<&str>) -> Optio
 type Said<'a> = IndexMap<&'a str, Json>;
 
 /// The outermost value of each annotation.
-fn said<'a>((side, edge): (Side<'a>, &Edge)) -> Said<'a> {
+fn said<'a>((side, edge): (Side<'a>, &ShapeRef)) -> Said<'a> {
     let (mut said, mut values) = (Said::new(), Vec::new());
     let nodes = side.schema.nodes();
     for node in edge.nodes.iter().map(|id| &nodes[*id]) {

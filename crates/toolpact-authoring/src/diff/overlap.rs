@@ -103,7 +103,7 @@ fn is_picky(side: Side<'_>, one: &Form, other: &Form) -> bool {
 
 fn words((side, id): At<'_>) -> Option<HashSet<String>> {
     match &side.shape(id).kind {
-        Kind::Choice(values) => Some(values.iter().map(|value| folded(value)).collect()),
+        Kind::Enum(values) => Some(values.iter().map(|value| folded(value)).collect()),
         _ => None,
     }
 }

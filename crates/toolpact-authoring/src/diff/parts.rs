@@ -1,6 +1,6 @@
 //! Compares two forms, and the members or items inside them.
 
-use toolpact_schema::{Edge, Field, Json, Kind, Types};
+use toolpact_schema::{ShapeRef, Field, Json, Kind, Types};
 
 use super::{
     Aspect,
@@ -150,7 +150,7 @@ impl Look<'_, '_> {
     fn part(
         &mut self,
         step: Step,
-        (before, after): (&Edge, &Edge),
+        (before, after): (&ShapeRef, &ShapeRef),
         drops: (bool, bool),
         rereads: &mut Vec<Reread>,
     ) {

@@ -186,7 +186,7 @@ impl Look<'_, '_> {
                     let is_limited = shape.all_limits().next().is_some() || !shape.rules.is_empty();
                     types.without(shape.types) == Types::NONE
                         && !is_limited
-                        && !matches!(shape.kind, Kind::Choice(_))
+                        && !matches!(shape.kind, Kind::Enum(_))
                 })
         };
         let lists = old.forms(pair.old).into_iter().map(|form| form.edge.shape);
@@ -219,7 +219,7 @@ impl Look<'_, '_> {
         let texts: Vec<_> = texts.filter(|id| new.takes(*id, Types::STRING)).collect();
         let takes_all_text = matches!(texts[..], [only] if new.is_unconstrained(only));
         let takes_free_text =
-            (texts.iter()).any(|id| !matches!(new.shape(*id).kind, Kind::Choice(_)));
+            (texts.iter()).any(|id| !matches!(new.shape(*id).kind, Kind::Enum(_)));
         let found =
             |effect, message| Finding::new(effect, Aspect::Other, message).shown_by(Probe::Quoted);
         if self.mode.repairs && takes_free_text && !takes_all_text {
@@ -227,7 +227,7 @@ impl Look<'_, '_> {
             self.add(found(Effect::NARROWS, message));
         }
         let quotable = |id: &usize| match &new.shape(*id).kind {
-            Kind::Choice(values) => values.iter().any(|value| {
+            Kind::Enum(values) => values.iter().any(|value| {
                 let is_new = !self.old.fits(pair.old, &value.as_str().into());
                 is_new && toolpact_schema::Json::parse(&value.to_lowercase()).is_ok()
             }),

@@ -2,10 +2,10 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use toolpact_schema::{Edge, Json, Kind, Object, Rule, Schema, Shape, ShapeId, Types};
+use toolpact_schema::{ShapeRef, Json, Kind, Object, Rule, Schema, Shape, ShapeId, Types};
 
 /// What the items and members of a value of any type are held to.
-pub(super) static ANYTHING: Edge = Edge {
+pub(super) static ANYTHING: ShapeRef = ShapeRef {
     shape: ShapeId::MAX,
     nodes: Vec::new(),
 };
@@ -34,7 +34,7 @@ pub(super) struct Side<'a> {
 #[derive(Clone)]
 pub(super) struct Form {
     /// Has the annotations of the variants that lead to it.
-    pub(super) edge: Edge,
+    pub(super) edge: ShapeRef,
     /// Each union on the way, and the variant taken.
     pub(super) route: Vec<(ShapeId, usize)>,
 }
@@ -82,13 +82,13 @@ impl<'a> Side<'a> {
     }
 
     /// What the member `key` is held to, or `None` if there can be none.
-    pub(super) fn member(self, id: ShapeId, key: &str) -> Option<&'a Edge> {
+    pub(super) fn member(self, id: ShapeId, key: &str) -> Option<&'a ShapeRef> {
         let object = self.object(id);
         let listed = object.fields.get(key).map(|field| &field.edge);
         listed.or(object.extra.as_ref())
     }
 
-    pub(super) fn item(self, id: ShapeId, index: usize) -> &'a Edge {
+    pub(super) fn item(self, id: ShapeId, index: usize) -> &'a ShapeRef {
         match &self.shape(id).kind {
             Kind::List(item) => item,
             Kind::Tuple(items) => items.get(index).unwrap_or(&ANYTHING),
@@ -97,7 +97,7 @@ impl<'a> Side<'a> {
     }
 
     pub(super) fn forms(self, id: ShapeId) -> Vec<Form> {
-        let edge = Edge {
+        let edge = ShapeRef {
             shape: id,
             nodes: Vec::new(),
         };
@@ -137,7 +137,7 @@ impl<'a> Side<'a> {
     pub(super) fn values(self, id: ShapeId, types: Types) -> Option<Vec<Json>> {
         let shape = self.shape(id);
         let mut values: Vec<Json> = match &shape.kind {
-            Kind::Choice(values) => values.iter().map(|value| value.as_str().into()).collect(),
+            Kind::Enum(values) => values.iter().map(|value| value.as_str().into()).collect(),
             _ if shape.types & types == Types::BOOLEAN => vec![true.into(), false.into()],
             Kind::Integer | Kind::Number => shape.rules.iter().find_map(|rule| match rule {
                 Rule::Values(values) => Some(values.iter().cloned().collect()),
@@ -153,7 +153,7 @@ impl<'a> Side<'a> {
     pub(super) fn tag(self, id: ShapeId) -> Option<(&'a str, &'a str)> {
         let mut fields = self.object(id).fields.iter();
         fields.find_map(|(key, field)| match &self.shape(field.edge.shape).kind {
-            Kind::Choice(values) if values.len() == 1 => Some((&**key, &*values[0])),
+            Kind::Enum(values) if values.len() == 1 => Some((&**key, &*values[0])),
             _ => None,
         })
     }

@@ -78,7 +78,7 @@ impl Look<'_, '_> {
         let (old, new, pair) = (self.old, self.new, self.pair);
         let counts = |kind: &Kind| {
             let mut counts = HashMap::<_, usize>::new();
-            if let Kind::Choice(values) = kind {
+            if let Kind::Enum(values) = kind {
                 for value in values {
                     *counts.entry(folded(value)).or_default() += 1;
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_build::__private::layout::{Body, Field, Holding, ItemId, Layout, Type};
+use toolpact_build::__private::layout::{Body, Field, FieldStorage, ItemId, Layout, Type};
 use toolpact_schema::child_pointer;
 
 use crate::diff::{Aspect, code};
@@ -28,19 +28,19 @@ pub(super) struct Walk<'a> {
 }
 
 /// A type without its aliases, and how many `Option`s stand around it.
-fn core<'a>(layout: &'a Layout, mut held: &'a Type) -> (&'a Type, usize) {
+fn core<'a>(layout: &'a Layout, mut ty: &'a Type) -> (&'a Type, usize) {
     let mut options = 0;
     loop {
-        held = match held {
+        ty = match ty {
             Type::Option(inner) => {
                 options += 1;
                 inner
             }
             Type::Item(id) => match &layout.items[*id].body {
                 Body::Alias(inner) => inner,
-                _ => return (held, options),
+                _ => return (ty, options),
             },
-            _ => return (held, options),
+            _ => return (ty, options),
         }
     }
 }
@@ -71,18 +71,18 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn types(&mut self, path: &str, old: &Type, new: &Type) {
-        self.held(path, (old, 0), (new, 0));
+        self.ty(path, (old, 0), (new, 0));
     }
 
     /// Each type comes with the `Option`s that its field adds.
-    fn held(&mut self, path: &str, old: (&Type, usize), new: (&Type, usize)) {
+    fn ty(&mut self, path: &str, old: (&Type, usize), new: (&Type, usize)) {
         let ((from, before), (to, after)) =
             (core(self.layouts[0], old.0), core(self.layouts[1], new.0));
         if before + old.1 != after + new.1 {
             self.add(path, Aspect::Presence, "gained or lost an `Option`".into());
         }
         match (from, to) {
-            (Type::Leaf(from), Type::Leaf(to)) if from == to => {}
+            (Type::Primitive(from), Type::Primitive(to)) if from == to => {}
             (Type::List(from), Type::List(to)) | (Type::Map(from), Type::Map(to)) => {
                 self.types(&format!("{path}/*"), from, to)
             }
@@ -119,13 +119,13 @@ impl<'a> Walk<'a> {
                 aspect: None,
                 message: format!("the type {} is now {}", code(from), code(to)),
                 // A handler names what it builds or matches.
-                is_felt: self.is_result || matches!(old.body, Body::Choice(_) | Body::Union(_)),
+                is_felt: self.is_result || matches!(old.body, Body::Enum(_) | Body::Union(_)),
             });
         }
         match (&old.body, &new.body) {
             (
-                Body::Record { fields, extra },
-                Body::Record {
+                Body::Struct { fields, extra },
+                Body::Struct {
                     fields: new_fields,
                     extra: new_extra,
                 },
@@ -142,7 +142,7 @@ impl<'a> Walk<'a> {
                     ),
                 }
             }
-            (Body::Choice(from), Body::Choice(to)) => {
+            (Body::Enum(from), Body::Enum(to)) => {
                 let [from, to] =
                     [from, to].map(|values| values.iter().map(|value| &*value.name).collect());
                 self.variants(path, from, to);
@@ -153,14 +153,14 @@ impl<'a> Walk<'a> {
                         .iter()
                         .find(|counterpart| counterpart.name == variant.name)
                     {
-                        self.types(path, &variant.holds, &counterpart.holds);
+                        self.types(path, &variant.ty, &counterpart.ty);
                     }
                 }
                 let [from, to] = [from, to]
                     .map(|variants| variants.iter().map(|variant| &*variant.name).collect());
                 self.variants(path, from, to);
             }
-            (Body::Wrapper(from), Body::Wrapper(to)) => self.types(path, from, to),
+            (Body::Newtype(from), Body::Newtype(to)) => self.types(path, from, to),
             _ => self.add(path, Aspect::Type, "has another type".into()),
         }
     }
@@ -172,9 +172,9 @@ impl<'a> Walk<'a> {
     }
 
     fn fields(&mut self, path: &str, old: &[Field], new: &[Field]) {
-        fn held(field: &Field) -> Option<(&Type, usize)> {
-            let is_optional = !matches!(field.holding, Holding::Always(_));
-            Some((field.holding.held()?, is_optional.into()))
+        fn ty(field: &Field) -> Option<(&Type, usize)> {
+            let is_optional = !matches!(field.storage, FieldStorage::Always(_));
+            Some((field.storage.stored_type()?, is_optional.into()))
         }
 
         // A handler knows a field by its Rust name, whatever a model calls it.
@@ -182,15 +182,15 @@ impl<'a> Walk<'a> {
         for field in old {
             let path = child_pointer(path, &field.wire);
             let counterpart = unmatched.remove(&field.name);
-            if counterpart.is_none() && held(field).is_some() {
+            if counterpart.is_none() && ty(field).is_some() {
                 self.add(
                     &path,
                     Aspect::Existence,
                     format!("the field {} is gone", code(&field.name)),
                 );
             }
-            match (held(field), counterpart.map(held)) {
-                (Some(from), Some(Some(to))) => self.held(&path, from, to),
+            match (ty(field), counterpart.map(ty)) {
+                (Some(from), Some(Some(to))) => self.ty(&path, from, to),
                 (_, None) | (None, Some(None)) => {}
                 _ => self.add(&path, Aspect::Type, "has another type".into()),
             }
@@ -199,7 +199,7 @@ impl<'a> Walk<'a> {
             .iter()
             .filter(|field| unmatched.contains_key(&field.name))
         {
-            if self.is_result && held(field).is_some() {
+            if self.is_result && ty(field).is_some() {
                 let message = format!("the field {} is new", code(&field.name));
                 self.add(
                     &child_pointer(path, &field.wire),

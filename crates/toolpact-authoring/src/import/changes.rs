@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use toolpact_schema::printable;
+use toolpact_schema::escape_as_json;
 
 /// One departure from the published list. It displays on one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl fmt::Display for Change {
             self.pointer,
             self.message
         );
-        f.write_str(&printable(&line))
+        f.write_str(&escape_as_json(&line))
     }
 }
 

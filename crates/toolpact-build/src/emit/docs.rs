@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use toolpact_schema::printable;
+use toolpact_schema::escape_as_json;
 
 pub(super) fn docs(text: &str) -> TokenStream {
     let lines = lines(text)
@@ -15,7 +15,7 @@ fn lines(text: &str) -> Vec<String> {
     let mut lines = Vec::new();
     let mut is_fenced = false;
     for line in text.trim().lines() {
-        let line = printable(&line.replace('\t', "    "));
+        let line = escape_as_json(&line.replace('\t', "    "));
         let fence = line
             .trim_start()
             .strip_prefix("```")

@@ -6,7 +6,7 @@ use toolpact_contract::{Contract, Tool};
 
 use super::{
     docs::docs,
-    paths::{TOP, Viewpoint, ident},
+    paths::{TOP, Position, ident},
 };
 use crate::layout::{Layout, ToolNames};
 
@@ -36,7 +36,7 @@ pub(super) fn call(contract: &Contract, layout: &Layout) -> TokenStream {
 }
 
 /// What a tool's method gives back, inside its future.
-pub(super) fn result(layout: &Layout, names: &ToolNames, from: Viewpoint<'_>) -> TokenStream {
+pub(super) fn result(layout: &Layout, names: &ToolNames, from: Position<'_>) -> TokenStream {
     let returns = names
         .returns
         .as_ref()

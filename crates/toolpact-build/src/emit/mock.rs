@@ -7,7 +7,7 @@ use toolpact_contract::{Contract, Tool};
 use super::{
     docs::docs,
     handler::{handled, result},
-    paths::{Viewpoint, ident},
+    paths::{Position, ident},
 };
 use crate::layout::{Layout, ToolNames};
 
@@ -29,8 +29,8 @@ fn setter(method: &str, doc: &str, arguments: &TokenStream, result: &TokenStream
 
 fn method(layout: &Layout, tool: &Tool, names: &ToolNames) -> Stub {
     let (name, method, variant) = (&names.method, ident(&names.method), ident(&names.variant));
-    let arguments = layout.type_path(&names.arguments, Viewpoint::Mock);
-    let result = result(layout, names, Viewpoint::Mock);
+    let arguments = layout.type_path(&names.arguments, Position::Mock);
+    let result = result(layout, names, Position::Mock);
     let asyncness = (!tool.sync).then(|| quote!(async));
     let doc = format!("Answers `{}`. Without a stub, its calls fail.", tool.name);
     let implementation = quote! {
@@ -45,7 +45,7 @@ fn predicate(layout: &Layout, tool: &Tool, names: &ToolNames) -> Option<Stub> {
     let name = names.predicate.as_ref()?;
     let (predicate, arguments) = (
         ident(name),
-        layout.type_path(&names.arguments, Viewpoint::Mock),
+        layout.type_path(&names.arguments, Position::Mock),
     );
     let doc = format!(
         "Picks the calls of `{}` that wait for approval. Without a stub, all do.",

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use crate::layout::{ItemId, Layout, Leaf, Type};
+use crate::layout::{ItemId, Layout, Primitive, Type};
 
 pub(super) fn ident(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
@@ -11,35 +11,35 @@ pub(super) fn ident(name: &str) -> Ident {
 
 /// Where code stands, relative to the generated module.
 #[derive(Clone, Copy)]
-pub(super) enum Viewpoint<'a> {
+pub(super) enum Position<'a> {
     Inside(&'a [String]),
     /// In the mock's module, which imports the generated one as `contract`.
     Mock,
 }
 
-pub(super) const TOP: Viewpoint<'static> = Viewpoint::Inside(&[]);
+pub(super) const TOP: Position<'static> = Position::Inside(&[]);
 
-pub(super) fn leaf_path(leaf: Leaf) -> TokenStream {
+pub(super) fn primitive_path(primitive: Primitive) -> TokenStream {
     let types = quote!(::toolpact::types);
-    match leaf {
-        Leaf::Unit => quote!(()),
-        Leaf::Bool => quote!(bool),
-        Leaf::Integer => quote!(i64),
-        Leaf::Number => quote!(f64),
-        Leaf::String => quote!(::std::string::String),
-        Leaf::Date => quote!(#types::NaiveDate),
-        Leaf::DateTime => quote!(#types::DateTime<#types::FixedOffset>),
-        Leaf::Uuid => quote!(#types::Uuid),
-        Leaf::Any => quote!(#types::Value),
+    match primitive {
+        Primitive::Unit => quote!(()),
+        Primitive::Bool => quote!(bool),
+        Primitive::Integer => quote!(i64),
+        Primitive::Number => quote!(f64),
+        Primitive::String => quote!(::std::string::String),
+        Primitive::Date => quote!(#types::NaiveDate),
+        Primitive::DateTime => quote!(#types::DateTime<#types::FixedOffset>),
+        Primitive::Uuid => quote!(#types::Uuid),
+        Primitive::Any => quote!(#types::Value),
     }
 }
 
 impl Layout {
-    pub(super) fn item_path(&self, id: ItemId, from: Viewpoint<'_>) -> TokenStream {
+    pub(super) fn item_path(&self, id: ItemId, from: Position<'_>) -> TokenStream {
         let item = &self.items[id];
         let (start, shared) = match from {
-            Viewpoint::Mock => (vec![quote!(contract)], 0),
-            Viewpoint::Inside(module) => {
+            Position::Mock => (vec![quote!(contract)], 0),
+            Position::Inside(module) => {
                 let shared = module
                     .iter()
                     .zip(&item.module)
@@ -55,9 +55,9 @@ impl Layout {
         quote!(#(#start::)* #(#steps)::*)
     }
 
-    pub(super) fn type_path(&self, held: &Type, from: Viewpoint<'_>) -> TokenStream {
-        let (outer, inner) = match held {
-            Type::Leaf(leaf) => return leaf_path(*leaf),
+    pub(super) fn type_path(&self, ty: &Type, from: Position<'_>) -> TokenStream {
+        let (outer, inner) = match ty {
+            Type::Primitive(primitive) => return primitive_path(*primitive),
             Type::Item(id) => return self.item_path(*id, from),
             Type::Tuple(parts) => {
                 let parts = parts.iter().map(|part| self.type_path(part, from));

@@ -8,21 +8,21 @@ use std::collections::HashMap;
 use serde_json::{Map, Value, json};
 use typify::{TypeSpace, TypeSpaceSettings};
 
-use crate::layout::{Body, ItemId, Layout, Leaf, Type};
+use crate::layout::{Body, ItemId, Layout, Primitive, Type};
 
 /// Types that typify is handed as replacements, and that the syn pass then spells out.
-pub(super) const LEAVES: [Leaf; 5] = [
-    Leaf::Unit,
-    Leaf::Date,
-    Leaf::DateTime,
-    Leaf::Uuid,
-    Leaf::Any,
+pub(super) const REPLACED_PRIMITIVES: [Primitive; 5] = [
+    Primitive::Unit,
+    Primitive::Date,
+    Primitive::DateTime,
+    Primitive::Uuid,
+    Primitive::Any,
 ];
 
 /// What a made-up type name stands for.
 pub(super) enum Placeholder {
     Item(ItemId),
-    Leaf(Leaf),
+    Primitive(Primitive),
 }
 
 impl Placeholder {
@@ -31,7 +31,7 @@ impl Placeholder {
         let index = index.parse().ok()?;
         match letter {
             "T" => Some(Self::Item(index)),
-            "L" => LEAVES.get(index).copied().map(Self::Leaf),
+            "L" => REPLACED_PRIMITIVES.get(index).copied().map(Self::Primitive),
             _ => None,
         }
     }
@@ -41,15 +41,15 @@ fn reference(name: String) -> Value {
     json!({"$ref": format!("#/definitions/{name}")})
 }
 
-fn schema(held: &Type) -> Value {
-    match held {
-        Type::Leaf(Leaf::Bool) => json!({"type": "boolean"}),
-        Type::Leaf(Leaf::Integer) => json!({"type": "integer"}),
-        Type::Leaf(Leaf::Number) => json!({"type": "number"}),
-        Type::Leaf(Leaf::String) => json!({"type": "string"}),
-        Type::Leaf(leaf) => reference(format!(
+fn schema(ty: &Type) -> Value {
+    match ty {
+        Type::Primitive(Primitive::Bool) => json!({"type": "boolean"}),
+        Type::Primitive(Primitive::Integer) => json!({"type": "integer"}),
+        Type::Primitive(Primitive::Number) => json!({"type": "number"}),
+        Type::Primitive(Primitive::String) => json!({"type": "string"}),
+        Type::Primitive(primitive) => reference(format!(
             "L{}",
-            LEAVES.iter().take_while(|other| *other != leaf).count()
+            REPLACED_PRIMITIVES.iter().take_while(|other| *other != primitive).count()
         )),
         Type::Item(id) => reference(format!("T{id}")),
         Type::Option(inner) => json!({"oneOf": [schema(inner), {"type": "null"}]}),
@@ -70,16 +70,16 @@ fn closed_object(properties: Map<String, Value>) -> Value {
 fn definition(body: &Body) -> Option<Value> {
     let types = body.types().into_iter().map(schema).enumerate();
     match body {
-        Body::Choice(_) | Body::Alias(_) => None,
+        Body::Enum(_) | Body::Alias(_) => None,
         // typify sorts fields by name, hence the zeros.
-        Body::Record { .. } | Body::Wrapper(_) => Some(closed_object(
+        Body::Struct { .. } | Body::Newtype(_) => Some(closed_object(
             types
-                .map(|(index, held)| (format!("f{index:07}"), held))
+                .map(|(index, ty)| (format!("f{index:07}"), ty))
                 .collect(),
         )),
         Body::Union(_) => {
             let variant =
-                |(index, held)| closed_object(Map::from_iter([(format!("V{index}"), held)]));
+                |(index, ty)| closed_object(Map::from_iter([(format!("V{index}"), ty)]));
             Some(json!({"oneOf": types.map(variant).collect::<Vec<_>>()}))
         }
     }
@@ -89,14 +89,14 @@ fn definition(body: &Body) -> Option<Value> {
 pub(super) fn items(layout: &Layout) -> Result<HashMap<ItemId, syn::Item>, String> {
     let mut settings = TypeSpaceSettings::default();
     settings.with_map_type("::std::collections::BTreeMap");
-    let leaves = (0..LEAVES.len()).map(|index| (format!("L{index}"), None));
+    let primitives = (0..REPLACED_PRIMITIVES.len()).map(|index| (format!("L{index}"), None));
     let items = layout
         .items
         .iter()
         .enumerate()
         .map(|(id, item)| (format!("T{id}"), definition(&item.body)));
     let mut definitions = Vec::new();
-    for (name, definition) in leaves.chain(items) {
+    for (name, definition) in primitives.chain(items) {
         if definition.is_none() {
             settings.with_replacement(&name, &name, std::iter::empty());
         }

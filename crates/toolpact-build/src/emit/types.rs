@@ -8,29 +8,29 @@ use syn::visit_mut::{self, VisitMut};
 
 use super::{
     docs::docs,
-    paths::{Viewpoint, ident, leaf_path},
+    paths::{Position, ident, primitive_path},
     skeleton::{self, Placeholder},
 };
-use crate::layout::{Body, Holding, Item, Layout};
+use crate::layout::{Body, FieldStorage, Item, Layout};
 
 pub(super) fn types(layout: &Layout) -> Result<TokenStream, String> {
     let mut skeletons = skeleton::items(layout)?;
     let mut top = Module::default();
     for (id, item) in layout.items.iter().enumerate() {
-        let held = skeletons.remove(&id).map(|mut skeleton| {
-            Spell {
+        let ty = skeletons.remove(&id).map(|mut skeleton| {
+            ResolvePlaceholders {
                 layout,
-                from: Viewpoint::Inside(&item.module),
+                from: Position::Inside(&item.module),
             }
             .visit_item_mut(&mut skeleton);
-            held_types(skeleton)
+            field_types(skeleton)
         });
         let module = item.module.iter().fold(&mut top, |module, step| {
             module.children.entry(step).or_default()
         });
         module
             .items
-            .extend(declaration(layout, item, held.unwrap_or_default()));
+            .extend(declaration(layout, item, ty.unwrap_or_default()));
     }
     Ok(top.into_tokens())
 }
@@ -56,23 +56,23 @@ impl Module<'_> {
 }
 
 /// Replaces made-up names with real paths.
-struct Spell<'a> {
+struct ResolvePlaceholders<'a> {
     layout: &'a Layout,
-    from: Viewpoint<'a>,
+    from: Position<'a>,
 }
 
-impl VisitMut for Spell<'_> {
-    fn visit_type_mut(&mut self, held: &mut syn::Type) {
-        let name = if let syn::Type::Path(path) = held {
+impl VisitMut for ResolvePlaceholders<'_> {
+    fn visit_type_mut(&mut self, ty: &mut syn::Type) {
+        let name = if let syn::Type::Path(path) = ty {
             path.path.get_ident()
         } else {
             None
         };
-        *held = syn::Type::Verbatim(
+        *ty = syn::Type::Verbatim(
             match name.and_then(|name| Placeholder::parse(&name.to_string())) {
                 Some(Placeholder::Item(id)) => self.layout.item_path(id, self.from),
-                Some(Placeholder::Leaf(leaf)) => leaf_path(leaf),
-                None => return visit_mut::visit_type_mut(self, held),
+                Some(Placeholder::Primitive(primitive)) => primitive_path(primitive),
+                None => return visit_mut::visit_type_mut(self, ty),
             },
         );
     }
@@ -80,7 +80,7 @@ impl VisitMut for Spell<'_> {
 
 /// The type of each field or variant. serde's attributes go: its derives would be most of a
 /// user's rebuild, and the run time reads and writes these types itself.
-fn held_types(item: syn::Item) -> Vec<TokenStream> {
+fn field_types(item: syn::Item) -> Vec<TokenStream> {
     let types = |fields: syn::Fields| -> Vec<_> {
         fields
             .into_iter()
@@ -103,25 +103,25 @@ fn held_types(item: syn::Item) -> Vec<TokenStream> {
     }
 }
 
-fn declaration(layout: &Layout, item: &Item, held: Vec<TokenStream>) -> TokenStream {
+fn declaration(layout: &Layout, item: &Item, ty: Vec<TokenStream>) -> TokenStream {
     let (name, doc) = (ident(&item.name), docs(&item.doc));
     let derives = quote!(#[derive(Clone, Debug, PartialEq)]);
     match &item.body {
-        Body::Record { fields, extra } => {
-            let mut held = held.into_iter();
-            let kept = fields.iter().filter(|field| field.holding.held().is_some());
+        Body::Struct { fields, extra } => {
+            let mut ty = ty.into_iter();
+            let kept = fields.iter().filter(|field| field.storage.stored_type().is_some());
             let mut members = TokenStream::new();
-            for (field, held) in kept.zip(&mut held) {
+            for (field, ty) in kept.zip(&mut ty) {
                 let (name, doc) = (ident(&field.name), docs(&field.doc));
-                members.extend(match field.holding {
-                    Holding::Always(_) => quote!(#doc pub #name: #held,),
-                    _ => quote!(#doc pub #name: ::std::option::Option<#held>,),
+                members.extend(match field.storage {
+                    FieldStorage::Always(_) => quote!(#doc pub #name: #ty,),
+                    _ => quote!(#doc pub #name: ::std::option::Option<#ty>,),
                 });
             }
-            for (name, held) in extra.iter().map(|(name, _)| ident(name)).zip(held) {
+            for (name, ty) in extra.iter().map(|(name, _)| ident(name)).zip(ty) {
                 members.extend(quote! {
                     /// The keys that no field holds.
-                    pub #name: #held,
+                    pub #name: #ty,
                 });
             }
             quote!(#doc #derives pub struct #name { #members })
@@ -129,9 +129,9 @@ fn declaration(layout: &Layout, item: &Item, held: Vec<TokenStream>) -> TokenStr
         Body::Union(variants) => {
             let names = variants.iter().map(|variant| ident(&variant.name));
             let variant_docs = variants.iter().map(|variant| docs(&variant.doc));
-            quote!(#doc #derives pub enum #name { #(#variant_docs #names(#held),)* })
+            quote!(#doc #derives pub enum #name { #(#variant_docs #names(#ty),)* })
         }
-        Body::Choice(values) => {
+        Body::Enum(values) => {
             let names = values.iter().map(|value| ident(&value.name));
             let value_docs = values.iter().map(|value| docs(&value.doc));
             quote! {
@@ -140,10 +140,10 @@ fn declaration(layout: &Layout, item: &Item, held: Vec<TokenStream>) -> TokenStr
                 pub enum #name { #(#value_docs #names,)* }
             }
         }
-        Body::Wrapper(_) => quote!(#doc #derives pub struct #name(#(pub #held)*);),
-        Body::Alias(held) => {
-            let held = layout.type_path(held, Viewpoint::Inside(&item.module));
-            quote!(#doc pub type #name = #held;)
+        Body::Newtype(_) => quote!(#doc #derives pub struct #name(#(pub #ty)*);),
+        Body::Alias(ty) => {
+            let ty = layout.type_path(ty, Position::Inside(&item.module));
+            quote!(#doc pub type #name = #ty;)
         }
     }
 }

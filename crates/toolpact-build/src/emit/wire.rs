@@ -5,7 +5,7 @@ use quote::quote;
 use toolpact_schema::Origin;
 
 use super::paths::{TOP, ident};
-use crate::layout::{Body, Holding, Layout};
+use crate::layout::{Body, FieldStorage, Layout};
 
 pub(super) fn wire(layout: &Layout) -> TokenStream {
     let invocations = layout.items.iter().enumerate().filter_map(|(id, item)| {
@@ -18,21 +18,21 @@ pub(super) fn wire(layout: &Layout) -> TokenStream {
         let [index, shape] = [index, item.origin.1].map(Literal::usize_unsuffixed);
         let origin = quote!(#schema(#index, #shape));
         Some(match &item.body {
-            Body::Record { fields, extra } => {
+            Body::Struct { fields, extra } => {
                 let fields = fields.iter().map(|field| {
                     let (wire, name) = (&field.wire, ident(&field.name));
-                    match &field.holding {
-                        Holding::Always(_) => quote!(#wire #name: always),
-                        Holding::Optional(_) => quote!(#wire #name: optional),
-                        Holding::AbsentOrNull(_) => quote!(#wire #name: nullable),
-                        Holding::Tag(value) => quote!(#wire #name = [#value]),
-                        Holding::Never => quote!(#wire #name = []),
+                    match &field.storage {
+                        FieldStorage::Always(_) => quote!(#wire #name: always),
+                        FieldStorage::Optional(_) => quote!(#wire #name: optional),
+                        FieldStorage::AbsentOrNull(_) => quote!(#wire #name: nullable),
+                        FieldStorage::Tag(value) => quote!(#wire #name = [#value]),
+                        FieldStorage::Never => quote!(#wire #name = []),
                     }
                 });
                 let extra = extra.iter().map(|(name, _)| ident(name));
                 quote!(::toolpact::__private::record!(#path, #origin, [#(#fields),*] #(, #extra)*);)
             }
-            Body::Choice(values) => {
+            Body::Enum(values) => {
                 let wires = values.iter().map(|value| &value.wire);
                 let names = values.iter().map(|value| ident(&value.name));
                 quote!(::toolpact::__private::choice!(#path, #origin, [#(#wires #names),*]);)
@@ -42,7 +42,7 @@ pub(super) fn wire(layout: &Layout) -> TokenStream {
                 let names = variants.iter().map(|variant| ident(&variant.name));
                 quote!(::toolpact::__private::union!(#path, #origin, [#(#indexes #names),*]);)
             }
-            Body::Wrapper(_) => quote!(::toolpact::__private::wrapper!(#path, #origin);),
+            Body::Newtype(_) => quote!(::toolpact::__private::wrapper!(#path, #origin);),
             Body::Alias(_) => return None,
         })
     });

@@ -1,7 +1,8 @@
-//! The Rust items that a contract needs, with every name resolved. No tokens and no YAML.
+//! The layout of a contract: the Rust items that it needs, with every name resolved. It holds no
+//! tokens and no YAML.
 
 mod naming;
-mod walk;
+mod builder;
 
 use std::collections::HashMap;
 
@@ -9,8 +10,8 @@ use toolpact_contract::{Contract, Diagnostic};
 use toolpact_schema::{Origin, ShapeId};
 
 use crate::names::{Case, Scope};
-use naming::{Chosen, Name};
-use walk::{Place, Walk};
+use naming::{ExplicitName, NameRequest};
+use builder::{ItemPath, ItemBuilder};
 
 /// What the generated module itself defines.
 const RESERVED: [&str; 3] = ["Call", "Handler", "Tools"];
@@ -18,12 +19,14 @@ const RESERVED: [&str; 3] = ["Call", "Handler", "Tools"];
 /// An index into [`Layout::items`].
 pub type ItemId = usize;
 
+/// All that the generator needs to know to write a contract's Rust.
 pub struct Layout {
     pub items: Vec<Item>,
     /// In the contract's order.
     pub tools: Vec<ToolNames>,
 }
 
+/// The Rust names and types of one tool.
 pub struct ToolNames {
     pub method: String,
     /// The method that decides on a `conditional` approval.
@@ -33,6 +36,7 @@ pub struct ToolNames {
     pub returns: Option<Type>,
 }
 
+/// A struct, an enum or a type alias in the generated code.
 pub struct Item {
     /// The modules that hold it, outermost first.
     pub module: Vec<String>,
@@ -43,27 +47,29 @@ pub struct Item {
     pub body: Body,
 }
 
+/// What kind of item it is, and what it holds.
 pub enum Body {
-    Record {
+    Struct {
         fields: Vec<Field>,
         extra: Option<(String, Type)>,
     },
-    Choice(Vec<Value>),
+    Enum(Vec<EnumValue>),
     Union(Vec<Variant>),
     /// A list, map or tuple that needs a name, because it holds itself or other tuples.
-    Wrapper(Type),
+    Newtype(Type),
     Alias(Type),
 }
 
+/// A field of a struct. `wire` is its key in JSON, and `name` its name in Rust.
 pub struct Field {
     pub wire: String,
     pub name: String,
     pub doc: String,
-    pub holding: Holding,
+    pub storage: FieldStorage,
 }
 
 /// How a struct holds a property.
-pub enum Holding {
+pub enum FieldStorage {
     /// Required, or defaulted.
     Always(Type),
     /// In an `Option` that is `None` when it is absent.
@@ -76,21 +82,24 @@ pub enum Holding {
     Never,
 }
 
-pub struct Value {
+/// A variant of an enum of strings. `wire` is the string.
+pub struct EnumValue {
     pub wire: String,
     pub name: String,
     pub doc: String,
 }
 
+/// A variant of the enum for a union, which holds one value.
 pub struct Variant {
     pub name: String,
     pub doc: String,
-    pub holds: Type,
+    pub ty: Type,
 }
 
+/// The Rust type of a field, a variant or a result.
 #[derive(Clone, PartialEq)]
 pub enum Type {
-    Leaf(Leaf),
+    Primitive(Primitive),
     Item(ItemId),
     Option(Box<Type>),
     List(Box<Type>),
@@ -98,8 +107,9 @@ pub enum Type {
     Tuple(Vec<Type>),
 }
 
+/// A type that needs no item, such as `i64` or `Uuid`.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Leaf {
+pub enum Primitive {
     Unit,
     Bool,
     Integer,
@@ -111,9 +121,9 @@ pub enum Leaf {
     Any,
 }
 
-/// What the walks over all of a contract's schemas share.
+/// The layout so far, which the builders of all a contract's schemas add to.
 #[derive(Default)]
-struct Shared {
+struct LayoutState {
     items: Vec<Item>,
     /// How deeply each finished item nests, in the compiler's steps.
     heights: Vec<usize>,
@@ -126,20 +136,20 @@ struct Shared {
 }
 
 pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
-    let mut shared = Shared::default();
-    let type_names = naming::types(contract, &mut shared.diagnostics);
-    let chosen = contract.tools.iter().map(|tool| Name {
+    let mut state = LayoutState::default();
+    let type_names = naming::types(contract, &mut state.diagnostics);
+    let explicit = contract.tools.iter().map(|tool| NameRequest {
         wire: &tool.name,
-        chosen: tool
+        explicit: tool
             .rust_name
             .clone()
-            .map(|(name, span)| Chosen { name, span }),
+            .map(|(name, span)| ExplicitName { name, span }),
     });
-    let chosen: Vec<_> = chosen.collect();
-    let methods = naming::resolve(&chosen, Case::Snake, &[], &mut shared.diagnostics);
-    let converted = methods.iter().map(|method| Name {
+    let explicit: Vec<_> = explicit.collect();
+    let methods = naming::resolve(&explicit, Case::Snake, &[], &mut state.diagnostics);
+    let converted = methods.iter().map(|method| NameRequest {
         wire: method,
-        chosen: None,
+        explicit: None,
     });
     let variants = naming::resolve(
         &converted.collect::<Vec<_>>(),
@@ -152,17 +162,17 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
         &type_names,
         &methods,
         &variants,
-        &mut shared.diagnostics,
+        &mut state.diagnostics,
     );
 
     let pointers = contract
         .types
         .iter()
         .map(|named| naming::type_pointer(&named.name));
-    shared.type_names = pointers.zip(type_names.iter().cloned()).collect();
+    state.type_names = pointers.zip(type_names.iter().cloned()).collect();
     for (index, (named, name)) in contract.types.iter().zip(type_names).enumerate() {
-        let place = Place::top(name, format!("The contract's type `{}`.", named.name));
-        Walk::new(&mut shared, &named.schema, Origin::Type(index), &place).named_root(&place);
+        let path = ItemPath::top(name, format!("The contract's type `{}`.", named.name));
+        ItemBuilder::new(&mut state, &named.schema, Origin::Type(index), &path).root_with_name(&path);
     }
     let mut tools = Vec::new();
     for (index, (tool, (method, variant))) in contract
@@ -172,20 +182,20 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
         .enumerate()
     {
         let doc = format!("The arguments of `{}`.", tool.name);
-        let place = Place::top(naming::arguments_name(&variant), doc);
-        let arguments = Walk::new(
-            &mut shared,
+        let path = ItemPath::top(naming::arguments_name(&variant), doc);
+        let arguments = ItemBuilder::new(
+            &mut state,
             &tool.arguments,
             Origin::Arguments(index),
-            &place,
+            &path,
         )
-        .named_root(&place);
+        .root_with_name(&path);
         let returns = tool.returns.as_ref().map(|returns| {
-            let place = Place::top(
+            let path = ItemPath::top(
                 naming::result_name(&variant),
                 format!("The result of `{}`.", tool.name),
             );
-            Walk::new(&mut shared, returns, Origin::Returns(index), &place).root(&place)
+            ItemBuilder::new(&mut state, returns, Origin::Returns(index), &path).root(&path)
         });
         tools.push(ToolNames {
             predicate: naming::predicate_name(tool, &method),
@@ -195,24 +205,24 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
             returns,
         });
     }
-    shared
+    state
         .diagnostics
         .sort_by_key(|found| (found.span.source.clone(), found.span.start));
-    shared.diagnostics.dedup();
-    if !shared.diagnostics.is_empty() {
-        return Err(shared.diagnostics);
+    state.diagnostics.dedup();
+    if !state.diagnostics.is_empty() {
+        return Err(state.diagnostics);
     }
     Ok(Layout {
-        items: shared.items,
+        items: state.items,
         tools,
     })
 }
 
-impl Holding {
+impl FieldStorage {
     /// The field's type inside its `Option`, unless the struct has no such field.
-    pub fn held(&self) -> Option<&Type> {
+    pub fn stored_type(&self) -> Option<&Type> {
         match self {
-            Self::Always(held) | Self::Optional(held) | Self::AbsentOrNull(held) => Some(held),
+            Self::Always(ty) | Self::Optional(ty) | Self::AbsentOrNull(ty) => Some(ty),
             Self::Tag(_) | Self::Never => None,
         }
     }
@@ -222,13 +232,13 @@ impl Body {
     /// The types of its fields or variants, in order.
     pub fn types(&self) -> Vec<&Type> {
         match self {
-            Self::Record { fields, extra } => {
-                let fields = fields.iter().filter_map(|field| field.holding.held());
+            Self::Struct { fields, extra } => {
+                let fields = fields.iter().filter_map(|field| field.storage.stored_type());
                 fields.chain(extra.iter().map(|(_, map)| map)).collect()
             }
-            Self::Choice(_) => Vec::new(),
-            Self::Union(variants) => variants.iter().map(|variant| &variant.holds).collect(),
-            Self::Wrapper(held) | Self::Alias(held) => vec![held],
+            Self::Enum(_) => Vec::new(),
+            Self::Union(variants) => variants.iter().map(|variant| &variant.ty).collect(),
+            Self::Newtype(ty) | Self::Alias(ty) => vec![ty],
         }
     }
 }

@@ -4,26 +4,26 @@ use std::collections::HashMap;
 
 use toolpact_contract::{Contract, Diagnostic, Document, Span, Tool};
 use toolpact_schema::{
-    Approval, Edge, Format, Json, Kind, Object, Schema, TYPES_KEY, Union, child_pointer, quoted,
+    Approval, ShapeRef, Format, Json, Kind, Object, Schema, TYPES_KEY, Union, child_pointer, quoted,
 };
 
 use super::RESERVED;
 use crate::names::{Case, identifier, is_identifier, siblings};
 
-/// A wire name that needs an identifier.
-pub(super) struct Name<'a> {
+/// Something that needs an identifier: its name in JSON, and the author's choice if there is one.
+pub(super) struct NameRequest<'a> {
     pub(super) wire: &'a str,
-    pub(super) chosen: Option<Chosen>,
+    pub(super) explicit: Option<ExplicitName>,
 }
 
-/// An `x-rust-name`.
+/// A name that the author gave with `x-rust-name`.
 #[derive(Clone)]
-pub(super) struct Chosen {
+pub(super) struct ExplicitName {
     pub(super) name: String,
     pub(super) span: Span,
 }
 
-impl Chosen {
+impl ExplicitName {
     pub(super) fn at(document: &Document, pointer: &str, source: &Json) -> Option<Self> {
         let name = source.get("x-rust-name")?.as_str()?.to_owned();
         Some(Self {
@@ -33,7 +33,7 @@ impl Chosen {
     }
 
     /// The one written at the edge's own place, and not on a type that it refers to.
-    pub(super) fn on(document: &Document, edge: &Edge) -> Option<Self> {
+    pub(super) fn on(document: &Document, edge: &ShapeRef) -> Option<Self> {
         let node = &document.compiled.nodes()[*edge.nodes.first()?];
         Self::at(document, &node.pointer, &node.source)
     }
@@ -44,14 +44,16 @@ impl Chosen {
     }
 }
 
+/// Gives an identifier for each request, all different. Explicit names are kept, and the rest are
+/// derived.
 pub(super) fn resolve(
-    names: &[Name<'_>],
+    names: &[NameRequest<'_>],
     case: Case,
     reserved: &[&str],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<String> {
     let mut taken: HashMap<&str, &Span> = HashMap::new();
-    for Chosen { name, span } in names.iter().filter_map(|name| name.chosen.as_ref()) {
+    for ExplicitName { name, span } in names.iter().filter_map(|name| name.explicit.as_ref()) {
         // A type in lower case would be taken for a module, a primitive or a binding.
         let suits_case = !matches!(case, Case::Pascal) || name.starts_with(char::is_uppercase);
         if !is_identifier(name) || !suits_case || reserved.contains(&name.as_str()) {
@@ -67,14 +69,14 @@ pub(super) fn resolve(
     let reserved: Vec<_> = taken.keys().chain(reserved).copied().collect();
     let derived = names
         .iter()
-        .filter(|name| name.chosen.is_none())
+        .filter(|name| name.explicit.is_none())
         .map(|name| name.wire);
     let mut derived = siblings(&derived.collect::<Vec<_>>(), case, &reserved).into_iter();
-    let chosen = names
+    let explicit = names
         .iter()
-        .map(|name| name.chosen.as_ref().map(|chosen| chosen.name.clone()));
-    chosen
-        .filter_map(|chosen| chosen.or_else(|| derived.next()))
+        .map(|name| name.explicit.as_ref().map(|explicit| explicit.name.clone()));
+    explicit
+        .filter_map(|explicit| explicit.or_else(|| derived.next()))
         .collect()
 }
 
@@ -98,17 +100,17 @@ pub(super) fn types(contract: &Contract, diagnostics: &mut Vec<Diagnostic>) -> V
     let names = contract.types.iter().zip(&wires).map(|(named, wire)| {
         let pointer = type_pointer(&named.name);
         let source = named.schema.linked.pointer(&pointer);
-        let chosen = source.and_then(|source| Chosen::at(&named.schema, &pointer, source));
+        let explicit = source.and_then(|source| ExplicitName::at(&named.schema, &pointer, source));
         // `SKU` and `HTTPMethod` are Rust names as they stand.
         let is_rust =
             wire.starts_with(char::is_uppercase) && !wire.contains('_') && is_identifier(wire);
-        let as_written = is_rust.then(|| Chosen {
+        let as_written = is_rust.then(|| ExplicitName {
             name: wire.clone(),
             span: named.name_span.clone(),
         });
-        Name {
+        NameRequest {
             wire,
-            chosen: chosen.or(as_written),
+            explicit: explicit.or(as_written),
         }
     });
     resolve(
@@ -132,7 +134,8 @@ pub(super) fn predicate_name(tool: &Tool, method: &str) -> Option<String> {
     is_conditional.then(|| format!("{}_needs_approval", method.trim_end_matches('_')))
 }
 
-/// Renaming either side of such a clash would mean that adding a tool renames something.
+/// Reports top-level names that clash. Neither is renamed, since adding a tool must never rename
+/// something else.
 pub(super) fn check_root(
     contract: &Contract,
     types: &[String],
@@ -192,7 +195,7 @@ pub(super) fn tag_of<'a>(
     object: &'a Object,
 ) -> Option<(&'a str, &'a str)> {
     object.fields.iter().find_map(|(key, field)| {
-        let Kind::Choice(values) = &schema.shape(field.edge.shape).kind else {
+        let Kind::Enum(values) = &schema.shape(field.edge.shape).kind else {
             return None;
         };
         let is_tag = union
@@ -207,15 +210,15 @@ pub(super) fn tag_of<'a>(
 }
 
 /// Words for a variant that has no tag and no name.
-pub(super) fn describe(schema: &Schema, edge: &Edge, levels: usize) -> String {
+pub(super) fn describe(schema: &Schema, edge: &ShapeRef, levels: usize) -> String {
     let shape = schema.shape(edge.shape);
     let words = match &shape.kind {
         Kind::Boolean => "boolean",
         Kind::Integer => "integer",
         Kind::Number => "number",
         Kind::String => shape.typed_format().map_or("string", Format::name),
-        Kind::Choice(values) if values.len() == 1 => &values[0],
-        Kind::Choice(_) => "choice",
+        Kind::Enum(values) if values.len() == 1 => &values[0],
+        Kind::Enum(_) => "choice",
         Kind::List(item) if levels > 0 => return describe(schema, item, levels - 1) + " list",
         Kind::List(_) => "list",
         Kind::Tuple(_) => "tuple",

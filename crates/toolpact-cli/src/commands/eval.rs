@@ -8,7 +8,7 @@ use std::{
 
 use clap::value_parser;
 use serde_json::Value;
-use toolpact_contract::{Source, printable};
+use toolpact_contract::{Source, escape_for_terminal};
 
 use crate::{
     contract::{self, ContractFile},
@@ -241,7 +241,7 @@ impl Eval {
                 "Run `toolpact eval --url URL --model MODEL`, and commit the results.".into(),
             );
         }
-        let lines = lines.iter().map(|line| printable(line) + "\n");
+        let lines = lines.iter().map(|line| escape_for_terminal(line) + "\n");
         terminal::print(lines.collect::<String>())?;
         Ok(verdict(is_stale || is_low))
     }

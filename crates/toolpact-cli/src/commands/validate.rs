@@ -3,7 +3,7 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use toolpact::ArgumentError;
-use toolpact_contract::{Contract, Tool, printable};
+use toolpact_contract::{Contract, Tool, escape_for_terminal};
 use toolpact_schema::{Accepted, Json, MAX_ARGUMENT_BYTES, check_size, shortened, unknown_tool};
 
 use crate::{
@@ -153,7 +153,7 @@ impl Judgement {
         let lines = self.remarks.iter().map(|Remark { path, message }| {
             let at = if path.is_empty() { "" } else { " at " };
             let line = entry.line;
-            printable(&format!(
+            escape_for_terminal(&format!(
                 "{log_name}:{line}: {word}{tool}{at}{path}: {message}"
             )) + "\n"
         });

@@ -1,7 +1,7 @@
 //! The review as one JSON object, written in pieces.
 
 use toolpact_authoring::diff::Change;
-use toolpact_schema::{Json, printable};
+use toolpact_schema::{Json, escape_as_json};
 
 use super::{Affected, Report, Review, Totals, sentence, words};
 use crate::{exit::Failure, terminal, tokens};
@@ -12,7 +12,7 @@ pub struct Object {
 }
 
 fn line(json: Json) -> String {
-    printable(&json.to_string())
+    escape_as_json(&json.to_string())
 }
 
 fn list(items: impl Iterator<Item = Json>) -> String {

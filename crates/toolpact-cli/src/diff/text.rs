@@ -1,6 +1,6 @@
 //! The review for a terminal.
 
-use toolpact_schema::printable;
+use toolpact_schema::escape_as_json;
 
 use super::{Affected, Report, Review, Totals, sentence, words};
 use crate::{exit::Failure, terminal};
@@ -15,7 +15,7 @@ fn place(tool: &str, path: &str) -> String {
 
 fn print(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
     terminal::print(String::from_iter(
-        lines.into_iter().map(|line| printable(&line) + "\n"),
+        lines.into_iter().map(|line| escape_as_json(&line) + "\n"),
     ))
 }
 

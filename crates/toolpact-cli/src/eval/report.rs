@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use toolpact_contract::printable;
+use toolpact_contract::escape_for_terminal;
 use toolpact_schema::quoted;
 
 use super::{
@@ -73,7 +73,7 @@ impl<'a> Report<'a> {
         ];
         sections.extend(self.base.map(comparison));
         sections.retain(|lines| !lines.is_empty());
-        let text = |lines: &Vec<String>| lines.iter().map(|line| printable(line) + "\n").collect();
+        let text = |lines: &Vec<String>| lines.iter().map(|line| escape_for_terminal(line) + "\n").collect();
         (sections.iter().map(text).collect::<Vec<String>>()).join("\n")
     }
 

@@ -10,7 +10,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolpact_contract::decode;
-use toolpact_schema::printable;
+use toolpact_schema::escape_as_json;
 
 use super::{
     digest,
@@ -167,7 +167,7 @@ impl Results {
         results.runs.sort_by_key(key);
         let json = serde_json::to_string_pretty(&results).expect("its keys are text");
         // The file is reviewed, and holds what a model wrote.
-        let text: String = json.lines().map(|line| printable(line) + "\n").collect();
+        let text: String = json.lines().map(|line| escape_as_json(line) + "\n").collect();
         replace(path, &text).map_err(|cause| Failure::writing_file(path, &cause))
     }
 }

@@ -19,7 +19,7 @@ fn contract(text: &str) -> Value {
 
 /// YAML refuses the control characters that JSON leaves unescaped, and has no surrogate pairs.
 fn escaped(value: &Value) -> String {
-    toolpact_schema::printable(&value.to_string()).replace(r"\udb40\udc68", "\u{e0068}")
+    toolpact_schema::escape_as_json(&value.to_string()).replace(r"\udb40\udc68", "\u{e0068}")
 }
 
 #[track_caller]

@@ -14,7 +14,7 @@ use crate::{
     codes::LINTS,
     diagnostic::Diagnostic,
     model::{Contract, Document},
-    providers::sharing::solid,
+    providers::sharing::non_null,
 };
 
 /// The findings that add to those of reading the contract.
@@ -83,7 +83,7 @@ fn check_field(document: &Document, name: &str, field: &Field, found: &mut Vec<D
         return;
     };
     let span = || document.span(&format!("{}/description", node.pointer));
-    let shape = schema.shape(solid(schema, field.edge.shape));
+    let shape = schema.shape(non_null(schema, field.edge.shape));
     let is_scalar = matches!(
         shape.kind,
         Kind::String | Kind::Integer | Kind::Number | Kind::Boolean
@@ -124,10 +124,10 @@ fn check_field(document: &Document, name: &str, field: &Field, found: &mut Vec<D
 
 /// Where an `enum` would go, if the field takes any text or a list of any texts.
 fn free_text(schema: &Schema, field: &Field) -> Option<&'static str> {
-    let mut shape = schema.shape(solid(schema, field.edge.shape));
+    let mut shape = schema.shape(non_null(schema, field.edge.shape));
     let mut place = "";
     if let Kind::List(item) = &shape.kind {
-        (shape, place) = (schema.shape(solid(schema, item.shape)), " under `items`");
+        (shape, place) = (schema.shape(non_null(schema, item.shape)), " under `items`");
     }
     let mut keywords = shape.limits.iter().map(|limit| limit.keyword().name());
     let is_free = shape.rules.is_empty() && keywords.all(|keyword| keyword.ends_with("Length"));

@@ -162,7 +162,7 @@ pub(super) fn default(tokens: &[Token<'_>], kind: &Kind) -> Option<Json> {
         (Kind::Boolean | Kind::Integer | Kind::Number, _) => Json::parse(&text.to_lowercase())
             .ok()
             .filter(|value| !value.is_null()),
-        (Kind::Choice(_), _) | (Kind::String, Token::Quoted(_)) => Some(text.into()),
+        (Kind::Enum(_), _) | (Kind::String, Token::Quoted(_)) => Some(text.into()),
         _ => None,
     }
 }

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use toolpact_schema::{
-    Edge, Json, Kind, Limit, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Map,
+    ShapeRef, Json, Kind, Limit, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Map,
     NameRule, Provider, ShapeId, child_pointer, shortened, tool_name_rule,
 };
 
 use super::{
-    form::Sizes,
-    refusals::{Refusal, too_large},
+    dialect::Sizes,
+    unsupported::{Unsupported, too_large},
     rules::Rules,
-    sharing::{Sharing, inside, reached, solid},
+    sharing::{Sharing, inside, reached, non_null},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -52,7 +52,7 @@ pub(super) fn name_and_description(
     found
 }
 
-fn span_of(document: &Document, edge: &Edge) -> Span {
+fn span_of(document: &Document, edge: &ShapeRef) -> Span {
     let node = edge.nodes.first().map(|id| &document.compiled.nodes()[*id]);
     document.span(node.map_or("", |node| &node.pointer))
 }
@@ -125,11 +125,11 @@ pub(super) fn required_recursion(document: &Document) -> Option<Diagnostic> {
                 path.pop();
                 continue;
             };
-            let next = solid(schema, edge.shape);
+            let next = non_null(schema, edge.shape);
             if open.contains(&next) {
                 let sharing = Sharing::new(schema);
                 let name = sharing.name(next).unwrap_or(key);
-                return Some(Refusal::RequiredRecursion(name).at(span_of(document, edge)));
+                return Some(Unsupported::RequiredRecursion(name).at(span_of(document, edge)));
             }
             if seen.insert(next) && open.insert(next) {
                 path.push((next, forced(next)));

@@ -3,11 +3,12 @@
 use toolpact_schema::{Json, Map};
 
 use super::{
-    form::{Form, Nulls},
+    dialect::{Dialect, Nulls},
     prose::with_notes,
 };
 use crate::nulls::{allow_null, can_allow_null, null_schema};
 
+/// One subschema that is being rebuilt.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Draft {
     pub(super) keywords: Map,
@@ -30,12 +31,12 @@ impl Draft {
     }
 
     /// A schema that takes what any of `members` takes. Unions inside it are flattened.
-    pub(super) fn any_of(mut members: Vec<Self>, form: &Form) -> Self {
+    pub(super) fn any_of(mut members: Vec<Self>, dialect: &Dialect) -> Self {
         if members.iter().all(|member| *member == members[0]) {
             return members.pop().unwrap_or_else(|| Self::with("type", "null"));
         }
         let mut flat = Vec::new();
-        for member in members.into_iter().map(|member| member.finish(form)) {
+        for member in members.into_iter().map(|member| member.finish(dialect)) {
             match (
                 member.get("anyOf").and_then(Json::as_array),
                 member.as_object(),
@@ -49,8 +50,8 @@ impl Draft {
         Self::with("anyOf", distinct(flat))
     }
 
-    pub(super) fn allow_null(&mut self, form: &Form) {
-        let is_listed = match form.nulls {
+    pub(super) fn allow_null(&mut self, dialect: &Dialect) {
+        let is_listed = match dialect.nulls {
             Nulls::Listed => true,
             Nulls::ListedUnlessEnum => !self.keywords.contains_key("enum"),
             Nulls::NeverListed => false,
@@ -76,14 +77,14 @@ impl Draft {
         Some(lines.join("\n"))
     }
 
-    pub(super) fn finish(mut self, form: &Form) -> Json {
+    pub(super) fn finish(mut self, dialect: &Dialect) -> Json {
         if let Some(text) = self.text() {
             // Straight after the type, so that it is read before a long list of fields.
             let at = usize::from(self.keywords.contains_key("type"));
             self.keywords
                 .shift_insert(at, "description".into(), text.into());
         }
-        if !form.takes_reference_siblings
+        if !dialect.takes_reference_siblings
             && self.keywords.len() > 1
             && let Some(target) = self.keywords.shift_remove("$ref")
         {

@@ -12,11 +12,11 @@
 
 mod checks;
 mod draft;
-mod form;
-mod mend;
+mod dialect;
+mod patch;
 pub(crate) mod prose;
 mod rebuild;
-mod refusals;
+mod unsupported;
 mod rules;
 pub(crate) mod sharing;
 
@@ -25,7 +25,7 @@ use std::collections::HashMap;
 use toolpact_schema::{DeclarationParts, IntegerFormat, Json, Provider, Schema, envelope};
 
 use self::{
-    form::References,
+    dialect::References,
     rebuild::{Rewritten, rebuild},
     rules::{ANTHROPIC_STRICT, RULES, Treatment},
 };
@@ -45,7 +45,7 @@ pub fn declaration(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnost
     } = arguments(tool, provider);
     findings.retain(Diagnostic::is_error);
     if !findings.is_empty() {
-        return Err(attributed(
+        return Err(with_provider_names(
             findings.into_iter().map(|found| (provider, found)),
         ));
     }
@@ -58,11 +58,11 @@ pub fn declaration(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnost
         .as_ref()
         .map(|returns| match RULES.get(provider).ordinary {
             Treatment::AsWritten => returns.shown.clone(),
-            Treatment::Mended(form) if mend::can_mend(&returns.shown, form) => {
-                mend::mend(&returns.shown, form)
+            Treatment::Patched(dialect) if patch::can_patch(&returns.shown, dialect) => {
+                patch::patch(&returns.shown, dialect)
             }
-            Treatment::Mended(form) | Treatment::Rebuilt(form) => {
-                rebuild::rebuild_result(returns, form)
+            Treatment::Patched(dialect) | Treatment::Rebuilt(dialect) => {
+                rebuild::rebuild_result(returns, dialect)
             }
         });
     let parts = DeclarationParts {
@@ -84,12 +84,12 @@ pub fn declaration(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnost
 
 /// The errors and warnings for the contract's own providers. [`load`](crate::load) reports these.
 pub fn check(contract: &Contract) -> Vec<Diagnostic> {
-    attributed((contract.providers.iter()).flat_map(|provider| findings(contract, *provider)))
+    with_provider_names((contract.providers.iter()).flat_map(|provider| findings(contract, *provider)))
 }
 
 /// The errors and warnings for one provider, listed or not. `lints` has not been applied to them.
 pub fn check_for(contract: &Contract, provider: Provider) -> Vec<Diagnostic> {
-    attributed(findings(contract, provider))
+    with_provider_names(findings(contract, provider))
 }
 
 /// The optional fields and the unions that a tool takes of Anthropic's budgets for one request.
@@ -137,27 +137,27 @@ fn findings(
 /// A tool's parameters in the provider's form, with all that is found about this tool alone.
 fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
     let (rules, document) = (RULES.get(provider), &tool.arguments);
-    let sound = |schema| Rewritten {
+    let unchanged = |schema| Rewritten {
         schema,
         root_text: None,
         findings: Vec::new(),
     };
     let strict = rules.strict.filter(|_| tool.strict);
     let mut rewritten = match strict.map_or(rules.ordinary, Treatment::Rebuilt) {
-        Treatment::AsWritten => sound(document.shown.clone()),
-        Treatment::Mended(form)
-            if mend::has_plain_root(&document.shown) && mend::can_mend(&document.shown, form) =>
+        Treatment::AsWritten => unchanged(document.shown.clone()),
+        Treatment::Patched(dialect)
+            if patch::has_plain_root(&document.shown) && patch::can_patch(&document.shown, dialect) =>
         {
-            sound(mend::mend(&document.shown, form))
+            unchanged(patch::patch(&document.shown, dialect))
         }
-        Treatment::Mended(form) | Treatment::Rebuilt(form) => {
-            let mut rebuilt = rebuild(document, form);
-            if let Some(most) = &form.sizes {
+        Treatment::Patched(dialect) | Treatment::Rebuilt(dialect) => {
+            let mut rebuilt = rebuild(document, dialect);
+            if let Some(most) = &dialect.sizes {
                 rebuilt
                     .findings
                     .extend(checks::sizes(&rebuilt.schema, most, &tool.name_span));
             }
-            if form.references == References::OptionalRecursion {
+            if dialect.references == References::OptionalRecursion {
                 rebuilt
                     .findings
                     .extend(checks::required_recursion(document));
@@ -178,7 +178,7 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
 }
 
 /// Puts the providers' names before each message, and reports once what several of them refuse.
-fn attributed(findings: impl IntoIterator<Item = (Provider, Diagnostic)>) -> Vec<Diagnostic> {
+fn with_provider_names(findings: impl IntoIterator<Item = (Provider, Diagnostic)>) -> Vec<Diagnostic> {
     let mut merged: Vec<(Vec<String>, Diagnostic)> = Vec::new();
     let mut positions = HashMap::new();
     for (provider, found) in findings {

@@ -1,13 +1,13 @@
 //! Says in words what a schema's keywords say, for a model or a reviewer.
 
-use toolpact_schema::{Edge, Json, Kind, Limit, NodeId, Rule, Schema, Shape, Types};
+use toolpact_schema::{ShapeRef, Json, Kind, Limit, NodeId, Rule, Schema, Shape, Types};
 
-use super::sharing::solid;
+use super::sharing::non_null;
 use crate::{enum_descriptions::ENUM_DESCRIPTIONS, subschemas::rewrite};
 
 /// The only values that a shape takes, if it lists them.
 pub(crate) fn values(shape: &Shape) -> Option<Vec<Json>> {
-    if let Kind::Choice(values) = &shape.kind {
+    if let Kind::Enum(values) = &shape.kind {
         return Some(values.iter().map(|value| value.as_str().into()).collect());
     }
     let mut sets = shape.rules.iter().filter_map(|rule| match rule {
@@ -28,7 +28,7 @@ pub(crate) fn value_name(value: &Json) -> String {
 }
 
 /// Each described value of an enum, whether written as a map or as a union of constants.
-pub(crate) fn value_descriptions<'a>(schema: &'a Schema, edge: &Edge) -> Vec<(String, &'a str)> {
+pub(crate) fn value_descriptions<'a>(schema: &'a Schema, edge: &ShapeRef) -> Vec<(String, &'a str)> {
     let written = schema
         .annotation(edge, ENUM_DESCRIPTIONS)
         .and_then(Json::as_object);
@@ -36,8 +36,8 @@ pub(crate) fn value_descriptions<'a>(schema: &'a Schema, edge: &Edge) -> Vec<(St
         .filter_map(|(value, text)| Some((value.clone(), text.as_str()?)))
         .collect();
     if !matches!(
-        schema.shape(solid(schema, edge.shape)).kind,
-        Kind::Choice(_)
+        schema.shape(non_null(schema, edge.shape)).kind,
+        Kind::Enum(_)
     ) {
         return found;
     }

@@ -6,14 +6,14 @@ mod root;
 
 use std::collections::HashSet;
 
-use toolpact_schema::{Edge, Json, Kind, Map, Rule, Schema, ShapeId, Types};
+use toolpact_schema::{ShapeRef, Json, Kind, Map, Rule, Schema, ShapeId, Types};
 
 use super::{
     draft::Draft,
-    form::{Form, References},
+    dialect::{Dialect, References},
     prose,
-    refusals::Refusal,
-    sharing::{Sharing, solid},
+    unsupported::Unsupported,
+    sharing::{Sharing, non_null},
 };
 use crate::{diagnostic::Diagnostic, model::Document};
 
@@ -30,33 +30,33 @@ pub(super) struct Rewritten {
 }
 
 /// A tool's arguments, whose root becomes one plain object.
-pub(super) fn rebuild(document: &Document, form: &Form) -> Rewritten {
-    write(document, form, |writer| writer.root())
+pub(super) fn rebuild(document: &Document, dialect: &Dialect) -> Rewritten {
+    write(document, dialect, |writer| writer.root())
 }
 
 /// A tool's result, which may be any value.
-pub(super) fn rebuild_result(document: &Document, form: &Form) -> Json {
-    write(document, form, |writer| writer.place(writer.schema.root())).schema
+pub(super) fn rebuild_result(document: &Document, dialect: &Dialect) -> Json {
+    write(document, dialect, |writer| writer.place(writer.schema.root())).schema
 }
 
-fn write(document: &Document, form: &Form, root: fn(&mut Writer<'_>) -> Draft) -> Rewritten {
+fn write(document: &Document, dialect: &Dialect, root: fn(&mut SchemaWriter<'_>) -> Draft) -> Rewritten {
     let schema = &*document.compiled;
     let sharing = Sharing::new(schema);
-    let mut writer = Writer {
+    let mut writer = SchemaWriter {
         document,
         schema,
-        form,
+        dialect,
         sharing: &sharing,
         defined: Vec::new(),
         is_defined: HashSet::new(),
         path: Vec::new(),
-        written_at: WrittenAt::new(schema, schema.root()).unwrap_or_default(),
-        passes_whole: false,
+        location: SourceLocation::new(schema, schema.root()).unwrap_or_default(),
+        is_under_items_or_defs: false,
         written: 0,
         findings: Vec::new(),
     };
     let mut root = root(&mut writer);
-    let root_text = root.text().filter(|_| form.drops_keywords);
+    let root_text = root.text().filter(|_| dialect.drops_keywords);
     if root_text.is_some() {
         root = Draft {
             keywords: root.keywords,
@@ -68,38 +68,39 @@ fn write(document: &Document, form: &Form, root: fn(&mut Writer<'_>) -> Draft) -
         root.set("$defs", definitions);
     }
     Rewritten {
-        schema: root.finish(form),
+        schema: root.finish(dialect),
         root_text,
         findings: writer.findings,
     }
 }
 
-struct Writer<'a> {
+/// Writes one schema in one dialect.
+struct SchemaWriter<'a> {
     document: &'a Document,
     schema: &'a Schema,
-    form: &'a Form,
+    dialect: &'a Dialect,
     sharing: &'a Sharing,
     /// The shapes that references were written to, each with its name and first place.
-    defined: Vec<(ShapeId, &'a str, WrittenAt<'a>)>,
+    defined: Vec<(ShapeId, &'a str, SourceLocation<'a>)>,
     is_defined: HashSet<ShapeId>,
     /// The shapes that are being written.
     path: Vec<ShapeId>,
-    written_at: WrittenAt<'a>,
+    location: SourceLocation<'a>,
     /// Whether this is under `items` or `$defs`, where every provider keeps references.
-    passes_whole: bool,
+    is_under_items_or_defs: bool,
     written: usize,
     findings: Vec<Diagnostic>,
 }
 
 /// Where and how the contract has the current place.
 #[derive(Clone, Copy, Default)]
-struct WrittenAt<'a> {
+struct SourceLocation<'a> {
     pointer: &'a str,
     speaks_of_other_keys: bool,
 }
 
-impl<'a> WrittenAt<'a> {
-    fn new(schema: &'a Schema, edge: &Edge) -> Option<Self> {
+impl<'a> SourceLocation<'a> {
+    fn new(schema: &'a Schema, edge: &ShapeRef) -> Option<Self> {
         Some(Self {
             pointer: &schema.nodes()[*edge.nodes.first()?].pointer,
             speaks_of_other_keys: schema.annotation(edge, "additionalProperties").is_some(),
@@ -107,43 +108,43 @@ impl<'a> WrittenAt<'a> {
     }
 }
 
-impl<'a> Writer<'a> {
+impl<'a> SchemaWriter<'a> {
     /// Whether the model would not see a constraint or a default written here.
     fn drops_keywords(&self) -> bool {
-        self.form.drops_keywords && !self.passes_whole
+        self.dialect.drops_keywords && !self.is_under_items_or_defs
     }
 
-    fn refuse(&mut self, refusal: Refusal<'_>) {
+    fn refuse(&mut self, refusal: Unsupported<'_>) {
         self.findings
-            .push(refusal.at(self.document.span(self.written_at.pointer)));
+            .push(refusal.at(self.document.span(self.location.pointer)));
     }
 
     /// Runs `write` with findings pointing at `edge`.
-    fn at<T>(&mut self, edge: &Edge, write: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.written_at;
-        self.written_at = WrittenAt::new(self.schema, edge).unwrap_or(outer);
+    fn at<T>(&mut self, edge: &ShapeRef, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.location;
+        self.location = SourceLocation::new(self.schema, edge).unwrap_or(outer);
         let written = write(self);
-        self.written_at = outer;
+        self.location = outer;
         written
     }
 
     fn definitions(&mut self) -> Map {
         let mut definitions = Map::new();
-        self.passes_whole = true;
-        while let Some(&(id, name, written_at)) = self.defined.get(definitions.len()) {
-            self.written_at = written_at;
-            definitions.insert(name.to_owned(), self.body(id).finish(self.form));
+        self.is_under_items_or_defs = true;
+        while let Some(&(id, name, location)) = self.defined.get(definitions.len()) {
+            self.location = location;
+            definitions.insert(name.to_owned(), self.body(id).finish(self.dialect));
         }
         definitions
     }
 
     /// The schema of one place, with what is said of it there.
-    fn place(&mut self, edge: &Edge) -> Draft {
+    fn place(&mut self, edge: &ShapeRef) -> Draft {
         let mut draft = self.at(edge, |writer| {
-            writer.use_of(solid(writer.schema, edge.shape))
+            writer.use_of(non_null(writer.schema, edge.shape))
         });
         if let Kind::Nullable(_) = self.schema.shape(edge.shape).kind {
-            draft.allow_null(self.form);
+            draft.allow_null(self.dialect);
         }
         self.annotate(&mut draft, edge);
         draft
@@ -154,36 +155,36 @@ impl<'a> Writer<'a> {
         let Some(name) = self.sharing.name(id) else {
             return self.body(id);
         };
-        match self.form.references {
+        match self.dialect.references {
             References::NoRecursion
                 if self.sharing.is_recursive(id) && !self.is_defined.contains(&id) =>
             {
-                self.refuse(Refusal::Recursion(name));
+                self.refuse(Unsupported::Recursion(name));
             }
-            References::OnlyUnderItems if self.passes_whole && self.path.contains(&id) => {}
+            References::OnlyUnderItems if self.is_under_items_or_defs && self.path.contains(&id) => {}
             References::OnlyUnderItems if self.path.contains(&id) => {
-                self.refuse(Refusal::RecursionOutsideList(name))
+                self.refuse(Unsupported::RecursionOutsideList(name))
             }
-            References::OnlyUnderItems if !self.is_defined.contains(&id) || !self.passes_whole => {
+            References::OnlyUnderItems if !self.is_defined.contains(&id) || !self.is_under_items_or_defs => {
                 return self.body(id);
             }
             _ => {}
         }
         if self.is_defined.insert(id) {
-            self.defined.push((id, name, self.written_at));
+            self.defined.push((id, name, self.location));
         }
         Draft::with("$ref", format!("#/$defs/{name}"))
     }
 
     fn body(&mut self, id: ShapeId) -> Draft {
         self.written += 1;
-        if self.form.references == References::OnlyUnderItems {
+        if self.dialect.references == References::OnlyUnderItems {
             if self.path.len() > MAX_INLINED_LEVELS {
                 self.written = self.written.max(MAX_INLINED_NODES);
             }
             if self.written == MAX_INLINED_NODES {
                 self.findings
-                    .push(Refusal::TooLargeInlined.at(self.document.span("")));
+                    .push(Unsupported::TooLargeInlined.at(self.document.span("")));
             }
             if self.written >= MAX_INLINED_NODES {
                 return Draft::default();
@@ -200,8 +201,8 @@ impl<'a> Writer<'a> {
         let shape = self.schema.shape(id);
         match &shape.kind {
             Kind::Any => {
-                if self.form.closed {
-                    self.refuse(Refusal::AnyValue);
+                if self.dialect.closed {
+                    self.refuse(Unsupported::AnyValue);
                 }
                 Draft::default()
             }
@@ -213,15 +214,15 @@ impl<'a> Writer<'a> {
             Kind::Boolean => Draft::with("type", "boolean"),
             Kind::Integer => Draft::with("type", "integer"),
             Kind::Number => Draft::with("type", "number"),
-            Kind::String | Kind::Choice(_) => Draft::with("type", "string"),
+            Kind::String | Kind::Enum(_) => Draft::with("type", "string"),
             Kind::List(_)
-                if self.form.closed
+                if self.dialect.closed
                     && shape
                         .rules
                         .iter()
                         .any(|rule| matches!(rule, Rule::Items { .. })) =>
             {
-                self.refuse(Refusal::OpenTuple);
+                self.refuse(Unsupported::OpenTuple);
                 Draft::with("type", "array")
             }
             Kind::List(item) => self.array(std::slice::from_ref(item)),
@@ -236,18 +237,18 @@ impl<'a> Writer<'a> {
             Kind::Object(object) => self.object(shape, object),
             Kind::Nullable(inner) => {
                 let mut draft = self.use_of(*inner);
-                draft.allow_null(self.form);
+                draft.allow_null(self.dialect);
                 draft
             }
             Kind::Union(union) => {
                 // `properties` without a `type` lets other values through, which nobody means.
-                let is_meant = |variant: &&Edge| {
+                let is_meant = |variant: &&ShapeRef| {
                     !variant.nodes.is_empty()
                         || !matches!(self.schema.shape(variant.shape).kind, Kind::Any)
                 };
                 let variants: Vec<_> = union.variants.iter().filter(is_meant).collect();
                 let members = variants.iter().map(|variant| self.place(variant)).collect();
-                let mut draft = Draft::any_of(members, self.form);
+                let mut draft = Draft::any_of(members, self.dialect);
                 let mut seen = Types::NONE;
                 let may_overlap = variants.iter().any(|variant| {
                     let types = self.schema.shape(variant.shape).types;
@@ -263,12 +264,12 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn array(&mut self, items: &[Edge]) -> Draft {
-        let outer = std::mem::replace(&mut self.passes_whole, true);
+    fn array(&mut self, items: &[ShapeRef]) -> Draft {
+        let outer = std::mem::replace(&mut self.is_under_items_or_defs, true);
         let members = items.iter().map(|item| self.place(item)).collect();
-        self.passes_whole = outer;
+        self.is_under_items_or_defs = outer;
         let mut draft = Draft::with("type", "array");
-        draft.set("items", Draft::any_of(members, self.form).finish(self.form));
+        draft.set("items", Draft::any_of(members, self.dialect).finish(self.dialect));
         draft
     }
 }

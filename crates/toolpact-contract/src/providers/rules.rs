@@ -6,13 +6,13 @@
 
 use toolpact_schema::{ByProvider, Format, Json, NameRule};
 
-use super::form::{Form, Nulls, Patterns, References, Sizes};
+use super::dialect::{Dialect, Nulls, Patterns, References, Sizes};
 
 /// One provider.
 pub(super) struct Rules {
     pub(super) ordinary: Treatment,
     /// `None` where there is no strict flag, or no other form goes with it.
-    pub(super) strict: Option<&'static Form>,
+    pub(super) strict: Option<&'static Dialect>,
     pub(super) property_names: Option<NameRule>,
     pub(super) longest_description: Option<usize>,
     pub(super) most_tools: Option<usize>,
@@ -26,13 +26,13 @@ pub(super) struct Rules {
 pub(super) enum Treatment {
     AsWritten,
     /// As written, apart from what is refused. The form serves when that is not enough.
-    Mended(&'static Form),
+    Patched(&'static Dialect),
     /// Written anew from the compiled shapes.
-    Rebuilt(&'static Form),
+    Rebuilt(&'static Dialect),
 }
 
 /// Plain JSON Schema 2020-12.
-const PLAIN: Form = Form {
+const PLAIN: Dialect = Dialect {
     takes_bounds: true,
     takes_fine_bounds: true,
     takes_string_lengths: true,
@@ -54,7 +54,7 @@ const PLAIN: Form = Form {
 };
 
 /// Unconfirmed, from error messages quoted in public reports.
-const OPENAI: Form = Form {
+const OPENAI: Dialect = Dialect {
     patterns: Patterns::NoLookAroundOrUnicode,
     needs_items: true,
     ..PLAIN
@@ -62,7 +62,7 @@ const OPENAI: Form = Form {
 
 /// OpenAI's "Structured Outputs" guide (November 2026) and `transform.ts` of npm `openai` 7.79.0.
 /// Unconfirmed, and so avoided: `default`, string lengths, and quotes or line breaks in an enum.
-const OPENAI_STRICT: Form = Form {
+const OPENAI_STRICT: Dialect = Dialect {
     takes_string_lengths: false,
     takes_property_counts: false,
     takes_defaults: false,
@@ -88,7 +88,7 @@ const OPENAI_STRICT: Form = Form {
 
 /// Anthropic's "Structured outputs" (August 2026) and its schema rules (December 2026).
 /// Unconfirmed, and so avoided: `enum` beside a list of types.
-pub(super) const ANTHROPIC_STRICT: Form = Form {
+pub(super) const ANTHROPIC_STRICT: Dialect = Dialect {
     takes_bounds: false,
     takes_fine_bounds: false,
     takes_string_lengths: false,
@@ -106,7 +106,7 @@ pub(super) const ANTHROPIC_STRICT: Form = Form {
 /// google-genai 3.12.0, whose list of keywords is written for response schemas. That it holds for
 /// `parametersJsonSchema` is unconfirmed, so nothing beyond it is sent but `default`.
 /// Reported as refused, and so avoided: numbers and the empty string in an enum.
-const GEMINI: Form = Form {
+const GEMINI: Dialect = Dialect {
     takes_fine_bounds: false,
     takes_string_lengths: false,
     takes_property_counts: false,
@@ -120,7 +120,7 @@ const GEMINI: Form = Form {
 };
 
 /// Ollama's `api/types.go` (2026-08-21): a fixed struct, which passes `items` on whole.
-const OLLAMA: Form = Form {
+const OLLAMA: Dialect = Dialect {
     drops_keywords: true,
     references: References::OnlyUnderItems,
     ..PLAIN
@@ -137,14 +137,14 @@ const UNCHANGED: Rules = Rules {
 };
 
 const OPENAI_RULES: Rules = Rules {
-    ordinary: Treatment::Mended(&OPENAI),
+    ordinary: Treatment::Patched(&OPENAI),
     strict: Some(&OPENAI_STRICT),
     ..UNCHANGED
 };
 
 /// The rule for keys is unconfirmed, from quoted error messages.
 const ANTHROPIC_RULES: Rules = Rules {
-    ordinary: Treatment::Mended(&PLAIN),
+    ordinary: Treatment::Patched(&PLAIN),
     strict: Some(&ANTHROPIC_STRICT),
     property_names: Some(NameRule {
         longest: 64,

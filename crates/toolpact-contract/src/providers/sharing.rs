@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{Edge, Kind, Schema, ShapeId};
+use toolpact_schema::{ShapeRef, Kind, Schema, ShapeId};
 
 /// A shape with several uses is repeated up to about this many bytes.
 const LARGEST_REPEATED: usize = 600;
@@ -20,7 +20,7 @@ pub(crate) struct Sharing {
 }
 
 /// The shape of the values other than null.
-pub(crate) fn solid(schema: &Schema, id: ShapeId) -> ShapeId {
+pub(crate) fn non_null(schema: &Schema, id: ShapeId) -> ShapeId {
     match schema.shape(id).kind {
         Kind::Nullable(inner) => inner,
         _ => id,
@@ -28,7 +28,7 @@ pub(crate) fn solid(schema: &Schema, id: ShapeId) -> ShapeId {
 }
 
 /// The places directly inside a shape, each with its key if it has one.
-pub(super) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &Edge)> {
+pub(super) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &ShapeRef)> {
     let keyless = |edge| ("", edge);
     match &schema.shape(id).kind {
         Kind::List(item) => vec![keyless(item)],
@@ -48,14 +48,14 @@ pub(super) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &Edge)> {
 /// What a walk from the root finds.
 pub(super) struct Reached<'a> {
     /// Each shape after those inside it, cycles aside, with the first place that holds it.
-    pub(super) order: Vec<(ShapeId, &'a str, &'a Edge)>,
+    pub(super) order: Vec<(ShapeId, &'a str, &'a ShapeRef)>,
     uses: HashMap<ShapeId, usize>,
     /// At least one shape of every cycle.
     recursive: HashSet<ShapeId>,
 }
 
 pub(super) fn reached(schema: &Schema) -> Reached<'_> {
-    let root = solid(schema, schema.root().shape);
+    let root = non_null(schema, schema.root().shape);
     let (mut order, mut recursive) = (Vec::new(), HashSet::new());
     let (mut uses, mut open) = (HashMap::from([(root, 1)]), HashSet::from([root]));
     let mut path = vec![((root, "", schema.root()), inside(schema, root).into_iter())];
@@ -66,7 +66,7 @@ pub(super) fn reached(schema: &Schema) -> Reached<'_> {
             path.pop();
             continue;
         };
-        let id = solid(schema, edge.shape);
+        let id = non_null(schema, edge.shape);
         let count = uses.entry(id).or_insert(0);
         *count += 1;
         if *count == 1 {
@@ -96,7 +96,7 @@ impl Sharing {
         for (id, key, edge) in order {
             let (mut bytes, mut height) = (own_bytes(schema, id), 0);
             for (key, edge) in inside(schema, id) {
-                let below = inlined.get(&solid(schema, edge.shape));
+                let below = inlined.get(&non_null(schema, edge.shape));
                 let (more, levels) = below.copied().unwrap_or((OVERHEAD, 0));
                 let text = schema
                     .annotation(edge, "description")
@@ -139,14 +139,14 @@ impl Sharing {
 fn own_bytes(schema: &Schema, id: ShapeId) -> usize {
     let shape = schema.shape(id);
     let values = match &shape.kind {
-        Kind::Choice(values) => values.iter().map(|value| value.len() + 3).sum(),
+        Kind::Enum(values) => values.iter().map(|value| value.len() + 3).sum(),
         _ => 0,
     };
     OVERHEAD * (1 + shape.limits.len() + shape.rules.len()) + values
 }
 
 /// The name of the type or definition at `edge`, or else of its field.
-fn name(schema: &Schema, key: &str, edge: &Edge) -> String {
+fn name(schema: &Schema, key: &str, edge: &ShapeRef) -> String {
     let mut nodes = edge.nodes.iter().map(|id| &schema.nodes()[*id]);
     let defined =
         nodes.find(|node| node.is_referenced && !node.pointer.starts_with("/properties/"));

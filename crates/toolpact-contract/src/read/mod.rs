@@ -19,7 +19,7 @@ use crate::{
     limits::{Limit, MAX_FILE_BYTES},
     model::Contract,
     report::Report,
-    schema::Library,
+    schema::TypeTable,
     source::Source,
     yaml::{self, Node},
 };
@@ -58,7 +58,7 @@ pub fn load(source: &Source) -> Checked {
     let mut levels = Levels::default();
     let contract = document(source, &mut report).map(|root| {
         levels = Levels::read(root.get("lints"), &mut report);
-        sound_parts(&root, source, &mut report)
+        valid_parts(&root, source, &mut report)
     });
     let mut diagnostics = report.diagnostics;
     if let Some(contract) = &contract {
@@ -117,7 +117,7 @@ fn document(source: &Source, report: &mut Report) -> Option<Node> {
 }
 
 /// The contract, without the types and tools that have errors.
-fn sound_parts(root: &Node, source: &Source, report: &mut Report) -> Contract {
+fn valid_parts(root: &Node, source: &Source, report: &mut Report) -> Contract {
     let mut has_tools = false;
     for entry in root.entries().unwrap_or_default() {
         let mut key = Some(entry.key.as_str());
@@ -154,15 +154,15 @@ fn sound_parts(root: &Node, source: &Source, report: &mut Report) -> Contract {
         .map_or(DEFAULT_PROVIDERS.to_vec(), |node| providers(node, report));
 
     let entries = root.get("types").map(|node| report.map("`types`", node));
-    let mut library = Library::new(entries.unwrap_or_default(), report);
-    let types = library.named_types(report);
+    let mut type_table = TypeTable::new(entries.unwrap_or_default(), report);
+    let types = type_table.named_types(report);
     let nodes = root
         .get("tools")
         .map(|node| report.list("tools", node))
         .unwrap_or_default();
     let mut reader = ToolReader {
         report,
-        library,
+        type_table,
         strict,
         portable,
         names: HashMap::new(),

@@ -9,7 +9,7 @@ use crate::{
     diagnostic::Diagnostic,
     model::{Document, Example, Tool},
     report::Report,
-    schema::{Library, Root},
+    schema::{TypeTable, Root},
     source::Span,
     yaml::{Entry, Node, Value},
 };
@@ -60,7 +60,7 @@ pub const MAX_DESCRIPTION_LENGTH: usize = 4096;
 
 pub(super) struct ToolReader<'a> {
     pub(super) report: &'a mut Report,
-    pub(super) library: Library<'a>,
+    pub(super) type_table: TypeTable<'a>,
     /// For a tool that does not say.
     pub(super) strict: bool,
     pub(super) portable: bool,
@@ -84,7 +84,7 @@ impl ToolReader<'_> {
         let arguments = self.arguments(node);
         let returns = node
             .entry("returns")
-            .map(|entry| self.library.document(Root::Returns(entry), self.report));
+            .map(|entry| self.type_table.document(Root::Returns(entry), self.report));
         let examples = self.list(node, "examples").iter();
         let examples = examples
             .filter_map(|example| self.example(example, arguments.as_ref()))
@@ -180,7 +180,7 @@ impl ToolReader<'_> {
             self.missing("name", node);
         } else if self.portable && (name.len() > MAX_NAME_LENGTH || !name.chars().all(is_portable))
         {
-            let mended: String = name
+            let portable_name: String = name
                 .replace(|c| !is_portable(c), "_")
                 .chars()
                 .take(MAX_NAME_LENGTH)
@@ -191,7 +191,7 @@ impl ToolReader<'_> {
             );
             let fault = Diagnostic::error("invalid-name", message, node.span.clone())
                 .label(format!("at most {MAX_NAME_LENGTH} of a-z, A-Z, 0-9 and _"))
-                .help(format!("call it `{mended}`, or set `portable: false` to follow only the listed providers' rules"));
+                .help(format!("call it `{portable_name}`, or set `portable: false` to follow only the listed providers' rules"));
             self.report.add(fault);
         }
         if let Some(first) = self.names.get(name) {
@@ -227,7 +227,7 @@ impl ToolReader<'_> {
     }
 
     fn arguments(&mut self, node: &Node) -> Option<Document> {
-        let mut read = |root| self.library.document(root, self.report);
+        let mut read = |root| self.type_table.document(root, self.report);
         match (node.entry("args"), node.entry("parameters")) {
             (Some(args), None) => read(Root::Args(args)),
             (None, Some(parameters)) => read(Root::Parameters(parameters)),
@@ -254,7 +254,7 @@ impl ToolReader<'_> {
                     plain_key: true,
                     value,
                 };
-                self.library.document(Root::Args(&none), self.report)
+                self.type_table.document(Root::Args(&none), self.report)
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolpact_schema::{Edge, Json, Keyword, Kind, Role, Schema, ShapeId, Types};
+use toolpact_schema::{ShapeRef, Json, Keyword, Kind, Role, Schema, ShapeId, Types};
 
 use super::page::Page;
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     model::Document,
     providers::{
         prose,
-        sharing::{Sharing, solid},
+        sharing::{Sharing, non_null},
     },
     subschemas::walk,
 };
@@ -72,9 +72,9 @@ impl Outline<'_> {
         });
     }
 
-    fn place(&mut self, depth: usize, label: &str, edge: &Edge, presence: &str) {
+    fn place(&mut self, depth: usize, label: &str, edge: &ShapeRef, presence: &str) {
         let schema = self.schema;
-        let id = solid(schema, edge.shape);
+        let id = non_null(schema, edge.shape);
         let name = self.sharing.name(id);
         let kind = name.map_or(kind_name(schema, id).to_owned(), |name| {
             format!("type {name}")
@@ -103,8 +103,8 @@ impl Outline<'_> {
         }
     }
 
-    fn annotations(&mut self, depth: usize, edge: &Edge) {
-        let limits = &self.schema.shape(solid(self.schema, edge.shape)).limits;
+    fn annotations(&mut self, depth: usize, edge: &ShapeRef) {
+        let limits = &self.schema.shape(non_null(self.schema, edge.shape)).limits;
         let has_format = limits
             .iter()
             .any(|limit| limit.keyword() == Keyword::Format);
@@ -198,7 +198,7 @@ pub(super) fn kind_name(schema: &Schema, id: ShapeId) -> &'static str {
         Kind::Integer => "whole number",
         Kind::Number => "number",
         Kind::String => "text",
-        Kind::Choice(_) => "choice",
+        Kind::Enum(_) => "choice",
         Kind::List(_) | Kind::Tuple(_) => "list",
         Kind::Object(object) if object.fields.is_empty() && object.extra.is_none() => {
             "empty object"

@@ -1,13 +1,13 @@
 //! A schema as the rows of a reference.
 
-use toolpact_schema::{Edge, Field, Json, Kind, Schema, ShapeId};
+use toolpact_schema::{ShapeRef, Field, Json, Kind, Schema, ShapeId};
 
 use super::outline::kind_name;
 use crate::{
     model::Document,
     providers::{
         prose,
-        sharing::{Sharing, solid},
+        sharing::{Sharing, non_null},
     },
 };
 
@@ -78,8 +78,8 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn place(&mut self, depth: usize, label: &str, edge: &Edge, field: Option<&Field>) {
-        let (schema, id) = (self.schema, solid(self.schema, edge.shape));
+    fn place(&mut self, depth: usize, label: &str, edge: &ShapeRef, field: Option<&Field>) {
+        let (schema, id) = (self.schema, non_null(self.schema, edge.shape));
         let name = self.sharing.name(id);
         let null = if id == edge.shape { "" } else { " or null" };
         let text = schema

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use toolpact_schema::{Json, MAX_DEPTH, Schema, SchemaError, TYPES_KEY, shortened, unescape_step};
 
-use super::Piece;
+use super::Fragment;
 use crate::{
     diagnostic::Diagnostic,
     model::span_at,
@@ -14,14 +14,14 @@ use crate::{
 };
 
 /// Warns of each list that does not say what it holds.
-pub(super) fn items(piece: &Piece, report: &mut Report) {
-    walk(&piece.json, &piece.base, &mut |pointer, schema| {
+pub(super) fn items(fragment: &Fragment, report: &mut Report) {
+    walk(&fragment.json, &fragment.base, &mut |pointer, schema| {
         let array = Json::from("array");
         let is_array = schema.get("type").is_some_and(|types| {
             *types == array || types.as_array().is_some_and(|types| types.contains(&array))
         });
         if is_array && schema.get("items").or(schema.get("prefixItems")).is_none() {
-            let span = span_at(&piece.spans, &format!("{pointer}/type"));
+            let span = span_at(&fragment.spans, &format!("{pointer}/type"));
             let fault = Diagnostic::warning("missing-items", "this array has no `items`", span)
                 .label("several providers refuse such a tool")
                 .help("add `items: {type: string}` or the like, or `items: {}` for any value");
@@ -31,12 +31,12 @@ pub(super) fn items(piece: &Piece, report: &mut Report) {
 }
 
 /// A schema with the named types that it uses.
-pub(super) struct Linked<'a> {
+pub(super) struct LinkedSchema<'a> {
     pub(super) json: &'a Json,
     pub(super) spans: &'a HashMap<String, Span>,
 }
 
-impl<'a> Linked<'a> {
+impl<'a> LinkedSchema<'a> {
     pub(super) fn span(&self, pointer: &str) -> Span {
         span_at(self.spans, pointer)
     }

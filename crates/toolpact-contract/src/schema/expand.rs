@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use toolpact_schema::{Holds, JSON_TYPES, Json, Keyword, Map, Role, child_pointer, shortened};
 
 use super::{
-    Piece,
-    link::{Names, type_reference},
-    mistakes::{EXCUSED, excuse_description},
+    Fragment,
+    link::{TypeNames, type_reference},
+    mistakes::{PLACEHOLDER_DESCRIPTION, add_placeholder_description},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -17,30 +17,31 @@ use crate::{
 
 /// What holds a schema. It decides whether `optional` and `clearable` make sense.
 #[derive(Clone, Copy, PartialEq)]
-enum Holder {
+enum Parent {
     Fields,
     Properties { required: bool },
     Other,
 }
 
+/// Turns the YAML of one schema into a fragment.
 pub(super) struct Expander<'a> {
     pub(super) report: &'a mut Report,
-    pub(super) piece: Piece,
-    pub(super) names: &'a Names<'a>,
+    pub(super) fragment: Fragment,
+    pub(super) names: &'a TypeNames<'a>,
     /// Inside `types`, `args` or `fields`.
     in_shorthand: bool,
     errors_before: usize,
 }
 
 impl<'a> Expander<'a> {
-    pub(super) fn new(report: &'a mut Report, names: &'a Names<'a>, base: String) -> Self {
+    pub(super) fn new(report: &'a mut Report, names: &'a TypeNames<'a>, base: String) -> Self {
         Self {
             errors_before: report.errors,
             in_shorthand: !base.is_empty(),
-            piece: Piece {
+            fragment: Fragment {
                 base,
                 spans: HashMap::new(),
-                ..Piece::default()
+                ..Fragment::default()
             },
             report,
             names,
@@ -48,35 +49,35 @@ impl<'a> Expander<'a> {
     }
 
     /// Reads an entry whose value is a schema.
-    pub(super) fn schema_entry(mut self, entry: &Entry) -> Piece {
-        let base = self.piece.base.clone();
-        let json = self.schema(&entry.value, &base, Holder::Other);
-        self.piece.spans.insert(base, entry.key_span.clone());
+    pub(super) fn schema_entry(mut self, entry: &Entry) -> Fragment {
+        let base = self.fragment.base.clone();
+        let json = self.schema(&entry.value, &base, Parent::Other);
+        self.fragment.spans.insert(base, entry.key_span.clone());
         self.finish(json)
     }
 
     /// Reads a tool's `args`.
-    pub(super) fn fields_entry(mut self, entry: &Entry) -> Piece {
+    pub(super) fn fields_entry(mut self, entry: &Entry) -> Fragment {
         if self.holds_whole_schema(entry) {
             return self.schema_entry(entry);
         }
         let mut schema = Map::new();
-        self.piece
+        self.fragment
             .spans
             .insert(String::new(), entry.key_span.clone());
         self.fields(entry, None, "", &mut schema);
         self.finish(schema.into())
     }
 
-    fn finish(mut self, json: Json) -> Piece {
-        self.piece.json = json;
-        self.piece.has_errors = self.report.errors > self.errors_before;
-        self.names.link(&mut self.piece);
-        self.piece
+    fn finish(mut self, json: Json) -> Fragment {
+        self.fragment.json = json;
+        self.fragment.has_errors = self.report.errors > self.errors_before;
+        self.names.link(&mut self.fragment);
+        self.fragment
     }
 
-    fn schema(&mut self, node: &Node, pointer: &str, holder: Holder) -> Json {
-        self.piece
+    fn schema(&mut self, node: &Node, pointer: &str, parent: Parent) -> Json {
+        self.fragment
             .spans
             .insert(pointer.to_owned(), node.span.clone());
         if let Some(flag) = node.as_bool() {
@@ -90,7 +91,7 @@ impl<'a> Expander<'a> {
                 .unwrap_or("string");
             let help = format!("write its keywords, such as `{{type: {name}, description: ...}}`");
             self.report.wrong_type("a schema", node, "a map", &help);
-            excuse_description(&mut schema);
+            add_placeholder_description(&mut schema);
             return schema.into();
         };
         let enum_is_map = node
@@ -100,10 +101,10 @@ impl<'a> Expander<'a> {
             || enum_is_map
             || node.get("fields").or(node.get("clearable")).is_some()
         {
-            self.piece.shorthand.insert(pointer.to_owned());
+            self.fragment.shorthand.insert(pointer.to_owned());
         }
         for entry in entries {
-            self.keyword(entry, node, pointer, holder, &mut schema);
+            self.keyword(entry, node, pointer, parent, &mut schema);
         }
         self.conflicts_with_fields(node, &mut schema);
         self.check_values(node, &mut schema);
@@ -114,31 +115,31 @@ impl<'a> Expander<'a> {
         &mut self,
         entry: &Entry,
         node: &Node,
-        parent: &str,
-        holder: Holder,
+        schema_pointer: &str,
+        parent: Parent,
         schema: &mut Map,
     ) {
         let (key, value) = (entry.key.as_str(), &entry.value);
         let Some(keyword) = Keyword::named(key) else {
             return self.unknown_keyword(entry, node, schema);
         };
-        let pointer = child_pointer(parent, key);
-        self.piece.spans.insert(pointer.clone(), value.span.clone());
-        for (at, item) in value.items().into_iter().flatten().enumerate() {
-            self.piece
+        let pointer = child_pointer(schema_pointer, key);
+        self.fragment.spans.insert(pointer.clone(), value.span.clone());
+        for (index, item) in value.items().into_iter().flatten().enumerate() {
+            self.fragment
                 .spans
-                .insert(format!("{pointer}/{at}"), item.span.clone());
+                .insert(format!("{pointer}/{index}"), item.span.clone());
         }
         let json = match (key, keyword.holds()) {
             _ if keyword.role() == Role::Unsupported => return self.unsupported(entry),
             ("fields", _) if self.holds_whole_schema(entry) => None,
-            ("fields", _) => return self.fields(entry, Some(node), parent, schema),
-            ("type", _) => return self.type_keyword(entry, node, parent, schema),
+            ("fields", _) => return self.fields(entry, Some(node), schema_pointer, schema),
+            ("type", _) => return self.type_keyword(entry, node, schema_pointer, schema),
             ("enum", _) if value.entries().is_some() => {
-                return self.enum_map(node, value, parent, schema);
+                return self.enum_map(node, value, schema_pointer, schema);
             }
-            ("optional", _) => self.optional(entry, holder),
-            ("clearable", _) => self.clearable(entry, node, holder),
+            ("optional", _) => self.optional(entry, parent),
+            ("clearable", _) => self.clearable(entry, node, parent),
             ("$ref", _) if value.is_null() => return self.unquoted_ref(entry, schema),
             ("required", _) if value.as_bool().is_some() => {
                 let help = "remove it: `fields` and `args` are required unless `optional: true`, and `properties` are named in their object's `required` list";
@@ -146,10 +147,10 @@ impl<'a> Expander<'a> {
                     .report
                     .wrong_type("`required`", value, "a list of names", help);
             }
-            ("description", _) => Some(self.report.text(key, value).unwrap_or(EXCUSED).into()),
+            ("description", _) => Some(self.report.text(key, value).unwrap_or(PLACEHOLDER_DESCRIPTION).into()),
             // The list form of older drafts is left for the run time to explain.
             ("items", _) if value.items().is_some() => Some(value.to_json()),
-            (_, Holds::Schema) => Some(self.schema(value, &pointer, Holder::Other)),
+            (_, Holds::Schema) => Some(self.schema(value, &pointer, Parent::Other)),
             (_, Holds::SchemaList) => self.schema_list(entry, &pointer),
             (_, Holds::SchemaMap) => Some(self.schema_map(entry, node, &pointer)),
             (_, Holds::Text) => self.report.text(key, value).map(Json::from),
@@ -169,7 +170,7 @@ impl<'a> Expander<'a> {
             .iter()
             .enumerate();
         let schemas =
-            items.map(|(at, item)| self.schema(item, &format!("{pointer}/{at}"), Holder::Other));
+            items.map(|(at, item)| self.schema(item, &format!("{pointer}/{at}"), Parent::Other));
         Some(Json::array(schemas)).filter(|_| entry.value.items().is_some())
     }
 
@@ -186,11 +187,11 @@ impl<'a> Expander<'a> {
                 "dependencies" if member.value.items().is_some() => member.value.to_json(),
                 "properties" => {
                     let required = required.contains(member.key.as_str());
-                    self.schema(&member.value, &pointer, Holder::Properties { required })
+                    self.schema(&member.value, &pointer, Parent::Properties { required })
                 }
-                _ => self.schema(&member.value, &pointer, Holder::Other),
+                _ => self.schema(&member.value, &pointer, Parent::Other),
             };
-            self.piece.spans.insert(pointer, member.key_span.clone());
+            self.fragment.spans.insert(pointer, member.key_span.clone());
             (&member.key, json)
         }))
     }
@@ -207,9 +208,9 @@ impl<'a> Expander<'a> {
             let pointer = child_pointer(&pointer, &field.key);
             properties.insert(
                 field.key.clone(),
-                self.schema(&field.value, &pointer, Holder::Fields),
+                self.schema(&field.value, &pointer, Parent::Fields),
             );
-            self.piece.spans.insert(pointer, field.key_span.clone());
+            self.fragment.spans.insert(pointer, field.key_span.clone());
             if !self.names.is_optional(&field.value) {
                 required.push(Json::from(field.key.as_str()));
             }
@@ -252,7 +253,7 @@ impl<'a> Expander<'a> {
             unknown
                 .into_iter()
                 .for_each(|(word, member)| self.unknown_type(word, member));
-            return excuse_description(schema);
+            return add_placeholder_description(schema);
         }
         let Some(name) = words.iter().find(|word| !JSON_TYPES.contains(word)) else {
             let json = if value.items().is_some() {
@@ -268,14 +269,14 @@ impl<'a> Expander<'a> {
             let message = "in a list, a named type can only stand beside `null`";
             self.report
                 .add(Diagnostic::error("invalid-schema", message, value.span.clone()).help(help));
-            return excuse_description(schema);
+            return add_placeholder_description(schema);
         }
         if let Some(other) = node.entry("$ref") {
             self.report
                 .conflict(other, entry, "keep one, or list both under `allOf`");
         }
-        self.piece.shorthand.insert(pointer.to_owned());
-        self.piece
+        self.fragment.shorthand.insert(pointer.to_owned());
+        self.fragment
             .spans
             .insert(child_pointer(pointer, "$ref"), value.span.clone());
         schema.insert("$ref".into(), type_reference(name).into());
@@ -285,18 +286,18 @@ impl<'a> Expander<'a> {
     }
 
     /// A pasted `optional` that agrees with `required` is kept, as an annotation.
-    fn optional(&mut self, entry: &Entry, holder: Holder) -> Option<Json> {
+    fn optional(&mut self, entry: &Entry, parent: Parent) -> Option<Json> {
         let optional = self.report.flag("optional", &entry.value)?;
-        let (message, help) = match holder {
-            Holder::Fields => return None,
-            Holder::Properties { required } if required != optional => {
+        let (message, help) = match parent {
+            Parent::Fields => return None,
+            Parent::Properties { required } if required != optional => {
                 return Some(optional.into());
             }
-            Holder::Properties { .. } => (
+            Parent::Properties { .. } => (
                 "`optional` contradicts this object's `required` list",
                 "remove it: under `properties`, the `required` list decides",
             ),
-            Holder::Other => (
+            Parent::Other => (
                 "`optional` belongs on a member of `fields` or `args`",
                 "move it to the field; to allow null here, write `nullable: true`",
             ),
@@ -304,14 +305,14 @@ impl<'a> Expander<'a> {
         self.misplaced(entry, message, help)
     }
 
-    fn clearable(&mut self, entry: &Entry, node: &Node, holder: Holder) -> Option<Json> {
+    fn clearable(&mut self, entry: &Entry, node: &Node, parent: Parent) -> Option<Json> {
         if !self.report.flag("clearable", &entry.value)? {
             return None;
         }
-        let is_optional = match holder {
-            Holder::Fields => self.names.is_optional(node),
-            Holder::Properties { required } => !required,
-            Holder::Other => false,
+        let is_optional = match parent {
+            Parent::Fields => self.names.is_optional(node),
+            Parent::Properties { required } => !required,
+            Parent::Other => false,
         };
         if !is_optional {
             let help = "make the field optional; to allow null only, write `nullable: true`";

@@ -1,10 +1,10 @@
-//! References between pieces.
+//! References between fragments.
 
 use std::collections::HashMap;
 
 use toolpact_schema::{Json, MAX_DEPTH, TYPES_KEY};
 
-use super::{Piece, Use};
+use super::{Fragment, TypeReference};
 use crate::{
     subschemas::{rewrite, walk},
     yaml::{Entry, Node},
@@ -14,22 +14,22 @@ pub(super) fn type_reference(name: &str) -> String {
     format!("#/{TYPES_KEY}/{name}")
 }
 
-/// Splits `#/holder/Name/rest` into `Name` and `/rest`.
-pub(super) fn split_reference<'a>(reference: &'a str, holder: &str) -> Option<(&'a str, &'a str)> {
+/// Splits `#/parent/Name/rest` into `Name` and `/rest`.
+pub(super) fn split_reference<'a>(reference: &'a str, parent: &str) -> Option<(&'a str, &'a str)> {
     let path = reference
         .strip_prefix("#/")?
-        .strip_prefix(holder)?
+        .strip_prefix(parent)?
         .strip_prefix('/')?;
     Some(path.split_at(path.find('/').unwrap_or(path.len())))
 }
 
 /// The entries of `types`.
-pub(super) struct Names<'n> {
+pub(super) struct TypeNames<'n> {
     pub(super) entries: Vec<&'n Entry>,
     indices: HashMap<&'n str, usize>,
 }
 
-impl<'n> Names<'n> {
+impl<'n> TypeNames<'n> {
     pub(super) fn new(entries: Vec<&'n Entry>) -> Self {
         let indices = entries
             .iter()
@@ -65,11 +65,11 @@ impl<'n> Names<'n> {
         })
     }
 
-    /// Points a piece's references at their places in a linked document, and notes the types used.
-    pub(super) fn link(&self, piece: &mut Piece) {
-        let is_type = !piece.base.is_empty();
+    /// Points a fragment's references at their places in a linked document, and notes the types used.
+    pub(super) fn link(&self, fragment: &mut Fragment) {
+        let is_type = !fragment.base.is_empty();
         let (mut anchors, mut has_references) = (HashMap::new(), false);
-        walk(&piece.json, &piece.base, &mut |pointer, schema| {
+        walk(&fragment.json, &fragment.base, &mut |pointer, schema| {
             has_references |= schema.get("$ref").is_some();
             if let Some(anchor) = schema
                 .get("$anchor")
@@ -91,7 +91,7 @@ impl<'n> Names<'n> {
             }
             if let Some((name, rest)) = split_reference(reference, "$defs")
                 && self.index(name).is_some()
-                && piece
+                && fragment
                     .json
                     .get("$defs")
                     .and_then(|own| own.get(name))
@@ -101,13 +101,13 @@ impl<'n> Names<'n> {
             }
             match reference.strip_prefix('#')? {
                 path if path.is_empty() || path.starts_with('/') => {
-                    Some(format!("#{}{path}", piece.base))
+                    Some(format!("#{}{path}", fragment.base))
                 }
                 _ => anchors.get(reference).cloned(),
             }
         };
         let mut uses = Vec::new();
-        let linked = rewrite(&piece.json, &piece.base, &mut |pointer, schema| {
+        let linked = rewrite(&fragment.json, &fragment.base, &mut |pointer, schema| {
             let Some(schema) = schema.as_object_mut() else {
                 return;
             };
@@ -126,20 +126,20 @@ impl<'n> Names<'n> {
                 .and_then(|text| split_reference(text, TYPES_KEY))
                 && let Some(target) = self.index(name)
             {
-                let depth = pointer[piece.base.len()..].matches('/').count();
-                uses.push(Use {
+                let depth = pointer[fragment.base.len()..].matches('/').count();
+                uses.push(TypeReference {
                     target,
                     depth,
                     partial: !rest.is_empty(),
                 });
             }
         });
-        (piece.json, piece.uses) = (linked, uses);
+        (fragment.json, fragment.uses) = (linked, uses);
     }
 }
 
 /// The types in an order that has each after those it uses, cycles aside, and which are in a cycle.
-pub(super) fn order_and_cycles(types: &[Piece]) -> (Vec<usize>, Vec<bool>) {
+pub(super) fn order_and_cycles(types: &[Fragment]) -> (Vec<usize>, Vec<bool>) {
     // Kosaraju's algorithm, with explicit stacks because a chain of types may be long.
     let (mut order, mut seen) = (Vec::new(), vec![false; types.len()]);
     let mut users = vec![Vec::new(); types.len()];
@@ -149,7 +149,7 @@ pub(super) fn order_and_cycles(types: &[Piece]) -> (Vec<usize>, Vec<bool>) {
             path.push((start, types[start].uses.iter()));
         }
         while let Some((at, uses)) = path.last_mut() {
-            let Some(&Use { target, .. }) = uses.next() else {
+            let Some(&TypeReference { target, .. }) = uses.next() else {
                 order.push(*at);
                 path.pop();
                 continue;
@@ -170,8 +170,8 @@ pub(super) fn order_and_cycles(types: &[Piece]) -> (Vec<usize>, Vec<bool>) {
             }
         }
     }
-    for (at, piece) in types.iter().enumerate() {
-        cyclic[at] = piece
+    for (at, fragment) in types.iter().enumerate() {
+        cyclic[at] = fragment
             .uses
             .iter()
             .any(|used| component[used.target] == component[at]);

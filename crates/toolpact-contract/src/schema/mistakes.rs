@@ -157,7 +157,7 @@ impl Expander<'_> {
         .label("without quotes, `#` starts a comment")
         .help(format!("write `$ref: \"{}\"`", shortened(target)));
         self.report.add(fault);
-        excuse_description(schema);
+        add_placeholder_description(schema);
     }
 
     pub(super) fn unsupported(&mut self, entry: &Entry) {
@@ -203,7 +203,7 @@ impl Expander<'_> {
         self.report
             .add(Diagnostic::error("unknown-key", message, entry.key_span.clone()).help(help));
         if meant == Some("description") {
-            excuse_description(schema);
+            add_placeholder_description(schema);
         }
     }
 }
@@ -228,9 +228,9 @@ fn foreign_keyword(key: &str, node: &Node) -> Option<&'static str> {
     }
 }
 
-pub(super) const EXCUSED: &str = "(unreadable)";
+pub(super) const PLACEHOLDER_DESCRIPTION: &str = "(unreadable)";
 
 /// Keeps a mistake that hides a description from being reported as a missing one as well.
-pub(super) fn excuse_description(schema: &mut Map) {
-    schema.entry("description".into()).or_insert(EXCUSED.into());
+pub(super) fn add_placeholder_description(schema: &mut Map) {
+    schema.entry("description".into()).or_insert(PLACEHOLDER_DESCRIPTION.into());
 }

@@ -1,28 +1,28 @@
 //! From a schema's YAML to a checked [`Document`](crate::Document).
 //!
-//! `expand` makes a [`Piece`] of each named type and of each tool's schema, `link` finds the types
-//! that it uses, `library` joins pieces into documents, `show` gives the form that a model reads,
-//! `check` looks at the whole, and `intent` finds what is legal but cannot be meant.
+//! `expand` makes a [`Fragment`] of each named type and of each tool's schema, `link` finds the
+//! types that it uses, `type_table` joins fragments into documents, `plain` writes the form that a
+//! model reads, `check` looks at the whole, and `intent` finds what is legal but cannot be meant.
 
 mod check;
 mod expand;
 mod intent;
-mod library;
+mod type_table;
 mod link;
 mod mistakes;
-mod show;
+mod plain;
 mod values;
 
 use std::collections::{HashMap, HashSet};
 
-pub(crate) use library::{Library, Root};
+pub(crate) use type_table::{TypeTable, Root};
 use toolpact_schema::Json;
 
 use crate::source::Span;
 
 /// One schema with its shorthand expanded, without the named types that it uses.
 #[derive(Default)]
-struct Piece {
+struct Fragment {
     /// Where it stands in a linked document: nothing for a root, `/$types/Name` for a named type.
     /// Every pointer below starts with this.
     base: String,
@@ -30,12 +30,12 @@ struct Piece {
     spans: HashMap<String, Span>,
     /// The schemas that were written in shorthand, and so may be respelt for a model.
     shorthand: HashSet<String>,
-    uses: Vec<Use>,
+    uses: Vec<TypeReference>,
     has_errors: bool,
 }
 
 /// A reference to a named type.
-struct Use {
+struct TypeReference {
     /// The type's index in `types`.
     target: usize,
     /// How many levels down the reference stands.

@@ -37,7 +37,7 @@ impl Expander<'_> {
             } else {
                 resolve(entry)
             };
-            self.piece
+            self.fragment
                 .spans
                 .insert(format!("{pointer}/enum/{at}"), entry.key_span.clone());
             if entry.value.is_null() {

@@ -4,7 +4,7 @@ mod locate;
 mod node;
 mod parse;
 mod probe;
-mod tidy;
+mod maps;
 mod write;
 
 pub use node::{Entry, Node, Value};
@@ -19,6 +19,6 @@ pub fn read(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Node> 
         .map_err(|found| diagnostics.extend(found))
         .ok()?;
     locate::locate(source, &mut root);
-    tidy::tidy(&mut root, diagnostics);
+    maps::resolve_keys(&mut root, diagnostics);
     Some(root)
 }

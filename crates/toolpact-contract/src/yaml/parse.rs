@@ -125,6 +125,7 @@ pub(super) fn place(source: &Source, part: &str) -> Option<(Span, bool)> {
     })
 }
 
+/// The serde visitor that builds nodes.
 struct Builder<'t> {
     source: &'t Source,
     /// All of the source's text, or its start.

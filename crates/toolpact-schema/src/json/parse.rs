@@ -77,6 +77,7 @@ impl RepeatedKey {
     }
 }
 
+/// A serde visitor that knows how many more levels may nest.
 #[derive(Clone, Copy)]
 struct Parser<'a> {
     levels: usize,

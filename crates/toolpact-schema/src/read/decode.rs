@@ -1,7 +1,7 @@
-//! The seam between the readers and Rust types.
+//! The interface between the readers and Rust types.
 //!
-//! A reader hands each checked value to a [`Slot`] as a [`Token`]. Nothing here is generic over
-//! the input, so serde_json's parser is compiled once, in this crate, and not per generated type.
+//! A reader hands each checked value to a [`Slot`] as a [`Token`]. Nothing here is generic over the
+//! input, so the parser is compiled once, in this crate, and not for each generated type.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use crate::{
     rules::{parse_date, parse_date_time, parse_uuid},
 };
 
-/// A value that fits its shape, or the way to the parts of one.
+/// A checked value. A list, an object or a union comes as a way to read its parts.
 #[allow(missing_docs)]
 pub enum Token<'a> {
     Null,
@@ -23,7 +23,7 @@ pub enum Token<'a> {
     Number(f64),
     Text(&'a str),
     /// An index into the enum's values.
-    Choice(usize),
+    Enum(usize),
     Any(&'a Json),
     Items(&'a mut dyn Items),
     Members(&'a mut dyn Members),
@@ -118,7 +118,7 @@ pub fn fields(
 }
 
 /// A field that is checked and then not kept: a union's tag, or one that nothing can fill.
-pub struct Unkept;
+pub struct Ignored;
 
 macro_rules! decode_leaves {
     ($($type:ty: $token:pat => $value:expr,)*) => {$(
@@ -134,7 +134,7 @@ macro_rules! decode_leaves {
 
 decode_leaves! {
     (): Token::Null => Some(()),
-    Unkept: Token::Choice(_) => Some(Unkept),
+    Ignored: Token::Enum(_) => Some(Ignored),
     bool: Token::Bool(value) => Some(value),
     i64: Token::Integer(value) => Some(value),
     f64: Token::Number(value) => Some(value),

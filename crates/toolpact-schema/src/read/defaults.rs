@@ -2,7 +2,7 @@
 
 use super::{
     ArgumentError, summary,
-    thorough::{Effort, Mode, Reader},
+    tree::{RepairLevel, Mode, TreeReader},
 };
 use crate::{
     json::{Json, MAX_DEPTH, child_pointer},
@@ -29,10 +29,11 @@ impl Schema {
             .with_finite_defaults()
     }
 
-    /// A default that is sound where it was written may not suit a variant that narrows its field.
+    /// Drops each default that its field would refuse. That happens where a union's variant narrows
+    /// a field whose default was written outside it.
     fn without_misfit_defaults(mut self) -> Self {
         let mut misfits = Vec::new();
-        let mut reader = Reader::new(&self, Mode::Written);
+        let mut reader = TreeReader::new(&self, Mode::Written);
         for (id, shape) in self.shapes().iter().enumerate() {
             let Kind::Object(object) = &shape.kind else {
                 continue;
@@ -43,7 +44,7 @@ impl Schema {
                     .as_ref()
                     .map(|value| reader.read(field.edge.shape, value));
                 if reading
-                    .is_some_and(|reading| !reading.is_ok_and(|read| read.effort == Effort::Exact))
+                    .is_some_and(|reading| !reading.is_ok_and(|read| read.repair_level == RepairLevel::Exact))
                 {
                     misfits.push((id, index));
                 }
@@ -56,9 +57,10 @@ impl Schema {
         self
     }
 
-    /// Checks fields as they are merged, since the default and the `$ref` may be written apart.
+    /// Refuses a default that holds itself. It looks at merged fields, since the default and the
+    /// `$ref` may be written in different places.
     fn with_finite_defaults(self) -> Result<Self, Vec<SchemaError>> {
-        let (mut reader, mut budget) = (Reader::new(&self, Mode::Written), MAX_DEFAULT_VALUES);
+        let (mut reader, mut budget) = (TreeReader::new(&self, Mode::Written), MAX_DEFAULT_VALUES);
         let objects = self.shapes().iter().filter_map(|shape| match &shape.kind {
             Kind::Object(object) => Some(object),
             _ => None,
@@ -106,7 +108,7 @@ impl Schema {
 
     /// Checks the arguments of one of the contract's examples.
     pub fn check_example(&self, arguments: &Json) -> Result<(), ArgumentError> {
-        let reading = Reader::new(self, Mode::Written).read(self.root().shape, arguments);
+        let reading = TreeReader::new(self, Mode::Written).read(self.root().shape, arguments);
         reading
             .map(drop)
             .map_err(|faults| ArgumentError::from_faults(&faults))
@@ -119,10 +121,10 @@ impl Schema {
     }
 
     fn check_node(&self, id: NodeId, value: &Json) -> Result<(), String> {
-        let mut reader = Reader::new(self, Mode::Written);
+        let mut reader = TreeReader::new(self, Mode::Written);
         let reading = self.own_shape(id).map(|own| reader.read(own.shape, value));
         let verdict = match reading {
-            Some(Ok(reading)) if reading.effort == Effort::Exact => Ok(()),
+            Some(Ok(reading)) if reading.repair_level == RepairLevel::Exact => Ok(()),
             Some(Err(faults)) => Err(faults),
             _ => reader.validator.node(id, value),
         };

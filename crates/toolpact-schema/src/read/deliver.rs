@@ -1,22 +1,22 @@
-//! Hands on a value that the thorough reader has accepted, with its defaults.
+//! Hands a value that the tree reader has accepted to a Rust type, and fills in its defaults.
 
 use super::{
     decode::{Extra, Items, Members, Slot, Token},
     error::Repair,
     exact_float, exact_integer,
-    thorough::Reader,
+    tree::TreeReader,
 };
 use crate::{
     json::{Json, Map},
     rules::step_pointer,
-    shape::{Edge, Kind, Object, ShapeId},
+    shape::{ShapeRef, Kind, Object, ShapeId},
     text::shortened,
 };
 
 /// The most repairs of one call that are reported.
 const MAX_REPAIRS: usize = 100;
 
-impl<'s> Reader<'s> {
+impl<'s> TreeReader<'s> {
     /// Gives `value` to a Rust type.
     pub(super) fn deliver(&mut self, id: ShapeId, value: &Json, slot: &mut dyn Slot) -> Option<()> {
         let token = match (&self.schema.shape(id).kind, value) {
@@ -51,7 +51,7 @@ impl<'s> Reader<'s> {
                     members,
                 }));
             }
-            (Kind::Choice(values), _) => Token::Choice(values.get_index_of(value.as_str()?)?),
+            (Kind::Enum(values), _) => Token::Enum(values.get_index_of(value.as_str()?)?),
             (Kind::Integer, _) => Token::Integer(exact_integer(value)?),
             (Kind::Number, _) => Token::Number(exact_float(value)?),
             (Kind::Boolean, _) => Token::Bool(value.as_bool()?),
@@ -70,7 +70,7 @@ impl<'s> Reader<'s> {
         budget: &mut usize,
     ) -> Option<Json> {
         *budget = budget.checked_sub(1)?;
-        let mut part = |reader: &mut Self, edge: &Edge, value: &Json| {
+        let mut part = |reader: &mut Self, edge: &ShapeRef, value: &Json| {
             reader.filled(edge.shape, value, levels.checked_sub(1)?, budget)
         };
         Some(match (&self.schema.shape(id).kind, value) {
@@ -118,9 +118,10 @@ fn extra_members<'a>(
         .filter(|(key, _)| !object.fields.contains_key(*key))
 }
 
+/// The items of a parsed array, for a Rust type to ask for.
 struct ReadItems<'a, 's> {
-    reader: &'a mut Reader<'s>,
-    edges: &'s [Edge],
+    reader: &'a mut TreeReader<'s>,
+    edges: &'s [ShapeRef],
     items: &'a [Json],
 }
 
@@ -134,8 +135,9 @@ impl Items for ReadItems<'_, '_> {
     }
 }
 
+/// The members of a parsed object, for a Rust type to ask for.
 struct ReadMembers<'a, 's> {
-    reader: &'a mut Reader<'s>,
+    reader: &'a mut TreeReader<'s>,
     object: &'s Object,
     members: &'a Map,
 }

@@ -13,6 +13,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ArgumentError(Box<Refusal>);
 
+/// The contents of an `ArgumentError`, boxed to keep results small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Refusal {
     faults: Vec<Fault>,
@@ -56,7 +57,7 @@ impl ArgumentError {
 
     pub(crate) fn from_faults(found: &Faults<'_>) -> Self {
         let mut faults = Vec::new();
-        for (path, message) in found.worded() {
+        for (path, message) in found.messages() {
             let fault = Fault { path, message };
             if !faults.contains(&fault) {
                 faults.push(fault);
@@ -129,7 +130,7 @@ impl Repair {
 /// A key may hold a line break or a terminal's escape code, so the path is escaped.
 fn write_located(f: &mut fmt::Formatter<'_>, path: &str, message: &str) -> fmt::Result {
     if !path.is_empty() {
-        write!(f, "{}: ", crate::text::printable(path))?;
+        write!(f, "{}: ", crate::text::escape_as_json(path))?;
     }
     f.write_str(message)
 }

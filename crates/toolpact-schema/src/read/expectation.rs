@@ -7,7 +7,7 @@ use crate::{
     rules::{self, Limit, Rule, Types},
     schema::Schema,
     shape::{Kind, ShapeId, Union},
-    text::{printable, quoted, shortened},
+    text::{escape_as_json, quoted, shortened},
 };
 
 /// A wider union is described by its types alone.
@@ -20,7 +20,7 @@ pub(super) fn one_of<'a>(values: impl ExactSizeIterator<Item = &'a String>) -> S
 pub(super) fn expectation(schema: &Schema, id: ShapeId) -> String {
     let shape = schema.shape(id);
     match (&shape.kind, shape.rules.first()) {
-        (Kind::Choice(values), _) => one_of(values.iter()),
+        (Kind::Enum(values), _) => one_of(values.iter()),
         (Kind::Tuple(items), _) => {
             format!(
                 "an array of {} items like {}",
@@ -73,16 +73,16 @@ fn of_union(schema: &Schema, union: &Union) -> String {
 }
 
 /// The limits of a string or a number that [`expectation`] does not give.
-pub(super) fn further_demands(schema: &Schema, id: ShapeId) -> Option<String> {
+pub(super) fn further_requirements(schema: &Schema, id: ShapeId) -> Option<String> {
     let shape = schema.shape(id);
     match shape.kind {
-        Kind::Nullable(inner) => further_demands(schema, inner),
+        Kind::Nullable(inner) => further_requirements(schema, inner),
         Kind::String if matches!(shape.limits[..], [Limit::Format(format)] if format.has_own_type()) => {
             None
         }
         Kind::String | Kind::Integer | Kind::Number => {
             let limits = notable_limits(shape);
-            (!limits.is_empty()).then(|| format!("it must be {}", printable(&limits.join(" and "))))
+            (!limits.is_empty()).then(|| format!("it must be {}", escape_as_json(&limits.join(" and "))))
         }
         _ => None,
     }

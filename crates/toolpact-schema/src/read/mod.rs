@@ -3,20 +3,20 @@
 pub mod decode;
 mod defaults;
 mod deliver;
-mod direct;
+mod streaming;
 mod error;
 mod expectation;
 mod repair;
 mod sketch;
 mod syntax;
-mod thorough;
+mod tree;
 mod variants;
 mod wrapper;
 
 pub use error::{ArgumentError, Fault, Repair, summary, unknown_tool};
 
 use decode::Slot;
-use thorough::{Mode, Reader, Reading};
+use tree::{Mode, TreeReader, Checked};
 
 use crate::{
     json::{Json, MAX_DEPTH, rounded_integer},
@@ -77,7 +77,7 @@ pub fn check_size(text: &str, limit: usize) -> Result<(), ArgumentError> {
 }
 
 /// The refusal of a value that meets its schema and not its Rust type, which is a fault in toolpact.
-pub fn undeliverable() -> ArgumentError {
+pub fn type_mismatch_error() -> ArgumentError {
     ArgumentError::at(
         String::new(),
         "the value does not fit the tool's types".into(),
@@ -94,7 +94,7 @@ impl Schema {
         slot: &mut dyn Slot,
         repairs: &mut Vec<Repair>,
     ) -> Result<(), ArgumentError> {
-        if self.fill_directly(text, slot) {
+        if self.fill_streaming(text, slot) {
             return Ok(());
         }
         *repairs = self.fill_again(text, strict, slot)?;
@@ -109,7 +109,7 @@ impl Schema {
         slot: &mut dyn Slot,
     ) -> Result<Vec<Repair>, ArgumentError> {
         let parsed = syntax::parse(text, strict)?;
-        let repairs = self.fill_thoroughly(self.root().shape, &parsed.value, strict, slot)?;
+        let repairs = self.fill_from_tree(self.root().shape, &parsed.value, strict, slot)?;
         self.check_digits(parsed.text, strict)?;
         Ok(parsed.repair.into_iter().chain(repairs).collect())
     }
@@ -130,10 +130,10 @@ impl Schema {
     }
 
     fn read_or_refuse(
-        reader: &mut Reader<'_>,
+        reader: &mut TreeReader<'_>,
         id: ShapeId,
         sent: &Json,
-    ) -> Result<Reading, ArgumentError> {
+    ) -> Result<Checked, ArgumentError> {
         reader.read(id, sent).map_err(|faults| {
             let is_root = id == reader.schema.root().shape;
             let wrapped = is_root.then(|| wrapper::refusal(reader.schema, sent, reader.mode));
@@ -143,25 +143,25 @@ impl Schema {
         })
     }
 
-    /// The fast way alone.
+    /// Runs the streaming reader alone, and says whether it took the call.
     #[inline]
-    pub fn fill_directly(&self, text: &str, slot: &mut dyn Slot) -> bool {
-        direct::read(self, self.root().shape, text, slot).is_some()
+    pub fn fill_streaming(&self, text: &str, slot: &mut dyn Slot) -> bool {
+        streaming::read(self, self.root().shape, text, slot).is_some()
     }
 
-    /// The thorough way alone.
-    pub fn fill_thoroughly(
+    /// Runs the tree reader alone, and gives its repairs.
+    pub fn fill_from_tree(
         &self,
         id: ShapeId,
         sent: &Json,
         strict: bool,
         slot: &mut dyn Slot,
     ) -> Result<Vec<Repair>, ArgumentError> {
-        let mut reader = Reader::new(self, Mode::of_tool(strict));
+        let mut reader = TreeReader::new(self, Mode::of_tool(strict));
         let reading = Self::read_or_refuse(&mut reader, id, sent)?;
         reader
             .deliver(id, &reading.value, slot)
-            .ok_or_else(undeliverable)?;
+            .ok_or_else(type_mismatch_error)?;
         Ok(deliver::repairs(sent, &reading.value))
     }
 
@@ -177,7 +177,7 @@ impl Schema {
     /// `sent` as one shape reads it, without defaults, or `None` if the shape refuses it.
     pub fn reading(&self, id: ShapeId, sent: &Json, strict: bool) -> Option<Json> {
         Some(
-            Reader::new(self, Mode::of_tool(strict))
+            TreeReader::new(self, Mode::of_tool(strict))
                 .read(id, sent)
                 .ok()?
                 .value,
@@ -190,12 +190,12 @@ impl Schema {
             let message = format!("the arguments nest deeper than the limit of {MAX_DEPTH} levels");
             return Err(ArgumentError::at(String::new(), message));
         }
-        let (id, mut reader) = (self.root().shape, Reader::new(self, Mode::of_tool(strict)));
+        let (id, mut reader) = (self.root().shape, TreeReader::new(self, Mode::of_tool(strict)));
         let reading = Self::read_or_refuse(&mut reader, id, sent)?;
         let mut budget = usize::MAX;
         let arguments = reader
             .filled(id, &reading.value, usize::MAX, &mut budget)
-            .ok_or_else(undeliverable)?;
+            .ok_or_else(type_mismatch_error)?;
         Ok(Accepted {
             arguments,
             repairs: deliver::repairs(sent, &reading.value),

@@ -3,11 +3,11 @@
 use super::{
     expectation::expectation,
     syntax::{is_exact, syntax_fault, without_code_fence},
-    thorough::{Effort, Mode, Outcome, Reader, Reading},
+    tree::{RepairLevel, Mode, Outcome, TreeReader, Checked},
 };
 use crate::{
     json::{Json, MAX_DEPTH, rounded_integer},
-    rules::{Faults, Identity, Problem, Types},
+    rules::{Faults, ByAddress, Problem, Types},
     shape::{Kind, ShapeId},
 };
 
@@ -34,15 +34,15 @@ fn starts_like_json(text: &str) -> bool {
     text.trim_start().starts_with(['[', '{'])
 }
 
-impl<'s> Reader<'s> {
+impl<'s> TreeReader<'s> {
     /// Reads a value that has `faults` as it was sent.
     pub(super) fn repair(&mut self, id: ShapeId, value: &Json, faults: Faults<'s>) -> Outcome<'s> {
         let may_repair = self.mode == Mode::Repairing;
         if may_repair && is_quoted_null(value) && self.schema.shape(id).types.overlaps(Types::NULL)
         {
-            return Ok(Reading {
+            return Ok(Checked {
                 value: Json::Null,
-                effort: Effort::Unquoted,
+                repair_level: RepairLevel::Unquoted,
             });
         }
         let faults = match self.as_unquoted(id, value) {
@@ -69,8 +69,8 @@ impl<'s> Reader<'s> {
                 .with_advice(|_| Some("send it without the quotes".into()));
             return Some(Err(Faults::one(problem, value)));
         }
-        Some(self.as_sent(id, &inner).map(|reading| Reading {
-            effort: Effort::Unquoted,
+        Some(self.as_sent(id, &inner).map(|reading| Checked {
+            repair_level: RepairLevel::Unquoted,
             ..reading
         }))
     }
@@ -88,7 +88,7 @@ impl<'s> Reader<'s> {
         };
         let parsed = self
             .unquoted
-            .entry(Identity(value.clone()))
+            .entry(ByAddress(value.clone()))
             .or_insert_with(parse);
         parsed
             .clone()
@@ -96,7 +96,7 @@ impl<'s> Reader<'s> {
     }
 
     /// A string, number or boolean as a list of that one item.
-    fn as_only_item(&mut self, id: ShapeId, value: &Json) -> Option<Reading> {
+    fn as_only_item(&mut self, id: ShapeId, value: &Json) -> Option<Checked> {
         let is_one_item = match value {
             Json::Null | Json::Array(_) | Json::Object(_) => false,
             Json::String(text) => {
@@ -114,9 +114,9 @@ impl<'s> Reader<'s> {
             return None;
         }
         let reading = self.as_sent(id, &Json::array([value.clone()]));
-        Some(Reading {
+        Some(Checked {
             value: reading.ok()?.value,
-            effort: Effort::PutInList,
+            repair_level: RepairLevel::PutInList,
         })
     }
 

@@ -6,7 +6,7 @@ use crate::{
     rules::{Limit, NodeId, Rule},
     schema::Schema,
     shape::{Kind, Object, Shape, ShapeId},
-    text::{listed, printable, quoted, shortened},
+    text::{listed, escape_as_json, quoted, shortened},
 };
 
 /// The most bytes of one sketch.
@@ -58,11 +58,11 @@ pub(super) fn sketch(schema: &Schema, alternatives: &[ShapeId]) -> String {
             .alternatives(alternatives, |writer, id| writer.shape(*id))
             .is_ok()
         {
-            return printable(&writer.text);
+            return escape_as_json(&writer.text);
         }
         text = writer.text;
     }
-    printable(&text) + "…"
+    escape_as_json(&text) + "…"
 }
 
 /// The limits that a value could well miss. Nobody needs telling that text is not empty.
@@ -97,7 +97,7 @@ fn requirement(schema: &Schema, rule: &Rule) -> Option<String> {
     })
 }
 
-/// Fails once the text is too long, which also bounds the work.
+/// Writes one sketch. It fails once the text is too long, which also bounds the work.
 struct Writer<'s> {
     schema: &'s Schema,
     detail: Detail,
@@ -148,7 +148,7 @@ impl Writer<'_> {
             Kind::Integer => self.write_str("integer")?,
             Kind::Number => self.write_str("number")?,
             Kind::String => self.write_str("string")?,
-            Kind::Choice(values) => {
+            Kind::Enum(values) => {
                 self.alternatives(values, |writer, value| writer.write_str(&quoted(value)))?;
             }
             Kind::List(item) => {

@@ -2,31 +2,31 @@
 
 use super::{
     expectation::one_of,
-    thorough::{Effort, Mode, Outcome, Reader, Reading},
+    tree::{RepairLevel, Mode, Outcome, TreeReader, Checked},
 };
 use crate::{
     json::Json,
-    rules::{Faults, Identity, Problem, Types},
+    rules::{Faults, ByAddress, Problem, Types},
     schema::lowercase,
-    shape::{Edge, ShapeId, Tag, Union},
+    shape::{ShapeRef, ShapeId, Tag, Union},
 };
 
 /// A variant's index, and the value as that variant reads it.
-type Chosen = (usize, Reading);
+type VariantMatch = (usize, Checked);
 
-impl<'s> Reader<'s> {
+impl<'s> TreeReader<'s> {
     /// The variant that `value` belongs to, and its reading.
     pub(super) fn choose(
         &mut self,
         id: ShapeId,
         union: &'s Union,
         value: &Json,
-    ) -> Outcome<'s, Chosen> {
+    ) -> Outcome<'s, VariantMatch> {
         if let Some(index) = self.schema.only_variant_for(union, Types::of(value)) {
             let reading = self.as_sent(union.variants[index].shape, value);
             return reading.map(|reading| (index, reading));
         }
-        if let Some(outcome) = self.choices.get(&(id, Identity(value.clone()))) {
+        if let Some(outcome) = self.choices.get(&(id, ByAddress(value.clone()))) {
             return outcome.clone();
         }
         let outcome = self.try_variants(union, value);
@@ -34,20 +34,20 @@ impl<'s> Reader<'s> {
         outcome
     }
 
-    fn remember(&mut self, id: ShapeId, sent: &Json, outcome: &Outcome<'s, Chosen>) {
+    fn remember(&mut self, id: ShapeId, sent: &Json, outcome: &Outcome<'s, VariantMatch>) {
         // The repaired value is asked about again when it is decoded.
-        if let Ok((index, Reading { value, effort })) = outcome
-            && *effort != Effort::Exact
+        if let Ok((index, Checked { value, repair_level })) = outcome
+            && *repair_level != RepairLevel::Exact
         {
-            let exact = Reading {
+            let exact = Checked {
                 value: value.clone(),
-                effort: Effort::Exact,
+                repair_level: RepairLevel::Exact,
             };
             self.choices
-                .insert((id, Identity(value.clone())), Ok((*index, exact)));
+                .insert((id, ByAddress(value.clone())), Ok((*index, exact)));
         }
         self.choices
-            .insert((id, Identity(sent.clone())), outcome.clone());
+            .insert((id, ByAddress(sent.clone())), outcome.clone());
     }
 
     /// The variant of a value that has been read.
@@ -61,20 +61,22 @@ impl<'s> Reader<'s> {
         only.or_else(|| Some(self.choose(id, union, value).ok()?.0))
     }
 
-    fn try_variants(&mut self, union: &'s Union, value: &Json) -> Outcome<'s, Chosen> {
+    fn try_variants(&mut self, union: &'s Union, value: &Json) -> Outcome<'s, VariantMatch> {
         let candidates = self.candidates(union, value)?;
         let mut outcomes = Vec::new();
         for &index in &candidates {
             match self.as_sent(union.variants[index].shape, value) {
-                Ok(reading) if reading.effort == Effort::Exact && !union.exclusive => {
+                Ok(reading) if reading.repair_level == RepairLevel::Exact && !union.exclusive => {
                     return Ok((index, reading));
                 }
                 outcome => outcomes.push(outcome),
             }
         }
-        self.nearest(union, value, &candidates, outcomes)
+        self.least_repaired(union, value, &candidates, outcomes)
     }
 
+    /// The variants worth trying: the one that the tag names, or else all that take the value's
+    /// type.
     fn candidates(&self, union: &'s Union, value: &Json) -> Outcome<'s, Vec<usize>> {
         let by_type = || Ok(self.schema.variants_for(union, Types::of(value)).collect());
         let Some((tag, members)) = union.tag.as_ref().zip(value.as_object()) else {
@@ -98,25 +100,25 @@ impl<'s> Reader<'s> {
     }
 
     /// Of the candidates that fit, the one that needed the least repair.
-    fn nearest(
+    fn least_repaired(
         &mut self,
         union: &'s Union,
         value: &Json,
         candidates: &[usize],
         outcomes: Vec<Outcome<'s>>,
-    ) -> Outcome<'s, Chosen> {
+    ) -> Outcome<'s, VariantMatch> {
         let fitting = (candidates.iter().zip(&outcomes))
             .filter_map(|(index, outcome)| Some((*index, outcome.as_ref().ok()?)));
-        let Some((index, best)) = fitting.clone().min_by_key(|(_, reading)| reading.effort) else {
-            return Err(likeliest(
+        let Some((index, best)) = fitting.clone().min_by_key(|(_, reading)| reading.repair_level) else {
+            return Err(likeliest_faults(
                 outcomes.into_iter().filter_map(Result::err).collect(),
                 value,
             ));
         };
         if union.exclusive {
-            let rivals = fitting.filter(|(_, reading)| reading.effort == best.effort);
-            let mut matching: Vec<_> = rivals.map(|(index, _)| index).collect();
-            if matching.len() == 1 && best.effort != Effort::Exact {
+            let equally_repaired = fitting.filter(|(_, reading)| reading.repair_level == best.repair_level);
+            let mut matching: Vec<_> = equally_repaired.map(|(index, _)| index).collect();
+            if matching.len() == 1 && best.repair_level != RepairLevel::Exact {
                 matching = candidates.to_vec();
                 matching.retain(|other| {
                     *other == index || self.fits_as_it_is(&union.variants[*other], &best.value)
@@ -129,18 +131,19 @@ impl<'s> Reader<'s> {
         Ok((index, best.clone()))
     }
 
-    /// The referee's own repairs count for nothing, so it needs no referee in turn.
-    fn fits_as_it_is(&mut self, variant: &Edge, repaired: &Json) -> bool {
-        if self.is_referee {
+    /// Whether a repaired value fits another variant exactly. The second reader makes no repair
+    /// that counts, so it needs no third.
+    fn fits_as_it_is(&mut self, variant: &ShapeRef, repaired: &Json) -> bool {
+        if self.is_second_reader {
             return false;
         }
         let schema = self.schema;
-        let referee = self
-            .referee
+        let second_reader = self
+            .second_reader
             .get_or_insert_with(|| Box::new(Self::new(schema, Mode::Strict)));
-        referee.is_referee = true;
-        let reading = referee.as_sent(variant.shape, repaired);
-        reading.is_ok_and(|reading| reading.effort == Effort::Exact)
+        second_reader.is_second_reader = true;
+        let reading = second_reader.as_sent(variant.shape, repaired);
+        reading.is_ok_and(|reading| reading.repair_level == RepairLevel::Exact)
     }
 }
 
@@ -156,9 +159,9 @@ fn tagged_variant(tag: &Tag, text: &str) -> Option<usize> {
 }
 
 /// The faults of the variant that came nearest, or of several if none stands out.
-fn likeliest<'s>(mut attempts: Vec<Faults<'s>>, value: &Json) -> Faults<'s> {
-    let fewest = attempts.iter().map(Faults::places).min();
-    attempts.retain(|faults| Some(faults.places()) == fewest);
+fn likeliest_faults<'s>(mut attempts: Vec<Faults<'s>>, value: &Json) -> Faults<'s> {
+    let fewest = attempts.iter().map(Faults::faulty_parts).min();
+    attempts.retain(|faults| Some(faults.faulty_parts()) == fewest);
     match <[_; 1]>::try_from(attempts) {
         Ok([only]) => only,
         Err(several) => Faults::one(Problem::no_alternative(&several), value),

@@ -2,7 +2,7 @@
 
 use super::{
     ArgumentError,
-    thorough::{Mode, Reader},
+    tree::{Mode, TreeReader},
 };
 use crate::{json::Json, rules::step_pointer, schema::Schema, text::quoted};
 
@@ -44,7 +44,7 @@ pub(super) fn refusal(schema: &Schema, sent: &Json, mode: Mode) -> Option<Argume
         "remove the wrapper {}, and send what it holds as the arguments",
         quoted(key)
     );
-    match Reader::new(schema, mode).read(schema.root().shape, &inner) {
+    match TreeReader::new(schema, mode).read(schema.root().shape, &inner) {
         Ok(_) if is_usual_key || (members.len() == 1 && !is_empty) => {
             Some(ArgumentError::at(path, message))
         }

@@ -17,7 +17,7 @@ const MAX_PATTERN_STATES: usize = 1_000_000;
 /// Finding a suggestion is slow, so only this many errors get one.
 const MAX_SUGGESTIONS: usize = 50;
 
-/// The root is node 0. Keys that are no enforced keyword are left alone.
+/// Gives a node for each subschema, with the root first. Keys that are not enforced are ignored.
 pub(crate) fn compile(root: &Json) -> Result<Vec<Node>, Vec<SchemaError>> {
     let mut compiler = Compiler {
         root,
@@ -42,6 +42,7 @@ pub(crate) fn compile(root: &Json) -> Result<Vec<Node>, Vec<SchemaError>> {
     }
 }
 
+/// The state of compiling one schema document.
 pub(super) struct Compiler<'a> {
     root: &'a Json,
     pub(super) nodes: Vec<Node>,
@@ -53,7 +54,8 @@ pub(super) struct Compiler<'a> {
     pub(super) errors: Vec<SchemaError>,
 }
 
-/// A `$ref` whose rule is still empty.
+/// A `$ref` that is not resolved yet: the node that has it, the index of its rule there, and its
+/// text.
 pub(super) struct Reference {
     pub(super) node: NodeId,
     pub(super) rule: usize,
@@ -123,6 +125,7 @@ impl Compiler<'_> {
         self.nodes.len() - 1
     }
 
+    /// Fills in the rule of a `$ref`, or reports that it points nowhere.
     fn link(&mut self, reference: &Reference) {
         let from = self.nodes[reference.node].pointer.clone();
         match self.resolve(&reference.target, &from) {
@@ -182,7 +185,8 @@ impl Compiler<'_> {
         ))
     }
 
-    /// Such an `$id` would change what `#` means.
+    /// Whether a schema above `pointer`, other than the root, has an `$id`, which would change what
+    /// `#` means.
     pub(super) fn is_under_nested_id(&self, pointer: &str) -> bool {
         let ends = pointer
             .match_indices('/')

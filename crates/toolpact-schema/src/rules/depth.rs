@@ -22,7 +22,8 @@ pub(super) fn check(nodes: &[Node]) -> Vec<SchemaError> {
     errors
 }
 
-/// A schema that holds itself repeats its chain of references and unions at every level of a value.
+/// Checks the stack that the deepest allowed value would need. A recursive schema repeats its chain
+/// of references and unions at every level of the value.
 fn too_many_open(nodes: &[Node], by_depth: &[(usize, NodeId)]) -> Option<SchemaError> {
     let &(longest, _) = by_depth.last()?;
     if (longest + 1) * MAX_DEPTH <= MAX_OPEN_NODES {
@@ -55,6 +56,7 @@ fn too_many_open(nodes: &[Node], by_depth: &[(usize, NodeId)]) -> Option<SchemaE
     None
 }
 
+/// How far measuring a node has come. Meeting `Measuring` again means that there is a cycle.
 #[derive(Clone, Copy)]
 enum Depth {
     Unknown,
@@ -62,7 +64,8 @@ enum Depth {
     Known(usize),
 }
 
-/// Bounds how long a check can go on without entering the value. Everything later recurses on this.
+/// The longest chain of references and unions below a node that all apply to one value. Later
+/// passes recurse along these chains, so this bounds their stack.
 fn in_place_depth(
     nodes: &[Node],
     id: NodeId,

@@ -1,4 +1,4 @@
-//! Keywords that judge a number, a string or a count by itself. Both ways of reading use these.
+//! Keywords that check a number, a string or a count. Both readers use these.
 
 use std::{cmp::Ordering, sync::Arc};
 
@@ -8,7 +8,7 @@ use crate::{
     keyword::Keyword,
 };
 
-/// One keyword and its value.
+/// A keyword that needs no subschema, with its value.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub enum Limit {

@@ -25,14 +25,14 @@ pub(crate) use limit::Measured;
 pub use pattern::Pattern;
 pub(crate) use problem::{Faults, MAX_FAULTS, Problem, one_of, step_pointer};
 pub use types::Types;
-pub(crate) use validate::{Identity, Validator};
+pub(crate) use validate::{ByAddress, Validator};
 
 use crate::json::Json;
 
 /// An index into a schema's nodes.
 pub type NodeId = usize;
 
-/// A subschema.
+/// A subschema, with the rules that its keywords compile to.
 #[derive(Clone, Debug)]
 pub struct Node {
     /// Where it stands in the document.
@@ -45,7 +45,7 @@ pub struct Node {
     pub is_referenced: bool,
 }
 
-/// A keyword, or the few that only have a meaning together.
+/// The compiled form of a keyword, or of a few that only have a meaning together.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub enum Rule {
@@ -110,7 +110,7 @@ pub struct SchemaError {
     pub pointer: String,
     /// What is wrong.
     pub message: String,
-    /// The edit that mends it.
+    /// The edit that fixes it.
     pub help: String,
 }
 

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::{Limit, Types};
 use crate::{
     json::{Json, child_pointer},
-    text::{listed, nearest, printable, quoted, shortened},
+    text::{listed, nearest, escape_as_json, quoted, shortened},
 };
 
 /// The most faults that a refusal shows.
@@ -27,12 +27,13 @@ pub(crate) fn step_pointer(step: &str) -> String {
 /// The most alternatives whose faults a message gives.
 const MAX_REASONS: usize = 5;
 
-/// Words a problem, given the value that has it.
+/// One thing that is wrong with a value. Its message is only written if a refusal needs it, since
+/// most problems belong to union branches that are tried and dropped.
 #[derive(Clone)]
 pub(crate) struct Problem<'s> {
     words: Rc<dyn Fn(&Json) -> String + 's>,
     /// For a union that nothing fits: the first fault of each alternative.
-    reasons: Option<Rc<[Found<'s>]>>,
+    reasons: Option<Rc<[LocatedProblem<'s>]>>,
 }
 
 impl<'s> Problem<'s> {
@@ -66,7 +67,7 @@ impl<'s> Problem<'s> {
         }
     }
 
-    pub(crate) fn past(limit: &'s Limit) -> Self {
+    pub(crate) fn broken_limit(limit: &'s Limit) -> Self {
         Self::new(move |value| {
             let got = match (limit, value) {
                 (_, Json::Array(items)) => items.len().to_string(),
@@ -105,10 +106,10 @@ impl<'s> Problem<'s> {
     /// Names the first fault of each alternative. Those of a nested union take its place, since
     /// wording one union inside another would take exponential time.
     pub(crate) fn no_alternative(attempts: &[Faults<'s>]) -> Self {
-        let mut reasons: Vec<Found<'s>> = Vec::new();
+        let mut reasons: Vec<LocatedProblem<'s>> = Vec::new();
         for first in attempts.iter().filter_map(|faults| faults.found.first()) {
             let inner = first.problem.reasons.iter().flat_map(|inner| &**inner);
-            let inner = inner.map(|reason| Found {
+            let inner = inner.map(|reason| LocatedProblem {
                 path: first.path.clone() + &reason.path,
                 ..reason.clone()
             });
@@ -122,7 +123,7 @@ impl<'s> Problem<'s> {
         let reasons: Rc<[_]> = reasons.into();
         let shared = reasons.clone();
         let problem = Self::new(move |_| {
-            let reasons: IndexSet<_> = shared.iter().map(Found::as_reason).collect();
+            let reasons: IndexSet<_> = shared.iter().map(LocatedProblem::as_reason).collect();
             let numbered = (1..)
                 .zip(reasons)
                 .map(|(number, reason)| format!("({number}) {reason}"));
@@ -145,15 +146,15 @@ impl<'s> Problem<'s> {
     /// For a union whose alternatives only ask for keys, as in "`id` or `url`".
     pub(crate) fn key_choice(groups: Vec<&'s [String]>, exclusive: bool) -> Self {
         Self::new(move |value| {
-            let worded = |keys: &&[String]| {
+            let messages = |keys: &&[String]| {
                 Vec::from_iter(keys.iter().map(|key| quoted(key))).join(" with ")
             };
             let is_given = |keys: &&&[String]| keys.iter().all(|key| value.get(key).is_some());
-            let given = listed(groups.iter().filter(is_given).map(worded));
+            let given = listed(groups.iter().filter(is_given).map(messages));
             format!(
                 "expected {} one of the keys {}; got {}",
                 if exclusive { "exactly" } else { "at least" },
-                listed(groups.iter().map(worded)),
+                listed(groups.iter().map(messages)),
                 if given.is_empty() { "none" } else { &given },
             )
         })
@@ -169,15 +170,16 @@ fn shown(value: &Json) -> String {
     value.as_str().map_or_else(|| shortened(value), quoted)
 }
 
+/// A problem, with the path to the value that has it.
 #[derive(Clone)]
-struct Found<'s> {
+struct LocatedProblem<'s> {
     path: String,
     problem: Problem<'s>,
     value: Json,
 }
 
-impl Found<'_> {
-    /// Whether both are one finding, reached along two references.
+impl LocatedProblem<'_> {
+    /// Whether both are the same problem, reached through two references.
     fn is(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.problem.words, &other.problem.words) && self.path == other.path
     }
@@ -189,7 +191,7 @@ impl Found<'_> {
     fn as_reason(&self) -> String {
         const LONGEST: usize = 400;
         let mut reason = match self.path.strip_prefix('/') {
-            Some(path) => format!("{}: {}", printable(path), self.message()),
+            Some(path) => format!("{}: {}", escape_as_json(path), self.message()),
             None => self.message(),
         };
         if let Some((end, _)) = reason.char_indices().nth(LONGEST) {
@@ -199,25 +201,26 @@ impl Found<'_> {
     }
 }
 
-/// The first faults below one value, and how many there are in all.
+/// The problems of a value and of all that it holds. Only the first few are kept, and the rest are
+/// counted.
 #[derive(Clone, Default)]
 pub(crate) struct Faults<'s> {
-    found: Vec<Found<'s>>,
+    found: Vec<LocatedProblem<'s>>,
     total: usize,
-    /// Like `total`, but all that is wrong inside one member or item counts once.
-    places: usize,
+    /// The number of members and items with a fault, plus the value's own faults.
+    faulty_parts: usize,
 }
 
 impl<'s> Faults<'s> {
     pub(crate) fn one(problem: Problem<'s>, value: &Json) -> Self {
         Self {
-            found: vec![Found {
+            found: vec![LocatedProblem {
                 path: String::new(),
                 problem,
                 value: value.clone(),
             }],
             total: 1,
-            places: 1,
+            faulty_parts: 1,
         }
     }
 
@@ -229,8 +232,8 @@ impl<'s> Faults<'s> {
         self.total - self.found.len()
     }
 
-    pub(crate) fn places(&self) -> usize {
-        self.places
+    pub(crate) fn faulty_parts(&self) -> usize {
+        self.faulty_parts
     }
 
     pub(crate) fn add(&mut self, mut other: Self) {
@@ -246,7 +249,7 @@ impl<'s> Faults<'s> {
 
     fn append(&mut self, other: Self) {
         self.total = self.total.saturating_add(other.total);
-        self.places = self.places.saturating_add(other.places);
+        self.faulty_parts = self.faulty_parts.saturating_add(other.faulty_parts);
         let room = MAX_FAULTS - self.found.len();
         self.found.extend(other.found.into_iter().take(room));
     }
@@ -254,7 +257,7 @@ impl<'s> Faults<'s> {
     /// Adds the faults of the member or item at `step`.
     pub(crate) fn add_under(&mut self, step: impl Display, other: Self) {
         let earlier = self.found.len();
-        self.append(Self { places: 1, ..other });
+        self.append(Self { faulty_parts: 1, ..other });
         for fault in &mut self.found[earlier..] {
             fault.path.insert_str(0, &step_pointer(&step.to_string()));
         }
@@ -268,6 +271,7 @@ impl<'s> Faults<'s> {
         self
     }
 
+    /// `value`, if there are no faults.
     pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
         if self.total == 0 {
             Ok(value)
@@ -277,7 +281,7 @@ impl<'s> Faults<'s> {
     }
 
     /// Each fault's path and message.
-    pub(crate) fn worded(&self) -> impl Iterator<Item = (String, String)> {
+    pub(crate) fn messages(&self) -> impl Iterator<Item = (String, String)> {
         self.found
             .iter()
             .map(|fault| (fault.path.clone(), fault.message()))

@@ -11,11 +11,12 @@ use crate::{
     text::{listed, quoted, shortened},
 };
 
-/// A value as a memo's key, compared without walking it. Holding it keeps its address unique.
+/// A key for caches that compares values by address, without walking them. It holds the value, so
+/// the address cannot be reused.
 #[derive(Clone)]
-pub(crate) struct Identity(pub(crate) Json);
+pub(crate) struct ByAddress(pub(crate) Json);
 
-impl PartialEq for Identity {
+impl PartialEq for ByAddress {
     fn eq(&self, other: &Self) -> bool {
         match (self.0.address(), other.0.address()) {
             (None, None) => {
@@ -27,9 +28,9 @@ impl PartialEq for Identity {
     }
 }
 
-impl Eq for Identity {}
+impl Eq for ByAddress {}
 
-impl Hash for Identity {
+impl Hash for ByAddress {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self.0.address() {
             Some(address) => address.hash(state),
@@ -38,12 +39,14 @@ impl Hash for Identity {
     }
 }
 
-type Verdict<'s> = Result<(), Faults<'s>>;
+type Validation<'s> = Result<(), Faults<'s>>;
 
+/// Checks values against the nodes of one schema.
 pub(crate) struct Validator<'s> {
     nodes: &'s [Node],
-    /// Only a reference can bring a value to one node twice. Without this, that is exponential.
-    verdicts: HashMap<(NodeId, Identity), Verdict<'s>>,
+    /// The results for nodes that a `$ref` points to. Without them, references that meet again
+    /// would take exponential time.
+    verdicts: HashMap<(NodeId, ByAddress), Validation<'s>>,
     visits: usize,
     /// Off for the values that a contract itself holds. One outside its integer format only gets a
     /// warning there, so a default must stay a default.
@@ -65,13 +68,13 @@ impl<'s> Validator<'s> {
         self.visits
     }
 
-    pub(crate) fn node(&mut self, id: NodeId, value: &Json) -> Verdict<'s> {
+    pub(crate) fn node(&mut self, id: NodeId, value: &Json) -> Validation<'s> {
         self.visits += 1;
         let node = &self.nodes[id];
         if !node.is_referenced {
             return self.rules(&node.rules, value);
         }
-        let key = (id, Identity(value.clone()));
+        let key = (id, ByAddress(value.clone()));
         if let Some(verdict) = self.verdicts.get(&key) {
             return verdict.clone();
         }
@@ -80,7 +83,7 @@ impl<'s> Validator<'s> {
         verdict
     }
 
-    pub(crate) fn rules(&mut self, rules: &'s [Rule], value: &Json) -> Verdict<'s> {
+    pub(crate) fn rules(&mut self, rules: &'s [Rule], value: &Json) -> Validation<'s> {
         let mut faults = Faults::default();
         for rule in rules {
             self.rule(rule, value, &mut faults);
@@ -101,9 +104,9 @@ impl<'s> Validator<'s> {
             }
             (Rule::Values(values), _) => (!values.contains(value))
                 .then(|| Problem::expected(|| one_of(values.iter().map(shortened)))),
-            (Rule::Limit(limit), _) => (!limit.allows(value)).then(|| Problem::past(limit)),
+            (Rule::Limit(limit), _) => (!limit.allows(value)).then(|| Problem::broken_limit(limit)),
             (Rule::IntegerFormat(format), _) if self.checks_integer_formats => {
-                format.broken_by(value).map(Problem::past)
+                format.broken_by(value).map(Problem::broken_limit)
             }
             (Rule::All(nodes), _) => {
                 return nodes
@@ -254,7 +257,7 @@ impl<'s> Validator<'s> {
                 for key in members.keys() {
                     if let Err(found) = self.node(*node, &key.as_str().into()) {
                         let problem = Problem::new(move |_| {
-                            let reasons = found.worded().map(|(_, message)| message);
+                            let reasons = found.messages().map(|(_, message)| message);
                             format!("this key is not allowed: {}", listed(reasons))
                         });
                         faults.add_under(key, Faults::one(problem, &Json::Null));

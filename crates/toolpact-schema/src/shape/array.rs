@@ -2,17 +2,17 @@
 
 use super::{
     Kind, Shape,
-    shaper::{Atom, Shaper},
+    builder::{RuleRef, ShapeBuilder},
 };
 use crate::rules::{Limit, Rule, Types};
 
 /// Rust implements its traits for tuples up to this long.
 const MAX_TUPLE: usize = 12;
 
-impl Shaper<'_> {
-    pub(super) fn array(&mut self, atoms: &[Atom]) -> Shape {
+impl ShapeBuilder<'_> {
+    pub(super) fn array(&mut self, rule_refs: &[RuleRef]) -> Shape {
         let (mut min, mut max, mut lists) = (0, usize::MAX, Vec::new());
-        for rule in self.rules(atoms) {
+        for rule in self.rules(rule_refs) {
             match rule {
                 Rule::Limit(Limit::MinItems(count)) => min = min.max(*count),
                 Rule::Limit(Limit::MaxItems(count)) => max = max.min(*count),
@@ -38,9 +38,9 @@ impl Shaper<'_> {
             Kind::Tuple((0..min).map(|index| self.edge(&nodes_at(index))).collect())
         } else {
             let kind = Kind::List(self.edge(&[]));
-            return self.checked_by(kind, Types::ARRAY, atoms, |_| true);
+            return self.shape_with_rules(kind, Types::ARRAY, rule_refs, |_| true);
         };
-        self.checked_by(kind, Types::ARRAY, atoms, |rule| {
+        self.shape_with_rules(kind, Types::ARRAY, rule_refs, |rule| {
             !matches!(rule, Rule::Items { .. })
         })
     }

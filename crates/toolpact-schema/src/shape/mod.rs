@@ -1,16 +1,17 @@
-//! What a value is held as: one kind per place, with `allOf`, `$ref` and unions worked in.
+//! Shapes say what kind of value each place in a schema holds, with `allOf`, `$ref` and unions
+//! merged in.
 //!
 //! The generator makes its Rust types from these shapes and the readers fill them in, so the two
-//! cannot disagree. Rules that a kind does not express stay beside it, and are checked after.
+//! cannot disagree. Rules that a kind does not express stay beside it, and are checked afterwards.
 
 mod array;
 mod object;
-mod shaper;
+mod builder;
 mod union;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub(crate) use shaper::shape;
+pub(crate) use builder::shape;
 
 use crate::{
     json::Json,
@@ -34,11 +35,11 @@ pub struct Shape {
     pub rules: Vec<Rule>,
     /// The JSON types that it may take.
     pub types: Types,
-    /// Shapes with one layout differ only in limits and rules, and share a Rust type.
+    /// An id that is equal for shapes which differ only in limits and rules, and so share a Rust type.
     pub layout: usize,
 }
 
-/// How a value is held.
+/// The kind of Rust type that holds a value.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub enum Kind {
@@ -50,9 +51,9 @@ pub enum Kind {
     Number,
     String,
     /// One of these strings.
-    Choice(IndexSet<String>),
-    List(Edge),
-    Tuple(Vec<Edge>),
+    Enum(IndexSet<String>),
+    List(ShapeRef),
+    Tuple(Vec<ShapeRef>),
     Object(Object),
     /// Null, or a shape that never takes null.
     Nullable(ShapeId),
@@ -60,9 +61,10 @@ pub enum Kind {
     Union(Union),
 }
 
-/// A link to a shape, from the place where its schema was written.
+/// One use of a shape, such as a field or a list's items. Uses of one shape can differ in their
+/// annotations.
 #[derive(Clone, Debug)]
-pub struct Edge {
+pub struct ShapeRef {
     /// The shape.
     pub shape: ShapeId,
     /// The subschemas whose annotations speak of this place, outermost first.
@@ -75,7 +77,7 @@ pub struct Object {
     /// In written order.
     pub fields: IndexMap<String, Field>,
     /// What other keys hold; `None` when the object is closed.
-    pub extra: Option<Edge>,
+    pub extra: Option<ShapeRef>,
     /// Whether JSON can write every field's name without an escape.
     pub has_plain_keys: bool,
 }
@@ -84,7 +86,7 @@ pub struct Object {
 #[derive(Clone, Debug)]
 pub struct Field {
     /// What it holds.
-    pub edge: Edge,
+    pub edge: ShapeRef,
     /// Whether a call must give it, even if it has a default.
     pub required: bool,
     /// Never null, and always valid here.
@@ -95,7 +97,7 @@ pub struct Field {
 #[derive(Clone, Debug)]
 pub struct Union {
     /// In written order.
-    pub variants: Vec<Edge>,
+    pub variants: Vec<ShapeRef>,
     /// Whether a value that fits two variants is refused.
     pub exclusive: bool,
     /// The field that tells the object variants apart.

@@ -6,31 +6,31 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{
     Field, Kind, Object, Shape,
-    shaper::{Atom, Shaper},
+    builder::{RuleRef, ShapeBuilder},
 };
 use crate::{
     json::{Json, needs_escape},
     rules::{Members, Node, NodeId, Rule, Types},
 };
 
-impl Shaper<'_> {
-    pub(super) fn members(&self, atoms: &[Atom]) -> Vec<Arc<Members>> {
-        let members = self.rules(atoms).filter_map(|rule| match rule {
+impl ShapeBuilder<'_> {
+    pub(super) fn members(&self, rule_refs: &[RuleRef]) -> Vec<Arc<Members>> {
+        let members = self.rules(rule_refs).filter_map(|rule| match rule {
             Rule::Members(members) => Some(members.clone()),
             _ => None,
         });
         members.collect()
     }
 
-    pub(super) fn lists_properties(&self, atoms: &[Atom]) -> bool {
-        self.members(atoms)
+    pub(super) fn lists_properties(&self, rule_refs: &[RuleRef]) -> bool {
+        self.members(rule_refs)
             .iter()
             .any(|members| members.lists_properties)
     }
 
-    pub(super) fn object(&mut self, atoms: &[Atom]) -> Shape {
-        let parts = self.members(atoms);
-        let required: IndexSet<String> = (self.rules(atoms))
+    pub(super) fn object(&mut self, rule_refs: &[RuleRef]) -> Shape {
+        let parts = self.members(rule_refs);
+        let required: IndexSet<String> = (self.rules(rule_refs))
             .flat_map(|rule| {
                 if let Rule::Required(names) = rule {
                     &names[..]
@@ -41,7 +41,7 @@ impl Shaper<'_> {
             .cloned()
             .collect();
         let has_patterns = parts.iter().any(|part| !part.patterns.is_empty());
-        let closed_by_listing = self.lists_properties(atoms)
+        let closed_by_listing = self.lists_properties(rule_refs)
             && !has_patterns
             && parts.iter().all(|part| part.rest.is_none());
 
@@ -52,12 +52,12 @@ impl Shaper<'_> {
             .iter()
             .flat_map(|part| part.properties.keys())
             .chain(&required)
-            .take_while(|_| self.spend(lookups))
+            .take_while(|_| self.count_work(lookups))
         {
             sources.entry(key.clone()).or_insert_with(|| nodes_for(key));
         }
         if closed_by_listing {
-            for (key, declarations) in self.conditional_properties(atoms) {
+            for (key, declarations) in self.conditional_properties(rule_refs) {
                 let nodes = sources.entry(key).or_default();
                 if nodes.is_empty() {
                     nodes.extend(self.any_of(declarations));
@@ -93,7 +93,7 @@ impl Shaper<'_> {
             extra,
             has_plain_keys,
         });
-        self.checked_by(kind, Types::OBJECT, atoms, |rule| match rule {
+        self.shape_with_rules(kind, Types::OBJECT, rule_refs, |rule| match rule {
             Rule::Members(part) => !part.patterns.is_empty(),
             Rule::Required(_) => false,
             // zod writes this on every map, and every key meets it.
@@ -120,15 +120,16 @@ impl Shaper<'_> {
         Some(nodes)
     }
 
-    /// Properties that `if`, `dependentSchemas` or a checked union bring in. A closed object must
-    /// hold them too. One that only a condition names has no declaration.
-    fn conditional_properties(&self, atoms: &[Atom]) -> IndexMap<String, Vec<NodeId>> {
+    /// The properties that `if`, `dependentSchemas` or a checked union bring in, each with the
+    /// nodes that declare it. A closed object must allow them too. A property that only a condition
+    /// tests has no such node.
+    fn conditional_properties(&self, rule_refs: &[RuleRef]) -> IndexMap<String, Vec<NodeId>> {
         let mut found: IndexMap<String, Vec<NodeId>> = IndexMap::new();
         let mut seen = HashSet::new();
-        let mut waiting: Vec<_> = self.rules(atoms).map(|rule| (rule, true)).collect();
+        let mut waiting: Vec<_> = self.rules(rule_refs).map(|rule| (rule, true)).collect();
         waiting.retain(|(rule, _)| !matches!(rule, Rule::Members(_)));
         waiting.reverse();
-        while let Some((rule, declares)) = waiting.pop().filter(|_| self.spend(1)) {
+        while let Some((rule, declares)) = waiting.pop().filter(|_| self.count_work(1)) {
             let tested = match rule {
                 Rule::Members(members) => {
                     for (key, node) in &members.properties {
@@ -162,6 +163,7 @@ impl Shaper<'_> {
         found
     }
 
+    /// A node that takes what any of `branches` takes.
     fn any_of(&mut self, branches: Vec<NodeId>) -> Option<NodeId> {
         let (&first, others) = branches.split_first()?;
         if others.is_empty() {

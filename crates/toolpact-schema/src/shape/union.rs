@@ -5,24 +5,24 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{
-    Edge, Kind, Object, Shape, Tag, Union,
-    shaper::{Atom, Demand, Shaper},
+    ShapeRef, Kind, Object, Shape, Tag, Union,
+    builder::{RuleRef, Conjunction, ShapeBuilder},
 };
 use crate::rules::{NodeId, Rule, Types};
 
 /// Unions side by side multiply. Past this many variants, the later ones are only checked.
 const MAX_PRODUCT: usize = 32;
 
-impl Shaper<'_> {
-    /// One variant per set of types.
-    pub(super) fn by_type(&mut self, atoms: &[Atom], members: &[Types]) -> Shape {
+impl ShapeBuilder<'_> {
+    /// A union with one variant for each set of types.
+    pub(super) fn by_type(&mut self, rule_refs: &[RuleRef], members: &[Types]) -> Shape {
         let mut variants = Vec::new();
         for &types in members {
-            let shape = self.intern(Demand {
-                atoms: atoms.to_vec(),
+            let shape = self.intern(Conjunction {
+                rule_refs: rule_refs.to_vec(),
                 types,
             });
-            variants.push(Edge {
+            variants.push(ShapeRef {
                 shape,
                 nodes: Vec::new(),
             });
@@ -30,74 +30,75 @@ impl Shaper<'_> {
         self.of_variants(variants, false)
     }
 
-    /// Joins the other rules to each branch of the first union that changes the shape.
-    pub(super) fn union(&mut self, demand: &Demand) -> Option<Shape> {
-        let mut unions = demand
-            .atoms
+    /// The shape for the first union whose branches differ in kind. Each variant is one branch
+    /// together with all the other rules.
+    pub(super) fn union(&mut self, conjunction: &Conjunction) -> Option<Shape> {
+        let mut unions = conjunction
+            .rule_refs
             .iter()
-            .filter_map(|atom| match self.rule(*atom) {
+            .filter_map(|rule_ref| match self.rule(*rule_ref) {
                 Rule::Union {
                     branches,
                     exclusive,
-                } if !atom.checked_only => Some((*atom, branches, *exclusive)),
+                } if !rule_ref.checked_only => Some((*rule_ref, branches, *exclusive)),
                 _ => None,
             });
         let sizes = unions.clone().map(|(_, branches, _)| branches.len().max(2));
         let is_too_wide = sizes.fold(1, usize::saturating_mul) > MAX_PRODUCT;
         let (own, branches, exclusive) =
-            unions.find(|(_, branches, _)| self.changes_shape(&demand.atoms, branches))?;
+            unions.find(|(_, branches, _)| self.changes_shape(&conjunction.rule_refs, branches))?;
         let branches = branches.clone();
 
-        let others = demand
-            .atoms
+        let others = conjunction
+            .rule_refs
             .iter()
-            .filter(|atom| **atom != own)
-            .map(|&atom| {
-                let is_union = matches!(self.rule(atom), Rule::Union { .. });
-                Atom {
-                    checked_only: atom.checked_only || (is_union && is_too_wide),
-                    ..atom
+            .filter(|rule_ref| **rule_ref != own)
+            .map(|&rule_ref| {
+                let is_union = matches!(self.rule(rule_ref), Rule::Union { .. });
+                RuleRef {
+                    checked_only: rule_ref.checked_only || (is_union && is_too_wide),
+                    ..rule_ref
                 }
             });
         let others: IndexSet<_> = others.collect();
         let mut variants = Vec::new();
         for branch in branches {
-            if !self.spend(1) {
+            if !self.count_work(1) {
                 break;
             }
-            let mut atoms = others.clone();
-            atoms.extend(self.atoms(&[branch]));
-            let atoms = atoms.into_iter().collect();
-            let shape = self.intern(Demand {
-                atoms,
-                types: demand.types,
+            let mut rule_refs = others.clone();
+            rule_refs.extend(self.rule_refs(&[branch]));
+            let rule_refs = rule_refs.into_iter().collect();
+            let shape = self.intern(Conjunction {
+                rule_refs,
+                types: conjunction.types,
             });
-            variants.push(Edge {
+            variants.push(ShapeRef {
                 shape,
-                nodes: self.annotating(&[branch]),
+                nodes: self.annotation_sources(&[branch]),
             });
         }
         let mut shape = self.of_variants(variants, exclusive);
         if let Kind::Union(union) = &shape.kind {
-            shape = self.as_one_scalar(union, demand).unwrap_or(shape);
-            shape.layout = self.layout(demand);
+            shape = self.as_one_scalar(union, conjunction).unwrap_or(shape);
+            shape.layout = self.layout(conjunction);
         }
         Some(shape)
     }
 
     /// Whether the branches say what a value is, rather than only narrow it ("`id` or `url`").
-    fn changes_shape(&self, atoms: &[Atom], branches: &[NodeId]) -> bool {
-        if !self.spend(atoms.len())
+    fn changes_shape(&self, rule_refs: &[RuleRef], branches: &[NodeId]) -> bool {
+        if !self.count_work(rule_refs.len())
             || self
-                .rules(atoms)
+                .rules(rule_refs)
                 .any(|rule| matches!(rule, Rule::Values(_)))
         {
             return false;
         }
-        let listed = self.members(atoms);
-        let has_fields = self.lists_properties(atoms);
+        let listed = self.members(rule_refs);
+        let has_fields = self.lists_properties(rule_refs);
         let (mut waiting, mut seen) = (branches.to_vec(), HashSet::new());
-        while let Some(node) = waiting.pop().filter(|_| self.spend(1)) {
+        while let Some(node) = waiting.pop().filter(|_| self.count_work(1)) {
             for rule in self.nodes[node]
                 .rules
                 .iter()
@@ -127,16 +128,16 @@ impl Shaper<'_> {
         false
     }
 
-    fn of_variants(&mut self, mut variants: Vec<Edge>, exclusive: bool) -> Shape {
+    fn of_variants(&mut self, mut variants: Vec<ShapeRef>, exclusive: bool) -> Shape {
         let mut types = Types::NONE;
         variants.retain(|variant| {
-            let shape = self.force(variant.shape);
+            let shape = self.build_now(variant.shape);
             types = types | shape.types;
             !matches!(shape.kind, Kind::Never)
         });
         match &variants[..] {
             [] => Shape::new(Kind::Never, types),
-            [only] => self.force(only.shape).clone(),
+            [only] => self.build_now(only.shape).clone(),
             _ => Shape::new(
                 Kind::Union(Union {
                     variants,
@@ -148,21 +149,22 @@ impl Shaper<'_> {
         }
     }
 
-    /// Variants that Rust would hold alike are one type, and their union is only checked.
-    fn as_one_scalar(&mut self, union: &Union, demand: &Demand) -> Option<Shape> {
+    /// One shape for a union whose variants all have the same scalar type. The union stays on it as
+    /// a rule.
+    fn as_one_scalar(&mut self, union: &Union, conjunction: &Conjunction) -> Option<Shape> {
         let mut merged = Shape::new(Kind::Never, Types::NONE);
         let mut needs_check = false;
         for variant in &union.variants {
-            let shape = self.force(variant.shape);
-            let is_choice = matches!(shape.kind, Kind::Choice(_));
+            let shape = self.build_now(variant.shape);
+            let is_choice = matches!(shape.kind, Kind::Enum(_));
             needs_check |= !is_choice || !shape.limits.is_empty() || !shape.rules.is_empty();
             match (&mut merged.kind, &shape.kind) {
-                (Kind::Choice(all), Kind::Choice(values)) => {
+                (Kind::Enum(all), Kind::Enum(values)) => {
                     needs_check |= !all.is_disjoint(values);
                     all.extend(values.iter().cloned());
                 }
                 (_, Kind::String) if shape.typed_format().is_some() => return None,
-                (Kind::Never, Kind::Choice(_))
+                (Kind::Never, Kind::Enum(_))
                 | (Kind::Never | Kind::String, Kind::String)
                 | (Kind::Never | Kind::Boolean, Kind::Boolean)
                 | (Kind::Never | Kind::Integer, Kind::Integer)
@@ -172,11 +174,11 @@ impl Shaper<'_> {
                 _ => return None,
             }
         }
-        Some(self.checked_by(merged.kind, merged.types, &demand.atoms, |_| needs_check))
+        Some(self.shape_with_rules(merged.kind, merged.types, &conjunction.rule_refs, |_| needs_check))
     }
 }
 
-/// Runs last, when every field has its shape.
+/// Finds the tag of each union. It runs last, when every field has its shape.
 pub(super) fn find_tags(shapes: &mut [Shape]) {
     for id in 0..shapes.len() {
         let Kind::Union(union) = &shapes[id].kind else {
@@ -208,7 +210,7 @@ fn find_tag(shapes: &[Shape], union: &Union) -> Option<Tag> {
     first.fields.keys().find_map(|key| {
         let mut variants = IndexMap::new();
         for (index, object) in &objects {
-            let Kind::Choice(values) = &shapes[object.fields.get(key)?.edge.shape].kind else {
+            let Kind::Enum(values) = &shapes[object.fields.get(key)?.edge.shape].kind else {
                 return None;
             };
             if values

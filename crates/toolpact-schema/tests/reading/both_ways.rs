@@ -1,4 +1,4 @@
-//! Whatever validates also decodes, and the direct and the thorough way agree.
+//! Whatever validates also decodes, and the direct and the tree way agree.
 
 use fastrand::Rng;
 use test_support::{
@@ -32,7 +32,7 @@ fn both_ways_decode_what_validates() {
             for strict in [true, false] {
                 let mut recorder = Recorder::new(&schema, schema.root());
                 let thorough =
-                    schema.fill_thoroughly(schema.root().shape, &sent, strict, &mut recorder);
+                    schema.fill_from_tree(schema.root().shape, &sent, strict, &mut recorder);
                 let untyped = schema.read_value(&sent, strict);
                 cases += 1;
                 let Ok(accepted) = untyped else {

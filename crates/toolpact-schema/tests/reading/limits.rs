@@ -212,7 +212,7 @@ fn the_deepest_schemas_fit_the_stack() {
             let mut recorder = Recorder::new(&schema, schema.root());
             assert!(
                 schema
-                    .fill_thoroughly(schema.root().shape, &json(&call), true, &mut recorder)
+                    .fill_from_tree(schema.root().shape, &json(&call), true, &mut recorder)
                     .is_ok()
             );
         });

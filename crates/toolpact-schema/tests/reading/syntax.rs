@@ -1,4 +1,4 @@
-//! The direct reader steps through JSON itself, and must take exactly what serde_json takes.
+//! The streaming reader steps through JSON itself, and must take exactly what serde_json takes.
 
 use serde_json::json;
 use test_support::recorder::directly;

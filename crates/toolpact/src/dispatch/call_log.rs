@@ -29,9 +29,10 @@ const MAX_BACKLOG_BYTES: usize = 16 << 20;
 /// let registry = Registry::<()>::new().middleware(CallLog::append("calls.jsonl")?);
 /// # std::io::Result::Ok(())
 /// ```
-pub struct CallLog(Mutex<Sink>);
+pub struct CallLog(Mutex<BufferedWriter>);
 
-struct Sink {
+/// A writer, with the bytes that it has not taken yet.
+struct BufferedWriter {
     writer: Box<dyn Write + Send>,
     backlog: VecDeque<u8>,
 }
@@ -39,7 +40,7 @@ struct Sink {
 impl CallLog {
     /// Logs to any writer, which is flushed after each line.
     pub fn new(writer: impl Write + Send + 'static) -> Self {
-        Self(Mutex::new(Sink {
+        Self(Mutex::new(BufferedWriter {
             writer: Box::new(writer),
             backlog: VecDeque::new(),
         }))
@@ -81,7 +82,7 @@ impl CallLog {
     }
 }
 
-impl Sink {
+impl BufferedWriter {
     /// Unlike `write_all`, it knows after a failure how much is left.
     fn drain(&mut self) -> io::Result<()> {
         while !self.backlog.is_empty() {
@@ -96,7 +97,7 @@ impl Sink {
     }
 }
 
-impl Drop for Sink {
+impl Drop for BufferedWriter {
     fn drop(&mut self) {
         if let Err(error) = self.drain() {
             tracing::error!(%error, "the end of the call log was not written");

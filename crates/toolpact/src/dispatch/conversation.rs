@@ -8,9 +8,9 @@ use std::{
 use super::{
     errors::RegistryError,
     futures::{join_all, locked},
-    ledger::{Claim, Ledger},
+    unfinished::{SlotGuard, UnfinishedCalls},
     outcome::{Outcome, Pending},
-    pipeline::Pass,
+    attempt::Attempt,
     registry::Registry,
     usage::{Counters, Usage},
 };
@@ -22,7 +22,7 @@ pub struct Conversation<C> {
     pub(super) registry: Registry<C>,
     context: C,
     pub(super) own_counters: Counters,
-    pub(super) ledger: Mutex<Ledger>,
+    pub(super) unfinished: Mutex<UnfinishedCalls>,
 }
 
 impl<C> Registry<C> {
@@ -32,7 +32,7 @@ impl<C> Registry<C> {
             registry: self.clone(),
             context,
             own_counters: Counters::default(),
-            ledger: Mutex::default(),
+            unfinished: Mutex::default(),
         }
     }
 }
@@ -50,7 +50,7 @@ impl<C> Conversation<C> {
 
     /// The calls that wait for the application, oldest first.
     pub fn pending(&self) -> Vec<Pending> {
-        locked(&self.ledger).pending().collect()
+        locked(&self.unfinished).pending().collect()
     }
 
     /// The counts that a tool's limits are held against.
@@ -74,16 +74,16 @@ impl<C> Conversation<C> {
             .unwrap_or(&self.own_counters)
     }
 
-    pub(super) fn pass<'a>(&'a self, sent: ToolCall, claim: Claim<'a>) -> Pass<'a, C> {
-        Pass {
+    pub(super) fn attempt<'a>(&'a self, sent: ToolCall, slot_guard: SlotGuard<'a>) -> Attempt<'a, C> {
+        Attempt {
             registry: &self.registry,
             context: &self.context,
             counters: self.counters(),
-            ledger: &self.ledger,
-            claim,
+            unfinished: &self.unfinished,
+            slot_guard,
             sent,
             grant: None,
-            parked: OnceLock::new(),
+            waiting_id: OnceLock::new(),
         }
     }
 }
@@ -92,7 +92,7 @@ impl<C: Send + Sync> Conversation<C> {
     /// Reads the arguments, checks the limits, asks for approval and runs the tool, in that order.
     /// Dropping the future cancels the handler.
     pub async fn call(&self, call: ToolCall) -> Outcome {
-        self.pass(call, Claim::none(&self.ledger)).run().await
+        self.attempt(call, SlotGuard::none(&self.unfinished)).run().await
     }
 
     /// Runs the calls concurrently, on the caller's task. The outcomes are in call order.

@@ -15,7 +15,7 @@ use futures_timer::Delay;
 
 use crate::{output::Output, result::Failure, tool_error::ToolError};
 
-pub(super) type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+pub(super) type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
 /// A handler at work.
 pub type Running<'a, T = Output> = Pin<Box<dyn Future<Output = Result<T, ToolError>> + Send + 'a>>;
@@ -25,7 +25,7 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
+pub(super) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|payload: Box<dyn Any + Send>| {
         let message = (payload.downcast_ref::<&str>().copied())
             .or(payload.downcast_ref::<String>().map(String::as_str));
@@ -34,14 +34,14 @@ pub(super) fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
 }
 
 /// Ends `future` when it panics, or when `timeout` has passed.
-pub(super) async fn guarded<T>(
+pub(super) async fn with_timeout_and_catch<T>(
     future: impl Future<Output = T>,
     timeout: Option<Duration>,
 ) -> Result<T, Failure> {
     let mut future = pin!(Some(future));
     let mut timer = timeout.map(|limit| (limit, Delay::new(limit)));
     let ended = poll_fn(|cx| {
-        if let Some(Poll::Ready(value)) = catching(|| Some(future.as_mut().as_pin_mut()?.poll(cx)))?
+        if let Some(Poll::Ready(value)) = catch_panic(|| Some(future.as_mut().as_pin_mut()?.poll(cx)))?
         {
             return Poll::Ready(Ok(value));
         }
@@ -54,7 +54,7 @@ pub(super) async fn guarded<T>(
     })
     .await;
     // A handler that is cut short runs its destructors here, and they may panic too.
-    let _ = catching(|| future.set(None));
+    let _ = catch_panic(|| future.set(None));
     ended
 }
 

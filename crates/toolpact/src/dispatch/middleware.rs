@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{futures::Boxed, outcome::Outcome};
+use super::{futures::BoxFuture, outcome::Outcome};
 use crate::{
     call::ToolCall,
     output::Output,
@@ -31,19 +31,20 @@ pub trait Middleware<C>: Send + Sync + 'static {
     fn handle(&self, request: Request<'_, C>) -> impl Future<Output = Outcome> + Send;
 }
 
-pub(super) trait Layer<C>: Send + Sync {
-    fn boxed<'a>(&'a self, request: Request<'a, C>) -> Boxed<'a, Outcome>;
+/// [`Middleware`] with a boxed future, so that a registry can hold several kinds.
+pub(super) trait DynMiddleware<C>: Send + Sync {
+    fn boxed<'a>(&'a self, request: Request<'a, C>) -> BoxFuture<'a, Outcome>;
 }
 
-impl<C, M: Middleware<C>> Layer<C> for M {
-    fn boxed<'a>(&'a self, request: Request<'a, C>) -> Boxed<'a, Outcome> {
+impl<C, M: Middleware<C>> DynMiddleware<C> for M {
+    fn boxed<'a>(&'a self, request: Request<'a, C>) -> BoxFuture<'a, Outcome> {
         Box::pin(self.handle(request))
     }
 }
 
-/// What the innermost middleware passes a call to.
-pub(super) trait Core: Sync {
-    fn boxed(&self, call: ToolCall) -> Boxed<'_, Outcome>;
+/// What runs after the last middleware: validation, limits, approval and the handler.
+pub(super) trait Innermost: Sync {
+    fn boxed(&self, call: ToolCall) -> BoxFuture<'_, Outcome>;
 }
 
 /// A call on its way to a tool.
@@ -51,8 +52,8 @@ pub struct Request<'a, C> {
     pub(super) call: ToolCall,
     pub(super) context: &'a C,
     pub(super) is_approved: bool,
-    pub(super) layers: &'a [Arc<dyn Layer<C>>],
-    pub(super) core: &'a dyn Core,
+    pub(super) layers: &'a [Arc<dyn DynMiddleware<C>>],
+    pub(super) innermost: &'a dyn Innermost,
 }
 
 impl<'a, C> Request<'a, C> {
@@ -81,7 +82,7 @@ impl<'a, C> Request<'a, C> {
     pub fn run(self) -> impl Future<Output = Outcome> + Send + use<'a, C> {
         match self.layers.split_first() {
             Some((next, layers)) => next.boxed(Self { layers, ..self }),
-            None => self.core.boxed(self.call),
+            None => self.innermost.boxed(self.call),
         }
     }
 

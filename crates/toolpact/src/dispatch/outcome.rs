@@ -59,14 +59,14 @@ impl From<Pending> for Outcome {
 
 /// A valid call that waits for the application.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pending(pub(super) Box<Waiting>);
+pub struct Pending(pub(super) Box<WaitingCall>);
 
-/// Part of the stored state: see `ConversationState`.
+/// The data of a [`Pending`] call, as a conversation's state stores it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Waiting {
+pub(super) struct WaitingCall {
     pub(super) id: String,
-    pub(super) needs: Need,
+    pub(super) needs: WaitsFor,
     /// As the model sent it.
     pub(super) call: ToolCall,
     /// What middleware made of the call's arguments, if it changed them.
@@ -79,9 +79,10 @@ pub(super) struct Waiting {
     pub(super) slot: Option<usize>,
 }
 
+/// What the application must give before a call can go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Need {
+pub(super) enum WaitsFor {
     Approval,
     Answer,
 }
@@ -111,6 +112,6 @@ impl Pending {
 
     /// Whether it waits for approval, and not for an answer.
     pub fn needs_approval(&self) -> bool {
-        self.0.needs == Need::Approval
+        self.0.needs == WaitsFor::Approval
     }
 }

@@ -11,8 +11,8 @@ use toolpact_schema::{
 use super::{
     declarations::{Declarations, withdraw_output_schemas},
     errors::RegistryError,
-    middleware::{Layer, Middleware},
-    toolset::{Member, Runner, ToolInfo, Toolset, ToolsetInfo},
+    middleware::{DynMiddleware, Middleware},
+    toolset::{ToolsetEntry, Runner, ToolInfo, Toolset, ToolsetInfo},
     usage::{Counters, Usage},
 };
 use crate::{output::Output, result::ToolResult};
@@ -20,10 +20,11 @@ use crate::{output::Output, result::ToolResult};
 /// Toolsets under one context type `C`. Build it once; clones and subsets are cheap.
 pub struct Registry<C> {
     tools: Arc<IndexMap<String, Entry<C>>>,
-    pub(super) layers: Arc<[Arc<dyn Layer<C>>]>,
+    pub(super) layers: Arc<[Arc<dyn DynMiddleware<C>>]>,
     pub(super) settings: Settings,
 }
 
+/// What the builder methods of a registry set.
 #[derive(Clone)]
 pub(super) struct Settings {
     pub(super) max_argument_bytes: usize,
@@ -34,10 +35,11 @@ pub(super) struct Settings {
 
 type Hook = Arc<dyn Fn(&Output) -> Output + Send + Sync>;
 
+/// A tool in a registry: its description, its code and its `format_result` hook.
 pub(super) struct Entry<C> {
     pub(super) info: ToolInfo,
     pub(super) runner: Arc<dyn Runner<C>>,
-    pub(super) show: Option<Hook>,
+    pub(super) format_hook: Option<Hook>,
 }
 
 fn check_name(name: &str, spec: &Spec) -> Result<(), RegistryError> {
@@ -85,7 +87,7 @@ impl<C> Registry<C> {
         } = toolset.into();
         let toolset = Arc::new(ToolsetInfo { name, description });
         let entries = Arc::make_mut(&mut self.tools);
-        for Member { name, spec, runner } in tools {
+        for ToolsetEntry { name, spec, runner } in tools {
             check_name(&name, &spec)?;
             if let Some(other) = entries.get(&name) {
                 let (first, second) = (other.info.toolset.name.clone(), toolset.name.clone());
@@ -105,7 +107,7 @@ impl<C> Registry<C> {
                 Entry {
                     info,
                     runner,
-                    show: None,
+                    format_hook: None,
                 },
             );
         }
@@ -174,7 +176,7 @@ impl<C> Registry<C> {
     ) -> Result<Self, RegistryError> {
         let index = self.index_of(tool)?;
         let entry = &mut Arc::make_mut(&mut self.tools)[index];
-        entry.show = Some(Arc::new(format));
+        entry.format_hook = Some(Arc::new(format));
         withdraw_output_schemas(Arc::make_mut(&mut entry.info.spec));
         Ok(self)
     }
@@ -266,7 +268,7 @@ impl<C> Registry<C> {
     /// Tells `result` if its tool is declared with an output schema.
     pub(super) fn note_output_schema(&self, result: &mut ToolResult) {
         let entry = self.get(result.tool());
-        if entry.is_some_and(|entry| entry.info.spec.returns.is_some() && entry.show.is_none()) {
+        if entry.is_some_and(|entry| entry.info.spec.returns.is_some() && entry.format_hook.is_none()) {
             result.promise_json();
         }
     }
@@ -299,7 +301,7 @@ impl<C> Clone for Entry<C> {
         Self {
             info: self.info.clone(),
             runner: self.runner.clone(),
-            show: self.show.clone(),
+            format_hook: self.format_hook.clone(),
         }
     }
 }

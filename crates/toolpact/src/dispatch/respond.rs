@@ -7,9 +7,9 @@ use super::{
     conversation::Conversation,
     errors::ConversationError,
     futures::{join_all, locked},
-    ledger::{Claim, PausedTurn, Slot},
-    outcome::{Need, Pending},
-    pipeline::Pass,
+    unfinished::{SlotGuard, PausedTurn, CallState},
+    outcome::{WaitsFor, Pending},
+    attempt::Attempt,
     registry::Registry,
 };
 use crate::{
@@ -44,8 +44,8 @@ impl Exchange {
             .into_iter()
             .zip(turn.calls())
             .map(|(slot, call)| match slot {
-                Slot::Finished(result) => result,
-                Slot::Queued | Slot::Started => ToolResult::of_failure(call, Failure::Interrupted),
+                CallState::Finished(result) => result,
+                CallState::Queued | CallState::Started => ToolResult::of_failure(call, Failure::Interrupted),
             });
         let mut results: Vec<_> = results.collect();
         for result in &mut results {
@@ -101,11 +101,11 @@ impl<C: Send + Sync> Conversation<C> {
     /// Goes on with the paused response, or with one whose future was dropped.
     pub async fn resume(&self) -> Result<Reply, ConversationError> {
         loop {
-            let passes = match self.step()? {
-                Step::Run(passes) => passes,
+            let attempts = match self.step()? {
+                Step::Run(attempts) => attempts,
                 Step::Stop(reply) => return Ok(reply),
             };
-            join_all(passes.into_iter().map(Pass::run).collect()).await;
+            join_all(attempts.into_iter().map(Attempt::run).collect()).await;
         }
     }
 
@@ -114,35 +114,35 @@ impl<C: Send + Sync> Conversation<C> {
     /// an error while one of the calls runs.
     pub fn abandon(&self, reason: impl Into<String>) -> Result<Exchange, ConversationError> {
         let denied = Failure::Denied(reason.into());
-        let mut ledger = locked(&self.ledger);
-        if !ledger.claimed.is_empty() {
+        let mut unfinished = locked(&self.unfinished);
+        if !unfinished.active_slots.is_empty() {
             return Err(ConversationError::UnfinishedTurn);
         }
-        let mut paused = ledger.paused.take().ok_or(ConversationError::NoTurn)?;
-        for waiting in ledger
+        let mut paused = unfinished.paused.take().ok_or(ConversationError::NoTurn)?;
+        for waiting in unfinished
             .waiting
             .extract_if(.., |waiting| waiting.slot.is_some())
         {
             // One that waits for an answer stays started: the application may have acted on it.
-            if let (Some(slot), Need::Approval) = (waiting.slot, waiting.needs) {
-                paused.slots[slot] = Slot::Queued;
+            if let (Some(slot), WaitsFor::Approval) = (waiting.slot, waiting.needs) {
+                paused.slots[slot] = CallState::Queued;
             }
         }
         for (slot, call) in paused.slots.iter_mut().zip(paused.turn.calls()) {
-            if matches!(slot, Slot::Queued) {
-                *slot = Slot::Finished(ToolResult::of_failure(call, denied.clone()));
+            if matches!(slot, CallState::Queued) {
+                *slot = CallState::Finished(ToolResult::of_failure(call, denied.clone()));
             }
         }
         Exchange::new(&self.registry, paused)
     }
 
     fn begin(&self, turn: Turn, in_order: bool) -> Result<(), ConversationError> {
-        let mut ledger = locked(&self.ledger);
-        if ledger.paused.is_some() {
+        let mut unfinished = locked(&self.unfinished);
+        if unfinished.paused.is_some() {
             return Err(ConversationError::UnfinishedTurn);
         }
-        let slots = vec![Slot::Queued; turn.calls().len()];
-        ledger.paused = Some(PausedTurn {
+        let slots = vec![CallState::Queued; turn.calls().len()];
+        unfinished.paused = Some(PausedTurn {
             turn,
             in_order,
             slots,
@@ -151,9 +151,9 @@ impl<C: Send + Sync> Conversation<C> {
     }
 
     fn step(&self) -> Result<Step<'_, C>, ConversationError> {
-        let mut ledger = locked(&self.ledger);
-        let is_busy = ledger.is_turn_busy();
-        let paused = ledger.paused.as_mut().ok_or(ConversationError::NoTurn)?;
+        let mut unfinished = locked(&self.unfinished);
+        let is_busy = unfinished.is_turn_busy();
+        let paused = unfinished.paused.as_mut().ok_or(ConversationError::NoTurn)?;
         let most = if paused.in_order {
             usize::from(!is_busy)
         } else {
@@ -162,24 +162,24 @@ impl<C: Send + Sync> Conversation<C> {
         let slots = paused.slots.iter_mut().zip(paused.turn.calls()).enumerate();
         let mut starting = Vec::new();
         for (index, (slot, call)) in slots
-            .filter(|(_, (slot, _))| matches!(slot, Slot::Queued))
+            .filter(|(_, (slot, _))| matches!(slot, CallState::Queued))
             .take(most)
         {
-            *slot = Slot::Started;
+            *slot = CallState::Started;
             starting.push((index, call.clone()));
         }
         if !starting.is_empty() {
-            let passes = starting.into_iter().map(|(index, call)| {
-                self.pass(call, Claim::new(&self.ledger, &mut ledger, Some(index)))
+            let attempts = starting.into_iter().map(|(index, call)| {
+                self.attempt(call, SlotGuard::new(&self.unfinished, &mut unfinished, Some(index)))
             });
-            return Ok(Step::Run(passes.collect()));
+            return Ok(Step::Run(attempts.collect()));
         }
         if is_busy {
-            let pending = ledger.pending().filter(|pending| pending.0.slot.is_some());
+            let pending = unfinished.pending().filter(|pending| pending.0.slot.is_some());
             return Ok(Step::Stop(Reply::Paused(pending.collect())));
         }
 
-        let paused = ledger.paused.take().ok_or(ConversationError::NoTurn)?;
+        let paused = unfinished.paused.take().ok_or(ConversationError::NoTurn)?;
         Ok(Step::Stop(Reply::Ready(Exchange::new(
             &self.registry,
             paused,
@@ -187,7 +187,8 @@ impl<C: Send + Sync> Conversation<C> {
     }
 }
 
+/// What to do next with a paused response.
 enum Step<'a, C> {
-    Run(Vec<Pass<'a, C>>),
+    Run(Vec<Attempt<'a, C>>),
     Stop(Reply),
 }

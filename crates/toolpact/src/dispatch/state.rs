@@ -1,11 +1,11 @@
-//! A conversation in a store.
+//! Saves a conversation's state, and restores a conversation from it.
 
 use super::{
     conversation::Conversation,
     futures::locked,
-    ledger::Ledger,
-    outcome::Need,
-    pipeline::normalised,
+    unfinished::UnfinishedCalls,
+    outcome::WaitsFor,
+    attempt::normalised_arguments,
     registry::Registry,
     stored::{ConversationState, FORMAT_VERSION, Stored},
     usage::Counters,
@@ -15,19 +15,19 @@ use crate::result::{Failure, ToolResult};
 impl<C> Conversation<C> {
     /// What [`Registry::restore`] needs to carry on, in this process or another.
     pub fn state(&self) -> ConversationState {
-        let ledger = locked(&self.ledger);
+        let unfinished = locked(&self.unfinished);
         let mut usage = self.own_counters.all();
         if self.registry.settings.shared_counters.is_none() {
-            for tool in &ledger.granted {
+            for tool in &unfinished.uncounted_approvals {
                 usage.entry(tool.clone()).or_default().count_invocation();
             }
         }
         ConversationState(Stored {
             version: FORMAT_VERSION,
-            pending: ledger.waiting.clone(),
-            used_ids: ledger.used_ids.clone(),
+            pending: unfinished.waiting.clone(),
+            used_ids: unfinished.used_ids.clone(),
             usage,
-            paused: ledger.paused.clone(),
+            paused: unfinished.paused.clone(),
         })
     }
 }
@@ -43,10 +43,10 @@ impl<C> Registry<C> {
         state: ConversationState,
     ) -> (Conversation<C>, Vec<ToolResult>) {
         let ConversationState(state) = state;
-        let mut ledger = Ledger {
+        let mut unfinished = UnfinishedCalls {
             used_ids: state.used_ids,
             paused: state.paused,
-            ..Ledger::default()
+            ..UnfinishedCalls::default()
         };
         let mut refused = Vec::new();
         for mut waiting in state.pending {
@@ -56,27 +56,27 @@ impl<C> Registry<C> {
                 .unwrap_or(waiting.call.arguments());
             match self
                 .called(waiting.call.tool())
-                .and_then(|entry| normalised(&entry.info.spec, text))
+                .and_then(|entry| normalised_arguments(&entry.info.spec, text))
             {
                 Ok(arguments) => {
                     // An approval stays bound to the arguments that were shown for it.
-                    if waiting.needs == Need::Answer {
+                    if waiting.needs == WaitsFor::Answer {
                         waiting.arguments = arguments;
                     }
-                    ledger.waiting.push(waiting);
+                    unfinished.waiting.push(waiting);
                 }
                 Err(error) => {
                     let failure = Failure::Arguments(error);
                     let mut result = ToolResult::of_failure(&waiting.call, failure);
                     self.note_output_schema(&mut result);
-                    ledger.finish(waiting.slot, &result);
+                    unfinished.finish(waiting.slot, &result);
                     refused.push(result);
                 }
             }
         }
         let mut conversation = self.conversation(context);
         conversation.own_counters = Counters::restored(state.usage);
-        conversation.ledger = ledger.into();
+        conversation.unfinished = unfinished.into();
         (conversation, refused)
     }
 }

@@ -7,8 +7,8 @@ use serde_json::Value;
 use toolpact_schema::quoted;
 
 use super::{
-    ledger::{PausedTurn, Slot},
-    outcome::Waiting,
+    unfinished::{PausedTurn, CallState},
+    outcome::WaitingCall,
     usage::Usage,
 };
 
@@ -22,11 +22,12 @@ pub(super) const FORMAT_VERSION: u64 = 1;
 #[serde(transparent)]
 pub struct ConversationState(pub(super) Stored);
 
+/// The JSON form of a [`ConversationState`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Stored {
     pub(super) version: u64,
-    pub(super) pending: Vec<Waiting>,
+    pub(super) pending: Vec<WaitingCall>,
     pub(super) used_ids: BTreeSet<String>,
     pub(super) usage: BTreeMap<String, Usage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -75,9 +76,9 @@ impl Stored {
         Ok(())
     }
 
-    fn has_started(&self, slot: usize, waiting: &Waiting) -> bool {
+    fn has_started(&self, slot: usize, waiting: &WaitingCall) -> bool {
         self.paused.as_ref().is_some_and(|paused| {
-            matches!(paused.slots.get(slot), Some(Slot::Started))
+            matches!(paused.slots.get(slot), Some(CallState::Started))
                 && paused.turn.calls().get(slot) == Some(&waiting.call)
         })
     }
@@ -87,7 +88,7 @@ fn check_slots(paused: &PausedTurn) -> Result<(), &'static str> {
     let (calls, slots) = (paused.turn.calls(), &paused.slots);
     let mut pairs = calls.iter().zip(slots);
     let has_stray_result = pairs.any(|(call, slot)| {
-        matches!(slot, Slot::Finished(result) if (result.id(), result.tool()) != (call.id(), call.tool()))
+        matches!(slot, CallState::Finished(result) if (result.id(), result.tool()) != (call.id(), call.tool()))
     });
     if has_stray_result || calls.len() != slots.len() {
         return Err("the paused response's slots do not match its calls");

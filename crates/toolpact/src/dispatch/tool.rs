@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc, time::Duration};
 use serde_json::Value;
 use toolpact_schema::{
     Approval, ArgumentError, DeclarationParts, Json, LazySchema, MAX_DEPTH, Policy, Provider,
-    Repair, Spec, envelope, printable,
+    Repair, Spec, envelope, escape_as_json,
 };
 
 use super::{
@@ -32,10 +32,11 @@ type Predicate<C> = Box<dyn Fn(Invocation<'_, C>, &Value) -> bool + Send + Sync>
 /// ```
 pub struct Tool<C> {
     spec: Spec,
-    code: Code<C>,
+    code: Closures<C>,
 }
 
-struct Code<C> {
+/// The code of a run-time tool.
+struct Closures<C> {
     handler: Option<Handler<C>>,
     predicate: Option<Predicate<C>>,
 }
@@ -50,7 +51,7 @@ impl<C: 'static> Tool<C> {
         let (name, description) = (name.into(), description.into());
         let invalid = |reason: String| RegistryError::InvalidSchema {
             tool: name.clone(),
-            reason: printable(&reason),
+            reason: escape_as_json(&reason),
         };
         let parameters = Json::parse_within(parameters.trim_start_matches('\u{feff}'), MAX_DEPTH)
             .map_err(|error| invalid(error.to_string()))?;
@@ -90,7 +91,7 @@ impl<C: 'static> Tool<C> {
         };
         Ok(Self {
             spec,
-            code: Code {
+            code: Closures {
                 handler: None,
                 predicate: None,
             },
@@ -164,7 +165,7 @@ impl<C: 'static> Tool<C> {
     }
 }
 
-impl<C> Runner<C> for Code<C> {
+impl<C> Runner<C> for Closures<C> {
     fn read(
         &self,
         spec: &Spec,

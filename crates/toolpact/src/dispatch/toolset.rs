@@ -10,7 +10,8 @@ use crate::invocation::Invocation;
 /// Checked arguments, in a type that only the runner which read them knows.
 pub(crate) type Arguments = Box<dyn Any + Send>;
 
-/// One tool's code.
+/// One tool's code, behind a trait object: it reads the arguments, decides on approval and runs the
+/// handler.
 pub(crate) trait Runner<C>: Send + Sync {
     fn read(
         &self,
@@ -31,10 +32,11 @@ pub(crate) trait Runner<C>: Send + Sync {
 pub struct Toolset<C> {
     pub(super) name: String,
     pub(crate) description: Option<String>,
-    pub(super) tools: Vec<Member<C>>,
+    pub(super) tools: Vec<ToolsetEntry<C>>,
 }
 
-pub(super) struct Member<C> {
+/// A tool in a toolset. Its name includes any prefix.
+pub(super) struct ToolsetEntry<C> {
     pub(super) name: String,
     pub(super) spec: Arc<Spec>,
     pub(super) runner: Arc<dyn Runner<C>>,
@@ -78,14 +80,14 @@ impl<C: 'static> Toolset<C> {
         self,
         part: impl Fn(&D) -> &C + Send + Sync + 'static,
     ) -> Toolset<D> {
-        let part: Part<D, C> = Arc::new(part);
+        let part: Projection<D, C> = Arc::new(part);
         let tools = self
             .tools
             .into_iter()
-            .map(|Member { name, spec, runner }| Member {
+            .map(|ToolsetEntry { name, spec, runner }| ToolsetEntry {
                 name,
                 spec,
-                runner: Arc::new(Mapped {
+                runner: Arc::new(WithMappedContext {
                     runner,
                     part: part.clone(),
                 }) as _,
@@ -98,7 +100,7 @@ impl<C: 'static> Toolset<C> {
     }
 
     pub(crate) fn push(&mut self, spec: Arc<Spec>, runner: Arc<dyn Runner<C>>) {
-        self.tools.push(Member {
+        self.tools.push(ToolsetEntry {
             name: spec.name.clone(),
             spec,
             runner,
@@ -116,14 +118,15 @@ impl<C> fmt::Debug for Toolset<C> {
     }
 }
 
-type Part<D, C> = Arc<dyn Fn(&D) -> &C + Send + Sync>;
+type Projection<D, C> = Arc<dyn Fn(&D) -> &C + Send + Sync>;
 
-struct Mapped<D, C> {
+/// A runner that needs only a part of the registry's context.
+struct WithMappedContext<D, C> {
     runner: Arc<dyn Runner<C>>,
-    part: Part<D, C>,
+    part: Projection<D, C>,
 }
 
-impl<D, C> Runner<D> for Mapped<D, C> {
+impl<D, C> Runner<D> for WithMappedContext<D, C> {
     fn read(
         &self,
         spec: &Spec,

@@ -44,9 +44,11 @@ impl Usage {
     }
 }
 
+/// The counts of each tool, by its name.
 #[derive(Default)]
 pub(super) struct Counters(Mutex<BTreeMap<String, Counter>>);
 
+/// One tool's usage, its running calls, and the tasks that wait for one of those to end.
 #[derive(Default)]
 struct Counter {
     usage: Usage,
@@ -109,7 +111,7 @@ impl Counters {
     }
 
     /// Counts a call that the application will run.
-    pub(super) fn hand_out(&self, tool: &str, policy: &Policy) -> Result<(), Failure> {
+    pub(super) fn count_external_call(&self, tool: &str, policy: &Policy) -> Result<(), Failure> {
         self.update(tool, |counter| {
             counter.usage.check(policy)?;
             counter.usage.count_invocation();
@@ -155,7 +157,8 @@ impl Counters {
     }
 }
 
-/// A running call. Dropping it gives its place back, also when the call is cancelled.
+/// A call that is counted as running. Dropping it lets a waiting call start, also when the call is
+/// cancelled.
 pub(super) struct Reservation<'a> {
     counters: &'a Counters,
     tool: &'a str,

@@ -7,7 +7,7 @@ use toolpact_schema::{
     ArgumentError, Json, MAX_ARGUMENT_BYTES, Manifest, Origin, Provider, Repair, ShapeId, Spec,
     check_size,
     decode::{Decode, Slot, Token},
-    summary, undeliverable, unknown_tool,
+    summary, type_mismatch_error, unknown_tool,
 };
 
 use crate::dispatch::{Declarations, RegistryError};
@@ -18,12 +18,13 @@ pub trait Calls: Sized + Send + 'static {
     fn decode(tool: usize, token: Token<'_>, call: &mut Option<Self>) -> Option<()>;
 }
 
-/// The text of a [`Manifest`].
+/// The text of a [`Manifest`], which is parsed on first use.
 pub struct Embedded {
     text: &'static str,
     parsed: OnceLock<Manifest>,
 }
 
+/// A slot that decodes the arguments of the tool at an index into a `Call`.
 struct CallSlot<K>(usize, Option<K>);
 
 impl<K: Calls> Slot for CallSlot<K> {
@@ -48,7 +49,7 @@ pub(super) fn read_call<K: Calls>(
     spec.arguments
         .get()
         .fill(text, spec.strict, &mut slot, repairs)?;
-    slot.1.ok_or_else(undeliverable)
+    slot.1.ok_or_else(type_mismatch_error)
 }
 
 impl Embedded {
@@ -100,7 +101,7 @@ impl Embedded {
         let mut slot = None;
         let filled = self.fill(origin, shape, &Json::deserialize(deserializer)?, &mut slot);
         filled
-            .and_then(|()| slot.ok_or_else(undeliverable))
+            .and_then(|()| slot.ok_or_else(type_mismatch_error))
             .map_err(|error| D::Error::custom(summary(&error)))
     }
 
@@ -118,11 +119,11 @@ impl Embedded {
             Origin::Returns(index) => contract.tools[index]
                 .returns
                 .as_ref()
-                .ok_or_else(undeliverable)?,
+                .ok_or_else(type_mismatch_error)?,
         };
         schema
             .get()
-            .fill_thoroughly(shape, value, true, slot)
+            .fill_from_tree(shape, value, true, slot)
             .map(drop)
     }
 }

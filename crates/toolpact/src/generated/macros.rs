@@ -51,7 +51,7 @@ macro_rules! __record {
     ) => {
         impl $crate::__private::Decode for $type {
             fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
-                $(let mut $name $(: ::core::option::Option<$crate::__private::unkept!($($tag)?)>)? = ::core::option::Option::None;)*
+                $(let mut $name $(: ::core::option::Option<$crate::__private::ignored!($($tag)?)>)? = ::core::option::Option::None;)*
                 $(let mut $extra = ::std::collections::BTreeMap::new();)?
                 match $crate::__private::fields(token, &mut [$(&mut $name),*], $crate::__private::record!(@extra $($extra)?)) {
                     ::core::option::Option::Some(()) => ::core::option::Option::Some(Self {
@@ -85,9 +85,9 @@ macro_rules! __record {
 /// Takes the tag only because a repetition needs one of its own variables.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __unkept {
+macro_rules! __ignored {
     ($($tag:literal)?) => {
-        $crate::__private::Unkept
+        $crate::__private::Ignored
     };
 }
 
@@ -123,7 +123,7 @@ macro_rules! __choice {
         impl $crate::__private::Decode for $type {
             fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
                 match token {
-                    $crate::__private::Token::Choice(index) if index < Self::ALL.len() => ::core::option::Option::Some(Self::ALL[index]),
+                    $crate::__private::Token::Enum(index) if index < Self::ALL.len() => ::core::option::Option::Some(Self::ALL[index]),
                     _ => ::core::option::Option::None,
                 }
             }

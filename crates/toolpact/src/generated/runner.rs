@@ -50,6 +50,7 @@ pub fn typed<'a, T: Serialize + 'a>(future: Option<Running<'a, T>>) -> Option<Ru
     running(async { Ok(Output::json(&future.await?)?) })
 }
 
+/// The runner of the tool at an index of a generated `Tools`.
 struct GeneratedRunner<G> {
     tools: Arc<G>,
     index: usize,

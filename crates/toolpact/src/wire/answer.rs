@@ -28,7 +28,7 @@ pub(super) struct Answer<'a> {
     pub lacks_promised_json: bool,
 }
 
-pub(super) enum Piece<'a> {
+pub(super) enum ResultPart<'a> {
     Text(Cow<'a, str>),
     Json(&'a str),
     /// Media, and the provider's form of it.
@@ -63,21 +63,21 @@ impl Attachment<'_> {
 
 impl<'a> Answer<'a> {
     /// The result in order. Media for which `form` has none becomes text.
-    pub(super) fn pieces(&self, form: impl Fn(&Attachment<'_>) -> Option<Value>) -> Vec<Piece<'a>> {
+    pub(super) fn pieces(&self, form: impl Fn(&Attachment<'_>) -> Option<Value>) -> Vec<ResultPart<'a>> {
         let call = self.result.id();
         let call = call.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let piece = |(index, part): (usize, &'a Part)| match part {
-            Part::Text(text) => Piece::Text(text.into()),
-            Part::Json(text) => Piece::Json(text),
+            Part::Text(text) => ResultPart::Text(text.into()),
+            Part::Json(text) => ResultPart::Json(text),
             Part::Media(media) => {
                 let attachment = Attachment {
-                    mime_type: essence(media.mime_type()),
+                    mime_type: bare_mime_type(media.mime_type()),
                     base64: media.base64(),
                     name: format!("{call}-{}", index + 1),
                 };
                 match form(&attachment) {
-                    Some(value) => Piece::Media(media, value),
-                    None => Piece::Text(in_words(media, &attachment.mime_type).into()),
+                    Some(value) => ResultPart::Media(media, value),
+                    None => ResultPart::Text(as_text(media, &attachment.mime_type).into()),
                 }
             }
         };
@@ -93,9 +93,9 @@ impl<'a> Answer<'a> {
         let (mut lines, mut attached) = (Vec::new(), Vec::new());
         for piece in self.pieces(form) {
             lines.push(match piece {
-                Piece::Text(text) => text,
-                Piece::Json(text) => text.into(),
-                Piece::Media(media, value) => {
+                ResultPart::Text(text) => text,
+                ResultPart::Json(text) => text.into(),
+                ResultPart::Media(media, value) => {
                     attached.push(value);
                     media.to_string().into()
                 }
@@ -126,7 +126,7 @@ impl<'a> Answer<'a> {
     }
 }
 
-fn essence(mime_type: &str) -> String {
+fn bare_mime_type(mime_type: &str) -> String {
     let bare = mime_type.split(';').next().unwrap_or_default();
     match bare.trim().to_ascii_lowercase().as_str() {
         "image/jpg" => "image/jpeg",
@@ -138,7 +138,7 @@ fn essence(mime_type: &str) -> String {
 }
 
 /// The contents of a text file; of anything else, a note that it is missing.
-fn in_words(media: &Media, mime_type: &str) -> String {
+fn as_text(media: &Media, mime_type: &str) -> String {
     let is_text = mime_type.starts_with("text/")
         || matches!(
             mime_type.rsplit(['/', '+']).next(),

@@ -1,4 +1,4 @@
-//! The limits of a turn. Everything that a stream keeps is paid for here.
+//! The size limits of a turn. All that a stream keeps is counted here.
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
@@ -20,6 +20,7 @@ const MAX_LEVELS: usize = 100;
 const VALUE_BYTES: usize = 32;
 const TABLE_BYTES: usize = 512;
 
+/// How much of each limit a stream has used.
 #[derive(Debug, Default)]
 pub(super) struct Budget {
     chunks: usize,
@@ -41,7 +42,7 @@ fn spend(used: &mut usize, more: usize, limit: usize, unit: &str) -> Result<(), 
 impl Budget {
     /// Checks the depth too, so that no later step has to before it recurses.
     pub(super) fn chunk(&mut self, chunk: &Value) -> Result<(), WireError> {
-        weigh(chunk)?;
+        estimated_size(chunk)?;
         spend(&mut self.chunks, 1, MAX_CHUNKS, "chunks")
     }
 
@@ -61,7 +62,7 @@ impl Budget {
     }
 
     pub(super) fn keep(&mut self, value: &Value) -> Result<Value, WireError> {
-        self.bytes(weigh(value)?)?;
+        self.bytes(estimated_size(value)?)?;
         Ok(value.clone())
     }
 
@@ -138,7 +139,7 @@ pub(super) fn index_in(holder: &Value, key: &str) -> Result<Option<u64>, WireErr
 }
 
 /// About how much memory `value` takes. Refuses what could not be stored and loaded again.
-pub(super) fn weigh(value: &Value) -> Result<usize, WireError> {
+pub(super) fn estimated_size(value: &Value) -> Result<usize, WireError> {
     fn within(value: &Value, levels: usize) -> Result<usize, WireError> {
         let Some(levels) = levels.checked_sub(1) else {
             return Err(too_deep());

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde_json::Value;
-use toolpact_schema::{printable, quoted};
+use toolpact_schema::{escape_as_json, quoted};
 
 /// The most bytes of a provider's own message that are repeated.
 const MESSAGE_LIMIT: usize = 1000;
@@ -71,7 +71,7 @@ fn describe(kind: Option<&str>, error: &Value) -> String {
         (None, Some(message)) => message.to_owned(),
         (_, None) => super::exact::normal_text(error),
     };
-    printable(&text[..text.floor_char_boundary(MESSAGE_LIMIT)])
+    escape_as_json(&text[..text.floor_char_boundary(MESSAGE_LIMIT)])
 }
 
 impl fmt::Display for WireError {

@@ -1,4 +1,4 @@
-//! What a wire format has to say about itself.
+//! What each provider's wire format must supply, and helpers that the formats share.
 
 use serde_json::{Value, value::RawValue};
 
@@ -10,7 +10,7 @@ pub(super) struct Format {
     pub expected: &'static str,
     pub recognises: fn(&Value) -> bool,
     /// Takes the model's turn out of a response that was recognised.
-    pub own_turn: fn(&Value) -> Result<OwnTurn, WireError>,
+    pub model_turn: fn(&Value) -> Result<ModelTurn, WireError>,
     /// The same items as they are written in the response, where arguments can be objects.
     pub written_items: fn(&RawValue) -> Option<Vec<&RawValue>>,
     /// The key of a message's items; `None` where each message is itself one.
@@ -21,7 +21,7 @@ pub(super) struct Format {
     /// What one message says to the user.
     pub text: fn(&Value) -> String,
     /// Changes what a response may hold and a request may not.
-    pub suit_request: fn(&mut Vec<Value>),
+    pub adapt_to_request: fn(&mut Vec<Value>),
     /// Whether the model's turn goes back ahead of the results.
     pub echoes: bool,
     pub results: fn(&[Answer<'_>]) -> Vec<Value>,
@@ -39,7 +39,8 @@ pub(super) struct CallLayout {
     pub requires_id: bool,
 }
 
-pub(super) struct OwnTurn {
+/// The model's messages, as taken out of a response.
+pub(super) struct ModelTurn {
     pub messages: Vec<Value>,
     /// The provider's reason, if the model did not get to finish.
     pub stopped_early: Option<String>,
@@ -47,11 +48,11 @@ pub(super) struct OwnTurn {
     pub items_left_out: usize,
 }
 
-impl OwnTurn {
+impl ModelTurn {
     pub(super) fn new(messages: Vec<Value>, reason: &Value) -> Self {
         Self::stopped_by(
             messages,
-            filled(reason).filter(|reason| is_early_stop(reason)),
+            non_empty(reason).filter(|reason| is_early_stop(reason)),
         )
     }
 
@@ -101,6 +102,7 @@ pub(super) trait Assembler: Send + Sync {
     fn finish(self: Box<Self>) -> Result<Assembled, WireError>;
 }
 
+/// A whole response, rebuilt from a stream.
 pub(super) struct Assembled {
     pub response: Value,
     /// By item, the text of arguments that the response holds as an object.
@@ -122,7 +124,7 @@ pub(super) fn list(value: &Value) -> &[Value] {
 }
 
 /// A string with something in it.
-pub(super) fn filled(value: &Value) -> Option<&str> {
+pub(super) fn non_empty(value: &Value) -> Option<&str> {
     value.as_str().filter(|text| !text.is_empty())
 }
 
@@ -134,5 +136,5 @@ pub(super) fn is_blank(value: &Value) -> bool {
 /// Whether a call names a tool of a namespace, which toolpact never declares. OpenAI puts a
 /// deferred top-level function in a namespace of its own name.
 pub(super) fn is_of_other_namespace(call: &Value) -> bool {
-    filled(&call["namespace"]).is_some_and(|namespace| call["name"] != namespace)
+    non_empty(&call["namespace"]).is_some_and(|namespace| call["name"] != namespace)
 }

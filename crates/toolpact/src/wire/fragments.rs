@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use toolpact_schema::Json;
 
 use super::{
-    budget::{Budget, weigh},
+    budget::{Budget, estimated_size},
     error::WireError,
 };
 
@@ -166,12 +166,12 @@ impl PartialCalls {
 /// Puts streamed arguments in `input`, and gives back their text unless it is blank.
 ///
 /// Providers take only an object back. Other text still reaches the call, which is then refused.
-pub(super) fn settle_input(holder: &mut Map<String, Value>, text: String) -> Option<String> {
+pub(super) fn store_input(holder: &mut Map<String, Value>, text: String) -> Option<String> {
     if text.trim_ascii().is_empty() {
         return None;
     }
     let input = serde_json::from_str(&text).ok();
-    let input = input.filter(|input: &Value| input.is_object() && weigh(input).is_ok());
+    let input = input.filter(|input: &Value| input.is_object() && estimated_size(input).is_ok());
     holder.insert("input".into(), input.unwrap_or_else(|| json!({})));
     Some(text)
 }

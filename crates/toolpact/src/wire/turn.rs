@@ -8,10 +8,10 @@ use toolpact_schema::{Provider, quoted};
 
 use super::{
     answer::Answer,
-    budget::{too_deep, weigh},
+    budget::{too_deep, estimated_size},
     error::WireError,
     exact,
-    format::{Format, filled, is_of_other_namespace, list},
+    format::{Format, non_empty, is_of_other_namespace, list},
     formats::format_of,
     ids::Ids,
 };
@@ -86,13 +86,13 @@ impl Turn {
         response: &Value,
         mut written: Vec<Option<String>>,
     ) -> Result<Self, WireError> {
-        weigh(response)?;
+        estimated_size(response)?;
         WireError::check_body(response)?;
         let format = format_of(provider);
         if !(format.recognises)(response) {
-            return Err(foreign(provider, response));
+            return Err(wrong_format(provider, response));
         }
-        let own = (format.own_turn)(response)?;
+        let own = (format.model_turn)(response)?;
         let mut messages = own.messages;
         let mut ids = Ids::avoiding(call_items(format, &messages).map(|item| id_of(format, item)));
         let mut calls = Vec::new();
@@ -104,7 +104,7 @@ impl Turn {
                 return Err(WireError::stopped(reason));
             }
             let id = ids.distinct(id_of(format, item));
-            let name = item.pointer(format.call.name).and_then(filled);
+            let name = item.pointer(format.call.name).and_then(non_empty);
             let name = name.ok_or_else(|| WireError::malformed("a call names no tool"))?;
             let written = written.get_mut(position + own.items_left_out);
             let written = written.and_then(Option::take);
@@ -188,7 +188,7 @@ impl Turn {
     /// The model's turn, as a request takes it.
     fn echo(&self) -> Vec<Value> {
         let mut messages = self.messages.clone();
-        (format_of(self.provider).suit_request)(&mut messages);
+        (format_of(self.provider).adapt_to_request)(&mut messages);
         messages
     }
 
@@ -231,7 +231,7 @@ impl PartialEq for Turn {
     }
 }
 
-fn foreign(provider: Provider, response: &Value) -> WireError {
+fn wrong_format(provider: Provider, response: &Value) -> WireError {
     let expected = format_of(provider).expected;
     let mut all = Provider::ALL.iter();
     let hint = all
@@ -284,7 +284,7 @@ fn items_mut<'a>(
 }
 
 fn id_of<'a>(format: &Format, item: &'a Value) -> Option<&'a str> {
-    item.pointer(format.call.id).and_then(filled)
+    item.pointer(format.call.id).and_then(non_empty)
 }
 
 fn set_id(format: &Format, item: &mut Value, id: &str) {
@@ -343,7 +343,7 @@ impl<'de> Deserialize<'de> for Turn {
         }
         let format = format_of(stored.provider);
         let named = items_of_calls(format, &stored.messages, &stored.calls)
-            .map(|item| item.pointer(format.call.name).and_then(filled));
+            .map(|item| item.pointer(format.call.name).and_then(non_empty));
         if !named.eq(stored.calls.iter().map(|call| Some(call.tool()))) {
             return Err(de::Error::custom(
                 "the stored turn's calls are not those of its messages",

@@ -5,15 +5,13 @@ use std::{fs, path::Path};
 use toolpact_build::__private::{check, generate};
 use toolpact_contract::Source;
 
-use crate::support::contract;
-
 #[test]
 fn each_case_renders_as_reviewed_and_is_in_the_reference() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("diagnostics");
     for code in ["invalid-rust-name", "rust-name-clash", "too-deep-for-rust"] {
         let file = format!("{code}.yaml");
         let source = Source::new(&file, fs::read_to_string(folder.join(&file)).unwrap());
-        let contract = contract(source.text());
+        let contract = toolpact_contract::load(&source).contract.unwrap();
         let found = check(&contract);
         assert!(found.iter().all(|found| found.code == code), "{found:?}");
         assert_eq!(generate(&contract, "tools").unwrap_err(), found);

@@ -2,7 +2,7 @@
 
 use std::{env, path::Path};
 
-use toolpact_contract::{Diagnostic, printable};
+use toolpact_contract::{Diagnostic, escape_for_terminal};
 
 pub fn annotations(diagnostics: &[Diagnostic]) -> String {
     // GitHub shows only the first few.
@@ -38,7 +38,7 @@ fn annotation(found: &Diagnostic) -> String {
 
 /// No line break is left, so no text can start a command of its own.
 fn escaped(text: &str) -> String {
-    printable(text).replace('%', "%25")
+    escape_for_terminal(text).replace('%', "%25")
 }
 
 /// GitHub finds a file by its path from the top of the checkout, wherever the step runs.

@@ -3,7 +3,7 @@
 mod github;
 mod json;
 
-use toolpact_contract::{Checked, Diagnostic, Source, load, printable};
+use toolpact_contract::{Checked, Diagnostic, Source, load, escape_for_terminal};
 
 use crate::{
     contract::ContractFile,
@@ -56,7 +56,7 @@ fn show(diagnostics: &[Diagnostic], source: &Source, tools: Option<usize>) -> Re
         0 => String::new(),
         count => format!(", {}", counted(count, "warning")),
     };
-    let path = printable(source.path());
+    let path = escape_for_terminal(source.path());
     let Some(tools) = tools else {
         terminal::note(format!("{path}: {}{warnings}", counted(errors, "error")));
         return Ok(());

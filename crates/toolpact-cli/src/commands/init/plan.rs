@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use toolpact_contract::printable;
+use toolpact_contract::escape_for_terminal;
 
 use crate::{exit::Failure, terminal};
 
@@ -95,7 +95,7 @@ impl Plan {
         for (verb, files) in [("created", &self.created), (" edited", &self.edited)] {
             for (path, _) in files {
                 let path = path.strip_prefix(&self.folder).unwrap_or(path);
-                report += &format!("{verb} {}\n", printable(&super::slashed(path)));
+                report += &format!("{verb} {}\n", escape_for_terminal(&super::slashed(path)));
             }
         }
         terminal::print(report + "\nNext: run `cargo test`, then edit tools.yaml.\n")

@@ -1,12 +1,12 @@
 //! Descriptions and constraints: keywords where the form has them, and words where it does not.
 
-use toolpact_schema::{Edge, Json, ShapeId};
+use toolpact_schema::{ShapeRef, Json, ShapeId};
 
-use super::Writer;
-use crate::providers::{draft::Draft, prose, sharing::solid};
+use super::SchemaWriter;
+use crate::providers::{draft::Draft, prose, sharing::non_null};
 
-impl Writer<'_> {
-    pub(super) fn annotate(&self, draft: &mut Draft, edge: &Edge) {
+impl SchemaWriter<'_> {
+    pub(super) fn annotate(&self, draft: &mut Draft, edge: &ShapeRef) {
         let annotation = |key| self.schema.annotation(edge, key);
         if let Some(text) = annotation("description").and_then(Json::as_str) {
             draft.description = Some(text.to_owned());
@@ -15,7 +15,7 @@ impl Writer<'_> {
         draft
             .value_lines
             .extend(values.map(|(value, text)| format!("- {value}: {}", text.trim_end())));
-        let limits = &self.schema.shape(solid(self.schema, edge.shape)).limits;
+        let limits = &self.schema.shape(non_null(self.schema, edge.shape)).limits;
         if let Some(format) = annotation("format").and_then(Json::as_str)
             && !prose::is_said_by(limits, format)
         {
@@ -31,7 +31,7 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn sketch(&self, edge: &Edge) -> String {
+    pub(super) fn sketch(&self, edge: &ShapeRef) -> String {
         edge.nodes
             .first()
             .map_or("any value".to_owned(), |id| prose::sketch(self.schema, *id))
@@ -40,7 +40,7 @@ impl Writer<'_> {
     pub(super) fn constrain(&self, draft: &mut Draft, id: ShapeId) {
         let shape = self.schema.shape(id);
         match prose::values(shape) {
-            Some(values) if !values.is_empty() && values.iter().all(self.form.takes_in_enum) => {
+            Some(values) if !values.is_empty() && values.iter().all(self.dialect.takes_in_enum) => {
                 draft.set("enum", values)
             }
             Some(values) => draft.notes.push(prose::one_of(&values)),
@@ -48,7 +48,7 @@ impl Writer<'_> {
         }
         for limit in &shape.limits {
             let (keyword, value) = (limit.keyword().name(), limit.value());
-            let is_kept = self.form.takes(limit)
+            let is_kept = self.dialect.takes(limit)
                 && *draft
                     .keywords
                     .entry(keyword.into())

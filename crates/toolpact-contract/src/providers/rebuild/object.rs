@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use toolpact_schema::{Edge, Field, Json, Kind, Limit, Map, Object, Rule, Schema, Shape, Types};
+use toolpact_schema::{ShapeRef, Field, Json, Kind, Limit, Map, Object, Rule, Schema, Shape, Types};
 
-use super::Writer;
-use crate::providers::{draft::Draft, refusals::Refusal};
+use super::SchemaWriter;
+use crate::providers::{draft::Draft, unsupported::Unsupported};
 
 /// A field on its way to a provider.
 pub(super) struct Property<'a> {
@@ -17,7 +17,7 @@ pub(super) struct Property<'a> {
     pub(super) takes_null: bool,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> SchemaWriter<'a> {
     pub(super) fn object(&mut self, shape: &'a Shape, object: &'a Object) -> Draft {
         let properties = self.properties(shape, object);
         let mut draft = self.of_properties(properties);
@@ -38,15 +38,15 @@ impl<'a> Writer<'a> {
         let property = |(key, field): (&'a String, &'a Field)| {
             let Field { edge, required, .. } = field;
             let kind = &schema.shape(edge.shape).kind;
-            if self.form.all_required
+            if self.dialect.all_required
                 && !required
                 && !schema.drops_null(field)
                 && !matches!(kind, Kind::Any)
             {
                 if schema.annotation(edge, "clearable") == Some(&true.into()) {
-                    self.at(edge, |writer| writer.refuse(Refusal::Clearable));
+                    self.at(edge, |writer| writer.refuse(Unsupported::Clearable));
                 } else if tested.contains(key.as_str()) {
-                    self.at(edge, |writer| writer.refuse(Refusal::PresenceTested(key)));
+                    self.at(edge, |writer| writer.refuse(Unsupported::PresenceTested(key)));
                 }
             }
             let suggested = schema
@@ -64,7 +64,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn of_properties(&self, properties: Vec<Property<'_>>) -> Draft {
-        let form = self.form;
+        let dialect = self.dialect;
         let (mut members, mut required) = (Map::new(), Vec::new());
         for Property {
             key,
@@ -74,18 +74,18 @@ impl<'a> Writer<'a> {
             takes_null,
         } in properties
         {
-            if form.all_required && !is_required {
-                draft.allow_null(form);
+            if dialect.all_required && !is_required {
+                draft.allow_null(dialect);
             }
-            if form.all_required || is_required {
+            if dialect.all_required || is_required {
                 required.push(Json::from(key));
             }
             if let Some(default) = default {
-                let is_kept = form.takes_defaults;
+                let is_kept = dialect.takes_defaults;
                 if is_kept {
                     draft.set("default", default.clone());
                 }
-                if form.all_required && takes_null {
+                if dialect.all_required && takes_null {
                     draft
                         .notes
                         .push(format!("default: {default}, which null does not stand for"));
@@ -93,11 +93,11 @@ impl<'a> Writer<'a> {
                     draft.notes.push(format!("default: {default}"));
                 }
             }
-            members.insert(key.to_owned(), draft.finish(form));
+            members.insert(key.to_owned(), draft.finish(dialect));
         }
         let mut draft = Draft::with("type", "object");
         draft.set("properties", members);
-        if form.all_required || !required.is_empty() {
+        if dialect.all_required || !required.is_empty() {
             draft.set("required", required);
         }
         draft
@@ -106,8 +106,8 @@ impl<'a> Writer<'a> {
     /// Says what becomes of the keys that `object` does not list.
     pub(super) fn other_keys(&mut self, draft: &mut Draft, object: &Object) {
         // What goes without saying would cost tokens in every request.
-        let is_to_be_said = self.form.closed || self.written_at.speaks_of_other_keys;
-        let is_given = |extra: &&Edge| !matches!(self.schema.shape(extra.shape).kind, Kind::Never);
+        let is_to_be_said = self.dialect.closed || self.location.speaks_of_other_keys;
+        let is_given = |extra: &&ShapeRef| !matches!(self.schema.shape(extra.shape).kind, Kind::Never);
         let Some(extra) = object.extra.as_ref().filter(is_given) else {
             if is_to_be_said {
                 draft.set("additionalProperties", false);
@@ -115,14 +115,14 @@ impl<'a> Writer<'a> {
             return;
         };
         let is_any = matches!(self.schema.shape(extra.shape).kind, Kind::Any);
-        if self.form.closed {
+        if self.dialect.closed {
             // A bare `type: object` at the root is how many tools say that they take nothing.
             let is_bare_root = self.path.is_empty() && extra.nodes.is_empty();
             let keeps_its_use = is_any && (!object.fields.is_empty() || is_bare_root);
             self.refuse(if keeps_its_use {
-                Refusal::OpenObject
+                Unsupported::OpenObject
             } else {
-                Refusal::Map
+                Unsupported::Map
             });
             return draft.set("additionalProperties", false);
         }
@@ -137,7 +137,7 @@ impl<'a> Writer<'a> {
             }
             return;
         }
-        let values = self.place(extra).finish(self.form);
+        let values = self.place(extra).finish(self.dialect);
         if !values.as_object().is_some_and(Map::is_empty) {
             draft.set("additionalProperties", values);
         } else if is_to_be_said {

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use toolpact_schema::{Edge, Json, Kind, Object, Types, Union};
+use toolpact_schema::{ShapeRef, Json, Kind, Object, Types, Union};
 
-use super::{Writer, object::Property};
+use super::{SchemaWriter, object::Property};
 use crate::providers::{
     draft::{Draft, distinct},
     prose::{self, joined, with_notes},
-    refusals::Refusal,
+    unsupported::Unsupported,
 };
 
-impl<'a> Writer<'a> {
+impl<'a> SchemaWriter<'a> {
     pub(super) fn root(&mut self) -> Draft {
         let edge = self.schema.root();
         let shape = self.schema.shape(edge.shape);
@@ -44,23 +44,23 @@ impl<'a> Writer<'a> {
                 uses[at].push(property);
             }
             is_open |= object.extra.is_some();
-            if self.form.closed {
+            if self.dialect.closed {
                 self.at(edge, |writer| writer.other_keys(&mut others, object));
             }
         }
-        for (edge, object) in variants.iter().filter(|_| self.form.all_required) {
+        for (edge, object) in variants.iter().filter(|_| self.dialect.all_required) {
             let mut keys = uses.iter().map(|uses| uses[0].key);
             if self.judges_null_under_other_keys(edge, object)
                 && let Some(key) = keys.find(|key| !object.fields.contains_key(*key))
             {
-                self.at(edge, |writer| writer.refuse(Refusal::OpenVariant(key)));
+                self.at(edge, |writer| writer.refuse(Unsupported::OpenVariant(key)));
             }
         }
         let properties = uses
             .into_iter()
             .map(|uses| self.as_one(uses, variants.len()));
         let mut draft = self.of_properties(properties.collect());
-        draft.set("additionalProperties", is_open && !self.form.closed);
+        draft.set("additionalProperties", is_open && !self.dialect.closed);
         let count = if union.exclusive {
             "exactly one"
         } else {
@@ -77,8 +77,8 @@ impl<'a> Writer<'a> {
     }
 
     /// An open variant reads null for another variant's key as a value, which its rules then see.
-    fn judges_null_under_other_keys(&self, edge: &Edge, object: &Object) -> bool {
-        let takes_null = |extra: &Edge| self.schema.shape(extra.shape).types.overlaps(Types::NULL);
+    fn judges_null_under_other_keys(&self, edge: &ShapeRef, object: &Object) -> bool {
+        let takes_null = |extra: &ShapeRef| self.schema.shape(extra.shape).types.overlaps(Types::NULL);
         let shape = self.schema.shape(edge.shape);
         object.extra.as_ref().is_some_and(takes_null)
             && !(shape.rules.is_empty() && shape.limits.is_empty())
@@ -98,7 +98,7 @@ impl<'a> Writer<'a> {
             one.draft
         });
         let drafts: Vec<_> = drafts.collect();
-        let draft = as_one_enum(&drafts).unwrap_or_else(|| Draft::any_of(drafts, self.form));
+        let draft = as_one_enum(&drafts).unwrap_or_else(|| Draft::any_of(drafts, self.dialect));
         Property {
             key,
             draft,
@@ -109,7 +109,7 @@ impl<'a> Writer<'a> {
     }
 
     /// As in `{kind: "card", number, note (optional)}`.
-    fn summary(&self, edge: &Edge, object: &Object) -> String {
+    fn summary(&self, edge: &ShapeRef, object: &Object) -> String {
         let fields = object.fields.iter().filter_map(|(key, field)| {
             let shape = self.schema.shape(field.edge.shape);
             let optional = if field.required { "" } else { " (optional)" };
@@ -127,7 +127,7 @@ impl<'a> Writer<'a> {
         let mut notes: Vec<_> = text.map(str::to_owned).into_iter().collect();
         notes.extend(shape.limits.iter().map(|limit| limit.describe()));
         notes.extend(prose::rules(self.schema, shape));
-        let extra = object.extra.as_ref().filter(|_| !self.form.closed);
+        let extra = object.extra.as_ref().filter(|_| !self.dialect.closed);
         notes.extend(extra.map(|extra| format!("any other key may hold {}", self.sketch(extra))));
         with_notes(Some(&format!("{{{}}}", joined(fields, ", "))), &notes).unwrap_or_default()
     }

@@ -2,7 +2,7 @@
 
 use toolpact_schema::{Format, IntegerFormat, Json, Limit, Pattern};
 
-use super::Place;
+use super::Subschema;
 use crate::{diagnostic::Diagnostic, patterns, report::Report};
 
 const CODE: &str = "format-conflict";
@@ -25,12 +25,12 @@ fn outline(format: Format) -> String {
     }
 }
 
-pub(super) fn beside_pattern(place: &Place<'_>, report: &mut Report) {
+pub(super) fn beside_pattern(subschema: &Subschema<'_>, report: &mut Report) {
     let mut keys = ["pattern", "format"].into_iter();
-    let Some(own_key) = keys.find(|key| place.schema.get(key).is_some()) else {
+    let Some(own_key) = keys.find(|key| subschema.schema.get(key).is_some()) else {
         return;
     };
-    let text = |key| place.layers().find_map(|schema| schema.get(key)?.as_str());
+    let text = |key| subschema.layers().find_map(|schema| schema.get(key)?.as_str());
     let Some((format, source)) = text("format").and_then(Format::named).zip(text("pattern")) else {
         return;
     };
@@ -50,12 +50,12 @@ pub(super) fn beside_pattern(place: &Place<'_>, report: &mut Report) {
             "remove one of the two, or let the pattern match a value such as {}",
             format.example()
         );
-        report.add(Diagnostic::warning(CODE, message, place.span(own_key)).help(help));
+        report.add(Diagnostic::warning(CODE, message, subschema.span(own_key)).help(help));
     }
 }
 
-pub(super) fn integer_range(place: &Place<'_>, report: &mut Report) {
-    let name = place
+pub(super) fn integer_range(subschema: &Subschema<'_>, report: &mut Report) {
+    let name = subschema
         .layers()
         .find_map(|schema| schema.get("format")?.as_str());
     let Some((name, format)) = name.and_then(|name| Some((name, IntegerFormat::named(name)?)))
@@ -64,18 +64,18 @@ pub(super) fn integer_range(place: &Place<'_>, report: &mut Report) {
     };
     let [least, most] = &format.bounds;
     for (key, opposite) in [("minimum", most), ("maximum", least)] {
-        if let Some(bound) = place
+        if let Some(bound) = subschema
             .schema
             .get(key)
             .filter(|bound| !opposite.allows(bound))
         {
             let message = format!("no value meets both `format: {name}` and `{key}: {bound}`");
-            let fault = Diagnostic::warning(CODE, message, place.span(key));
+            let fault = Diagnostic::warning(CODE, message, subschema.span(key));
             report.add(fault.help("change the bound, or write a wider format"));
         }
     }
     for key in ["default", "const", "enum", "examples"] {
-        let Some(written) = place.schema.get(key) else {
+        let Some(written) = subschema.schema.get(key) else {
             continue;
         };
         let values: &[Json] = written.as_array().unwrap_or(std::slice::from_ref(written));
@@ -88,7 +88,7 @@ pub(super) fn integer_range(place: &Place<'_>, report: &mut Report) {
                 "write a value that is {}, or a wider format",
                 bound.describe()
             );
-            report.add(Diagnostic::warning(CODE, message, place.span(key)).help(help));
+            report.add(Diagnostic::warning(CODE, message, subschema.span(key)).help(help));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use toolpact_schema::{Json, Keyword, Schema, Types};
 
-use super::Place;
+use super::Subschema;
 use crate::{diagnostic::Diagnostic, report::Report};
 
 const CODE: &str = "unsatisfiable";
@@ -26,9 +26,9 @@ const MAX_TRIED_VALUES: usize = 100;
 /// From here on, an `f64` does not tell neighbouring integers apart.
 const MAX_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
-pub(super) fn bounds(place: &Place<'_>, report: &mut Report) {
-    let is_own = |key| place.schema.get(key).is_some();
-    let bound = |key| place.layers().find_map(|schema| schema.get(key));
+pub(super) fn bounds(subschema: &Subschema<'_>, report: &mut Report) {
+    let is_own = |key| subschema.schema.get(key).is_some();
+    let bound = |key| subschema.layers().find_map(|schema| schema.get(key));
     for [lower, upper] in RANGES.iter().map(|range| range.map(Keyword::name)) {
         let Some(own) = [lower, upper].into_iter().find(|key| is_own(*key)) else {
             continue;
@@ -57,17 +57,17 @@ pub(super) fn bounds(place: &Place<'_>, report: &mut Report) {
             continue;
         } else if from == to && (skips_from || skips_to) {
             ("value", "widen the range")
-        } else if first > last && place.types().is_some_and(is_integer) {
+        } else if first > last && subschema.types().is_some_and(is_integer) {
             ("integer", "widen the range, or write `type: number`")
         } else {
             continue;
         };
         let message = format!("no {what} meets both `{lower}: {least}` and `{upper}: {most}`");
-        report.add(Diagnostic::error(CODE, message, place.span(own)).help(help));
+        report.add(Diagnostic::error(CODE, message, subschema.span(own)).help(help));
     }
 
-    let count = |key| place.schema.get(key).and_then(Json::as_f64);
-    let required = place.schema.get("required").and_then(Json::as_array);
+    let count = |key| subschema.schema.get(key).and_then(Json::as_f64);
+    let required = subschema.schema.get("required").and_then(Json::as_array);
     if let (Some(required), Some(most)) = (required, count("maxProperties"))
         && required.len() as f64 > most
     {
@@ -75,18 +75,18 @@ pub(super) fn bounds(place: &Place<'_>, report: &mut Report) {
             "no object has its {} required fields within `maxProperties: {most}`",
             required.len()
         );
-        let fault = Diagnostic::error(CODE, message, place.span("maxProperties"));
+        let fault = Diagnostic::error(CODE, message, subschema.span("maxProperties"));
         report.add(fault.help("raise it, or make fields optional"));
     }
 }
 
-pub(super) fn values(place: &Place<'_>, compiled: Option<&Schema>, report: &mut Report) {
-    let listed = place.schema.get("enum").and_then(Json::as_array);
+pub(super) fn values(subschema: &Subschema<'_>, compiled: Option<&Schema>, report: &mut Report) {
+    let listed = subschema.schema.get("enum").and_then(Json::as_array);
     if listed.is_some_and(<[_]>::is_empty) {
-        let fault = Diagnostic::error(CODE, "this `enum` has no values", place.span("enum"));
+        let fault = Diagnostic::error(CODE, "this `enum` has no values", subschema.span("enum"));
         return report.add(fault.help("list the values, or remove `enum` to allow any"));
     }
-    let (key, values) = match (place.schema.get("const"), listed) {
+    let (key, values) = match (subschema.schema.get("const"), listed) {
         (Some(value), _) => ("const", std::slice::from_ref(value)),
         (None, Some(values)) if values.len() <= MAX_TRIED_VALUES => ("enum", values),
         _ => return,
@@ -95,14 +95,14 @@ pub(super) fn values(place: &Place<'_>, compiled: Option<&Schema>, report: &mut 
         **keyword == Keyword::Ref || matches!(keyword.applies_to(), Types::NUMBER | Types::STRING)
     };
     let mut narrowing = Keyword::ALL.iter().filter(can_narrow);
-    let is_narrowed = narrowing.any(|keyword| place.schema.get(keyword.name()).is_some());
+    let is_narrowed = narrowing.any(|keyword| subschema.schema.get(keyword.name()).is_some());
     let Some(compiled) = compiled.filter(|_| is_narrowed) else {
         return;
     };
-    let refusal = |value| compiled.check_at(&place.pointer, value).err();
+    let refusal = |value| compiled.check_at(&subschema.pointer, value).err();
     if let Some(reasons) = values.iter().map(refusal).collect::<Option<Vec<_>>>() {
         let message = format!("no value of this `{key}` meets its schema: {}", reasons[0]);
-        let fault = Diagnostic::error(CODE, message, place.span(key));
+        let fault = Diagnostic::error(CODE, message, subschema.span(key));
         report.add(fault.help("change the values or the keywords beside them"));
     }
 }

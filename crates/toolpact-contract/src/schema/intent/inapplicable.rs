@@ -2,7 +2,7 @@
 
 use toolpact_schema::{Format, JSON_TYPES, Json, Keyword, Types};
 
-use super::Place;
+use super::Subschema;
 use crate::{
     diagnostic::Diagnostic,
     report::{Report, ticked},
@@ -18,13 +18,13 @@ fn judged_type(key: &str, value: &Json) -> Option<&'static str> {
     types.find_map(|(name, types)| (types == keyword.applies_to()).then_some(name))
 }
 
-pub(super) fn keywords(place: &Place<'_>, report: &mut Report) {
-    let members = place.schema.as_object().into_iter().flatten();
+pub(super) fn keywords(subschema: &Subschema<'_>, report: &mut Report) {
+    let members = subschema.schema.as_object().into_iter().flatten();
     for (key, value) in members {
         let Some(judged) = judged_type(key, value) else {
             continue;
         };
-        let Some(found) = place.types().filter(|found| !found.is_empty()) else {
+        let Some(found) = subschema.types().filter(|found| !found.is_empty()) else {
             return;
         };
         if found.contains(&judged) || (judged == "number" && found.contains(&"integer")) {
@@ -37,7 +37,7 @@ pub(super) fn keywords(place: &Place<'_>, report: &mut Report) {
             "`{key}` does nothing on a value of type {}",
             ticked(types.iter().copied())
         );
-        let fault = Diagnostic::error("inapplicable-keyword", message, place.span(key))
+        let fault = Diagnostic::error("inapplicable-keyword", message, subschema.span(key))
             .label(format!("only for `type: {judged}`"))
             .help(help(key, judged, &types));
         report.add(fault);

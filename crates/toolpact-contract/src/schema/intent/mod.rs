@@ -9,7 +9,7 @@ mod spelling;
 use toolpact_schema::{Json, MAX_DEPTH, Schema, TYPES_KEY, child_pointer};
 
 pub(super) use self::spelling::format_like;
-use super::check::Linked;
+use super::check::LinkedSchema;
 use crate::{report::Report, source::Span, subschemas::subschemas};
 
 /// The keywords whose schemas judge the same value as the schema that holds them.
@@ -26,15 +26,15 @@ const SAME_VALUE: &[&str] = &[
 ];
 
 /// One schema in its document.
-struct Place<'a> {
-    document: &'a Linked<'a>,
+struct Subschema<'a> {
+    document: &'a LinkedSchema<'a>,
     pointer: String,
     schema: &'a Json,
     /// The outermost schema that judges the same value.
     whole: &'a Json,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Subschema<'a> {
     fn span(&self, key: &str) -> Span {
         self.document.span(&child_pointer(&self.pointer, key))
     }
@@ -68,17 +68,17 @@ fn own_types(schema: &Json) -> Option<Vec<&str>> {
 }
 
 /// `compiled` is given if the document has no errors, which would be reported a second time.
-pub(super) fn check(document: &Linked<'_>, compiled: Option<&Schema>, report: &mut Report) {
-    let place = |pointer, schema, whole| Place {
+pub(super) fn check(document: &LinkedSchema<'_>, compiled: Option<&Schema>, report: &mut Report) {
+    let subschema = |pointer, schema, whole| Subschema {
         document,
         pointer,
         schema,
         whole,
     };
-    let mut pending = vec![place(String::new(), document.json, document.json)];
+    let mut pending = vec![subschema(String::new(), document.json, document.json)];
     let types = document.json.get(TYPES_KEY).and_then(Json::as_object);
     for (name, schema) in types.into_iter().flatten() {
-        pending.push(place(format!("/{TYPES_KEY}/{name}"), schema, schema));
+        pending.push(subschema(format!("/{TYPES_KEY}/{name}"), schema, schema));
     }
     while let Some(here) = pending.pop() {
         inapplicable::keywords(&here, report);
@@ -91,7 +91,7 @@ pub(super) fn check(document: &Linked<'_>, compiled: Option<&Schema>, report: &m
         spelling::patterns(&here, report);
         for (keyword, pointer, inner) in subschemas(here.schema, &here.pointer) {
             let is_same = SAME_VALUE.contains(&keyword);
-            pending.push(place(
+            pending.push(subschema(
                 pointer,
                 inner,
                 if is_same { here.whole } else { inner },

@@ -2,7 +2,7 @@
 
 use toolpact_schema::{Json, child_pointer, shortened};
 
-use super::{Place, SAME_VALUE};
+use super::{Subschema, SAME_VALUE};
 use crate::{diagnostic::Diagnostic, report::Report};
 
 /// An object that is made of more schemas than this is not looked into, to keep the time linear.
@@ -11,17 +11,17 @@ const MAX_PARTS: usize = 200;
 /// How many names of one object get a suggestion, for the same reason.
 const MAX_SUGGESTIONS: usize = 10;
 
-pub(super) fn names(place: &Place<'_>, report: &mut Report) {
+pub(super) fn names(subschema: &Subschema<'_>, report: &mut Report) {
     let declares = |schema: &Json, name: &str| {
         let properties = schema.get("properties");
         properties.is_some_and(|properties| properties.get(name).is_some())
     };
-    let mut missing = demanded(place);
-    missing.retain(|(name, _)| !declares(place.schema, name));
+    let mut missing = required_names(subschema);
+    missing.retain(|(name, _)| !declares(subschema.schema, name));
     if missing.is_empty() {
         return;
     }
-    let Some(parts) = parts(place) else { return };
+    let Some(parts) = parts(subschema) else { return };
     let is_open = parts.iter().any(|part| {
         let others = part.get("additionalProperties");
         part.get("patternProperties").is_some()
@@ -42,23 +42,23 @@ pub(super) fn names(place: &Place<'_>, report: &mut Report) {
             None => "add it to `properties`, or remove it here".to_owned(),
         };
         let message = format!("`{}` is not a property of this object", shortened(name));
-        let span = place.document.span(&pointer);
+        let span = subschema.document.span(&pointer);
         report.add(Diagnostic::error("unknown-required", message, span).help(help));
     }
 }
 
 /// The names in `required` and `dependentRequired`, each with its pointer.
-fn demanded<'a>(place: &Place<'a>) -> Vec<(&'a str, String)> {
+fn required_names<'a>(subschema: &Subschema<'a>) -> Vec<(&'a str, String)> {
     let (mut names, mut lists) = (Vec::new(), Vec::new());
-    let below = |key| child_pointer(&place.pointer, key);
+    let below = |key| child_pointer(&subschema.pointer, key);
     lists.extend(
-        place
+        subschema
             .schema
             .get("required")
             .map(|list| (list, below("required"))),
     );
     for keyword in ["dependentRequired", "dependencies"] {
-        let members = place.schema.get(keyword).and_then(Json::as_object);
+        let members = subschema.schema.get(keyword).and_then(Json::as_object);
         for (name, list) in members.into_iter().flatten() {
             let pointer = child_pointer(&below(keyword), name);
             names.push((name.as_str(), pointer.clone()));
@@ -74,12 +74,12 @@ fn demanded<'a>(place: &Place<'a>) -> Vec<(&'a str, String)> {
 }
 
 /// All the schemas that judge this object, if they can be found.
-fn parts<'a>(place: &Place<'a>) -> Option<Vec<&'a Json>> {
-    let (mut parts, mut next) = (vec![place.whole], 0);
+fn parts<'a>(subschema: &Subschema<'a>) -> Option<Vec<&'a Json>> {
+    let (mut parts, mut next) = (vec![subschema.whole], 0);
     while let Some(&part) = parts.get(next) {
         next += 1;
         if part.get("$ref").is_some() {
-            parts.push(place.document.target(part)?.1);
+            parts.push(subschema.document.target(part)?.1);
         }
         for keyword in SAME_VALUE {
             match part.get(keyword) {

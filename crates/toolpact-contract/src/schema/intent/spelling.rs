@@ -2,7 +2,7 @@
 
 use toolpact_schema::{Format, Json, child_pointer, quoted, shortened};
 
-use super::Place;
+use super::Subschema;
 use crate::{diagnostic::Diagnostic, report::Report};
 
 /// One letter off a shorter name is often a real format: `cuid` and `ulid`, `iri` and `urn`.
@@ -29,12 +29,12 @@ fn letters_sorted(text: &str) -> Vec<char> {
     letters
 }
 
-pub(super) fn format(place: &Place<'_>, report: &mut Report) {
-    let word = place.schema.get("format").and_then(Json::as_str);
+pub(super) fn format(subschema: &Subschema<'_>, report: &mut Report) {
+    let word = subschema.schema.get("format").and_then(Json::as_str);
     let Some(word) = word.filter(|word| Format::named(word).is_none()) else {
         return;
     };
-    let (code, span) = ("misspelt-format", place.span("format"));
+    let (code, span) = ("misspelt-format", subschema.span("format"));
     let message = format!(
         "the format `{}` is not known, so it is not enforced",
         shortened(word)
@@ -50,28 +50,28 @@ pub(super) fn format(place: &Place<'_>, report: &mut Report) {
     report.add(fault.help(format!("did you mean `{}`?", meant.name())));
 }
 
-pub(super) fn patterns(place: &Place<'_>, report: &mut Report) {
-    let own = place.schema.get("pattern").and_then(Json::as_str);
+pub(super) fn patterns(subschema: &Subschema<'_>, report: &mut Report) {
+    let own = subschema.schema.get("pattern").and_then(Json::as_str);
     if let Some(pattern) = own {
         slashes(
             pattern,
-            place,
-            &child_pointer(&place.pointer, "pattern"),
+            subschema,
+            &child_pointer(&subschema.pointer, "pattern"),
             report,
         );
     }
-    let keys = place
+    let keys = subschema
         .schema
         .get("patternProperties")
         .and_then(Json::as_object);
     for (pattern, _) in keys.into_iter().flatten() {
-        let holder = child_pointer(&place.pointer, "patternProperties");
-        slashes(pattern, place, &child_pointer(&holder, pattern), report);
+        let parent = child_pointer(&subschema.pointer, "patternProperties");
+        slashes(pattern, subschema, &child_pointer(&parent, pattern), report);
     }
 }
 
 /// Finds JavaScript's `/.../flags`.
-fn slashes(pattern: &str, place: &Place<'_>, pointer: &str, report: &mut Report) {
+fn slashes(pattern: &str, subschema: &Subschema<'_>, pointer: &str, report: &mut Report) {
     let Some((inner, flags)) = pattern
         .strip_prefix('/')
         .and_then(|rest| rest.rsplit_once('/'))
@@ -81,7 +81,7 @@ fn slashes(pattern: &str, place: &Place<'_>, pointer: &str, report: &mut Report)
     if !flags.chars().all(|flag| "gimsuy".contains(flag)) {
         return;
     }
-    let (code, span) = ("slashed-pattern", place.document.span(pointer));
+    let (code, span) = ("slashed-pattern", subschema.document.span(pointer));
     let fault = if inner.starts_with('^') || (inner.ends_with('$') && !inner.ends_with("\\$")) {
         Diagnostic::error(
             code,

@@ -11,6 +11,7 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look};
 const MAX_STATES: usize = 100_000;
 const MATCH: usize = 0;
 
+/// A state of the nondeterministic automaton.
 #[derive(Debug)]
 enum State {
     Match,
@@ -19,7 +20,7 @@ enum State {
         next: usize,
     },
     Either(usize, usize),
-    Edge {
+    Assertion {
         look: Look,
         next: usize,
     },
@@ -30,12 +31,14 @@ enum State {
     },
 }
 
+/// One pass over the text: its first state and its direction.
 #[derive(Clone, Copy, Debug)]
 struct Scan {
     start: usize,
     backwards: bool,
 }
 
+/// A pattern as a nondeterministic finite automaton.
 #[derive(Debug)]
 pub(super) struct Automaton {
     states: Vec<State>,
@@ -45,6 +48,7 @@ pub(super) struct Automaton {
     start: usize,
 }
 
+/// Builds an automaton from the end of the pattern to its start.
 struct Builder {
     automaton: Automaton,
     classes: HashMap<Vec<(char, char)>, usize>,
@@ -71,7 +75,7 @@ impl Builder {
     fn add(&mut self, hir: &Hir, mut next: usize, backwards: bool) -> Option<usize> {
         match hir.kind() {
             HirKind::Empty => Some(next),
-            HirKind::Look(look) => self.push(State::Edge { look: *look, next }),
+            HirKind::Look(look) => self.push(State::Assertion { look: *look, next }),
             HirKind::Literal(literal) => {
                 for character in last_first(str::from_utf8(&literal.0).ok()?.chars(), backwards) {
                     next = self.character(vec![(character, character)], next)?;
@@ -200,7 +204,7 @@ impl Automaton {
                 match self.states[state] {
                     State::Match => ends[at] = true,
                     State::Either(left, right) => current.extend([left, right]),
-                    State::Edge { look, next } => {
+                    State::Assertion { look, next } => {
                         current.extend(edge_holds(look, before, after).then_some(next));
                     }
                     State::Around {

@@ -32,6 +32,7 @@ pub struct Pattern {
     dfa: OnceLock<Option<Dfa>>,
 }
 
+/// A deterministic automaton, which is the fast way to match where one can be built.
 #[derive(Debug)]
 struct Dfa {
     table: dense::DFA<Vec<u32>>,

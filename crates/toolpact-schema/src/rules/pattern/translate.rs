@@ -13,13 +13,14 @@ pub(super) const LOOK_AROUNDS: [(&str, &str); 4] = [
 const SPACE: &str = r"\t-\r\x{FEFF}\x{2028}\x{2029}\p{Zs}";
 const EVERYTHING: &str = r"\x00-\x{10FFFF}";
 
-enum Piece {
+/// What an escape or a member of a class stands for.
+enum Term {
     Character(u32),
     /// Already in the target dialect.
     Verbatim(String),
 }
 
-impl Piece {
+impl Term {
     fn text(self) -> String {
         match self {
             // Half of a surrogate pair is in no Rust string.
@@ -87,11 +88,11 @@ fn class(rest: &mut Peekable<Chars<'_>>) -> Result<String, String> {
             continue;
         }
         match (first, class_member(rest)?) {
-            (Piece::Character(0xD800..=0xDFFF), Piece::Character(0xD800..=0xDFFF)) => {}
-            (Piece::Character(low), Piece::Character(high)) => {
+            (Term::Character(0xD800..=0xDFFF), Term::Character(0xD800..=0xDFFF)) => {}
+            (Term::Character(low), Term::Character(high)) => {
                 let outside_surrogates = |code, edge| match code {
-                    0xD800..=0xDFFF => Piece::Character(edge).text(),
-                    _ => Piece::Character(code).text(),
+                    0xD800..=0xDFFF => Term::Character(edge).text(),
+                    _ => Term::Character(code).text(),
                 };
                 out += &(outside_surrogates(low, 0xE000) + "-" + &outside_surrogates(high, 0xD7FF));
             }
@@ -101,17 +102,17 @@ fn class(rest: &mut Peekable<Chars<'_>>) -> Result<String, String> {
     Ok(out + "]")
 }
 
-fn class_member(rest: &mut Peekable<Chars<'_>>) -> Result<Piece, String> {
+fn class_member(rest: &mut Peekable<Chars<'_>>) -> Result<Term, String> {
     match rest.next().ok_or("a `[` is never closed")? {
         '\\' => escape(rest, true),
-        character => Ok(Piece::Character(character.into())),
+        character => Ok(Term::Character(character.into())),
     }
 }
 
-fn escape(rest: &mut Peekable<Chars<'_>>, in_class: bool) -> Result<Piece, String> {
+fn escape(rest: &mut Peekable<Chars<'_>>, in_class: bool) -> Result<Term, String> {
     let letter = rest.next().ok_or("it ends in a lone `\\`")?;
     let negation = if letter.is_uppercase() { "^" } else { "" };
-    let code = |code: u32| Ok(Piece::Character(code));
+    let code = |code: u32| Ok(Term::Character(code));
     let text = match letter {
         'd' | 'D' => format!("[{negation}0-9]"),
         'w' | 'W' => format!("[{negation}0-9A-Za-z_]"),
@@ -142,7 +143,7 @@ fn escape(rest: &mut Peekable<Chars<'_>>, in_class: bool) -> Result<Piece, Strin
         _ if letter.is_ascii_alphanumeric() => return Err(format!("`\\{letter}` is no escape")),
         _ => return code(letter.into()),
     };
-    Ok(Piece::Verbatim(text))
+    Ok(Term::Verbatim(text))
 }
 
 fn utf16_escape(rest: &mut Peekable<Chars<'_>>) -> Result<u32, String> {

@@ -6,7 +6,7 @@ use crate::wire::{
     answer::{Answer, Attachment},
     budget::{Budget, index_in},
     error::WireError,
-    format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
+    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, non_empty, list},
     fragments::{Fragment, PartialCall, PartialCalls, merge_all},
 };
 
@@ -21,8 +21,8 @@ pub(super) static FORMAT: Format = Format {
         let messages = response["messages"].as_array();
         messages.is_some_and(|messages| messages.iter().all(is_message))
     },
-    own_turn: |response| {
-        Ok(OwnTurn::stopped_by(
+    model_turn: |response| {
+        Ok(ModelTurn::stopped_by(
             list(&response["messages"]).to_vec(),
             None,
         ))
@@ -30,7 +30,7 @@ pub(super) static FORMAT: Format = Format {
     written_items: |_| None,
     items: Some("content"),
     // A call that names a server is run by that MCP server.
-    is_call: |item| item["modality"] == "tool-call" && filled(&item["serverName"]).is_none(),
+    is_call: |item| item["modality"] == "tool-call" && non_empty(&item["serverName"]).is_none(),
     call: CallLayout {
         id: "/id",
         name: "/name",
@@ -43,7 +43,7 @@ pub(super) static FORMAT: Format = Format {
         let spoken = items.filter(|item| item["modality"] == "text");
         spoken.filter_map(|item| item["value"].as_str()).collect()
     },
-    suit_request: |_| {},
+    adapt_to_request: |_| {},
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),
@@ -96,8 +96,8 @@ impl Stream {
     fn add_call(&mut self, part: &Value, budget: &mut Budget) -> Result<(), WireError> {
         let fragment = Fragment {
             index: index_in(part, "index")?,
-            id: filled(&part["id"]),
-            name: filled(&part["name"]),
+            id: non_empty(&part["id"]),
+            name: non_empty(&part["name"]),
             arguments: match &part["arguments"] {
                 Value::Null => "",
                 Value::String(text) => text,
@@ -131,7 +131,7 @@ impl Stream {
             let more = &part["value"];
             // A signature closes its block of reasoning.
             let is_open =
-                filled(&kept["signature"]).is_none() || filled(&more["thinking"]).is_none();
+                non_empty(&kept["signature"]).is_none() || non_empty(&more["thinking"]).is_none();
             let is_thinking = kept["type"] == "thinking" && more["type"] == "thinking";
             match (kept, more) {
                 (kept @ Value::String(_), _) => return budget.append(kept, more),

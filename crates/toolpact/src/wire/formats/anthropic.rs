@@ -6,15 +6,15 @@ use serde_json::{Map, Value, json};
 use toolpact_schema::quoted;
 
 use crate::wire::{
-    answer::{Answer, Attachment, NO_OUTPUT, Piece},
+    answer::{Answer, Attachment, NO_OUTPUT, ResultPart},
     budget::{Blocks, Budget, index_in},
     error::WireError,
     exact,
     format::{
-        Assembled, Assembler, CallLayout, Format, OwnTurn, drop_empty_blocks, filled, is_blank,
+        Assembled, Assembler, CallLayout, Format, ModelTurn, drop_empty_blocks, non_empty, is_blank,
         is_early_stop, list,
     },
-    fragments::settle_input,
+    fragments::store_input,
 };
 
 pub(super) static FORMAT: Format = Format {
@@ -25,7 +25,7 @@ pub(super) static FORMAT: Format = Format {
         blocks.is_some_and(|blocks| blocks.iter().all(is_typed))
             && (response["role"] == "assistant" || response["stop_reason"].is_string())
     },
-    own_turn,
+    model_turn,
     written_items: |response| exact::items(response, "/content"),
     items: Some("content"),
     is_call: |block| block["type"] == "tool_use",
@@ -41,7 +41,7 @@ pub(super) static FORMAT: Format = Format {
         let spoken = blocks.filter(|block| block["type"] == "text");
         spoken.filter_map(|block| block["text"].as_str()).collect()
     },
-    suit_request: |messages| {
+    adapt_to_request: |messages| {
         drop_empty_blocks(messages, |block| {
             block["type"] == "text" && is_blank(&block["text"])
         })
@@ -54,19 +54,19 @@ pub(super) static FORMAT: Format = Format {
     assembler: || Box::<Stream>::default(),
 };
 
-fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
+fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     let reason = &response["stop_reason"];
     let mut left_out = list(&response["incomplete_content"]).iter();
     if reason == "schema_enforcement_failed"
         || left_out.any(|block| block["type"] == "incomplete_tool_use")
     {
-        return Err(WireError::stopped(filled(reason).unwrap_or("incomplete")));
+        return Err(WireError::stopped(non_empty(reason).unwrap_or("incomplete")));
     }
     let blocks = list(&response["content"]);
     let kept = without_abandoned_blocks(blocks);
-    Ok(OwnTurn {
+    Ok(ModelTurn {
         items_left_out: blocks.len() - kept.len(),
-        ..OwnTurn::new(vec![json!({"role": "assistant", "content": kept})], reason)
+        ..ModelTurn::new(vec![json!({"role": "assistant", "content": kept})], reason)
     })
 }
 
@@ -96,9 +96,9 @@ fn result(answer: &Answer<'_>) -> Value {
         |text: &str| (!text.trim().is_empty()).then(|| json!({"type": "text", "text": text}));
     let pieces = answer.pieces(|media| media_block(media).filter(|_| !is_error));
     let blocks = pieces.into_iter().filter_map(|piece| match piece {
-        Piece::Text(words) => text(&words),
-        Piece::Json(json) => text(json),
-        Piece::Media(_, block) => Some(block),
+        ResultPart::Text(words) => text(&words),
+        ResultPart::Json(json) => text(json),
+        ResultPart::Media(_, block) => Some(block),
     });
     let mut blocks: Vec<_> = blocks.collect();
     let content = match &mut blocks[..] {
@@ -183,7 +183,7 @@ impl Stream {
     }
 
     fn note_reason(&mut self, holder: &Value) {
-        if let Some(reason) = filled(&holder["stop_reason"]) {
+        if let Some(reason) = non_empty(&holder["stop_reason"]) {
             self.stop_reason = Some(reason.to_owned());
         }
     }
@@ -247,7 +247,7 @@ impl Assembler for Stream {
                 return Err(WireError::ended_before("a call's `content_block_stop`"));
             }
             if !block.is_incomplete {
-                arguments.push(settle_input(&mut block.members, block.input));
+                arguments.push(store_input(&mut block.members, block.input));
                 content.push(block.members);
             }
         }

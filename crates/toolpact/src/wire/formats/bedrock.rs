@@ -3,21 +3,21 @@
 use serde_json::{Map, Value, json};
 
 use crate::wire::{
-    answer::{Answer, Attachment, NO_OUTPUT, Piece, structured},
+    answer::{Answer, Attachment, NO_OUTPUT, ResultPart, structured},
     budget::{Blocks, Budget, index_in},
     error::WireError,
     exact,
     format::{
-        Assembled, Assembler, CallLayout, Format, OwnTurn, drop_empty_blocks, filled, is_blank,
+        Assembled, Assembler, CallLayout, Format, ModelTurn, drop_empty_blocks, non_empty, is_blank,
         is_early_stop, list,
     },
-    fragments::{merge_all, settle_input},
+    fragments::{merge_all, store_input},
 };
 
 pub(super) static FORMAT: Format = Format {
     expected: "a whole response with `output.message`",
     recognises: |response| response["output"]["message"].is_object(),
-    own_turn,
+    model_turn,
     written_items: |response| exact::items(response, "/output/message/content"),
     items: Some("content"),
     is_call: |block| !block["toolUse"].is_null() && block["toolUse"]["type"] != "server_tool_use",
@@ -34,7 +34,7 @@ pub(super) static FORMAT: Format = Format {
         let texts = blocks.flat_map(with_cited);
         texts.filter_map(|block| block["text"].as_str()).collect()
     },
-    suit_request: |messages| {
+    adapt_to_request: |messages| {
         drop_empty_blocks(messages, |block| {
             is_blank(&block["text"]) || *block == json!({})
         })
@@ -77,13 +77,13 @@ fn cited(block: &Value) -> &[Value] {
     list(&block["citationsContent"]["content"])
 }
 
-fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
+fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     let reason = &response["stopReason"];
     if let Some(reason @ ("malformed_tool_use" | "malformed_model_output")) = reason.as_str() {
         return Err(WireError::stopped(reason));
     }
     let message = response["output"]["message"].clone();
-    Ok(OwnTurn::new(vec![message], reason))
+    Ok(ModelTurn::new(vec![message], reason))
 }
 
 /// A result cannot be blank or hold sound, and Claude takes only text in an error.
@@ -95,18 +95,18 @@ fn results(answers: &[Answer<'_>]) -> Vec<Value> {
         let mut content = Vec::new();
         for piece in answer.pieces(|media| media_block(media).filter(|_| !is_error)) {
             content.extend(match piece {
-                Piece::Text(words) => text(&words),
-                Piece::Json(json) => structured(json)
+                ResultPart::Text(words) => text(&words),
+                ResultPart::Json(json) => structured(json)
                     .filter(|value| value.as_object().is_some() && !is_error)
                     .map_or_else(
                         || text(json),
                         |value| Some(json!({"json": value.to_value()})),
                     ),
-                Piece::Media(media, block) if block.get("audio").is_some() => {
+                ResultPart::Media(media, block) if block.get("audio").is_some() => {
                     sounds.extend([json!({"text": answer.caption()}), block]);
                     text(&media.to_string())
                 }
-                Piece::Media(_, block) => Some(block),
+                ResultPart::Media(_, block) => Some(block),
             });
         }
         if content.is_empty() {
@@ -174,7 +174,7 @@ impl Block {
         let mut arguments = None;
         if let Some(Value::Object(call)) = self.members.get_mut("toolUse") {
             call.entry("input").or_insert(json!({}));
-            arguments = settle_input(call, self.input);
+            arguments = store_input(call, self.input);
         }
         if let Some(Value::Object(result)) = self.members.get_mut("toolResult") {
             result.insert("content".into(), list(&self.result_content).into());
@@ -222,7 +222,7 @@ impl Assembler for Stream {
                 block.is_closed = true;
             }
         } else if let Some(body) = event.get("messageStop") {
-            self.stop_reason = filled(&body["stopReason"]).map(str::to_owned);
+            self.stop_reason = non_empty(&body["stopReason"]).map(str::to_owned);
         } else if event.get("messageStart").is_some() == self.has_started {
             return Err(WireError::malformed(
                 "expected one `messageStart`, as the first event",

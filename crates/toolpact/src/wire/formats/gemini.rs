@@ -9,7 +9,7 @@ use crate::wire::{
     budget::Budget,
     error::WireError,
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
+    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, non_empty, list},
 };
 
 pub(super) static FORMAT: Format = Format {
@@ -17,7 +17,7 @@ pub(super) static FORMAT: Format = Format {
     recognises: |response| {
         response["candidates"][0].is_object() || response["promptFeedback"].is_object()
     },
-    own_turn,
+    model_turn,
     written_items: |response| exact::items(response, "/candidates/0/content/parts"),
     items: Some("parts"),
     is_call: |part| !part["functionCall"].is_null(),
@@ -33,7 +33,7 @@ pub(super) static FORMAT: Format = Format {
         let spoken = parts.filter(|part| part["thought"] != true);
         spoken.filter_map(|part| part["text"].as_str()).collect()
     },
-    suit_request: |_| {},
+    adapt_to_request: |_| {},
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),
@@ -49,7 +49,7 @@ const FAILED_CALLS: [&str; 5] = [
 ];
 
 fn check_prompt(response: &Value) -> Result<(), WireError> {
-    match filled(&response["promptFeedback"]["blockReason"]).map(quoted) {
+    match non_empty(&response["promptFeedback"]["blockReason"]).map(quoted) {
         Some(reason) => Err(WireError::Provider(format!(
             "the prompt was blocked: {reason}"
         ))),
@@ -58,10 +58,10 @@ fn check_prompt(response: &Value) -> Result<(), WireError> {
 }
 
 fn finish_reason(candidate: &Value) -> Option<&str> {
-    filled(&candidate["finishReason"]).filter(|reason| *reason != "FINISH_REASON_UNSPECIFIED")
+    non_empty(&candidate["finishReason"]).filter(|reason| *reason != "FINISH_REASON_UNSPECIFIED")
 }
 
-fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
+fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     check_prompt(response)?;
     let candidate = &response["candidates"][0];
     let mut content = candidate["content"].clone();
@@ -93,7 +93,7 @@ fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
         content["role"] = "model".into();
         messages.push(content);
     }
-    Ok(OwnTurn::stopped_by(messages, stopped_early))
+    Ok(ModelTurn::stopped_by(messages, stopped_early))
 }
 
 /// Media that a function response cannot hold follows in a message of its own.
@@ -182,7 +182,7 @@ impl Stream {
 
     fn add_call(&mut self, part: &Value, budget: &mut Budget) -> Result<(), WireError> {
         let call = &part["functionCall"];
-        let position = match (self.open_call, filled(&call["name"])) {
+        let position = match (self.open_call, non_empty(&call["name"])) {
             (Some(_), Some(_)) => {
                 return Err(WireError::CutShort("a call began inside another".into()));
             }

@@ -6,18 +6,18 @@ use toolpact_schema::Json;
 use crate::{
     output::Part,
     wire::{
-        answer::{Answer, Attachment, Piece},
+        answer::{Answer, Attachment, ResultPart},
         budget::Budget,
         error::WireError,
         exact,
-        format::{Assembled, Assembler, CallLayout, Format, OwnTurn},
+        format::{Assembled, Assembler, CallLayout, Format, ModelTurn},
     },
 };
 
 pub(super) static FORMAT: Format = Format {
     expected: "a `tools/call` request or its `params`",
     recognises,
-    own_turn,
+    model_turn,
     written_items: |request| Some(vec![exact::part(request, "/params").unwrap_or(request)]),
     items: None,
     is_call: |_| true,
@@ -29,7 +29,7 @@ pub(super) static FORMAT: Format = Format {
         requires_id: false,
     },
     text: |_| String::new(),
-    suit_request: |_| {},
+    adapt_to_request: |_| {},
     echoes: false,
     results: |answers| answers.iter().map(result).collect(),
     assembler: || Box::<Stream>::default(),
@@ -53,14 +53,14 @@ fn recognises(request: &Value) -> bool {
     request["name"].is_string() && members.all(|(key, _)| KEYS.contains(&key.as_str()))
 }
 
-fn own_turn(request: &Value) -> Result<OwnTurn, WireError> {
+fn model_turn(request: &Value) -> Result<ModelTurn, WireError> {
     let params = request.get("params").unwrap_or(request);
     let id = match &request["id"] {
         Value::Number(number) => number.to_string().into(),
         other => other.clone(),
     };
     let call = json!({"id": id, "name": params["name"], "arguments": params["arguments"]});
-    Ok(OwnTurn::stopped_by(vec![call], None))
+    Ok(ModelTurn::stopped_by(vec![call], None))
 }
 
 fn result(answer: &Answer<'_>) -> Value {
@@ -79,9 +79,9 @@ fn result(answer: &Answer<'_>) -> Value {
         });
     let objects: Vec<_> = objects.collect();
     let blocks = pieces.into_iter().map(|piece| match piece {
-        Piece::Text(text) => json!({"type": "text", "text": text}),
-        Piece::Json(text) => json!({"type": "text", "text": text}),
-        Piece::Media(_, block) => block,
+        ResultPart::Text(text) => json!({"type": "text", "text": text}),
+        ResultPart::Json(text) => json!({"type": "text", "text": text}),
+        ResultPart::Media(_, block) => block,
     });
     let content = Value::from_iter(blocks);
     // For the same reason, the note that stands for a withheld result only arrives as an error.

@@ -7,14 +7,14 @@ use crate::wire::{
     budget::Budget,
     error::WireError,
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled},
+    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, non_empty},
     fragments::merge_all,
 };
 
 pub(super) static FORMAT: Format = Format {
     expected: "a whole response with a `message`",
     recognises,
-    own_turn,
+    model_turn,
     written_items: |response| exact::items(response, "/message/tool_calls"),
     items: Some("tool_calls"),
     is_call: |_| true,
@@ -26,7 +26,7 @@ pub(super) static FORMAT: Format = Format {
         requires_id: false,
     },
     text: |message| message["content"].as_str().unwrap_or_default().to_owned(),
-    suit_request: |_| {},
+    adapt_to_request: |_| {},
     echoes: true,
     results: |answers| answers.iter().map(result).collect(),
     assembler: || Box::<Stream>::default(),
@@ -36,14 +36,14 @@ fn recognises(response: &Value) -> bool {
     response["message"].is_object() && !response["message"]["content"].is_array()
 }
 
-fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
+fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     if response["done"] == false {
         return Err(WireError::CutShort(
             "`done` is false, as in one chunk of a stream".into(),
         ));
     }
     let messages = vec![response["message"].clone()];
-    Ok(OwnTurn::new(messages, &response["done_reason"]))
+    Ok(ModelTurn::new(messages, &response["done_reason"]))
 }
 
 fn result(answer: &Answer<'_>) -> Value {
@@ -80,7 +80,7 @@ impl Assembler for Stream {
             merge_all(&mut self.message, more, budget)?;
         }
         if chunk["done"] == true {
-            self.done_reason = Some(filled(&chunk["done_reason"]).unwrap_or("stop").to_owned());
+            self.done_reason = Some(non_empty(&chunk["done_reason"]).unwrap_or("stop").to_owned());
         }
         Ok(())
     }

@@ -7,14 +7,14 @@ use crate::wire::{
     budget::{Budget, index_in},
     error::WireError,
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, is_early_stop, list},
+    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, non_empty, is_early_stop, list},
     fragments::{Fragment, PartialCall, PartialCalls, merge},
 };
 
 pub(super) static FORMAT: Format = Format {
     expected: "a whole response with `choices[0].message`",
     recognises: |response| response["choices"][0]["message"].is_object(),
-    own_turn,
+    model_turn,
     written_items: |response| exact::items(response, "/choices/0/message/tool_calls"),
     items: Some("tool_calls"),
     is_call: is_function_call,
@@ -26,22 +26,22 @@ pub(super) static FORMAT: Format = Format {
         requires_id: true,
     },
     text,
-    suit_request: |messages| messages.iter_mut().for_each(suit_request),
+    adapt_to_request: |messages| messages.iter_mut().for_each(adapt_to_request),
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),
 };
 
 fn is_function_call(item: &Value) -> bool {
-    filled(&item["type"]).is_none_or(|kind| kind == "function")
+    non_empty(&item["type"]).is_none_or(|kind| kind == "function")
 }
 
-fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
+fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     let choice = &response["choices"][0];
     check_choice(choice)?;
     let mut message = choice["message"].clone();
     // Snowflake fills the key with empty strings in every response.
-    if filled(&message["function_call"]["name"]).is_some() {
+    if non_empty(&message["function_call"]["name"]).is_some() {
         return Err(WireError::malformed(
             "`function_call` answers the older `functions` field; declare `tools` instead",
         ));
@@ -57,13 +57,13 @@ fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
             "`finish_reason` is \"tool_calls\", but the message has none",
         ));
     }
-    Ok(OwnTurn::stopped_by(vec![message], early_reason(choice)))
+    Ok(ModelTurn::stopped_by(vec![message], early_reason(choice)))
 }
 
 /// OpenRouter says "tool_calls" of a call that was cut too, and gives the model's reason beside it.
 fn early_reason(choice: &Value) -> Option<&str> {
     let reasons = ["finish_reason", "native_finish_reason"].into_iter();
-    let mut reasons = reasons.filter_map(|key| filled(&choice[key]));
+    let mut reasons = reasons.filter_map(|key| non_empty(&choice[key]));
     reasons.find(|reason| is_early_stop(reason))
 }
 
@@ -86,8 +86,8 @@ fn goes_back(key: &str) -> bool {
 
 /// A request takes audio only by its id, arguments only as text, and no message that has neither
 /// content nor calls.
-fn suit_request(message: &mut Value) {
-    let audio = filled(&message["audio"]["id"]).map(|id| json!({"id": id}));
+fn adapt_to_request(message: &mut Value) {
+    let audio = non_empty(&message["audio"]["id"]).map(|id| json!({"id": id}));
     if let Some(members) = message.as_object_mut() {
         members.retain(|key, _| goes_back(key) && key != "audio");
         members.extend(audio.map(|audio| ("audio".to_owned(), audio)));
@@ -201,7 +201,7 @@ impl Stream {
                 _ => merge(&mut self.message, key, value, budget)?,
             }
         }
-        let reason = early_reason(choice).or(filled(&choice["finish_reason"]));
+        let reason = early_reason(choice).or(non_empty(&choice["finish_reason"]));
         if let Some(reason) = reason.filter(|_| !self.stopped_early()) {
             self.finish_reason = Some(reason.to_owned());
         }
@@ -223,8 +223,8 @@ impl Stream {
         };
         let fragment = Fragment {
             index: index_in(delta, "index")?,
-            id: filled(&delta["id"]),
-            name: filled(&delta["function"]["name"]),
+            id: non_empty(&delta["id"]),
+            name: non_empty(&delta["function"]["name"]),
             arguments,
         };
         let call = self.calls.add(&fragment, budget)?;

@@ -5,17 +5,17 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use crate::wire::{
-    answer::{Answer, Attachment, ERROR_MARK, Piece},
+    answer::{Answer, Attachment, ERROR_MARK, ResultPart},
     budget::{Blocks, Budget, index_in},
     error::WireError,
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, OwnTurn, filled, list},
+    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, non_empty, list},
 };
 
 pub(super) static FORMAT: Format = Format {
     expected: "a whole response with an `output` list",
     recognises: |response| response["output"].is_array(),
-    own_turn,
+    model_turn,
     written_items: |response| exact::items(response, "/output"),
     items: None,
     is_call,
@@ -27,7 +27,7 @@ pub(super) static FORMAT: Format = Format {
         requires_id: true,
     },
     text,
-    suit_request: |_| {},
+    adapt_to_request: |_| {},
     echoes: true,
     results: |answers| answers.iter().map(result).collect(),
     assembler: || Box::<Stream>::default(),
@@ -37,22 +37,22 @@ fn is_call(item: &Value) -> bool {
     item["type"] == "function_call"
 }
 
-fn own_turn(response: &Value) -> Result<OwnTurn, WireError> {
+fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     let items = list(&response["output"]);
-    let stopped_early = match filled(&response["status"]).unwrap_or("completed") {
+    let stopped_early = match non_empty(&response["status"]).unwrap_or("completed") {
         "completed" => items.iter().find_map(unfinished_status),
         "incomplete" => {
-            Some(filled(&response["incomplete_details"]["reason"]).unwrap_or("incomplete"))
+            Some(non_empty(&response["incomplete_details"]["reason"]).unwrap_or("incomplete"))
         }
         "failed" => return Err(WireError::Provider("`status` is \"failed\"".into())),
         status => return Err(WireError::stopped(status)),
     };
-    Ok(OwnTurn::stopped_by(items.to_vec(), stopped_early))
+    Ok(ModelTurn::stopped_by(items.to_vec(), stopped_early))
 }
 
 /// The status of a call that the model did not finish writing.
 fn unfinished_status(item: &Value) -> Option<&str> {
-    match filled(&item["status"]).filter(|_| is_call(item))? {
+    match non_empty(&item["status"]).filter(|_| is_call(item))? {
         "completed" => None,
         // The model's own program made this call, whole, and waits for its result.
         "in_progress" if item["caller"]["type"] == "program" => None,
@@ -72,12 +72,12 @@ fn text(item: &Value) -> String {
 fn result(answer: &Answer<'_>) -> Value {
     let text_part = |text: &str| json!({"type": "input_text", "text": text});
     let pieces = answer.pieces(media_part);
-    let output = if pieces.iter().any(|piece| matches!(piece, Piece::Media(..))) {
+    let output = if pieces.iter().any(|piece| matches!(piece, ResultPart::Media(..))) {
         let mark = answer.result.is_error().then(|| text_part(ERROR_MARK));
         let parts = pieces.into_iter().map(|piece| match piece {
-            Piece::Text(text) => text_part(&text),
-            Piece::Json(text) => text_part(text),
-            Piece::Media(_, part) => part,
+            ResultPart::Text(text) => text_part(&text),
+            ResultPart::Json(text) => text_part(text),
+            ResultPart::Media(_, part) => part,
         });
         mark.into_iter().chain(parts).collect()
     } else {
@@ -139,7 +139,7 @@ struct Stream {
 
 impl Stream {
     fn index_of(&self, event: &Value) -> Result<Option<u64>, WireError> {
-        let id = filled(&event["item_id"]).or(filled(&event["item"]["id"]));
+        let id = non_empty(&event["item_id"]).or(non_empty(&event["item"]["id"]));
         let by_id = || self.index_by_id.get(id?).copied();
         Ok(index_in(event, "output_index")?.or_else(by_id))
     }
@@ -151,7 +151,7 @@ impl Stream {
             value: budget.keep(&event["item"])?,
             ..Item::default()
         };
-        let id = filled(&event["item"]["id"]);
+        let id = non_empty(&event["item"]["id"]);
         self.index_by_id.extend(id.map(|id| (id.to_owned(), index)));
         self.items.start(Some(index), item, budget)
     }

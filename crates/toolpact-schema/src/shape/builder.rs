@@ -1,4 +1,4 @@
-//! Works out the shape of a set of rules that must all hold.
+//! Works out shapes from nodes. The shape of a place follows from all the rules that hold there.
 
 use std::{
     cell::Cell,
@@ -7,7 +7,7 @@ use std::{
 
 use indexmap::IndexSet;
 
-use super::{Edge, Kind, Shape, ShapeId, union::find_tags};
+use super::{ShapeRef, Kind, Shape, ShapeId, union::find_tags};
 use crate::{
     json::Json,
     rules::{Faults, Limit, Node, NodeId, Rule, SchemaError, Types, Validator},
@@ -16,117 +16,120 @@ use crate::{
 /// Bounds the rules that shaping visits, since merging can multiply them.
 const MAX_WORK: usize = 1_000_000;
 
-/// One rule of one node.
+/// Points to one rule of one node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Atom {
+pub(super) struct RuleRef {
     pub(super) node: NodeId,
     pub(super) index: usize,
-    /// A union that is only checked, and gives no variants.
+    /// Whether this is a union that is checked as a rule, and not turned into variants.
     pub(super) checked_only: bool,
 }
 
-/// Rules that must all hold, for values of these types.
+/// Rules that must all hold, for values of these types. Each distinct conjunction becomes one
+/// shape.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Demand {
-    pub(super) atoms: Vec<Atom>,
+pub(super) struct Conjunction {
+    pub(super) rule_refs: Vec<RuleRef>,
     pub(super) types: Types,
 }
 
 /// A schema's shapes.
-pub(crate) struct Shaped {
+pub(crate) struct Shapes {
     pub(crate) shapes: Vec<Shape>,
-    pub(crate) root: Edge,
+    pub(crate) root: ShapeRef,
     /// The shapes of definitions, and of subschemas with a value to check, each taken alone.
-    pub(crate) own_shapes: HashMap<NodeId, Edge>,
+    pub(crate) own_shapes: HashMap<NodeId, ShapeRef>,
 }
 
-pub(crate) fn shape(nodes: &mut Vec<Node>, root_types: Types) -> Result<Shaped, SchemaError> {
-    let mut shaper = Shaper {
+pub(crate) fn shape(nodes: &mut Vec<Node>, root_types: Types) -> Result<Shapes, SchemaError> {
+    let mut builder = ShapeBuilder {
         nodes,
-        demands: IndexSet::new(),
+        conjunctions: IndexSet::new(),
         shapes: Vec::new(),
         layouts: IndexSet::new(),
         alternatives: HashMap::new(),
         work: Cell::new(0),
     };
-    let root = shaper.edge_within(&[0], root_types);
+    let root = builder.edge_within(&[0], root_types);
     let mut own_shapes = HashMap::new();
-    for id in 0..shaper.nodes.len() {
+    for id in 0..builder.nodes.len() {
         let Node {
             source,
             is_referenced,
             ..
-        } = &shaper.nodes[id];
+        } = &builder.nodes[id];
         if *is_referenced || source.get("default").or(source.get("examples")).is_some() {
-            own_shapes.insert(id, shaper.edge(&[id]));
+            own_shapes.insert(id, builder.edge(&[id]));
         }
     }
-    // Fields and items wait their turn here, which is what lets a shape hold itself.
+    // The shapes of fields and items are built later in this loop, so a shape can refer to itself.
     let mut next = 0;
-    while next < shaper.shapes.len() {
-        shaper.force(next);
+    while next < builder.shapes.len() {
+        builder.build_now(next);
         next += 1;
     }
-    if !shaper.spend(0) {
+    if !builder.count_work(0) {
         return Err(SchemaError::new(
             "",
             "merging this schema's `allOf` and unions passes the limit of 1,000,000 nodes",
             "use fewer nested alternatives, or split the tool",
         ));
     }
-    let mut shapes: Vec<_> = shaper.shapes.into_iter().flatten().collect();
+    let mut shapes: Vec<_> = builder.shapes.into_iter().flatten().collect();
     find_tags(&mut shapes);
-    Ok(Shaped {
+    Ok(Shapes {
         shapes,
         root,
         own_shapes,
     })
 }
 
-pub(super) struct Shaper<'a> {
+/// Gives each conjunction an id, and builds its shape on demand.
+pub(super) struct ShapeBuilder<'a> {
     pub(super) nodes: &'a mut Vec<Node>,
-    demands: IndexSet<Demand>,
+    conjunctions: IndexSet<Conjunction>,
     shapes: Vec<Option<Shape>>,
-    layouts: IndexSet<Demand>,
-    /// Union nodes that shaping made up, by their branches.
+    layouts: IndexSet<Conjunction>,
+    /// The `anyOf` nodes that were added for properties declared in several branches, by those branches.
     pub(super) alternatives: HashMap<Vec<NodeId>, NodeId>,
     work: Cell<usize>,
 }
 
-impl Shaper<'_> {
-    /// `false` past the limit, where the shapes no longer matter and loops should end.
-    pub(super) fn spend(&self, work: usize) -> bool {
+impl ShapeBuilder<'_> {
+    /// Adds to the work done, and says whether it is still within the limit. Past it, the schema is
+    /// refused and loops should end.
+    pub(super) fn count_work(&self, work: usize) -> bool {
         self.work.set(self.work.get().saturating_add(work));
         self.work.get() <= MAX_WORK
     }
 
-    pub(super) fn rule(&self, atom: Atom) -> &Rule {
-        &self.nodes[atom.node].rules[atom.index]
+    pub(super) fn rule(&self, rule_ref: RuleRef) -> &Rule {
+        &self.nodes[rule_ref.node].rules[rule_ref.index]
     }
 
-    pub(super) fn rules<'s>(&'s self, atoms: &'s [Atom]) -> impl Iterator<Item = &'s Rule> {
-        atoms.iter().map(|atom| self.rule(*atom))
+    pub(super) fn rules<'s>(&'s self, rule_refs: &'s [RuleRef]) -> impl Iterator<Item = &'s Rule> {
+        rule_refs.iter().map(|rule_ref| self.rule(*rule_ref))
     }
 
     /// The rules of `roots` and of all that they include through `allOf` and `$ref`.
-    pub(super) fn atoms(&self, roots: &[NodeId]) -> Vec<Atom> {
-        let (mut seen, mut atoms) = (HashSet::new(), Vec::new());
+    pub(super) fn rule_refs(&self, roots: &[NodeId]) -> Vec<RuleRef> {
+        let (mut seen, mut rule_refs) = (HashSet::new(), Vec::new());
         for root in roots {
-            self.gather(*root, &mut seen, &mut atoms);
+            self.gather(*root, &mut seen, &mut rule_refs);
         }
-        atoms
+        rule_refs
     }
 
-    fn gather(&self, node: NodeId, seen: &mut HashSet<NodeId>, atoms: &mut Vec<Atom>) {
-        if !seen.insert(node) || !self.spend(1) {
+    fn gather(&self, node: NodeId, seen: &mut HashSet<NodeId>, rule_refs: &mut Vec<RuleRef>) {
+        if !seen.insert(node) || !self.count_work(1) {
             return;
         }
         for (index, rule) in self.nodes[node].rules.iter().enumerate() {
             match rule {
                 Rule::All(parts) => parts
                     .iter()
-                    .for_each(|part| self.gather(*part, seen, atoms)),
-                _ => atoms.push(Atom {
+                    .for_each(|part| self.gather(*part, seen, rule_refs)),
+                _ => rule_refs.push(RuleRef {
                     node,
                     index,
                     checked_only: false,
@@ -135,12 +138,13 @@ impl Shaper<'_> {
         }
     }
 
-    /// `roots`, what they include, and the one real branch of each "this or null".
-    pub(super) fn annotating(&self, roots: &[NodeId]) -> Vec<NodeId> {
+    /// The nodes whose annotations describe the place of `roots`: the roots, what they include, and
+    /// the other branch of a union with null.
+    pub(super) fn annotation_sources(&self, roots: &[NodeId]) -> Vec<NodeId> {
         let mut found = IndexSet::new();
         let mut waiting: Vec<_> = roots.iter().rev().copied().collect();
         while let Some(node) = waiting.pop() {
-            if !self.spend(1) {
+            if !self.count_work(1) {
                 break;
             }
             if !found.insert(node) {
@@ -162,43 +166,45 @@ impl Shaper<'_> {
         found.into_iter().collect()
     }
 
-    pub(super) fn edge(&mut self, roots: &[NodeId]) -> Edge {
+    pub(super) fn edge(&mut self, roots: &[NodeId]) -> ShapeRef {
         self.edge_within(roots, Types::ALL)
     }
 
-    fn edge_within(&mut self, roots: &[NodeId], types: Types) -> Edge {
-        let shape = self.intern(Demand {
-            atoms: self.atoms(roots),
+    fn edge_within(&mut self, roots: &[NodeId], types: Types) -> ShapeRef {
+        let shape = self.intern(Conjunction {
+            rule_refs: self.rule_refs(roots),
             types,
         });
-        Edge {
+        ShapeRef {
             shape,
-            nodes: self.annotating(roots),
+            nodes: self.annotation_sources(roots),
         }
     }
 
-    pub(super) fn intern(&mut self, demand: Demand) -> ShapeId {
-        self.spend(demand.atoms.len().max(1));
-        let (id, is_new) = self.demands.insert_full(demand);
+    /// The id of the shape for a conjunction. The shape is built later.
+    pub(super) fn intern(&mut self, conjunction: Conjunction) -> ShapeId {
+        self.count_work(conjunction.rule_refs.len().max(1));
+        let (id, is_new) = self.conjunctions.insert_full(conjunction);
         if is_new {
             self.shapes.push(None);
         }
         id
     }
 
-    /// Builds the shape now. This recurses only in place, which compiling has bounded.
-    pub(super) fn force(&mut self, id: ShapeId) -> &Shape {
+    /// Builds the shape if that has not happened. It recurses only along references and unions,
+    /// whose depth the compiler has bounded.
+    pub(super) fn build_now(&mut self, id: ShapeId) -> &Shape {
         let shape = match self.shapes[id].take() {
             Some(shape) => shape,
-            None if !self.spend(self.size(id)) => Shape::new(Kind::Never, Types::NONE),
-            None => self.build(&self.demands[id].clone()),
+            None if !self.count_work(self.size(id)) => Shape::new(Kind::Never, Types::NONE),
+            None => self.build(&self.conjunctions[id].clone()),
         };
         self.shapes[id].insert(shape)
     }
 
-    /// The values and names that building the shape goes through.
+    /// The number of values and names that building the shape goes through.
     fn size(&self, id: ShapeId) -> usize {
-        let sizes = self.rules(&self.demands[id].atoms).map(|rule| match rule {
+        let sizes = self.rules(&self.conjunctions[id].rule_refs).map(|rule| match rule {
             Rule::Values(values) => values.len(),
             Rule::Required(names) => names.len(),
             _ => 0,
@@ -206,17 +212,17 @@ impl Shaper<'_> {
         sizes.sum()
     }
 
-    fn build(&mut self, demand: &Demand) -> Shape {
-        let types = demand.types.without(Types::NULL);
-        let solid = Demand {
-            atoms: demand.atoms.clone(),
+    fn build(&mut self, conjunction: &Conjunction) -> Shape {
+        let types = conjunction.types.without(Types::NULL);
+        let non_null = Conjunction {
+            rule_refs: conjunction.rule_refs.clone(),
             types,
         };
-        if !demand.types.overlaps(Types::NULL) || !self.takes_null(&demand.atoms) {
-            return self.solid(&solid);
+        if !conjunction.types.overlaps(Types::NULL) || !self.takes_null(&conjunction.rule_refs) {
+            return self.non_null(&non_null);
         }
-        let id = self.intern(solid);
-        let inner = self.force(id);
+        let id = self.intern(non_null);
+        let inner = self.build_now(id);
         let types = inner.types | Types::NULL;
         match inner.kind {
             Kind::Any => Shape {
@@ -231,25 +237,25 @@ impl Shaper<'_> {
         }
     }
 
-    fn takes_null(&self, atoms: &[Atom]) -> bool {
+    fn takes_null(&self, rule_refs: &[RuleRef]) -> bool {
         if !self
-            .declared_types(atoms)
+            .declared_types(rule_refs)
             .unwrap_or(Types::ALL)
             .overlaps(Types::NULL)
         {
             return false;
         }
         let (mut validator, mut faults) = (Validator::new(self.nodes), Faults::default());
-        for rule in self.rules(atoms) {
+        for rule in self.rules(rule_refs) {
             validator.rule(rule, &Json::Null, &mut faults);
         }
-        self.spend(validator.visits());
+        self.count_work(validator.visits());
         faults.total() == 0
     }
 
     /// What `type`, `enum` and `const` allow together, if any is written.
-    fn declared_types(&self, atoms: &[Atom]) -> Option<Types> {
-        let sets = self.rules(atoms).filter_map(|rule| match rule {
+    fn declared_types(&self, rule_refs: &[RuleRef]) -> Option<Types> {
+        let sets = self.rules(rule_refs).filter_map(|rule| match rule {
             Rule::Types(types) => Some(*types),
             Rule::Values(values) => Some(values.iter().fold(Types::NONE, |all, value| {
                 // An enum with any fraction in it is an enum of numbers.
@@ -265,13 +271,13 @@ impl Shaper<'_> {
     }
 
     /// The shape of the values other than null.
-    fn solid(&mut self, demand: &Demand) -> Shape {
-        let atoms = &demand.atoms;
-        let declared = self.declared_types(atoms);
-        let types = demand.types & declared.unwrap_or(Types::ALL);
+    fn non_null(&mut self, conjunction: &Conjunction) -> Shape {
+        let rule_refs = &conjunction.rule_refs;
+        let declared = self.declared_types(rule_refs);
+        let types = conjunction.types & declared.unwrap_or(Types::ALL);
         let members: Vec<_> = types.members().map(|(_, member)| member).collect();
-        let narrowed = Demand {
-            atoms: atoms.clone(),
+        let narrowed = Conjunction {
+            rule_refs: rule_refs.clone(),
             types,
         };
         let mut shape = if members.is_empty() {
@@ -279,20 +285,22 @@ impl Shaper<'_> {
         } else if let Some(shape) = self.union(&narrowed) {
             return shape;
         } else if members.len() == 1 {
-            self.single(atoms, types)
+            self.single(rule_refs, types)
         } else if declared.is_some() {
-            self.by_type(atoms, &members)
-        } else if types.overlaps(Types::OBJECT) && self.lists_properties(atoms) {
-            self.by_type(atoms, &[Types::OBJECT, types.without(Types::OBJECT)])
+            self.by_type(rule_refs, &members)
+        } else if types.overlaps(Types::OBJECT) && self.lists_properties(rule_refs) {
+            self.by_type(rule_refs, &[Types::OBJECT, types.without(Types::OBJECT)])
         } else {
-            self.checked_by(Kind::Any, types, atoms, |_| true)
+            self.shape_with_rules(Kind::Any, types, rule_refs, |_| true)
         };
         shape.layout = self.layout(&narrowed);
         shape
     }
 
-    pub(super) fn layout(&mut self, demand: &Demand) -> usize {
-        let shaping = demand.atoms.iter().filter(|atom| match self.rule(**atom) {
+    /// The id of the Rust type for a conjunction, which only rules that affect a type have a say
+    /// in.
+    pub(super) fn layout(&mut self, conjunction: &Conjunction) -> usize {
+        let shaping = conjunction.rule_refs.iter().filter(|rule_ref| match self.rule(**rule_ref) {
             Rule::Limit(Limit::Format(format)) => format.has_own_type(),
             Rule::Limit(limit) => limit.applies_to() == Types::ARRAY,
             // A list of types is a union, and each union is named after its own place.
@@ -305,23 +313,23 @@ impl Shaper<'_> {
                 true
             }
         });
-        let layout = Demand {
-            atoms: shaping.copied().collect(),
-            types: demand.types,
+        let layout = Conjunction {
+            rule_refs: shaping.copied().collect(),
+            types: conjunction.types,
         };
         self.layouts.insert_full(layout).0 + 1
     }
 
     /// A shape that keeps the rules which apply to its types and which `keep` picks.
-    pub(super) fn checked_by(
+    pub(super) fn shape_with_rules(
         &self,
         kind: Kind,
         types: Types,
-        atoms: &[Atom],
+        rule_refs: &[RuleRef],
         keep: impl Fn(&Rule) -> bool,
     ) -> Shape {
         let mut shape = Shape::new(kind, types);
-        for rule in self.rules(atoms) {
+        for rule in self.rules(rule_refs) {
             if !matches!(rule, Rule::Types(_)) && rule.applies_to().overlaps(types) && keep(rule) {
                 shape.add_rule(rule.clone());
             }
@@ -329,20 +337,21 @@ impl Shaper<'_> {
         shape
     }
 
-    fn single(&mut self, atoms: &[Atom], types: Types) -> Shape {
+    /// The shape of values of one JSON type.
+    fn single(&mut self, rule_refs: &[RuleRef], types: Types) -> Shape {
         let kind = match types {
-            Types::OBJECT => return self.object(atoms),
-            Types::ARRAY => return self.array(atoms),
-            Types::STRING => return self.string(atoms),
+            Types::OBJECT => return self.object(rule_refs),
+            Types::ARRAY => return self.array(rule_refs),
+            Types::STRING => return self.string(rule_refs),
             Types::BOOLEAN => Kind::Boolean,
             Types::INTEGER => Kind::Integer,
             _ => Kind::Number,
         };
-        self.checked_by(kind, types, atoms, |_| true)
+        self.shape_with_rules(kind, types, rule_refs, |_| true)
     }
 
-    fn string(&self, atoms: &[Atom]) -> Shape {
-        let enums = self.rules(atoms).filter_map(|rule| match rule {
+    fn string(&self, rule_refs: &[RuleRef]) -> Shape {
+        let enums = self.rules(rule_refs).filter_map(|rule| match rule {
             Rule::Values(values) => Some(values),
             _ => None,
         });
@@ -351,12 +360,12 @@ impl Shaper<'_> {
             let common = first
                 .iter()
                 .filter(|value| others.iter().all(|set| set.contains(*value)));
-            Kind::Choice(common.filter_map(Json::as_str).map(str::to_owned).collect())
+            Kind::Enum(common.filter_map(Json::as_str).map(str::to_owned).collect())
         });
-        if matches!(&kind, Kind::Choice(values) if values.is_empty()) {
+        if matches!(&kind, Kind::Enum(values) if values.is_empty()) {
             return Shape::new(Kind::Never, Types::NONE);
         }
-        self.checked_by(kind, Types::STRING, atoms, |rule| {
+        self.shape_with_rules(kind, Types::STRING, rule_refs, |rule| {
             !matches!(rule, Rule::Values(_))
         })
     }

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use super::require;
 use crate::json::{Json, MAX_DEPTH, needs_escape, rounded_integer};
 
+/// A position in JSON text.
 #[derive(Clone)]
 pub(super) struct Cursor<'t> {
     text: &'t str,

@@ -2,7 +2,7 @@
 
 use toolpact_schema::{Json, Limit, Map, Pattern};
 
-use super::{form::Form, prose::with_notes};
+use super::{dialect::Dialect, prose::with_notes};
 use crate::{
     nulls::{allow_null, can_allow_null},
     subschemas::{rewrite, walk},
@@ -17,31 +17,31 @@ pub(super) fn has_plain_root(shown: &Json) -> bool {
 }
 
 /// Whether all that the form refuses can be changed where it stands.
-pub(super) fn can_mend(shown: &Json, form: &Form) -> bool {
-    let mut can_mend = true;
+pub(super) fn can_patch(shown: &Json, dialect: &Dialect) -> bool {
+    let mut can_patch = true;
     walk(shown, "", &mut |_, schema| {
         // A new `anyOf` for null would move what references point at.
-        can_mend &= schema.get("nullable") != Some(&true.into())
+        can_patch &= schema.get("nullable") != Some(&true.into())
             || schema.as_object().is_some_and(can_allow_null);
         let key_patterns = schema.get("patternProperties").and_then(Json::as_object);
         let mut key_patterns = key_patterns.into_iter().flat_map(Map::keys);
-        can_mend &= key_patterns.all(|source| refused_pattern(source, form).is_none());
+        can_patch &= key_patterns.all(|source| refused_pattern(source, dialect).is_none());
     });
-    can_mend
+    can_patch
 }
 
-pub(super) fn mend(shown: &Json, form: &Form) -> Json {
+pub(super) fn patch(shown: &Json, dialect: &Dialect) -> Json {
     rewrite(shown, "", &mut |pointer, schema| {
         let Some(schema) = schema.as_object_mut() else {
             return;
         };
-        spell_null(schema);
-        spell_out_booleans(schema);
-        move_pattern(schema, form);
-        if has_type(schema, "array") && form.needs_items {
+        replace_nullable(schema);
+        replace_boolean_schemas(schema);
+        move_pattern(schema, dialect);
+        if has_type(schema, "array") && dialect.needs_items {
             schema.entry("items".into()).or_insert(Map::new().into());
         }
-        if pointer.is_empty() && has_type(schema, "object") && form.needs_items {
+        if pointer.is_empty() && has_type(schema, "object") && dialect.needs_items {
             schema
                 .entry("properties".into())
                 .or_insert(Map::new().into());
@@ -57,7 +57,7 @@ fn has_type(schema: &Map, name: &str) -> bool {
 }
 
 /// OpenAPI's `nullable` means nothing in JSON Schema.
-fn spell_null(schema: &mut Map) {
+fn replace_nullable(schema: &mut Map) {
     if schema.get("nullable") == Some(&true.into()) {
         schema.shift_remove("nullable");
         allow_null(schema);
@@ -65,7 +65,7 @@ fn spell_null(schema: &mut Map) {
 }
 
 /// A field's or an item's schema must be an object.
-fn spell_out_booleans(schema: &mut Map) {
+fn replace_boolean_schemas(schema: &mut Map) {
     let spell = |inner: &mut Json| match inner {
         Json::Bool(true) => *inner = Map::new().into(),
         Json::Bool(false) => *inner = Json::object([("not", Map::new().into())]),
@@ -78,19 +78,19 @@ fn spell_out_booleans(schema: &mut Map) {
 }
 
 /// The compiled pattern, if the form refuses it.
-fn refused_pattern(source: &str, form: &Form) -> Option<Pattern> {
+fn refused_pattern(source: &str, dialect: &Dialect) -> Option<Pattern> {
     // Compiling takes time, and no other pattern is refused here.
     let is_suspect = ["(?", r"\p", r"\P", r"\u{"]
         .iter()
         .any(|text| source.contains(text));
     // Nothing has compiled a pattern that stands where no rule reaches, as under a lone `then`.
     let pattern = is_suspect.then(|| Pattern::new(source))?.ok();
-    pattern.filter(|pattern| !form.takes_pattern(pattern))
+    pattern.filter(|pattern| !dialect.takes_pattern(pattern))
 }
 
-fn move_pattern(schema: &mut Map, form: &Form) {
+fn move_pattern(schema: &mut Map, dialect: &Dialect) {
     let written = schema.get("pattern").and_then(Json::as_str);
-    if let Some(pattern) = written.and_then(|source| refused_pattern(source, form)) {
+    if let Some(pattern) = written.and_then(|source| refused_pattern(source, dialect)) {
         let note = Limit::Pattern(pattern.into()).describe();
         let text = with_notes(schema.get("description").and_then(Json::as_str), &[note]);
         schema.shift_remove("pattern");

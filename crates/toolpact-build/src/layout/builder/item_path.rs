@@ -1,26 +1,27 @@
-//! The types inside `X` live in module `x`, so a type's path is its place in the contract.
+//! Where items go. The types inside `X` live in the module `x`, so a type's path mirrors its place
+//! in the contract.
 
 use crate::names::{Case, identifier};
 
-/// Where an item goes if a shape needs one.
+/// The module, name and documentation that a shape's item gets, if it needs an item.
 #[derive(Clone)]
-pub(in crate::layout) struct Place {
+pub(in crate::layout) struct ItemPath {
     pub(super) module: Vec<String>,
     pub(super) name: String,
     pub(super) doc: String,
-    /// Whether the name belongs to the shape itself, and cannot be lent to a list's items.
-    pub(super) is_own: bool,
-    /// The field that an enum variant's name stands for.
+    /// If not, a list or a map passes the name on to its items, as the field `lines` names `Lines`.
+    pub(super) names_this_shape: bool,
+    /// For a variant of a tagged union, the key of its tag.
     pub(super) tag: Option<String>,
 }
 
-impl Place {
+impl ItemPath {
     pub(in crate::layout) fn top(name: String, doc: String) -> Self {
         Self {
             module: Vec::new(),
             name,
             doc,
-            is_own: true,
+            names_this_shape: true,
             tag: None,
         }
     }
@@ -35,7 +36,7 @@ impl Place {
             module,
             name,
             doc,
-            is_own: false,
+            names_this_shape: false,
             tag: None,
         }
     }

@@ -1,16 +1,17 @@
 //! Streams the items of an array and the members of an object into their slots.
 
-use super::{Place, check_limits, cursor::Cursor, require};
+use super::{ValueReader, check_limits, cursor::Cursor, require};
 use crate::{
     read::decode::{Extra, Items, Members, Slot},
     rules::Measured,
-    shape::{Edge, Kind, Object, Shape},
+    shape::{ShapeRef, Kind, Object, Shape},
 };
 
+/// The array at the cursor, whose items are read when its Rust type asks for them.
 pub(super) struct StreamedItems<'a, 't> {
-    pub(super) place: Place<'a>,
+    pub(super) reader: ValueReader<'a>,
     pub(super) shape: &'a Shape,
-    pub(super) edges: &'a [Edge],
+    pub(super) edges: &'a [ShapeRef],
     pub(super) cursor: &'a mut Cursor<'t>,
 }
 
@@ -20,8 +21,8 @@ impl Items for StreamedItems<'_, '_> {
         self.cursor.open()?;
         while self.cursor.has_next(count == 0, b']')? {
             let index = count.min(self.edges.len() - 1);
-            let place = self.place.at(self.edges[index].shape);
-            place.value(self.cursor, *slots.get_mut(index)?)?;
+            let reader = self.reader.for_shape(self.edges[index].shape);
+            reader.value(self.cursor, *slots.get_mut(index)?)?;
             count += 1;
         }
         require(matches!(self.shape.kind, Kind::List(_)) || count == self.edges.len())?;
@@ -29,8 +30,9 @@ impl Items for StreamedItems<'_, '_> {
     }
 }
 
+/// The object at the cursor, whose members are read when its Rust type asks for them.
 pub(super) struct StreamedMembers<'a, 't> {
-    pub(super) place: Place<'a>,
+    pub(super) reader: ValueReader<'a>,
     pub(super) shape: &'a Shape,
     pub(super) object: &'a Object,
     pub(super) cursor: &'a mut Cursor<'t>,
@@ -51,16 +53,16 @@ fn expected_field(object: &Object, from: usize, cursor: &mut Cursor<'_>) -> Opti
     None
 }
 
-/// What any other key has led to.
+/// What a key that was not expected next turned out to be.
 enum Member {
     Field(usize),
-    /// Its value is read as well.
+    /// A key that no field holds. Its value has been read too.
     Extra,
 }
 
 #[inline(never)]
 fn other_member(
-    place: Place<'_>,
+    reader: ValueReader<'_>,
     object: &Object,
     cursor: &mut Cursor<'_>,
     extra: &mut Option<&mut dyn Extra>,
@@ -69,10 +71,10 @@ fn other_member(
     if let Some(index) = object.fields.get_index_of(&*key) {
         return Some(Member::Field(index));
     }
-    let place = place.at(object.extra.as_ref()?.shape);
+    let reader = reader.for_shape(object.extra.as_ref()?.shape);
     extra
         .as_mut()?
-        .fill(&key, &mut |slot| place.value(cursor, slot))?;
+        .fill(&key, &mut |slot| reader.value(cursor, slot))?;
     Some(Member::Extra)
 }
 
@@ -82,8 +84,8 @@ impl Members for StreamedMembers<'_, '_> {
         slots: &mut [&mut dyn Slot],
         mut extra: Option<&mut dyn Extra>,
     ) -> Option<()> {
-        let (place, object, cursor) = (self.place, self.object, &mut *self.cursor);
-        // One bit per field. A larger object is left to the thorough reader.
+        let (reader, object, cursor) = (self.reader, self.object, &mut *self.cursor);
+        // One bit per field. A larger object is left to the tree reader.
         require(slots.len() <= 64)?;
         let (mut seen, mut dropped, mut extras, mut next) = (0u64, 0u64, 0, 0);
         cursor.open()?;
@@ -91,7 +93,7 @@ impl Members for StreamedMembers<'_, '_> {
             cursor.peek()?;
             let index = match expected_field(object, next, cursor) {
                 Some(index) => index,
-                None => match other_member(place, object, cursor, &mut extra)? {
+                None => match other_member(reader, object, cursor, &mut extra)? {
                     Member::Field(index) => index,
                     Member::Extra => {
                         extras += 1;
@@ -103,11 +105,11 @@ impl Members for StreamedMembers<'_, '_> {
             let slot = &mut **slots.get_mut(index)?;
             require(seen & 1 << index == 0)?;
             (seen, next) = (seen | 1 << index, index + 1);
-            if cursor.peek()? == b'n' && place.schema.drops_null(field) {
+            if cursor.peek()? == b'n' && reader.schema.drops_null(field) {
                 cursor.word("null")?;
                 dropped |= 1 << index;
             } else {
-                place.at(field.edge.shape).value(cursor, slot)?;
+                reader.for_shape(field.edge.shape).value(cursor, slot)?;
             }
         }
         let given = seen & !dropped;
@@ -120,7 +122,7 @@ impl Members for StreamedMembers<'_, '_> {
                 .get_index(index)
                 .filter(|(_, field)| !field.required)?;
             if let Some(default) = &field.default {
-                place.at(field.edge.shape).default(default, slots[index])?;
+                reader.for_shape(field.edge.shape).default(default, slots[index])?;
             }
         }
         let count = given.count_ones() as usize + extras;

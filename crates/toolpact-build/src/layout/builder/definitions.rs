@@ -2,15 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{Edge, Kind, NodeId, Schema, ShapeId, TYPES_KEY, unescape_step};
+use toolpact_schema::{ShapeRef, Kind, NodeId, Schema, ShapeId, TYPES_KEY, unescape_step};
 
-use super::{Place, Walk};
+use super::{ItemPath, ItemBuilder};
 use crate::{
-    layout::{Type, naming::Chosen},
+    layout::{Type, naming::ExplicitName},
     names::{Case, identifier},
 };
 
-/// The definition that each layout is, if any.
+/// The named type or `$defs` entry for each `Shape::layout` that has one.
 pub(super) fn by_layout(schema: &Schema) -> HashMap<usize, NodeId> {
     let mut candidates = Vec::new();
     for (id, node) in schema.nodes().iter().enumerate() {
@@ -35,22 +35,22 @@ pub(super) fn by_layout(schema: &Schema) -> HashMap<usize, NodeId> {
         .collect()
 }
 
-impl Walk<'_> {
-    pub(super) fn composite(&mut self, id: ShapeId, edge: &Edge, place: &Place) -> Type {
+impl ItemBuilder<'_> {
+    pub(super) fn named_or_new_type(&mut self, id: ShapeId, edge: &ShapeRef, path: &ItemPath) -> Type {
         let schema = self.schema;
         let layout = schema.shape(id).layout;
-        if let Some(made) = self.made.get(&layout) {
-            return made.clone();
+        if let Some(types_by_layout) = self.types_by_layout.get(&layout) {
+            return types_by_layout.clone();
         }
         let Some((node, own)) = self
             .definitions
             .get(&layout)
             .and_then(|node| Some((*node, schema.own_shape(*node)?)))
         else {
-            return self.fresh(id, edge, place, None);
+            return self.new_type(id, edge, path, None);
         };
         let pointer = &schema.nodes()[node].pointer;
-        if let Some(named) = self.shared.named.get(pointer) {
+        if let Some(named) = self.state.named.get(pointer) {
             return named.clone();
         }
         let id = match schema.shape(own.shape).kind {
@@ -58,52 +58,52 @@ impl Walk<'_> {
             _ => own.shape,
         };
         let is_shared = pointer.split('/').nth(1) == Some(TYPES_KEY);
-        let place = self.definition_place(node, own);
-        let held = self.fresh(id, own, &place, is_shared.then_some(pointer));
+        let path = self.definition_place(node, own);
+        let ty = self.new_type(id, own, &path, is_shared.then_some(pointer));
         if is_shared {
-            self.shared.named.insert(pointer.clone(), held.clone());
+            self.state.named.insert(pointer.clone(), ty.clone());
         }
-        held
+        ty
     }
 
     pub(super) fn definition_name(&self, node: NodeId) -> String {
         let pointer = &self.schema.nodes()[node].pointer;
         let last = unescape_step(pointer.rsplit('/').next().unwrap_or_default());
-        self.shared.type_names.get(pointer).cloned().unwrap_or(last)
+        self.state.type_names.get(pointer).cloned().unwrap_or(last)
     }
 
     /// The top-level type in whose module the definition at `pointer` goes.
-    fn holder(&self, pointer: &str) -> &String {
+    fn parent_type(&self, pointer: &str) -> &String {
         let named = pointer.splitn(4, '/').take(3).collect::<Vec<_>>().join("/");
-        self.shared.type_names.get(&named).unwrap_or(&self.top.name)
+        self.state.type_names.get(&named).unwrap_or(&self.top.name)
     }
 
     /// The definitions that share a module with the types of this struct's fields. They keep their
     /// names, whichever the walk meets first.
-    pub(super) fn names_defined_in(&self, place: &Place) -> HashSet<String> {
-        if !place.module.is_empty() {
+    pub(super) fn names_defined_in(&self, path: &ItemPath) -> HashSet<String> {
+        if !path.module.is_empty() {
             return HashSet::new();
         }
         let here = self.definitions.values().filter(|node| {
             let pointer = &self.schema.nodes()[**node].pointer;
-            !self.shared.type_names.contains_key(pointer) && *self.holder(pointer) == place.name
+            !self.state.type_names.contains_key(pointer) && *self.parent_type(pointer) == path.name
         });
         here.map(|node| identifier(&self.definition_name(*node), Case::Pascal))
             .collect()
     }
 
-    fn definition_place(&mut self, node: NodeId, own: &Edge) -> Place {
+    fn definition_place(&mut self, node: NodeId, own: &ShapeRef) -> ItemPath {
         let pointer = &self.schema.nodes()[node].pointer;
         let wire = self.definition_name(node);
         let doc = format!("The contract's type `{wire}`.");
-        if self.shared.type_names.contains_key(pointer) {
-            return Place::top(wire, doc);
+        if self.state.type_names.contains_key(pointer) {
+            return ItemPath::top(wire, doc);
         }
-        let holder = Place::top(self.holder(pointer).clone(), String::new());
-        let name = self.type_name(&wire, Chosen::on(self.document, own));
-        Place {
-            is_own: true,
-            ..holder.child(name, doc)
+        let parent_type = ItemPath::top(self.parent_type(pointer).clone(), String::new());
+        let name = self.type_name(&wire, ExplicitName::on(self.document, own));
+        ItemPath {
+            names_this_shape: true,
+            ..parent_type.child(name, doc)
         }
     }
 }

@@ -10,13 +10,13 @@ use toolpact_schema::{quoted, shortened};
 use super::node::{Entry, Node, Value};
 use crate::diagnostic::Diagnostic;
 
-pub(super) fn tidy(node: &mut Node, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn resolve_keys(node: &mut Node, diagnostics: &mut Vec<Diagnostic>) {
     match &mut node.value {
         Value::Scalar(_) => {}
-        Value::List(items) => items.iter_mut().for_each(|item| tidy(item, diagnostics)),
+        Value::List(items) => items.iter_mut().for_each(|item| resolve_keys(item, diagnostics)),
         Value::Map(entries) => {
             for entry in entries.iter_mut() {
-                tidy(&mut entry.value, diagnostics);
+                resolve_keys(&mut entry.value, diagnostics);
             }
             drop_split_text(entries, diagnostics);
             drop_repeats(entries, diagnostics);

@@ -1,11 +1,11 @@
-//! The fast way of reading: one pass from text to Rust types, for a call that needs no repair.
+//! The streaming reader: one pass from text to Rust types, for a call that needs no repair.
 //!
-//! It only ever gives up. The thorough reader then starts again, and repairs or explains. A value
-//! whose rules need all of it at once (`contains`, `not`, an ambiguous union) is parsed apart
-//! and handed to that reader, and the pass goes on.
+//! It gives `None` for anything else. The tree reader then starts again, and repairs or explains. A
+//! value whose rules need all of it at once (`contains`, `not`, an ambiguous union) is parsed and
+//! handed to the tree reader, after which the pass goes on.
 
 mod cursor;
-mod distinct;
+mod unique;
 mod parts;
 
 use indexmap::IndexSet;
@@ -13,7 +13,7 @@ use indexmap::IndexSet;
 use super::{
     decode::{Slot, Token},
     exact_float, exact_integer,
-    thorough::{Effort, Mode, Reader},
+    tree::{RepairLevel, Mode, TreeReader},
 };
 use crate::{
     json::Json,
@@ -22,23 +22,24 @@ use crate::{
     shape::{Kind, Shape, ShapeId, Union},
 };
 use cursor::Cursor;
-use distinct::{Distinct, has_fingerprint};
+use unique::{UniqueItems, has_fingerprint};
 use parts::{StreamedItems, StreamedMembers};
 
 pub(super) fn read(schema: &Schema, id: ShapeId, text: &str, slot: &mut dyn Slot) -> Option<()> {
     let mut cursor = Cursor::new(text);
-    Place { schema, id }.value(&mut cursor, slot)?;
+    ValueReader { schema, id }.value(&mut cursor, slot)?;
     cursor.peek().is_none().then_some(())
 }
 
-/// The shape that a value is read as.
+/// Reads the next value of the text as one shape of a schema.
 #[derive(Clone, Copy)]
-struct Place<'s> {
+struct ValueReader<'s> {
     schema: &'s Schema,
     id: ShapeId,
 }
 
-/// `Iterator::all` is not inlined here, and the call costs more than most limits.
+/// A plain loop, because `Iterator::all` is not inlined here and the call costs more than most
+/// limits.
 #[inline(always)]
 fn check_limits(limits: &[Limit], value: Measured<'_>) -> Option<()> {
     for limit in limits {
@@ -53,9 +54,9 @@ fn require(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
-/// Comparing a few values costs less than one hash.
+/// The index of an enum's value. For a few values, comparing costs less than hashing.
 #[inline(always)]
-fn choice(values: &IndexSet<String>, text: &str) -> Option<usize> {
+fn index_of(values: &IndexSet<String>, text: &str) -> Option<usize> {
     if values.len() > 16 {
         return values.get_index_of(text);
     }
@@ -67,14 +68,14 @@ fn choice(values: &IndexSet<String>, text: &str) -> Option<usize> {
     None
 }
 
-impl<'s> Place<'s> {
+impl<'s> ValueReader<'s> {
     #[inline]
     fn shape(self) -> &'s Shape {
         self.schema.shape(self.id)
     }
 
     #[inline]
-    fn at(self, id: ShapeId) -> Self {
+    fn for_shape(self, id: ShapeId) -> Self {
         Self { id, ..self }
     }
 
@@ -88,9 +89,9 @@ impl<'s> Place<'s> {
         }
     }
 
-    /// That shape, if its rules can be checked in passing.
+    /// The shape for a value that is not null, if it can be checked without a parsed tree.
     #[inline]
-    fn streamed(self) -> Option<&'s Shape> {
+    fn streamable_shape(self) -> Option<&'s Shape> {
         Some(self.not_null()).filter(|shape| shape.rules.is_empty())
     }
 
@@ -101,11 +102,11 @@ impl<'s> Place<'s> {
             b'"' => self.text(&cursor.string()?, slot),
             b'{' => self.object(cursor, slot),
             b'[' => self.array(cursor, slot),
-            _ => self.unquoted(cursor, slot),
+            _ => self.scalar_or_null(cursor, slot),
         }
     }
 
-    fn unquoted(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
+    fn scalar_or_null(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
         if let Some(value) = cursor.digits() {
             self.scalar(&Json::Integer(value.into()), slot)
         } else if cursor.word("true").is_some() {
@@ -117,15 +118,16 @@ impl<'s> Place<'s> {
         } else if let Kind::Nullable(_) = self.shape().kind {
             slot.fill(Token::Null)
         } else {
-            self.whole(&Json::Null, slot)
+            self.as_tree(&Json::Null, slot)
         }
     }
 
+    /// Has the tree reader check a parsed value, and gives up if it needs a repair.
     #[inline(never)]
-    fn whole(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
-        let mut reader = Reader::new(self.schema, Mode::Strict);
+    fn as_tree(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
+        let mut reader = TreeReader::new(self.schema, Mode::Strict);
         let reading = reader.read(self.id, value).ok()?;
-        require(reading.effort <= Effort::DroppedNull)?;
+        require(reading.repair_level <= RepairLevel::DroppedNull)?;
         reader.deliver(self.id, &reading.value, slot)
     }
 
@@ -137,20 +139,20 @@ impl<'s> Place<'s> {
         slot: &mut dyn Slot,
         mut read: impl FnMut(Self, &mut dyn Slot) -> Option<()>,
     ) -> Option<()> {
-        let place = self.at(union.variants[index].shape);
+        let reader = self.for_shape(union.variants[index].shape);
         slot.fill(Token::Variant(index, &mut |slot: &mut dyn Slot| {
-            read(place, slot)
+            read(reader, slot)
         }))
     }
 
     #[inline(always)]
     fn text(self, text: &str, slot: &mut dyn Slot) -> Option<()> {
-        let Some(shape) = self.streamed() else {
+        let Some(shape) = self.streamable_shape() else {
             return self.other_text(text, slot);
         };
         let token = match &shape.kind {
             Kind::String => Token::Text(text),
-            Kind::Choice(values) => Token::Choice(choice(values, text)?),
+            Kind::Enum(values) => Token::Enum(index_of(values, text)?),
             _ => return self.other_text(text, slot),
         };
         check_limits(&shape.limits, Measured::Text(text))?;
@@ -159,27 +161,27 @@ impl<'s> Place<'s> {
 
     #[inline(never)]
     fn other_text(self, text: &str, slot: &mut dyn Slot) -> Option<()> {
-        match self.streamed().map(|shape| &shape.kind) {
+        match self.streamable_shape().map(|shape| &shape.kind) {
             Some(Kind::Union(union))
                 if let Some(index) = self.schema.only_variant_for(union, Types::STRING) =>
             {
-                self.variant(union, index, slot, |place, slot| place.text(text, slot))
+                self.variant(union, index, slot, |reader, slot| reader.text(text, slot))
             }
-            _ => self.whole(&text.into(), slot),
+            _ => self.as_tree(&text.into(), slot),
         }
     }
 
     /// A number or a boolean.
     #[inline(always)]
     fn scalar(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
-        let Some(shape) = self.streamed() else {
-            return self.whole(&value.clone(), slot);
+        let Some(shape) = self.streamable_shape() else {
+            return self.as_tree(&value.clone(), slot);
         };
         let token = match (&shape.kind, value) {
             (Kind::Boolean, Json::Bool(value)) => return slot.fill(Token::Bool(*value)),
             (Kind::Integer, _) => Token::Integer(exact_integer(value)?),
             (Kind::Number, _) => Token::Number(exact_float(value)?),
-            _ => return self.whole(&value.clone(), slot),
+            _ => return self.as_tree(&value.clone(), slot),
         };
         check_limits(&shape.limits, Measured::Number(value))?;
         check_limits(&shape.format_bounds, Measured::Number(value))?;
@@ -191,7 +193,7 @@ impl<'s> Place<'s> {
         match value {
             Json::String(text) => self.text(text, slot),
             Json::Array(_) | Json::Object(_) => {
-                Reader::new(self.schema, Mode::Strict).deliver(self.id, value, slot)
+                TreeReader::new(self.schema, Mode::Strict).deliver(self.id, value, slot)
             }
             _ => self.scalar(value, slot),
         }
@@ -202,7 +204,7 @@ impl<'s> Place<'s> {
         let edges = match (&shape.kind, &shape.rules[..]) {
             (Kind::List(item), []) => std::slice::from_ref(item),
             (Kind::List(item), [Rule::UniqueItems])
-                if has_fingerprint(&self.at(item.shape).shape().kind) =>
+                if has_fingerprint(&self.for_shape(item.shape).shape().kind) =>
             {
                 std::slice::from_ref(item)
             }
@@ -210,29 +212,29 @@ impl<'s> Place<'s> {
             (Kind::Union(union), [])
                 if let Some(index) = self.schema.only_variant_for(union, Types::ARRAY) =>
             {
-                return self.variant(union, index, slot, |place, slot| place.array(cursor, slot));
+                return self.variant(union, index, slot, |reader, slot| reader.array(cursor, slot));
             }
-            _ => return self.whole(&cursor.tree()?, slot),
+            _ => return self.as_tree(&cursor.tree()?, slot),
         };
         let mut items = StreamedItems {
-            place: self,
+            reader: self,
             shape,
             edges,
             cursor,
         };
         match shape.rules.is_empty() {
             true => slot.fill(Token::Items(&mut items)),
-            false => slot.fill(Token::Items(&mut Distinct(&mut items))),
+            false => slot.fill(Token::Items(&mut UniqueItems(&mut items))),
         }
     }
 
     #[inline(always)]
     fn object(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
-        if let Some(shape) = self.streamed()
+        if let Some(shape) = self.streamable_shape()
             && let Kind::Object(object) = &shape.kind
         {
             return slot.fill(Token::Members(&mut StreamedMembers {
-                place: self,
+                reader: self,
                 shape,
                 object,
                 cursor,
@@ -243,19 +245,19 @@ impl<'s> Place<'s> {
 
     #[inline(never)]
     fn other_object(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
-        if let Some(Kind::Union(union)) = self.streamed().map(|shape| &shape.kind)
+        if let Some(Kind::Union(union)) = self.streamable_shape().map(|shape| &shape.kind)
             && let Some(index) = (self.schema.only_variant_for(union, Types::OBJECT))
                 .or_else(|| tagged_variant(union, cursor.clone()))
         {
-            return self.variant(union, index, slot, |place, slot| place.object(cursor, slot));
+            return self.variant(union, index, slot, |reader, slot| reader.object(cursor, slot));
         }
-        self.whole(&cursor.tree()?, slot)
+        self.as_tree(&cursor.tree()?, slot)
     }
 }
 
 /// The variant that the object ahead names, if it starts with its tag.
 fn tagged_variant(union: &Union, mut ahead: Cursor<'_>) -> Option<usize> {
-    // At the root, null may stand under another variant's key, which the thorough reader knows.
+    // At the root, null may stand under another variant's key, which the tree reader knows.
     let tag = union.tag.as_ref().filter(|_| !ahead.is_at_root())?;
     ahead.open()?;
     require(ahead.key()? == tag.key && ahead.peek()? == b'"')?;

@@ -6,7 +6,7 @@ use toolpact_schema::{Format, Json, Limit, Pattern};
 const LARGEST_REPETITION: u64 = 100;
 
 /// A dialect of JSON Schema. What it has no keyword for is said in the description.
-pub(super) struct Form {
+pub(super) struct Dialect {
     /// Whether the provider takes `minimum` and `maximum`.
     pub(super) takes_bounds: bool,
     /// Whether it takes their exclusive forms and `multipleOf`.
@@ -70,7 +70,7 @@ pub(super) struct Sizes {
     pub(super) long_enum: (usize, usize),
 }
 
-impl Form {
+impl Dialect {
     pub(super) fn takes(&self, limit: &Limit) -> bool {
         match limit {
             Limit::Minimum(_) | Limit::Maximum(_) => self.takes_bounds,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use toolpact_schema::{Json, Keyword, Map, Role, TYPES_KEY};
 
-use super::{Piece, link::split_reference};
+use super::{Fragment, link::split_reference};
 use crate::{
     enum_descriptions::{ENUM_DESCRIPTIONS, described},
     nulls::{allow_null, can_allow_null, null_schema},
@@ -12,41 +12,43 @@ use crate::{
 };
 
 /// Keywords that change each other's meaning when they meet in one schema.
-const ENTANGLED: &[&[&str]] = &[
+const INTERDEPENDENT: &[&[&str]] = &[
     &["properties", "patternProperties", "additionalProperties"],
     &["items", "prefixItems"],
     &["contains", "minContains", "maxContains"],
     &["if", "then", "else"],
 ];
 
+/// Writes schemas without toolpact's own keys, and with named types inlined.
 #[derive(Default)]
-pub(super) struct Shower {
-    types: HashMap<String, ShownType>,
+pub(super) struct PlainWriter {
+    types: HashMap<String, PlainType>,
     /// The schemas inside types whose constraints moved into an `anyOf` with null.
     wrapped: HashSet<String>,
 }
 
-struct ShownType {
+/// A named type in its plain form.
+struct PlainType {
     /// Its top level still has our own keys, which the keys of a field may replace.
     open: Json,
     finished: Json,
     in_defs: bool,
 }
 
-impl Shower {
-    /// The types that `piece` inlines must have been added.
-    pub(super) fn add_type(&mut self, name: &str, piece: &Piece, in_defs: bool) {
-        let mut pass = Pass {
+impl PlainWriter {
+    /// The types that `fragment` inlines must have been added.
+    pub(super) fn add_type(&mut self, name: &str, fragment: &Fragment, in_defs: bool) {
+        let mut inliner = Inliner {
             types: &self.types,
-            piece,
+            fragment,
             wrapped: HashSet::new(),
         };
-        let open = pass.open(&piece.json, &piece.base);
-        let finished = pass.finish(open.clone(), &piece.base);
-        self.wrapped.extend(pass.wrapped);
+        let open = inliner.open(&fragment.json, &fragment.base);
+        let finished = inliner.finish(open.clone(), &fragment.base);
+        self.wrapped.extend(inliner.wrapped);
         self.types.insert(
             name.to_owned(),
-            ShownType {
+            PlainType {
                 open,
                 finished,
                 in_defs,
@@ -55,15 +57,15 @@ impl Shower {
     }
 
     /// Shows a root, with the `defined` types in its `$defs`.
-    pub(super) fn document(&self, root: &Piece, defined: &[&str]) -> Json {
-        let mut pass = Pass {
+    pub(super) fn document(&self, root: &Fragment, defined: &[&str]) -> Json {
+        let mut inliner = Inliner {
             types: &self.types,
-            piece: root,
+            fragment: root,
             wrapped: HashSet::new(),
         };
-        let open = pass.open(&root.json, "");
-        let mut shown = pass.finish(open, "");
-        if defined.is_empty() && pass.wrapped.is_empty() {
+        let open = inliner.open(&root.json, "");
+        let mut shown = inliner.finish(open, "");
+        if defined.is_empty() && inliner.wrapped.is_empty() {
             return shown;
         }
         let mut def_names = HashMap::new();
@@ -85,7 +87,7 @@ impl Shower {
         let retarget = |reference: &str| {
             let (mut old, mut new) = (String::new(), "#".to_owned());
             for step in reference.strip_prefix("#/")?.split('/') {
-                if (pass.wrapped.contains(&old) || self.wrapped.contains(&old))
+                if (inliner.wrapped.contains(&old) || self.wrapped.contains(&old))
                     && !stays_outside(step)
                 {
                     new += "/anyOf/0";
@@ -107,13 +109,14 @@ impl Shower {
     }
 }
 
-struct Pass<'a> {
-    types: &'a HashMap<String, ShownType>,
-    piece: &'a Piece,
+/// Writes the plain form of one fragment.
+struct Inliner<'a> {
+    types: &'a HashMap<String, PlainType>,
+    fragment: &'a Fragment,
     wrapped: HashSet<String>,
 }
 
-impl Pass<'_> {
+impl Inliner<'_> {
     /// Finishes the schemas inside `schema`, and inlines its named type.
     fn open(&mut self, schema: &Json, pointer: &str) -> Json {
         let schema = map_subschemas(schema, pointer, &mut |pointer, inner| {
@@ -133,12 +136,12 @@ impl Pass<'_> {
 
     /// Takes our own keys out, and says in plain JSON Schema what they said.
     fn finish(&mut self, mut schema: Json, pointer: &str) -> Json {
-        let written = self.piece.json.pointer(&pointer[self.piece.base.len()..]);
+        let written = self.fragment.json.pointer(&pointer[self.fragment.base.len()..]);
         let is_shorthand =
-            self.piece.shorthand.contains(pointer) || written.and_then(named_type).is_some();
+            self.fragment.shorthand.contains(pointer) || written.and_then(named_type).is_some();
         if let Some(members) = schema.as_object_mut() {
             members.shift_remove("x-rust-name");
-            if is_shorthand && respell(members) {
+            if is_shorthand && expand_shorthand(members) {
                 self.wrapped.insert(pointer.to_owned());
             }
         }
@@ -174,7 +177,7 @@ fn inline(named: &Json, own: &Map) -> Map {
     if clash(&merged, &own) {
         let (outer, mut inner): (Map, Map) =
             merged.into_iter().partition(|(key, _)| stays_outside(key));
-        respell(&mut inner);
+        expand_shorthand(&mut inner);
         merged = Map::from_iter(
             inner
                 .get("type")
@@ -208,13 +211,13 @@ fn clash(named: &Map, own: &Map) -> bool {
         && (!can_allow_null(own) || has_any(own, &["type", "enum", "anyOf"]));
     narrows_null
         || own.iter().any(differs)
-        || ENTANGLED
+        || INTERDEPENDENT
             .iter()
             .any(|keys| has_any(named, keys) && has_any(own, keys))
 }
 
 /// Respells one schema's shorthand, and tells whether its constraints moved into an `anyOf`.
-fn respell(schema: &mut Map) -> bool {
+fn expand_shorthand(schema: &mut Map) -> bool {
     if let Some(values) = schema
         .get(ENUM_DESCRIPTIONS)
         .filter(|values| values.as_object().is_some())

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     errors::ConversationError,
     futures::locked,
-    outcome::{Need, Pending, Waiting},
+    outcome::{WaitsFor, Pending, WaitingCall},
 };
 use crate::{
     call::ToolCall,
@@ -18,17 +18,19 @@ use crate::{
     wire::Turn,
 };
 
+/// A conversation's waiting calls and its paused response. A call's slot is its index in that
+/// response.
 #[derive(Debug, Default)]
-pub(super) struct Ledger {
-    pub(super) waiting: Vec<Waiting>,
+pub(super) struct UnfinishedCalls {
+    pub(super) waiting: Vec<WaitingCall>,
     /// Every id that a call has waited under. None is given twice.
     pub(super) used_ids: BTreeSet<String>,
     pub(super) paused: Option<PausedTurn>,
-    /// The slots whose calls are at work in this process, once for each [`Claim`].
-    pub(super) claimed: Vec<usize>,
-    /// The tools of approved calls that the counters do not hold yet, once for each [`Grant`].
-    pub(super) granted: Vec<String>,
-    /// The approved calls that have not ended, once for each [`Grant`].
+    /// The slots whose calls are active in this process, once for each [`SlotGuard`].
+    pub(super) active_slots: Vec<usize>,
+    /// The tools of approved calls that the counters do not hold yet, once for each [`ApprovalGuard`].
+    pub(super) uncounted_approvals: Vec<String>,
+    /// The approved calls that have not ended, once for each [`ApprovalGuard`].
     pub(super) approved: Vec<ToolCall>,
 }
 
@@ -39,21 +41,22 @@ pub(super) struct PausedTurn {
     pub(super) turn: Turn,
     pub(super) in_order: bool,
     /// One for each of the turn's calls.
-    pub(super) slots: Vec<Slot>,
+    pub(super) slots: Vec<CallState>,
 }
 
+/// Where one call of a paused response stands.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Slot {
+pub(super) enum CallState {
     Queued,
     /// It waits or runs. If it does neither, it was cancelled while it ran, or its process ended.
     Started,
     Finished(ToolResult),
 }
 
-impl Ledger {
+impl UnfinishedCalls {
     /// Gives the call an id of its own, unless it has one.
-    pub(super) fn add(&mut self, mut new: Waiting) -> Pending {
+    pub(super) fn add(&mut self, mut new: WaitingCall) -> Pending {
         if new.id.is_empty() {
             new.id = self.unused_id(new.call.id());
         }
@@ -61,17 +64,17 @@ impl Ledger {
         Pending(Box::new(new))
     }
 
-    /// The call that waits for approval and of which `sent` is a retry. `normalised` gives the
+    /// The call that waits for approval and of which `sent` is a retry. `normalised_arguments` gives the
     /// arguments of `sent` as an approver would see them.
     pub(super) fn retried(
         &mut self,
         sent: &ToolCall,
-        normalised: impl Fn() -> Option<String>,
-    ) -> Option<&mut Waiting> {
+        normalised_arguments: impl Fn() -> Option<String>,
+    ) -> Option<&mut WaitingCall> {
         self.waiting.iter_mut().find(|old| {
-            old.needs == Need::Approval
+            old.needs == WaitsFor::Approval
                 && (old.call.id(), old.call.tool()) == (sent.id(), sent.tool())
-                && (old.call == *sent || normalised().as_ref() == Some(&old.arguments))
+                && (old.call == *sent || normalised_arguments().as_ref() == Some(&old.arguments))
         })
     }
 
@@ -84,19 +87,19 @@ impl Ledger {
         id
     }
 
-    pub(super) fn find(&self, id: &str, need: Need) -> Result<usize, ConversationError> {
+    pub(super) fn find(&self, id: &str, need: WaitsFor) -> Result<usize, ConversationError> {
         let found = self.waiting.iter().position(|waiting| waiting.id == id);
         let error = match found.map(|index| (index, self.waiting[index].needs)) {
             Some((index, needs)) if needs == need => return Ok(index),
-            Some((_, Need::Approval)) => ConversationError::NeedsApproval,
-            Some((_, Need::Answer)) => ConversationError::NeedsAnswer,
+            Some((_, WaitsFor::Approval)) => ConversationError::NeedsApproval,
+            Some((_, WaitsFor::Answer)) => ConversationError::NeedsAnswer,
             None if self.used_ids.contains(id) => ConversationError::AlreadySettled,
             None => ConversationError::NotPending,
         };
         Err(error(id.to_owned()))
     }
 
-    pub(super) fn take(&mut self, id: &str, need: Need) -> Result<Waiting, ConversationError> {
+    pub(super) fn take(&mut self, id: &str, need: WaitsFor) -> Result<WaitingCall, ConversationError> {
         let index = self.find(id, need)?;
         Ok(self.waiting.remove(index))
     }
@@ -109,23 +112,23 @@ impl Ledger {
 
     pub(super) fn finish(&mut self, slot: Option<usize>, result: &ToolResult) {
         if let Some(slot) = slot.and_then(|slot| self.paused.as_mut()?.slots.get_mut(slot)) {
-            *slot = Slot::Finished(result.clone());
+            *slot = CallState::Finished(result.clone());
         }
     }
 
     /// Answers the call in `slot` as cancelled, unless it has a result.
     fn cancel(&mut self, slot: usize) {
         if let Some(paused) = &mut self.paused
-            && matches!(paused.slots.get(slot), Some(Slot::Started))
+            && matches!(paused.slots.get(slot), Some(CallState::Started))
         {
             let result = ToolResult::of_failure(&paused.turn.calls()[slot], Failure::Cancelled);
-            paused.slots[slot] = Slot::Finished(result);
+            paused.slots[slot] = CallState::Finished(result);
         }
     }
 
     /// Whether a call of the paused response waits or runs.
     pub(super) fn is_turn_busy(&self) -> bool {
-        !self.claimed.is_empty() || self.waiting.iter().any(|waiting| waiting.slot.is_some())
+        !self.active_slots.is_empty() || self.waiting.iter().any(|waiting| waiting.slot.is_some())
     }
 }
 
@@ -141,26 +144,28 @@ pub(super) enum Stage {
     Succeeded,
 }
 
-/// Marks a slot's call as at work for as long as it lives, and knows how far that call has come.
-pub(super) struct Claim<'a> {
-    ledger: &'a Mutex<Ledger>,
+/// Marks the call in a slot as active for as long as it lives, and tracks that call's stage. If it
+/// is dropped before the call has started, the call is answered as cancelled.
+pub(super) struct SlotGuard<'a> {
+    unfinished: &'a Mutex<UnfinishedCalls>,
     pub(super) slot: Option<usize>,
     stage: Mutex<Stage>,
 }
 
-impl<'a> Claim<'a> {
-    /// `held` is `ledger`, locked since the call left its last state.
-    pub(super) fn new(ledger: &'a Mutex<Ledger>, held: &mut Ledger, slot: Option<usize>) -> Self {
-        held.claimed.extend(slot);
-        let mut claim = Self::none(ledger);
-        claim.slot = slot;
-        claim
+impl<'a> SlotGuard<'a> {
+    /// `held` is the locked `unfinished`, so that no other task sees the call as neither waiting
+    /// nor active.
+    pub(super) fn new(unfinished: &'a Mutex<UnfinishedCalls>, held: &mut UnfinishedCalls, slot: Option<usize>) -> Self {
+        held.active_slots.extend(slot);
+        let mut slot_guard = Self::none(unfinished);
+        slot_guard.slot = slot;
+        slot_guard
     }
 
     /// For a call that is no part of a response.
-    pub(super) fn none(ledger: &'a Mutex<Ledger>) -> Self {
+    pub(super) fn none(unfinished: &'a Mutex<UnfinishedCalls>) -> Self {
         Self {
-            ledger,
+            unfinished,
             slot: None,
             stage: Mutex::new(Stage::NotStarted),
         }
@@ -176,56 +181,56 @@ impl<'a> Claim<'a> {
 
     pub(super) fn finish(&self, result: &ToolResult) {
         if self.slot.is_some() {
-            locked(self.ledger).finish(self.slot, result);
+            locked(self.unfinished).finish(self.slot, result);
         }
     }
 }
 
-impl Drop for Claim<'_> {
+impl Drop for SlotGuard<'_> {
     fn drop(&mut self) {
         let Some(slot) = self.slot else { return };
-        let mut ledger = locked(self.ledger);
-        remove_one(&mut ledger.claimed, &slot);
+        let mut unfinished = locked(self.unfinished);
+        remove_one(&mut unfinished.active_slots, &slot);
         if self.stage() == Stage::NotStarted {
-            ledger.cancel(slot);
+            unfinished.cancel(slot);
         }
     }
 }
 
-/// An approval that has been used. Until its call is counted, a stored state counts it instead, so
-/// that neither a crash nor another replica gets a run for free.
-pub(super) struct Grant<'a> {
-    ledger: &'a Mutex<Ledger>,
+/// Lives from the moment that a call is approved until it ends. Until the counters hold the call, a
+/// stored state counts it instead, so that a crash or another replica cannot get past a limit.
+pub(super) struct ApprovalGuard<'a> {
+    unfinished: &'a Mutex<UnfinishedCalls>,
     /// The call as it was approved.
-    pub(super) approved: Waiting,
+    pub(super) approved: WaitingCall,
     release: Once,
 }
 
-impl<'a> Grant<'a> {
-    /// `held` is `ledger`, locked since the call stopped waiting.
-    pub(super) fn new(ledger: &'a Mutex<Ledger>, held: &mut Ledger, approved: Waiting) -> Self {
-        held.granted.push(approved.call.tool().to_owned());
+impl<'a> ApprovalGuard<'a> {
+    /// `held` is the locked `unfinished`, as for a `SlotGuard`.
+    pub(super) fn new(unfinished: &'a Mutex<UnfinishedCalls>, held: &mut UnfinishedCalls, approved: WaitingCall) -> Self {
+        held.uncounted_approvals.push(approved.call.tool().to_owned());
         held.approved.push(approved.call.clone());
         Self {
-            ledger,
+            unfinished,
             approved,
             release: Once::new(),
         }
     }
 
-    /// The counters hold the call now, or it will never run.
+    /// Stops counting the call in stored states: the counters hold it now, or it will never run.
     pub(super) fn release(&self) {
         self.release.call_once(|| {
             let tool = self.approved.call.tool().to_owned();
-            remove_one(&mut locked(self.ledger).granted, &tool);
+            remove_one(&mut locked(self.unfinished).uncounted_approvals, &tool);
         });
     }
 }
 
-impl Drop for Grant<'_> {
+impl Drop for ApprovalGuard<'_> {
     fn drop(&mut self) {
         self.release();
-        remove_one(&mut locked(self.ledger).approved, &self.approved.call);
+        remove_one(&mut locked(self.unfinished).approved, &self.approved.call);
     }
 }
 

@@ -1,5 +1,5 @@
-//! The application's decisions on calls that wait. Each takes its call out of the ledger under one
-//! lock, which is what makes it work once.
+//! The application's decisions on calls that wait. Each removes its call from the waiting list
+//! under one lock, so only one decision can succeed.
 
 use std::fmt;
 
@@ -9,9 +9,9 @@ use super::{
     conversation::Conversation,
     errors::ConversationError,
     futures::locked,
-    ledger::{Claim, Grant},
-    outcome::{Need, Outcome, Waiting},
-    pipeline::{Pass, delivered, shown},
+    unfinished::{SlotGuard, ApprovalGuard},
+    outcome::{WaitsFor, Outcome, WaitingCall},
+    attempt::{Attempt, finish, formatted},
     span,
 };
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
 
 /// An approval that has been used up, for a call that has not run yet.
 #[must_use = "the call runs only in `run`"]
-pub struct Granted<'a, C>(Pass<'a, C>);
+pub struct Granted<'a, C>(Attempt<'a, C>);
 
 impl<C: Send + Sync> Granted<'_, C> {
     /// Runs the call, as [`Conversation::approve`] does.
@@ -48,18 +48,18 @@ impl<C: Send + Sync> Conversation<C> {
     /// second, and neither a crash nor another replica can run the call again. That state counts the
     /// call as one of the tool's invocations.
     pub fn grant(&self, id: &str) -> Result<Granted<'_, C>, ConversationError> {
-        let mut ledger = locked(&self.ledger);
-        let waiting = ledger.take(id, Need::Approval)?;
-        let claim = Claim::new(&self.ledger, &mut ledger, waiting.slot);
-        let mut pass = self.pass(waiting.call.clone(), claim);
-        pass.grant = Some(Grant::new(&self.ledger, &mut ledger, waiting));
-        Ok(Granted(pass))
+        let mut unfinished = locked(&self.unfinished);
+        let waiting = unfinished.take(id, WaitsFor::Approval)?;
+        let slot_guard = SlotGuard::new(&self.unfinished, &mut unfinished, waiting.slot);
+        let mut attempt = self.attempt(waiting.call.clone(), slot_guard);
+        attempt.grant = Some(ApprovalGuard::new(&self.unfinished, &mut unfinished, waiting));
+        Ok(Granted(attempt))
     }
 
     /// Refuses the call that waits under `id`. The model reads `reason`.
     pub fn deny(&self, id: &str, reason: impl Into<String>) -> Result<Outcome, ConversationError> {
-        let (waiting, claim) = self.take(id, Need::Approval)?;
-        Ok(self.settled(&waiting, &claim, Err(Failure::Denied(reason.into()))))
+        let (waiting, slot_guard) = self.take(id, WaitsFor::Approval)?;
+        Ok(self.finish_with(&waiting, &slot_guard, Err(Failure::Denied(reason.into()))))
     }
 
     /// Gives the result of a declaration-only call. If the tool has `returns`, the output must be
@@ -70,38 +70,38 @@ impl<C: Send + Sync> Conversation<C> {
         output: impl Into<Output>,
     ) -> Result<Outcome, ConversationError> {
         let entry = {
-            let ledger = locked(&self.ledger);
+            let unfinished = locked(&self.unfinished);
             self.registry
-                .get(ledger.waiting[ledger.find(id, Need::Answer)?].call.tool())
+                .get(unfinished.waiting[unfinished.find(id, WaitsFor::Answer)?].call.tool())
         };
         let output = match entry.and_then(|entry| entry.info.spec.returns.as_ref()) {
             Some(returns) => {
-                meeting(returns, &output.into()).map_err(ConversationError::InvalidAnswer)?
+                validated_answer(returns, &output.into()).map_err(ConversationError::InvalidAnswer)?
             }
             None => output.into(),
         };
-        let (waiting, claim) = self.take(id, Need::Answer)?;
-        Ok(self.settled(&waiting, &claim, Ok(shown(entry, &waiting.call, output))))
+        let (waiting, slot_guard) = self.take(id, WaitsFor::Answer)?;
+        Ok(self.finish_with(&waiting, &slot_guard, Ok(formatted(entry, &waiting.call, output))))
     }
 
     /// Reports that a declaration-only call failed. It counts as one of the tool's exceptions.
     pub fn fail(&self, id: &str, error: ToolError) -> Result<Outcome, ConversationError> {
-        let (waiting, claim) = self.take(id, Need::Answer)?;
+        let (waiting, slot_guard) = self.take(id, WaitsFor::Answer)?;
         self.counters().count_exception(waiting.call.tool());
-        Ok(self.settled(&waiting, &claim, Err(Failure::Error(error))))
+        Ok(self.finish_with(&waiting, &slot_guard, Err(Failure::Error(error))))
     }
 
-    fn take(&self, id: &str, need: Need) -> Result<(Waiting, Claim<'_>), ConversationError> {
-        let mut ledger = locked(&self.ledger);
-        let waiting = ledger.take(id, need)?;
-        let claim = Claim::new(&self.ledger, &mut ledger, waiting.slot);
-        Ok((waiting, claim))
+    fn take(&self, id: &str, need: WaitsFor) -> Result<(WaitingCall, SlotGuard<'_>), ConversationError> {
+        let mut unfinished = locked(&self.unfinished);
+        let waiting = unfinished.take(id, need)?;
+        let slot_guard = SlotGuard::new(&self.unfinished, &mut unfinished, waiting.slot);
+        Ok((waiting, slot_guard))
     }
 
-    fn settled(
+    fn finish_with(
         &self,
-        waiting: &Waiting,
-        claim: &Claim<'_>,
+        waiting: &WaitingCall,
+        slot_guard: &SlotGuard<'_>,
         result: Result<ToolResult, Failure>,
     ) -> Outcome {
         let (call, has_content) = (&waiting.call, self.registry.settings.traces_content);
@@ -111,14 +111,14 @@ impl<C: Send + Sync> Conversation<C> {
             .map(|entry| entry.info.description());
         let span = span::open(call, description, has_content);
         let result = result.unwrap_or_else(|failure| ToolResult::of_failure(call, failure));
-        let outcome = delivered(&self.registry, claim, result);
+        let outcome = finish(&self.registry, slot_guard, result);
         span::close(&span, &outcome, has_content);
         outcome
     }
 }
 
 /// The answer with its defaults, or why it does not meet `returns`. Text counts as a JSON string.
-fn meeting(returns: &LazySchema, output: &Output) -> Result<Output, String> {
+fn validated_answer(returns: &LazySchema, output: &Output) -> Result<Output, String> {
     let (value, hint) = match output.parts() {
         [Part::Json(text)] => (Json::parse(text).map_err(|error| error.to_string())?, ""),
         [Part::Text(text)] => (

@@ -1,22 +1,23 @@
-//! The slower way of reading: walks a parsed value, repairs what it may and explains the rest.
+//! The tree reader: it walks a parsed value, repairs what it may and explains the rest.
 
 use std::{collections::HashMap, fmt::Display};
 
 use super::{
     exact_float, exact_integer,
-    expectation::{expectation, further_demands},
+    expectation::{expectation, further_requirements},
     repair::{is_blank, is_quoted_null},
 };
 use crate::{
     json::{Json, MAX_DEPTH, Map},
-    rules::{Faults, Identity, Problem, Types, Validator},
+    rules::{Faults, ByAddress, Problem, Types, Validator},
     schema::Schema,
-    shape::{Edge, Kind, Object, ShapeId},
+    shape::{ShapeRef, Kind, Object, ShapeId},
 };
 
-/// How far a value was from fitting. Of a union's variants, the nearest wins.
+/// How much a value had to be changed to fit, least first. A union takes the variant that needs
+/// least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Effort {
+pub(super) enum RepairLevel {
     Exact,
     DroppedNull,
     ChangedCase,
@@ -43,33 +44,38 @@ impl Mode {
     }
 }
 
-/// A value that fits its shape. Defaults are not in it yet, since rules judge what was sent.
+/// A value that fits its shape, after any repairs. Defaults are not in it yet, since rules apply to
+/// what was sent.
 #[derive(Clone)]
-pub(super) struct Reading {
+pub(super) struct Checked {
     pub(super) value: Json,
-    pub(super) effort: Effort,
+    pub(super) repair_level: RepairLevel,
 }
 
-pub(super) type Outcome<'s, T = Reading> = Result<T, Faults<'s>>;
+/// What a reader makes of a value, or the faults for which it refuses it.
+pub(super) type Outcome<'s, T = Checked> = Result<T, Faults<'s>>;
 
-pub(super) struct Reader<'s> {
+/// Reads one parsed value by the shapes of a schema.
+pub(super) struct TreeReader<'s> {
     pub(super) schema: &'s Schema,
     pub(super) mode: Mode,
+    /// How many more levels of lists and objects may nest.
     pub(super) levels: usize,
     pub(super) is_reading_item: bool,
     pub(super) validator: Validator<'s>,
-    /// Without these two, nested unions take exponential time.
-    pub(super) choices: HashMap<(ShapeId, Identity), Outcome<'s, (usize, Reading)>>,
-    pub(super) unquoted: HashMap<Identity, Option<Json>>,
-    /// Asks whether a repair made a value fit two alternatives of a `oneOf`.
-    pub(super) referee: Option<Box<Self>>,
-    pub(super) is_referee: bool,
+    /// The variant that each value belongs to. Without it, nested unions take exponential time.
+    pub(super) choices: HashMap<(ShapeId, ByAddress), Outcome<'s, (usize, Checked)>>,
+    /// The JSON inside each string, which is parsed only once for the same reason.
+    pub(super) unquoted: HashMap<ByAddress, Option<Json>>,
+    /// Checks whether a repair made a value fit two alternatives of a `oneOf`.
+    pub(super) second_reader: Option<Box<Self>>,
+    pub(super) is_second_reader: bool,
 }
 
-/// The readings of a list's items or an object's members.
+/// What reading the items of a list or the members of an object has found so far.
 struct Parts<'s> {
     faults: Faults<'s>,
-    effort: Effort,
+    repair_level: RepairLevel,
 }
 
 impl<'s> Parts<'s> {
@@ -77,7 +83,7 @@ impl<'s> Parts<'s> {
     fn add(&mut self, step: impl Display, sent: &Json, outcome: Outcome<'s>) -> Json {
         match outcome {
             Ok(reading) => {
-                self.effort = self.effort.max(reading.effort);
+                self.repair_level = self.repair_level.max(reading.repair_level);
                 reading.value
             }
             Err(faults) => {
@@ -88,7 +94,7 @@ impl<'s> Parts<'s> {
     }
 }
 
-impl<'s> Reader<'s> {
+impl<'s> TreeReader<'s> {
     pub(super) fn new(schema: &'s Schema, mode: Mode) -> Self {
         let mut validator = Validator::new(schema.nodes());
         validator.checks_integer_formats = mode != Mode::Written;
@@ -100,16 +106,18 @@ impl<'s> Reader<'s> {
             validator,
             choices: HashMap::new(),
             unquoted: HashMap::new(),
-            referee: None,
-            is_referee: false,
+            second_reader: None,
+            is_second_reader: false,
         }
     }
 
+    /// Reads `value` as the shape `id`, and repairs it if it does not fit as sent.
     pub(super) fn read(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
         self.as_sent(id, value)
             .or_else(|faults| self.repair(id, value, faults))
     }
 
+    /// Reads `value` without changing its type. Its items and members may still be repaired.
     pub(super) fn as_sent(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
         let schema = self.schema;
         let shape = schema.shape(id);
@@ -129,7 +137,7 @@ impl<'s> Reader<'s> {
         let refuse = |problem| Err(Faults::one(problem, value));
         let mut parts = Parts {
             faults: Faults::default(),
-            effort: Effort::Exact,
+            repair_level: RepairLevel::Exact,
         };
         let read = match (&shape.kind, value) {
             (Kind::Integer, _) if exact_integer(value).is_none() => {
@@ -140,8 +148,8 @@ impl<'s> Reader<'s> {
                 let what = "a number that a 64-bit float holds exactly";
                 return refuse(Problem::expected(|| what.into()));
             }
-            (Kind::Choice(values), Json::String(text)) if !values.contains(&**text) => {
-                parts.effort = Effort::ChangedCase;
+            (Kind::Enum(values), Json::String(text)) if !values.contains(&**text) => {
+                parts.repair_level = RepairLevel::ChangedCase;
                 let Some(intended) = schema.value_in_other_case(id, text) else {
                     return Err(unexpected(schema, id, value));
                 };
@@ -159,15 +167,15 @@ impl<'s> Reader<'s> {
             }
             _ => value.clone(),
         };
-        let Parts { mut faults, effort } = parts;
-        // An unchanged value keeps its address, which is what the memos know it by.
-        let value = if effort == Effort::Exact {
+        let Parts { mut faults, repair_level } = parts;
+        // The caches know a value by its address, so an unchanged one must keep it.
+        let value = if repair_level == RepairLevel::Exact {
             value.clone()
         } else {
             read
         };
         for limit in shape.limits.iter().filter(|limit| !limit.allows(&value)) {
-            let problem = Problem::past(limit).with_advice(move |value| {
+            let problem = Problem::broken_limit(limit).with_advice(move |value| {
                 let is_empty = value.as_array().is_some_and(<[_]>::is_empty);
                 is_empty.then(|| format!("send {}", expectation(schema, id)))
             });
@@ -180,9 +188,9 @@ impl<'s> Reader<'s> {
                 .iter()
                 .find(|bound| !bound.allows(&value))
         {
-            faults.add(Faults::one(Problem::past(bound), &value));
+            faults.add(Faults::one(Problem::broken_limit(bound), &value));
         }
-        // Shaping has judged null already, with the `nullable` that these rules do not know.
+        // These rules do not know of `nullable`, so the shape's types alone decide on null.
         let is_taken_null = value.is_null() && shape.types.overlaps(Types::NULL);
         for rule in shape.rules.iter().filter(|_| !is_taken_null) {
             self.validator.rule(rule, &value, &mut faults);
@@ -190,11 +198,11 @@ impl<'s> Reader<'s> {
         if faults.total() == 0 && !shape.types.overlaps(Types::of(&value)) {
             return Err(unexpected(schema, id, &value));
         }
-        faults.or(Reading { value, effort })
+        faults.or(Checked { value, repair_level })
     }
 
     /// Reads an item or a member.
-    fn part(&mut self, edge: &Edge, value: &Json, is_item: bool) -> Outcome<'s> {
+    fn part(&mut self, edge: &ShapeRef, value: &Json, is_item: bool) -> Outcome<'s> {
         let outer = (self.levels, self.is_reading_item);
         (self.levels, self.is_reading_item) = (self.levels.saturating_sub(1), is_item);
         let outcome = self.read(edge.shape, value);
@@ -204,7 +212,7 @@ impl<'s> Reader<'s> {
 
     fn items(
         &mut self,
-        edges: impl Iterator<Item = &'s Edge>,
+        edges: impl Iterator<Item = &'s ShapeRef>,
         items: &[Json],
         parts: &mut Parts<'s>,
     ) -> Json {
@@ -218,7 +226,7 @@ impl<'s> Reader<'s> {
     /// Providers are shown a root union as one object, where null leaves out another variant's key.
     fn is_of_another_variant(&self, object: &Object, key: &str) -> bool {
         let schema = self.schema;
-        let takes_null = |edge: &Edge| schema.shape(edge.shape).types.overlaps(Types::NULL);
+        let takes_null = |edge: &ShapeRef| schema.shape(edge.shape).types.overlaps(Types::NULL);
         if self.levels != MAX_DEPTH || object.extra.as_ref().is_some_and(takes_null) {
             return false;
         }
@@ -237,7 +245,7 @@ impl<'s> Reader<'s> {
                 None => value.is_null() && self.is_of_another_variant(object, key),
             };
             if drops_null && value.is_null() {
-                parts.effort = parts.effort.max(Effort::DroppedNull);
+                parts.repair_level = parts.repair_level.max(RepairLevel::DroppedNull);
                 continue;
             }
             let outcome = match field.map(|field| &field.edge).or(object.extra.as_ref()) {
@@ -250,7 +258,7 @@ impl<'s> Reader<'s> {
             let is_optional = field.is_some_and(|field| !field.required);
             let outcome = match outcome {
                 Err(_) if drops_null && is_quoted_null(value) && self.mode == Mode::Repairing => {
-                    parts.effort = parts.effort.max(Effort::Unquoted);
+                    parts.repair_level = parts.repair_level.max(RepairLevel::Unquoted);
                     continue;
                 }
                 Err(faults) if is_optional && (is_blank(value) || is_quoted_null(value)) => {
@@ -268,13 +276,13 @@ impl<'s> Reader<'s> {
             if field.required && !members.contains_key(key) {
                 let expected = move || expectation(schema, field.edge.shape);
                 let problem = Problem::new(move |_| format!("missing; expected {}", expected()))
-                    .with_advice(move |_| further_demands(schema, field.edge.shape));
+                    .with_advice(move |_| further_requirements(schema, field.edge.shape));
                 parts
                     .faults
                     .add_under(key, Faults::one(problem, &Json::Null));
             }
         }
-        if parts.effort == Effort::Exact {
+        if parts.repair_level == RepairLevel::Exact {
             Json::Null
         } else {
             Json::object(values)
@@ -286,7 +294,7 @@ fn unexpected<'s>(schema: &'s Schema, id: ShapeId, value: &Json) -> Faults<'s> {
     let problem = match schema.shape(id).types {
         Types::NONE => Problem::wrong_type(Types::NONE),
         _ => Problem::expected(move || expectation(schema, id))
-            .with_advice(move |_| further_demands(schema, id)),
+            .with_advice(move |_| further_requirements(schema, id)),
     };
     Faults::one(problem, value)
 }

@@ -1,11 +1,11 @@
 //! Lists, maps and tuples, which need a name only when Rust cannot spell them out.
 
-use toolpact_schema::{Edge, Kind, Object, ShapeId};
+use toolpact_schema::{ShapeRef, Kind, Object, ShapeId};
 
-use super::{MAX_HEIGHT, Place, Walk};
-use crate::layout::{Leaf, Type, naming::Chosen};
+use super::{MAX_HEIGHT, ItemPath, ItemBuilder};
+use crate::layout::{Primitive, Type, naming::ExplicitName};
 
-impl Walk<'_> {
+impl ItemBuilder<'_> {
     /// What a list or a map holds.
     pub(super) fn element(&self, id: ShapeId) -> Option<ShapeId> {
         match &self.schema.shape(id).kind {
@@ -32,26 +32,26 @@ impl Walk<'_> {
         }
     }
 
-    pub(super) fn container(&mut self, id: ShapeId, place: &Place) -> Type {
-        let part = |walk: &mut Self, edge: &Edge, name: &str, lends_name: bool| {
-            let chosen = Chosen::on(walk.document, edge);
-            let lends_name = lends_name && !place.is_own;
-            let keeps_name = lends_name && chosen.is_none();
+    pub(super) fn container(&mut self, id: ShapeId, path: &ItemPath) -> Type {
+        let part = |builder: &mut Self, edge: &ShapeRef, name: &str, passes_name_on: bool| {
+            let explicit = ExplicitName::on(builder.document, edge);
+            let passes_name_on = passes_name_on && !path.names_this_shape;
+            let keeps_name = passes_name_on && explicit.is_none();
             let name = if keeps_name {
-                place.name.clone()
+                path.name.clone()
             } else {
-                walk.type_name(name, chosen)
+                builder.type_name(name, explicit)
             };
-            let doc = format!("A part of `{}`.", place.name);
-            let place = if lends_name {
-                Place {
+            let doc = format!("A part of `{}`.", path.name);
+            let path = if passes_name_on {
+                ItemPath {
                     name,
-                    ..place.clone()
+                    ..path.clone()
                 }
             } else {
-                place.child(name, doc)
+                path.child(name, doc)
             };
-            walk.edge(edge, &place)
+            builder.edge(edge, &path)
         };
         match &self.schema.shape(id).kind {
             Kind::List(item) => Type::List(Box::new(part(self, item, "item", true))),
@@ -66,7 +66,7 @@ impl Walk<'_> {
                         .collect(),
                 )
             }
-            _ => Type::Leaf(Leaf::Unit),
+            _ => Type::Primitive(Primitive::Unit),
         }
     }
 }

@@ -8,7 +8,7 @@ const NOT_STRICT: &str = "set `strict: false` on the tool (its arguments are sti
 const NOT_LISTED: &str = "list other `providers`";
 
 /// Why a place in a schema does not fit a form.
-pub(super) enum Refusal<'a> {
+pub(super) enum Unsupported<'a> {
     Map,
     OpenObject,
     AnyValue,
@@ -22,7 +22,7 @@ pub(super) enum Refusal<'a> {
     TooLargeInlined,
 }
 
-impl Refusal<'_> {
+impl Unsupported<'_> {
     pub(super) fn at(self, span: Span) -> Diagnostic {
         let strict = |code, what: &str, edit: &str| {
             Diagnostic::error(

@@ -5,11 +5,11 @@ use std::{collections::HashSet, sync::Arc};
 use toolpact_schema::{JSON_TYPES, Json, Schema, TYPES_KEY, shortened};
 
 use super::{
-    Piece, Use, check,
+    Fragment, TypeReference, check,
     expand::Expander,
     intent,
-    link::{Names, order_and_cycles, type_reference},
-    show::Shower,
+    link::{TypeNames, order_and_cycles, type_reference},
+    plain::PlainWriter,
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -27,21 +27,22 @@ pub(crate) enum Root<'n> {
     Returns(&'n Entry),
 }
 
-pub(crate) struct Library<'n> {
-    names: Names<'n>,
-    pieces: Vec<Piece>,
+/// The contract's named types, ready to be linked into each schema that uses them.
+pub(crate) struct TypeTable<'n> {
+    names: TypeNames<'n>,
+    fragments: Vec<Fragment>,
     /// A type that is recursive, or that a reference points into, is not inlined.
     in_defs: Vec<bool>,
     /// Of each type, with the types inside it inlined.
     sizes: Vec<Size>,
-    shower: Shower,
+    plain_writer: PlainWriter,
     /// Of all documents so far.
     total: Size,
 }
 
-impl<'n> Library<'n> {
+impl<'n> TypeTable<'n> {
     pub(crate) fn new(entries: &'n [Entry], report: &mut Report) -> Self {
-        let names = Names::new(
+        let names = TypeNames::new(
             entries
                 .iter()
                 .filter(|entry| check_name(entry, report))
@@ -49,54 +50,54 @@ impl<'n> Library<'n> {
         );
         let expand = |entry: &&Entry| {
             let base = format!("/{TYPES_KEY}/{}", entry.key);
-            let piece = Expander::new(report, &names, base).schema_entry(entry);
-            check::items(&piece, report);
-            piece
+            let fragment = Expander::new(report, &names, base).schema_entry(entry);
+            check::items(&fragment, report);
+            fragment
         };
-        let pieces: Vec<_> = names.entries.iter().map(expand).collect();
-        let (order, mut in_defs) = order_and_cycles(&pieces);
-        for used in pieces.iter().flat_map(|piece| &piece.uses) {
+        let fragments: Vec<_> = names.entries.iter().map(expand).collect();
+        let (order, mut in_defs) = order_and_cycles(&fragments);
+        for used in fragments.iter().flat_map(|fragment| &fragment.uses) {
             in_defs[used.target] |= used.partial;
         }
-        let mut library = Self {
-            sizes: vec![Size::default(); pieces.len()],
-            shower: Shower::default(),
+        let mut type_table = Self {
+            sizes: vec![Size::default(); fragments.len()],
+            plain_writer: PlainWriter::default(),
             total: Size::default(),
             names,
-            pieces,
+            fragments,
             in_defs,
         };
         // A type in a cycle may come before one that it uses, but then it does not inline it.
         for at in order {
-            let (entry, piece) = (library.names.entries[at], &library.pieces[at]);
-            library.sizes[at] = library.inlined_size(piece);
-            if library.spend(library.sizes[at], entry, report).is_none() {
+            let (entry, fragment) = (type_table.names.entries[at], &type_table.fragments[at]);
+            type_table.sizes[at] = type_table.inlined_size(fragment);
+            if type_table.count_size(type_table.sizes[at], entry, report).is_none() {
                 break;
             }
-            library
-                .shower
-                .add_type(&entry.key, &library.pieces[at], library.in_defs[at]);
+            type_table
+                .plain_writer
+                .add_type(&entry.key, &type_table.fragments[at], type_table.in_defs[at]);
         }
         // The types are counted again as their documents are built.
-        if library.total.check().is_ok() {
-            library.total = Size::default();
+        if type_table.total.check().is_ok() {
+            type_table.total = Size::default();
         }
-        library
+        type_table
     }
 
     /// Checks each named type by itself, and gives those that are sound.
     pub(crate) fn named_types(&mut self, report: &mut Report) -> Vec<NamedType> {
         let mut types = Vec::new();
         for (target, entry) in self.names.entries.clone().into_iter().enumerate() {
-            let root = Piece {
+            let root = Fragment {
                 json: Json::object([("$ref", type_reference(&entry.key).into())]),
                 spans: [(String::new(), entry.key_span.clone())].into(),
-                uses: vec![Use {
+                uses: vec![TypeReference {
                     target,
                     depth: 0,
                     partial: false,
                 }],
-                ..Piece::default()
+                ..Fragment::default()
             };
             types.extend(
                 self.build(root, entry, false, report)
@@ -113,18 +114,18 @@ impl<'n> Library<'n> {
     /// Checks a tool's schema, and gives it if it is sound.
     pub(crate) fn document(&mut self, root: Root<'_>, report: &mut Report) -> Option<Document> {
         let expander = Expander::new(report, &self.names, String::new());
-        let (entry, piece) = match root {
+        let (entry, fragment) = match root {
             Root::Args(entry) => (entry, expander.fields_entry(entry)),
             Root::Parameters(entry) | Root::Returns(entry) => (entry, expander.schema_entry(entry)),
         };
         let is_arguments = !matches!(root, Root::Returns(_));
-        check::items(&piece, report);
-        self.build(piece, entry, is_arguments, report)
+        check::items(&fragment, report);
+        self.build(fragment, entry, is_arguments, report)
     }
 
-    fn inlined_size(&self, piece: &Piece) -> Size {
-        let mut size = Size::of(&piece.json);
-        for used in &piece.uses {
+    fn inlined_size(&self, fragment: &Fragment) -> Size {
+        let mut size = Size::of(&fragment.json);
+        for used in &fragment.uses {
             if !self.in_defs[used.target] {
                 size += self.sizes[used.target].below(used.depth);
             }
@@ -133,7 +134,7 @@ impl<'n> Library<'n> {
     }
 
     /// Counts `size` against the limits. Only the first excess is reported.
-    fn spend(&mut self, size: Size, entry: &Entry, report: &mut Report) -> Option<()> {
+    fn count_size(&mut self, size: Size, entry: &Entry, report: &mut Report) -> Option<()> {
         self.total.check().ok()?;
         self.total += size;
         self.total
@@ -143,12 +144,12 @@ impl<'n> Library<'n> {
     }
 
     /// The types that `root` uses, directly or not, in the order of `types`.
-    fn reach(&self, root: &Piece) -> Vec<usize> {
+    fn reach(&self, root: &Fragment) -> Vec<usize> {
         let mut reached = HashSet::new();
         let mut pending: Vec<_> = root.uses.iter().collect();
         while let Some(used) = pending.pop() {
             if reached.insert(used.target) {
-                pending.extend(&self.pieces[used.target].uses);
+                pending.extend(&self.fragments[used.target].uses);
             }
         }
         let mut reached = Vec::from_iter(reached);
@@ -158,7 +159,7 @@ impl<'n> Library<'n> {
 
     fn build(
         &mut self,
-        root: Piece,
+        root: Fragment,
         entry: &Entry,
         is_arguments: bool,
         report: &mut Report,
@@ -177,24 +178,24 @@ impl<'n> Library<'n> {
             .filter(|at| self.in_defs[**at] || partial.contains(at))
             .collect();
         defined.iter().for_each(|at| size += self.sizes[**at]);
-        self.spend(size, entry, report)?;
+        self.count_size(size, entry, report)?;
 
         let name = |at: &usize| self.names.entries[*at].key.as_str();
         let shown = self
-            .shower
+            .plain_writer
             .document(&root, &defined.into_iter().map(name).collect::<Vec<_>>());
-        let has_errors = root.has_errors || reached.iter().any(|at| self.pieces[*at].has_errors);
+        let has_errors = root.has_errors || reached.iter().any(|at| self.fragments[*at].has_errors);
         let (mut linked, mut spans) = (root.json, root.spans);
         if let Some(members) = linked.as_object_mut().filter(|_| !reached.is_empty()) {
             let types = reached
                 .iter()
-                .map(|at| (name(at), self.pieces[*at].json.clone()));
+                .map(|at| (name(at), self.fragments[*at].json.clone()));
             members.insert(TYPES_KEY.into(), Json::object(types));
-            spans.extend(reached.iter().flat_map(|at| self.pieces[*at].spans.clone()));
+            spans.extend(reached.iter().flat_map(|at| self.fragments[*at].spans.clone()));
         }
 
         let errors_before = report.errors;
-        let checked = check::Linked {
+        let checked = check::LinkedSchema {
             json: &linked,
             spans: &spans,
         };
@@ -210,12 +211,12 @@ impl<'n> Library<'n> {
             Schema::compile
         };
         let compiled = checked.compile(compile, report);
-        let faultless = compiled
+        let without_errors = compiled
             .as_ref()
             .filter(|_| !has_errors && report.errors == errors_before);
-        intent::check(&checked, faultless, report);
+        intent::check(&checked, without_errors, report);
         let compiled = compiled?;
-        self.spend(Size::of_patterns(&compiled), entry, report)?;
+        self.count_size(Size::of_patterns(&compiled), entry, report)?;
         checked.values(&compiled, report);
         let is_sound = !has_errors && report.errors == errors_before;
         is_sound.then(|| Document {

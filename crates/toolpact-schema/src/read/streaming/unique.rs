@@ -8,13 +8,14 @@ use crate::{
 };
 
 pub(super) fn has_fingerprint(kind: &Kind) -> bool {
-    matches!(kind, Kind::String | Kind::Choice(_) | Kind::Integer)
+    matches!(kind, Kind::String | Kind::Enum(_) | Kind::Integer)
 }
 
-/// Gives up when two items have one fingerprint. The thorough reader then compares the items.
-pub(super) struct Distinct<'a>(pub(super) &'a mut dyn Items);
+/// Items that must all differ. It gives up when two have the same hash, and the tree reader then
+/// compares them.
+pub(super) struct UniqueItems<'a>(pub(super) &'a mut dyn Items);
 
-impl Items for Distinct<'_> {
+impl Items for UniqueItems<'_> {
     fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Option<()> {
         let mut list = Fingerprinted {
             slot: *slots.first_mut()?,
@@ -26,6 +27,7 @@ impl Items for Distinct<'_> {
     }
 }
 
+/// A slot that notes a hash of each item that it passes on.
 struct Fingerprinted<'a> {
     slot: &'a mut dyn Slot,
     fingerprints: Vec<u64>,
@@ -35,7 +37,7 @@ impl Slot for Fingerprinted<'_> {
     fn fill(&mut self, token: Token<'_>) -> Option<()> {
         self.fingerprints.push(match token {
             Token::Text(text) => BuildHasherDefault::<DefaultHasher>::new().hash_one(text),
-            Token::Choice(index) => index as u64,
+            Token::Enum(index) => index as u64,
             Token::Integer(value) => value.cast_unsigned(),
             _ => return None,
         });

@@ -1,0 +1,199 @@
+//! Turns the shapes of one schema into Rust types, and adds an item for each shape that needs one.
+
+mod bodies;
+mod containers;
+mod definitions;
+mod height;
+mod item_path;
+
+use std::collections::HashMap;
+
+use toolpact_contract::Document;
+use toolpact_schema::{ShapeRef, Format, Kind, NodeId, Origin, Schema, ShapeId};
+
+use super::{
+    Body, Item, Primitive, LayoutState, Type,
+    naming::{self, ExplicitName, NameRequest},
+};
+use crate::names::Case;
+use height::MAX_HEIGHT;
+
+pub(super) use item_path::ItemPath;
+
+/// Walks the shapes of one schema: a named type, or a tool's arguments or result.
+pub(super) struct ItemBuilder<'a> {
+    state: &'a mut LayoutState,
+    document: &'a Document,
+    schema: &'a Schema,
+    origin: Origin,
+    top: &'a ItemPath,
+    /// The named type or `$defs` entry for each `Shape::layout` that has one.
+    definitions: HashMap<usize, NodeId>,
+    types_by_layout: HashMap<usize, Type>,
+    depth: usize,
+}
+
+impl<'a> ItemBuilder<'a> {
+    pub(super) fn new(
+        state: &'a mut LayoutState,
+        document: &'a Document,
+        origin: Origin,
+        top: &'a ItemPath,
+    ) -> Self {
+        let schema = &*document.compiled;
+        Self {
+            state,
+            document,
+            schema,
+            origin,
+            top,
+            definitions: definitions::by_layout(schema),
+            types_by_layout: HashMap::new(),
+            depth: 0,
+        }
+    }
+
+    pub(super) fn root(&mut self, path: &ItemPath) -> Type {
+        let root = self.schema.root();
+        let ty = match (&self.schema.shape(root.shape).kind, self.origin) {
+            // Arguments are a struct even when they list no fields.
+            (Kind::Object(object), Origin::Arguments(_)) if object.fields.is_empty() => {
+                self.item(root.shape, root, path, None)
+            }
+            _ => self.edge(root, path),
+        };
+        if self.height(&ty) > MAX_HEIGHT {
+            self.report_depth();
+        }
+        ty
+    }
+
+    /// The root under the name of `path`, by an alias if it is a plain type or has another name.
+    pub(super) fn root_with_name(&mut self, path: &ItemPath) -> Type {
+        let ty = self.root(path);
+        let mut core = &ty;
+        while let Type::Option(inner) = core {
+            core = inner;
+        }
+        if let Type::Item(id) = core
+            && self.state.items[*id].module.is_empty()
+            && self.state.items[*id].name == path.name
+        {
+            return ty;
+        }
+        let id = self.reserve(self.schema.root().shape, self.schema.root(), path);
+        self.state.items[id].body = Body::Alias(ty);
+        Type::Item(id)
+    }
+
+    fn edge(&mut self, edge: &ShapeRef, path: &ItemPath) -> Type {
+        if self.depth > MAX_HEIGHT {
+            self.report_depth();
+            return Type::Primitive(Primitive::Unit);
+        }
+        self.depth += 1;
+        let ty = self.shape(edge.shape, edge, path);
+        self.depth -= 1;
+        ty
+    }
+
+    fn shape(&mut self, id: ShapeId, edge: &ShapeRef, path: &ItemPath) -> Type {
+        let shape = self.schema.shape(id);
+        let primitive = match &shape.kind {
+            Kind::Nullable(inner) => {
+                return Type::Option(Box::new(self.shape(*inner, edge, path)));
+            }
+            Kind::Any => Primitive::Any,
+            Kind::Never | Kind::Null => Primitive::Unit,
+            Kind::Boolean => Primitive::Bool,
+            Kind::Integer => Primitive::Integer,
+            Kind::Number => Primitive::Number,
+            Kind::String => match shape.typed_format() {
+                Some(Format::Date) => Primitive::Date,
+                Some(Format::DateTime) => Primitive::DateTime,
+                Some(_) => Primitive::Uuid,
+                None => Primitive::String,
+            },
+            _ => return self.named_or_new_type(id, edge, path),
+        };
+        Type::Primitive(primitive)
+    }
+
+    fn type_name(&mut self, wire: &str, explicit: Option<ExplicitName>) -> String {
+        naming::resolve(
+            &[NameRequest { wire, explicit }],
+            Case::Pascal,
+            &[],
+            &mut self.state.diagnostics,
+        )
+        .remove(0)
+    }
+
+    /// The type for a shape that has none yet. `pointer` is that of a named type, which other
+    /// schemas share.
+    fn new_type(&mut self, id: ShapeId, edge: &ShapeRef, path: &ItemPath, pointer: Option<&String>) -> Type {
+        if self.needs_name(id) {
+            self.item(id, edge, path, pointer)
+        } else {
+            self.container(id, path)
+        }
+    }
+
+    fn description(&self, edge: &ShapeRef) -> Option<String> {
+        Some(
+            self.schema
+                .annotation(edge, "description")?
+                .as_str()?
+                .to_owned(),
+        )
+    }
+
+    /// Adds an item without its body, so that the body can refer to it.
+    fn reserve(&mut self, id: ShapeId, edge: &ShapeRef, path: &ItemPath) -> usize {
+        let name = self
+            .state
+            .scopes
+            .entry(path.module.clone())
+            .or_default()
+            .claim(&path.name);
+        let doc = self.description(edge).unwrap_or_else(|| path.doc.clone());
+        let (module, body) = (path.module.clone(), Body::Enum(Vec::new()));
+        self.state.items.push(Item {
+            module,
+            name,
+            doc,
+            origin: (self.origin, id),
+            body,
+        });
+        self.state.heights.push(0);
+        self.state.items.len() - 1
+    }
+
+    fn item(&mut self, id: ShapeId, edge: &ShapeRef, path: &ItemPath, pointer: Option<&String>) -> Type {
+        let shape = self.schema.shape(id);
+        let item = self.reserve(id, edge, path);
+        self.types_by_layout.insert(shape.layout, Type::Item(item));
+        self.state
+            .named
+            .extend(pointer.map(|pointer| (pointer.clone(), Type::Item(item))));
+        let path = ItemPath {
+            name: self.state.items[item].name.clone(),
+            names_this_shape: true,
+            ..path.clone()
+        };
+        let is_arguments =
+            matches!(self.origin, Origin::Arguments(_)) && id == self.schema.root().shape;
+        let body = match &shape.kind {
+            Kind::Enum(values) => self.enum_body(values.iter().map(String::as_str).collect(), edge),
+            Kind::Union(union) => self.union_body(union, &path),
+            Kind::Object(object) if is_arguments || self.element(id).is_none() => {
+                self.struct_body(object, &path)
+            }
+            _ => Body::Newtype(self.container(id, &path)),
+        };
+        let heights = body.types().into_iter().map(|ty| self.height(ty));
+        self.state.heights[item] = 2 + heights.max().unwrap_or(0);
+        self.state.items[item].body = body;
+        Type::Item(item)
+    }
+}
