@@ -14,7 +14,7 @@ pub enum Grade {
     Breaking,
 }
 
-/// The side of a place that changed. It ties a change to what differs in generated code.
+/// Which property of a tool or field changed. It ties a change to generated code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Aspect {
     /// Wording, settings and constraints.
@@ -23,7 +23,7 @@ pub enum Aspect {
     Existence,
     /// Whether it may be absent or null.
     Presence,
-    /// Its type, format, values or forms.
+    /// Its type, format, values or variants.
     Type,
 }
 
@@ -87,9 +87,9 @@ pub fn code(text: impl Display) -> String {
     let text = escape_as_json(&text.to_string());
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest + 1);
-    let needs_room = longest > 0 || text.is_empty();
-    let room = if needs_room { " " } else { "" };
-    format!("{fence}{room}{text}{room}{fence}")
+    let needs_padding = longest > 0 || text.is_empty();
+    let padding = if needs_padding { " " } else { "" };
+    format!("{fence}{padding}{text}{padding}{fence}")
 }
 
 /// Says how a setting changed, if it did.

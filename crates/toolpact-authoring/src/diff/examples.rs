@@ -6,13 +6,14 @@ use toolpact_schema::Json;
 
 use super::{Change, Grade};
 
+/// An example reduced to the parts that are compared.
 #[derive(PartialEq, Eq, Hash)]
-struct Case<'a> {
+struct Example<'a> {
     prompt: Option<&'a str>,
     arguments: Option<&'a Json>,
 }
 
-impl Case<'_> {
+impl Example<'_> {
     fn line(&self) -> String {
         let prompt = self
             .prompt
@@ -23,40 +24,47 @@ impl Case<'_> {
 }
 
 pub(super) fn of_tool(old: &Tool, new: &Tool) -> Vec<Change> {
-    let cases = [old, new].map(|tool| {
-        IndexSet::from_iter(tool.examples.iter().map(|example| Case {
+    let examples = [old, new].map(|tool| {
+        IndexSet::from_iter(tool.examples.iter().map(|example| Example {
             prompt: example.prompt.as_deref().map(str::trim),
             arguments: Some(&example.arguments),
         }))
     });
-    changes(&old.name, "/examples", cases)
+    changes(&old.name, "/examples", examples)
 }
 
 pub(super) fn without_tool(old: &Contract, new: &Contract) -> Vec<Change> {
-    let cases = [old, new].map(|contract| {
-        IndexSet::from_iter(contract.no_tool_prompts.iter().map(|prompt| Case {
+    let examples = [old, new].map(|contract| {
+        IndexSet::from_iter(contract.no_tool_prompts.iter().map(|prompt| Example {
             prompt: Some(prompt.trim()),
             arguments: None,
         }))
     });
-    changes("", "/no_tool_examples", cases)
+    changes("", "/no_tool_examples", examples)
 }
 
-fn changes(tool: &str, path: &str, [old, new]: [IndexSet<Case<'_>>; 2]) -> Vec<Change> {
+fn changes(tool: &str, path: &str, [old, new]: [IndexSet<Example<'_>>; 2]) -> Vec<Change> {
     let change = |message, wording| Change {
         wording: Some(wording),
         ..Change::new(tool, path, Grade::Behavioural, message)
     };
     let (mut changes, mut added) = (Vec::new(), Vec::from_iter(new.difference(&old)));
-    for gone in old.difference(&new) {
-        let heir = (added.iter().position(|case| case.prompt == gone.prompt))
-            .or_else(|| (added.iter()).position(|case| case.arguments == gone.arguments));
-        changes.push(match heir {
-            Some(at) => change("example changed", (gone.line(), added.remove(at).line())),
-            None => change("example removed", (gone.line(), String::new())),
+    for removed in old.difference(&new) {
+        let same_prompt = added.iter().position(|one| one.prompt == removed.prompt);
+        let same_arguments = || {
+            added
+                .iter()
+                .position(|one| one.arguments == removed.arguments)
+        };
+        let successor = same_prompt.or_else(same_arguments);
+        changes.push(match successor {
+            Some(at) => change("example changed", (removed.line(), added.remove(at).line())),
+            None => change("example removed", (removed.line(), String::new())),
         });
     }
-    let added = added.into_iter().map(|case| (String::new(), case.line()));
+    let added = added
+        .into_iter()
+        .map(|example| (String::new(), example.line()));
     changes.extend(added.map(|wording| change("example added", wording)));
     changes
 }

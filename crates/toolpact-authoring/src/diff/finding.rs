@@ -6,25 +6,25 @@ use toolpact_schema::{Json, Rule, ShapeId, Types, child_pointer};
 
 use super::Aspect;
 
-/// What a difference can do to a value. `false` is proved, and `true` may be a precaution.
+/// Flags for what a difference can do to a value. Unset is proved; set may be a precaution.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Effect(u8);
 
 impl Effect {
     pub(super) const NONE: Self = Self(0);
-    /// It was taken, and is refused.
+    /// A value that was accepted is now refused.
     pub(super) const NARROWS: Self = Self(1);
-    /// It was refused, and is taken.
+    /// A value that was refused is now accepted.
     pub(super) const WIDENS: Self = Self(2);
-    /// It was put right, and now stays as sent.
-    pub(super) const KEEPS: Self = Self(4);
-    /// It is put right in a new way.
-    pub(super) const ALTERS: Self = Self(8);
+    /// A value that was repaired now stays as sent.
+    pub(super) const STOPS_REPAIR: Self = Self(4);
+    /// A value is repaired in a new way.
+    pub(super) const NEW_REPAIR: Self = Self(8);
     /// The model or the handler acts differently on it.
-    pub(super) const BEHAVES: Self = Self(16);
+    pub(super) const BEHAVIOURAL: Self = Self(16);
     /// There is something to report.
-    pub(super) const NOTED: Self = Self(32);
-    pub(super) const REREADS: Self = Self(4 | 8);
+    pub(super) const REPORTED: Self = Self(32);
+    pub(super) const READ_CHANGED: Self = Self(4 | 8);
     pub(super) const DIFFERS: Self = Self(1 | 2 | 4 | 8);
 
     pub(super) fn has(self, any: Self) -> bool {
@@ -44,7 +44,7 @@ impl BitOr for Effect {
     }
 }
 
-/// From a value to a part of it.
+/// One step of a path, from a value to one of its members or items.
 #[derive(Clone)]
 pub(super) enum Step {
     Here,
@@ -65,13 +65,13 @@ impl Step {
     }
 }
 
-/// Where to look for a value that shows a finding.
+/// Where to search for a witness of a finding.
 #[derive(Clone)]
 pub(super) enum Probe {
     /// Among all that the old shape takes.
     Anywhere,
-    /// Among all that one old form takes.
-    Form(ShapeId),
+    /// Among all that one old variant takes.
+    Variant(ShapeId),
     Values(Vec<Json>),
     OfType(Types),
     Quoted,
@@ -87,6 +87,7 @@ pub(super) enum Probe {
     Null,
 }
 
+/// One difference between two shapes, not yet graded or given a path.
 #[derive(Clone)]
 pub(super) struct Finding {
     pub(super) step: Step,

@@ -16,13 +16,8 @@ pub(super) fn texts(limits: &[&Limit]) -> Vec<Json> {
         Limit::Format(format) => Some(*format),
         _ => None,
     });
-    formats
-        .flat_map(|format| {
-            lengths
-                .iter()
-                .map(move |length| near(format, *length).into())
-        })
-        .collect()
+    let texts = |format| lengths.iter().map(move |length| near(format, *length));
+    formats.flat_map(texts).map(Json::from).collect()
 }
 
 /// A text of about this length, where the format has one.

@@ -1,4 +1,4 @@
-//! Compares pairs of shapes until nothing more is learnt. Recursive types are why it is no walk.
+//! Compares pairs of shapes up to a fixed point, since recursive types rule out a simple walk.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -6,126 +6,135 @@ use toolpact_schema::ShapeId;
 
 use super::{
     finding::{Effect, Finding, Step},
-    logic::Logic,
-    side::Side,
+    prover::Prover,
+    view::SchemaView,
 };
 
-const MAX_LOOKS: usize = 500_000;
+const MAX_COMPARISONS: usize = 500_000;
 
+/// A shape of the old schema and the shape of the new one that it is compared with.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Pair {
+pub(super) struct ShapePair {
     pub(super) old: ShapeId,
     pub(super) new: ShapeId,
-    /// Two alternatives, rather than two places with all of theirs.
-    pub(super) is_form: bool,
+    /// Whether these are two single variants, and not two shapes with all their variants.
+    pub(super) is_variant: bool,
 }
 
-pub(super) struct Link {
+/// Leads from a pair to a pair nested in it.
+pub(super) struct ChildLink {
     pub(super) step: Step,
-    pub(super) pair: Pair,
-    /// Names the form, where there are several.
+    pub(super) pair: ShapePair,
+    /// Names the variant, where there are several.
     pub(super) label: Option<String>,
 }
 
-/// What one pair has to say itself, and the pairs inside it.
+/// The findings of one pair, and links to the pairs nested in it.
 #[derive(Default)]
-pub(super) struct Compared {
+pub(super) struct PairDiff {
     pub(super) findings: Vec<Finding>,
-    pub(super) links: Vec<Link>,
+    pub(super) links: Vec<ChildLink>,
     /// Includes the effects of the links.
     pub(super) effect: Effect,
 }
 
+/// Whether arguments or results are compared, and whether repairs apply.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mode {
+pub(super) struct CompareMode {
     pub(super) is_result: bool,
     /// Neither tool is strict.
     pub(super) repairs: bool,
 }
 
-pub(super) type Graph = HashMap<Pair, Compared>;
+/// The differences of every pair that was compared.
+pub(super) type DiffGraph = HashMap<ShapePair, PairDiff>;
 
-/// One look at one pair.
-pub(super) struct Look<'a, 'g> {
-    pub(super) old: Side<'a>,
-    pub(super) new: Side<'a>,
-    pub(super) mode: Mode,
-    pub(super) pair: Pair,
-    pub(super) logic: &'g mut Logic<'a>,
-    graph: &'g Graph,
-    asked: Vec<Pair>,
-    found: Compared,
+/// Compares one pair once, and records the pairs on which the outcome depends.
+pub(super) struct Comparer<'a, 'g> {
+    pub(super) old: SchemaView<'a>,
+    pub(super) new: SchemaView<'a>,
+    pub(super) mode: CompareMode,
+    pub(super) pair: ShapePair,
+    pub(super) prover: &'g mut Prover<'a>,
+    graph: &'g DiffGraph,
+    dependencies: Vec<ShapePair>,
+    found: PairDiff,
 }
 
-impl Look<'_, '_> {
-    /// What is known so far. The look is repeated when that grows.
-    pub(super) fn effect_of(&mut self, pair: Pair) -> Effect {
-        self.asked.push(pair);
-        (self.graph.get(&pair)).map_or(Effect::NONE, |compared| compared.effect)
+impl Comparer<'_, '_> {
+    /// The effect of `pair` as known so far. This comparison is repeated if that grows.
+    pub(super) fn effect_of(&mut self, pair: ShapePair) -> Effect {
+        self.dependencies.push(pair);
+        self.graph
+            .get(&pair)
+            .map_or(Effect::NONE, |compared| compared.effect)
     }
 
-    pub(super) fn link(&mut self, step: Step, pair: Pair, label: Option<String>) -> Effect {
+    pub(super) fn link(&mut self, step: Step, pair: ShapePair, label: Option<String>) -> Effect {
         let effect = self.effect_of(pair);
-        self.found.links.push(Link { step, pair, label });
-        self.affect(effect);
+        self.found.links.push(ChildLink { step, pair, label });
+        self.add_effect(effect);
         effect
     }
 
-    pub(super) fn affect(&mut self, effect: Effect) {
+    pub(super) fn add_effect(&mut self, effect: Effect) {
         self.found.effect = self.found.effect | effect;
     }
 
     pub(super) fn add(&mut self, finding: Finding) {
-        self.affect(finding.effect | Effect::NOTED);
+        self.add_effect(finding.effect | Effect::REPORTED);
         self.found.findings.push(finding);
     }
 }
 
 /// Every pair that `root` needs, or `None` if there are too many.
-pub(super) fn compare(old: Side<'_>, new: Side<'_>, mode: Mode, root: Pair) -> Option<Graph> {
-    let mut logic = Logic::new(old, new);
-    let mut graph = Graph::new();
-    let mut askers: HashMap<Pair, BTreeSet<Pair>> = HashMap::new();
-    let (mut waiting, mut settled) = (vec![root], HashSet::new());
-    for _ in 0..MAX_LOOKS {
-        let Some(pair) = waiting.pop() else {
+pub(super) fn compare(
+    old: SchemaView<'_>,
+    new: SchemaView<'_>,
+    mode: CompareMode,
+    root: ShapePair,
+) -> Option<DiffGraph> {
+    let mut prover = Prover::new(old, new);
+    let mut graph = DiffGraph::new();
+    let mut dependents: HashMap<ShapePair, BTreeSet<ShapePair>> = HashMap::new();
+    let (mut pending, mut up_to_date) = (vec![root], HashSet::new());
+    for _ in 0..MAX_COMPARISONS {
+        let Some(pair) = pending.pop() else {
             return Some(graph);
         };
-        if settled.contains(&pair) {
+        if up_to_date.contains(&pair) {
             continue;
         }
         let before = graph.entry(pair).or_default().effect;
-        let mut look = Look {
+        let mut comparer = Comparer {
             old,
             new,
             mode,
             pair,
-            logic: &mut logic,
+            prover: &mut prover,
             graph: &graph,
-            asked: Vec::new(),
-            found: Compared::default(),
+            dependencies: Vec::new(),
+            found: PairDiff::default(),
         };
-        match pair.is_form {
-            true => look.form(),
-            false => look.place(),
+        match pair.is_variant {
+            true => comparer.compare_variants(),
+            false => comparer.compare_shapes(),
         }
-        let Look {
-            asked, mut found, ..
-        } = look;
-        let unknown = Vec::from_iter(asked.iter().filter(|part| !graph.contains_key(part)));
+        let (dependencies, mut found) = (comparer.dependencies, comparer.found);
+        let unknown = Vec::from_iter(dependencies.iter().filter(|part| !graph.contains_key(part)));
         if !unknown.is_empty() {
-            waiting.push(pair);
-            waiting.extend(unknown);
+            pending.push(pair);
+            pending.extend(unknown);
             continue;
         }
-        for part in asked {
-            askers.entry(part).or_default().insert(pair);
+        for part in dependencies {
+            dependents.entry(part).or_default().insert(pair);
         }
-        settled.insert(pair);
+        up_to_date.insert(pair);
         found.effect = found.effect | before;
         if found.effect != before {
-            let stale = askers.get(&pair).into_iter().flatten();
-            waiting.extend(stale.filter(|asker| settled.remove(asker)));
+            let stale = dependents.get(&pair).into_iter().flatten();
+            pending.extend(stale.filter(|dependent| up_to_date.remove(dependent)));
         }
         graph.insert(pair, found);
     }

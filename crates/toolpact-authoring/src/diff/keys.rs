@@ -4,18 +4,18 @@ use toolpact_contract::patterns;
 use toolpact_schema::{Json, Limit, Map, NodeId, Rule, ShapeId};
 
 use super::{
-    logic,
-    samples::{Samples, edges, side},
-    side::Side,
+    prover,
+    samples::{Samples, boundary_values, view},
+    view::SchemaView,
 };
 
 /// Objects are given no more keys than this.
 const MAX_KEYS: usize = 10_000;
 
 /// The bounds and the listed values of a `propertyNames` schema.
-fn demands(side: Side<'_>, node: NodeId) -> (Vec<&Limit>, Vec<Json>) {
+fn key_constraints(side: SchemaView<'_>, node: NodeId) -> (Vec<&Limit>, Vec<Json>) {
     let (mut limits, mut values) = (Vec::new(), Vec::new());
-    for rule in logic::rules_of(side, node) {
+    for rule in prover::rules_of(side, node) {
         match rule {
             Rule::Limit(limit) => limits.push(limit),
             Rule::Values(listed) => values.extend(listed.iter().cloned()),
@@ -25,20 +25,22 @@ fn demands(side: Side<'_>, node: NodeId) -> (Vec<&Limit>, Vec<Json>) {
     (limits, values)
 }
 
-fn name_nodes(side: Side<'_>, id: ShapeId) -> impl Iterator<Item = NodeId> {
+fn name_nodes(side: SchemaView<'_>, id: ShapeId) -> impl Iterator<Item = NodeId> {
     side.shape(id).rules.iter().filter_map(|rule| match rule {
         Rule::PropertyNames(node) => Some(*node),
         _ => None,
     })
 }
 
-fn is_other_key(side: Side<'_>, id: ShapeId, key: &str) -> bool {
+fn is_other_key(side: SchemaView<'_>, id: ShapeId, key: &str) -> bool {
     !side.object(id).fields.contains_key(key)
         && name_nodes(side, id).all(|node| side.schema.conforms(node, &key.into()))
 }
 
 fn strings(values: impl IntoIterator<Item = Json>) -> impl Iterator<Item = String> {
-    (values.into_iter()).filter_map(|value| value.as_str().map(str::to_owned))
+    values
+        .into_iter()
+        .filter_map(|value| value.as_str().map(str::to_owned))
 }
 
 /// `number` in letters, for names that take no digits.
@@ -52,23 +54,21 @@ fn letters(number: usize) -> String {
 impl Samples<'_> {
     /// Keys that an open object may take, though it does not list them.
     pub(super) fn other_keys(&self, id: ShapeId) -> Vec<String> {
-        let old = side(self.old);
+        let old = view(self.old);
         let mut keys = Vec::new();
         for rule in &old.shape(id).rules {
             if let Rule::Members(members) = rule {
-                let limits = members
-                    .patterns
-                    .iter()
-                    .map(|(pattern, _)| Limit::Pattern(pattern.clone()));
+                let regexes = members.patterns.iter();
+                let limits = regexes.map(|(pattern, _)| Limit::Pattern(pattern.clone()));
                 keys.extend(limits.filter_map(|limit| patterns::example(&[&limit], None)));
             }
         }
         keys.extend(["other", "x"].map(str::to_owned));
         for node in name_nodes(old, id) {
-            let (limits, values) = demands(old, node);
+            let (limits, values) = key_constraints(old, node);
             keys.extend(strings(values));
             keys.extend(patterns::example(&limits, None));
-            keys.extend(strings(limits.into_iter().flat_map(edges)));
+            keys.extend(strings(limits.into_iter().flat_map(boundary_values)));
         }
         keys.retain(|key| is_other_key(old, id, key));
         keys
@@ -76,12 +76,14 @@ impl Samples<'_> {
 
     /// Keys that the old object may take, and the new schema's `node` refuses.
     pub(super) fn refused_keys(&self, id: ShapeId, node: NodeId) -> Vec<String> {
-        let (old, new) = (side(self.old), side(self.new));
-        let facts: Vec<_> = (name_nodes(old, id).flat_map(|node| demands(old, node).0)).collect();
+        let (old, new) = (view(self.old), view(self.new));
+        let facts: Vec<_> = name_nodes(old, id)
+            .flat_map(|node| key_constraints(old, node).0)
+            .collect();
         let mut keys = self.other_keys(id);
         keys.push("Other key 1".into());
-        for limit in demands(new, node).0 {
-            keys.extend(strings(edges(limit)));
+        for limit in key_constraints(new, node).0 {
+            keys.extend(strings(boundary_values(limit)));
             keys.extend(patterns::example(&facts, Some(limit)));
         }
         keys.retain(|key| {
@@ -92,17 +94,16 @@ impl Samples<'_> {
 
     /// `members`, with further keys until there are `count`, as far as the object takes any.
     pub(super) fn filled(&mut self, id: ShapeId, mut members: Map, count: usize) -> Json {
-        let (old, count) = (side(self.old), count.min(MAX_KEYS));
+        let (old, count) = (view(self.old), count.min(MAX_KEYS));
         let object = old.object(id);
         for (key, field) in &object.fields {
             if members.len() < count && !members.contains_key(key) {
-                members.extend(
-                    self.plain(field.edge.shape)
-                        .map(|value| (key.clone(), value)),
-                );
+                let value = self.simplest(field.edge.shape);
+                members.extend(value.map(|value| (key.clone(), value)));
             }
         }
-        let Some(value) = (object.extra.as_ref()).and_then(|edge| self.plain(edge.shape)) else {
+        let extra = object.extra.as_ref();
+        let Some(value) = extra.and_then(|extra| self.simplest(extra.shape)) else {
             return members.into();
         };
         let stems = self.other_keys(id);

@@ -3,7 +3,7 @@
 use toolpact_contract::patterns;
 use toolpact_schema::{Json, Kind, Limit, ShapeId, Types};
 
-use super::side::Side;
+use super::view::SchemaView;
 
 /// A range of integers up to this long is compared value by value.
 const MAX_RANGE: i128 = 256;
@@ -12,15 +12,16 @@ const MAX_RANGE: i128 = 256;
 pub(super) fn follows(facts: &[&Limit], types: Types, goal: &Limit) -> bool {
     use Limit::*;
 
-    let is_whole = !types.overlaps(Types::FRACTION);
-    let edge_passes = |fact: &Limit, bound: &Json| match whole_edge(fact).filter(|_| is_whole) {
-        Some(edge) => goal.allows(&Json::Integer(edge)),
+    let is_integer = !types.overlaps(Types::FRACTION);
+    let bound_passes = |fact: &Limit, bound: &Json| match integer_bound(fact).filter(|_| is_integer)
+    {
+        Some(integer) => goal.allows(&Json::Integer(integer)),
         None => goal.allows(bound) || is_same(fact, goal),
     };
     let is_given = |fact: &&Limit| match (*fact, goal) {
         (Minimum(bound) | ExclusiveMinimum(bound), Minimum(_) | ExclusiveMinimum(_))
         | (Maximum(bound) | ExclusiveMaximum(bound), Maximum(_) | ExclusiveMaximum(_)) => {
-            edge_passes(fact, bound)
+            bound_passes(fact, bound)
         }
         (MultipleOf(step), MultipleOf(_)) => goal.allows(step),
         (MinLength(own), MinLength(other))
@@ -34,7 +35,7 @@ pub(super) fn follows(facts: &[&Limit], types: Types, goal: &Limit) -> bool {
     };
     match goal {
         MinLength(0) | MinItems(0) | MinProperties(0) => true,
-        MultipleOf(_) if is_whole && goal.allows(&Json::Integer(1)) => true,
+        MultipleOf(_) if is_integer && goal.allows(&Json::Integer(1)) => true,
         _ => facts.iter().any(is_given) || patterns::follows(facts, goal),
     }
 }
@@ -44,7 +45,7 @@ fn is_same(one: &Limit, other: &Limit) -> bool {
 }
 
 /// The last integer within a bound.
-fn whole_edge(limit: &Limit) -> Option<i128> {
+fn integer_bound(limit: &Limit) -> Option<i128> {
     let (bound, inwards) = match limit {
         Limit::Minimum(bound) | Limit::ExclusiveMinimum(bound) => (bound, 1),
         Limit::Maximum(bound) | Limit::ExclusiveMaximum(bound) => (bound, -1),
@@ -54,21 +55,17 @@ fn whole_edge(limit: &Limit) -> Option<i128> {
         Json::Integer(bound) => *bound,
         _ => bound.as_f64().filter(|bound| bound.abs() < 1e30)? as i128,
     };
-    let tries = [Some(near), near.checked_add(inwards)]
-        .into_iter()
-        .flatten();
-    tries
-        .into_iter()
-        .find(|edge| limit.allows(&Json::Integer(*edge)))
+    let mut candidates = [near].into_iter().chain(near.checked_add(inwards));
+    candidates.find(|integer| limit.allows(&Json::Integer(*integer)))
 }
 
-/// The values of an integer with near bounds.
-pub(super) fn small_range(side: Side<'_>, id: ShapeId) -> Option<Vec<Json>> {
+/// Every value of an integer shape whose bounds are close together.
+pub(super) fn small_range(side: SchemaView<'_>, id: ShapeId) -> Option<Vec<Json>> {
     let shape = side.shape(id);
     let is_lower = |limit: &&Limit| matches!(limit, Limit::Minimum(_) | Limit::ExclusiveMinimum(_));
     let (lower, upper): (Vec<_>, Vec<_>) = shape.all_limits().partition(is_lower);
-    let least = lower.into_iter().filter_map(whole_edge).max()?;
-    let most = upper.into_iter().filter_map(whole_edge).min()?;
+    let least = lower.into_iter().filter_map(integer_bound).max()?;
+    let most = upper.into_iter().filter_map(integer_bound).min()?;
     (matches!(shape.kind, Kind::Integer) && most.checked_sub(least)? < MAX_RANGE).then(|| {
         let values = (least..=most).map(Json::Integer);
         values.filter(|value| side.fits(id, value)).collect()
@@ -76,12 +73,14 @@ pub(super) fn small_range(side: Side<'_>, id: ShapeId) -> Option<Vec<Json>> {
 }
 
 /// Whether no value of `types` is within both.
-pub(super) fn are_apart(one: &[Limit], other: &[Limit], types: Types) -> bool {
+pub(super) fn are_disjoint(one: &[Limit], other: &[Limit], types: Types) -> bool {
     let contradicts = |facts: &[Limit], limits: &[Limit]| {
         let applying = limits
             .iter()
             .filter(|limit| types.without(limit.applies_to()) == Types::NONE);
-        (applying.filter_map(opposite)).any(|goal| follows(&Vec::from_iter(facts), types, &goal))
+        applying
+            .filter_map(opposite)
+            .any(|goal| follows(&Vec::from_iter(facts), types, &goal))
     };
     contradicts(one, other) || contradicts(other, one)
 }

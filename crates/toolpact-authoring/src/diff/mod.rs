@@ -3,24 +3,24 @@
 //! Compiled shapes are compared, so the way a schema is written does not count. A difference is
 //! harmless only where that is proved. Witnesses illustrate a grade, and never lower one.
 
+mod annotations;
 mod change;
-mod checks;
+mod children;
 mod examples;
 mod finding;
 mod formats;
 mod graph;
 mod keys;
 mod limits;
-mod logic;
-mod notes;
 mod overlap;
-mod parts;
-mod place;
+mod prover;
+mod rules;
 mod samples;
 mod schema;
-mod side;
 mod tool;
 mod values;
+mod variants;
+mod view;
 mod witness;
 
 use std::collections::HashMap;
@@ -44,7 +44,8 @@ pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
             None => vec![tool::removed(before)],
         });
     }
-    let added = (new.tools.iter()).filter(|tool| !old_tools.contains_key(&*tool.name));
+    let is_new = |tool: &&Tool| !old_tools.contains_key(&*tool.name);
+    let added = new.tools.iter().filter(is_new);
     changes.extend(added.map(tool::added));
     changes
 }

@@ -6,43 +6,38 @@ use toolpact_contract::{Document, Tool, subschemas};
 use toolpact_schema::{Json, Rule, Types};
 
 use super::{
-    Change, Grade,
-    finding::{Effect, Finding, Probe, Step},
-    graph::{self, Mode, Pair},
-    notes,
+    Change, Grade, annotations,
+    finding::{Effect, Finding, Probe},
+    graph::{self, CompareMode, ShapePair},
     samples::Samples,
-    side::Side,
-    witness::{self, Trail},
+    view::SchemaView,
+    witness::{self, Ancestors},
 };
 
-/// A type that one tool uses in more places is reported at this many.
-const MAX_PLACES: usize = 20;
+/// A type that one tool uses many times is reported at no more than this many paths.
+const MAX_PATHS: usize = 20;
 
-struct Placed {
+/// A finding with its path from the root of the schema.
+struct LocatedFinding {
     finding: Finding,
     path: String,
-    pair: Pair,
-    trail: Trail,
+    pair: ShapePair,
+    ancestors: Ancestors,
 }
 
 pub(super) fn arguments(old: &Tool, new: &Tool) -> Vec<Change> {
-    let mode = Mode {
+    let mode = CompareMode {
         is_result: false,
         repairs: !old.strict && !new.strict,
     };
     let mut changes = Vec::new();
     let mut samples = Samples::new(old, new);
-    for placed in findings(&old.arguments, &new.arguments, mode, "/args") {
-        let effect = placed.finding.effect;
-        let mut change = graded(old, &placed, effect.has(Effect::NARROWS));
+    for located in findings(&old.arguments, &new.arguments, mode, "/args") {
+        let effect = located.finding.effect;
+        let mut change = graded(old, &located, effect.has(Effect::NARROWS));
         if change.grade == Grade::Breaking {
-            let Placed {
-                finding,
-                pair,
-                trail,
-                ..
-            } = &placed;
-            change.witness = witness::find(&mut samples, finding, *pair, trail);
+            let (finding, ancestors) = (&located.finding, &located.ancestors);
+            change.witness = witness::find(&mut samples, finding, located.pair, ancestors);
             change.is_undecided = change.witness.is_none();
         }
         changes.push(change);
@@ -51,30 +46,29 @@ pub(super) fn arguments(old: &Tool, new: &Tool) -> Vec<Change> {
 }
 
 pub(super) fn results(tool: &Tool, old: &Document, new: &Document) -> Vec<Change> {
-    let mode = Mode {
+    let mode = CompareMode {
         is_result: true,
-        ..Mode::default()
+        ..CompareMode::default()
     };
-    let grade = |placed: Placed| {
-        let effect = placed.finding.effect;
-        let mut change = graded(tool, &placed, effect.has(Effect::WIDENS));
+    let grade = |located: LocatedFinding| {
+        let effect = located.finding.effect;
+        let mut change = graded(tool, &located, effect.has(Effect::WIDENS));
         change.is_undecided = effect.has(Effect::WIDENS)
             && effect.has(Effect::NARROWS)
-            && matches!(&placed.finding.probe, Probe::Against(rule) if !matches!(rule, Rule::Limit(_)));
+            && matches!(&located.finding.probe, Probe::Against(rule) if !matches!(rule, Rule::Limit(_)));
         if tool.policy.declaration_only && effect.has(Effect::NARROWS) {
             change.grade = change.grade.max(Grade::Behavioural);
             change.message += "; the application's answers are held to this";
         }
         change
     };
-    findings(old, new, mode, "/returns")
-        .into_iter()
-        .map(grade)
-        .collect()
+    let located = findings(old, new, mode, "/returns");
+    located.into_iter().map(grade).collect()
 }
 
-fn graded(tool: &Tool, Placed { finding, path, .. }: &Placed, breaks: bool) -> Change {
-    let grade = match (breaks, finding.effect.has(Effect::BEHAVES)) {
+fn graded(tool: &Tool, located: &LocatedFinding, breaks: bool) -> Change {
+    let LocatedFinding { finding, path, .. } = located;
+    let grade = match (breaks, finding.effect.has(Effect::BEHAVIOURAL)) {
         (true, _) => Grade::Breaking,
         (_, true) => Grade::Behavioural,
         _ => Grade::Additive,
@@ -86,47 +80,50 @@ fn graded(tool: &Tool, Placed { finding, path, .. }: &Placed, breaks: bool) -> C
     }
 }
 
-fn findings(before: &Document, after: &Document, mode: Mode, start: &str) -> Vec<Placed> {
+fn findings(
+    before: &Document,
+    after: &Document,
+    mode: CompareMode,
+    start: &str,
+) -> Vec<LocatedFinding> {
     if before.linked == after.linked {
         return Vec::new();
     }
-    let [old, new] = [before, after].map(|document| Side {
+    let [old, new] = [before, after].map(|document| SchemaView {
         schema: &document.compiled,
     });
     let (old_root, new_root) = (old.schema.root(), new.schema.root());
-    let root = Pair {
+    let root = ShapePair {
         old: old_root.shape,
         new: new_root.shape,
-        is_form: false,
+        is_variant: false,
     };
-    let mut own = notes::compare((old, old_root), (new, new_root));
-    let takes_null = |side: Side<'_>, id| side.takes(id, Types::NULL);
-    own.extend(super::parts::null(
-        takes_null(old, root.old),
-        takes_null(new, root.new),
-    ));
+    let mut own = annotations::compare((old, old_root), (new, new_root));
+    let takes_null = |side: SchemaView<'_>, id| side.takes(id, Types::NULL);
+    let (was_nullable, is_nullable) = (takes_null(old, root.old), takes_null(new, root.new));
+    own.extend(super::children::nullability(was_nullable, is_nullable));
     let graph = graph::compare(old, new, mode, root).unwrap_or_else(|| {
         let message = "the schemas differ, and have too many alternatives to compare";
         own.push(Finding::new(Effect::DIFFERS, super::Aspect::Other, message));
         HashMap::new()
     });
-    let at_root = |finding| Placed {
+    let at_root = |finding| LocatedFinding {
         finding,
         path: start.to_owned(),
         pair: root,
-        trail: Vec::new(),
+        ancestors: Vec::new(),
     };
-    let mut placed: Vec<_> = own.into_iter().map(at_root).collect();
+    let mut located: Vec<_> = own.into_iter().map(at_root).collect();
 
     let mut visits = HashMap::new();
-    let mut waiting = vec![(root, start.to_owned(), None::<String>, Trail::new())];
-    while let Some((pair, path, label, trail)) = waiting.pop() {
+    let mut pending = vec![(root, start.to_owned(), None::<String>, Ancestors::new())];
+    while let Some((pair, path, label, ancestors)) = pending.pop() {
         let count = visits.entry(pair).or_insert(0);
-        let is_recursion = trail.iter().any(|(outer, _)| *outer == pair);
+        let is_recursion = ancestors.iter().any(|(outer, _)| *outer == pair);
         let compared = graph
             .get(&pair)
-            .filter(|found| found.effect.has(Effect::NOTED));
-        let Some(compared) = compared.filter(|_| *count < MAX_PLACES && !is_recursion) else {
+            .filter(|found| found.effect.has(Effect::REPORTED));
+        let Some(compared) = compared.filter(|_| *count < MAX_PATHS && !is_recursion) else {
             continue;
         };
         *count += 1;
@@ -134,62 +131,47 @@ fn findings(before: &Document, after: &Document, mode: Mode, start: &str) -> Vec
             finding
                 .message
                 .extend(label.iter().map(|label| format!(" (in {label})")));
-            let (path, trail) = (finding.step.below(&path), trail.clone());
-            placed.push(Placed {
+            let (path, ancestors) = (finding.step.below(&path), ancestors.clone());
+            located.push(LocatedFinding {
                 finding,
                 path,
                 pair,
-                trail,
+                ancestors,
             });
         }
         for link in compared.links.iter().rev() {
-            let trail = [&trail[..], &[(pair, link.step.clone())]].concat();
+            let ancestors = [&ancestors[..], &[(pair, link.step.clone())]].concat();
             let label = link.label.clone().or(label.clone());
-            waiting.push((link.pair, link.step.below(&path), label, trail));
+            pending.push((link.pair, link.step.below(&path), label, ancestors));
         }
     }
     let mut seen = HashSet::new();
-    placed.retain(|Placed { finding, path, .. }| {
-        seen.insert((
-            path.clone(),
-            finding.message.clone(),
-            finding.wording.clone(),
-        ))
+    located.retain(|LocatedFinding { finding, path, .. }| {
+        let (message, wording) = (finding.message.clone(), finding.wording.clone());
+        seen.insert((path.clone(), message, wording))
     });
-    if placed.is_empty() {
-        placed.extend(stray_wording(&before.shown, &after.shown).map(at_root));
+    if located.is_empty() {
+        located.extend(unattached_descriptions(&before.shown, &after.shown).map(at_root));
     }
-    placed
+    located
 }
 
 /// Descriptions that belong to no shape, such as one under `then`, still reach the model.
-fn stray_wording(old: &Json, new: &Json) -> Option<Finding> {
+fn unattached_descriptions(old: &Json, new: &Json) -> Option<Finding> {
     let [old, new] = [old, new].map(|shown| {
         let mut texts = BTreeSet::new();
         subschemas::walk(shown, "", &mut |_, schema| {
-            texts.extend(
-                schema
-                    .get("description")
-                    .and_then(Json::as_str)
-                    .map(str::trim),
-            );
+            let description = schema.get("description").and_then(Json::as_str);
+            texts.extend(description.map(str::trim));
         });
         texts
     });
     let only = |own: &BTreeSet<&str>, other: &BTreeSet<&str>| {
-        let is_elsewhere = |text: &&str| {
-            other
-                .iter()
-                .any(|one| one.contains(text) && one.contains("\n- "))
-        };
-        Vec::from_iter(
-            own.difference(other)
-                .copied()
-                .filter(|text| !is_elsewhere(text)),
-        )
-        .join("\n")
+        let lists = || other.iter().filter(|one| one.contains("\n- "));
+        let mut texts = Vec::from_iter(own.difference(other).copied());
+        texts.retain(|text| !lists().any(|list| list.contains(text)));
+        texts.join("\n")
     };
     let (old, new) = (only(&old, &new), only(&new, &old));
-    notes::wording("a description inside the schema", Some(&old), Some(&new))
-        .map(|found| found.at(&Step::Here))
+    annotations::wording("a description inside the schema", Some(&old), Some(&new))
 }

@@ -21,7 +21,8 @@ pub(super) fn toolset(old: &Contract, new: &Contract) -> Vec<Change> {
         (old, new, Grade::Behavioural, "removed"),
         (new, old, Grade::Additive, "added"),
     ] {
-        for provider in (from.providers.iter()).filter(|one| !to.providers.contains(one)) {
+        let providers = from.providers.iter();
+        for provider in providers.filter(|one| !to.providers.contains(one)) {
             let message = format!("provider {} {word}", code(provider));
             changes.push(Change::new("", "/providers", grade, message));
         }
@@ -36,7 +37,7 @@ pub(super) fn added(tool: &Tool) -> Change {
 
 pub(super) fn removed(tool: &Tool) -> Change {
     let schema = &tool.arguments.compiled;
-    let call = Samples::new(tool, tool).plain(schema.root().shape);
+    let call = Samples::new(tool, tool).simplest(schema.root().shape);
     let call = call.filter(|call| schema.read_value(call, tool.strict).is_ok());
     Change {
         witness: call.map(|arguments| Witness {

@@ -7,16 +7,16 @@ use toolpact_schema::{Json, Kind, Limit, Types, listed, shortened};
 use super::{
     Aspect, code,
     finding::{Effect, Finding, Probe},
-    graph::Look,
+    graph::Comparer,
     limits,
-    side::folded,
+    view::case_folded,
 };
 
 const MAX_SPELLINGS: usize = 64;
 
-impl Look<'_, '_> {
+impl Comparer<'_, '_> {
     /// `false` if neither side lists any.
-    pub(super) fn values(&mut self, types: Types) -> bool {
+    pub(super) fn compare_values(&mut self, types: Types) -> bool {
         let (old, new, pair) = (self.old, self.new, self.pair);
         let (before, after) = (old.values(pair.old, types), new.values(pair.new, types));
         if before.is_none() && after.is_none() {
@@ -29,11 +29,11 @@ impl Look<'_, '_> {
         match &after {
             Some(values) => {
                 let is_new =
-                    |value: &&Json| old.reading(pair.old, value, true).as_ref() != Some(value);
+                    |value: &&Json| old.read(pair.old, value, true).as_ref() != Some(value);
                 let added: Vec<_> = values.iter().filter(is_new).collect();
                 let respells = added.iter().any(|value| old.fits(pair.old, value));
                 if !added.is_empty() {
-                    let effect = Effect::WIDENS | Effect::KEEPS.when(respells);
+                    let effect = Effect::WIDENS | Effect::STOPS_REPAIR.when(respells);
                     self.add(found(effect, format!("can now be {}", list(added))));
                 }
             }
@@ -43,7 +43,8 @@ impl Look<'_, '_> {
                 if is_text && !is_result {
                     message += "; a value in another letter case now stays as sent";
                 }
-                self.add(found(Effect::WIDENS | Effect::KEEPS.when(is_text), message));
+                let effect = Effect::WIDENS | Effect::STOPS_REPAIR.when(is_text);
+                self.add(found(effect, message));
             }
         }
         let Some(values) = before else {
@@ -53,11 +54,11 @@ impl Look<'_, '_> {
         };
         let (mut removed, mut kept) = (Vec::new(), Vec::new());
         for value in values {
-            match new.reading(pair.new, &value, true) {
+            match new.read(pair.new, &value, true) {
                 Some(read) if read == value => kept.push(value),
                 Some(read) if !is_result => {
                     let message = format!("{} is now read as {}", list([&value]), list([&read]));
-                    self.add(found(Effect::ALTERS | Effect::BEHAVES, message));
+                    self.add(found(Effect::NEW_REPAIR | Effect::BEHAVIOURAL, message));
                     kept.push(value);
                 }
                 _ => removed.push(value),
@@ -68,39 +69,38 @@ impl Look<'_, '_> {
             self.add(found(Effect::NARROWS, message).shown_by(Probe::Values(removed)));
         }
         if !is_result {
-            self.other_cases(&kept);
+            self.compare_letter_cases(&kept);
         }
         true
     }
 
     /// An enum also takes a value in another letter case, as long as only one value matches.
-    fn other_cases(&mut self, kept: &[Json]) {
+    fn compare_letter_cases(&mut self, kept: &[Json]) {
         let (old, new, pair) = (self.old, self.new, self.pair);
         let counts = |kind: &Kind| {
             let mut counts = HashMap::<_, usize>::new();
             if let Kind::Enum(values) = kind {
                 for value in values {
-                    *counts.entry(folded(value)).or_default() += 1;
+                    *counts.entry(case_folded(value)).or_default() += 1;
                 }
             }
             counts
         };
         let shape = new.shape(pair.new);
         let (before, after) = (counts(&old.shape(pair.old).kind), counts(&shape.kind));
-        let counts_only = shape.rules.is_empty()
-            && (shape.limits.iter())
-                .all(|limit| matches!(limit, Limit::MinLength(_) | Limit::MaxLength(_)));
+        let is_length = |limit: &Limit| matches!(limit, Limit::MinLength(_) | Limit::MaxLength(_));
+        let counts_only = shape.rules.is_empty() && shape.limits.iter().all(is_length);
         let (mut lost, mut shown) = (Vec::new(), Vec::new());
         for (value, text) in kept
             .iter()
             .filter_map(|value| Some((value, value.as_str()?)))
         {
-            let is_safe = match after.get(&folded(text)) {
+            let is_safe = match after.get(&case_folded(text)) {
                 Some(count) => *count == 1,
                 None => counts_only && (text.is_ascii() || shape.limits.is_empty()),
             };
-            if before.get(&folded(text)) != Some(&1) {
-                self.affect(Effect::WIDENS.when(is_safe));
+            if before.get(&case_folded(text)) != Some(&1) {
+                self.add_effect(Effect::WIDENS.when(is_safe));
             } else if !is_safe {
                 let (mut refused, is_complete) = spellings(text);
                 refused.retain(|spelling| !new.fits(pair.new, spelling));
@@ -112,10 +112,8 @@ impl Look<'_, '_> {
         }
         if !lost.is_empty() {
             let message = format!("no longer takes {} in every letter case", list(lost));
-            self.add(
-                Finding::new(Effect::NARROWS, Aspect::Other, message)
-                    .shown_by(Probe::Values(shown)),
-            );
+            let finding = Finding::new(Effect::NARROWS, Aspect::Other, message);
+            self.add(finding.shown_by(Probe::Values(shown)));
         }
     }
 }
@@ -128,15 +126,13 @@ fn spellings(text: &str) -> (Vec<Json>, bool) {
         cases.dedup();
         // The Kelvin sign is a capital K too.
         cases.extend(letter.eq_ignore_ascii_case(&'k').then_some('\u{212a}'));
-        all = (all
-            .iter()
-            .flat_map(|start| cases.iter().map(move |case| format!("{start}{case}"))))
-        .collect();
+        let extended = |start| cases.iter().map(move |case| format!("{start}{case}"));
+        all = all.iter().flat_map(extended).collect();
         is_complete &= all.len() <= MAX_SPELLINGS;
         all.truncate(MAX_SPELLINGS);
     }
     all.extend([text.to_uppercase(), text.to_lowercase()]);
-    all.retain(|spelling| folded(spelling) == folded(text));
+    all.retain(|spelling| case_folded(spelling) == case_folded(text));
     (all.into_iter().map(Json::from).collect(), is_complete)
 }
 

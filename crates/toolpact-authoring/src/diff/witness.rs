@@ -7,49 +7,46 @@ use super::{
     Witness,
     finding::{Finding, Probe, Step},
     formats,
-    graph::Pair,
-    samples::{Samples, edges, side},
+    graph::ShapePair,
+    samples::{Samples, boundary_values, view},
 };
 
 const MAX_CANDIDATES: usize = 40;
 
 /// The pairs from the root down, each with the step that leaves it.
-pub(super) type Trail = Vec<(Pair, Step)>;
+pub(super) type Ancestors = Vec<(ShapePair, Step)>;
 
 pub(super) fn find(
     samples: &mut Samples<'_>,
     finding: &Finding,
-    pair: Pair,
-    trail: &Trail,
+    pair: ShapePair,
+    ancestors: &Ancestors,
 ) -> Option<Witness> {
     let (old, new) = (samples.old, samples.new);
     (1..=3).find_map(|effort| {
         samples.start_search()?;
         let mut values = candidates(samples, finding, pair, effort);
-        values.retain(|value| side(new).reading(pair.new, value, new.strict).is_none());
+        values.retain(|value| view(new).read(pair.new, value, new.strict).is_none());
         samples.start_search()?;
         values.into_iter().take(MAX_CANDIDATES).find_map(|value| {
-            let mut outwards = trail.iter().rev();
+            let mut outwards = ancestors.iter().rev();
             let arguments = outwards.try_fold(value, |value, (outer, step)| {
-                inside(samples, outer.old, step, &value)
+                embed(samples, outer.old, step, &value)
             })?;
-            side(old).schema.read_value(&arguments, old.strict).ok()?;
-            let error = side(new).schema.read_value(&arguments, new.strict).err()?;
+            view(old).schema.read_value(&arguments, old.strict).ok()?;
+            let error = view(new).schema.read_value(&arguments, new.strict).err()?;
             // Other changes may refuse the call too. The fault nearest to this one is its reason.
-            let steps = trail.iter().map(|(_, step)| step).chain([&finding.step]);
+            let steps = ancestors.iter().map(|(_, step)| step);
+            let steps = steps.chain([&finding.step]);
             let path = steps.fold(String::new(), |path, step| step.below(&path));
-            let fault = error
-                .faults()
-                .iter()
-                .min_by_key(|fault| distance(&path, fault.path()))?;
+            let faults = error.faults().iter();
+            let fault = faults.min_by_key(|fault| distance(&path, fault.path()))?;
             let refusal = match fault.path() {
                 "" => fault.message().to_owned(),
                 path => format!("{path}: {}", fault.message()),
             };
-            arguments
-                .as_object()
-                .is_some()
-                .then_some(Witness { arguments, refusal })
+            arguments.as_object()?;
+            Some(Witness { arguments, refusal })
         })
     })
 }
@@ -65,25 +62,27 @@ fn distance(wanted: &str, path: &str) -> usize {
 fn candidates(
     samples: &mut Samples<'_>,
     finding: &Finding,
-    pair: Pair,
+    pair: ShapePair,
     effort: usize,
 ) -> Vec<Json> {
-    let (old, new, id) = (side(samples.old), side(samples.new), pair.old);
+    let (old, new, id) = (view(samples.old), view(samples.new), pair.old);
     let key = match &finding.step {
         Step::Key(key) => key.as_str(),
         _ => "other",
     };
     let mut values = match &finding.probe {
         Probe::Values(values) => return values.clone(),
-        Probe::Form(form) | Probe::OnlyItem(form) => return samples.varied(*form, effort),
-        Probe::Null => return Vec::from_iter(inside(samples, id, &finding.step, &Json::Null)),
+        Probe::Variant(variant) | Probe::OnlyItem(variant) => {
+            return samples.varied(*variant, effort);
+        }
+        Probe::Null => return Vec::from_iter(embed(samples, id, &finding.step, &Json::Null)),
         Probe::Given => {
             let parts = old
                 .member(id, key)
-                .map(|edge| samples.varied(edge.shape, effort - 1));
+                .map(|shape_ref| samples.varied(shape_ref.shape, effort - 1));
             let parts = parts.into_iter().flatten().take(MAX_CANDIDATES);
             return parts
-                .filter_map(|part| inside(samples, id, &finding.step, &part))
+                .filter_map(|part| embed(samples, id, &finding.step, &part))
                 .collect();
         }
         _ => samples.varied(id, effort),
@@ -92,20 +91,18 @@ fn candidates(
         Probe::OfType(types) => values.retain(|value| types.overlaps(Types::of(value))),
         Probe::Missing => values.retain(|value| value.get(key).is_none()),
         Probe::Quoted => {
-            values = values
-                .iter()
-                .map(|value| value.to_string().into())
-                .collect()
+            let quoted = values.iter().map(|value| value.to_string().into());
+            values = quoted.collect();
         }
         Probe::Against(rule) => {
             let aimed = match rule {
-                Rule::Limit(limit) => past(samples, id, limit),
-                Rule::PropertyNames(node) => misnamed(samples, id, *node),
+                Rule::Limit(limit) => violating(samples, id, limit),
+                Rule::PropertyNames(node) => with_refused_key(samples, id, *node),
                 _ => Vec::new(),
             };
             values.splice(..0, aimed);
             values.retain(|value| {
-                let read = old.reading(id, value, samples.old.strict);
+                let read = old.read(id, value, samples.old.strict);
                 read.is_some_and(|read| !new.schema.meets(rule, &read))
             });
         }
@@ -114,38 +111,39 @@ fn candidates(
     values
 }
 
-fn past(samples: &mut Samples<'_>, id: ShapeId, limit: &Limit) -> Vec<Json> {
-    let facts = Vec::from_iter(&side(samples.old).shape(id).limits);
+fn violating(samples: &mut Samples<'_>, id: ShapeId, limit: &Limit) -> Vec<Json> {
+    let facts = Vec::from_iter(&view(samples.old).shape(id).limits);
     match limit {
         Limit::MaxItems(count) => samples.lists_of(id, count.saturating_add(1)),
         Limit::MaxProperties(count) => {
-            let plain = samples.plain(id);
-            let members = plain.as_ref().and_then(Json::as_object).cloned();
+            let simplest = samples.simplest(id);
+            let members = simplest.as_ref().and_then(Json::as_object).cloned();
             vec![samples.filled(id, members.unwrap_or_default(), count.saturating_add(1))]
         }
         _ if limit.applies_to() == Types::STRING => {
             let text = patterns::example(&facts, Some(limit)).map(Json::from);
             let formatted = formats::texts(&[&facts[..], &[limit]].concat());
-            (edges(limit).into_iter().chain(text).chain(formatted)).collect()
+            let values = boundary_values(limit).into_iter();
+            values.chain(text).chain(formatted).collect()
         }
-        _ => edges(limit),
+        _ => boundary_values(limit),
     }
 }
 
 /// Objects with a key that the new schema's `node` refuses.
-fn misnamed(samples: &mut Samples<'_>, id: ShapeId, node: NodeId) -> Vec<Json> {
-    let extra = side(samples.old).object(id).extra.as_ref();
-    let Some(part) = extra.and_then(|edge| samples.plain(edge.shape)) else {
+fn with_refused_key(samples: &mut Samples<'_>, id: ShapeId, node: NodeId) -> Vec<Json> {
+    let extra = view(samples.old).object(id).extra.as_ref();
+    let Some(part) = extra.and_then(|shape_ref| samples.simplest(shape_ref.shape)) else {
         return Vec::new();
     };
     let keys = samples.refused_keys(id, node).into_iter();
     keys.take(MAX_CANDIDATES)
-        .filter_map(|key| inside(samples, id, &Step::Key(key), &part))
+        .filter_map(|key| embed(samples, id, &Step::Key(key), &part))
         .collect()
 }
 
 /// A value of the old shape `id` that has `part` at `step`.
-fn inside(samples: &mut Samples<'_>, id: ShapeId, step: &Step, part: &Json) -> Option<Json> {
+fn embed(samples: &mut Samples<'_>, id: ShapeId, step: &Step, part: &Json) -> Option<Json> {
     let (keys, index) = match step {
         Step::Here => return Some(part.clone()),
         Step::Key(key) => (vec![key.clone()], 0),
@@ -153,15 +151,11 @@ fn inside(samples: &mut Samples<'_>, id: ShapeId, step: &Step, part: &Json) -> O
         Step::Index(index) => (Vec::new(), *index),
         Step::Item => (Vec::new(), 0),
     };
-    let put = |holder: Json| match (holder.as_object(), holder.as_array()) {
+    let put = |container: Json| match (container.as_object(), container.as_array()) {
         (Some(members), _) => {
             let with = |key: &String| {
-                Json::object(
-                    members
-                        .clone()
-                        .into_iter()
-                        .chain([(key.clone(), part.clone())]),
-                )
+                let added = (key.clone(), part.clone());
+                Json::object(members.clone().into_iter().chain([added]))
             };
             keys.iter().map(with).collect()
         }
@@ -174,10 +168,8 @@ fn inside(samples: &mut Samples<'_>, id: ShapeId, step: &Step, part: &Json) -> O
         _ => Vec::new(),
     };
     (0..3).find_map(|effort| {
-        let holders = samples.varied(id, effort);
-        holders
-            .into_iter()
-            .flat_map(put)
-            .find(|value| samples.fits(id, value))
+        let containers = samples.varied(id, effort);
+        let mut values = containers.into_iter().flat_map(put);
+        values.find(|value| samples.fits(id, value))
     })
 }

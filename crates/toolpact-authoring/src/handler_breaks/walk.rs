@@ -8,27 +8,29 @@ use toolpact_schema::child_pointer;
 use crate::diff::{Aspect, code};
 
 /// As many as the comparison of schemas reports for one type.
-const MAX_PLACES: usize = 20;
+const MAX_PATHS: usize = 20;
 
-pub(super) struct Break {
+/// One difference between the old and the new generated Rust.
+pub(super) struct TypeDifference {
     pub(super) path: String,
     /// `None` for a type's new name, which no change in meaning causes.
     pub(super) aspect: Option<Aspect>,
     pub(super) message: String,
-    /// Whether the handler in mind stops compiling.
-    pub(super) is_felt: bool,
+    /// Whether a typical handler stops compiling.
+    pub(super) breaks_rust: bool,
 }
 
-pub(super) struct Walk<'a> {
+/// Collects the differences between the old and the new Rust types of one tool.
+pub(super) struct TypeWalker<'a> {
     layouts: [&'a Layout; 2],
     is_result: bool,
-    open: Vec<[ItemId; 2]>,
+    in_progress: Vec<[ItemId; 2]>,
     visits: HashMap<[ItemId; 2], usize>,
-    pub(super) breaks: Vec<Break>,
+    pub(super) differences: Vec<TypeDifference>,
 }
 
 /// A type without its aliases, and how many `Option`s stand around it.
-fn core<'a>(layout: &'a Layout, mut ty: &'a Type) -> (&'a Type, usize) {
+fn peel<'a>(layout: &'a Layout, mut ty: &'a Type) -> (&'a Type, usize) {
     let mut options = 0;
     loop {
         ty = match ty {
@@ -45,14 +47,14 @@ fn core<'a>(layout: &'a Layout, mut ty: &'a Type) -> (&'a Type, usize) {
     }
 }
 
-impl<'a> Walk<'a> {
+impl<'a> TypeWalker<'a> {
     pub(super) fn new(layouts: [&'a Layout; 2]) -> Self {
         Self {
             layouts,
             is_result: false,
-            open: Vec::new(),
+            in_progress: Vec::new(),
             visits: HashMap::new(),
-            breaks: Vec::new(),
+            differences: Vec::new(),
         }
     }
 
@@ -62,11 +64,11 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn add(&mut self, path: &str, aspect: Aspect, message: String) {
-        self.breaks.push(Break {
+        self.differences.push(TypeDifference {
             path: path.to_owned(),
             aspect: Some(aspect),
             message,
-            is_felt: true,
+            breaks_rust: true,
         });
     }
 
@@ -77,7 +79,7 @@ impl<'a> Walk<'a> {
     /// Each type comes with the `Option`s that its field adds.
     fn ty(&mut self, path: &str, old: (&Type, usize), new: (&Type, usize)) {
         let ((from, before), (to, after)) =
-            (core(self.layouts[0], old.0), core(self.layouts[1], new.0));
+            (peel(self.layouts[0], old.0), peel(self.layouts[1], new.0));
         if before + old.1 != after + new.1 {
             self.add(path, Aspect::Presence, "gained or lost an `Option`".into());
         }
@@ -94,11 +96,11 @@ impl<'a> Walk<'a> {
             (Type::Item(from), Type::Item(to)) => {
                 let pair = [*from, *to];
                 let count = self.visits.entry(pair).or_default();
-                if *count < MAX_PLACES && !self.open.contains(&pair) {
+                if *count < MAX_PATHS && !self.in_progress.contains(&pair) {
                     *count += 1;
-                    self.open.push(pair);
+                    self.in_progress.push(pair);
                     self.items(path, pair);
-                    self.open.pop();
+                    self.in_progress.pop();
                 }
             }
             _ => self.add(path, Aspect::Type, "has another type".into()),
@@ -114,12 +116,12 @@ impl<'a> Walk<'a> {
         });
         // The arguments keep their name through an alias.
         if from != to && path != "/args" {
-            self.breaks.push(Break {
+            self.differences.push(TypeDifference {
                 path: path.to_owned(),
                 aspect: None,
                 message: format!("the type {} is now {}", code(from), code(to)),
                 // A handler names what it builds or matches.
-                is_felt: self.is_result || matches!(old.body, Body::Enum(_) | Body::Union(_)),
+                breaks_rust: self.is_result || matches!(old.body, Body::Enum(_) | Body::Union(_)),
             });
         }
         match (&old.body, &new.body) {
@@ -149,10 +151,7 @@ impl<'a> Walk<'a> {
             }
             (Body::Union(from), Body::Union(to)) => {
                 for variant in from {
-                    if let Some(counterpart) = to
-                        .iter()
-                        .find(|counterpart| counterpart.name == variant.name)
-                    {
+                    if let Some(counterpart) = to.iter().find(|other| other.name == variant.name) {
                         self.types(path, &variant.ty, &counterpart.ty);
                     }
                 }
@@ -183,11 +182,8 @@ impl<'a> Walk<'a> {
             let path = child_pointer(path, &field.wire);
             let counterpart = unmatched.remove(&field.name);
             if counterpart.is_none() && ty(field).is_some() {
-                self.add(
-                    &path,
-                    Aspect::Existence,
-                    format!("the field {} is gone", code(&field.name)),
-                );
+                let message = format!("the field {} is gone", code(&field.name));
+                self.add(&path, Aspect::Existence, message);
             }
             match (ty(field), counterpart.map(ty)) {
                 (Some(from), Some(Some(to))) => self.ty(&path, from, to),
@@ -195,17 +191,11 @@ impl<'a> Walk<'a> {
                 _ => self.add(&path, Aspect::Type, "has another type".into()),
             }
         }
-        for field in new
-            .iter()
-            .filter(|field| unmatched.contains_key(&field.name))
-        {
-            if self.is_result && ty(field).is_some() {
+        for field in new {
+            if self.is_result && unmatched.contains_key(&field.name) && ty(field).is_some() {
                 let message = format!("the field {} is new", code(&field.name));
-                self.add(
-                    &child_pointer(path, &field.wire),
-                    Aspect::Existence,
-                    message,
-                );
+                let path = child_pointer(path, &field.wire);
+                self.add(&path, Aspect::Existence, message);
             }
         }
     }

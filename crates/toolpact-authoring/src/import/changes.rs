@@ -7,7 +7,7 @@ use toolpact_schema::escape_as_json;
 /// One departure from the published list. It displays on one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Change {
+pub struct ImportChange {
     /// The tool's name in the contract; `None` for a setting, or for an entry that was skipped.
     pub tool: Option<String>,
     /// A JSON Pointer into the tool, such as `/parameters/properties/id`. Without a tool it points
@@ -16,7 +16,7 @@ pub struct Change {
     pub message: String,
 }
 
-impl Change {
+impl ImportChange {
     pub(super) fn general(pointer: &str, message: impl Into<String>) -> Self {
         Self {
             tool: None,
@@ -26,7 +26,7 @@ impl Change {
     }
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for ImportChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tool = self.tool.iter().map(|tool| format!("{tool}: "));
         let line = format!(
@@ -40,16 +40,24 @@ impl fmt::Display for Change {
 }
 
 /// Records changes to one part of one tool.
-pub(super) struct Log<'a> {
+pub(super) struct ChangeLog<'a> {
     pub(super) tool: &'a str,
     /// The pointer of the part, such as `/parameters`.
-    pub(super) base: &'a str,
-    pub(super) changes: &'a mut Vec<Change>,
+    base: &'a str,
+    changes: &'a mut Vec<ImportChange>,
 }
 
-impl Log<'_> {
+impl<'a> ChangeLog<'a> {
+    pub(super) fn new(tool: &'a str, changes: &'a mut Vec<ImportChange>) -> Self {
+        Self {
+            tool,
+            base: "",
+            changes,
+        }
+    }
+
     pub(super) fn note(&mut self, pointer: &str, message: impl Into<String>) {
-        self.changes.push(Change {
+        self.changes.push(ImportChange {
             tool: Some(self.tool.to_owned()),
             pointer: format!("{}{pointer}", self.base),
             message: message.into(),
@@ -57,8 +65,8 @@ impl Log<'_> {
     }
 
     /// The log of a part inside this one.
-    pub(super) fn part<'b>(&'b mut self, base: &'b str) -> Log<'b> {
-        Log {
+    pub(super) fn part<'b>(&'b mut self, base: &'b str) -> ChangeLog<'b> {
+        ChangeLog {
             tool: self.tool,
             base,
             changes: self.changes,

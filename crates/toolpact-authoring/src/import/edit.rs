@@ -23,8 +23,8 @@ pub(super) fn rename(members: &mut Map, key: &str, name: &str) {
     }
 }
 
-/// Turns a keyword into an annotation, which the model still reads, and says what it did.
-pub(super) fn set_aside(schema: &mut Map, key: &str) -> String {
+/// Renames a keyword to an `x-` annotation, which the model still reads, and describes the edit.
+pub(super) fn demote(schema: &mut Map, key: &str) -> String {
     let mut name = format!("x-{}", key.trim_start_matches('$'));
     while schema.contains_key(&name) || is_our_annotation(&name) {
         name.insert_str(0, "x-");

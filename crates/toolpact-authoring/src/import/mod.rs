@@ -1,22 +1,22 @@
 //! Makes a contract of a published tool list, changing as little as it can.
 //!
-//! `forms` finds the tools in any provider's envelope, `tool` writes each as a contract's entry,
-//! `schema` mends the faults that published schemas are known for, and `settle` runs the checker
+//! `envelopes` finds the tools in any provider's format, `tool` writes each as a contract's entry,
+//! `schema` fixes the faults that published schemas are known for, and `draft` runs the checker
 //! until nothing is left.
 
 mod changes;
+mod draft;
 mod edit;
-mod forms;
-mod last_resort;
+mod envelopes;
+mod fallback;
 mod schema;
-mod settle;
 mod tool;
 
 use std::fmt;
 
 use toolpact_schema::{Json, ParseError, quoted};
 
-pub use self::changes::Change;
+pub use self::changes::ImportChange;
 use toolpact_contract::{Contract, Diagnostic};
 
 /// A contract that loads without a diagnostic.
@@ -25,7 +25,7 @@ use toolpact_contract::{Contract, Diagnostic};
 pub struct Imported {
     pub yaml: String,
     /// Every way in which it departs from the list.
-    pub changes: Vec<Change>,
+    pub changes: Vec<ImportChange>,
 }
 
 /// Why a text gave no contract.
@@ -47,7 +47,7 @@ pub type GeneratorCheck<'a> = &'a dyn Fn(&Contract) -> Vec<Diagnostic>;
 pub fn import(text: &str, generator_check: GeneratorCheck<'_>) -> Result<Imported, ImportError> {
     let document = Json::parse(text).map_err(|cause| not_json(text, &cause))?;
     let mut changes = Vec::new();
-    let declarations = forms::declarations(&document, &mut changes);
+    let declarations = envelopes::declarations(&document, &mut changes);
     if declarations.is_empty() && document.get("properties").is_some() {
         return Err(ImportError(
             "it is a JSON Schema, and not a list of tools; paste it under a tool's `parameters` \
@@ -63,7 +63,7 @@ pub fn import(text: &str, generator_check: GeneratorCheck<'_>) -> Result<Importe
         ));
     }
     let tools = tool::entries(&declarations, &document, &mut changes);
-    let yaml = settle::settle(tools, generator_check, &mut changes)?;
+    let yaml = draft::fix_until_valid(tools, generator_check, &mut changes)?;
     Ok(Imported { yaml, changes })
 }
 
@@ -79,8 +79,8 @@ fn not_json(text: &str, cause: &ParseError) -> ImportError {
             .is_syntax()
             .then(|| format!(", where it says {}", quoted(rest)))
     };
-    let place = rest_of_line().unwrap_or_default();
+    let excerpt = rest_of_line().unwrap_or_default();
     ImportError(format!(
-        "it is not usable as one JSON document: {cause}{place}"
+        "it is not usable as one JSON document: {cause}{excerpt}"
     ))
 }

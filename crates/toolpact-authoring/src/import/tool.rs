@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use toolpact_schema::{Json, Map, Schema, child_pointer, quoted};
 
 use super::{
-    changes::{Change, Log},
+    changes::{ChangeLog, ImportChange},
     edit::{as_text, free_name, unquoted},
-    forms::PARAMETER_KEYS,
+    envelopes::PARAMETER_KEYS,
     schema,
 };
 
@@ -37,7 +37,7 @@ const LONGEST_NAME: usize = 128;
 pub(super) fn entries(
     declarations: &[Map],
     document: &Json,
-    changes: &mut Vec<Change>,
+    changes: &mut Vec<ImportChange>,
 ) -> Vec<Json> {
     let published = declarations.iter().filter_map(published_name);
     let mut taken: HashSet<_> = published.collect();
@@ -65,11 +65,7 @@ pub(super) fn entries(
             name = free_name(&name, |name| taken.contains(name));
             taken.insert(name.clone());
         }
-        let mut log = Log {
-            tool: &name,
-            base: "",
-            changes,
-        };
+        let mut log = ChangeLog::new(&name, changes);
         if let Some(message) = renaming {
             log.note("/name", message);
         }
@@ -99,9 +95,9 @@ fn legal_name(name: &str) -> String {
     }
 }
 
-fn entry(mut rest: Map, document: &Json, log: &mut Log<'_>) -> Json {
+fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
     move_required_in(&mut rest, log);
-    let around = [rest.clone().into(), document.clone()];
+    let enclosing = [rest.clone().into(), document.clone()];
     // SDKs write null for what is not set.
     rest.retain(|key, value| key != "name" && !value.is_null());
     let mut take = |keys: &[&str]| keys.iter().find_map(|key| rest.shift_remove(*key));
@@ -109,9 +105,9 @@ fn entry(mut rest: Map, document: &Json, log: &mut Log<'_>) -> Json {
     let title = take(&["title"]);
     let description = description(take(&["description"]), title.as_ref(), log);
     let strict = take(&["strict"]).map(|value| flag(value, "/strict", log));
-    let parameters = parameters(take(PARAMETER_KEYS), &around, log);
+    let parameters = parameters(take(PARAMETER_KEYS), &enclosing, log);
     let returns = take(RESULT_KEYS)
-        .map(|result| schema::mend_result(unwrapped(result), &around, &mut log.part("/returns")));
+        .map(|result| schema::fix_result(unwrapped(result), &enclosing, &mut log.part("/returns")));
     let annotations = take(&["annotations"]).map(|hints| annotations(hints, log));
     let examples = take(EXAMPLE_KEYS).and_then(|list| examples(&list, parameters.as_ref(), log));
     let tags = take(&["tags"]);
@@ -133,11 +129,12 @@ fn entry(mut rest: Map, document: &Json, log: &mut Log<'_>) -> Json {
         ("examples", examples),
         ("tags", tags),
     ];
-    Json::object((members.into_iter()).filter_map(|(key, value)| Some((key, value?))))
+    let members = members.into_iter();
+    Json::object(members.filter_map(|(key, value)| Some((key, value?))))
 }
 
 /// A misplaced brace often leaves `required` beside the parameters.
-fn move_required_in(tool: &mut Map, log: &mut Log<'_>) {
+fn move_required_in(tool: &mut Map, log: &mut ChangeLog<'_>) {
     let Some(names @ Json::Array(_)) = tool.get("required").cloned() else {
         return;
     };
@@ -148,14 +145,12 @@ fn move_required_in(tool: &mut Map, log: &mut Log<'_>) {
     {
         schema.insert("required".into(), names);
         tool.shift_remove("required");
-        log.note(
-            "/parameters/required",
-            "moved in from beside the parameters",
-        );
+        let message = "moved in from beside the parameters";
+        log.note("/parameters/required", message);
     }
 }
 
-fn description(published: Option<Json>, title: Option<&Json>, log: &mut Log<'_>) -> Json {
+fn description(published: Option<Json>, title: Option<&Json>, log: &mut ChangeLog<'_>) -> Json {
     let is_text = |text: &&Json| text.as_str().is_some_and(|text| !text.trim().is_empty());
     if let Some(text) = published.as_ref().filter(is_text) {
         return text.clone();
@@ -170,21 +165,19 @@ fn description(published: Option<Json>, title: Option<&Json>, log: &mut Log<'_>)
 }
 
 /// Any value but a clear no asks for approval, which is the safe reading.
-fn approval_mode(value: &Json, log: &mut Log<'_>) -> Option<Json> {
+fn approval_mode(value: &Json, log: &mut ChangeLog<'_>) -> Option<Json> {
     let word = value
         .as_str()
         .map_or_else(|| value.to_string(), str::to_lowercase);
     if matches!(word.as_str(), "disabled" | "false") {
         return None;
     }
-    log.note(
-        "/approval_mode",
-        "set to `always_require`, because calls need confirmation",
-    );
+    let message = "set to `always_require`, because calls need confirmation";
+    log.note("/approval_mode", message);
     Some("always_require".into())
 }
 
-fn flag(value: Json, pointer: &str, log: &mut Log<'_>) -> Json {
+fn flag(value: Json, pointer: &str, log: &mut ChangeLog<'_>) -> Json {
     match unquoted(&value) {
         Some(meant @ Json::Bool(_)) => {
             log.note(pointer, format!("changed {value} to {meant}"));
@@ -194,16 +187,16 @@ fn flag(value: Json, pointer: &str, log: &mut Log<'_>) -> Json {
     }
 }
 
-fn parameters(published: Option<Json>, around: &[Json], log: &mut Log<'_>) -> Option<Json> {
+fn parameters(
+    published: Option<Json>,
+    enclosing: &[Json],
+    log: &mut ChangeLog<'_>,
+) -> Option<Json> {
     let mut log = log.part("/parameters");
     if published.is_none() {
         log.note("", "there were none, so the tool takes no arguments");
     }
-    Some(schema::mend_parameters(
-        unwrapped(published?),
-        around,
-        &mut log,
-    ))
+    published.map(|json| schema::fix_parameters(unwrapped(json), enclosing, &mut log))
 }
 
 /// Bedrock writes `{"json": SCHEMA}`.
@@ -213,7 +206,7 @@ fn unwrapped(schema: Json) -> Json {
     inner.unwrap_or(schema)
 }
 
-fn annotations(mut value: Json, log: &mut Log<'_>) -> Json {
+fn annotations(mut value: Json, log: &mut ChangeLog<'_>) -> Json {
     if let Some(members) = value.as_object_mut() {
         members.retain(|_, member| !member.is_null());
         for (key, hint) in members.iter_mut().filter(|(key, _)| key.ends_with("Hint")) {
@@ -223,12 +216,16 @@ fn annotations(mut value: Json, log: &mut Log<'_>) -> Json {
     value
 }
 
-fn examples(published: &Json, parameters: Option<&Json>, log: &mut Log<'_>) -> Option<Json> {
+fn examples(published: &Json, parameters: Option<&Json>, log: &mut ChangeLog<'_>) -> Option<Json> {
     let schema = parameters.and_then(|schema| Schema::compile_arguments(schema).ok());
-    let listed = (published.as_array()).unwrap_or(std::slice::from_ref(published));
+    let listed = published
+        .as_array()
+        .unwrap_or(std::slice::from_ref(published));
     let mut kept = Vec::new();
     for (index, arguments) in listed.iter().enumerate() {
-        let verdict = (schema.as_ref()).map(|schema| schema.read_value(arguments, true));
+        let verdict = schema
+            .as_ref()
+            .map(|schema| schema.read_value(arguments, true));
         let fault = verdict.and_then(|verdict| verdict.err()?.faults().first().cloned());
         match fault {
             Some(fault) => log.note(

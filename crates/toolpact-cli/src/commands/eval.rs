@@ -18,7 +18,7 @@ use crate::{
         endpoint::Endpoint,
         journal::Journal,
         report::Report,
-        request::{self, Protocol, Setup},
+        request::{self, Protocol, RequestSetup},
         results::{CaseResult, Results, Run, Score},
         runner::{Question, Runner},
         suite::Suite,
@@ -33,9 +33,9 @@ pub struct Eval {
     #[command(flatten)]
     contract: ContractFile,
     #[command(flatten)]
-    asking: Asking,
+    options: RunOptions,
     /// Ask nothing, and fail if the contract has changed since the stored results
-    #[arg(long, conflicts_with = "Asking")]
+    #[arg(long, conflicts_with = "RunOptions")]
     check: bool,
     /// A file with the system prompt
     #[arg(long, value_name = "FILE")]
@@ -50,7 +50,7 @@ pub struct Eval {
 
 /// The options that `--check` has no use for.
 #[derive(clap::Args)]
-struct Asking {
+struct RunOptions {
     /// The API's base URL, such as http://localhost:8080/v1
     #[allow(rustdoc::bare_urls)]
     #[arg(long, required_unless_present = "check")]
@@ -97,13 +97,17 @@ enum Format {
 
 fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.trim_end_matches('%').parse().ok();
-    (number.filter(|number| (0.0..=100.0).contains(number))).ok_or("give a number from 0 to 100")
+    number
+        .filter(|number| (0.0..=100.0).contains(number))
+        .ok_or("give a number from 0 to 100")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.trim_end_matches('s').parse().ok();
     let number = number.filter(|number| (0.001..=86_400.0).contains(number));
-    (number.map(Duration::from_secs_f64)).ok_or("give seconds, from 0.001 to 86400")
+    number
+        .map(Duration::from_secs_f64)
+        .ok_or("give seconds, from 0.001 to 86400")
 }
 
 impl Eval {
@@ -114,41 +118,47 @@ impl Eval {
         // Also before a run, so that a file which cannot be updated costs no request.
         let stored = Results::read(&path)?;
         let system = self.system.as_deref().map(system_prompt).transpose()?;
-        let (Some(url), Some(model)) = (&self.asking.url, &self.asking.model) else {
+        let (Some(url), Some(model)) = (&self.options.url, &self.options.model) else {
             return self.check(&source, &stored, &path, system.as_deref());
         };
-        let setup = Setup {
-            protocol: self.asking.provider,
+        let setup = RequestSetup {
+            protocol: self.options.provider,
             model: model.clone(),
             system,
-            settings: self.asking.set.iter().cloned().collect(),
+            settings: self.options.set.iter().cloned().collect(),
         };
-        let key_env = self.asking.key_env.as_deref();
-        let endpoint = Endpoint::new(url, setup.protocol, key_env, self.asking.timeout)?;
+        let key_env = self.options.key_env.as_deref();
+        let endpoint = Endpoint::new(url, setup.protocol, key_env, self.options.timeout)?;
         self.ask(&source, &setup, &endpoint, &path)
     }
 
-    fn ask(&self, source: &Source, setup: &Setup, endpoint: &Endpoint, path: &Path) -> Outcome {
+    fn ask(
+        &self,
+        source: &Source,
+        setup: &RequestSetup,
+        endpoint: &Endpoint,
+        path: &Path,
+    ) -> Outcome {
         let suite = Suite::load(source, setup.protocol.provider())?;
         let base = self.base_suite(setup)?;
-        let (own, earlier) = questions(&suite, base.as_ref(), setup)?;
-        let both = own.iter().zip(&earlier);
+        let (current, previous) = questions(&suite, base.as_ref(), setup)?;
+        let both = current.iter().zip(&previous);
         let all: Vec<_> = both
-            .flat_map(|(own, earlier)| earlier.iter().chain([own]))
+            .flat_map(|(current, previous)| previous.iter().chain([current]))
             .collect();
 
         let runner = Runner {
             endpoint,
             setup,
-            repeats: self.asking.repeats.into(),
-            concurrency: self.asking.concurrency.into(),
-            retries: self.asking.retries,
+            repeats: self.options.repeats.into(),
+            concurrency: self.options.concurrency.into(),
+            retries: self.options.retries,
         };
         let (journal, mut answers) =
             Journal::open(path, &format!("{}{}", endpoint.identity, setup.model))?;
         let failures = runner.run(&all, &mut answers, &journal)?;
         let result = |one: &Question<'_>| CaseResult::new(&one.case, &answers[&one.key]);
-        let run = Run::new(setup, &suite, own.iter().map(result).collect());
+        let run = Run::new(setup, &suite, current.iter().map(result).collect());
 
         let keys: HashSet<_> = all.iter().map(|one| &one.key).collect();
         if !failures.is_empty() {
@@ -168,38 +178,37 @@ impl Eval {
             )));
         }
         Results::record(path, &run)?;
-        journal.remove(
-            keys.into_iter()
-                .map(|key| (key.clone(), answers[key].clone()))
-                .collect(),
-        )?;
-        let comparison = self.asking.base.as_ref().map(|revision| {
-            let before: Vec<_> = earlier.iter().map(|one| one.as_ref().map(result)).collect();
+        let used = keys.iter().map(|&key| (key.clone(), answers[key].clone()));
+        journal.remove(used.collect())?;
+        let comparison = self.options.base.as_ref().map(|revision| {
+            let before = Vec::from_iter(previous.iter().map(|one| one.as_ref().map(result)));
             Comparison::new(revision, &before, &run.cases)
         });
         self.print(&Report::new(&run, 0, comparison.as_ref()))?;
         terminal::note(format_args!("wrote {}", path.display()));
-        let floor = (self.fail_under).unwrap_or(if comparison.is_some() { 0.0 } else { 100.0 });
+        let floor = self
+            .fail_under
+            .unwrap_or(if comparison.is_some() { 0.0 } else { 100.0 });
         let got_worse = comparison.is_some_and(|comparison| comparison.has_regression());
         Ok(verdict(got_worse || Score::of(&run.cases).is_below(floor)))
     }
 
-    fn base_suite(&self, setup: &Setup) -> Result<Option<Suite>, Failure> {
-        let Some(revision) = &self.asking.base else {
+    fn base_suite(&self, setup: &RequestSetup) -> Result<Option<Suite>, Failure> {
+        let Some(revision) = &self.options.base else {
             return Ok(None);
         };
         let path = self.contract.path();
-        let Some(earlier) = revision::read(revision, path)? else {
+        let Some(file) = revision::read(revision, path)? else {
             let path = path.display();
             terminal::note(format_args!("note: {path} does not exist at {revision}"));
             return Ok(None);
         };
         let provider = setup.protocol.provider();
-        Suite::load(&earlier.source, provider).map(Some)
+        Suite::load(&file.source, provider).map(Some)
     }
 
     fn print(&self, report: &Report<'_>) -> Result<(), Failure> {
-        match self.asking.format {
+        match self.options.format {
             Format::Text => terminal::print(report.to_text()),
             Format::Json => terminal::print_json(report.to_json()),
         }
@@ -251,7 +260,7 @@ impl Eval {
 fn questions<'a>(
     suite: &'a Suite,
     base: Option<&'a Suite>,
-    setup: &Setup,
+    setup: &RequestSetup,
 ) -> Result<(Vec<Question<'a>>, Vec<Option<Question<'a>>>), Failure> {
     let cases = suite.cases();
     if cases.is_empty() || suite.tools().is_empty() {
@@ -259,11 +268,14 @@ fn questions<'a>(
             "there is nothing to try; give a tool `examples`, each with a `prompt` and `arguments`",
         ));
     }
-    let earlier = (cases.iter())
+    let previous = cases
+        .iter()
         .map(|case| Some(Question::new(base?, base?.counterpart(case)?, setup)))
         .collect();
-    let own = (cases.into_iter()).map(|case| Question::new(suite, case, setup));
-    Ok((own.collect(), earlier))
+    let current = cases
+        .into_iter()
+        .map(|case| Question::new(suite, case, setup));
+    Ok((current.collect(), previous))
 }
 
 /// Line endings are made alike, so that every checkout agrees on the text.

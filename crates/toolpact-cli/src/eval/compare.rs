@@ -4,23 +4,24 @@ use serde::Serialize;
 
 use super::{
     results::{CaseResult, Score},
-    statistics::{Table, Test, test_drop, threshold},
+    statistics::{Contingency, TestResult, test_drop, threshold},
 };
 
+/// The scores of the base contract against those of the current one.
 #[derive(Serialize)]
 pub struct Comparison {
     pub revision: String,
     /// Of the cases that both contracts have an answer to.
     pub before: Score,
     pub after: Score,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ScoreChange>,
     /// The prompts to which the base contract has no right answer.
     pub not_compared: Vec<String>,
 }
 
 /// A count that differs between the contracts.
 #[derive(Serialize)]
-pub struct Change {
+pub struct ScoreChange {
     /// `None` for all cases together.
     pub prompt: Option<String>,
     pub measure: Measure,
@@ -31,6 +32,7 @@ pub struct Change {
     pub verdict: Trend,
 }
 
+/// Which count of a score is compared.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Measure {
@@ -38,6 +40,7 @@ pub enum Measure {
     RightArguments,
 }
 
+/// The direction of a change in score, if it is significant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trend {
@@ -53,7 +56,8 @@ impl Comparison {
         let pairs: Vec<_> = all()
             .filter_map(|(before, after)| Some((before.as_ref()?, after)))
             .collect();
-        let scores: Vec<_> = (pairs.iter())
+        let scores: Vec<_> = pairs
+            .iter()
             .map(|(before, after)| (after.prompt.as_str(), before.score, after.score))
             .collect();
         Self {
@@ -61,21 +65,24 @@ impl Comparison {
             before: Score::of(pairs.iter().map(|pair| pair.0)),
             after: Score::of(pairs.iter().map(|pair| pair.1)),
             changes: changes(&scores),
-            not_compared: (all().filter(|(before, _)| before.is_none()))
+            not_compared: all()
+                .filter(|(before, _)| before.is_none())
                 .map(|(_, case)| case.prompt.clone())
                 .collect(),
         }
     }
 
     pub fn has_regression(&self) -> bool {
-        (self.changes.iter()).any(|change| change.verdict == Trend::Worse)
+        self.changes
+            .iter()
+            .any(|change| change.verdict == Trend::Worse)
     }
 }
 
 /// A prompt with its scores before and after.
 type Scores<'a> = (&'a str, Score, Score);
 
-fn changes(scores: &[Scores<'_>]) -> Vec<Change> {
+fn changes(scores: &[Scores<'_>]) -> Vec<ScoreChange> {
     let together = (scores.len() > 1).then_some((None, scores));
     let singly = scores.chunks(1).map(|one| (Some(one[0].0), one));
     let mut subjects = Vec::new();
@@ -87,16 +94,17 @@ fn changes(scores: &[Scores<'_>]) -> Vec<Change> {
         subjects.push((prompt, Measure::RightTool, tool));
         subjects.extend(arguments.map(|tables| (prompt, Measure::RightArguments, tables)));
     }
-    let tests = |turn: fn(Table) -> Table| {
-        let turned = |tables: &[Table]| tables.iter().copied().map(turn).collect::<Vec<_>>();
-        let tests = subjects.iter().map(|(.., all)| test_drop(&turned(all)));
-        let tests: Vec<Test> = tests.collect();
+    let tests = |orient: fn(Contingency) -> Contingency| {
+        let oriented =
+            |tables: &[Contingency]| tables.iter().copied().map(orient).collect::<Vec<_>>();
+        let tests = subjects.iter().map(|(.., all)| test_drop(&oriented(all)));
+        let tests: Vec<TestResult> = tests.collect();
         (threshold(&tests), tests)
     };
-    let (drops, rises) = (tests(|table| table), tests(Table::reversed));
+    let (drops, rises) = (tests(|table| table), tests(Contingency::reversed));
     let mut changes = Vec::new();
     for (index, (prompt, measure, tables)) in subjects.iter().enumerate() {
-        let sum = |count: fn(&Table) -> usize| tables.iter().map(count).sum::<usize>();
+        let sum = |count: fn(&Contingency) -> usize| tables.iter().map(count).sum::<usize>();
         let (before, after) = (sum(|table| table.before), sum(|table| table.after));
         let (trend, (threshold, tests)) = match after.cmp(&before) {
             std::cmp::Ordering::Less => (Trend::Worse, &drops),
@@ -104,7 +112,7 @@ fn changes(scores: &[Scores<'_>]) -> Vec<Change> {
             std::cmp::Ordering::Equal => continue,
         };
         let p = tests[index].p;
-        changes.push(Change {
+        changes.push(ScoreChange {
             prompt: prompt.map(str::to_owned),
             measure: *measure,
             answers: sum(|table| table.answers),
@@ -121,8 +129,8 @@ fn changes(scores: &[Scores<'_>]) -> Vec<Change> {
     changes
 }
 
-fn tables(cases: &[Scores<'_>], count: fn(&Score) -> usize) -> Vec<Table> {
-    let table = |(_, before, after): &Scores<'_>| Table {
+fn tables(cases: &[Scores<'_>], count: fn(&Score) -> usize) -> Vec<Contingency> {
+    let table = |(_, before, after): &Scores<'_>| Contingency {
         answers: after.answers,
         before: count(before),
         after: count(after),
@@ -151,10 +159,13 @@ mod tests {
             }
         };
         let is_alarm = |_: &usize| {
-            let scores: Vec<_> = (cases.iter())
+            let scores: Vec<_> = cases
+                .iter()
                 .map(|(before, after)| ("", score(*before), score(*after)))
                 .collect();
-            (changes(&scores).iter()).any(|change| change.verdict == Trend::Worse)
+            changes(&scores)
+                .iter()
+                .any(|change| change.verdict == Trend::Worse)
         };
         (0..RUNS).filter(is_alarm).count()
     }

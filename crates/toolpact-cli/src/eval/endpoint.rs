@@ -23,12 +23,13 @@ const KEY_VARIABLE: &str = "TOOLPACT_API_KEY";
 const MAX_RESPONSE_BYTES: u64 = 16 << 20;
 
 /// Why a request brought no answer. The text holds no secret.
-pub struct Trouble {
+pub struct RequestError {
     pub cause: String,
-    pub remedy: Remedy,
+    pub recovery: Recovery,
 }
 
-pub enum Remedy {
+/// What the runner should do after a request has failed.
+pub enum Recovery {
     Retry,
     /// The server has named the time to wait.
     RetryAfter(Duration),
@@ -38,6 +39,7 @@ pub enum Remedy {
     Stop,
 }
 
+/// An HTTP client for one model server.
 pub struct Endpoint {
     agent: Agent,
     url: String,
@@ -100,7 +102,7 @@ impl Endpoint {
     }
 
     /// The body of a response that says what the model did, even if that was an invalid call.
-    pub fn post(&self, body: &str) -> Result<String, Trouble> {
+    pub fn post(&self, body: &str) -> Result<String, RequestError> {
         let mut request = self.agent.post(&self.url);
         for (name, value) in &self.headers {
             request = request.header(*name, value);
@@ -117,15 +119,15 @@ impl Endpoint {
         if is_rejected_call(&text) {
             return Ok(text);
         }
-        let (remedy, hint) = self.remedy(status, response.headers(), &text);
+        let (recovery, hint) = self.recovery(status, response.headers(), &text);
         let said = self.secrets.excerpt(&text);
         let colon = if said.is_empty() { "" } else { ": " };
         let cause = format!("HTTP {status}{hint}{colon}{said}");
-        Err(Trouble { cause, remedy })
+        Err(RequestError { cause, recovery })
     }
 
     /// What to do about an error status, and a hint for the user.
-    fn remedy(&self, status: u16, headers: &HeaderMap, body: &str) -> (Remedy, &'static str) {
+    fn recovery(&self, status: u16, headers: &HeaderMap, body: &str) -> (Recovery, &'static str) {
         let should_retry = match header(headers, "x-should-retry") {
             Some(word) if word.eq_ignore_ascii_case("true") => true,
             Some(word) if word.eq_ignore_ascii_case("false") => false,
@@ -133,43 +135,43 @@ impl Endpoint {
         };
         match status {
             300..=399 => (
-                Remedy::Stop,
+                Recovery::Stop,
                 " (redirects are not followed; give the final URL)",
             ),
-            _ if is_out_of_credit(body) => (Remedy::Stop, " (the account has no credit left)"),
+            _ if is_out_of_credit(body) => (Recovery::Stop, " (the account has no credit left)"),
             _ if should_retry => (
-                retry_after(headers).map_or(Remedy::Retry, Remedy::RetryAfter),
+                retry_after(headers).map_or(Recovery::Retry, Recovery::RetryAfter),
                 "",
             ),
             401 | 403 if !self.has_key => (
-                Remedy::Stop,
+                Recovery::Stop,
                 " (no key was sent; set TOOLPACT_API_KEY, or use --key-env)",
             ),
-            404 | 405 => (Remedy::Stop, " (check --url, --provider and --model)"),
-            401..=403 | 407 => (Remedy::Stop, ""),
-            _ => (Remedy::Skip, ""),
+            404 | 405 => (Recovery::Stop, " (check --url, --provider and --model)"),
+            401..=403 | 407 => (Recovery::Stop, ""),
+            _ => (Recovery::Skip, ""),
         }
     }
 
-    fn failed(&self, error: &Error) -> Trouble {
+    fn failed(&self, error: &Error) -> RequestError {
         let cause = match error {
             Error::Timeout(_) => "no response within --timeout".to_owned(),
             other => self.secrets.excerpt(&other.to_string()),
         };
-        let remedy = match error {
-            Error::Rustls(_) | Error::Tls(_) | Error::BadUri(_) | Error::Http(_) => Remedy::Stop,
+        let recovery = match error {
+            Error::Rustls(_) | Error::Tls(_) | Error::BadUri(_) | Error::Http(_) => Recovery::Stop,
             // A refused certificate comes wrapped like this.
             Error::Io(io)
                 if io
                     .get_ref()
                     .is_some_and(|inner| inner.is::<rustls::Error>()) =>
             {
-                Remedy::Stop
+                Recovery::Stop
             }
-            Error::BodyExceedsLimit(_) => Remedy::Skip,
-            _ => Remedy::Retry,
+            Error::BodyExceedsLimit(_) => Recovery::Skip,
+            _ => Recovery::Retry,
         };
-        Trouble { cause, remedy }
+        RequestError { cause, recovery }
     }
 }
 

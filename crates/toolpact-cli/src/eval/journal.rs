@@ -9,13 +9,14 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{judge::Answer, lock::Lock};
+use super::{judge::Answer, lock::ResultsLock};
 use crate::exit::Failure;
 
 const VERSION: u32 = 1;
 
+/// One line of the journal: an answer and the key of its question.
 #[derive(Serialize, Deserialize)]
-struct Line {
+struct JournalEntry {
     version: u32,
     question: String,
     answer: Answer,
@@ -37,7 +38,7 @@ impl Journal {
             results: results.to_owned(),
             path: results.with_added_extension(format!("{}.partial", super::digest(run))),
         };
-        let _lock = Lock::acquire(results)?;
+        let _lock = ResultsLock::acquire(results)?;
         let mut answers = Answers::new();
         for line in journal.lines()? {
             answers.entry(line.question).or_default().push(line.answer);
@@ -50,12 +51,12 @@ impl Journal {
     }
 
     pub fn add(&self, question: &str, answer: &Answer) -> Result<(), Failure> {
-        let line = Line {
+        let line = JournalEntry {
             version: VERSION,
             question: question.to_owned(),
             answer: answer.clone(),
         };
-        let _lock = Lock::acquire(&self.results)?;
+        let _lock = ResultsLock::acquire(&self.results)?;
         let file = File::options().create(true).append(true).open(&self.path);
         file.and_then(|mut file| file.write_all(line.to_text().as_bytes()))
             .map_err(|cause| Failure::writing_file(&self.path, &cause))
@@ -63,7 +64,7 @@ impl Journal {
 
     /// Takes out the answers that a finished run has used, and leaves those of other runs.
     pub fn remove(self, mut used: Answers) -> Result<(), Failure> {
-        let _lock = Lock::acquire(&self.results)?;
+        let _lock = ResultsLock::acquire(&self.results)?;
         let mut kept = String::new();
         for line in self.lines()? {
             let unmatched = used.entry(line.question.clone()).or_default();
@@ -80,20 +81,21 @@ impl Journal {
         written.map_err(|cause| Failure::writing_file(&self.path, &cause))
     }
 
-    fn lines(&self) -> Result<Vec<Line>, Failure> {
+    fn lines(&self) -> Result<Vec<JournalEntry>, Failure> {
         let bytes = match fs::read(&self.path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
             bytes => bytes.map_err(|cause| Failure::reading(self.path.display(), cause))?,
         };
         // A line that an interruption cut off is asked again.
-        let lines = (bytes.split(|byte| *byte == b'\n'))
-            .filter_map(|line| serde_json::from_slice::<Line>(line).ok());
+        let lines = bytes
+            .split(|byte| *byte == b'\n')
+            .filter_map(|line| serde_json::from_slice::<JournalEntry>(line).ok());
         Ok(lines.filter(|line| line.version == VERSION).collect())
     }
 }
 
-impl Line {
-    /// The break comes first, to end a line that was cut off.
+impl JournalEntry {
+    /// Starts with a line break, to end a previous line that an interruption cut off.
     fn to_text(&self) -> String {
         "\n".to_owned() + &serde_json::to_string(self).expect("its keys are text")
     }

@@ -13,10 +13,10 @@ use super::{
     suite::{Case, Expected, Suite},
 };
 
-/// From worst to best.
+/// How good an answer is, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Grade {
+pub enum AnswerGrade {
     CutShort,
     /// Nothing, a refusal, or what a content filter has stopped.
     NoAnswer,
@@ -28,13 +28,15 @@ pub enum Grade {
     Right,
 }
 
+/// One graded response of the model.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Answer {
-    pub grade: Grade,
+    pub grade: AnswerGrade,
     /// What the model called, unless the answer is right.
     pub calls: Vec<Called>,
 }
 
+/// A tool call of the model, with secrets redacted.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Called {
     pub tool: String,
@@ -57,25 +59,27 @@ pub fn judge(
         calls: Vec::new(),
     };
     if is_rejected_call(body) {
-        return Ok(bare(Grade::RejectedCall));
+        return Ok(bare(AnswerGrade::RejectedCall));
     }
     let turn = match Turn::from_json(suite.provider(), body) {
-        Err(WireError::CutShort(_)) => return Ok(bare(Grade::CutShort)),
+        Err(WireError::CutShort(_)) => return Ok(bare(AnswerGrade::CutShort)),
         // The model's own turn is unusable. Asking again would hide that.
-        Err(WireError::Malformed(_)) if has_message(body) => return Ok(bare(Grade::NoAnswer)),
+        Err(WireError::Malformed(_)) if has_message(body) => {
+            return Ok(bare(AnswerGrade::NoAnswer));
+        }
         turn => turn?,
     };
     if turn.calls().is_empty() {
         let is_right = case.expected.iter().any(|right| right.tool.is_none());
         let grade = if is_right {
-            Grade::Right
+            AnswerGrade::Right
         } else {
-            Grade::WrongTool
+            AnswerGrade::WrongTool
         };
         return Ok(bare(non_answer(&turn, body).unwrap_or(grade)));
     }
     let mut unused: Vec<_> = case.expected.iter().collect();
-    let mut answer = bare(Grade::Right);
+    let mut answer = bare(AnswerGrade::Right);
     for call in turn.calls() {
         let (grade, refusal) = grade_call(suite, case, call, &mut unused);
         answer.grade = answer.grade.min(grade);
@@ -88,7 +92,7 @@ pub fn judge(
             refusal: refusal.map(|text| secrets.excerpt(&text)),
         });
     }
-    if answer.grade == Grade::Right {
+    if answer.grade == AnswerGrade::Right {
         answer.calls.clear();
     }
     Ok(answer)
@@ -111,8 +115,8 @@ fn has_message(body: &str) -> bool {
     serde_json::from_str(body).is_ok_and(|body: Value| body["choices"][0]["message"].is_object())
 }
 
-/// The grade of a turn without calls that does not show that the model chose none.
-fn non_answer(turn: &Turn, body: &str) -> Option<Grade> {
+/// The grade of a turn that has no calls for another reason than the model's choice.
+fn non_answer(turn: &Turn, body: &str) -> Option<AnswerGrade> {
     const TOKEN_LIMITS: [&str; 5] = [
         "length",
         "model_length",
@@ -145,64 +149,65 @@ fn non_answer(turn: &Turn, body: &str) -> Option<Grade> {
     // Some servers leave the model's thinking in the text.
     let said = turn.text().rsplit("</think>").next().unwrap_or_default();
     if choice["message"]["tool_calls"][0].is_object() {
-        Some(Grade::WrongTool)
+        Some(AnswerGrade::WrongTool)
     } else if stopped_by(&TOKEN_LIMITS) {
-        Some(Grade::CutShort)
+        Some(AnswerGrade::CutShort)
     } else if stopped_by(&INTERRUPTIONS) || has_refused || said.trim().is_empty() {
-        Some(Grade::NoAnswer)
+        Some(AnswerGrade::NoAnswer)
     } else {
         None
     }
 }
 
-/// A right call uses its example up, so that making it twice is wrong.
+/// Each example matches only one call, so repeating a right call is wrong.
 fn grade_call(
     suite: &Suite,
     case: &Case,
     call: &ToolCall,
     unused: &mut Vec<&Expected>,
-) -> (Grade, Option<String>) {
+) -> (AnswerGrade, Option<String>) {
     let names_it = |expected: &Expected| expected.tool.as_deref() == Some(call.tool());
     let tool = suite.tool(call.tool());
     let Some(tool) = tool.filter(|_| case.expected.iter().any(names_it)) else {
-        return (Grade::WrongTool, None);
+        return (AnswerGrade::WrongTool, None);
     };
     let read = check_size(call.arguments(), MAX_ARGUMENT_BYTES)
         .and_then(|()| tool.arguments.compiled.read(call.arguments(), tool.strict));
     let sent = match read {
-        Ok(accepted) => Some(without_idle_nulls(tool, &accepted.arguments)),
+        Ok(accepted) => Some(without_redundant_nulls(tool, &accepted.arguments)),
         Err(error) => {
             let faults = error.faults().iter().map(|fault| match fault.path() {
                 "" => fault.message().to_owned(),
                 path => format!("{path}: {}", fault.message()),
             });
             let refusal = faults.collect::<Vec<_>>().join("; ");
-            return (Grade::RefusedArguments, Some(refusal));
+            return (AnswerGrade::RefusedArguments, Some(refusal));
         }
     };
     let before = unused.len();
-    unused.retain(|expected| !names_it(expected) || meaning(tool, &expected.arguments) != sent);
+    unused.retain(|expected| !names_it(expected) || normalized(tool, &expected.arguments) != sent);
     match unused.len() < before {
-        true => (Grade::Right, None),
-        false => (Grade::OtherArguments, None),
+        true => (AnswerGrade::Right, None),
+        false => (AnswerGrade::OtherArguments, None),
     }
 }
 
 /// What the handler gets for an example's arguments, if the tool accepts them.
-pub fn meaning(tool: &Tool, arguments: &Json) -> Option<Json> {
+pub fn normalized(tool: &Tool, arguments: &Json) -> Option<Json> {
     let accepted = tool.arguments.compiled.read_value(arguments, true).ok()?;
-    Some(without_idle_nulls(tool, &accepted.arguments))
+    Some(without_redundant_nulls(tool, &accepted.arguments))
 }
 
 /// Only a `clearable` field tells null from left out, and a strict model must send null for both.
-fn without_idle_nulls(tool: &Tool, arguments: &Json) -> Json {
-    fn strip(value: &Json, idle: &HashSet<&String>) -> Json {
+fn without_redundant_nulls(tool: &Tool, arguments: &Json) -> Json {
+    fn strip(value: &Json, redundant: &HashSet<&String>) -> Json {
         match value {
-            Json::Array(items) => Json::array(items.iter().map(|item| strip(item, idle))),
+            Json::Array(items) => Json::array(items.iter().map(|item| strip(item, redundant))),
             Json::Object(members) => Json::object(
-                (members.iter())
-                    .filter(|(key, member)| !(member.is_null() && idle.contains(key)))
-                    .map(|(key, member)| (key, strip(member, idle))),
+                members
+                    .iter()
+                    .filter(|(key, member)| !(member.is_null() && redundant.contains(key)))
+                    .map(|(key, member)| (key, strip(member, redundant))),
             ),
             other => other.clone(),
         }
@@ -210,11 +215,12 @@ fn without_idle_nulls(tool: &Tool, arguments: &Json) -> Json {
 
     let nodes = tool.arguments.compiled.nodes().iter();
     let fields = nodes.filter_map(|node| node.source.get("properties")?.as_object());
-    let (clearable, others): (Vec<_>, Vec<_>) = (fields.flatten())
+    let (clearable, others): (Vec<_>, Vec<_>) = fields
+        .flatten()
         .partition(|(_, field)| field.get("clearable") == Some(&Json::Bool(true)));
-    let mut idle: HashSet<_> = others.into_iter().map(|(name, _)| name).collect();
+    let mut redundant: HashSet<_> = others.into_iter().map(|(name, _)| name).collect();
     for (name, _) in clearable {
-        idle.remove(name);
+        redundant.remove(name);
     }
-    strip(arguments, &idle)
+    strip(arguments, &redundant)
 }

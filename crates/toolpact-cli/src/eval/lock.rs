@@ -10,13 +10,13 @@ use same_file::Handle;
 
 use crate::exit::Failure;
 
-/// Held until it is dropped. The system releases the lock of a run that is killed.
-pub struct Lock {
+/// An exclusive lock on a results file, released on drop or when the process is killed.
+pub struct ResultsLock {
     path: PathBuf,
     _file: Handle,
 }
 
-impl Lock {
+impl ResultsLock {
     /// Waits for the lock. It is a file of its own, because the results are replaced by renaming.
     pub fn acquire(results: &Path) -> Result<Self, Failure> {
         let real_path = results
@@ -43,7 +43,7 @@ impl Lock {
     }
 }
 
-impl Drop for Lock {
+impl Drop for ResultsLock {
     fn drop(&mut self) {
         // A file that stays behind locks nothing.
         let _ = fs::remove_file(&self.path);

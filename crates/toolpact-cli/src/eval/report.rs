@@ -1,4 +1,4 @@
-//! A run, for people and for programs.
+//! Formats a run as text or JSON.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use toolpact_schema::quoted;
 
 use super::{
     compare::{Comparison, Measure, Trend},
-    judge::{Answer, Grade},
+    judge::{Answer, AnswerGrade},
     results::{CaseResult, Run, Score},
 };
 use crate::terminal::counted;
@@ -18,6 +18,7 @@ const NO_TOOL: &str = "(no tool)";
 /// With fewer, not even a case that goes from always right to never right is beyond chance.
 const REPEATS_FOR_ONE_CASE: usize = 5;
 
+/// A run with its totals and its comparison with the base, ready to print.
 #[derive(Serialize)]
 pub struct Report<'a> {
     version: u32,
@@ -29,7 +30,7 @@ pub struct Report<'a> {
     base: Option<&'a Comparison>,
 }
 
-/// `None` stands for no tool.
+/// How often one tool was called where others were expected. `None` stands for no tool.
 #[derive(Serialize)]
 struct Confusion<'a> {
     expected: Vec<Option<&'a str>>,
@@ -73,7 +74,9 @@ impl<'a> Report<'a> {
         ];
         sections.extend(self.base.map(comparison));
         sections.retain(|lines| !lines.is_empty());
-        let text = |lines: &Vec<String>| lines.iter().map(|line| escape_for_terminal(line) + "\n").collect();
+        let text = |lines: &Vec<String>| {
+            String::from_iter(lines.iter().map(|line| escape_for_terminal(line) + "\n"))
+        };
         (sections.iter().map(text).collect::<Vec<String>>()).join("\n")
     }
 
@@ -82,9 +85,8 @@ impl<'a> Report<'a> {
         for case in &self.run.cases {
             groups.entry(expected_tools(case)).or_default().push(case);
         }
-        let mut rows: Vec<_> = (groups.into_iter())
-            .map(|(tools, cases)| (either(&tools), Score::of(cases)))
-            .collect();
+        let row = |(tools, cases): (Vec<_>, _)| (either(&tools), Score::of(cases));
+        let mut rows: Vec<_> = groups.into_iter().map(row).collect();
         rows.push(("(all)".to_owned(), self.total));
         let width = rows.iter().map(|(name, _)| name.chars().count()).max();
         let width = width.unwrap_or_default();
@@ -115,9 +117,7 @@ fn headed(head: &str, lines: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 fn expected_tools(case: &CaseResult) -> Vec<Option<&str>> {
-    let mut tools: Vec<_> = (case.expected.iter())
-        .map(|expected| expected.tool.as_deref())
-        .collect();
+    let mut tools = Vec::from_iter(case.expected.iter().map(|one| one.tool.as_deref()));
     tools.dedup();
     tools
 }
@@ -132,7 +132,8 @@ fn confusions(cases: &[CaseResult]) -> Vec<Confusion<'_>> {
     let mut counts = BTreeMap::new();
     for case in cases {
         let expected = expected_tools(case);
-        for wrong in (case.wrong.iter()).filter(|wrong| wrong.answer.grade == Grade::WrongTool) {
+        let all_wrong = case.wrong.iter();
+        for wrong in all_wrong.filter(|wrong| wrong.answer.grade == AnswerGrade::WrongTool) {
             let calls = &wrong.answer.calls;
             let mut called: BTreeSet<_> = calls.iter().map(|call| Some(&*call.tool)).collect();
             called.extend(calls.is_empty().then_some(None));
@@ -173,9 +174,9 @@ fn described(answer: &Answer) -> String {
         None => format!("{} {}", call.tool, call.arguments),
     });
     match answer.grade {
-        Grade::CutShort => "cut short, as by a token limit".to_owned(),
-        Grade::NoAnswer => "no answer: empty, refused or filtered".to_owned(),
-        Grade::RejectedCall => "a call that the server rejected as invalid".to_owned(),
+        AnswerGrade::CutShort => "cut short, as by a token limit".to_owned(),
+        AnswerGrade::NoAnswer => "no answer: empty, refused or filtered".to_owned(),
+        AnswerGrade::RejectedCall => "a call that the server rejected as invalid".to_owned(),
         _ if answer.calls.is_empty() => "no call".to_owned(),
         _ => calls.collect::<Vec<_>>().join(", then "),
     }
@@ -202,7 +203,8 @@ fn comparison(base: &Comparison) -> Vec<String> {
             Measure::RightTool => "right tool",
             Measure::RightArguments => "right arguments",
         };
-        let subject = (change.prompt.as_deref()).map_or("all cases".to_owned(), quoted);
+        let prompt = change.prompt.as_deref();
+        let subject = prompt.map_or("all cases".to_owned(), quoted);
         let p = match change.p {
             ..0.0001 => "< 0.0001".to_owned(),
             p => format!("= {p:.4}"),
@@ -217,7 +219,8 @@ fn comparison(base: &Comparison) -> Vec<String> {
         format!("  not compared: {prompt}: the base has no right answer to it")
     }));
     let has_few = |answers| answers < REPEATS_FOR_ONE_CASE;
-    if (base.changes.iter()).any(|change| change.prompt.is_some() && has_few(change.answers)) {
+    let mut changes = base.changes.iter();
+    if changes.any(|change| change.prompt.is_some() && has_few(change.answers)) {
         lines.push(format!(
             "  With fewer than {REPEATS_FOR_ONE_CASE} repeats, no single case can be told from noise."
         ));

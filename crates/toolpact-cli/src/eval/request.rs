@@ -34,7 +34,8 @@ impl Protocol {
     }
 }
 
-pub struct Setup {
+/// The parts of a request that are the same for every case.
+pub struct RequestSetup {
     pub protocol: Protocol,
     pub model: String,
     pub system: Option<String>,
@@ -42,7 +43,7 @@ pub struct Setup {
     pub settings: BTreeMap<String, Value>,
 }
 
-impl Setup {
+impl RequestSetup {
     pub fn body(&self, case: &Case) -> Json {
         let message = |role: &str, text: &str| {
             Json::object([("role", role.into()), ("content", text.into())])
@@ -70,7 +71,8 @@ impl Setup {
 
 /// Reads `KEY=VALUE`, where the value is JSON or else text.
 pub fn setting(written: &str) -> Result<(String, Value), String> {
-    let (key, value) = (written.split_once('='))
+    let (key, value) = written
+        .split_once('=')
         .filter(|(key, _)| !key.is_empty())
         .ok_or("write KEY=VALUE, such as temperature=0")?;
     if OWN_FIELDS.contains(&key) {

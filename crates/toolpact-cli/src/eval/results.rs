@@ -14,15 +14,16 @@ use toolpact_schema::escape_as_json;
 
 use super::{
     digest,
-    judge::{Answer, Grade},
-    lock::Lock,
-    request::{Protocol, Setup},
+    judge::{Answer, AnswerGrade},
+    lock::ResultsLock,
+    request::{Protocol, RequestSetup},
     suite::{Case, StoredExpected, Suite},
 };
 use crate::exit::Failure;
 
 const VERSION: u64 = 1;
 
+/// The contents of the results file.
 #[derive(Serialize, Deserialize)]
 pub struct Results {
     version: u64,
@@ -30,6 +31,7 @@ pub struct Results {
     pub runs: Vec<Run>,
 }
 
+/// The results of one model on all cases.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Run {
     pub provider: Protocol,
@@ -42,6 +44,7 @@ pub struct Run {
     pub cases: Vec<CaseResult>,
 }
 
+/// The score and the wrong answers of one case.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct CaseResult {
     pub prompt: String,
@@ -52,7 +55,7 @@ pub struct CaseResult {
     pub wrong: Vec<Wrong>,
 }
 
-/// Each count is a part of the one before.
+/// Counts of answers, each a subset of the one before.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Score {
     pub answers: usize,
@@ -61,6 +64,7 @@ pub struct Score {
     pub right_arguments: usize,
 }
 
+/// A wrong answer and how often it was given.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Wrong {
     pub count: usize,
@@ -74,8 +78,9 @@ impl Score {
         for CaseResult { score, .. } in cases {
             sum.answers = sum.answers.saturating_add(score.answers);
             sum.right_tool = sum.right_tool.saturating_add(score.right_tool);
-            sum.accepted_arguments =
-                (sum.accepted_arguments).saturating_add(score.accepted_arguments);
+            sum.accepted_arguments = sum
+                .accepted_arguments
+                .saturating_add(score.accepted_arguments);
             sum.right_arguments = sum.right_arguments.saturating_add(score.right_arguments);
         }
         sum
@@ -90,7 +95,7 @@ impl CaseResult {
     pub fn new(case: &Case, answers: &[Answer]) -> Self {
         let at_least = |grade| answers.iter().filter(|one| one.grade >= grade).count();
         let mut counts = BTreeMap::new();
-        for answer in answers.iter().filter(|one| one.grade != Grade::Right) {
+        for answer in answers.iter().filter(|one| one.grade != AnswerGrade::Right) {
             *counts.entry(answer.clone()).or_default() += 1;
         }
         Self {
@@ -99,11 +104,12 @@ impl CaseResult {
             shown: case.shown.clone(),
             score: Score {
                 answers: answers.len(),
-                right_tool: at_least(Grade::RefusedArguments),
-                accepted_arguments: at_least(Grade::OtherArguments),
-                right_arguments: at_least(Grade::Right),
+                right_tool: at_least(AnswerGrade::RefusedArguments),
+                accepted_arguments: at_least(AnswerGrade::OtherArguments),
+                right_arguments: at_least(AnswerGrade::Right),
             },
-            wrong: (counts.into_iter())
+            wrong: counts
+                .into_iter()
                 .map(|(answer, count)| Wrong { count, answer })
                 .collect(),
         }
@@ -111,7 +117,7 @@ impl CaseResult {
 }
 
 impl Run {
-    pub fn new(setup: &Setup, suite: &Suite, cases: Vec<CaseResult>) -> Self {
+    pub fn new(setup: &RequestSetup, suite: &Suite, cases: Vec<CaseResult>) -> Self {
         Self {
             provider: setup.protocol,
             model: setup.model.clone(),
@@ -159,7 +165,7 @@ impl Results {
     /// Replaces the run of the same provider and model. The file is read here, and not before the
     /// requests, so that the runs that finished meanwhile stay.
     pub fn record(path: &Path, run: &Run) -> Result<(), Failure> {
-        let _lock = Lock::acquire(path)?;
+        let _lock = ResultsLock::acquire(path)?;
         let mut results = Self::read(path)?;
         let key = |run: &Run| (run.provider, run.model.clone());
         results.runs.retain(|other| key(other) != key(run));
@@ -167,7 +173,7 @@ impl Results {
         results.runs.sort_by_key(key);
         let json = serde_json::to_string_pretty(&results).expect("its keys are text");
         // The file is reviewed, and holds what a model wrote.
-        let text: String = json.lines().map(|line| escape_as_json(line) + "\n").collect();
+        let text = String::from_iter(json.lines().map(|line| escape_as_json(line) + "\n"));
         replace(path, &text).map_err(|cause| Failure::writing_file(path, &cause))
     }
 }

@@ -11,20 +11,20 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
     digest,
-    endpoint::{Endpoint, Remedy, Trouble},
+    endpoint::{Endpoint, Recovery, RequestError},
     journal::{Answers, Journal},
     judge::{Answer, judge},
-    request::Setup,
+    request::RequestSetup,
     suite::{Case, Suite},
 };
 use crate::{exit::Failure, terminal};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
-const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(300);
+const MAX_BACKOFF: Duration = Duration::from_secs(30);
+const MAX_RETRY_AFTER: Duration = Duration::from_secs(300);
 
 /// After this many requests in a row have failed for good, the server is taken to be down.
-const MOST_FAILURES_IN_A_ROW: usize = 5;
+const MAX_FAILURES_IN_A_ROW: usize = 5;
 
 /// A case of one contract.
 pub struct Question<'a> {
@@ -35,16 +35,17 @@ pub struct Question<'a> {
 }
 
 impl<'a> Question<'a> {
-    pub fn new(suite: &'a Suite, case: Case, setup: &Setup) -> Self {
+    pub fn new(suite: &'a Suite, case: Case, setup: &RequestSetup) -> Self {
         let expected = serde_json::json!(case.stored_expected());
         let key = digest(format!("{}{expected}{}", setup.body(&case), suite.rules));
         Self { suite, case, key }
     }
 }
 
+/// Sends the questions to the endpoint from a pool of threads.
 pub struct Runner<'a> {
     pub endpoint: &'a Endpoint,
-    pub setup: &'a Setup,
+    pub setup: &'a RequestSetup,
     pub repeats: usize,
     pub concurrency: usize,
     pub retries: u32,
@@ -72,16 +73,16 @@ impl Runner<'_> {
         let bar = ProgressBar::new(jobs.len() as u64).with_style(style.expect("it is well formed"));
         bar.enable_steady_tick(Duration::from_millis(250));
         let workers = self.concurrency.min(jobs.len());
-        let (queue, gate) = (Mutex::new(jobs.into_iter()), Gate::new());
+        let (queue, throttle) = (Mutex::new(jobs.into_iter()), Throttle::new());
         let (sender, receiver) = mpsc::channel();
         let mut failures = BTreeMap::new();
         let outcome = thread::scope(|scope| {
             for sender in vec![sender; workers] {
-                let (queue, gate, bar) = (&queue, &gate, &bar);
+                let (queue, throttle, bar) = (&queue, &throttle, &bar);
                 let next = move || queue.lock().expect("no worker panics").next();
                 scope.spawn(move || {
                     while let Some(question) = next()
-                        && let Some(result) = self.ask(question, gate, bar)
+                        && let Some(result) = self.ask(question, throttle, bar)
                         && sender.send((question, result)).is_ok()
                     {}
                 });
@@ -90,7 +91,9 @@ impl Runner<'_> {
                 bar.inc(1);
                 match result {
                     Ok(answer) => {
-                        (journal.add(&question.key, &answer)).inspect_err(|_| gate.close())?;
+                        journal
+                            .add(&question.key, &answer)
+                            .inspect_err(|_| throttle.close())?;
                         let key = question.key.clone();
                         answers.entry(key).or_default().push(answer);
                     }
@@ -126,45 +129,48 @@ impl Runner<'_> {
     fn ask(
         &self,
         question: &Question<'_>,
-        gate: &Gate,
+        throttle: &Throttle,
         bar: &ProgressBar,
     ) -> Option<Result<Answer, String>> {
         let body = self.setup.body(&question.case).to_string();
         let (mut attempt, mut backoff) = (0, Duration::ZERO);
         loop {
-            gate.pass(backoff)?;
-            let Trouble { mut cause, remedy } = match self.attempt(question, &body) {
+            throttle.wait_turn(backoff)?;
+            let RequestError {
+                mut cause,
+                recovery,
+            } = match self.attempt(question, &body) {
                 Ok(answer) => {
-                    gate.state().failures_in_a_row = 0;
+                    throttle.state().failures_in_a_row = 0;
                     bar.set_message("");
                     return Some(Ok(answer));
                 }
-                Err(trouble) => trouble,
+                Err(error) => error,
             };
-            let may_retry = match remedy {
-                Remedy::Retry => {
-                    let longest = LONGEST_BACKOFF.min(FIRST_BACKOFF * (1 << attempt.min(10)));
+            let may_retry = match recovery {
+                Recovery::Retry => {
+                    let longest = MAX_BACKOFF.min(FIRST_BACKOFF * (1 << attempt.min(10)));
                     backoff = longest.mul_f64(0.5 + fastrand::f64() / 2.0);
                     true
                 }
-                Remedy::RetryAfter(wait) if wait <= LONGEST_RETRY_AFTER => {
+                Recovery::RetryAfter(wait) if wait <= MAX_RETRY_AFTER => {
                     backoff = Duration::ZERO;
-                    gate.hold(wait);
+                    throttle.pause(wait);
                     true
                 }
-                Remedy::RetryAfter(wait) => {
+                Recovery::RetryAfter(wait) => {
                     cause += &format!(" (the server asks to wait {} s)", wait.as_secs());
-                    gate.close();
+                    throttle.close();
                     false
                 }
-                Remedy::Stop => {
-                    gate.close();
+                Recovery::Stop => {
+                    throttle.close();
                     false
                 }
-                Remedy::Skip => false,
+                Recovery::Skip => false,
             };
             if !may_retry || attempt == self.retries {
-                gate.count_failure();
+                throttle.count_failure();
                 return Some(Err(cause));
             }
             bar.set_message("(retrying)");
@@ -172,31 +178,32 @@ impl Runner<'_> {
         }
     }
 
-    fn attempt(&self, question: &Question<'_>, body: &str) -> Result<Answer, Trouble> {
+    fn attempt(&self, question: &Question<'_>, body: &str) -> Result<Answer, RequestError> {
         let (response, secrets) = (self.endpoint.post(body)?, &self.endpoint.secrets);
-        judge(question.suite, &question.case, &response, secrets).map_err(|error| Trouble {
+        judge(question.suite, &question.case, &response, secrets).map_err(|error| RequestError {
             cause: secrets.excerpt(&error.to_string()),
-            remedy: Remedy::Retry,
+            recovery: Recovery::Retry,
         })
     }
 }
 
-/// What every request passes first. A rate limit holds all workers, since it is on the key.
-struct Gate {
-    state: Mutex<GateState>,
+/// Pauses or stops all workers together, since a rate limit applies to the whole key.
+struct Throttle {
+    state: Mutex<ThrottleState>,
     closing: Condvar,
 }
 
-struct GateState {
-    opens: Instant,
+/// When requests may resume, and whether the run has been given up.
+struct ThrottleState {
+    resumes_at: Instant,
     closed: bool,
     failures_in_a_row: usize,
 }
 
-impl Gate {
+impl Throttle {
     fn new() -> Self {
-        let state = GateState {
-            opens: Instant::now(),
+        let state = ThrottleState {
+            resumes_at: Instant::now(),
             closed: false,
             failures_in_a_row: 0,
         };
@@ -206,33 +213,35 @@ impl Gate {
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, GateState> {
+    fn state(&self) -> MutexGuard<'_, ThrottleState> {
         self.state.lock().expect("no worker panics")
     }
 
     /// Waits at least `backoff`. `None` once the gate is closed for good.
-    fn pass(&self, backoff: Duration) -> Option<()> {
+    fn wait_turn(&self, backoff: Duration) -> Option<()> {
         let earliest = Instant::now() + backoff;
         let mut state = self.state();
         while !state.closed {
-            let wait = (state.opens.max(earliest)).saturating_duration_since(Instant::now());
+            let deadline = state.resumes_at.max(earliest);
+            let wait = deadline.saturating_duration_since(Instant::now());
             if wait.is_zero() {
                 return Some(());
             }
-            (state, _) = (self.closing.wait_timeout(state, wait)).expect("no worker panics");
+            let woken = self.closing.wait_timeout(state, wait);
+            (state, _) = woken.expect("no worker panics");
         }
         None
     }
 
-    fn hold(&self, wait: Duration) {
+    fn pause(&self, wait: Duration) {
         let mut state = self.state();
-        state.opens = state.opens.max(Instant::now() + wait);
+        state.resumes_at = state.resumes_at.max(Instant::now() + wait);
     }
 
     fn count_failure(&self) {
         let mut state = self.state();
         state.failures_in_a_row += 1;
-        if state.failures_in_a_row >= MOST_FAILURES_IN_A_ROW {
+        if state.failures_in_a_row >= MAX_FAILURES_IN_A_ROW {
             drop(state);
             self.close();
         }

@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 /// Servers and our own messages shorten what they quote, so any part this long is hidden too.
-const TELLING_LENGTH: usize = 8;
+const MIN_SECRET_LENGTH: usize = 8;
 
 /// The most characters of a server's text that are kept.
 const EXCERPT_LENGTH: usize = 1000;
 
+/// The fragments of the key and of the URL's query that must be redacted.
 pub struct Secrets {
     parts: Vec<String>,
 }
@@ -15,13 +16,15 @@ pub struct Secrets {
 impl Secrets {
     /// A short value of the query, such as the `1` of `v=1`, is taken for no secret.
     pub fn new(key: Option<&str>, query: Option<&str>) -> Self {
-        let values = (query.unwrap_or_default().split('&'))
+        let values = query
+            .unwrap_or_default()
+            .split('&')
             .map(|pair| pair.split_once('=').map_or(pair, |(_, value)| value))
-            .filter(|value| value.len() >= TELLING_LENGTH);
+            .filter(|value| value.len() >= MIN_SECRET_LENGTH);
         let mut parts = Vec::new();
         for secret in key.into_iter().chain(values) {
             let characters: Vec<_> = secret.chars().collect();
-            let windows = characters.windows(characters.len().clamp(1, TELLING_LENGTH));
+            let windows = characters.windows(characters.len().clamp(1, MIN_SECRET_LENGTH));
             parts.extend(windows.map(String::from_iter));
         }
         Self { parts }

@@ -1,18 +1,18 @@
 //! Exact tests of whether two contracts' scores differ by more than chance.
 
-/// The most that the chance may be of calling anything worse in a run where nothing is, however
-/// many cases it has. The same holds for better.
+/// The highest probability that a run reports a regression where there is none, however many cases
+/// it has. The same holds for improvements.
 pub const FALSE_ALARM_RATE: f64 = 0.01;
 
 /// The right answers to one case under two contracts, out of `answers` each.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Table {
+pub struct Contingency {
     pub answers: usize,
     pub before: usize,
     pub after: usize,
 }
 
-impl Table {
+impl Contingency {
     pub fn reversed(self) -> Self {
         Self {
             before: self.after,
@@ -23,7 +23,7 @@ impl Table {
 
     /// If the contract makes no difference, the right answers fall on the two sides at random.
     /// Gives the fewest that can be `after`, and the chance of each count from there.
-    fn chances(self) -> (usize, Vec<f64>) {
+    fn probabilities(self) -> (usize, Vec<f64>) {
         let (side, right) = (self.answers, self.before + self.after);
         let fewest = right.saturating_sub(side);
         // Logarithms of the hypergeometric terms, each from the one before.
@@ -40,7 +40,8 @@ impl Table {
     }
 }
 
-pub struct Test {
+/// The outcome of one significance test.
+pub struct TestResult {
     /// The chance of so few right answers `after`, if the contract makes no difference.
     pub p: f64,
     /// The least that `p` could have been with these totals.
@@ -49,32 +50,36 @@ pub struct Test {
 
 /// Fisher's exact test, one-sided. Several tables are taken as strata, so that cases of different
 /// difficulty are never pooled.
-pub fn test_drop(tables: &[Table]) -> Test {
-    let (mut chances, mut excess) = (vec![1.0], 0);
+pub fn test_drop(tables: &[Contingency]) -> TestResult {
+    let (mut probabilities, mut excess) = (vec![1.0], 0);
     for table in tables {
-        let (fewest, own) = table.chances();
+        let (fewest, own) = table.probabilities();
         excess += table.after - fewest;
-        let mut sums = vec![0.0; chances.len() + own.len() - 1];
-        for (left, so_far) in chances.iter().enumerate() {
-            for (right, chance) in own.iter().enumerate() {
-                sums[left + right] += so_far * chance;
+        let mut sums = vec![0.0; probabilities.len() + own.len() - 1];
+        for (left, so_far) in probabilities.iter().enumerate() {
+            for (right, probability) in own.iter().enumerate() {
+                sums[left + right] += so_far * probability;
             }
         }
-        chances = sums;
+        probabilities = sums;
     }
-    Test {
-        p: chances[..=excess].iter().sum::<f64>().min(1.0),
-        least_p: chances[0],
+    TestResult {
+        p: probabilities[..=excess].iter().sum::<f64>().min(1.0),
+        least_p: probabilities[0],
     }
 }
 
-/// The largest `p` that counts among these tests. This is Bonferroni's correction as Tarone
-/// refined it: a test that could never count, such as a case that is always right, costs nothing.
-pub fn threshold(tests: &[Test]) -> f64 {
-    let level = |shares: usize| FALSE_ALARM_RATE / shares as f64;
-    let able = |shares| (tests.iter()).filter(move |test| test.least_p <= level(shares));
-    let shares = (1..=tests.len()).find(|shares| able(*shares).count() <= *shares);
-    level(shares.unwrap_or(1))
+/// The largest significant `p` among these tests, by Tarone's refinement of the Bonferroni
+/// correction: it ignores tests that can never be significant, such as a case that is always right.
+pub fn threshold(tests: &[TestResult]) -> f64 {
+    let level = |divisor: usize| FALSE_ALARM_RATE / divisor as f64;
+    let eligible = |divisor| {
+        tests
+            .iter()
+            .filter(move |test| test.least_p <= level(divisor))
+    };
+    let divisor = (1..=tests.len()).find(|divisor| eligible(*divisor).count() <= *divisor);
+    level(divisor.unwrap_or(1))
 }
 
 #[cfg(test)]
@@ -82,7 +87,7 @@ mod tests {
     use super::*;
 
     fn p(tables: &[(usize, usize, usize)]) -> f64 {
-        let table = |&(answers, before, after)| Table {
+        let table = |&(answers, before, after)| Contingency {
             answers,
             before,
             after,

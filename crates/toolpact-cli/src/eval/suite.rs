@@ -8,7 +8,7 @@ use toolpact::Provider;
 use toolpact_contract::{Contract, Diagnostic, Source, Tool, providers};
 use toolpact_schema::Json;
 
-use super::{digest, judge::meaning};
+use super::{digest, judge::normalized};
 use crate::{contract, exit::Failure, terminal};
 
 /// One right answer. Without a tool, it is to call none.
@@ -26,6 +26,7 @@ pub struct StoredExpected {
     pub arguments: Value,
 }
 
+/// One prompt with its right answers and the tool declarations that are sent with it.
 pub struct Case {
     pub prompt: String,
     /// One for each example with this prompt. Any of them is right.
@@ -119,17 +120,18 @@ impl Suite {
             let expected = same.iter().map(|(_, expected)| expected.clone());
             self.case(same[0].0, expected.collect())
         };
-        (all.chunk_by(|left, right| left.0 == right.0))
+        all.chunk_by(|left, right| left.0 == right.0)
             .map(case)
             .collect()
     }
 
-    /// The case of a later contract, put to this one. It keeps the right answers that these tools
+    /// Adapts a case of a later contract to this one. It keeps the right answers that these tools
     /// accept. If there are none, as after a rename, this contract's own examples decide.
     pub fn counterpart(&self, later: &Case) -> Option<Case> {
         let accepted = |expected: &&Expected| {
             expected.tool.as_ref().is_none_or(|name| {
-                (self.tool(name)).is_some_and(|tool| meaning(tool, &expected.arguments).is_some())
+                self.tool(name)
+                    .is_some_and(|tool| normalized(tool, &expected.arguments).is_some())
             })
         };
         let mut expected: Vec<_> = later.expected.iter().filter(accepted).cloned().collect();
@@ -157,12 +159,15 @@ impl Suite {
         };
         let prompts = self.contract.no_tool_prompts.iter();
         let others = prompts.map(move |prompt| (prompt.as_str(), no_call.clone()));
-        (calls.chain(others)).filter(|(prompt, _)| !prompt.trim().is_empty())
+        calls
+            .chain(others)
+            .filter(|(prompt, _)| !prompt.trim().is_empty())
     }
 
     fn case(&self, prompt: &str, expected: Vec<Expected>) -> Case {
         let declare = |(tool, whole): (&Tool, &Json)| {
-            (self.without_answers(tool, prompt, &expected)).unwrap_or_else(|| whole.clone())
+            self.without_answers(tool, prompt, &expected)
+                .unwrap_or_else(|| whole.clone())
         };
         let tools = Json::array(self.tools().iter().zip(&self.declarations).map(declare));
         Case {
@@ -175,13 +180,14 @@ impl Suite {
 
     /// The declaration without the examples that would give the answer away, if it has any.
     fn without_answers(&self, tool: &Tool, prompt: &str, expected: &[Expected]) -> Option<Json> {
-        let answers: Vec<_> = (expected.iter())
+        let answers: Vec<_> = expected
+            .iter()
             .filter(|expected| expected.tool.as_ref() == Some(&tool.name))
-            .map(|expected| meaning(tool, &expected.arguments))
+            .map(|expected| normalized(tool, &expected.arguments))
             .collect();
         let kept = tool.examples.iter().filter(|example| {
             example.prompt.as_deref() != Some(prompt)
-                && (answers.is_empty() || !answers.contains(&meaning(tool, &example.arguments)))
+                && (answers.is_empty() || !answers.contains(&normalized(tool, &example.arguments)))
         });
         let examples: Vec<_> = kept.cloned().collect();
         (examples.len() < tool.examples.len()).then(|| {

@@ -1,4 +1,4 @@
-//! Mends the faults that published schemas are known for.
+//! Fixes the faults that published schemas are known for.
 
 mod dialects;
 mod references;
@@ -9,27 +9,27 @@ mod values;
 
 use toolpact_schema::{Json, Map, child_pointer, shortened};
 
-pub(super) use self::values::mend as mend_values;
+pub(super) use self::values::fix as fix_values;
 
 use super::{
-    changes::Log,
+    changes::ChangeLog,
     edit::{self, unquoted},
 };
 use toolpact_contract::subschemas::map_subschemas;
 
-/// `around` is what the schema was published in, innermost first. References may lead there.
-pub(super) fn mend_parameters(published: Json, around: &[Json], log: &mut Log<'_>) -> Json {
+/// `enclosing` is what the schema was published in, innermost first. References may lead there.
+pub(super) fn fix_parameters(published: Json, enclosing: &[Json], log: &mut ChangeLog<'_>) -> Json {
     let schema = root::as_schema(parsed(published, log), log);
-    let schema = root::as_object(mend_keywords(schema, around, log), log);
-    values::mend(schema, log)
+    let schema = root::as_object(fix_keywords(schema, enclosing, log), log);
+    values::fix(schema, log)
 }
 
-pub(super) fn mend_result(published: Json, around: &[Json], log: &mut Log<'_>) -> Json {
-    let schema = mend_keywords(parsed(published, log), around, log);
-    values::mend(schema, log)
+pub(super) fn fix_result(published: Json, enclosing: &[Json], log: &mut ChangeLog<'_>) -> Json {
+    let schema = fix_keywords(parsed(published, log), enclosing, log);
+    values::fix(schema, log)
 }
 
-fn parsed(published: Json, log: &mut Log<'_>) -> Json {
+fn parsed(published: Json, log: &mut ChangeLog<'_>) -> Json {
     let Some(schema @ Json::Object(_)) = unquoted(&published) else {
         return published;
     };
@@ -37,35 +37,39 @@ fn parsed(published: Json, log: &mut Log<'_>) -> Json {
     schema
 }
 
-fn mend_keywords(published: Json, around: &[Json], log: &mut Log<'_>) -> Json {
-    let mut schema = mend_each(&published, "", log);
-    references::mend(&mut schema, &[&[published], around].concat(), log);
+fn fix_keywords(published: Json, enclosing: &[Json], log: &mut ChangeLog<'_>) -> Json {
+    let mut schema = fix_each(&published, "", log);
+    references::fix(&mut schema, &[&[published], enclosing].concat(), log);
     schema
 }
 
-/// Parents first, because mending one can move or make its children.
-fn mend_each(schema: &Json, pointer: &str, log: &mut Log<'_>) -> Json {
+/// Parents first, because fixing one can move or make its children.
+fn fix_each(schema: &Json, pointer: &str, log: &mut ChangeLog<'_>) -> Json {
     let mut schema = schema.clone();
     if let Some(keywords) = schema.as_object_mut() {
-        let mut place = Place {
+        let mut editor = SchemaEditor::new(keywords, pointer, log);
+        dialects::fix(&mut editor);
+        types::fix(&mut editor);
+    }
+    map_subschemas(&schema, pointer, &mut |at, inner| fix_each(inner, at, log))
+}
+
+/// Edits the keywords of one subschema, and logs each edit.
+struct SchemaEditor<'a, 'l> {
+    keywords: &'a mut Map,
+    pointer: &'a str,
+    log: &'a mut ChangeLog<'l>,
+}
+
+impl<'a, 'l> SchemaEditor<'a, 'l> {
+    fn new(keywords: &'a mut Map, pointer: &'a str, log: &'a mut ChangeLog<'l>) -> Self {
+        Self {
             keywords,
             pointer,
             log,
-        };
-        dialects::mend(&mut place);
-        types::mend(&mut place);
+        }
     }
-    map_subschemas(&schema, pointer, &mut |at, inner| mend_each(inner, at, log))
-}
 
-/// One schema inside a document.
-struct Place<'a, 'l> {
-    keywords: &'a mut Map,
-    pointer: &'a str,
-    log: &'a mut Log<'l>,
-}
-
-impl Place<'_, '_> {
     fn get(&self, key: &str) -> Option<Json> {
         self.keywords.get(key).cloned()
     }
@@ -93,19 +97,17 @@ impl Place<'_, '_> {
 
     fn rename(&mut self, key: &str, name: &str) {
         edit::rename(self.keywords, key, name);
-        self.note(
-            key,
-            format!("renamed to `{name}`, as in JSON Schema 2020-12"),
-        );
+        let message = format!("renamed to `{name}`, as in JSON Schema 2020-12");
+        self.note(key, message);
     }
 
     /// Lets the object take keys that it does not list.
-    fn open(&mut self, reason: &str) {
+    fn allow_other_keys(&mut self, reason: &str) {
         self.set("additionalProperties", true.into(), reason);
     }
 
-    fn set_aside(&mut self, key: &str, reason: &str) {
-        let edit = edit::set_aside(self.keywords, key);
+    fn demote(&mut self, key: &str, reason: &str) {
+        let edit = edit::demote(self.keywords, key);
         self.note(key, format!("{edit}, because {reason}"));
     }
 }

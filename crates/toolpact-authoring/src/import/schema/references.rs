@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use toolpact_contract::subschemas::walk;
 use toolpact_schema::{Json, Map, Schema, child_pointer, quoted, unescape_step};
 
-use super::{Place, mend_each};
+use super::{SchemaEditor, fix_each};
 use crate::import::{
-    changes::Log,
+    changes::ChangeLog,
     edit::{free_name, members_at},
 };
 
-/// `published` is `schema` before its keywords were mended, which is what its references meant,
+/// `published` is `schema` before its keywords were fixed, which is what its references meant,
 /// and then the documents around it.
-pub(super) fn mend(schema: &mut Json, published: &[Json], log: &mut Log<'_>) {
+pub(super) fn fix(schema: &mut Json, published: &[Json], log: &mut ChangeLog<'_>) {
     let mut copies = HashMap::new();
     // A schema that is copied in brings references of its own.
     while retarget(schema, published, &mut copies, log) {}
@@ -24,9 +24,9 @@ fn reference(pointer: &str) -> Json {
     format!("#{}", pointer.replace('%', "%25")).into()
 }
 
-/// Where the schemas of a document are.
+/// The pointers of a document's references, and of the schemas they can refer to.
 #[derive(Default)]
-struct Index {
+struct SchemaIndex {
     references: Vec<(String, String)>,
     /// By each way of writing a reference that the checker follows.
     targets: HashMap<String, String>,
@@ -35,7 +35,7 @@ struct Index {
     nested_ids: Vec<String>,
 }
 
-impl Index {
+impl SchemaIndex {
     fn of(document: &Json) -> Self {
         let mut index = Self::default();
         walk(document, "", &mut |pointer, schema| {
@@ -55,33 +55,36 @@ impl Index {
         if text("$id").is_some_and(|id| !id.starts_with('#')) && !pointer.is_empty() {
             self.nested_ids.push(at());
         }
-        let definition = (pointer.rsplit_once('/'))
+        let definition = pointer
+            .rsplit_once('/')
             .filter(|(parent, _)| parent.ends_with("/$defs") || parent.ends_with("/definitions"))
             .map(|(_, name)| name);
         for name in [text("$id"), text("x-id"), definition]
             .into_iter()
             .flatten()
         {
-            let places = self.named.entry(name.to_owned()).or_default();
-            if places.last().is_none_or(|last| last != pointer) {
-                places.push(at());
+            let pointers = self.named.entry(name.to_owned()).or_default();
+            if pointers.last().is_none_or(|last| last != pointer) {
+                pointers.push(at());
             }
         }
     }
 
     /// The schema of that name, as when a document was pasted into another with its definitions.
-    fn meant(&self, from: &str, target: &str) -> Option<&String> {
+    fn by_name(&self, from: &str, target: &str) -> Option<&String> {
         let definition = || {
             let (parent, name) = target.strip_prefix('#')?.rsplit_once('/')?;
             let holders = ["defs", "definitions", "schemas"];
-            (holders.iter().any(|holder| parent.ends_with(holder))).then_some(name)
+            let is_definition = holders.iter().any(|holder| parent.ends_with(holder));
+            is_definition.then_some(name)
         };
-        let places = (self.named.get(target)).or_else(|| self.named.get(definition()?))?;
-        let shared = |place: &&String| {
-            let steps = place.split('/').zip(from.split('/'));
+        let by_definition = || self.named.get(definition()?);
+        let pointers = self.named.get(target).or_else(by_definition)?;
+        let shared = |candidate: &&String| {
+            let steps = candidate.split('/').zip(from.split('/'));
             steps.take_while(|(left, right)| left == right).count()
         };
-        places.iter().rev().max_by_key(shared)
+        pointers.iter().rev().max_by_key(shared)
     }
 }
 
@@ -90,22 +93,17 @@ fn retarget(
     schema: &mut Json,
     published: &[Json],
     copies: &mut HashMap<String, String>,
-    log: &mut Log<'_>,
+    log: &mut ChangeLog<'_>,
 ) -> bool {
-    let (index, copied_before) = (Index::of(schema), copies.len());
-    let unresolved: Vec<_> = (Schema::compile(schema).err().into_iter().flatten())
-        .map(|error| error.pointer)
-        .collect();
+    let (index, copied_before) = (SchemaIndex::of(schema), copies.len());
+    let errors = Schema::compile(schema).err().into_iter().flatten();
+    let unresolved: Vec<_> = errors.map(|error| error.pointer).collect();
     for pointer in &index.nested_ids {
         let mut holders = index.references.iter().map(|(from, _)| from);
         let is_below = |from: &String| from == pointer || from.starts_with(&format!("{pointer}/"));
         if let (true, Some(keywords)) = (holders.any(is_below), members_at(schema, pointer)) {
-            let mut place = Place {
-                keywords,
-                pointer,
-                log,
-            };
-            place.set_aside("$id", "references below it are read from the root");
+            let mut editor = SchemaEditor::new(keywords, pointer, log);
+            editor.demote("$id", "references below it are read from the root");
         }
     }
     for (pointer, target) in &index.references {
@@ -115,47 +113,44 @@ fn retarget(
         let path = target
             .strip_prefix('#')
             .filter(|path| path.starts_with('/'));
-        let source = (published.iter()).find_map(|document| document.pointer(path?));
+        let source = published
+            .iter()
+            .find_map(|document| document.pointer(path?));
         let found = match source.filter(|source| source.as_object().is_some()) {
-            Some(source) => Some(
-                (copies.entry(target.clone()))
-                    .or_insert_with(|| define(schema, target, source, log))
-                    .clone(),
-            ),
+            Some(source) => {
+                let copy = || define(schema, target, source, log);
+                Some(copies.entry(target.clone()).or_insert_with(copy).clone())
+            }
             // The run time also follows percent-escapes, and the document's own address.
             None if !unresolved.contains(&child_pointer(pointer, "$ref")) => continue,
-            None => index.meant(pointer, target).cloned(),
+            None => index.by_name(pointer, target).cloned(),
         };
         let Some(keywords) = members_at(schema, pointer) else {
             continue;
         };
-        let mut place = Place {
-            keywords,
-            pointer,
-            log,
-        };
+        let mut editor = SchemaEditor::new(keywords, pointer, log);
         match found {
             Some(found) if reference(&found).as_str() == Some(target) => {}
-            Some(found) => place.set("$ref", reference(&found), "that is where the schema is"),
-            None => give_up(&mut place, target),
+            Some(found) => editor.set("$ref", reference(&found), "that is where the schema is"),
+            None => disable_reference(&mut editor, target),
         }
     }
     copies.len() > copied_before
 }
 
-fn give_up(place: &mut Place<'_, '_>, target: &str) {
-    place.set_aside("$ref", &format!("{} is not in this schema", quoted(target)));
-    let has = |key: &str| place.keywords.contains_key(key);
-    let is_part = place.pointer.rsplit('/').nth(1) == Some("allOf");
+fn disable_reference(editor: &mut SchemaEditor<'_, '_>, target: &str) {
+    editor.demote("$ref", &format!("{} is not in this schema", quoted(target)));
+    let has = |key: &str| editor.keywords.contains_key(key);
+    let is_part = editor.pointer.rsplit('/').nth(1) == Some("allOf");
     if (is_part || has("properties")) && !has("additionalProperties") {
-        place.open("the missing schema's keys must still be accepted");
+        editor.allow_other_keys("the missing schema's keys must still be accepted");
     }
 }
 
 /// Copies a schema that stood under another keyword into `$defs`, and gives its pointer.
-fn define(schema: &mut Json, target: &str, source: &Json, log: &mut Log<'_>) -> String {
-    let mut definitions =
-        (schema.get("$defs").and_then(Json::as_object).cloned()).unwrap_or_default();
+fn define(schema: &mut Json, target: &str, source: &Json, log: &mut ChangeLog<'_>) -> String {
+    let existing = schema.get("$defs").and_then(Json::as_object);
+    let mut definitions = existing.cloned().unwrap_or_default();
     let last_step = unescape_step(target.rsplit('/').next().unwrap_or_default());
     let name = free_name(&last_step, |name| definitions.contains_key(name));
     let pointer = child_pointer("/$defs", &name);
@@ -165,7 +160,7 @@ fn define(schema: &mut Json, target: &str, source: &Json, log: &mut Log<'_>) -> 
         &pointer
     };
     log.note(added, format!("added a copy of {}", quoted(target)));
-    definitions.insert(name, mend_each(source, &pointer, log));
+    definitions.insert(name, fix_each(source, &pointer, log));
     if let Some(root) = schema.as_object_mut() {
         root.insert("$defs".into(), Map::into(definitions));
     }

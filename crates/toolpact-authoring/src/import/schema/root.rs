@@ -3,15 +3,14 @@
 use toolpact_contract::subschemas::rewrite;
 use toolpact_schema::{Holds, Json, Keyword, Map, shortened};
 
-use super::{Place, types::declared};
-use crate::import::changes::Log;
+use super::{SchemaEditor, types::declared};
+use crate::import::changes::ChangeLog;
 
 /// The one argument of a tool whose parameters were a single value.
 const SOLE_ARGUMENT: &str = "value";
 
-/// The keywords that could make up a schema of arguments by themselves, and hold what looks like an
-/// argument's definition.
-const SAY_SOMETHING_OF_AN_OBJECT: [&str; 6] = [
+/// Keywords whose value looks like an argument's definition, so they do not imply a bare list.
+const AMBIGUOUS_OBJECT_KEYWORDS: [&str; 6] = [
     "additionalProperties",
     "propertyNames",
     "not",
@@ -28,27 +27,25 @@ pub(super) fn object_of(properties: Json) -> Map {
 }
 
 /// Reads the lists of arguments that stand in for a schema.
-pub(super) fn as_schema(published: Json, log: &mut Log<'_>) -> Json {
+pub(super) fn as_schema(published: Json, log: &mut ChangeLog<'_>) -> Json {
     let properties = match &published {
         Json::Object(members) if !lists_arguments(members) => return published,
         Json::Object(_) => Some(published.clone()),
-        Json::Array(items) => (items.iter().map(named_argument))
+        Json::Array(items) => items
+            .iter()
+            .map(named_argument)
             .collect::<Option<Map>>()
             .map(Json::from),
         _ => None,
     };
     let Some(properties) = properties else {
         let old = shortened(published);
-        log.note(
-            "",
-            format!("changed {old} to any object, because it must be a schema"),
-        );
+        let message = format!("changed {old} to any object, because it must be a schema");
+        log.note("", message);
         return Json::object([("type", "object".into())]);
     };
-    log.note(
-        "",
-        "written as an object's `properties`, because it must be a schema",
-    );
+    let message = "written as an object's `properties`, because it must be a schema";
+    log.note("", message);
     object_of(properties).into()
 }
 
@@ -68,7 +65,7 @@ pub(super) fn lists_arguments(members: &Map) -> bool {
         }
     };
     let cannot_be_keyword = |(key, value): (&String, &Json)| {
-        !SAY_SOMETHING_OF_AN_OBJECT.contains(&key.as_str())
+        !AMBIGUOUS_OBJECT_KEYWORDS.contains(&key.as_str())
             || value.get("required").and_then(Json::as_bool).is_some()
     };
     members.iter().all(is_argument) && members.iter().any(cannot_be_keyword)
@@ -80,7 +77,7 @@ pub(super) fn named_argument(item: &Json) -> Option<(String, Json)> {
     Some((name, keywords.into()))
 }
 
-pub(super) fn as_object(mut schema: Json, log: &mut Log<'_>) -> Json {
+pub(super) fn as_object(mut schema: Json, log: &mut ChangeLog<'_>) -> Json {
     let Some(keywords) = schema.as_object_mut() else {
         return schema;
     };
@@ -89,19 +86,15 @@ pub(super) fn as_object(mut schema: Json, log: &mut Log<'_>) -> Json {
     {
         return wrapped(&schema, log);
     }
-    let mut place = Place {
-        keywords,
-        pointer: "",
-        log,
-    };
+    let mut editor = SchemaEditor::new(keywords, "", log);
     let reason = "arguments are always an object";
-    if place.get("type") != Some("object".into()) {
-        place.set("type", "object".into(), reason);
+    if editor.get("type") != Some("object".into()) {
+        editor.set("type", "object".into(), reason);
     }
     schema
 }
 
-fn wrapped(schema: &Json, log: &mut Log<'_>) -> Json {
+fn wrapped(schema: &Json, log: &mut ChangeLog<'_>) -> Json {
     let moved = rewrite(schema, "", &mut |_, inner| {
         let target = inner.get("$ref").and_then(Json::as_str);
         let path = target.and_then(|target| target.strip_prefix('#'));

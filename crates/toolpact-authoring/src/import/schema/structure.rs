@@ -1,9 +1,9 @@
-//! Schemas that stand where a keyword expects something else, and the reverse.
+//! Fixes keywords whose value has the wrong structure, such as a type name in place of a schema.
 
 use toolpact_schema::{Json, Map};
 
 use super::{
-    Place,
+    SchemaEditor,
     root::{lists_arguments, named_argument, object_of},
     types,
 };
@@ -11,50 +11,50 @@ use super::{
 /// Keywords that can bring in properties which `additionalProperties` does not count as listed.
 const IN_PLACE_KEYS: &[&str] = &["$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas"];
 
-/// Keywords that can make up an item's schema by themselves, and hold what looks like a field.
-const SAY_SOMETHING_OF_AN_ITEM: &[&str] = &["items", "contains", "const", "default", "example"];
+/// Keywords whose value looks like a field's definition, so they do not imply a bare list.
+const AMBIGUOUS_ITEM_KEYWORDS: &[&str] = &["items", "contains", "const", "default", "example"];
 
-pub(super) fn mend(place: &mut Place<'_, '_>) {
-    mend_schemas_as_type(place);
-    mend_parameter_object(place);
+pub(super) fn fix(editor: &mut SchemaEditor<'_, '_>) {
+    fix_schemas_as_type(editor);
+    fix_parameter_object(editor);
     for key in ["anyOf", "oneOf", "allOf", "prefixItems"] {
-        mend_type_names_as_schemas(place, key);
+        fix_type_names_as_schemas(editor, key);
     }
-    mend_property_list(place);
-    mend_fields_as_items(place);
-    keep_open(place);
+    fix_property_list(editor);
+    fix_fields_as_items(editor);
+    keep_open(editor);
 }
 
 /// In draft 3, `type` lists schemas too.
-fn mend_schemas_as_type(place: &mut Place<'_, '_>) {
-    let Some(written) = place.get("type") else {
+fn fix_schemas_as_type(editor: &mut SchemaEditor<'_, '_>) {
+    let Some(written) = editor.get("type") else {
         return;
     };
     let members = types::members(&written);
     let has_schema = members.iter().any(|member| member.get("type").is_some());
-    if has_schema && !place.keywords.contains_key("anyOf") {
-        place.keywords["type"] = members.to_vec().into();
-        place.rename("type", "anyOf");
+    if has_schema && !editor.keywords.contains_key("anyOf") {
+        editor.keywords["type"] = members.to_vec().into();
+        editor.rename("type", "anyOf");
     }
 }
 
 /// An OpenAPI parameter keeps its type under `schema`.
-fn mend_parameter_object(place: &mut Place<'_, '_>) {
+fn fix_parameter_object(editor: &mut SchemaEditor<'_, '_>) {
     let is_untyped = !["type", "allOf"]
         .iter()
-        .any(|key| place.keywords.contains_key(*key));
+        .any(|key| editor.keywords.contains_key(*key));
     let is_schema = |inner: &Json| inner.get("type").or(inner.get("$ref")).is_some();
-    if let Some(inner) = place
+    if let Some(inner) = editor
         .get("schema")
         .filter(|inner| is_untyped && is_schema(inner))
     {
-        place.keywords["schema"] = Json::array([inner]);
-        place.rename("schema", "allOf");
+        editor.keywords["schema"] = Json::array([inner]);
+        editor.rename("schema", "allOf");
     }
 }
 
-fn mend_type_names_as_schemas(place: &mut Place<'_, '_>, key: &str) {
-    let Some(Json::Array(published)) = place.get(key) else {
+fn fix_type_names_as_schemas(editor: &mut SchemaEditor<'_, '_>, key: &str) {
+    let Some(Json::Array(published)) = editor.get(key) else {
         return;
     };
     let as_schema = |member: &Json| match member.as_str().is_some_and(types::is_known) {
@@ -63,48 +63,45 @@ fn mend_type_names_as_schemas(place: &mut Place<'_, '_>, key: &str) {
     };
     let schemas: Vec<_> = published.iter().map(as_schema).collect();
     if schemas != *published {
-        place.set(key, schemas.into(), "it must list schemas");
+        editor.set(key, schemas.into(), "it must list schemas");
     }
 }
 
-fn mend_property_list(place: &mut Place<'_, '_>) {
-    let Some(Json::Array(listed)) = place.get("properties") else {
+fn fix_property_list(editor: &mut SchemaEditor<'_, '_>) {
+    let Some(Json::Array(listed)) = editor.get("properties") else {
         return;
     };
     let named: Option<Map> = listed.iter().map(named_argument).collect();
     if let Some(named) = named.filter(|named| named.len() == listed.len()) {
-        place.set("properties", named.into(), "it must be a map");
+        editor.set("properties", named.into(), "it must be a map");
     }
 }
 
-fn mend_fields_as_items(place: &mut Place<'_, '_>) {
-    if let Some(Json::Object(fields)) = place.get("items")
+fn fix_fields_as_items(editor: &mut SchemaEditor<'_, '_>) {
+    if let Some(Json::Object(fields)) = editor.get("items")
         && lists_arguments(&fields)
         && !fields.contains_key("schema")
         && !fields
             .keys()
-            .all(|key| SAY_SOMETHING_OF_AN_ITEM.contains(&key.as_str()))
+            .all(|key| AMBIGUOUS_ITEM_KEYWORDS.contains(&key.as_str()))
     {
         let object = object_of(Json::Object(fields));
-        place.set(
-            "items",
-            object.into(),
-            "it listed fields with no object around them",
-        );
+        let reason = "it listed fields with no object around them";
+        editor.set("items", object.into(), reason);
     }
 }
 
 /// Without its `unevaluatedProperties`, an object that lists properties would be closed.
-fn keep_open(place: &mut Place<'_, '_>) {
-    let has = |key: &str| place.keywords.contains_key(key);
-    let rest = place.get("unevaluatedProperties");
+fn keep_open(editor: &mut SchemaEditor<'_, '_>) {
+    let has = |key: &str| editor.keywords.contains_key(key);
+    let rest = editor.get("unevaluatedProperties");
     let is_open = rest.is_some_and(|rest| rest.as_object().is_some() || rest == true.into());
     if !is_open || has("additionalProperties") {
         return;
     }
     if IN_PLACE_KEYS.iter().any(|key| has(key)) {
-        place.open("other keys must still be accepted");
+        editor.allow_other_keys("other keys must still be accepted");
     } else {
-        place.rename("unevaluatedProperties", "additionalProperties");
+        editor.rename("unevaluatedProperties", "additionalProperties");
     }
 }

@@ -2,7 +2,7 @@
 
 use toolpact_schema::{JSON_TYPES, Json, Map, shortened};
 
-use super::Place;
+use super::SchemaEditor;
 use crate::import::edit::{as_text, unquoted};
 
 /// What other languages call JSON's types.
@@ -16,11 +16,11 @@ const FOREIGN_NAMES: &[(&str, &str)] = &[
     ("null", "none nonetype nil"),
 ];
 
-pub(super) fn mend(place: &mut Place<'_, '_>) {
-    mend_names(place);
-    move_enum_to_items(place);
-    mend_enum(place);
-    mend_const(place);
+pub(super) fn fix(editor: &mut SchemaEditor<'_, '_>) {
+    fix_names(editor);
+    move_enum_to_items(editor);
+    fix_enum(editor);
+    fix_const(editor);
 }
 
 pub(super) fn is_known(name: &str) -> bool {
@@ -37,7 +37,8 @@ fn json_types(name: &str) -> Option<Vec<&'static str>> {
             false => word.split(['[', '<']).next().unwrap_or(word),
         };
         let own = JSON_TYPES.iter().copied().find(|known| *known == head);
-        let foreign = (FOREIGN_NAMES.iter())
+        let foreign = FOREIGN_NAMES
+            .iter()
             .find(|(_, names)| names.split(' ').any(|name| name == head))
             .map(|(known, _)| *known);
         own.or(foreign)
@@ -70,15 +71,18 @@ fn one_or_list(names: &[&str]) -> Json {
 
 /// The names in `type`, if they all are JSON's.
 pub(super) fn declared(keywords: &Map) -> Option<Vec<&'static str>> {
-    let known = |name: &Json| (JSON_TYPES.iter().copied()).find(|own| Some(*own) == name.as_str());
+    let known = |name: &Json| {
+        let mut json_types = JSON_TYPES.iter().copied();
+        json_types.find(|own| Some(*own) == name.as_str())
+    };
     members(keywords.get("type")?).iter().map(known).collect()
 }
 
-fn mend_names(place: &mut Place<'_, '_>) {
-    let Some(written) = place.get("type") else {
+fn fix_names(editor: &mut SchemaEditor<'_, '_>) {
+    let Some(written) = editor.get("type") else {
         return;
     };
-    if declared(place.keywords).is_some_and(|names| !names.is_empty()) {
+    if declared(editor.keywords).is_some_and(|names| !names.is_empty()) {
         return;
     }
     let meant = members(&written).iter().map(|name| match name {
@@ -87,11 +91,11 @@ fn mend_names(place: &mut Place<'_, '_>) {
     });
     match meant.collect::<Option<Vec<_>>>().map(|all| all.concat()) {
         Some(names) if !names.is_empty() => {
-            place.set("type", one_or_list(&names), "that is JSON Schema's name");
+            editor.set("type", one_or_list(&names), "that is JSON Schema's name");
         }
         _ => {
             let reason = format!("{} is no JSON type; any type now fits", shortened(written));
-            place.set_aside("type", &reason);
+            editor.demote("type", &reason);
         }
     }
 }
@@ -113,8 +117,8 @@ fn fits(types: &[&str], value: &Json) -> bool {
     types.contains(&own) || (own == "integer" && types.contains(&"number"))
 }
 
-fn move_enum_to_items(place: &mut Place<'_, '_>) {
-    let (Some(types), Some(Json::Array(values))) = (declared(place.keywords), place.get("enum"))
+fn move_enum_to_items(editor: &mut SchemaEditor<'_, '_>) {
+    let (Some(types), Some(Json::Array(values))) = (declared(editor.keywords), editor.get("enum"))
     else {
         return;
     };
@@ -123,61 +127,60 @@ fn move_enum_to_items(place: &mut Place<'_, '_>) {
     if !types.contains(&"array") || values.is_empty() || values.iter().any(|v| fits(&types, v)) {
         return;
     }
-    let mut items = place.get("items").unwrap_or(Map::new().into());
+    let mut items = editor.get("items").unwrap_or(Map::new().into());
     match items.as_object_mut() {
         Some(keywords) if !keywords.contains_key("enum") => {
             keywords.insert("enum".into(), values.into());
-            place.keywords.shift_remove("enum");
-            place.note(
-                "enum",
-                "moved to `items`, because no list could equal these values",
-            );
-            let is_new = place.keywords.insert("items".into(), items).is_none();
+            editor.keywords.shift_remove("enum");
+            let message = "moved to `items`, because no list could equal these values";
+            editor.note("enum", message);
+            let is_new = editor.keywords.insert("items".into(), items).is_none();
             let added = if is_new { "items" } else { "items/enum" };
-            let pointer = format!("{}/{added}", place.pointer);
-            place.log.note(&pointer, "added, with the list's `enum`");
+            let pointer = format!("{}/{added}", editor.pointer);
+            editor.log.note(&pointer, "added, with the list's `enum`");
         }
-        _ => place.remove("enum", "no list could equal these values"),
+        _ => editor.remove("enum", "no list could equal these values"),
     }
 }
 
-fn mend_const(place: &mut Place<'_, '_>) {
-    let (Some(types), Some(value)) = (declared(place.keywords), place.get("const")) else {
+fn fix_const(editor: &mut SchemaEditor<'_, '_>) {
+    let (Some(types), Some(value)) = (declared(editor.keywords), editor.get("const")) else {
         return;
     };
-    let mut forms = [unquoted(&value), as_text(&value)].into_iter().flatten();
-    if let (false, Some(meant)) = (fits(&types, &value), forms.find(|form| fits(&types, form))) {
-        place.set("const", meant, "it must have the schema's type");
+    let mut candidates = [unquoted(&value), as_text(&value)].into_iter().flatten();
+    if !fits(&types, &value)
+        && let Some(meant) = candidates.find(|candidate| fits(&types, candidate))
+    {
+        editor.set("const", meant, "it must have the schema's type");
     }
 }
 
-fn mend_enum(place: &mut Place<'_, '_>) {
-    let (Some(types), Some(Json::Array(published))) = (declared(place.keywords), place.get("enum"))
+fn fix_enum(editor: &mut SchemaEditor<'_, '_>) {
+    let (Some(types), Some(Json::Array(published))) =
+        (declared(editor.keywords), editor.get("enum"))
     else {
         return;
     };
-    let is_nullable = place.get("nullable") == Some(true.into());
-    let is_sound = |value: &Json| fits(&types, value) || (is_nullable && value.is_null());
+    let is_nullable = editor.get("nullable") == Some(true.into());
+    let is_valid = |value: &Json| fits(&types, value) || (is_nullable && value.is_null());
     let converted = |value: &Json| {
-        let mut forms = [Some(value.clone()), unquoted(value), as_text(value)].into_iter();
+        let mut candidates = [Some(value.clone()), unquoted(value), as_text(value)].into_iter();
         match value {
             Json::Null => Some(Json::Null),
-            _ => forms.find_map(|form| form.filter(is_sound)),
+            _ => candidates.find_map(|candidate| candidate.filter(is_valid)),
         }
     };
     let values: Option<Vec<_>> = published.iter().map(converted).collect();
     let values = values.unwrap_or_else(|| published.to_vec());
     if values != *published {
-        place.set(
-            "enum",
-            values.clone().into(),
-            "the values must have the schema's type",
-        );
+        let reason = "the values must have the schema's type";
+        editor.set("enum", values.clone().into(), reason);
     }
-    if !values.iter().all(is_sound) {
-        let used = (types.iter().copied()).filter(|name| values.iter().any(|v| fits(&[name], v)));
-        let missing = values.iter().filter(|value| !is_sound(value)).map(type_of);
+    if !values.iter().all(is_valid) {
+        let is_used = |name: &&str| values.iter().any(|value| fits(&[name], value));
+        let used = types.iter().copied().filter(is_used);
+        let missing = values.iter().filter(|value| !is_valid(value)).map(type_of);
         let names: Vec<_> = used.chain(missing).collect();
-        place.set("type", one_or_list(&names), "`enum` lists such values");
+        editor.set("type", one_or_list(&names), "`enum` lists such values");
     }
 }

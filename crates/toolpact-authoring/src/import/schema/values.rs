@@ -3,33 +3,29 @@
 use toolpact_contract::subschemas::rewrite;
 use toolpact_schema::{Json, Schema};
 
-use super::Place;
+use super::SchemaEditor;
 use crate::import::{
-    changes::Log,
+    changes::ChangeLog,
     edit::{as_text, unquoted},
 };
 
 /// A schema that does not compile is left as it is.
-pub(in crate::import) fn mend(schema: Json, log: &mut Log<'_>) -> Json {
+pub(in crate::import) fn fix(schema: Json, log: &mut ChangeLog<'_>) -> Json {
     let Ok(compiled) = Schema::compile(&schema) else {
         return schema;
     };
     rewrite(&schema, "", &mut |pointer, schema| {
         if let Some(keywords) = schema.as_object_mut() {
-            let mut place = Place {
-                keywords,
-                pointer,
-                log,
-            };
-            mend_default(&mut place, &compiled);
-            mend_examples(&mut place, &compiled);
+            let mut editor = SchemaEditor::new(keywords, pointer, log);
+            fix_default(&mut editor, &compiled);
+            fix_examples(&mut editor, &compiled);
         }
     })
 }
 
 /// What the author meant by a value that does not fit: the same thing, in the schema's own type.
-fn meant(place: &Place<'_, '_>, compiled: &Schema, value: &Json) -> Option<Json> {
-    let listed = place.get("enum").unwrap_or_default();
+fn coerced(editor: &SchemaEditor<'_, '_>, compiled: &Schema, value: &Json) -> Option<Json> {
+    let listed = editor.get("enum").unwrap_or_default();
     let is_same_word = |other: &&Json| {
         let words = other.as_str().zip(value.as_str());
         words.is_some_and(|(left, right)| left.eq_ignore_ascii_case(right))
@@ -37,8 +33,9 @@ fn meant(place: &Place<'_, '_>, compiled: &Schema, value: &Json) -> Option<Json>
     let mut same_words = listed.as_array().into_iter().flatten().filter(is_same_word);
     let only_word = same_words.next().filter(|_| same_words.next().is_none());
     // An empty text, or a word such as "None", stands for no value and not for a list of one.
-    let is_item = (place.keywords.get("items")).is_some_and(|items| items.get("enum").is_some());
-    let forms = [
+    let items = editor.keywords.get("items");
+    let is_item = items.is_some_and(|items| items.get("enum").is_some());
+    let candidates = [
         unquoted(value).filter(|value| !value.is_null()),
         as_text(value),
         [false, true]
@@ -48,46 +45,44 @@ fn meant(place: &Place<'_, '_>, compiled: &Schema, value: &Json) -> Option<Json>
         only_word.cloned(),
         is_item.then(|| Json::array([value.clone()])),
     ];
-    (forms.into_iter().flatten()).find(|form| compiled.check_at(place.pointer, form).is_ok())
+    let mut candidates = candidates.into_iter().flatten();
+    candidates.find(|candidate| compiled.check_at(editor.pointer, candidate).is_ok())
 }
 
-fn mend_default(place: &mut Place<'_, '_>, compiled: &Schema) {
-    let Some(default) = place.get("default").filter(|value| !value.is_null()) else {
+fn fix_default(editor: &mut SchemaEditor<'_, '_>, compiled: &Schema) {
+    let Some(default) = editor.get("default").filter(|value| !value.is_null()) else {
         return;
     };
-    let Err(fault) = compiled.check_at(place.pointer, &default) else {
+    let Err(fault) = compiled.check_at(editor.pointer, &default) else {
         return;
     };
     let reason = format!("it did not meet its schema: {fault}");
-    match meant(place, compiled, &default) {
-        Some(value) => place.set("default", value, &reason),
-        None => place.remove("default", &reason),
+    match coerced(editor, compiled, &default) {
+        Some(value) => editor.set("default", value, &reason),
+        None => editor.remove("default", &reason),
     }
 }
 
-fn mend_examples(place: &mut Place<'_, '_>, compiled: &Schema) {
-    let Some(Json::Array(published)) = place.get("examples") else {
+fn fix_examples(editor: &mut SchemaEditor<'_, '_>, compiled: &Schema) {
+    let Some(Json::Array(published)) = editor.get("examples") else {
         return;
     };
-    let sound = |example: &Json| match compiled.check_at(place.pointer, example) {
+    let valid = |example: &Json| match compiled.check_at(editor.pointer, example) {
         Ok(()) => Some(example.clone()),
-        Err(_) => meant(place, compiled, example),
+        Err(_) => coerced(editor, compiled, example),
     };
-    let kept: Vec<_> = published.iter().filter_map(sound).collect();
+    let kept: Vec<_> = published.iter().filter_map(valid).collect();
     if kept == *published {
         return;
     }
     // OpenAPI's one `example` of a list often becomes `examples` without a list around it.
     let whole = Json::Array(published);
     match kept.is_empty() {
-        true if compiled.check_at(place.pointer, &whole).is_ok() => {
-            place.set(
-                "examples",
-                Json::array([whole]),
-                "they are one example's items",
-            );
+        true if compiled.check_at(editor.pointer, &whole).is_ok() => {
+            let reason = "they are one example's items";
+            editor.set("examples", Json::array([whole]), reason);
         }
-        true => place.remove("examples", "none met the schema"),
-        false => place.set("examples", kept.into(), "some did not meet the schema"),
+        true => editor.remove("examples", "none met the schema"),
+        false => editor.set("examples", kept.into(), "some did not meet the schema"),
     }
 }

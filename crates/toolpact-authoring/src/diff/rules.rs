@@ -1,4 +1,4 @@
-//! Compares the limits and rules that stand beside two forms.
+//! Compares the validation keywords of two variants.
 
 use std::collections::HashSet;
 
@@ -9,13 +9,13 @@ use super::{
     Aspect,
     change::{code, setting},
     finding::{Effect, Finding, Probe, Step},
-    graph::Look,
-    logic::{Facts, Way},
-    side::Side,
+    graph::Comparer,
+    prover::{Direction, Facts},
+    view::SchemaView,
 };
 
-/// A part that the new form may read differently. Rules judge what was read, not what was sent.
-pub(super) struct Reread {
+/// A member or item that is now read differently, which matters as rules apply after repairs.
+pub(super) struct ReadChange {
     pub(super) step: Step,
     /// Null was dropped and is kept, or the reverse.
     pub(super) is_presence: bool,
@@ -23,7 +23,7 @@ pub(super) struct Reread {
     pub(super) alters: bool,
 }
 
-impl Reread {
+impl ReadChange {
     pub(super) fn presence(step: Step) -> Self {
         Self {
             step,
@@ -33,24 +33,25 @@ impl Reread {
     }
 }
 
-impl Look<'_, '_> {
-    pub(super) fn checks(&mut self, types: Types, rereads: &[Reread]) {
+impl Comparer<'_, '_> {
+    pub(super) fn compare_rules(&mut self, types: Types, read_changes: &[ReadChange]) {
         let (old, new, pair) = (self.old, self.new, self.pair);
         let (before, after) = (rules(old, pair.old, types), rules(new, pair.new, types));
-        let names: IndexSet<_> = before.iter().chain(&after).map(name).collect();
-        let old_facts = Facts::of_form(old, pair.old, types, &before);
-        let new_facts = Facts::of_form(new, pair.new, types, &after);
+        let names: IndexSet<_> = before.iter().chain(&after).map(keyword_of).collect();
+        let old_facts = Facts::of_variant(old, pair.old, types, &before);
+        let new_facts = Facts::of_variant(new, pair.new, types, &after);
         for keyword in names {
             let named = |rules: &[Rule]| {
-                Vec::from_iter(rules.iter().filter(|rule| name(rule) == keyword).cloned())
+                let rules = rules.iter().filter(|rule| keyword_of(rule) == keyword);
+                Vec::from_iter(rules.cloned())
             };
             let (olds, news) = (named(&before), named(&after));
             let unmet = news
                 .iter()
-                .find(|rule| !self.logic.follows(Way::Forward, &old_facts, rule));
+                .find(|rule| !self.prover.follows(Direction::Forward, &old_facts, rule));
             let widens = olds
                 .iter()
-                .any(|rule| !self.logic.follows(Way::Back, &new_facts, rule));
+                .any(|rule| !self.prover.follows(Direction::Backward, &new_facts, rule));
             let effect = Effect::NARROWS.when(unmet.is_some()) | Effect::WIDENS.when(widens);
             if effect != Effect::NONE {
                 let aspect = match keyword {
@@ -60,38 +61,37 @@ impl Look<'_, '_> {
                 let finding = Finding::new(effect, aspect, message(keyword, &olds, &news, effect));
                 self.add(finding.shown_by(unmet.cloned().map_or(Probe::Anywhere, Probe::Against)));
             }
-            let sees = |rule: &Rule| rereads.iter().any(|reread| notices(new, rule, reread));
-            if unmet.is_none() && !self.mode.is_result && news.iter().any(sees) {
+            let affected = |rule: &Rule| {
+                read_changes
+                    .iter()
+                    .any(|change| is_affected(new, rule, change))
+            };
+            if unmet.is_none() && !self.mode.is_result && news.iter().any(affected) {
                 let message = format!(
                     "{} judges a value that is now read differently",
                     code(keyword)
                 );
-                self.add(Finding::new(
-                    Effect::NARROWS | Effect::WIDENS,
-                    Aspect::Other,
-                    message,
-                ));
+                let effect = Effect::NARROWS | Effect::WIDENS;
+                self.add(Finding::new(effect, Aspect::Other, message));
             }
         }
     }
 }
 
-fn rules(side: Side<'_>, id: ShapeId, types: Types) -> Vec<Rule> {
+fn rules(side: SchemaView<'_>, id: ShapeId, types: Types) -> Vec<Rule> {
     let shape = side.shape(id);
     let mut limits = Vec::from_iter(shape.all_limits().cloned());
     if let Kind::Tuple(items) = &shape.kind {
         limits.retain(|limit| !matches!(limit, Limit::MinItems(_) | Limit::MaxItems(_)));
         limits.extend([Limit::MinItems(items.len()), Limit::MaxItems(items.len())]);
     }
-    let all = limits
-        .into_iter()
-        .map(Rule::Limit)
-        .chain(shape.rules.iter().cloned());
+    let limits = limits.into_iter().map(Rule::Limit);
+    let all = limits.chain(shape.rules.iter().cloned());
     all.filter(|rule| rule.applies_to().overlaps(types))
         .collect()
 }
 
-fn name(rule: &Rule) -> &'static str {
+fn keyword_of(rule: &Rule) -> &'static str {
     match rule {
         Rule::Limit(limit) => limit.keyword().name(),
         Rule::IntegerFormat(_) => "format",
@@ -136,35 +136,33 @@ fn message(keyword: &str, olds: &[Rule], news: &[Rule], effect: Effect) -> Strin
         .unwrap_or_else(|| format!("{} {word}", code(keyword)))
 }
 
-/// Whether `rule` looks at the part that is read differently.
-fn notices(side: Side<'_>, rule: &Rule, reread: &Reread) -> bool {
+/// Whether `rule` depends on the member or item that is read differently.
+fn is_affected(side: SchemaView<'_>, rule: &Rule, change: &ReadChange) -> bool {
     let is_named = |name: &String| {
-        reread.is_presence && !matches!(&reread.step, Step::Key(key) if key != name)
+        change.is_presence && !matches!(&change.step, Step::Key(key) if key != name)
     };
-    let (mut waiting, mut seen) = (vec![rule], HashSet::new());
-    while let Some(inner) = waiting.pop() {
-        let notices = match inner {
+    let (mut pending, mut seen) = (vec![rule], HashSet::new());
+    while let Some(inner) = pending.pop() {
+        let is_affected = match inner {
             Rule::Values(_) | Rule::Items { .. } | Rule::Contains { .. } => true,
-            Rule::UniqueItems => reread.alters || !std::ptr::eq(inner, rule),
+            Rule::UniqueItems => change.alters || !std::ptr::eq(inner, rule),
             Rule::Members(members) => {
-                !matches!(&reread.step, Step::Key(key) if members.nodes_for(key).is_empty())
+                !matches!(&change.step, Step::Key(key) if members.nodes_for(key).is_empty())
             }
             Rule::Required(names) => names.iter().any(is_named),
             Rule::DependentRequired { key, needs } => is_named(key) || needs.iter().any(is_named),
             Rule::DependentSchema { key, .. } => is_named(key),
-            Rule::PropertyNames(_) => reread.is_presence,
-            Rule::Limit(limit) => reread.is_presence && limit.applies_to() == Types::OBJECT,
+            Rule::PropertyNames(_) => change.is_presence,
+            Rule::Limit(limit) => change.is_presence && limit.applies_to() == Types::OBJECT,
             _ => false,
         };
-        if notices {
+        if is_affected {
             return true;
         }
-        for node in inner
-            .in_place_nodes()
-            .into_iter()
-            .filter(|node| seen.insert(*node))
-        {
-            waiting.extend(&side.schema.nodes()[node].rules);
+        for node in inner.in_place_nodes() {
+            if seen.insert(node) {
+                pending.extend(&side.schema.nodes()[node].rules);
+            }
         }
     }
     false

@@ -1,29 +1,32 @@
-//! Compares what is said about a place: descriptions, defaults and other annotations.
+//! Compares descriptions, defaults and other annotations.
 
 use indexmap::{IndexMap, IndexSet};
 use toolpact_contract::{ENUM_DESCRIPTIONS, described};
-use toolpact_schema::{ShapeRef, Format, Json, Keyword, Role, Rule, shortened};
+use toolpact_schema::{Format, Json, Keyword, Role, Rule, ShapeRef, shortened};
 
 use super::{
     Aspect,
     change::{code, reworded, setting},
     finding::{Effect, Finding},
-    side::Side,
+    view::SchemaView,
 };
 
 /// These say nothing about the value.
-const UNSAID: [&str; 3] = ["$schema", "$id", "$comment"];
+const IGNORED_KEYWORDS: [&str; 3] = ["$schema", "$id", "$comment"];
 
-pub(super) fn compare(old: (Side<'_>, &ShapeRef), new: (Side<'_>, &ShapeRef)) -> Vec<Finding> {
-    let (before, after) = (said(old), said(new));
+pub(super) fn compare(
+    old: (SchemaView<'_>, &ShapeRef),
+    new: (SchemaView<'_>, &ShapeRef),
+) -> Vec<Finding> {
+    let (before, after) = (annotations(old), annotations(new));
     let mut findings = descriptions(&before, &after);
     let keys: IndexSet<_> = before.keys().chain(after.keys()).collect();
     for &key in keys {
         let (effect, aspect) = match key {
             "description" | ENUM_DESCRIPTIONS => continue,
-            "default" | "clearable" => (Effect::BEHAVES, Aspect::Presence),
+            "default" | "clearable" => (Effect::BEHAVIOURAL, Aspect::Presence),
             "x-rust-name" => (Effect::NONE, Aspect::Existence),
-            _ => (Effect::BEHAVES, Aspect::Other),
+            _ => (Effect::BEHAVIOURAL, Aspect::Other),
         };
         let message = setting(key, before.get(key), after.get(key));
         findings.extend(message.map(|message| Finding::new(effect, aspect, message)));
@@ -32,27 +35,29 @@ pub(super) fn compare(old: (Side<'_>, &ShapeRef), new: (Side<'_>, &ShapeRef)) ->
 }
 
 pub(super) fn wording(what: &str, old: Option<&str>, new: Option<&str>) -> Option<Finding> {
+    let message = format!("{what} changed");
     Some(Finding {
         wording: Some(reworded(old, new)?),
-        ..Finding::new(Effect::BEHAVES, Aspect::Other, format!("{what} changed"))
+        ..Finding::new(Effect::BEHAVIOURAL, Aspect::Other, message)
     })
 }
 
-type Said<'a> = IndexMap<&'a str, Json>;
+/// Annotation values by keyword.
+type Annotations<'a> = IndexMap<&'a str, Json>;
 
 /// The outermost value of each annotation.
-fn said<'a>((side, edge): (Side<'a>, &ShapeRef)) -> Said<'a> {
-    let (mut said, mut values) = (Said::new(), Vec::new());
+fn annotations<'a>((side, shape_ref): (SchemaView<'a>, &ShapeRef)) -> Annotations<'a> {
+    let (mut annotations, mut values) = (Annotations::new(), Vec::new());
     let nodes = side.schema.nodes();
-    for node in edge.nodes.iter().map(|id| &nodes[*id]) {
+    for node in shape_ref.nodes.iter().map(|id| &nodes[*id]) {
         for (key, value) in node.source.as_object().into_iter().flatten() {
-            let is_said = match key.as_str() {
+            let is_annotation = match key.as_str() {
                 "default" | "clearable" | "x-rust-name" => true,
                 "format" => value.as_str().and_then(Format::named).is_none(),
                 key => Keyword::named(key).is_some_and(|known| known.role() == Role::Annotation),
             };
-            if is_said && !UNSAID.contains(&key.as_str()) {
-                said.entry(key).or_insert_with(|| value.clone());
+            if is_annotation && !IGNORED_KEYWORDS.contains(&key.as_str()) {
+                annotations.entry(key).or_insert_with(|| value.clone());
             }
         }
         // A union of described constants is an enum with described values.
@@ -60,45 +65,42 @@ fn said<'a>((side, edge): (Side<'a>, &ShapeRef)) -> Said<'a> {
             if let Rule::Union { branches, .. } = rule {
                 values.extend(branches.iter().filter_map(|branch| {
                     let source = &nodes[*branch].source;
-                    Some((
-                        source.get("const")?.as_str()?,
-                        source.get("description")?.clone(),
-                    ))
+                    let value = source.get("const")?.as_str()?;
+                    Some((value, source.get("description")?.clone()))
                 }));
             }
         }
     }
     if !values.is_empty() {
-        said.entry(ENUM_DESCRIPTIONS)
+        annotations
+            .entry(ENUM_DESCRIPTIONS)
             .or_insert(Json::object(values));
     }
-    said.retain(|key, value| !value.is_null() && (*key, &*value) != ("clearable", &false.into()));
-    said
+    annotations
+        .retain(|key, value| !value.is_null() && (*key, &*value) != ("clearable", &false.into()));
+    annotations
 }
 
-fn descriptions(old: &Said<'_>, new: &Said<'_>) -> Vec<Finding> {
-    let [before, after] = [old, new].map(|said| said.get("description").and_then(Json::as_str));
-    let whole = |text, said: &Said<'_>| {
-        let values = said.get(ENUM_DESCRIPTIONS).cloned().unwrap_or_default();
+fn descriptions(old: &Annotations<'_>, new: &Annotations<'_>) -> Vec<Finding> {
+    let [before, after] =
+        [old, new].map(|annotations| annotations.get("description").and_then(Json::as_str));
+    let whole = |text, annotations: &Annotations<'_>| {
+        let values = annotations.get(ENUM_DESCRIPTIONS);
+        let values = values.cloned().unwrap_or_default();
         described(text, &Json::object([(ENUM_DESCRIPTIONS, values)]))
     };
     let (whole_before, whole_after) = (whole(before, old), whole(after, new));
     let [Some(old_values), Some(new_values)] =
-        [old, new].map(|said| said.get(ENUM_DESCRIPTIONS).and_then(Json::as_object))
+        [old, new].map(|annotations| annotations.get(ENUM_DESCRIPTIONS).and_then(Json::as_object))
     else {
-        return Vec::from_iter(wording(
-            "description",
-            whole_before.as_deref(),
-            whole_after.as_deref(),
-        ));
+        let (before, after) = (whole_before.as_deref(), whole_after.as_deref());
+        return Vec::from_iter(wording("description", before, after));
     };
     // A value that comes or goes is reported as such, and takes its description with it.
     let values = old_values.iter().filter_map(|(value, text)| {
         let what = format!("description of {}", code(shortened(value)));
         wording(&what, text.as_str(), new_values.get(value)?.as_str())
     });
-    wording("description", before, after)
-        .into_iter()
-        .chain(values)
-        .collect()
+    let own = wording("description", before, after);
+    own.into_iter().chain(values).collect()
 }

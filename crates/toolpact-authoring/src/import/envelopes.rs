@@ -2,7 +2,7 @@
 
 use toolpact_schema::{Json, Map, child_pointer, quoted};
 
-use super::changes::Change;
+use super::changes::ImportChange;
 
 /// Keys that lead to a list of tools, in a request, a response or a list's own entry.
 const LIST_KEYS: &[&str] = &[
@@ -33,8 +33,8 @@ pub(super) const PARAMETER_KEYS: &[&str] = &[
 ];
 
 /// Each tool's keys, with those of its envelope.
-pub(super) fn declarations(document: &Json, changes: &mut Vec<Change>) -> Vec<Map> {
-    let mut finder = Finder {
+pub(super) fn declarations(document: &Json, changes: &mut Vec<ImportChange>) -> Vec<Map> {
+    let mut finder = DeclarationFinder {
         found: Vec::new(),
         changes,
     };
@@ -42,12 +42,13 @@ pub(super) fn declarations(document: &Json, changes: &mut Vec<Change>) -> Vec<Ma
     finder.found
 }
 
-struct Finder<'a> {
+/// Searches a document for tool declarations, and records what it skips.
+struct DeclarationFinder<'a> {
     found: Vec<Map>,
-    changes: &'a mut Vec<Change>,
+    changes: &'a mut Vec<ImportChange>,
 }
 
-impl Finder<'_> {
+impl DeclarationFinder<'_> {
     fn search(&mut self, value: &Json, pointer: &str, is_listed: bool) {
         if let Some(items) = value.as_array() {
             for (index, item) in items.iter().enumerate() {
@@ -58,9 +59,8 @@ impl Finder<'_> {
         let Some(members) = value.as_object() else {
             return self.skip(pointer, "it is not a tool");
         };
-        let lists: Vec<_> = (members.iter())
-            .filter(|(key, value)| LIST_KEYS.contains(&key.as_str()) && holds_list(value))
-            .collect();
+        let mut lists = Vec::from_iter(members);
+        lists.retain(|(key, value)| LIST_KEYS.contains(&key.as_str()) && holds_list(value));
         if lists.is_empty() || has_parameters(members) {
             return self.entry(unwrapped(members), pointer, is_listed);
         }
@@ -71,7 +71,7 @@ impl Finder<'_> {
             let pointer = child_pointer(pointer, key);
             if key == "nextCursor" {
                 let message = "the server has more tools than this page lists";
-                self.changes.push(Change::general(&pointer, message));
+                self.changes.push(ImportChange::general(&pointer, message));
             } else if is_listed && value.as_object().is_some() && !holds_list(value) {
                 // Gemini lists its own tools beside the declarations.
                 self.skip(&pointer, "it is not a function tool");
@@ -96,7 +96,7 @@ impl Finder<'_> {
 
     fn skip(&mut self, pointer: &str, reason: &str) {
         let message = format!("skipped, because {reason}");
-        self.changes.push(Change::general(pointer, message));
+        self.changes.push(ImportChange::general(pointer, message));
     }
 }
 

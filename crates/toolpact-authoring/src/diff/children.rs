@@ -1,37 +1,36 @@
-//! Compares two forms, and the members or items inside them.
+//! Compares two variants, and the members or items inside them.
 
-use toolpact_schema::{ShapeRef, Field, Json, Kind, Types};
+use toolpact_schema::{Field, Json, Kind, ShapeRef, Types};
 
 use super::{
-    Aspect,
-    checks::Reread,
+    Aspect, annotations,
     finding::{Effect, Finding, Probe, Step},
-    graph::{Look, Pair},
-    notes,
-    side::Side,
+    graph::{Comparer, ShapePair},
+    rules::ReadChange,
+    view::SchemaView,
 };
 
-impl Look<'_, '_> {
-    pub(super) fn form(&mut self) {
+impl Comparer<'_, '_> {
+    pub(super) fn compare_variants(&mut self) {
         let (old, new) = (self.old.shape(self.pair.old), self.new.shape(self.pair.new));
         let types = (old.types & new.types).without(Types::NULL);
         let is_any = |kind: &Kind| matches!(kind, Kind::Any);
-        let has_parts = !(is_any(&old.kind) && is_any(&new.kind));
-        let mut rereads = Vec::new();
-        if has_parts && types.overlaps(Types::OBJECT) {
-            self.members(&mut rereads);
+        let has_children = !(is_any(&old.kind) && is_any(&new.kind));
+        let mut read_changes = Vec::new();
+        if has_children && types.overlaps(Types::OBJECT) {
+            self.compare_members(&mut read_changes);
         }
-        if has_parts && types.overlaps(Types::ARRAY) {
-            self.items(&mut rereads);
+        if has_children && types.overlaps(Types::ARRAY) {
+            self.compare_items(&mut read_changes);
         }
-        if !self.values(types) {
-            self.checks(types, &rereads);
+        if !self.compare_values(types) {
+            self.compare_rules(types, &read_changes);
         }
     }
 
-    fn items(&mut self, rereads: &mut Vec<Reread>) {
+    fn compare_items(&mut self, read_changes: &mut Vec<ReadChange>) {
         let (old, new, pair) = (self.old, self.new, self.pair);
-        let length = |side: Side<'_>, id| match &side.shape(id).kind {
+        let length = |side: SchemaView<'_>, id| match &side.shape(id).kind {
             Kind::Tuple(items) => Some(items.len()),
             _ => None,
         };
@@ -41,35 +40,31 @@ impl Look<'_, '_> {
             None => vec![Step::Item],
         };
         for (index, step) in steps.into_iter().enumerate() {
-            let edges = (old.item(pair.old, index), new.item(pair.new, index));
-            self.part(step, edges, (false, false), rereads);
+            let shape_refs = (old.item(pair.old, index), new.item(pair.new, index));
+            self.compare_child(step, shape_refs, (false, false), read_changes);
         }
     }
 
-    fn members(&mut self, rereads: &mut Vec<Reread>) {
-        let (old, new) = (
-            self.old.object(self.pair.old),
-            self.new.object(self.pair.new),
-        );
-        let added = new
-            .fields
-            .keys()
-            .filter(|key| !old.fields.contains_key(*key));
+    fn compare_members(&mut self, read_changes: &mut Vec<ReadChange>) {
+        let old = self.old.object(self.pair.old);
+        let new = self.new.object(self.pair.new);
+        let is_new = |key: &&String| !old.fields.contains_key(*key);
+        let added = new.fields.keys().filter(is_new);
         for key in old.fields.keys().chain(added) {
             let (before, after) = (old.fields.get(key), new.fields.get(key));
             let step = Step::Key(key.clone());
-            self.field(&step, before, after);
-            let edges =
-                (self.old.member(self.pair.old, key)).zip(self.new.member(self.pair.new, key));
-            let drops = |side: Side<'_>, field: Option<&Field>| {
+            self.compare_presence(&step, before, after);
+            let old_member = self.old.member(self.pair.old, key);
+            let shape_refs = old_member.zip(self.new.member(self.pair.new, key));
+            let drops = |side: SchemaView<'_>, field: Option<&Field>| {
                 field.is_some_and(|field| side.schema.drops_null(field))
             };
             let drops = (drops(self.old, before), drops(self.new, after));
-            match edges {
-                Some(edges) => self.part(step, edges, drops, rereads),
+            match shape_refs {
+                Some(shape_refs) => self.compare_child(step, shape_refs, drops, read_changes),
                 None if !drops.1 && self.is_of_another_variant(key) => {
-                    self.affect(Effect::KEEPS);
-                    rereads.push(Reread::presence(step));
+                    self.add_effect(Effect::STOPS_REPAIR);
+                    read_changes.push(ReadChange::presence(step));
                 }
                 None => {}
             }
@@ -77,9 +72,12 @@ impl Look<'_, '_> {
         let found =
             |effect, message| Finding::new(effect, Aspect::Existence, message).at(&Step::OtherKey);
         match (&old.extra, &new.extra) {
-            (Some(before), Some(after)) => {
-                self.part(Step::OtherKey, (before, after), (false, false), rereads)
-            }
+            (Some(before), Some(after)) => self.compare_child(
+                Step::OtherKey,
+                (before, after),
+                (false, false),
+                read_changes,
+            ),
             (Some(_), None) => self.add(
                 found(Effect::NARROWS, "other keys are no longer allowed").shown_by(Probe::Given),
             ),
@@ -87,7 +85,7 @@ impl Look<'_, '_> {
                 let effect = Effect::WIDENS.when(!self.mode.is_result);
                 self.add(found(effect, "other keys are now allowed"));
                 if self.old.schema.root_variants().len() > 1 && self.is_root_variant() {
-                    rereads.push(Reread::presence(Step::OtherKey));
+                    read_changes.push(ReadChange::presence(Step::OtherKey));
                 }
             }
             (None, None) => {}
@@ -96,7 +94,9 @@ impl Look<'_, '_> {
 
     fn is_root_variant(&self) -> bool {
         let variants = self.old.schema.root_variants();
-        variants.iter().any(|(edge, _)| edge.shape == self.pair.old)
+        variants
+            .iter()
+            .any(|(shape_ref, _)| shape_ref.shape == self.pair.old)
     }
 
     /// At the root, null for the key of another variant is dropped.
@@ -104,17 +104,15 @@ impl Look<'_, '_> {
         let variants = self.old.schema.root_variants();
         let mut others = variants
             .iter()
-            .filter(|(edge, _)| edge.shape != self.pair.old);
+            .filter(|(shape_ref, _)| shape_ref.shape != self.pair.old);
         others.any(|(_, other)| other.fields.contains_key(key)) && self.is_root_variant()
     }
 
-    fn field(&mut self, step: &Step, before: Option<&Field>, after: Option<&Field>) {
+    fn compare_presence(&mut self, step: &Step, before: Option<&Field>, after: Option<&Field>) {
         let is_result = self.mode.is_result;
         let is_closed = self.new.object(self.pair.new).extra.is_none();
-        let (effect, aspect, message) = match (
-            before.map(|one| one.required),
-            after.map(|one| one.required),
-        ) {
+        let required = |field: Option<&Field>| field.map(|field| field.required);
+        let (effect, aspect, message) = match (required(before), required(after)) {
             (Some(false), Some(true)) => (Effect::NARROWS, Aspect::Presence, "now required"),
             (Some(true), Some(false)) => (Effect::WIDENS, Aspect::Presence, "no longer required"),
             (None, Some(true)) => (
@@ -130,37 +128,34 @@ impl Look<'_, '_> {
             (Some(required), None) => {
                 let effect =
                     Effect::NARROWS.when(is_closed) | Effect::WIDENS.when(required || is_result);
-                (effect | Effect::BEHAVES, Aspect::Existence, "field removed")
+                (
+                    effect | Effect::BEHAVIOURAL,
+                    Aspect::Existence,
+                    "field removed",
+                )
             }
             _ => return,
         };
-        let probe = if after.is_some() {
-            Probe::Missing
-        } else {
-            Probe::Given
-        };
-        self.add(
-            Finding::new(effect, aspect, message)
-                .at(step)
-                .shown_by(probe),
-        );
+        let probe = after.map_or(Probe::Given, |_| Probe::Missing);
+        let finding = Finding::new(effect, aspect, message);
+        self.add(finding.at(step).shown_by(probe));
     }
 
     /// `drops` says for each side whether null stands for "absent".
-    fn part(
+    fn compare_child(
         &mut self,
         step: Step,
         (before, after): (&ShapeRef, &ShapeRef),
         drops: (bool, bool),
-        rereads: &mut Vec<Reread>,
+        read_changes: &mut Vec<ReadChange>,
     ) {
         let (old, new) = (self.old, self.new);
-        let is_listed = |side: Side<'_>, id| match &step {
+        let is_listed = |side: SchemaView<'_>, id| match &step {
             Step::Key(key) => side.object(id).fields.contains_key(key),
             _ => true,
         };
         if is_listed(old, self.pair.old) && is_listed(new, self.pair.new) {
-            for finding in notes::compare((old, before), (new, after)) {
+            for finding in annotations::compare((old, before), (new, after)) {
                 self.add(finding.at(&step));
             }
         }
@@ -170,46 +165,45 @@ impl Look<'_, '_> {
         );
         let found = |effect, message| Some(Finding::new(effect, Aspect::Presence, message));
         let finding = match (takes, drops) {
-            _ if self.mode.is_result => null(takes.0, takes.1),
+            _ if self.mode.is_result => nullability(takes.0, takes.1),
             ((true, _), (_, true)) => {
-                found(Effect::ALTERS | Effect::BEHAVES, "null now means left out")
+                let effect = Effect::NEW_REPAIR | Effect::BEHAVIOURAL;
+                found(effect, "null now means left out")
             }
             ((_, true), (true, _)) => {
                 let default = old.schema.annotation(before, "default");
                 let behaves =
-                    Effect::BEHAVES.when(default.is_some_and(|value| *value != Json::Null));
-                found(
-                    Effect::KEEPS | behaves,
-                    "null is now a value; it meant left out",
-                )
+                    Effect::BEHAVIOURAL.when(default.is_some_and(|value| *value != Json::Null));
+                let effect = Effect::STOPS_REPAIR | behaves;
+                found(effect, "null is now a value; it meant left out")
             }
-            // That a field became required or optional has been said.
+            // `compare_presence` has reported that the field became required or optional.
             ((false, false), _) if is_listed(new, self.pair.new) => None,
-            _ => null(takes.0 || drops.0, takes.1 || drops.1),
+            _ => nullability(takes.0 || drops.0, takes.1 || drops.1),
         };
         if let Some(finding) = finding {
-            if finding.effect.has(Effect::REREADS) {
-                rereads.push(Reread::presence(step.clone()));
+            if finding.effect.has(Effect::READ_CHANGED) {
+                read_changes.push(ReadChange::presence(step.clone()));
             }
             self.add(finding.at(&step).shown_by(Probe::Null));
         }
-        let pair = Pair {
+        let pair = ShapePair {
             old: before.shape,
             new: after.shape,
-            is_form: false,
+            is_variant: false,
         };
         let effect = self.link(step.clone(), pair, None);
-        if effect.has(Effect::REREADS) {
-            rereads.push(Reread {
+        if effect.has(Effect::READ_CHANGED) {
+            read_changes.push(ReadChange {
                 step,
                 is_presence: false,
-                alters: effect.has(Effect::ALTERS),
+                alters: effect.has(Effect::NEW_REPAIR),
             });
         }
     }
 }
 
-pub(super) fn null(was_taken: bool, is_taken: bool) -> Option<Finding> {
+pub(super) fn nullability(was_taken: bool, is_taken: bool) -> Option<Finding> {
     let (effect, message) = match (was_taken, is_taken) {
         (true, false) => (Effect::NARROWS, "can no longer be null"),
         (false, true) => (Effect::WIDENS, "can now be null"),

@@ -1,4 +1,4 @@
-//! Mends whatever the checker still refuses, knowing only where it is.
+//! Disables whatever the checker still refuses, using only the position of the diagnostic.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -10,26 +10,26 @@ use toolpact_contract::{
 use toolpact_schema::{Holds, Json, Keyword, child_pointer, unescape_step};
 
 use super::{
-    changes::Log,
-    edit::{at_mut, members_at, set_aside},
-    schema::mend_values,
+    changes::ChangeLog,
+    edit::{at_mut, demote, members_at},
+    schema::fix_values,
 };
 
 const SCHEMA_KEYS: [&str; 2] = ["/parameters", "/returns"];
 
-/// For each offset at which something starts, its tool's index and its pointer in that tool.
+/// Maps offsets in the draft's YAML to a tool's index and a JSON Pointer into that tool.
 #[derive(Default)]
-pub(super) struct Places(BTreeMap<usize, (usize, String)>);
+pub(super) struct SpanIndex(BTreeMap<usize, (usize, String)>);
 
-impl Places {
+impl SpanIndex {
     pub(super) fn of(source: &Source) -> Self {
-        let mut places = Self::default();
+        let mut spans = Self::default();
         let root = yaml::read(source, &mut Vec::new());
         let tools = root.as_ref().and_then(|root| root.get("tools")?.items());
         for (index, tool) in tools.into_iter().flatten().enumerate() {
-            places.add(index, tool, "");
+            spans.add(index, tool, "");
         }
-        places
+        spans
     }
 
     fn add(&mut self, tool: usize, node: &Node, pointer: &str) {
@@ -40,7 +40,7 @@ impl Places {
             self.0.insert(entry.key_span.start, (tool, pointer));
         }
         for (index, item) in node.items().into_iter().flatten().enumerate() {
-            // An empty map or list has no place of its own.
+            // An empty map or list has no span of its own.
             if item.span != node.span || index == 0 {
                 self.add(tool, item, &format!("{pointer}/{index}"));
             }
@@ -59,8 +59,10 @@ fn is_within(pointer: &str, outer: &str) -> bool {
 }
 
 /// The pointer of the innermost schema that is at `pointer` or holds it.
-fn schema_around(tool: &Json, pointer: &str) -> Option<String> {
-    let base = (SCHEMA_KEYS.into_iter()).find(|base| is_within(pointer, base))?;
+fn enclosing_schema(tool: &Json, pointer: &str) -> Option<String> {
+    let base = SCHEMA_KEYS
+        .into_iter()
+        .find(|base| is_within(pointer, base))?;
     let mut innermost = None;
     walk(tool.pointer(base)?, base, &mut |at, _| {
         if is_within(pointer, at) {
@@ -70,11 +72,11 @@ fn schema_around(tool: &Json, pointer: &str) -> Option<String> {
     innermost
 }
 
-/// Takes the keyword or the tool's key at `pointer` out of force.
-pub(super) fn take_out(tool: &mut Json, pointer: &str, found: &Diagnostic, log: &mut Log<'_>) {
-    let edit = match schema_around(tool, pointer) {
-        Some(schema) if schema == pointer => open_up(tool, pointer),
-        Some(schema) => disarm_keyword(tool, &schema, &pointer[schema.len() + 1..]),
+/// Removes the keyword or the tool's key at `pointer`, or stops it from being enforced.
+pub(super) fn disable(tool: &mut Json, pointer: &str, found: &Diagnostic, log: &mut ChangeLog<'_>) {
+    let edit = match enclosing_schema(tool, pointer) {
+        Some(schema) if schema == pointer => accept_anything(tool, pointer),
+        Some(schema) => disable_keyword(tool, &schema, &pointer[schema.len() + 1..]),
         None => remove_from_tool(tool, pointer),
     };
     let Some((pointer, edit)) = edit else { return };
@@ -82,41 +84,42 @@ pub(super) fn take_out(tool: &mut Json, pointer: &str, found: &Diagnostic, log: 
     // Until a schema compiled, its defaults could not be tried.
     for base in SCHEMA_KEYS {
         if let Some(schema) = at_mut(tool, base).filter(|_| found.code == "invalid-schema") {
-            *schema = mend_values(schema.clone(), &mut log.part(base));
+            *schema = fix_values(schema.clone(), &mut log.part(base));
         }
     }
 }
 
 /// Where an edit was made, and what it was.
-type Edit = Option<(String, String)>;
+type AppliedEdit = Option<(String, String)>;
 
-fn open_up(tool: &mut Json, pointer: &str) -> Edit {
+fn accept_anything(tool: &mut Json, pointer: &str) -> AppliedEdit {
     let schema = at_mut(tool, pointer)?;
     let object = (pointer == "/parameters").then(|| ("type", "object".into()));
-    let description = (schema.get("description").cloned()).map(|text| ("description", text));
+    let description = schema.get("description").cloned();
+    let description = description.map(|text| ("description", text));
     let open = Json::object(object.into_iter().chain(description));
     (std::mem::replace(schema, open) != *schema)
         .then(|| (pointer.to_owned(), "now takes any value".to_owned()))
 }
 
-fn disarm_keyword(tool: &mut Json, schema: &str, path: &str) -> Edit {
+fn disable_keyword(tool: &mut Json, schema: &str, path: &str) -> AppliedEdit {
     let mut steps = path.split('/');
     let key = unescape_step(steps.next()?);
     let pointer = child_pointer(schema, &key);
     let holds = Keyword::named(&key).map(|known| known.holds());
     if let (Some(Holds::SchemaMap | Holds::SchemaList), Some(member)) = (holds, steps.next()) {
-        return open_up(tool, &format!("{pointer}/{member}"));
+        return accept_anything(tool, &format!("{pointer}/{member}"));
     }
     let keywords = members_at(tool, schema).filter(|keywords| keywords.contains_key(&key))?;
     if key == "default" || key.starts_with("x-") {
         keywords.shift_remove(&key);
         return Some((pointer, "removed".to_owned()));
     }
-    Some((pointer, set_aside(keywords, &key)))
+    Some((pointer, demote(keywords, &key)))
 }
 
 /// Takes out one of the tool's keys, or one of its hints, examples or tags.
-fn remove_from_tool(tool: &mut Json, pointer: &str) -> Edit {
+fn remove_from_tool(tool: &mut Json, pointer: &str) -> AppliedEdit {
     let steps: Vec<_> = pointer.split('/').take(3).collect();
     let (step, parent) = steps.split_last()?;
     match at_mut(tool, &parent.join("/"))? {

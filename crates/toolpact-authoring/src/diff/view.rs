@@ -1,10 +1,10 @@
-//! One of the two schemas, seen so that shapes of different kinds can be compared.
+//! Queries on a compiled schema that treat shapes of different kinds alike.
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use toolpact_schema::{ShapeRef, Json, Kind, Object, Rule, Schema, Shape, ShapeId, Types};
+use toolpact_schema::{Json, Kind, Object, Rule, Schema, Shape, ShapeId, ShapeRef, Types};
 
-/// What the items and members of a value of any type are held to.
+/// The shape of the items and members of an untyped value.
 pub(super) static ANYTHING: ShapeRef = ShapeRef {
     shape: ShapeId::MAX,
     nodes: Vec::new(),
@@ -25,21 +25,28 @@ static ANY_OBJECT: LazyLock<Object> = LazyLock::new(|| Object {
     extra: Some(ANYTHING.clone()),
 });
 
+/// The old or the new schema, with the queries that a comparison needs.
 #[derive(Clone, Copy)]
-pub(super) struct Side<'a> {
+pub(super) struct SchemaView<'a> {
     pub(super) schema: &'a Schema,
 }
 
-/// One of the alternatives at a place, with nested unions and null taken away.
+/// One alternative of a shape, with nested unions flattened and null removed: a "form" in reports.
 #[derive(Clone)]
-pub(super) struct Form {
+pub(super) struct Variant {
     /// Has the annotations of the variants that lead to it.
-    pub(super) edge: ShapeRef,
+    pub(super) shape_ref: ShapeRef,
     /// Each union on the way, and the variant taken.
     pub(super) route: Vec<(ShapeId, usize)>,
 }
 
-impl<'a> Side<'a> {
+impl Variant {
+    pub(super) fn shape(&self) -> ShapeId {
+        self.shape_ref.shape
+    }
+}
+
+impl<'a> SchemaView<'a> {
     pub(super) fn shape(self, id: ShapeId) -> &'a Shape {
         self.schema.shapes().get(id).unwrap_or(&ANY_SHAPE)
     }
@@ -48,7 +55,7 @@ impl<'a> Side<'a> {
         self.shape(id).types.overlaps(types)
     }
 
-    pub(super) fn reading(self, id: ShapeId, value: &Json, strict: bool) -> Option<Json> {
+    pub(super) fn read(self, id: ShapeId, value: &Json, strict: bool) -> Option<Json> {
         match id == ANYTHING.shape {
             true => Some(value.clone()),
             false => self.schema.reading(id, value, strict),
@@ -56,7 +63,7 @@ impl<'a> Side<'a> {
     }
 
     pub(super) fn fits(self, id: ShapeId, value: &Json) -> bool {
-        self.reading(id, value, true).is_some()
+        self.read(id, value, true).is_some()
     }
 
     /// Whether a tool that repairs would read JSON out of a string here.
@@ -81,7 +88,7 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// What the member `key` is held to, or `None` if there can be none.
+    /// The shape of the member `key`, or `None` if the object refuses that key.
     pub(super) fn member(self, id: ShapeId, key: &str) -> Option<&'a ShapeRef> {
         let object = self.object(id);
         let listed = object.fields.get(key).map(|field| &field.edge);
@@ -96,44 +103,44 @@ impl<'a> Side<'a> {
         }
     }
 
-    pub(super) fn forms(self, id: ShapeId) -> Vec<Form> {
-        let edge = ShapeRef {
+    pub(super) fn variants(self, id: ShapeId) -> Vec<Variant> {
+        let shape_ref = ShapeRef {
             shape: id,
             nodes: Vec::new(),
         };
-        let mut waiting = vec![Form {
-            edge,
+        let mut pending = vec![Variant {
+            shape_ref,
             route: Vec::new(),
         }];
-        let (mut forms, mut visits) = (Vec::new(), HashMap::new());
-        while let Some(mut form) = waiting.pop() {
-            let id = form.edge.shape;
+        let (mut variants, mut visits) = (Vec::new(), HashMap::new());
+        while let Some(mut variant) = pending.pop() {
+            let id = variant.shape();
             let count = visits.entry(id).or_insert(0);
             *count += 1;
             match &self.shape(id).kind {
-                // Twice is enough to show that a form is its own rival.
+                // Two visits are enough to show that a variant overlaps with itself.
                 _ if *count > 2 => {}
                 Kind::Null | Kind::Never => {}
                 Kind::Nullable(inner) => {
-                    form.edge.shape = *inner;
-                    waiting.push(form);
+                    variant.shape_ref.shape = *inner;
+                    pending.push(variant);
                 }
                 Kind::Union(union) => {
-                    for (index, variant) in union.variants.iter().enumerate().rev() {
-                        let mut inner = form.clone();
-                        inner.edge.shape = variant.shape;
-                        inner.edge.nodes.extend(&variant.nodes);
+                    for (index, branch) in union.variants.iter().enumerate().rev() {
+                        let mut inner = variant.clone();
+                        inner.shape_ref.shape = branch.shape;
+                        inner.shape_ref.nodes.extend(&branch.nodes);
                         inner.route.push((id, index));
-                        waiting.push(inner);
+                        pending.push(inner);
                     }
                 }
-                _ => forms.push(form),
+                _ => variants.push(variant),
             }
         }
-        forms
+        variants
     }
 
-    /// Every scalar of `types` that a form takes, if it lists them.
+    /// Every scalar of `types` that a variant takes, if it lists them.
     pub(super) fn values(self, id: ShapeId, types: Types) -> Option<Vec<Json>> {
         let shape = self.shape(id);
         let mut values: Vec<Json> = match &shape.kind {
@@ -149,7 +156,7 @@ impl<'a> Side<'a> {
         Some(values)
     }
 
-    /// The key and value that name a form, such as `kind` and `locker`.
+    /// The key and value that name a variant, such as `kind` and `locker`.
     pub(super) fn tag(self, id: ShapeId) -> Option<(&'a str, &'a str)> {
         let mut fields = self.object(id).fields.iter();
         fields.find_map(|(key, field)| match &self.shape(field.edge.shape).kind {
@@ -160,6 +167,6 @@ impl<'a> Side<'a> {
 }
 
 /// What all spellings of an enum value have in common.
-pub(super) fn folded(text: &str) -> String {
+pub(super) fn case_folded(text: &str) -> String {
     text.chars().flat_map(char::to_lowercase).collect()
 }

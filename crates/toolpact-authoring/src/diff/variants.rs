@@ -1,19 +1,18 @@
-//! Compares two places: their types, and which new form takes over from each old one.
+//! Compares two shapes: their types, and which new variant corresponds to each old one.
 
 use std::collections::HashSet;
 
 use toolpact_schema::{Kind, Types, listed, shortened};
 
 use super::{
-    Aspect, code,
+    Aspect, annotations, code,
     finding::{Effect, Finding, Probe, Step},
-    graph::{Look, Pair},
-    notes,
-    side::{Form, Side},
+    graph::{Comparer, ShapePair},
+    view::{SchemaView, Variant},
 };
 
-/// Null is the business of whatever holds the place, since a field can read it as absent.
-const SOLID: [Types; 6] = [
+/// Null is compared by the parent shape, since a field can read it as absent.
+const NON_NULL_TYPES: [Types; 6] = [
     Types::BOOLEAN,
     Types::INTEGER,
     Types::FRACTION,
@@ -22,48 +21,44 @@ const SOLID: [Types; 6] = [
     Types::OBJECT,
 ];
 
-/// An old form and its heir, by their positions.
-pub(super) struct Match {
+/// An old variant and the new one that replaces it, by index.
+pub(super) struct VariantMatch {
     pub(super) old: usize,
     pub(super) new: usize,
     pub(super) effect: Effect,
 }
 
-impl Look<'_, '_> {
-    pub(super) fn place(&mut self) {
+impl Comparer<'_, '_> {
+    pub(super) fn compare_shapes(&mut self) {
         let (old, new, pair) = (self.old, self.new, self.pair);
         let before = old.shape(pair.old).types.without(Types::NULL);
         let after = new.shape(pair.new).types.without(Types::NULL);
         if before != after {
-            self.types(before, after);
+            self.report_type_change(before, after);
         }
-        let (old_forms, new_forms) = (old.forms(pair.old), new.forms(pair.new));
+        let (old_variants, new_variants) = (old.variants(pair.old), new.variants(pair.new));
         let mut linked = HashSet::new();
-        for types in SOLID
-            .into_iter()
-            .filter(|one| (before & after).overlaps(*one))
-        {
-            let of_type = |side: Side<'_>, forms: &[Form]| -> Vec<Form> {
-                let forms = forms
-                    .iter()
-                    .filter(|form| side.takes(form.edge.shape, types));
-                forms.cloned().collect()
+        let is_shared = |one: &Types| (before & after).overlaps(*one);
+        for types in NON_NULL_TYPES.into_iter().filter(is_shared) {
+            let of_type = |side: SchemaView<'_>, variants: &[Variant]| -> Vec<Variant> {
+                let has_type = |variant: &&Variant| side.takes(variant.shape(), types);
+                variants.iter().filter(has_type).cloned().collect()
             };
-            let (olds, news) = (of_type(old, &old_forms), of_type(new, &new_forms));
-            let matches = self.matches(&olds, &news);
+            let (olds, news) = (of_type(old, &old_variants), of_type(new, &new_variants));
+            let matches = self.match_variants(&olds, &news);
             for found in &matches {
                 let (from, to) = (&olds[found.old], &news[found.new]);
-                if linked.insert(forms(from, to)) {
-                    self.inherit(from, to, olds.len() > 1);
+                if linked.insert(variant_pair(from, to)) {
+                    self.link_variants(from, to, olds.len() > 1);
                 }
             }
-            self.unmatched(&olds, &news, &matches);
-            self.rivals(&olds, &news, &matches);
+            self.report_unmatched(&olds, &news, &matches);
+            self.check_overlaps(&olds, &news, &matches);
         }
-        self.repairs(&new_forms);
+        self.compare_unquoting(&new_variants);
     }
 
-    fn types(&mut self, before: Types, after: Types) {
+    fn report_type_change(&mut self, before: Types, after: Types) {
         let lost = before.without(after);
         let effect = Effect::NARROWS.when(lost != Types::NONE)
             | Effect::WIDENS.when(after.without(before) != Types::NONE);
@@ -84,28 +79,29 @@ impl Look<'_, '_> {
         self.add(Finding::new(effect, Aspect::Type, message).shown_by(Probe::OfType(lost)));
     }
 
-    fn inherit(&mut self, from: &Form, to: &Form, is_one_of_several: bool) {
+    fn link_variants(&mut self, from: &Variant, to: &Variant, is_one_of_several: bool) {
         let label = is_one_of_several.then(|| label(self.old, from));
-        let is_variant = |form: &Form| !form.edge.nodes.is_empty();
-        if is_variant(from) || is_variant(to) {
-            for finding in notes::compare((self.old, &from.edge), (self.new, &to.edge)) {
+        let is_annotated = |variant: &Variant| !variant.shape_ref.nodes.is_empty();
+        if is_annotated(from) || is_annotated(to) {
+            for finding in
+                annotations::compare((self.old, &from.shape_ref), (self.new, &to.shape_ref))
+            {
                 let message = format!("{} (in {})", finding.message, self::label(self.new, to));
                 self.add(Finding { message, ..finding });
             }
         }
-        self.link(Step::Here, forms(from, to), label);
+        self.link(Step::Here, variant_pair(from, to), label);
     }
 
-    fn matches(&mut self, olds: &[Form], news: &[Form]) -> Vec<Match> {
-        let mut matches: Vec<Match> = Vec::new();
+    fn match_variants(&mut self, olds: &[Variant], news: &[Variant]) -> Vec<VariantMatch> {
+        let mut matches: Vec<VariantMatch> = Vec::new();
         let mut taken = HashSet::new();
-        // Unchanged forms pair off first, so that no changed one takes their heir.
+        // Unchanged variants are matched first, so that a changed one cannot take their match.
         for wants_same in [true, false] {
             let done: HashSet<_> = matches.iter().map(|found| found.old).collect();
             for (old, from) in olds.iter().enumerate().filter(|(at, _)| !done.contains(at)) {
-                let tag = self.old.tag(from.edge.shape);
-                let tagged =
-                    |new: &usize| tag.is_some() && self.new.tag(news[*new].edge.shape) == tag;
+                let tag = self.old.tag(from.shape());
+                let tagged = |new: &usize| tag.is_some() && self.new.tag(news[*new].shape()) == tag;
                 let mut candidates: Vec<_> = (0..news.len()).filter(tagged).collect();
                 let is_named = !candidates.is_empty() || (olds.len(), news.len()) == (1, 1);
                 if candidates.is_empty() {
@@ -115,18 +111,19 @@ impl Look<'_, '_> {
                 let mut best = None;
                 for new in candidates {
                     let (to, is_taken) = (&news[new], taken.contains(&new));
-                    let effect = self.effect_of(forms(from, to));
+                    let effect = self.effect_of(variant_pair(from, to));
                     let (differs, narrows) =
                         (effect.has(Effect::DIFFERS), effect.has(Effect::NARROWS));
                     let is_same = !differs && !is_taken;
-                    let is_heir = !narrows || is_named || (!is_taken && self.resemble(from, to));
-                    let rank = (!is_same, narrows, is_taken, effect.has(Effect::NOTED));
-                    if (is_same || (is_heir && !wants_same))
+                    let is_successor =
+                        !narrows || is_named || (!is_taken && self.resemble(from, to));
+                    let rank = (!is_same, narrows, is_taken, effect.has(Effect::REPORTED));
+                    if (is_same || (is_successor && !wants_same))
                         && best.as_ref().is_none_or(|(least, _)| rank < *least)
                     {
-                        best = Some((rank, Match { old, new, effect }));
+                        best = Some((rank, VariantMatch { old, new, effect }));
                     }
-                    if is_same && !effect.has(Effect::NOTED) {
+                    if is_same && !effect.has(Effect::REPORTED) {
                         break;
                     }
                 }
@@ -140,38 +137,30 @@ impl Look<'_, '_> {
         matches
     }
 
-    /// Whether one form looks like an edit of the other. This only shapes the report.
-    fn resemble(&self, from: &Form, to: &Form) -> bool {
-        let (old, new) = (from.edge.shape, to.edge.shape);
+    /// Whether one variant looks like an edit of the other. This affects only the wording.
+    fn resemble(&self, from: &Variant, to: &Variant) -> bool {
+        let (old, new) = (from.shape(), to.shape());
         let (before, after) = (&self.old.object(old).fields, &self.new.object(new).fields);
         let shared = before.keys().filter(|key| after.contains_key(*key)).count();
         self.old.tag(old).is_none() && 2 * shared >= before.len().max(after.len())
     }
 
-    fn unmatched(&mut self, olds: &[Form], news: &[Form], matches: &[Match]) {
-        let (heirless, heirs): (HashSet<_>, HashSet<_>) =
+    fn report_unmatched(&mut self, olds: &[Variant], news: &[Variant], matches: &[VariantMatch]) {
+        let (matched_old, matched_new): (HashSet<_>, HashSet<_>) =
             matches.iter().map(|found| (found.old, found.new)).unzip();
-        for (_, form) in olds
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| !heirless.contains(at))
-        {
-            let message = format!("can no longer be {}", label(self.old, form));
+        for at in (0..olds.len()).filter(|at| !matched_old.contains(at)) {
+            let message = format!("can no longer be {}", label(self.old, &olds[at]));
             let finding = Finding::new(Effect::NARROWS, Aspect::Type, message);
-            self.add(finding.shown_by(Probe::Form(form.edge.shape)));
+            self.add(finding.shown_by(Probe::Variant(olds[at].shape())));
         }
-        for (_, form) in news
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| !heirs.contains(at))
-        {
-            let message = format!("can now be {}", label(self.new, form));
+        for at in (0..news.len()).filter(|at| !matched_new.contains(at)) {
+            let message = format!("can now be {}", label(self.new, &news[at]));
             self.add(Finding::new(Effect::WIDENS, Aspect::Type, message));
         }
     }
 
     /// `5` is read as `[5]` only where no single value of its type fits.
-    fn single_items(&mut self, new_forms: &[Form]) {
+    fn compare_list_wrapping(&mut self, new_variants: &[Variant]) {
         let (old, new, pair) = (self.old, self.new, self.pair);
         let scalars = Types::STRING | Types::NUMBER | Types::BOOLEAN;
         let gained = (new.shape(pair.new).types & scalars).without(old.shape(pair.old).types);
@@ -179,9 +168,9 @@ impl Look<'_, '_> {
             return;
         }
         let takes_every = |types: Types| {
-            new_forms
+            new_variants
                 .iter()
-                .map(|form| new.shape(form.edge.shape))
+                .map(|variant| new.shape(variant.shape()))
                 .any(|shape| {
                     let is_limited = shape.all_limits().next().is_some() || !shape.rules.is_empty();
                     types.without(shape.types) == Types::NONE
@@ -189,7 +178,8 @@ impl Look<'_, '_> {
                         && !matches!(shape.kind, Kind::Enum(_))
                 })
         };
-        let lists = old.forms(pair.old).into_iter().map(|form| form.edge.shape);
+        let old_variants = old.variants(pair.old);
+        let lists = old_variants.iter().map(Variant::shape);
         for list in lists.filter(|id| old.takes(*id, Types::ARRAY)) {
             let item = old.item(list, 0).shape;
             let is_lost = |(_, types): (&str, Types)| match old.values(item, types) {
@@ -197,7 +187,7 @@ impl Look<'_, '_> {
                 Some(values) => values.iter().any(|value| !new.fits(pair.new, value)),
                 None => old.takes(item, types) || (types == Types::STRING && old.unquotes(item)),
             };
-            self.affect(Effect::KEEPS);
+            self.add_effect(Effect::STOPS_REPAIR);
             if gained.members().any(is_lost) {
                 let message =
                     "a single value was read as a list of one, and now has rules of its own";
@@ -208,18 +198,19 @@ impl Look<'_, '_> {
     }
 
     /// `"5"` is read as 5 only where no free text fits.
-    fn repairs(&mut self, new_forms: &[Form]) {
+    fn compare_unquoting(&mut self, new_variants: &[Variant]) {
         let (new, pair) = (self.new, self.pair);
-        self.single_items(new_forms);
+        self.compare_list_wrapping(new_variants);
         if !self.old.unquotes(pair.old) {
-            self.affect(Effect::WIDENS.when(self.mode.repairs && new.unquotes(pair.new)));
+            self.add_effect(Effect::WIDENS.when(self.mode.repairs && new.unquotes(pair.new)));
             return;
         }
-        let texts = new_forms.iter().map(|form| form.edge.shape);
+        let texts = new_variants.iter().map(Variant::shape);
         let texts: Vec<_> = texts.filter(|id| new.takes(*id, Types::STRING)).collect();
         let takes_all_text = matches!(texts[..], [only] if new.is_unconstrained(only));
-        let takes_free_text =
-            (texts.iter()).any(|id| !matches!(new.shape(*id).kind, Kind::Enum(_)));
+        let takes_free_text = texts
+            .iter()
+            .any(|id| !matches!(new.shape(*id).kind, Kind::Enum(_)));
         let found =
             |effect, message| Finding::new(effect, Aspect::Other, message).shown_by(Probe::Quoted);
         if self.mode.repairs && takes_free_text && !takes_all_text {
@@ -234,34 +225,28 @@ impl Look<'_, '_> {
             _ => true,
         };
         let keeps = self.mode.repairs && texts.iter().any(quotable);
-        self.affect(Effect::KEEPS.when(keeps));
+        self.add_effect(Effect::STOPS_REPAIR.when(keeps));
     }
 }
 
-fn forms(from: &Form, to: &Form) -> Pair {
-    Pair {
-        old: from.edge.shape,
-        new: to.edge.shape,
-        is_form: true,
+fn variant_pair(from: &Variant, to: &Variant) -> ShapePair {
+    ShapePair {
+        old: from.shape(),
+        new: to.shape(),
+        is_variant: true,
     }
 }
 
-pub(super) fn label(side: Side<'_>, form: &Form) -> String {
-    let id = form.edge.shape;
+pub(super) fn label(side: SchemaView<'_>, variant: &Variant) -> String {
+    let id = variant.shape();
     let fields = &side.object(id).fields;
     match side.tag(id) {
         Some((_, value)) => format!("the {} form", code(shortened(value))),
         None if fields.is_empty() => {
             let shape = side.shape(id);
-            let limits = shape
-                .limits
-                .iter()
-                .map(|limit| format!(" {}", code(limit.describe())));
-            format!(
-                "the form that is {}{}",
-                shape.types.describe(),
-                String::from_iter(limits)
-            )
+            let limits = shape.limits.iter().map(|limit| code(limit.describe()));
+            let limits = String::from_iter(limits.map(|limit| format!(" {limit}")));
+            format!("the form that is {}{limits}", shape.types.describe())
         }
         None => format!(
             "the form with {}",

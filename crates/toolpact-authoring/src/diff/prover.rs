@@ -4,46 +4,53 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
-use toolpact_schema::{Members, NodeId, Object, Rule, ShapeId, Types};
+use toolpact_schema::{Json, Members, NodeId, Object, Rule, ShapeId, Types};
 
-use super::{limits, side::Side};
+use super::{limits, view::SchemaView};
 
 const MAX_WORK: usize = 2_000_000;
 const MAX_DEPTH: usize = 200;
 
-/// Which schema gives the facts. The other gives the goal.
+/// Which schema gives the facts: the old one if `Forward`. The other gives the goal.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Way {
+pub(super) enum Direction {
     Forward,
-    Back,
+    Backward,
 }
 
-/// What is known of a value.
+/// What is known about a value: the premises of a proof.
 pub(super) struct Facts<'f> {
     rules: Vec<&'f Rule>,
     types: Types,
     object: Option<&'f Object>,
 }
 
-type Claim = (Way, Vec<NodeId>, NodeId);
+/// The statement that a value valid under all the listed nodes is valid under the last.
+type Claim = (Direction, Vec<NodeId>, NodeId);
 
-pub(super) struct Logic<'a> {
-    sides: [Side<'a>; 2],
-    /// Proved or being proved. A schema meets itself again only on a smaller value.
+/// Searches for proofs of implication within a budget, and caches the outcomes.
+pub(super) struct Prover<'a> {
+    sides: [SchemaView<'a>; 2],
+    /// Proved or being proved. Assuming the latter is sound, as recursion is on a smaller value.
     assumed: IndexSet<Claim>,
     unproved: HashSet<Claim>,
     work: usize,
     depth: usize,
 }
 
-impl Way {
+impl Direction {
     fn reversed(self) -> Self {
-        [Self::Back, Self::Forward][self as usize]
+        [Self::Backward, Self::Forward][self as usize]
     }
 }
 
 impl<'f> Facts<'f> {
-    pub(super) fn of_form(side: Side<'f>, id: ShapeId, types: Types, rules: &'f [Rule]) -> Self {
+    pub(super) fn of_variant(
+        side: SchemaView<'f>,
+        id: ShapeId,
+        types: Types,
+        rules: &'f [Rule],
+    ) -> Self {
         let object = (types == Types::OBJECT).then(|| side.object(id));
         Self {
             rules: rules.iter().collect(),
@@ -52,18 +59,18 @@ impl<'f> Facts<'f> {
         }
     }
 
-    fn of_nodes(side: Side<'f>, nodes: &[NodeId]) -> Self {
+    fn of_nodes(side: SchemaView<'f>, nodes: &[NodeId]) -> Self {
         let mut facts = Self {
             rules: Vec::new(),
             types: Types::ALL,
             object: None,
         };
-        let (mut waiting, mut seen) = (nodes.to_vec(), HashSet::new());
-        while let Some(node) = waiting.pop() {
+        let (mut pending, mut seen) = (nodes.to_vec(), HashSet::new());
+        while let Some(node) = pending.pop() {
             let is_new = seen.insert(node);
             for rule in side.schema.nodes()[node].rules.iter().filter(|_| is_new) {
                 match rule {
-                    Rule::All(parts) => waiting.extend(parts),
+                    Rule::All(parts) => pending.extend(parts),
                     Rule::Types(types) => facts.types = facts.types & *types,
                     _ => facts.rules.push(rule),
                 }
@@ -75,24 +82,24 @@ impl<'f> Facts<'f> {
     fn has(&self, key: &str) -> bool {
         let field = self.object.and_then(|object| object.fields.get(key));
         field.is_some_and(|field| field.required)
-            || (self.rules.iter()).any(
+            || self.rules.iter().any(
                 |rule| matches!(rule, Rule::Required(keys) if keys.iter().any(|one| one == key)),
             )
     }
 
     fn lacks(&self, key: &str) -> bool {
-        (self.object)
+        self.object
             .is_some_and(|object| object.extra.is_none() && !object.fields.contains_key(key))
     }
 }
 
 /// The rules of a node and of all that it includes, its types aside.
-pub(super) fn rules_of(side: Side<'_>, node: NodeId) -> Vec<&Rule> {
+pub(super) fn rules_of(side: SchemaView<'_>, node: NodeId) -> Vec<&Rule> {
     Facts::of_nodes(side, &[node]).rules
 }
 
-impl<'a> Logic<'a> {
-    pub(super) fn new(old: Side<'a>, new: Side<'a>) -> Self {
+impl<'a> Prover<'a> {
+    pub(super) fn new(old: SchemaView<'a>, new: SchemaView<'a>) -> Self {
         Self {
             sides: [old, new],
             assumed: IndexSet::new(),
@@ -103,31 +110,27 @@ impl<'a> Logic<'a> {
     }
 
     /// The schema of the facts, and that of the goal.
-    fn sides(&self, way: Way) -> (Side<'a>, Side<'a>) {
-        (
-            self.sides[way as usize],
-            self.sides[way.reversed() as usize],
-        )
+    fn sides(&self, way: Direction) -> (SchemaView<'a>, SchemaView<'a>) {
+        let side = |way: Direction| self.sides[way as usize];
+        (side(way), side(way.reversed()))
     }
 
-    pub(super) fn follows(&mut self, way: Way, facts: &Facts<'_>, goal: &Rule) -> bool {
+    pub(super) fn follows(&mut self, way: Direction, facts: &Facts<'_>, goal: &Rule) -> bool {
         self.work += 1;
         if self.work > MAX_WORK || self.depth > MAX_DEPTH {
             return false;
         }
         self.depth += 1;
+        let rules = || facts.rules.iter();
         let follows = !goal.applies_to().overlaps(facts.types)
-            || facts.rules.iter().any(|fact| self.is_like(way, fact, goal))
-            || self.by_parts(way, facts, goal)
-            || facts
-                .rules
-                .iter()
-                .any(|fact| self.by_cases(way, facts, fact, goal));
+            || rules().any(|fact| self.by_same_keyword(way, fact, goal))
+            || self.by_splitting_goal(way, facts, goal)
+            || rules().any(|fact| self.by_splitting_fact(way, facts, fact, goal));
         self.depth -= 1;
         follows
     }
 
-    fn meets(&mut self, way: Way, facts: &Facts<'_>, goal: NodeId) -> bool {
+    fn meets(&mut self, way: Direction, facts: &Facts<'_>, goal: NodeId) -> bool {
         let rules = &self.sides(way).1.schema.nodes()[goal].rules;
         rules.iter().all(|rule| self.follows(way, facts, rule))
     }
@@ -135,7 +138,7 @@ impl<'a> Logic<'a> {
     /// Whether a value that meets all of `facts` meets `goal`. An absent goal asks nothing.
     fn implies(
         &mut self,
-        way: Way,
+        way: Direction,
         facts: impl IntoIterator<Item = NodeId>,
         goal: Option<NodeId>,
     ) -> bool {
@@ -154,12 +157,12 @@ impl<'a> Logic<'a> {
         holds
     }
 
-    fn are_equal(&mut self, way: Way, fact: NodeId, goal: NodeId) -> bool {
+    fn are_equal(&mut self, way: Direction, fact: NodeId, goal: NodeId) -> bool {
         self.implies(way, [fact], Some(goal)) && self.implies(way.reversed(), [goal], Some(fact))
     }
 
-    /// One fact of the goal's own keyword is enough.
-    fn is_like(&mut self, way: Way, fact: &Rule, goal: &Rule) -> bool {
+    /// Whether `fact` alone implies a goal with the same keyword.
+    fn by_same_keyword(&mut self, way: Direction, fact: &Rule, goal: &Rule) -> bool {
         use Rule::*;
 
         match (fact, goal) {
@@ -215,7 +218,7 @@ impl<'a> Logic<'a> {
                     branches: wanted,
                     exclusive: false,
                 },
-            ) => (branches.iter()).all(|own| {
+            ) => branches.iter().all(|own| {
                 wanted
                     .iter()
                     .any(|other| self.implies(way, [*own], Some(*other)))
@@ -232,10 +235,10 @@ impl<'a> Logic<'a> {
                 let mut left = wanted.clone();
                 branches.len() == wanted.len()
                     && branches.iter().all(|own| {
-                        let twin = left
+                        let equivalent = left
                             .iter()
                             .position(|other| self.are_equal(way, *own, *other));
-                        twin.map(|at| left.remove(at)).is_some()
+                        equivalent.map(|at| left.remove(at)).is_some()
                     })
             }
             (
@@ -258,39 +261,30 @@ impl<'a> Logic<'a> {
         }
     }
 
-    fn members(&mut self, way: Way, own: &Members, wanted: &Members) -> bool {
-        let twin = |members: &Members, text: &str| {
+    fn members(&mut self, way: Direction, own: &Members, wanted: &Members) -> bool {
+        let equivalent = |members: &Members, text: &str| {
             let mut patterns = members.patterns.iter();
             patterns.find_map(|(pattern, node)| (pattern.as_str() == text).then_some(*node))
         };
-        let own_nodes = || {
-            own.patterns
-                .iter()
-                .map(|(_, node)| Some(*node))
-                .chain([own.rest])
-        };
-        own.properties
-            .keys()
-            .chain(wanted.properties.keys())
-            .all(|key| {
-                (wanted.nodes_for(key).into_iter())
-                    .all(|node| self.implies(way, own.nodes_for(key), Some(node)))
-            })
-            && wanted
-                .patterns
-                .iter()
-                .all(|(pattern, node)| match twin(own, pattern.as_str()) {
-                    Some(twin) => self.implies(way, [twin], Some(*node)),
-                    None => own_nodes().all(|fact| self.implies(way, fact, Some(*node))),
-                })
-            && own.patterns.iter().all(|(pattern, node)| {
-                twin(wanted, pattern.as_str()).is_some() || self.implies(way, [*node], wanted.rest)
-            })
-            && self.implies(way, own.rest, wanted.rest)
+        let pattern_nodes = || own.patterns.iter().map(|(_, node)| Some(*node));
+        let own_nodes = || pattern_nodes().chain([own.rest]);
+        let mut keys = own.properties.keys().chain(wanted.properties.keys());
+        keys.all(|key| {
+            let mut goals = wanted.nodes_for(key).into_iter();
+            goals.all(|node| self.implies(way, own.nodes_for(key), Some(node)))
+        }) && wanted.patterns.iter().all(|(pattern, node)| {
+            match equivalent(own, pattern.as_str()) {
+                Some(equivalent) => self.implies(way, [equivalent], Some(*node)),
+                None => own_nodes().all(|fact| self.implies(way, fact, Some(*node))),
+            }
+        }) && own.patterns.iter().all(|(pattern, node)| {
+            equivalent(wanted, pattern.as_str()).is_some()
+                || self.implies(way, [*node], wanted.rest)
+        }) && self.implies(way, own.rest, wanted.rest)
     }
 
-    /// Takes the goal apart.
-    fn by_parts(&mut self, way: Way, facts: &Facts<'_>, goal: &Rule) -> bool {
+    /// Proves the goal from its parts.
+    fn by_splitting_goal(&mut self, way: Direction, facts: &Facts<'_>, goal: &Rule) -> bool {
         match goal {
             Rule::Types(types) => facts.types.without(*types) == Types::NONE,
             Rule::Limit(limit) => {
@@ -306,7 +300,7 @@ impl<'a> Logic<'a> {
             }
             Rule::IntegerFormat(format) => {
                 let mut bounds = format.bounds.iter().cloned();
-                bounds.all(|bound| self.by_parts(way, facts, &Rule::Limit(bound)))
+                bounds.all(|bound| self.by_splitting_goal(way, facts, &Rule::Limit(bound)))
             }
             Rule::Required(keys) => keys.iter().all(|key| facts.has(key)),
             Rule::PropertyNames(node) => {
@@ -347,11 +341,17 @@ impl<'a> Logic<'a> {
         }
     }
 
-    /// Takes a fact apart.
-    fn by_cases(&mut self, way: Way, facts: &Facts<'_>, fact: &Rule, goal: &Rule) -> bool {
+    /// Proves the goal for each case that `fact` allows.
+    fn by_splitting_fact(
+        &mut self,
+        way: Direction,
+        facts: &Facts<'_>,
+        fact: &Rule,
+        goal: &Rule,
+    ) -> bool {
         let (own, other) = self.sides(way);
         match fact {
-            Rule::Values(values) => (values.iter()).all(|value| {
+            Rule::Values(values) => values.iter().all(|value| {
                 !facts.types.overlaps(Types::of(value)) || other.schema.meets(goal, value)
             }),
             Rule::Union { branches, .. } => branches.iter().all(|branch| {
@@ -364,25 +364,23 @@ impl<'a> Logic<'a> {
     }
 
     /// Whether no value with these facts meets `node`.
-    fn excludes(&self, way: Way, facts: &Facts<'_>, node: NodeId) -> bool {
+    fn excludes(&self, way: Direction, facts: &Facts<'_>, node: NodeId) -> bool {
         let (own, other) = self.sides(way);
         let test = Facts::of_nodes(other, &[node]);
         let never_meets = |key: &String, node: NodeId| {
             let field = facts.object.and_then(|object| object.fields.get(key));
             let values = field.and_then(|field| own.values(field.edge.shape, Types::ALL));
+            let conforms = |value: &Json| other.schema.conforms(node, value);
             (facts.has(key) || test.has(key))
-                && values.is_some_and(|values| {
-                    !values
-                        .iter()
-                        .any(|value| other.schema.conforms(node, value))
-                })
+                && values.is_some_and(|values| !values.iter().any(conforms))
         };
         !facts.types.overlaps(test.types)
             || test.rules.iter().any(|rule| match rule {
                 Rule::Required(keys) => keys.iter().any(|key| facts.lacks(key)),
-                Rule::Members(members) => {
-                    (members.properties.iter()).any(|(key, node)| never_meets(key, *node))
-                }
+                Rule::Members(members) => members
+                    .properties
+                    .iter()
+                    .any(|(key, node)| never_meets(key, *node)),
                 _ => false,
             })
     }

@@ -1,4 +1,4 @@
-//! Runs the checker on the draft and answers what it finds, until it finds nothing.
+//! Runs the checker on the draft contract and fixes what it reports, until it reports nothing.
 
 use std::collections::HashSet;
 
@@ -9,81 +9,72 @@ use toolpact_schema::{Json, Provider};
 
 use super::{
     GeneratorCheck, ImportError,
-    changes::{Change, Log},
-    last_resort::{self, Places},
+    changes::{ChangeLog, ImportChange},
+    fallback::{self, SpanIndex},
 };
 
-/// Each round mends all that it sees, and mending seldom uncovers more.
+/// Each round fixes all that it sees, and fixing seldom uncovers more.
 const MAX_ROUNDS: usize = 32;
 
-/// What `portable: false` answers.
-const PORTABILITY: &[&str] = &["invalid-name", "description-too-long"];
+/// The diagnostics that `portable: false` removes.
+const PORTABILITY_CODES: &[&str] = &["invalid-name", "description-too-long"];
 
-/// Faults of a value, which can only be judged against a schema that compiles.
-const VALUE_FAULTS: &[&str] = &["invalid-default", "invalid-example"];
+/// The diagnostics about values, which are reliable only once their schema compiles.
+const VALUE_CODES: &[&str] = &["invalid-default", "invalid-example"];
 
+/// The contract under construction.
 struct Draft<'a> {
     providers: Vec<Provider>,
     is_portable: bool,
     allowed_lints: Vec<&'static str>,
     tools: Vec<Json>,
-    changes: &'a mut Vec<Change>,
+    changes: &'a mut Vec<ImportChange>,
 }
 
-/// The contract's text.
-pub(super) fn settle(
+/// Gives the YAML of a contract that loads without a diagnostic.
+pub(super) fn fix_until_valid(
     tools: Vec<Json>,
     generator_check: GeneratorCheck<'_>,
-    changes: &mut Vec<Change>,
+    changes: &mut Vec<ImportChange>,
 ) -> Result<String, ImportError> {
     let mut draft = Draft {
-        // With no provider, what is found is wrong with the tools themselves.
+        // Start with no provider, so that every diagnostic is about the tools themselves.
         providers: Vec::new(),
         is_portable: true,
         allowed_lints: Vec::new(),
         tools,
         changes,
     };
-    let contract = draft.mend_tools(generator_check)?;
+    let contract = draft.fix_tools(generator_check)?;
     draft.choose_providers(&contract);
     note_unshown_results(&contract, draft.changes);
 
     let source = draft.source();
     let checked = load(&source);
     match checked.diagnostics.first() {
-        Some(found) => Err(unmended(found)),
+        Some(found) => Err(unfixable(found)),
         None => Ok(source.text().to_owned()),
     }
 }
 
-fn note_unshown_results(contract: &Contract, changes: &mut Vec<Change>) {
+fn note_unshown_results(contract: &Contract, changes: &mut Vec<ImportChange>) {
     for tool in contract.tools.iter().filter(|tool| tool.returns.is_some()) {
         let shown = toolpact_contract::providers::declaration(tool, Provider::Mcp);
         if shown.is_ok_and(|shown| shown.get("outputSchema").is_none()) {
-            let mut log = Log {
-                tool: &tool.name,
-                base: "",
-                changes,
-            };
-            log.note(
-                "/returns",
-                "kept, but not shown to `mcp`, whose results must be objects",
-            );
+            let message = "kept, but not shown to `mcp`, whose results must be objects";
+            ChangeLog::new(&tool.name, changes).note("/returns", message);
         }
     }
 }
 
-fn unmended(found: &Diagnostic) -> ImportError {
+fn unfixable(found: &Diagnostic) -> ImportError {
     ImportError(format!("no contract can hold it: {}", found.message))
 }
 
 impl Draft<'_> {
     fn source(&self) -> Source {
         let providers = self.providers.iter().map(|provider| provider.as_str());
-        let lints = self
-            .allowed_lints
-            .iter()
-            .map(|lint| (*lint, "allow".into()));
+        let lints = self.allowed_lints.iter().map(|id| (*id, "allow".into()));
         let members = [
             Some(("version", Json::Integer(1))),
             (self.providers != DEFAULT_PROVIDERS).then(|| ("providers", Json::array(providers))),
@@ -95,7 +86,7 @@ impl Draft<'_> {
         Source::new("tools.yaml", to_yaml(&contract))
     }
 
-    fn mend_tools(&mut self, generator_check: GeneratorCheck<'_>) -> Result<Contract, ImportError> {
+    fn fix_tools(&mut self, generator_check: GeneratorCheck<'_>) -> Result<Contract, ImportError> {
         let mut rounds = 0;
         loop {
             let source = self.source();
@@ -109,36 +100,34 @@ impl Draft<'_> {
             }
             rounds += 1;
             let changes_before = self.changes.len();
-            self.answer(&found, &Places::of(&source));
+            self.fix_diagnostics(&found, &SpanIndex::of(&source));
             if rounds == MAX_ROUNDS || self.changes.len() == changes_before {
-                return Err(unmended(&found[0]));
+                return Err(unfixable(&found[0]));
             }
         }
     }
 
-    fn answer(&mut self, found: &[Diagnostic], places: &Places) {
+    fn fix_diagnostics(&mut self, diagnostics: &[Diagnostic], spans: &SpanIndex) {
         let was_portable = self.is_portable;
         let mut edited = HashSet::new();
-        // Mending a schema that does not compile also converts its defaults, so those can wait.
-        let is_broken = found.iter().any(|found| found.code == "invalid-schema");
-        let can_wait = |found: &Diagnostic| is_broken && VALUE_FAULTS.contains(&found.code);
-        // From the end, so that taking something out of a list moves nothing still to be mended.
-        for found in found.iter().rev().filter(|found| !can_wait(found)) {
+        // Fixing a schema that does not compile also converts its defaults, so those can wait.
+        let is_broken = diagnostics
+            .iter()
+            .any(|found| found.code == "invalid-schema");
+        let can_wait = |found: &Diagnostic| is_broken && VALUE_CODES.contains(&found.code);
+        // From the end, so that taking something out of a list moves nothing still to be fixed.
+        for found in diagnostics.iter().rev().filter(|found| !can_wait(found)) {
             if LINTS.contains(&found.code) {
                 self.allow(found);
-            } else if was_portable && PORTABILITY.contains(&found.code) {
+            } else if was_portable && PORTABILITY_CODES.contains(&found.code) {
                 self.give_up_portability(found);
-            } else if let Some((index, pointer)) = places.tool_at(&found.span)
+            } else if let Some((index, pointer)) = spans.tool_at(&found.span)
                 && edited.insert((index, pointer))
             {
                 let tool = &mut self.tools[index];
                 let name = tool.get("name").cloned().unwrap_or_default();
-                let mut log = Log {
-                    tool: name.as_str().unwrap_or_default(),
-                    base: "",
-                    changes: self.changes,
-                };
-                last_resort::take_out(tool, pointer, found, &mut log);
+                let mut log = ChangeLog::new(name.as_str().unwrap_or_default(), self.changes);
+                fallback::disable(tool, pointer, found, &mut log);
             }
         }
     }
@@ -149,14 +138,15 @@ impl Draft<'_> {
             self.allowed_lints.sort_unstable();
             let message = format!("set to `allow`, for cases such as: {}", found.message);
             let pointer = format!("/lints/{}", found.code);
-            self.changes.push(Change::general(&pointer, message));
+            self.changes.push(ImportChange::general(&pointer, message));
         }
     }
 
     fn give_up_portability(&mut self, found: &Diagnostic) {
         if std::mem::take(&mut self.is_portable) {
             let message = format!("set to false, because {}", found.message);
-            self.changes.push(Change::general("/portable", message));
+            self.changes
+                .push(ImportChange::general("/portable", message));
         }
     }
 
@@ -166,7 +156,8 @@ impl Draft<'_> {
             let found = toolpact_contract::providers::check_for(contract, provider);
             if let Some(found) = found.iter().find(|found| !LINTS.contains(&found.code)) {
                 let message = format!("left out `{provider}`, because {}", found.message);
-                self.changes.push(Change::general("/providers", message));
+                self.changes
+                    .push(ImportChange::general("/providers", message));
             } else {
                 self.providers.push(provider);
                 found.iter().for_each(|found| self.allow(found));
