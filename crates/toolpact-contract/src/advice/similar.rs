@@ -16,6 +16,7 @@ const MAX_COMPARISONS: usize = 32;
 /// Longer names are told apart by their first words.
 const MAX_NAME_WORDS: usize = 32;
 
+/// A tool with its name and its description split into words.
 struct Described<'a> {
     tool: &'a Tool,
     name: Vec<String>,
@@ -24,10 +25,21 @@ struct Described<'a> {
 }
 
 pub(super) fn tools(tools: &[Tool]) -> Vec<Diagnostic> {
-    let texts: Vec<_> = (tools.iter())
+    compare_tools(tools, are_alike)
+}
+
+/// Calls `are_alike` for the pairs that are worth comparing.
+fn compare_tools(
+    tools: &[Tool],
+    mut are_alike: impl FnMut(&Described<'_>, &Described<'_>) -> bool,
+) -> Vec<Diagnostic> {
+    let texts: Vec<_> = tools
+        .iter()
         .map(|tool| words::of(&tool.description))
         .collect();
-    let described: Vec<_> = (tools.iter().zip(&texts))
+    let described: Vec<_> = tools
+        .iter()
+        .zip(&texts)
         .filter(|(_, text)| text.iter().any(|word| word.chars().count() > 1))
         .map(|(tool, text)| Described {
             tool,
@@ -102,4 +114,30 @@ fn diagnostic(earlier: &Tool, later: &Tool) -> Diagnostic {
     )
     .also(earlier.description_span.clone(), "the other description")
     .help("say in each when to use it and not the other, or merge the two tools")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Source, load};
+
+    #[test]
+    fn comparisons_grow_with_the_number_of_tools_and_not_with_its_square() {
+        const TOOLS: usize = 400;
+        let mut text = "providers: []\ntools:\n".to_owned();
+        for index in 0..TOOLS {
+            let (verb, noun) = (index % 20, index / 20);
+            let description = format!(
+                "Does v{verb}x to one n{noun}x of the signed-in customer, and gives its new state."
+            );
+            text += &format!("- name: v{verb}x_n{noun}x\n  description: {description}\n");
+        }
+        let contract = load(&Source::new("tools.yaml", text)).contract.unwrap();
+        let mut comparisons = 0;
+        compare_tools(&contract.tools, |_, _| {
+            comparisons += 1;
+            false
+        });
+        assert!((TOOLS..=32 * TOOLS).contains(&comparisons), "{comparisons}");
+    }
 }

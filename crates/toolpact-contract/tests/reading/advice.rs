@@ -1,7 +1,5 @@
 //! The lints on wording: what they catch, and the look-alikes that they leave.
 
-use std::time::Instant;
-
 use serde_json::json;
 use toolpact_contract::{Diagnostic, Source, load};
 
@@ -152,7 +150,7 @@ fn family(count: usize) -> Vec<serde_json::Value> {
 }
 
 #[test]
-fn one_twin_is_found_among_a_thousand_tools_in_linear_time() {
+fn one_twin_is_found_among_a_thousand_tools() {
     let mut tools = family(1000);
     let text = tools[777]["description"]
         .as_str()
@@ -164,15 +162,4 @@ fn one_twin_is_found_among_a_thousand_tools_in_linear_time() {
         .map(|found| found.message)
         .collect();
     assert_eq!(found, ["`twin` is described almost like `v17x_n19x`"]);
-
-    let seconds = |count| {
-        let run = |_| {
-            let (tools, start) = (family(count), Instant::now());
-            assert!(findings(tools).is_empty());
-            start.elapsed().as_secs_f64()
-        };
-        (0..2).map(run).fold(f64::MAX, f64::min)
-    };
-    let ratio = seconds(2000) / seconds(250);
-    assert!(ratio < 32.0, "8 times the tools took {ratio} times as long");
 }

@@ -14,7 +14,7 @@ fn files(folder: &Path, ending: &str) -> Vec<(PathBuf, String)> {
     for entry in fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_string_lossy();
-        if path.is_dir() && name != "target" && (name == ".ci" || !name.starts_with('.')) {
+        if path.is_dir() && name != "target" && !name.starts_with('.') {
             found.extend(files(&path, ending));
         } else if name.ends_with(ending) {
             found.push((path.clone(), fs::read_to_string(path).unwrap()));

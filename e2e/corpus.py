@@ -262,9 +262,7 @@ def read_calls(sets: dict[str, list[Any]]) -> Iterator[str]:
 
 def suite() -> Iterator[str]:
     """Runs the test that needs the corpus, and so is ignored by `cargo test`."""
-    command = (
-        "cargo test --package toolpact --test reading -- --ignored --nocapture suite"
-    )
+    command = "cargo test --workspace --test reading -- --ignored --nocapture suite"
     output = run(*command.split())[0]
     print(output.strip())
     if " 1 passed" not in output:
