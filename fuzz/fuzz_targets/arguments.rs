@@ -20,15 +20,15 @@ fuzz_target!(|input: &str| {
 });
 
 fn compare(schema: &Schema, call: &str, strict: bool) {
-    let direct = directly(schema, call);
+    let streamed = directly(schema, call);
     let Ok(sent) = Json::parse(call) else {
-        assert_eq!(direct, None, "only the streaming reader takes this for JSON");
+        assert_eq!(streamed, None, "only the streaming reader takes this for JSON");
         return;
     };
     let accepted = match schema.read_value(&sent, strict) {
         Ok(accepted) => accepted,
         Err(refusal) => {
-            assert_eq!(direct, None, "{refusal}");
+            assert_eq!(streamed, None, "{refusal}");
             let shown = refusal.to_string().replace('\n', " ");
             assert!(!shown.contains(is_unprintable), "{shown:?}");
             assert!(!shown.contains("does not fit the tool's types"));
@@ -38,11 +38,11 @@ fn compare(schema: &Schema, call: &str, strict: bool) {
     let mut recorder = Recorder::new(schema, schema.root());
     let repairs = schema.fill_from_tree(schema.root().shape, &sent, strict, &mut recorder);
     assert_eq!(repairs.as_ref(), Ok(&accepted.repairs));
-    let thorough = recorder.record().expect("a value");
-    assert_eq!(thorough.value, accepted.arguments);
+    let from_tree = recorder.record().expect("a value");
+    assert_eq!(from_tree.value, accepted.arguments);
     // The streaming reader may always give up, but it must not answer otherwise.
-    if let Some(direct) = direct {
-        assert_eq!(direct, thorough);
+    if let Some(streamed) = streamed {
+        assert_eq!(streamed, from_tree);
         assert_eq!(accepted.repairs, []);
     }
 }

@@ -29,7 +29,9 @@ pub fn read(revision: &str, file: &Path) -> Result<Option<Earlier>, Failure> {
     let failure = |cause: String| Failure::reading(name(file), cause);
     // Git keeps a link as its target's name, so the link is followed here.
     let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    let file_name = (real.file_name()).ok_or_else(|| failure("it is not a file".into()))?;
+    let file_name = real
+        .file_name()
+        .ok_or_else(|| failure("it is not a file".into()))?;
     let git = Git {
         folder: Path::new(".").join(real.with_file_name("")),
     };

@@ -83,7 +83,9 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let title = level.primary_title(escape_for_terminal(&self.message)).id(self.code);
+        let title = level
+            .primary_title(escape_for_terminal(&self.message))
+            .id(self.code);
         let mut group = Group::with_title(title);
         let mut first = Excerpt::around(&self.span);
         first.mark(AnnotationKind::Primary, &self.span, self.label.as_deref());

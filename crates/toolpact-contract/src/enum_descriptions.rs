@@ -8,7 +8,9 @@ pub const ENUM_DESCRIPTIONS: &str = "x-enum-descriptions";
 /// `description`, followed by a line for each value that `schema` describes.
 pub fn described(description: Option<&str>, schema: &Json) -> Option<String> {
     let values = schema.get(ENUM_DESCRIPTIONS).and_then(Json::as_object);
-    let lines: Vec<_> = (values.into_iter().flatten())
+    let lines: Vec<_> = values
+        .into_iter()
+        .flatten()
         .filter_map(|(value, text)| Some(format!("- {value}: {}", text.as_str()?.trim_end())))
         .collect();
     match description {

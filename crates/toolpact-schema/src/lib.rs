@@ -46,5 +46,5 @@ pub use rules::{
     Format, IntegerFormat, Limit, Members, Node, NodeId, Pattern, Rule, SchemaError, Types,
 };
 pub use schema::Schema;
-pub use shape::{ShapeRef, Field, Kind, Object, Shape, ShapeId, Tag, Union};
+pub use shape::{Field, Kind, Object, Shape, ShapeId, ShapeRef, Tag, Union};
 pub use text::*;

@@ -8,7 +8,7 @@ use std::{
 use crate::{
     json::Json,
     rules::{self, Node, NodeId, Rule, SchemaError, Types, Validator},
-    shape::{self, ShapeRef, Field, Kind, Object, Shape, ShapeId, Union},
+    shape::{self, Field, Kind, Object, Shape, ShapeId, ShapeRef, Union},
 };
 
 /// One schema document, ready to read values.
@@ -72,11 +72,11 @@ impl Schema {
     /// The objects that the whole value can be: one, unless the root is a union.
     pub fn root_variants(&self) -> Vec<(&ShapeRef, &Object)> {
         let (mut found, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![self.root()]);
-        while let Some(edge) = waiting.pop() {
-            match &self.shape(edge.shape).kind {
-                _ if !seen.insert(edge.shape) => {}
+        while let Some(shape_ref) = waiting.pop() {
+            match &self.shape(shape_ref.shape).kind {
+                _ if !seen.insert(shape_ref.shape) => {}
                 Kind::Union(union) => waiting.extend(union.variants.iter().rev()),
-                Kind::Object(object) => found.push((edge, object)),
+                Kind::Object(object) => found.push((shape_ref, object)),
                 _ => {}
             }
         }
@@ -100,9 +100,10 @@ impl Schema {
         self.by_pointer.get_or_init(index).get(pointer).copied()
     }
 
-    /// The outermost value of an annotation, such as `description`, at the place of `edge`.
-    pub fn annotation(&self, edge: &ShapeRef, key: &str) -> Option<&Json> {
-        edge.nodes
+    /// The outermost value of an annotation, such as `description`, at the place of `shape_ref`.
+    pub fn annotation(&self, shape_ref: &ShapeRef, key: &str) -> Option<&Json> {
+        shape_ref
+            .nodes
             .iter()
             .find_map(|id| self.nodes[*id].source.get(key))
     }
@@ -120,7 +121,11 @@ impl Schema {
     /// Whether null for this field stands for "absent".
     #[inline]
     pub fn drops_null(&self, field: &Field) -> bool {
-        !field.required && !self.shape(field.edge.shape).types.overlaps(Types::NULL)
+        !field.required
+            && !self
+                .shape(field.shape_ref.shape)
+                .types
+                .overlaps(Types::NULL)
     }
 
     pub(crate) fn variants_for(&self, union: &Union, types: Types) -> impl Iterator<Item = usize> {
@@ -145,7 +150,7 @@ impl Schema {
                 Kind::Union(union) => union
                     .variants
                     .iter()
-                    .any(|edge| decide(shapes, edge.shape, known)),
+                    .any(|shape_ref| decide(shapes, shape_ref.shape, known)),
                 Kind::Enum(_) => false,
                 _ => shapes[id].types.overlaps(Types::STRING),
             });

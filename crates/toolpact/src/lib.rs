@@ -57,8 +57,7 @@ pub mod __private {
     pub use crate::generated::*;
     pub use crate::{
         __calls as calls, __choice as choice, __deserialize as deserialize,
-        __generated_file as generated_file, __record as record,
-        __require_version as require_version, __union as union, __ignored as ignored,
-        __wrapper as wrapper,
+        __generated_file as generated_file, __ignored as ignored, __record as record,
+        __require_version as require_version, __union as union, __wrapper as wrapper,
     };
 }

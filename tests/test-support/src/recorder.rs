@@ -1,7 +1,7 @@
 //! A slot that takes exactly the tokens that a shape's generated type would, and writes them down.
 
 use toolpact_schema::{
-    ShapeRef, Json, Kind, Map, Object, Schema, ShapeId,
+    Json, Kind, Map, Object, Schema, ShapeId, ShapeRef,
     decode::{Extra, Slot, Token},
 };
 
@@ -89,7 +89,7 @@ impl<'s> Recorder<'s> {
         let mut fields: Vec<_> = object
             .fields
             .values()
-            .map(|field| recorder(&field.edge))
+            .map(|field| recorder(&field.shape_ref))
             .collect();
         let mut extras = object.extra.as_ref().map(|edge| Extras {
             recorder: recorder(edge),

@@ -98,7 +98,7 @@ impl Samples<'_> {
         let object = old.object(id);
         for (key, field) in &object.fields {
             if members.len() < count && !members.contains_key(key) {
-                let value = self.simplest(field.edge.shape);
+                let value = self.simplest(field.shape_ref.shape);
                 members.extend(value.map(|value| (key.clone(), value)));
             }
         }

@@ -132,7 +132,7 @@ fn are_disjoint(one: ShapeIn<'_>, other: ShapeIn<'_>, repairs: bool, levels: usi
     };
     let one_way = |(side, id): ShapeIn<'_>, (other_side, other_id): ShapeIn<'_>| match shared {
         Types::OBJECT => side.object(id).fields.iter().any(|(key, field)| {
-            let own = field.edge.shape;
+            let own = field.shape_ref.shape;
             field.required
                 && !side.takes(own, Types::NULL)
                 && other_side.member(other_id, key).is_none_or(|shape_ref| {

@@ -369,7 +369,7 @@ impl<'a> Prover<'a> {
         let test = Facts::of_nodes(other, &[node]);
         let never_meets = |key: &String, node: NodeId| {
             let field = facts.object.and_then(|object| object.fields.get(key));
-            let values = field.and_then(|field| own.values(field.edge.shape, Types::ALL));
+            let values = field.and_then(|field| own.values(field.shape_ref.shape, Types::ALL));
             let conforms = |value: &Json| other.schema.conforms(node, value);
             (facts.has(key) || test.has(key))
                 && values.is_some_and(|values| !values.iter().any(conforms))

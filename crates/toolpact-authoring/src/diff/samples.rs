@@ -165,7 +165,7 @@ impl<'a> Samples<'a> {
         let (mut base, mut optional) = (Map::new(), Vec::new());
         let fields = object.fields.iter();
         for (key, field) in fields.filter(|(_, field)| field.required || effort > 0) {
-            match (self.simplest(field.edge.shape), field.required) {
+            match (self.simplest(field.shape_ref.shape), field.required) {
                 (Some(value), true) => drop(base.insert(key.clone(), value)),
                 (None, true) => return Vec::new(),
                 (value, false) => optional.extend(value.map(|value| (key.clone(), value))),
@@ -192,7 +192,9 @@ impl<'a> Samples<'a> {
         }
         additions.extend((3..=optional.len().min(64)).map(|count| optional[..count].to_vec()));
         for (key, field) in object.fields.iter().filter(|_| effort > 1) {
-            let parts = self.child_values(field.edge.shape, effort - 1).into_iter();
+            let parts = self
+                .child_values(field.shape_ref.shape, effort - 1)
+                .into_iter();
             let parts = parts.chain([Json::Null]);
             additions.extend(parts.map(|part| vec![(key.clone(), part)]));
         }

@@ -91,7 +91,7 @@ impl<'a> SchemaView<'a> {
     /// The shape of the member `key`, or `None` if the object refuses that key.
     pub(super) fn member(self, id: ShapeId, key: &str) -> Option<&'a ShapeRef> {
         let object = self.object(id);
-        let listed = object.fields.get(key).map(|field| &field.edge);
+        let listed = object.fields.get(key).map(|field| &field.shape_ref);
         listed.or(object.extra.as_ref())
     }
 
@@ -159,10 +159,12 @@ impl<'a> SchemaView<'a> {
     /// The key and value that name a variant, such as `kind` and `locker`.
     pub(super) fn tag(self, id: ShapeId) -> Option<(&'a str, &'a str)> {
         let mut fields = self.object(id).fields.iter();
-        fields.find_map(|(key, field)| match &self.shape(field.edge.shape).kind {
-            Kind::Enum(values) if values.len() == 1 => Some((&**key, &*values[0])),
-            _ => None,
-        })
+        fields.find_map(
+            |(key, field)| match &self.shape(field.shape_ref.shape).kind {
+                Kind::Enum(values) if values.len() == 1 => Some((&**key, &*values[0])),
+                _ => None,
+            },
+        )
     }
 }
 

@@ -6,7 +6,7 @@ use toolpact_contract::{Contract, Tool};
 
 use super::{
     docs::docs,
-    paths::{TOP, Position, ident},
+    paths::{Position, TOP, ident},
 };
 use crate::layout::{Layout, ToolNames};
 

@@ -49,7 +49,10 @@ fn schema(ty: &Type) -> Value {
         Type::Primitive(Primitive::String) => json!({"type": "string"}),
         Type::Primitive(primitive) => reference(format!(
             "L{}",
-            REPLACED_PRIMITIVES.iter().take_while(|other| *other != primitive).count()
+            REPLACED_PRIMITIVES
+                .iter()
+                .take_while(|other| *other != primitive)
+                .count()
         )),
         Type::Item(id) => reference(format!("T{id}")),
         Type::Option(inner) => json!({"oneOf": [schema(inner), {"type": "null"}]}),
@@ -78,8 +81,7 @@ fn definition(body: &Body) -> Option<Value> {
                 .collect(),
         )),
         Body::Union(_) => {
-            let variant =
-                |(index, ty)| closed_object(Map::from_iter([(format!("V{index}"), ty)]));
+            let variant = |(index, ty)| closed_object(Map::from_iter([(format!("V{index}"), ty)]));
             Some(json!({"oneOf": types.map(variant).collect::<Vec<_>>()}))
         }
     }

@@ -109,7 +109,9 @@ fn declaration(layout: &Layout, item: &Item, ty: Vec<TokenStream>) -> TokenStrea
     match &item.body {
         Body::Struct { fields, extra } => {
             let mut ty = ty.into_iter();
-            let kept = fields.iter().filter(|field| field.storage.stored_type().is_some());
+            let kept = fields
+                .iter()
+                .filter(|field| field.storage.stored_type().is_some());
             let mut members = TokenStream::new();
             for (field, ty) in kept.zip(&mut ty) {
                 let (name, doc) = (ident(&field.name), docs(&field.doc));

@@ -1,8 +1,8 @@
 //! The layout of a contract: the Rust items that it needs, with every name resolved. It holds no
 //! tokens and no YAML.
 
-mod naming;
 mod builder;
+mod naming;
 
 use std::collections::HashMap;
 
@@ -10,8 +10,8 @@ use toolpact_contract::{Contract, Diagnostic};
 use toolpact_schema::{Origin, ShapeId};
 
 use crate::names::{Case, Scope};
+use builder::{ItemBuilder, ItemPath};
 use naming::{ExplicitName, NameRequest};
-use builder::{ItemPath, ItemBuilder};
 
 /// What the generated module itself defines.
 const RESERVED: [&str; 3] = ["Call", "Handler", "Tools"];
@@ -172,7 +172,8 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
     state.type_names = pointers.zip(type_names.iter().cloned()).collect();
     for (index, (named, name)) in contract.types.iter().zip(type_names).enumerate() {
         let path = ItemPath::top(name, format!("The contract's type `{}`.", named.name));
-        ItemBuilder::new(&mut state, &named.schema, Origin::Type(index), &path).root_with_name(&path);
+        ItemBuilder::new(&mut state, &named.schema, Origin::Type(index), &path)
+            .root_with_name(&path);
     }
     let mut tools = Vec::new();
     for (index, (tool, (method, variant))) in contract
@@ -183,13 +184,9 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
     {
         let doc = format!("The arguments of `{}`.", tool.name);
         let path = ItemPath::top(naming::arguments_name(&variant), doc);
-        let arguments = ItemBuilder::new(
-            &mut state,
-            &tool.arguments,
-            Origin::Arguments(index),
-            &path,
-        )
-        .root_with_name(&path);
+        let arguments =
+            ItemBuilder::new(&mut state, &tool.arguments, Origin::Arguments(index), &path)
+                .root_with_name(&path);
         let returns = tool.returns.as_ref().map(|returns| {
             let path = ItemPath::top(
                 naming::result_name(&variant),
@@ -233,7 +230,9 @@ impl Body {
     pub fn types(&self) -> Vec<&Type> {
         match self {
             Self::Struct { fields, extra } => {
-                let fields = fields.iter().filter_map(|field| field.storage.stored_type());
+                let fields = fields
+                    .iter()
+                    .filter_map(|field| field.storage.stored_type());
                 fields.chain(extra.iter().map(|(_, map)| map)).collect()
             }
             Self::Enum(_) => Vec::new(),

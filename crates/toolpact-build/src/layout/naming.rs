@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use toolpact_contract::{Contract, Diagnostic, Document, Span, Tool};
 use toolpact_schema::{
-    Approval, ShapeRef, Format, Json, Kind, Object, Schema, TYPES_KEY, Union, child_pointer, quoted,
+    Approval, Format, Json, Kind, Object, Schema, ShapeRef, TYPES_KEY, Union, child_pointer, quoted,
 };
 
 use super::RESERVED;
@@ -32,9 +32,9 @@ impl ExplicitName {
         })
     }
 
-    /// The one written at the edge's own place, and not on a type that it refers to.
-    pub(super) fn on(document: &Document, edge: &ShapeRef) -> Option<Self> {
-        let node = &document.compiled.nodes()[*edge.nodes.first()?];
+    /// The one written at this use of the shape, and not on a type that it refers to.
+    pub(super) fn on(document: &Document, shape_ref: &ShapeRef) -> Option<Self> {
+        let node = &document.compiled.nodes()[*shape_ref.nodes.first()?];
         Self::at(document, &node.pointer, &node.source)
     }
 
@@ -195,7 +195,7 @@ pub(super) fn tag_of<'a>(
     object: &'a Object,
 ) -> Option<(&'a str, &'a str)> {
     object.fields.iter().find_map(|(key, field)| {
-        let Kind::Enum(values) = &schema.shape(field.edge.shape).kind else {
+        let Kind::Enum(values) = &schema.shape(field.shape_ref.shape).kind else {
             return None;
         };
         let is_tag = union
@@ -210,8 +210,8 @@ pub(super) fn tag_of<'a>(
 }
 
 /// Words for a variant that has no tag and no name.
-pub(super) fn describe(schema: &Schema, edge: &ShapeRef, levels: usize) -> String {
-    let shape = schema.shape(edge.shape);
+pub(super) fn describe(schema: &Schema, shape_ref: &ShapeRef, levels: usize) -> String {
+    let shape = schema.shape(shape_ref.shape);
     let words = match &shape.kind {
         Kind::Boolean => "boolean",
         Kind::Integer => "integer",

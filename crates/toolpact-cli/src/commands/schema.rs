@@ -39,7 +39,9 @@ impl Schema {
                 return Ok(Verdict::Findings);
             }
         }
-        let declarations: Result<Vec<_>, _> = (contract.tools.iter())
+        let declarations: Result<Vec<_>, _> = contract
+            .tools
+            .iter()
             .map(|tool| providers::declaration(tool, self.provider))
             .collect();
         match declarations {

@@ -71,7 +71,7 @@ impl Report for Markdown {
             .zip(GRADES);
         let sections =
             graded.map(|(title, grade)| (title, Vec::from_iter(review.graded(grade).map(item))));
-        let rust = (review.rust_changes.iter()).map(|change| {
+        let rust = review.rust_changes.iter().map(|change| {
             format!(
                 "- {}: {}.{}\n",
                 place(&change.tool, &change.path),

@@ -21,12 +21,14 @@ use crate::{
 pub(crate) fn check(contract: &Contract, known: &[Diagnostic]) -> Vec<Diagnostic> {
     // What YAML has cut short is not what its author wrote.
     let line = |found: &Diagnostic| (found.span.source.clone(), found.span.line_column().0);
-    let cut = (known.iter()).filter(|found| matches!(found.code, "split-text" | "cut-at-comment"));
+    let cut = known
+        .iter()
+        .filter(|found| matches!(found.code, "split-text" | "cut-at-comment"));
     let cut: HashSet<_> = cut.map(line).collect();
     let mut found = wording(contract);
     found.retain(|found| !cut.contains(&line(found)));
     // A tool that was left out for its errors may be a type's one user.
-    if (known.iter()).all(|found| LINTS.contains(&found.code)) {
+    if known.iter().all(|found| LINTS.contains(&found.code)) {
         found.extend(unused_types(contract));
     }
     found
@@ -55,7 +57,10 @@ fn unused_types(contract: &Contract) -> Vec<Diagnostic> {
     let documents = tools.flat_map(|tool| [&tool.arguments].into_iter().chain(&tool.returns));
     let reached = documents.filter_map(|document| document.linked.get(TYPES_KEY)?.as_object());
     let used: HashSet<_> = reached.flat_map(|types| types.keys()).collect();
-    let unused = (contract.types.iter()).filter(|named| !used.contains(&named.name));
+    let unused = contract
+        .types
+        .iter()
+        .filter(|named| !used.contains(&named.name));
     unused
         .map(|named| {
             let name = shortened(&named.name);
@@ -77,13 +82,13 @@ fn repetition(name: &str, span: crate::Span) -> Diagnostic {
 
 fn check_field(document: &Document, name: &str, field: &Field, found: &mut Vec<Diagnostic>) {
     let schema = &*document.compiled;
-    let mut nodes = field.edge.nodes.iter().map(|id| &schema.nodes()[*id]);
+    let mut nodes = field.shape_ref.nodes.iter().map(|id| &schema.nodes()[*id]);
     let described = nodes.find_map(|node| Some((node, node.source.get("description")?.as_str()?)));
     let Some((node, text)) = described else {
         return;
     };
     let span = || document.span(&format!("{}/description", node.pointer));
-    let shape = schema.shape(non_null(schema, field.edge.shape));
+    let shape = schema.shape(non_null(schema, field.shape_ref.shape));
     let is_scalar = matches!(
         shape.kind,
         Kind::String | Kind::Integer | Kind::Number | Kind::Boolean
@@ -106,11 +111,15 @@ fn check_field(document: &Document, name: &str, field: &Field, found: &mut Vec<D
         found.push(Diagnostic::warning("enum-in-prose", message, span()).help(help));
     }
 
-    let is_clearable = schema.annotation(&field.edge, "clearable").is_some();
+    let is_clearable = schema.annotation(&field.shape_ref, "clearable").is_some();
     if field.default.is_none()
         && !is_clearable
         && let Some(value) = prose::default(&tokens, &shape.kind)
-        && (field.edge.nodes.first()).is_some_and(|node| schema.conforms(*node, &value))
+        && field
+            .shape_ref
+            .nodes
+            .first()
+            .is_some_and(|node| schema.conforms(*node, &value))
         && !names_a_field(schema, &value)
     {
         let message = "this description gives a default, but the field has none";
@@ -124,7 +133,7 @@ fn check_field(document: &Document, name: &str, field: &Field, found: &mut Vec<D
 
 /// Where an `enum` would go, if the field takes any text or a list of any texts.
 fn free_text(schema: &Schema, field: &Field) -> Option<&'static str> {
-    let mut shape = schema.shape(non_null(schema, field.edge.shape));
+    let mut shape = schema.shape(non_null(schema, field.shape_ref.shape));
     let mut place = "";
     if let Kind::List(item) = &shape.kind {
         (shape, place) = (schema.shape(non_null(schema, item.shape)), " under `items`");
@@ -137,6 +146,9 @@ fn free_text(schema: &Schema, field: &Field) -> Option<&'static str> {
 /// "Defaults to 'repo'" means the value of the argument `repo`.
 fn names_a_field(schema: &Schema, value: &Json) -> bool {
     value.as_str().is_some_and(|name| {
-        (schema.root_variants().iter()).any(|(_, object)| object.fields.contains_key(name))
+        schema
+            .root_variants()
+            .iter()
+            .any(|(_, object)| object.fields.contains_key(name))
     })
 }

@@ -139,7 +139,8 @@ fn after<'t, 'a>(tokens: &'t [Token<'a>], phrase: &str) -> Option<&'t [Token<'a>
 
 fn ends_sentence(rest: &[Token<'_>]) -> bool {
     let is_ellipsis = matches!(rest, [one, two, ..] if one.is(".") && two.is("."));
-    (rest.first()).is_none_or(|next| next.is_any(&[".", ";", ")", "]", "\n"]) && !is_ellipsis)
+    rest.first()
+        .is_none_or(|next| next.is_any(&[".", ";", ")", "]", "\n"]) && !is_ellipsis)
 }
 
 /// The default that a description states outright for a value of this kind.

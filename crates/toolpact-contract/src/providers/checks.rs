@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use toolpact_schema::{
-    ShapeRef, Json, Kind, Limit, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Map,
-    NameRule, Provider, ShapeId, child_pointer, shortened, tool_name_rule,
+    Json, Kind, Limit, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Map,
+    NameRule, Provider, ShapeId, ShapeRef, child_pointer, shortened, tool_name_rule,
 };
 
 use super::{
     dialect::Sizes,
-    unsupported::{Unsupported, too_large},
     rules::Rules,
-    sharing::{Sharing, inside, reached, non_null},
+    sharing::{Sharing, inside, non_null, reached},
+    unsupported::{Unsupported, too_large},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -52,8 +52,11 @@ pub(super) fn name_and_description(
     found
 }
 
-fn span_of(document: &Document, edge: &ShapeRef) -> Span {
-    let node = edge.nodes.first().map(|id| &document.compiled.nodes()[*id]);
+fn span_of(document: &Document, shape_ref: &ShapeRef) -> Span {
+    let node = shape_ref
+        .nodes
+        .first()
+        .map(|id| &document.compiled.nodes()[*id]);
     document.span(node.map_or("", |node| &node.pointer))
 }
 
@@ -66,8 +69,11 @@ pub(super) fn property_names(document: &Document, rule: NameRule) -> Vec<Diagnos
         };
         for (key, field) in object.fields.iter().filter(|(key, _)| !rule.allows(key)) {
             let message = format!("may refuse the property name `{}`", shortened(key));
-            let fault =
-                Diagnostic::warning("property-name", message, span_of(document, &field.edge));
+            let fault = Diagnostic::warning(
+                "property-name",
+                message,
+                span_of(document, &field.shape_ref),
+            );
             found.push(
                 fault
                     .label(rule.to_string())
@@ -120,16 +126,16 @@ pub(super) fn required_recursion(document: &Document) -> Option<Diagnostic> {
             path.push((start, forced(start)));
         }
         while let Some((id, rest)) = path.last_mut() {
-            let Some((key, edge)) = rest.next() else {
+            let Some((key, shape_ref)) = rest.next() else {
                 open.remove(id);
                 path.pop();
                 continue;
             };
-            let next = non_null(schema, edge.shape);
+            let next = non_null(schema, shape_ref.shape);
             if open.contains(&next) {
                 let sharing = Sharing::new(schema);
                 let name = sharing.name(next).unwrap_or(key);
-                return Some(Unsupported::RequiredRecursion(name).at(span_of(document, edge)));
+                return Some(Unsupported::RequiredRecursion(name).at(span_of(document, shape_ref)));
             }
             if seen.insert(next) && open.insert(next) {
                 path.push((next, forced(next)));

@@ -11,14 +11,14 @@
 //! ```
 
 mod checks;
-mod draft;
 mod dialect;
+mod draft;
 mod patch;
 pub(crate) mod prose;
 mod rebuild;
-mod unsupported;
 mod rules;
 pub(crate) mod sharing;
+mod unsupported;
 
 use std::collections::HashMap;
 
@@ -84,7 +84,12 @@ pub fn declaration(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnost
 
 /// The errors and warnings for the contract's own providers. [`load`](crate::load) reports these.
 pub fn check(contract: &Contract) -> Vec<Diagnostic> {
-    with_provider_names((contract.providers.iter()).flat_map(|provider| findings(contract, *provider)))
+    with_provider_names(
+        contract
+            .providers
+            .iter()
+            .flat_map(|provider| findings(contract, *provider)),
+    )
 }
 
 /// The errors and warnings for one provider, listed or not. `lints` has not been applied to them.
@@ -146,7 +151,8 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
     let mut rewritten = match strict.map_or(rules.ordinary, Treatment::Rebuilt) {
         Treatment::AsWritten => unchanged(document.shown.clone()),
         Treatment::Patched(dialect)
-            if patch::has_plain_root(&document.shown) && patch::can_patch(&document.shown, dialect) =>
+            if patch::has_plain_root(&document.shown)
+                && patch::can_patch(&document.shown, dialect) =>
         {
             unchanged(patch::patch(&document.shown, dialect))
         }
@@ -178,7 +184,9 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
 }
 
 /// Puts the providers' names before each message, and reports once what several of them refuse.
-fn with_provider_names(findings: impl IntoIterator<Item = (Provider, Diagnostic)>) -> Vec<Diagnostic> {
+fn with_provider_names(
+    findings: impl IntoIterator<Item = (Provider, Diagnostic)>,
+) -> Vec<Diagnostic> {
     let mut merged: Vec<(Vec<String>, Diagnostic)> = Vec::new();
     let mut positions = HashMap::new();
     for (provider, found) in findings {

@@ -1,6 +1,6 @@
 //! Says in words what a schema's keywords say, for a model or a reviewer.
 
-use toolpact_schema::{ShapeRef, Json, Kind, Limit, NodeId, Rule, Schema, Shape, Types};
+use toolpact_schema::{Json, Kind, Limit, NodeId, Rule, Schema, Shape, ShapeRef, Types};
 
 use super::sharing::non_null;
 use crate::{enum_descriptions::ENUM_DESCRIPTIONS, subschemas::rewrite};
@@ -28,24 +28,33 @@ pub(crate) fn value_name(value: &Json) -> String {
 }
 
 /// Each described value of an enum, whether written as a map or as a union of constants.
-pub(crate) fn value_descriptions<'a>(schema: &'a Schema, edge: &ShapeRef) -> Vec<(String, &'a str)> {
+pub(crate) fn value_descriptions<'a>(
+    schema: &'a Schema,
+    shape_ref: &ShapeRef,
+) -> Vec<(String, &'a str)> {
     let written = schema
-        .annotation(edge, ENUM_DESCRIPTIONS)
+        .annotation(shape_ref, ENUM_DESCRIPTIONS)
         .and_then(Json::as_object);
-    let mut found: Vec<_> = (written.into_iter().flatten())
+    let mut found: Vec<_> = written
+        .into_iter()
+        .flatten()
         .filter_map(|(value, text)| Some((value.clone(), text.as_str()?)))
         .collect();
     if !matches!(
-        schema.shape(non_null(schema, edge.shape)).kind,
+        schema.shape(non_null(schema, shape_ref.shape)).kind,
         Kind::Enum(_)
     ) {
         return found;
     }
-    for rule in edge.nodes.iter().flat_map(|id| &schema.nodes()[*id].rules) {
+    for rule in shape_ref
+        .nodes
+        .iter()
+        .flat_map(|id| &schema.nodes()[*id].rules)
+    {
         let Rule::Union { branches, .. } = rule else {
             continue;
         };
-        for id in branches.iter().filter(|id| !edge.nodes.contains(id)) {
+        for id in branches.iter().filter(|id| !shape_ref.nodes.contains(id)) {
             let branch = &schema.nodes()[*id];
             let text = branch
                 .source
@@ -137,7 +146,7 @@ fn rule(schema: &Schema, rule: &Rule, left_out: &[&str]) -> Option<String> {
             format!("{count} of the items must match {}", sketch(node))
         }
         Rule::Members(members) => {
-            let patterns = (members.patterns.iter()).map(|(pattern, id)| {
+            let patterns = members.patterns.iter().map(|(pattern, id)| {
                 format!("keys matching {} hold {}", pattern.as_str(), sketch(id))
             });
             let rest = members.rest.map(|id| match schema.nodes()[id].is_false() {

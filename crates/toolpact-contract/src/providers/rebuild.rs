@@ -6,14 +6,14 @@ mod root;
 
 use std::collections::HashSet;
 
-use toolpact_schema::{ShapeRef, Json, Kind, Map, Rule, Schema, ShapeId, Types};
+use toolpact_schema::{Json, Kind, Map, Rule, Schema, ShapeId, ShapeRef, Types};
 
 use super::{
-    draft::Draft,
     dialect::{Dialect, References},
+    draft::Draft,
     prose,
-    unsupported::Unsupported,
     sharing::{Sharing, non_null},
+    unsupported::Unsupported,
 };
 use crate::{diagnostic::Diagnostic, model::Document};
 
@@ -36,10 +36,17 @@ pub(super) fn rebuild(document: &Document, dialect: &Dialect) -> Rewritten {
 
 /// A tool's result, which may be any value.
 pub(super) fn rebuild_result(document: &Document, dialect: &Dialect) -> Json {
-    write(document, dialect, |writer| writer.place(writer.schema.root())).schema
+    write(document, dialect, |writer| {
+        writer.place(writer.schema.root())
+    })
+    .schema
 }
 
-fn write(document: &Document, dialect: &Dialect, root: fn(&mut SchemaWriter<'_>) -> Draft) -> Rewritten {
+fn write(
+    document: &Document,
+    dialect: &Dialect,
+    root: fn(&mut SchemaWriter<'_>) -> Draft,
+) -> Rewritten {
     let schema = &*document.compiled;
     let sharing = Sharing::new(schema);
     let mut writer = SchemaWriter {
@@ -100,10 +107,12 @@ struct SourceLocation<'a> {
 }
 
 impl<'a> SourceLocation<'a> {
-    fn new(schema: &'a Schema, edge: &ShapeRef) -> Option<Self> {
+    fn new(schema: &'a Schema, shape_ref: &ShapeRef) -> Option<Self> {
         Some(Self {
-            pointer: &schema.nodes()[*edge.nodes.first()?].pointer,
-            speaks_of_other_keys: schema.annotation(edge, "additionalProperties").is_some(),
+            pointer: &schema.nodes()[*shape_ref.nodes.first()?].pointer,
+            speaks_of_other_keys: schema
+                .annotation(shape_ref, "additionalProperties")
+                .is_some(),
         })
     }
 }
@@ -119,10 +128,10 @@ impl<'a> SchemaWriter<'a> {
             .push(refusal.at(self.document.span(self.location.pointer)));
     }
 
-    /// Runs `write` with findings pointing at `edge`.
-    fn at<T>(&mut self, edge: &ShapeRef, write: impl FnOnce(&mut Self) -> T) -> T {
+    /// Runs `write` with findings pointing at `shape_ref`.
+    fn at<T>(&mut self, shape_ref: &ShapeRef, write: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.location;
-        self.location = SourceLocation::new(self.schema, edge).unwrap_or(outer);
+        self.location = SourceLocation::new(self.schema, shape_ref).unwrap_or(outer);
         let written = write(self);
         self.location = outer;
         written
@@ -139,14 +148,14 @@ impl<'a> SchemaWriter<'a> {
     }
 
     /// The schema of one place, with what is said of it there.
-    fn place(&mut self, edge: &ShapeRef) -> Draft {
-        let mut draft = self.at(edge, |writer| {
-            writer.use_of(non_null(writer.schema, edge.shape))
+    fn place(&mut self, shape_ref: &ShapeRef) -> Draft {
+        let mut draft = self.at(shape_ref, |writer| {
+            writer.use_of(non_null(writer.schema, shape_ref.shape))
         });
-        if let Kind::Nullable(_) = self.schema.shape(edge.shape).kind {
+        if let Kind::Nullable(_) = self.schema.shape(shape_ref.shape).kind {
             draft.allow_null(self.dialect);
         }
-        self.annotate(&mut draft, edge);
+        self.annotate(&mut draft, shape_ref);
         draft
     }
 
@@ -161,11 +170,14 @@ impl<'a> SchemaWriter<'a> {
             {
                 self.refuse(Unsupported::Recursion(name));
             }
-            References::OnlyUnderItems if self.is_under_items_or_defs && self.path.contains(&id) => {}
+            References::OnlyUnderItems
+                if self.is_under_items_or_defs && self.path.contains(&id) => {}
             References::OnlyUnderItems if self.path.contains(&id) => {
                 self.refuse(Unsupported::RecursionOutsideList(name))
             }
-            References::OnlyUnderItems if !self.is_defined.contains(&id) || !self.is_under_items_or_defs => {
+            References::OnlyUnderItems
+                if !self.is_defined.contains(&id) || !self.is_under_items_or_defs =>
+            {
                 return self.body(id);
             }
             _ => {}
@@ -269,7 +281,10 @@ impl<'a> SchemaWriter<'a> {
         let members = items.iter().map(|item| self.place(item)).collect();
         self.is_under_items_or_defs = outer;
         let mut draft = Draft::with("type", "array");
-        draft.set("items", Draft::any_of(members, self.dialect).finish(self.dialect));
+        draft.set(
+            "items",
+            Draft::any_of(members, self.dialect).finish(self.dialect),
+        );
         draft
     }
 }

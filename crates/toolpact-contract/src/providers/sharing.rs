@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{ShapeRef, Kind, Schema, ShapeId};
+use toolpact_schema::{Kind, Schema, ShapeId, ShapeRef};
 
 /// A shape with several uses is repeated up to about this many bytes.
 const LARGEST_REPEATED: usize = 600;
@@ -29,7 +29,7 @@ pub(crate) fn non_null(schema: &Schema, id: ShapeId) -> ShapeId {
 
 /// The places directly inside a shape, each with its key if it has one.
 pub(super) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &ShapeRef)> {
-    let keyless = |edge| ("", edge);
+    let keyless = |shape_ref| ("", shape_ref);
     match &schema.shape(id).kind {
         Kind::List(item) => vec![keyless(item)],
         Kind::Tuple(items) => items.iter().map(keyless).collect(),
@@ -38,7 +38,7 @@ pub(super) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &ShapeRef)> {
             let fields = object
                 .fields
                 .iter()
-                .map(|(key, field)| (key.as_str(), &field.edge));
+                .map(|(key, field)| (key.as_str(), &field.shape_ref));
             fields.chain(object.extra.iter().map(keyless)).collect()
         }
         _ => Vec::new(),
@@ -60,19 +60,19 @@ pub(super) fn reached(schema: &Schema) -> Reached<'_> {
     let (mut uses, mut open) = (HashMap::from([(root, 1)]), HashSet::from([root]));
     let mut path = vec![((root, "", schema.root()), inside(schema, root).into_iter())];
     while let Some((place, rest)) = path.last_mut() {
-        let Some((key, edge)) = rest.next() else {
+        let Some((key, shape_ref)) = rest.next() else {
             open.remove(&place.0);
             order.push(*place);
             path.pop();
             continue;
         };
-        let id = non_null(schema, edge.shape);
+        let id = non_null(schema, shape_ref.shape);
         let count = uses.entry(id).or_insert(0);
         *count += 1;
         if *count == 1 {
             open.insert(id);
             let key = if key.is_empty() { place.1 } else { key };
-            path.push(((id, key, edge), inside(schema, id).into_iter()));
+            path.push(((id, key, shape_ref), inside(schema, id).into_iter()));
         } else if open.contains(&id) {
             recursive.insert(id);
         }
@@ -93,13 +93,13 @@ impl Sharing {
         } = reached(schema);
         let (mut names, mut taken) = (HashMap::new(), HashMap::<String, usize>::new());
         let mut inlined = HashMap::new();
-        for (id, key, edge) in order {
+        for (id, key, shape_ref) in order {
             let (mut bytes, mut height) = (own_bytes(schema, id), 0);
-            for (key, edge) in inside(schema, id) {
-                let below = inlined.get(&non_null(schema, edge.shape));
+            for (key, shape_ref) in inside(schema, id) {
+                let below = inlined.get(&non_null(schema, shape_ref.shape));
                 let (more, levels) = below.copied().unwrap_or((OVERHEAD, 0));
                 let text = schema
-                    .annotation(edge, "description")
+                    .annotation(shape_ref, "description")
                     .and_then(|text| text.as_str());
                 bytes += key.len() + more + text.map_or(0, str::len);
                 height = height.max(levels + 1);
@@ -108,7 +108,7 @@ impl Sharing {
                 || (uses[&id] > 1 && bytes > LARGEST_REPEATED)
                 || height > TALLEST_INLINED
             {
-                let name = name(schema, key, edge);
+                let name = name(schema, key, shape_ref);
                 let count = taken.entry(name.clone()).or_default();
                 *count += 1;
                 // No name has a hyphen of its own, so a numbered one is free.
@@ -145,9 +145,9 @@ fn own_bytes(schema: &Schema, id: ShapeId) -> usize {
     OVERHEAD * (1 + shape.limits.len() + shape.rules.len()) + values
 }
 
-/// The name of the type or definition at `edge`, or else of its field.
-fn name(schema: &Schema, key: &str, edge: &ShapeRef) -> String {
-    let mut nodes = edge.nodes.iter().map(|id| &schema.nodes()[*id]);
+/// The name of the type or definition at `shape_ref`, or else of its field.
+fn name(schema: &Schema, key: &str, shape_ref: &ShapeRef) -> String {
+    let mut nodes = shape_ref.nodes.iter().map(|id| &schema.nodes()[*id]);
     let defined =
         nodes.find(|node| node.is_referenced && !node.pointer.starts_with("/properties/"));
     let name = defined

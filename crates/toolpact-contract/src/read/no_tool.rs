@@ -7,7 +7,9 @@ const HELP: &str = "write `- prompt: ...`, with what a user would say";
 
 pub(super) fn prompts(root: &Node, report: &mut Report) -> Vec<String> {
     let examples = root.get(KEY).map(|list| report.list(KEY, list));
-    (examples.unwrap_or_default().iter())
+    examples
+        .unwrap_or_default()
+        .iter()
         .filter_map(|example| prompt(example, report))
         .collect()
 }

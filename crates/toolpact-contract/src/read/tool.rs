@@ -9,7 +9,7 @@ use crate::{
     diagnostic::Diagnostic,
     model::{Document, Example, Tool},
     report::Report,
-    schema::{TypeTable, Root},
+    schema::{Root, TypeTable},
     source::Span,
     yaml::{Entry, Node, Value},
 };

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolpact_schema::{ShapeRef, Json, Keyword, Kind, Role, Schema, ShapeId, Types};
+use toolpact_schema::{Json, Keyword, Kind, Role, Schema, ShapeId, ShapeRef, Types};
 
 use super::page::Page;
 use crate::{
@@ -72,28 +72,32 @@ impl Outline<'_> {
         });
     }
 
-    fn place(&mut self, depth: usize, label: &str, edge: &ShapeRef, presence: &str) {
+    fn place(&mut self, depth: usize, label: &str, shape_ref: &ShapeRef, presence: &str) {
         let schema = self.schema;
-        let id = non_null(schema, edge.shape);
+        let id = non_null(schema, shape_ref.shape);
         let name = self.sharing.name(id);
         let kind = name.map_or(kind_name(schema, id).to_owned(), |name| {
             format!("type {name}")
         });
-        let null = if id == edge.shape { "" } else { " or null" };
+        let null = if id == shape_ref.shape {
+            ""
+        } else {
+            " or null"
+        };
         self.page
             .line(depth, &format!("{label}: {kind}{null}{presence}"));
         let text = schema
-            .annotation(edge, "description")
+            .annotation(shape_ref, "description")
             .and_then(Json::as_str);
         if let Some(text) = text {
             self.text(depth + 1, text);
         }
         // A model gets the lines of an enum's values as part of the description.
-        let values = schema.annotation(edge, ENUM_DESCRIPTIONS).cloned();
+        let values = schema.annotation(shape_ref, ENUM_DESCRIPTIONS).cloned();
         let values = Json::object(values.map(|values| (ENUM_DESCRIPTIONS, values)));
         self.told.extend(described(text, &values));
-        self.annotations(depth + 1, edge);
-        let values = prose::value_descriptions(schema, edge);
+        self.annotations(depth + 1, shape_ref);
+        let values = prose::value_descriptions(schema, shape_ref);
         let Some(name) = name else {
             return self.contents(depth + 1, id, &values);
         };
@@ -103,13 +107,16 @@ impl Outline<'_> {
         }
     }
 
-    fn annotations(&mut self, depth: usize, edge: &ShapeRef) {
-        let limits = &self.schema.shape(non_null(self.schema, edge.shape)).limits;
+    fn annotations(&mut self, depth: usize, shape_ref: &ShapeRef) {
+        let limits = &self
+            .schema
+            .shape(non_null(self.schema, shape_ref.shape))
+            .limits;
         let has_format = limits
             .iter()
             .any(|limit| limit.keyword() == Keyword::Format);
         let mut shown = vec!["description", ENUM_DESCRIPTIONS];
-        let sources = edge
+        let sources = shape_ref
             .nodes
             .iter()
             .filter_map(|id| self.schema.nodes()[*id].source.as_object());
@@ -176,7 +183,7 @@ impl Outline<'_> {
                     } else {
                         ", optional"
                     };
-                    self.place(depth, &format!("- {key}"), &field.edge, presence);
+                    self.place(depth, &format!("- {key}"), &field.shape_ref, presence);
                 }
                 if let Some(extra) = &object.extra {
                     self.place(depth, "any other key", extra, "");

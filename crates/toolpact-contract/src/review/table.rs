@@ -1,6 +1,6 @@
 //! A schema as the rows of a reference.
 
-use toolpact_schema::{ShapeRef, Field, Json, Kind, Schema, ShapeId};
+use toolpact_schema::{Field, Json, Kind, Schema, ShapeId, ShapeRef};
 
 use super::outline::kind_name;
 use crate::{
@@ -78,18 +78,22 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn place(&mut self, depth: usize, label: &str, edge: &ShapeRef, field: Option<&Field>) {
-        let (schema, id) = (self.schema, non_null(self.schema, edge.shape));
+    fn place(&mut self, depth: usize, label: &str, shape_ref: &ShapeRef, field: Option<&Field>) {
+        let (schema, id) = (self.schema, non_null(self.schema, shape_ref.shape));
         let name = self.sharing.name(id);
-        let null = if id == edge.shape { "" } else { " or null" };
+        let null = if id == shape_ref.shape {
+            ""
+        } else {
+            " or null"
+        };
         let text = schema
-            .annotation(edge, "description")
+            .annotation(shape_ref, "description")
             .and_then(Json::as_str);
         let flags = [
             ("deprecated", "deprecated"),
             ("clearable", "null clears it"),
         ];
-        let is_set = |key| schema.annotation(edge, key).and_then(Json::as_bool) == Some(true);
+        let is_set = |key| schema.annotation(shape_ref, key).and_then(Json::as_bool) == Some(true);
         let row = Row {
             depth,
             label: label.to_owned(),
@@ -102,7 +106,7 @@ impl Writer<'_> {
                 .collect(),
             values: Vec::new(),
         };
-        let described = prose::value_descriptions(schema, edge);
+        let described = prose::value_descriptions(schema, shape_ref);
         match name {
             // A type's own table has no place for the descriptions of its values.
             Some(name) if described.is_empty() => {
@@ -149,7 +153,7 @@ impl Writer<'_> {
             }
             Kind::Object(object) => {
                 for (key, field) in &object.fields {
-                    self.place(depth, key, &field.edge, Some(field));
+                    self.place(depth, key, &field.shape_ref, Some(field));
                 }
                 if let Some(extra) = &object.extra {
                     self.place(depth, "any other key", extra, None);

@@ -124,7 +124,9 @@ impl<'a> Expander<'a> {
             return self.unknown_keyword(entry, node, schema);
         };
         let pointer = child_pointer(schema_pointer, key);
-        self.fragment.spans.insert(pointer.clone(), value.span.clone());
+        self.fragment
+            .spans
+            .insert(pointer.clone(), value.span.clone());
         for (index, item) in value.items().into_iter().flatten().enumerate() {
             self.fragment
                 .spans
@@ -147,7 +149,12 @@ impl<'a> Expander<'a> {
                     .report
                     .wrong_type("`required`", value, "a list of names", help);
             }
-            ("description", _) => Some(self.report.text(key, value).unwrap_or(PLACEHOLDER_DESCRIPTION).into()),
+            ("description", _) => Some(
+                self.report
+                    .text(key, value)
+                    .unwrap_or(PLACEHOLDER_DESCRIPTION)
+                    .into(),
+            ),
             // The list form of older drafts is left for the run time to explain.
             ("items", _) if value.items().is_some() => Some(value.to_json()),
             (_, Holds::Schema) => Some(self.schema(value, &pointer, Parent::Other)),

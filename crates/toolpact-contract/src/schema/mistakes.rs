@@ -232,5 +232,7 @@ pub(super) const PLACEHOLDER_DESCRIPTION: &str = "(unreadable)";
 
 /// Keeps a mistake that hides a description from being reported as a missing one as well.
 pub(super) fn add_placeholder_description(schema: &mut Map) {
-    schema.entry("description".into()).or_insert(PLACEHOLDER_DESCRIPTION.into());
+    schema
+        .entry("description".into())
+        .or_insert(PLACEHOLDER_DESCRIPTION.into());
 }

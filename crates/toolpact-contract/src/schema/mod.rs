@@ -7,16 +7,16 @@
 mod check;
 mod expand;
 mod intent;
-mod type_table;
 mod link;
 mod mistakes;
 mod plain;
+mod type_table;
 mod values;
 
 use std::collections::{HashMap, HashSet};
 
-pub(crate) use type_table::{TypeTable, Root};
 use toolpact_schema::Json;
+pub(crate) use type_table::{Root, TypeTable};
 
 use crate::source::Span;
 

@@ -136,7 +136,10 @@ impl Inliner<'_> {
 
     /// Takes our own keys out, and says in plain JSON Schema what they said.
     fn finish(&mut self, mut schema: Json, pointer: &str) -> Json {
-        let written = self.fragment.json.pointer(&pointer[self.fragment.base.len()..]);
+        let written = self
+            .fragment
+            .json
+            .pointer(&pointer[self.fragment.base.len()..]);
         let is_shorthand =
             self.fragment.shorthand.contains(pointer) || written.and_then(named_type).is_some();
         if let Some(members) = schema.as_object_mut() {

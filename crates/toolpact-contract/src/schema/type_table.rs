@@ -71,12 +71,17 @@ impl<'n> TypeTable<'n> {
         for at in order {
             let (entry, fragment) = (type_table.names.entries[at], &type_table.fragments[at]);
             type_table.sizes[at] = type_table.inlined_size(fragment);
-            if type_table.count_size(type_table.sizes[at], entry, report).is_none() {
+            if type_table
+                .count_size(type_table.sizes[at], entry, report)
+                .is_none()
+            {
                 break;
             }
-            type_table
-                .plain_writer
-                .add_type(&entry.key, &type_table.fragments[at], type_table.in_defs[at]);
+            type_table.plain_writer.add_type(
+                &entry.key,
+                &type_table.fragments[at],
+                type_table.in_defs[at],
+            );
         }
         // The types are counted again as their documents are built.
         if type_table.total.check().is_ok() {
@@ -191,7 +196,11 @@ impl<'n> TypeTable<'n> {
                 .iter()
                 .map(|at| (name(at), self.fragments[*at].json.clone()));
             members.insert(TYPES_KEY.into(), Json::object(types));
-            spans.extend(reached.iter().flat_map(|at| self.fragments[*at].spans.clone()));
+            spans.extend(
+                reached
+                    .iter()
+                    .flat_map(|at| self.fragments[*at].spans.clone()),
+            );
         }
 
         let errors_before = report.errors;

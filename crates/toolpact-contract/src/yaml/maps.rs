@@ -13,7 +13,9 @@ use crate::diagnostic::Diagnostic;
 pub(super) fn resolve_keys(node: &mut Node, diagnostics: &mut Vec<Diagnostic>) {
     match &mut node.value {
         Value::Scalar(_) => {}
-        Value::List(items) => items.iter_mut().for_each(|item| resolve_keys(item, diagnostics)),
+        Value::List(items) => items
+            .iter_mut()
+            .for_each(|item| resolve_keys(item, diagnostics)),
         Value::Map(entries) => {
             for entry in entries.iter_mut() {
                 resolve_keys(&mut entry.value, diagnostics);

@@ -1,10 +1,10 @@
 //! YAML to nodes that know their place, and JSON to YAML. Nothing else touches serde_yaml.
 
 mod locate;
+mod maps;
 mod node;
 mod parse;
 mod probe;
-mod maps;
 mod write;
 
 pub use node::{Entry, Node, Value};

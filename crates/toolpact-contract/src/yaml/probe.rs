@@ -86,7 +86,9 @@ fn deep_places(text: &str) -> impl Iterator<Item = usize> {
         let is_deep = opens && readings.iter().any(|(_, depth)| *depth > 16 * LIMIT);
         is_deep.then(|| {
             // The scan only goes on if the parser found this start within the limit.
-            (readings.iter_mut()).for_each(|(_, depth)| *depth = LIMIT.min(*depth));
+            readings
+                .iter_mut()
+                .for_each(|(_, depth)| *depth = LIMIT.min(*depth));
             at
         })
     })

@@ -2,7 +2,7 @@
 
 use super::{
     ArgumentError, summary,
-    tree::{RepairLevel, Mode, TreeReader},
+    tree::{Mode, RepairLevel, TreeReader},
 };
 use crate::{
     json::{Json, MAX_DEPTH, child_pointer},
@@ -42,10 +42,10 @@ impl Schema {
                 let reading = field
                     .default
                     .as_ref()
-                    .map(|value| reader.read(field.edge.shape, value));
-                if reading
-                    .is_some_and(|reading| !reading.is_ok_and(|read| read.repair_level == RepairLevel::Exact))
-                {
+                    .map(|value| reader.read(field.shape_ref.shape, value));
+                if reading.is_some_and(|reading| {
+                    !reading.is_ok_and(|read| read.repair_level == RepairLevel::Exact)
+                }) {
                     misfits.push((id, index));
                 }
             }
@@ -67,9 +67,11 @@ impl Schema {
         });
         for field in objects.flat_map(|object| object.fields.values()) {
             if let Some(default) = &field.default
-                && (reader.filled(field.edge.shape, default, MAX_DEPTH, &mut budget)).is_none()
+                && reader
+                    .filled(field.shape_ref.shape, default, MAX_DEPTH, &mut budget)
+                    .is_none()
             {
-                let mut nodes = field.edge.nodes.iter().map(|id| &self.nodes()[*id]);
+                let mut nodes = field.shape_ref.nodes.iter().map(|id| &self.nodes()[*id]);
                 let written = nodes.find(|node| node.source.get("default").is_some());
                 return Err(vec![SchemaError::new(
                     &child_pointer(written.map_or("", |node| &node.pointer), "default"),

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     json::{Json, Map},
     rules::step_pointer,
-    shape::{ShapeRef, Kind, Object, ShapeId},
+    shape::{Kind, Object, ShapeId, ShapeRef},
     text::shortened,
 };
 
@@ -30,17 +30,17 @@ impl<'s> TreeReader<'s> {
                 return slot.fill(Token::Variant(index, &mut read));
             }
             (Kind::List(item), Json::Array(items)) => {
-                let edges = std::slice::from_ref(item);
+                let shape_refs = std::slice::from_ref(item);
                 return slot.fill(Token::Items(&mut ReadItems {
                     reader: self,
-                    edges,
+                    shape_refs,
                     items,
                 }));
             }
-            (Kind::Tuple(edges), Json::Array(items)) => {
+            (Kind::Tuple(shape_refs), Json::Array(items)) => {
                 return slot.fill(Token::Items(&mut ReadItems {
                     reader: self,
-                    edges,
+                    shape_refs,
                     items,
                 }));
             }
@@ -70,8 +70,8 @@ impl<'s> TreeReader<'s> {
         budget: &mut usize,
     ) -> Option<Json> {
         *budget = budget.checked_sub(1)?;
-        let mut part = |reader: &mut Self, edge: &ShapeRef, value: &Json| {
-            reader.filled(edge.shape, value, levels.checked_sub(1)?, budget)
+        let mut part = |reader: &mut Self, shape_ref: &ShapeRef, value: &Json| {
+            reader.filled(shape_ref.shape, value, levels.checked_sub(1)?, budget)
         };
         Some(match (&self.schema.shape(id).kind, value) {
             (_, Json::Null) => Json::Null,
@@ -81,22 +81,22 @@ impl<'s> TreeReader<'s> {
                 self.filled(variant.shape, value, levels, budget)?
             }
             (Kind::Integer, _) => Json::Integer(exact_integer(value)?.into()),
-            (Kind::List(edge), Json::Array(items)) => {
-                let items = items.iter().map(|item| part(self, edge, item));
+            (Kind::List(shape_ref), Json::Array(items)) => {
+                let items = items.iter().map(|item| part(self, shape_ref, item));
                 items.collect::<Option<Vec<_>>>()?.into()
             }
-            (Kind::Tuple(edges), Json::Array(items)) => {
-                let items = edges
+            (Kind::Tuple(shape_refs), Json::Array(items)) => {
+                let items = shape_refs
                     .iter()
                     .zip(&**items)
-                    .map(|(edge, item)| part(self, edge, item));
+                    .map(|(shape_ref, item)| part(self, shape_ref, item));
                 items.collect::<Option<Vec<_>>>()?.into()
             }
             (Kind::Object(object), Json::Object(members)) => {
                 let mut filled = Map::new();
                 for (key, field) in &object.fields {
                     if let Some(value) = members.get(key).or(field.default.as_ref()) {
-                        filled.insert(key.clone(), part(self, &field.edge, value)?);
+                        filled.insert(key.clone(), part(self, &field.shape_ref, value)?);
                     }
                 }
                 for (key, value) in extra_members(object, members) {
@@ -121,16 +121,16 @@ fn extra_members<'a>(
 /// The items of a parsed array, for a Rust type to ask for.
 struct ReadItems<'a, 's> {
     reader: &'a mut TreeReader<'s>,
-    edges: &'s [ShapeRef],
+    shape_refs: &'s [ShapeRef],
     items: &'a [Json],
 }
 
 impl Items for ReadItems<'_, '_> {
     fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Option<()> {
         self.items.iter().enumerate().try_for_each(|(index, item)| {
-            let index = index.min(self.edges.len() - 1);
+            let index = index.min(self.shape_refs.len() - 1);
             self.reader
-                .deliver(self.edges[index].shape, item, *slots.get_mut(index)?)
+                .deliver(self.shape_refs[index].shape, item, *slots.get_mut(index)?)
         })
     }
 }
@@ -150,7 +150,7 @@ impl Members for ReadMembers<'_, '_> {
     ) -> Option<()> {
         for ((key, field), slot) in self.object.fields.iter().zip(fields) {
             if let Some(value) = self.members.get(key).or(field.default.as_ref()) {
-                self.reader.deliver(field.edge.shape, value, *slot)?;
+                self.reader.deliver(field.shape_ref.shape, value, *slot)?;
             }
         }
         for (key, value) in extra_members(self.object, self.members) {

@@ -53,7 +53,8 @@ fn of_union(schema: &Schema, union: &Union) -> String {
             .types
             .overlaps(Types::ARRAY | Types::OBJECT)
     });
-    let mut phrases: IndexSet<_> = (scalars.iter())
+    let mut phrases: IndexSet<_> = scalars
+        .iter()
         .map(|id| match schema.shape(*id).kind {
             Kind::Union(_) => types(&[*id]),
             _ => expectation(schema, *id),
@@ -82,7 +83,8 @@ pub(super) fn further_requirements(schema: &Schema, id: ShapeId) -> Option<Strin
         }
         Kind::String | Kind::Integer | Kind::Number => {
             let limits = notable_limits(shape);
-            (!limits.is_empty()).then(|| format!("it must be {}", escape_as_json(&limits.join(" and "))))
+            (!limits.is_empty())
+                .then(|| format!("it must be {}", escape_as_json(&limits.join(" and "))))
         }
         _ => None,
     }

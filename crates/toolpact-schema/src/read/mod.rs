@@ -3,11 +3,11 @@
 pub mod decode;
 mod defaults;
 mod deliver;
-mod streaming;
 mod error;
 mod expectation;
 mod repair;
 mod sketch;
+mod streaming;
 mod syntax;
 mod tree;
 mod variants;
@@ -16,7 +16,7 @@ mod wrapper;
 pub use error::{ArgumentError, Fault, Repair, summary, unknown_tool};
 
 use decode::Slot;
-use tree::{Mode, TreeReader, Checked};
+use tree::{Checked, Mode, TreeReader};
 
 use crate::{
     json::{Json, MAX_DEPTH, rounded_integer},
@@ -190,7 +190,10 @@ impl Schema {
             let message = format!("the arguments nest deeper than the limit of {MAX_DEPTH} levels");
             return Err(ArgumentError::at(String::new(), message));
         }
-        let (id, mut reader) = (self.root().shape, TreeReader::new(self, Mode::of_tool(strict)));
+        let (id, mut reader) = (
+            self.root().shape,
+            TreeReader::new(self, Mode::of_tool(strict)),
+        );
         let reading = Self::read_or_refuse(&mut reader, id, sent)?;
         let mut budget = usize::MAX;
         let arguments = reader

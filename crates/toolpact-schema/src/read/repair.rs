@@ -3,11 +3,11 @@
 use super::{
     expectation::expectation,
     syntax::{is_exact, syntax_fault, without_code_fence},
-    tree::{RepairLevel, Mode, Outcome, TreeReader, Checked},
+    tree::{Checked, Mode, Outcome, RepairLevel, TreeReader},
 };
 use crate::{
     json::{Json, MAX_DEPTH, rounded_integer},
-    rules::{Faults, ByAddress, Problem, Types},
+    rules::{ByAddress, Faults, Problem, Types},
     shape::{Kind, ShapeId},
 };
 

@@ -6,7 +6,7 @@ use crate::{
     rules::{Limit, NodeId, Rule},
     schema::Schema,
     shape::{Kind, Object, Shape, ShapeId},
-    text::{listed, escape_as_json, quoted, shortened},
+    text::{escape_as_json, listed, quoted, shortened},
 };
 
 /// The most bytes of one sketch.
@@ -214,7 +214,7 @@ impl Writer<'_> {
             }
             let optional = if field.required { "" } else { "?" };
             write!(self, "{separator}{}{optional}: ", field_name(key))?;
-            self.shape(field.edge.shape)?;
+            self.shape(field.shape_ref.shape)?;
             separator = ", ";
         }
         if has_omitted {

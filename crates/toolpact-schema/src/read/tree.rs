@@ -9,9 +9,9 @@ use super::{
 };
 use crate::{
     json::{Json, MAX_DEPTH, Map},
-    rules::{Faults, ByAddress, Problem, Types, Validator},
+    rules::{ByAddress, Faults, Problem, Types, Validator},
     schema::Schema,
-    shape::{ShapeRef, Kind, Object, ShapeId},
+    shape::{Kind, Object, ShapeId, ShapeRef},
 };
 
 /// How much a value had to be changed to fit, least first. A union takes the variant that needs
@@ -158,8 +158,8 @@ impl<'s> TreeReader<'s> {
             (Kind::List(item), Json::Array(items)) => {
                 self.items(std::iter::repeat(item), items, &mut parts)
             }
-            (Kind::Tuple(edges), Json::Array(items)) if edges.len() == items.len() => {
-                self.items(edges.iter(), items, &mut parts)
+            (Kind::Tuple(shape_refs), Json::Array(items)) if shape_refs.len() == items.len() => {
+                self.items(shape_refs.iter(), items, &mut parts)
             }
             (Kind::Tuple(_), _) => return Err(unexpected(schema, id, value)),
             (Kind::Object(object), Json::Object(members)) => {
@@ -167,7 +167,10 @@ impl<'s> TreeReader<'s> {
             }
             _ => value.clone(),
         };
-        let Parts { mut faults, repair_level } = parts;
+        let Parts {
+            mut faults,
+            repair_level,
+        } = parts;
         // The caches know a value by its address, so an unchanged one must keep it.
         let value = if repair_level == RepairLevel::Exact {
             value.clone()
@@ -198,41 +201,46 @@ impl<'s> TreeReader<'s> {
         if faults.total() == 0 && !shape.types.overlaps(Types::of(&value)) {
             return Err(unexpected(schema, id, &value));
         }
-        faults.or(Checked { value, repair_level })
+        faults.or(Checked {
+            value,
+            repair_level,
+        })
     }
 
     /// Reads an item or a member.
-    fn part(&mut self, edge: &ShapeRef, value: &Json, is_item: bool) -> Outcome<'s> {
+    fn part(&mut self, shape_ref: &ShapeRef, value: &Json, is_item: bool) -> Outcome<'s> {
         let outer = (self.levels, self.is_reading_item);
         (self.levels, self.is_reading_item) = (self.levels.saturating_sub(1), is_item);
-        let outcome = self.read(edge.shape, value);
+        let outcome = self.read(shape_ref.shape, value);
         (self.levels, self.is_reading_item) = outer;
         outcome
     }
 
     fn items(
         &mut self,
-        edges: impl Iterator<Item = &'s ShapeRef>,
+        shape_refs: impl Iterator<Item = &'s ShapeRef>,
         items: &[Json],
         parts: &mut Parts<'s>,
     ) -> Json {
-        let numbered = items.iter().zip(edges).enumerate();
-        Json::array(
-            numbered
-                .map(|(index, (item, edge))| parts.add(index, item, self.part(edge, item, true))),
-        )
+        let numbered = items.iter().zip(shape_refs).enumerate();
+        Json::array(numbered.map(|(index, (item, shape_ref))| {
+            parts.add(index, item, self.part(shape_ref, item, true))
+        }))
     }
 
     /// Providers are shown a root union as one object, where null leaves out another variant's key.
     fn is_of_another_variant(&self, object: &Object, key: &str) -> bool {
         let schema = self.schema;
-        let takes_null = |edge: &ShapeRef| schema.shape(edge.shape).types.overlaps(Types::NULL);
+        let takes_null =
+            |shape_ref: &ShapeRef| schema.shape(shape_ref.shape).types.overlaps(Types::NULL);
         if self.levels != MAX_DEPTH || object.extra.as_ref().is_some_and(takes_null) {
             return false;
         }
         let variants = schema.root_variants();
         variants.iter().any(|(_, own)| std::ptr::eq(*own, object))
-            && (variants.iter()).any(|(_, other)| other.fields.contains_key(key))
+            && variants
+                .iter()
+                .any(|(_, other)| other.fields.contains_key(key))
     }
 
     fn members(&mut self, object: &'s Object, members: &Map, parts: &mut Parts<'s>) -> Json {
@@ -248,8 +256,11 @@ impl<'s> TreeReader<'s> {
                 parts.repair_level = parts.repair_level.max(RepairLevel::DroppedNull);
                 continue;
             }
-            let outcome = match field.map(|field| &field.edge).or(object.extra.as_ref()) {
-                Some(edge) => self.part(edge, value, false),
+            let outcome = match field
+                .map(|field| &field.shape_ref)
+                .or(object.extra.as_ref())
+            {
+                Some(shape_ref) => self.part(shape_ref, value, false),
                 None => {
                     let problem = Problem::unknown_key(|| object.fields.keys().map(String::as_str));
                     Err(Faults::one(problem, &key.as_str().into()))
@@ -274,9 +285,9 @@ impl<'s> TreeReader<'s> {
         }
         for (key, field) in &object.fields {
             if field.required && !members.contains_key(key) {
-                let expected = move || expectation(schema, field.edge.shape);
+                let expected = move || expectation(schema, field.shape_ref.shape);
                 let problem = Problem::new(move |_| format!("missing; expected {}", expected()))
-                    .with_advice(move |_| further_requirements(schema, field.edge.shape));
+                    .with_advice(move |_| further_requirements(schema, field.shape_ref.shape));
                 parts
                     .faults
                     .add_under(key, Faults::one(problem, &Json::Null));

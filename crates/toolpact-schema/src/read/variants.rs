@@ -2,13 +2,13 @@
 
 use super::{
     expectation::one_of,
-    tree::{RepairLevel, Mode, Outcome, TreeReader, Checked},
+    tree::{Checked, Mode, Outcome, RepairLevel, TreeReader},
 };
 use crate::{
     json::Json,
-    rules::{Faults, ByAddress, Problem, Types},
+    rules::{ByAddress, Faults, Problem, Types},
     schema::lowercase,
-    shape::{ShapeRef, ShapeId, Tag, Union},
+    shape::{ShapeId, ShapeRef, Tag, Union},
 };
 
 /// A variant's index, and the value as that variant reads it.
@@ -36,7 +36,13 @@ impl<'s> TreeReader<'s> {
 
     fn remember(&mut self, id: ShapeId, sent: &Json, outcome: &Outcome<'s, VariantMatch>) {
         // The repaired value is asked about again when it is decoded.
-        if let Ok((index, Checked { value, repair_level })) = outcome
+        if let Ok((
+            index,
+            Checked {
+                value,
+                repair_level,
+            },
+        )) = outcome
             && *repair_level != RepairLevel::Exact
         {
             let exact = Checked {
@@ -107,16 +113,22 @@ impl<'s> TreeReader<'s> {
         candidates: &[usize],
         outcomes: Vec<Outcome<'s>>,
     ) -> Outcome<'s, VariantMatch> {
-        let fitting = (candidates.iter().zip(&outcomes))
+        let fitting = candidates
+            .iter()
+            .zip(&outcomes)
             .filter_map(|(index, outcome)| Some((*index, outcome.as_ref().ok()?)));
-        let Some((index, best)) = fitting.clone().min_by_key(|(_, reading)| reading.repair_level) else {
+        let Some((index, best)) = fitting
+            .clone()
+            .min_by_key(|(_, reading)| reading.repair_level)
+        else {
             return Err(likeliest_faults(
                 outcomes.into_iter().filter_map(Result::err).collect(),
                 value,
             ));
         };
         if union.exclusive {
-            let equally_repaired = fitting.filter(|(_, reading)| reading.repair_level == best.repair_level);
+            let equally_repaired =
+                fitting.filter(|(_, reading)| reading.repair_level == best.repair_level);
             let mut matching: Vec<_> = equally_repaired.map(|(index, _)| index).collect();
             if matching.len() == 1 && best.repair_level != RepairLevel::Exact {
                 matching = candidates.to_vec();

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::{Limit, Types};
 use crate::{
     json::{Json, child_pointer},
-    text::{listed, nearest, escape_as_json, quoted, shortened},
+    text::{escape_as_json, listed, nearest, quoted, shortened},
 };
 
 /// The most faults that a refusal shows.
@@ -257,7 +257,10 @@ impl<'s> Faults<'s> {
     /// Adds the faults of the member or item at `step`.
     pub(crate) fn add_under(&mut self, step: impl Display, other: Self) {
         let earlier = self.found.len();
-        self.append(Self { faulty_parts: 1, ..other });
+        self.append(Self {
+            faulty_parts: 1,
+            ..other
+        });
         for fault in &mut self.found[earlier..] {
             fault.path.insert_str(0, &step_pointer(&step.to_string()));
         }

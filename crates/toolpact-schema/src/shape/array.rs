@@ -33,11 +33,15 @@ impl ShapeBuilder<'_> {
         };
         let is_positional = lists.iter().any(|(prefix, _)| !prefix.is_empty());
         let kind = if !is_positional {
-            Kind::List(self.edge(&nodes_at(0)))
+            Kind::List(self.shape_ref(&nodes_at(0)))
         } else if min == max && (1..=MAX_TUPLE).contains(&min) {
-            Kind::Tuple((0..min).map(|index| self.edge(&nodes_at(index))).collect())
+            Kind::Tuple(
+                (0..min)
+                    .map(|index| self.shape_ref(&nodes_at(index)))
+                    .collect(),
+            )
         } else {
-            let kind = Kind::List(self.edge(&[]));
+            let kind = Kind::List(self.shape_ref(&[]));
             return self.shape_with_rules(kind, Types::ARRAY, rule_refs, |_| true);
         };
         self.shape_with_rules(kind, Types::ARRAY, rule_refs, |rule| {

@@ -7,7 +7,7 @@ use std::{
 
 use indexmap::IndexSet;
 
-use super::{ShapeRef, Kind, Shape, ShapeId, union::find_tags};
+use super::{Kind, Shape, ShapeId, ShapeRef, union::find_tags};
 use crate::{
     json::Json,
     rules::{Faults, Limit, Node, NodeId, Rule, SchemaError, Types, Validator},
@@ -50,7 +50,7 @@ pub(crate) fn shape(nodes: &mut Vec<Node>, root_types: Types) -> Result<Shapes, 
         alternatives: HashMap::new(),
         work: Cell::new(0),
     };
-    let root = builder.edge_within(&[0], root_types);
+    let root = builder.shape_ref_within(&[0], root_types);
     let mut own_shapes = HashMap::new();
     for id in 0..builder.nodes.len() {
         let Node {
@@ -59,7 +59,7 @@ pub(crate) fn shape(nodes: &mut Vec<Node>, root_types: Types) -> Result<Shapes, 
             ..
         } = &builder.nodes[id];
         if *is_referenced || source.get("default").or(source.get("examples")).is_some() {
-            own_shapes.insert(id, builder.edge(&[id]));
+            own_shapes.insert(id, builder.shape_ref(&[id]));
         }
     }
     // The shapes of fields and items are built later in this loop, so a shape can refer to itself.
@@ -166,11 +166,11 @@ impl ShapeBuilder<'_> {
         found.into_iter().collect()
     }
 
-    pub(super) fn edge(&mut self, roots: &[NodeId]) -> ShapeRef {
-        self.edge_within(roots, Types::ALL)
+    pub(super) fn shape_ref(&mut self, roots: &[NodeId]) -> ShapeRef {
+        self.shape_ref_within(roots, Types::ALL)
     }
 
-    fn edge_within(&mut self, roots: &[NodeId], types: Types) -> ShapeRef {
+    fn shape_ref_within(&mut self, roots: &[NodeId], types: Types) -> ShapeRef {
         let shape = self.intern(Conjunction {
             rule_refs: self.rule_refs(roots),
             types,
@@ -204,11 +204,13 @@ impl ShapeBuilder<'_> {
 
     /// The number of values and names that building the shape goes through.
     fn size(&self, id: ShapeId) -> usize {
-        let sizes = self.rules(&self.conjunctions[id].rule_refs).map(|rule| match rule {
-            Rule::Values(values) => values.len(),
-            Rule::Required(names) => names.len(),
-            _ => 0,
-        });
+        let sizes = self
+            .rules(&self.conjunctions[id].rule_refs)
+            .map(|rule| match rule {
+                Rule::Values(values) => values.len(),
+                Rule::Required(names) => names.len(),
+                _ => 0,
+            });
         sizes.sum()
     }
 
@@ -300,19 +302,23 @@ impl ShapeBuilder<'_> {
     /// The id of the Rust type for a conjunction, which only rules that affect a type have a say
     /// in.
     pub(super) fn layout(&mut self, conjunction: &Conjunction) -> usize {
-        let shaping = conjunction.rule_refs.iter().filter(|rule_ref| match self.rule(**rule_ref) {
-            Rule::Limit(Limit::Format(format)) => format.has_own_type(),
-            Rule::Limit(limit) => limit.applies_to() == Types::ARRAY,
-            // A list of types is a union, and each union is named after its own place.
-            Rule::Types(types) => types.without(Types::NULL).members().count() > 1,
-            Rule::IntegerFormat(_) | Rule::UniqueItems => false,
-            Rule::Contains { .. } | Rule::Not(_) => false,
-            Rule::PropertyNames(_) | Rule::DependentRequired { .. } => false,
-            Rule::Values(_) | Rule::Items { .. } | Rule::Members(_) | Rule::Required(_) => true,
-            Rule::DependentSchema { .. } | Rule::All(_) | Rule::Union { .. } | Rule::If { .. } => {
-                true
-            }
-        });
+        let shaping = conjunction
+            .rule_refs
+            .iter()
+            .filter(|rule_ref| match self.rule(**rule_ref) {
+                Rule::Limit(Limit::Format(format)) => format.has_own_type(),
+                Rule::Limit(limit) => limit.applies_to() == Types::ARRAY,
+                // A list of types is a union, and each union is named after its own place.
+                Rule::Types(types) => types.without(Types::NULL).members().count() > 1,
+                Rule::IntegerFormat(_) | Rule::UniqueItems => false,
+                Rule::Contains { .. } | Rule::Not(_) => false,
+                Rule::PropertyNames(_) | Rule::DependentRequired { .. } => false,
+                Rule::Values(_) | Rule::Items { .. } | Rule::Members(_) | Rule::Required(_) => true,
+                Rule::DependentSchema { .. }
+                | Rule::All(_)
+                | Rule::Union { .. }
+                | Rule::If { .. } => true,
+            });
         let layout = Conjunction {
             rule_refs: shaping.copied().collect(),
             types: conjunction.types,

@@ -5,8 +5,8 @@
 //! cannot disagree. Rules that a kind does not express stay beside it, and are checked afterwards.
 
 mod array;
-mod object;
 mod builder;
+mod object;
 mod union;
 
 use indexmap::{IndexMap, IndexSet};
@@ -86,7 +86,7 @@ pub struct Object {
 #[derive(Clone, Debug)]
 pub struct Field {
     /// What it holds.
-    pub edge: ShapeRef,
+    pub shape_ref: ShapeRef,
     /// Whether a call must give it, even if it has a default.
     pub required: bool,
     /// Never null, and always valid here.

@@ -30,7 +30,8 @@ impl ShapeBuilder<'_> {
 
     pub(super) fn object(&mut self, rule_refs: &[RuleRef]) -> Shape {
         let parts = self.members(rule_refs);
-        let required: IndexSet<String> = (self.rules(rule_refs))
+        let required: IndexSet<String> = self
+            .rules(rule_refs)
             .flat_map(|rule| {
                 if let Rule::Required(names) = rule {
                     &names[..]
@@ -65,8 +66,8 @@ impl ShapeBuilder<'_> {
             }
         }
         let fields = sources.into_iter().map(|(key, nodes)| {
-            let (edge, required) = (self.edge(&nodes), required.contains(&key));
-            let mut defaults = edge
+            let (shape_ref, required) = (self.shape_ref(&nodes), required.contains(&key));
+            let mut defaults = shape_ref
                 .nodes
                 .iter()
                 .map(|id| self.nodes[*id].source.get("default"));
@@ -77,7 +78,7 @@ impl ShapeBuilder<'_> {
             (
                 key,
                 Field {
-                    edge,
+                    shape_ref,
                     required,
                     default,
                 },
@@ -87,7 +88,7 @@ impl ShapeBuilder<'_> {
         let has_plain_keys = !fields.keys().flat_map(|key| key.bytes()).any(needs_escape);
 
         let extra = self.extra_nodes(&parts).filter(|_| !closed_by_listing);
-        let extra = extra.map(|nodes| self.edge(&nodes));
+        let extra = extra.map(|nodes| self.shape_ref(&nodes));
         let kind = Kind::Object(Object {
             fields,
             extra,

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{
-    ShapeRef, Kind, Object, Shape, Tag, Union,
-    builder::{RuleRef, Conjunction, ShapeBuilder},
+    Kind, Object, Shape, ShapeRef, Tag, Union,
+    builder::{Conjunction, RuleRef, ShapeBuilder},
 };
 use crate::rules::{NodeId, Rule, Types};
 
@@ -33,16 +33,17 @@ impl ShapeBuilder<'_> {
     /// The shape for the first union whose branches differ in kind. Each variant is one branch
     /// together with all the other rules.
     pub(super) fn union(&mut self, conjunction: &Conjunction) -> Option<Shape> {
-        let mut unions = conjunction
-            .rule_refs
-            .iter()
-            .filter_map(|rule_ref| match self.rule(*rule_ref) {
-                Rule::Union {
-                    branches,
-                    exclusive,
-                } if !rule_ref.checked_only => Some((*rule_ref, branches, *exclusive)),
-                _ => None,
-            });
+        let mut unions =
+            conjunction
+                .rule_refs
+                .iter()
+                .filter_map(|rule_ref| match self.rule(*rule_ref) {
+                    Rule::Union {
+                        branches,
+                        exclusive,
+                    } if !rule_ref.checked_only => Some((*rule_ref, branches, *exclusive)),
+                    _ => None,
+                });
         let sizes = unions.clone().map(|(_, branches, _)| branches.len().max(2));
         let is_too_wide = sizes.fold(1, usize::saturating_mul) > MAX_PRODUCT;
         let (own, branches, exclusive) =
@@ -105,7 +106,9 @@ impl ShapeBuilder<'_> {
                 .filter(|_| !seen.contains(&node))
             {
                 let changes = match rule {
-                    Rule::Members(members) if has_fields => (members.properties.keys())
+                    Rule::Members(members) if has_fields => members
+                        .properties
+                        .keys()
                         .any(|key| listed.iter().all(|part| !part.properties.contains_key(key))),
                     Rule::Members(_) | Rule::Types(_) | Rule::Values(_) | Rule::Items { .. } => {
                         !has_fields
@@ -174,7 +177,11 @@ impl ShapeBuilder<'_> {
                 _ => return None,
             }
         }
-        Some(self.shape_with_rules(merged.kind, merged.types, &conjunction.rule_refs, |_| needs_check))
+        Some(
+            self.shape_with_rules(merged.kind, merged.types, &conjunction.rule_refs, |_| {
+                needs_check
+            }),
+        )
     }
 }
 
@@ -210,7 +217,7 @@ fn find_tag(shapes: &[Shape], union: &Union) -> Option<Tag> {
     first.fields.keys().find_map(|key| {
         let mut variants = IndexMap::new();
         for (index, object) in &objects {
-            let Kind::Enum(values) = &shapes[object.fields.get(key)?.edge.shape].kind else {
+            let Kind::Enum(values) = &shapes[object.fields.get(key)?.shape_ref.shape].kind else {
                 return None;
             };
             if values

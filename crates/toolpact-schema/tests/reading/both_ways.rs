@@ -1,4 +1,4 @@
-//! Whatever validates also decodes, and the direct and the tree way agree.
+//! Whatever validates also decodes, and the two readers agree.
 
 use fastrand::Rng;
 use test_support::{
@@ -27,40 +27,40 @@ fn both_ways_decode_what_validates() {
         for round in 0..30 {
             let value = near(rng, &document, &document);
             let text = written(rng, &value, round % 2 == 0);
-            let (sent, direct) = (json(&text), directly(&schema, &text));
+            let (sent, streamed) = (json(&text), directly(&schema, &text));
             let case = || format!("seed {seed}: {text} against {document}");
             for strict in [true, false] {
                 let mut recorder = Recorder::new(&schema, schema.root());
-                let thorough =
+                let from_tree =
                     schema.fill_from_tree(schema.root().shape, &sent, strict, &mut recorder);
                 let untyped = schema.read_value(&sent, strict);
                 cases += 1;
                 let Ok(accepted) = untyped else {
-                    assert_eq!(thorough.err(), untyped.clone().err(), "{}", case());
+                    assert_eq!(from_tree.err(), untyped.clone().err(), "{}", case());
                     assert!(
                         !untyped.unwrap_err().to_string().contains("tool's types"),
                         "{}",
                         case()
                     );
-                    assert_eq!(direct, None, "{}", case());
+                    assert_eq!(streamed, None, "{}", case());
                     continue;
                 };
-                assert_eq!(thorough.as_ref(), Ok(&accepted.repairs), "{}", case());
+                assert_eq!(from_tree.as_ref(), Ok(&accepted.repairs), "{}", case());
                 let record = recorder.record().unwrap();
                 assert_eq!(record.value, accepted.arguments, "{}", case());
                 if accepted.repairs.is_empty() {
                     defaulted_cases += usize::from(record.value.to_string().len() > text.len() + 4);
-                    assert_eq!(direct, Some(record), "{}", case());
+                    assert_eq!(streamed, Some(record), "{}", case());
                     direct_cases += 1;
                 } else {
-                    assert_eq!(direct, None, "{}", case());
+                    assert_eq!(streamed, None, "{}", case());
                     repaired_cases += 1;
                 }
             }
         }
     }
     println!(
-        "{cases} cases: {direct_cases} direct, {repaired_cases} repaired, {defaulted_cases} with defaults"
+        "{cases} cases: {direct_cases} streamed, {repaired_cases} repaired, {defaulted_cases} with defaults"
     );
     assert!(
         direct_cases > cases / 3 && repaired_cases > cases / 100 && defaulted_cases > cases / 100

@@ -9,11 +9,11 @@ use crate::support::{json, outcome, tool, tool_with};
 /// Whether the call is valid as it stands. Both readers must say the same, and read the same.
 #[track_caller]
 fn agreed(schema: &Schema, call: &str) -> bool {
-    let thorough = schema.read(call, true).ok();
-    let expected = thorough.filter(|accepted| accepted.repairs.is_empty());
+    let from_tree = schema.read(call, true).ok();
+    let expected = from_tree.filter(|accepted| accepted.repairs.is_empty());
     let expected = expected.map(|accepted| accepted.arguments.to_string());
-    let direct = directly(schema, call).map(|record| record.value);
-    assert_eq!(direct, expected.as_deref().map(json), "{call:?}");
+    let streamed = directly(schema, call).map(|record| record.value);
+    assert_eq!(streamed, expected.as_deref().map(json), "{call:?}");
     expected.is_some()
 }
 

@@ -6,12 +6,12 @@ use toolpact_schema::{Approval, ArgumentError, Repair, Spec, check_size, escape_
 use tracing::Instrument;
 
 use super::{
-    futures::{BoxFuture, catch_panic, with_timeout_and_catch, locked},
-    unfinished::{SlotGuard, ApprovalGuard, UnfinishedCalls, Stage},
+    futures::{BoxFuture, catch_panic, locked, with_timeout_and_catch},
     middleware::{Innermost, Request},
-    outcome::{WaitsFor, Outcome, Pending, WaitingCall},
+    outcome::{Outcome, Pending, WaitingCall, WaitsFor},
     registry::{Entry, Registry},
     span,
+    unfinished::{ApprovalGuard, SlotGuard, Stage, UnfinishedCalls},
     usage::Counters,
 };
 use crate::{
@@ -43,7 +43,11 @@ pub(super) fn normalised_arguments(spec: &Spec, text: &str) -> Result<String, Ar
 }
 
 /// A successful result, after the tool's `format_result` hook.
-pub(super) fn formatted<C>(entry: Option<&Entry<C>>, call: &ToolCall, output: Output) -> ToolResult {
+pub(super) fn formatted<C>(
+    entry: Option<&Entry<C>>,
+    call: &ToolCall,
+    output: Output,
+) -> ToolResult {
     let hook = entry.and_then(|entry| entry.format_hook.as_ref());
     let formatted = hook.map(|format_hook| catch_panic(|| format_hook(&output)));
     let mut result = ToolResult::done(call, output);
@@ -137,7 +141,11 @@ impl<C: Send + Sync> Attempt<'_, C> {
         }
     }
 
-    async fn validate_and_run(&self, call: &ToolCall, repairs: &mut Vec<Repair>) -> Result<Outcome, Failure> {
+    async fn validate_and_run(
+        &self,
+        call: &ToolCall,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<Outcome, Failure> {
         let (tool, text) = (call.tool(), call.arguments());
         let entry = self.registry.called(tool).map_err(Failure::Arguments)?;
         let (spec, policy) = (&*entry.info.spec, &entry.info.spec.policy);
@@ -206,7 +214,12 @@ impl<C: Send + Sync> Attempt<'_, C> {
     }
 
     /// If this is a retry of a call that waits for approval, makes the two one call.
-    fn join_first_try(&self, unfinished: &mut UnfinishedCalls, spec: &Spec, text: &str) -> Option<Pending> {
+    fn join_first_try(
+        &self,
+        unfinished: &mut UnfinishedCalls,
+        spec: &Spec,
+        text: &str,
+    ) -> Option<Pending> {
         let first = unfinished.retried(&self.sent, || normalised_arguments(spec, text).ok())?;
         if self.slot_guard.slot.is_some() {
             (first.call, first.slot) = (self.sent.clone(), self.slot_guard.slot);

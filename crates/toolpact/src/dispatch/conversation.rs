@@ -6,12 +6,12 @@ use std::{
 };
 
 use super::{
+    attempt::Attempt,
     errors::RegistryError,
     futures::{join_all, locked},
-    unfinished::{SlotGuard, UnfinishedCalls},
     outcome::{Outcome, Pending},
-    attempt::Attempt,
     registry::Registry,
+    unfinished::{SlotGuard, UnfinishedCalls},
     usage::{Counters, Usage},
 };
 use crate::call::ToolCall;
@@ -74,7 +74,11 @@ impl<C> Conversation<C> {
             .unwrap_or(&self.own_counters)
     }
 
-    pub(super) fn attempt<'a>(&'a self, sent: ToolCall, slot_guard: SlotGuard<'a>) -> Attempt<'a, C> {
+    pub(super) fn attempt<'a>(
+        &'a self,
+        sent: ToolCall,
+        slot_guard: SlotGuard<'a>,
+    ) -> Attempt<'a, C> {
         Attempt {
             registry: &self.registry,
             context: &self.context,
@@ -92,7 +96,9 @@ impl<C: Send + Sync> Conversation<C> {
     /// Reads the arguments, checks the limits, asks for approval and runs the tool, in that order.
     /// Dropping the future cancels the handler.
     pub async fn call(&self, call: ToolCall) -> Outcome {
-        self.attempt(call, SlotGuard::none(&self.unfinished)).run().await
+        self.attempt(call, SlotGuard::none(&self.unfinished))
+            .run()
+            .await
     }
 
     /// Runs the calls concurrently, on the caller's task. The outcomes are in call order.

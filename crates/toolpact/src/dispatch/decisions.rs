@@ -6,13 +6,13 @@ use std::fmt;
 use toolpact_schema::{Json, LazySchema, summary};
 
 use super::{
+    attempt::{Attempt, finish, formatted},
     conversation::Conversation,
     errors::ConversationError,
     futures::locked,
-    unfinished::{SlotGuard, ApprovalGuard},
-    outcome::{WaitsFor, Outcome, WaitingCall},
-    attempt::{Attempt, finish, formatted},
+    outcome::{Outcome, WaitingCall, WaitsFor},
     span,
+    unfinished::{ApprovalGuard, SlotGuard},
 };
 use crate::{
     output::{Output, Part},
@@ -52,7 +52,11 @@ impl<C: Send + Sync> Conversation<C> {
         let waiting = unfinished.take(id, WaitsFor::Approval)?;
         let slot_guard = SlotGuard::new(&self.unfinished, &mut unfinished, waiting.slot);
         let mut attempt = self.attempt(waiting.call.clone(), slot_guard);
-        attempt.grant = Some(ApprovalGuard::new(&self.unfinished, &mut unfinished, waiting));
+        attempt.grant = Some(ApprovalGuard::new(
+            &self.unfinished,
+            &mut unfinished,
+            waiting,
+        ));
         Ok(Granted(attempt))
     }
 
@@ -71,17 +75,23 @@ impl<C: Send + Sync> Conversation<C> {
     ) -> Result<Outcome, ConversationError> {
         let entry = {
             let unfinished = locked(&self.unfinished);
-            self.registry
-                .get(unfinished.waiting[unfinished.find(id, WaitsFor::Answer)?].call.tool())
+            self.registry.get(
+                unfinished.waiting[unfinished.find(id, WaitsFor::Answer)?]
+                    .call
+                    .tool(),
+            )
         };
         let output = match entry.and_then(|entry| entry.info.spec.returns.as_ref()) {
-            Some(returns) => {
-                validated_answer(returns, &output.into()).map_err(ConversationError::InvalidAnswer)?
-            }
+            Some(returns) => validated_answer(returns, &output.into())
+                .map_err(ConversationError::InvalidAnswer)?,
             None => output.into(),
         };
         let (waiting, slot_guard) = self.take(id, WaitsFor::Answer)?;
-        Ok(self.finish_with(&waiting, &slot_guard, Ok(formatted(entry, &waiting.call, output))))
+        Ok(self.finish_with(
+            &waiting,
+            &slot_guard,
+            Ok(formatted(entry, &waiting.call, output)),
+        ))
     }
 
     /// Reports that a declaration-only call failed. It counts as one of the tool's exceptions.
@@ -91,7 +101,11 @@ impl<C: Send + Sync> Conversation<C> {
         Ok(self.finish_with(&waiting, &slot_guard, Err(Failure::Error(error))))
     }
 
-    fn take(&self, id: &str, need: WaitsFor) -> Result<(WaitingCall, SlotGuard<'_>), ConversationError> {
+    fn take(
+        &self,
+        id: &str,
+        need: WaitsFor,
+    ) -> Result<(WaitingCall, SlotGuard<'_>), ConversationError> {
         let mut unfinished = locked(&self.unfinished);
         let waiting = unfinished.take(id, need)?;
         let slot_guard = SlotGuard::new(&self.unfinished, &mut unfinished, waiting.slot);

@@ -41,7 +41,8 @@ pub(super) async fn with_timeout_and_catch<T>(
     let mut future = pin!(Some(future));
     let mut timer = timeout.map(|limit| (limit, Delay::new(limit)));
     let ended = poll_fn(|cx| {
-        if let Some(Poll::Ready(value)) = catch_panic(|| Some(future.as_mut().as_pin_mut()?.poll(cx)))?
+        if let Some(Poll::Ready(value)) =
+            catch_panic(|| Some(future.as_mut().as_pin_mut()?.poll(cx)))?
         {
             return Poll::Ready(Ok(value));
         }

@@ -12,7 +12,7 @@ use super::{
     declarations::{Declarations, withdraw_output_schemas},
     errors::RegistryError,
     middleware::{DynMiddleware, Middleware},
-    toolset::{ToolsetEntry, Runner, ToolInfo, Toolset, ToolsetInfo},
+    toolset::{Runner, ToolInfo, Toolset, ToolsetEntry, ToolsetInfo},
     usage::{Counters, Usage},
 };
 use crate::{output::Output, result::ToolResult};
@@ -268,7 +268,9 @@ impl<C> Registry<C> {
     /// Tells `result` if its tool is declared with an output schema.
     pub(super) fn note_output_schema(&self, result: &mut ToolResult) {
         let entry = self.get(result.tool());
-        if entry.is_some_and(|entry| entry.info.spec.returns.is_some() && entry.format_hook.is_none()) {
+        if entry
+            .is_some_and(|entry| entry.info.spec.returns.is_some() && entry.format_hook.is_none())
+        {
             result.promise_json();
         }
     }

@@ -4,13 +4,13 @@ use serde_json::Value;
 use toolpact_schema::Provider;
 
 use super::{
+    attempt::Attempt,
     conversation::Conversation,
     errors::ConversationError,
     futures::{join_all, locked},
-    unfinished::{SlotGuard, PausedTurn, CallState},
-    outcome::{WaitsFor, Pending},
-    attempt::Attempt,
+    outcome::{Pending, WaitsFor},
     registry::Registry,
+    unfinished::{CallState, PausedTurn, SlotGuard},
 };
 use crate::{
     result::{Failure, ToolResult},
@@ -45,7 +45,9 @@ impl Exchange {
             .zip(turn.calls())
             .map(|(slot, call)| match slot {
                 CallState::Finished(result) => result,
-                CallState::Queued | CallState::Started => ToolResult::of_failure(call, Failure::Interrupted),
+                CallState::Queued | CallState::Started => {
+                    ToolResult::of_failure(call, Failure::Interrupted)
+                }
             });
         let mut results: Vec<_> = results.collect();
         for result in &mut results {
@@ -153,7 +155,10 @@ impl<C: Send + Sync> Conversation<C> {
     fn step(&self) -> Result<Step<'_, C>, ConversationError> {
         let mut unfinished = locked(&self.unfinished);
         let is_busy = unfinished.is_turn_busy();
-        let paused = unfinished.paused.as_mut().ok_or(ConversationError::NoTurn)?;
+        let paused = unfinished
+            .paused
+            .as_mut()
+            .ok_or(ConversationError::NoTurn)?;
         let most = if paused.in_order {
             usize::from(!is_busy)
         } else {
@@ -170,12 +175,17 @@ impl<C: Send + Sync> Conversation<C> {
         }
         if !starting.is_empty() {
             let attempts = starting.into_iter().map(|(index, call)| {
-                self.attempt(call, SlotGuard::new(&self.unfinished, &mut unfinished, Some(index)))
+                self.attempt(
+                    call,
+                    SlotGuard::new(&self.unfinished, &mut unfinished, Some(index)),
+                )
             });
             return Ok(Step::Run(attempts.collect()));
         }
         if is_busy {
-            let pending = unfinished.pending().filter(|pending| pending.0.slot.is_some());
+            let pending = unfinished
+                .pending()
+                .filter(|pending| pending.0.slot.is_some());
             return Ok(Step::Stop(Reply::Paused(pending.collect())));
         }
 

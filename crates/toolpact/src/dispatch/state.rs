@@ -1,13 +1,13 @@
 //! Saves a conversation's state, and restores a conversation from it.
 
 use super::{
+    attempt::normalised_arguments,
     conversation::Conversation,
     futures::locked,
-    unfinished::UnfinishedCalls,
     outcome::WaitsFor,
-    attempt::normalised_arguments,
     registry::Registry,
     stored::{ConversationState, FORMAT_VERSION, Stored},
+    unfinished::UnfinishedCalls,
     usage::Counters,
 };
 use crate::result::{Failure, ToolResult};

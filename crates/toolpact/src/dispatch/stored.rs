@@ -7,8 +7,8 @@ use serde_json::Value;
 use toolpact_schema::quoted;
 
 use super::{
-    unfinished::{PausedTurn, CallState},
     outcome::WaitingCall,
+    unfinished::{CallState, PausedTurn},
     usage::Usage,
 };
 

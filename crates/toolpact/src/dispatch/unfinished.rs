@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     errors::ConversationError,
     futures::locked,
-    outcome::{WaitsFor, Pending, WaitingCall},
+    outcome::{Pending, WaitingCall, WaitsFor},
 };
 use crate::{
     call::ToolCall,
@@ -99,7 +99,11 @@ impl UnfinishedCalls {
         Err(error(id.to_owned()))
     }
 
-    pub(super) fn take(&mut self, id: &str, need: WaitsFor) -> Result<WaitingCall, ConversationError> {
+    pub(super) fn take(
+        &mut self,
+        id: &str,
+        need: WaitsFor,
+    ) -> Result<WaitingCall, ConversationError> {
         let index = self.find(id, need)?;
         Ok(self.waiting.remove(index))
     }
@@ -155,7 +159,11 @@ pub(super) struct SlotGuard<'a> {
 impl<'a> SlotGuard<'a> {
     /// `held` is the locked `unfinished`, so that no other task sees the call as neither waiting
     /// nor active.
-    pub(super) fn new(unfinished: &'a Mutex<UnfinishedCalls>, held: &mut UnfinishedCalls, slot: Option<usize>) -> Self {
+    pub(super) fn new(
+        unfinished: &'a Mutex<UnfinishedCalls>,
+        held: &mut UnfinishedCalls,
+        slot: Option<usize>,
+    ) -> Self {
         held.active_slots.extend(slot);
         let mut slot_guard = Self::none(unfinished);
         slot_guard.slot = slot;
@@ -208,8 +216,13 @@ pub(super) struct ApprovalGuard<'a> {
 
 impl<'a> ApprovalGuard<'a> {
     /// `held` is the locked `unfinished`, as for a `SlotGuard`.
-    pub(super) fn new(unfinished: &'a Mutex<UnfinishedCalls>, held: &mut UnfinishedCalls, approved: WaitingCall) -> Self {
-        held.uncounted_approvals.push(approved.call.tool().to_owned());
+    pub(super) fn new(
+        unfinished: &'a Mutex<UnfinishedCalls>,
+        held: &mut UnfinishedCalls,
+        approved: WaitingCall,
+    ) -> Self {
+        held.uncounted_approvals
+            .push(approved.call.tool().to_owned());
         held.approved.push(approved.call.clone());
         Self {
             unfinished,

@@ -63,7 +63,10 @@ impl Attachment<'_> {
 
 impl<'a> Answer<'a> {
     /// The result in order. Media for which `form` has none becomes text.
-    pub(super) fn pieces(&self, form: impl Fn(&Attachment<'_>) -> Option<Value>) -> Vec<ResultPart<'a>> {
+    pub(super) fn pieces(
+        &self,
+        form: impl Fn(&Attachment<'_>) -> Option<Value>,
+    ) -> Vec<ResultPart<'a>> {
         let call = self.result.id();
         let call = call.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let piece = |(index, part): (usize, &'a Part)| match part {

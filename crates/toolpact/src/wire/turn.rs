@@ -8,10 +8,10 @@ use toolpact_schema::{Provider, quoted};
 
 use super::{
     answer::Answer,
-    budget::{too_deep, estimated_size},
+    budget::{estimated_size, too_deep},
     error::WireError,
     exact,
-    format::{Format, non_empty, is_of_other_namespace, list},
+    format::{Format, is_of_other_namespace, list, non_empty},
     formats::format_of,
     ids::Ids,
 };

@@ -1,13 +1,19 @@
 //! The fields of a struct, and the values or variants of an enum.
 
-use toolpact_schema::{ShapeRef, Json, Kind, Object, Union, shortened};
+use toolpact_schema::{Json, Kind, Object, ShapeRef, Union, shortened};
 
-use crate::{layout::{Body, Field, FieldStorage, Type, EnumValue, Variant, naming::{self, ExplicitName, NameRequest}}, names::{Case, siblings}};
-use super::{ItemPath, ItemBuilder};
+use super::{ItemBuilder, ItemPath};
+use crate::{
+    layout::{
+        Body, EnumValue, Field, FieldStorage, Type, Variant,
+        naming::{self, ExplicitName, NameRequest},
+    },
+    names::{Case, siblings},
+};
 
 impl ItemBuilder<'_> {
-    pub(super) fn enum_body(&self, wires: Vec<&str>, edge: &ShapeRef) -> Body {
-        let described = self.schema.annotation(edge, "x-enum-descriptions");
+    pub(super) fn enum_body(&self, wires: Vec<&str>, shape_ref: &ShapeRef) -> Body {
+        let described = self.schema.annotation(shape_ref, "x-enum-descriptions");
         let names = siblings(&wires, Case::Pascal, &[]);
         let values = wires.into_iter().zip(names).map(|(wire, name)| {
             let doc = described
@@ -27,15 +33,18 @@ impl ItemBuilder<'_> {
         let explicit: Vec<_> = object
             .fields
             .values()
-            .map(|field| ExplicitName::on(self.document, &field.edge))
+            .map(|field| ExplicitName::on(self.document, &field.shape_ref))
             .collect();
         let named = |wires: &[&'_ str], for_type: bool, case, diagnostics: &mut _| {
-            let names = wires.iter().zip(&explicit).map(|(wire, explicit)| NameRequest {
-                wire,
-                explicit: explicit
-                    .clone()
-                    .filter(|explicit| explicit.names_a_type() == for_type),
-            });
+            let names = wires
+                .iter()
+                .zip(&explicit)
+                .map(|(wire, explicit)| NameRequest {
+                    wire,
+                    explicit: explicit
+                        .clone()
+                        .filter(|explicit| explicit.names_a_type() == for_type),
+                });
             naming::resolve(&names.collect::<Vec<_>>(), case, &[], diagnostics)
         };
         let wires: Vec<_> = object.fields.keys().map(String::as_str).collect();
@@ -52,7 +61,7 @@ impl ItemBuilder<'_> {
             }
         });
 
-        let extra = object.extra.as_ref().map(|edge| {
+        let extra = object.extra.as_ref().map(|shape_ref| {
             let mut name = "extra".to_owned();
             while names.contains(&name) {
                 name.push('_');
@@ -61,16 +70,16 @@ impl ItemBuilder<'_> {
                 "Extra".into(),
                 "The value of a key that is no field.".into(),
             );
-            (name, edge, path)
+            (name, shape_ref, path)
         });
         let mut fields = Vec::new();
         for ((wire, field), (name, type_name)) in
             object.fields.iter().zip(names.into_iter().zip(type_names))
         {
             let mut doc = self
-                .description(&field.edge)
+                .description(&field.shape_ref)
                 .unwrap_or_else(|| format!("`{}`", shortened(wire)));
-            let storage = match &self.schema.shape(field.edge.shape).kind {
+            let storage = match &self.schema.shape(field.shape_ref.shape).kind {
                 Kind::Enum(values)
                     if values.len() == 1 && field.required && path.tag.as_ref() == Some(wire) =>
                 {
@@ -89,41 +98,43 @@ impl ItemBuilder<'_> {
                 storage,
             });
         }
-        let extra =
-            extra.map(|(name, edge, path)| (name, Type::Map(Box::new(self.edge(edge, &path)))));
+        let extra = extra.map(|(name, shape_ref, path)| {
+            (name, Type::Map(Box::new(self.type_of(shape_ref, &path))))
+        });
         Body::Struct { fields, extra }
     }
 
     pub(super) fn union_body(&mut self, union: &Union, path: &ItemPath) -> Body {
         let schema = self.schema;
-        let object = |edge: &ShapeRef| match &schema.shape(edge.shape).kind {
+        let object = |shape_ref: &ShapeRef| match &schema.shape(shape_ref.shape).kind {
             Kind::Object(object) => Some(object),
             _ => None,
         };
-        let tag = |edge: &ShapeRef| naming::tag_of(schema, union, object(edge)?);
+        let tag = |shape_ref: &ShapeRef| naming::tag_of(schema, union, object(shape_ref)?);
         let has_several_objects = union.variants.iter().filter_map(object).nth(1).is_some();
-        let wires = union.variants.iter().map(|edge| {
-            let shape = schema.shape(edge.shape);
-            let is_item = matches!(
-                shape.kind,
-                Kind::Object(_) | Kind::Enum(_) | Kind::Union(_)
-            );
+        let wires = union.variants.iter().map(|shape_ref| {
+            let shape = schema.shape(shape_ref.shape);
+            let is_item = matches!(shape.kind, Kind::Object(_) | Kind::Enum(_) | Kind::Union(_));
             let definition = self.definitions.get(&shape.layout).filter(|_| is_item);
-            (tag(edge).map(|(_, value)| value.to_owned()))
+            (tag(shape_ref).map(|(_, value)| value.to_owned()))
                 .or_else(|| definition.map(|node| self.definition_name(*node)))
-                .or_else(|| Some(schema.annotation(edge, "title")?.as_str()?.to_owned()))
+                .or_else(|| Some(schema.annotation(shape_ref, "title")?.as_str()?.to_owned()))
                 .or_else(|| {
-                    object(edge)
+                    object(shape_ref)
                         .filter(|_| has_several_objects)
                         .and_then(naming::by_fields)
                 })
-                .unwrap_or_else(|| naming::describe(schema, edge, 1))
+                .unwrap_or_else(|| naming::describe(schema, shape_ref, 1))
         });
         let wires: Vec<_> = wires.collect();
-        let names = union.variants.iter().zip(&wires).map(|(edge, wire)| NameRequest {
-            wire,
-            explicit: ExplicitName::on(self.document, edge),
-        });
+        let names = union
+            .variants
+            .iter()
+            .zip(&wires)
+            .map(|(shape_ref, wire)| NameRequest {
+                wire,
+                explicit: ExplicitName::on(self.document, shape_ref),
+            });
         let names = naming::resolve(
             &names.collect::<Vec<_>>(),
             Case::Pascal,
@@ -131,32 +142,33 @@ impl ItemBuilder<'_> {
             &mut self.state.diagnostics,
         );
 
-        let variants = union
-            .variants
-            .iter()
-            .zip(names)
-            .zip(&wires)
-            .map(|((edge, name), wire)| {
-                let doc = self
-                    .description(edge)
-                    .unwrap_or_else(|| format!("The `{}` form.", shortened(wire)));
-                let path = ItemPath {
-                    tag: tag(edge).map(|(key, _)| key.to_owned()),
-                    ..path.child(name.clone(), doc.clone())
-                };
-                Variant {
-                    name,
-                    doc,
-                    ty: self.edge(edge, &path),
-                }
-            });
+        let variants =
+            union
+                .variants
+                .iter()
+                .zip(names)
+                .zip(&wires)
+                .map(|((shape_ref, name), wire)| {
+                    let doc = self
+                        .description(shape_ref)
+                        .unwrap_or_else(|| format!("The `{}` form.", shortened(wire)));
+                    let path = ItemPath {
+                        tag: tag(shape_ref).map(|(key, _)| key.to_owned()),
+                        ..path.child(name.clone(), doc.clone())
+                    };
+                    Variant {
+                        name,
+                        doc,
+                        ty: self.type_of(shape_ref, &path),
+                    }
+                });
         Body::Union(variants.collect())
     }
 
     fn storage(&mut self, field: &toolpact_schema::Field, path: &ItemPath) -> FieldStorage {
         let is_clearable =
-            self.schema.annotation(&field.edge, "clearable") == Some(&Json::Bool(true));
-        match self.edge(&field.edge, path) {
+            self.schema.annotation(&field.shape_ref, "clearable") == Some(&Json::Bool(true));
+        match self.type_of(&field.shape_ref, path) {
             ty if field.required || field.default.is_some() => FieldStorage::Always(ty),
             Type::Option(inner) if !is_clearable => FieldStorage::AbsentOrNull(*inner),
             ty => FieldStorage::Optional(ty),

@@ -1,8 +1,8 @@
 //! Lists, maps and tuples, which need a name only when Rust cannot spell them out.
 
-use toolpact_schema::{ShapeRef, Kind, Object, ShapeId};
+use toolpact_schema::{Kind, Object, ShapeId, ShapeRef};
 
-use super::{MAX_HEIGHT, ItemPath, ItemBuilder};
+use super::{ItemBuilder, ItemPath, MAX_HEIGHT};
 use crate::layout::{Primitive, Type, naming::ExplicitName};
 
 impl ItemBuilder<'_> {
@@ -10,7 +10,7 @@ impl ItemBuilder<'_> {
     pub(super) fn element(&self, id: ShapeId) -> Option<ShapeId> {
         match &self.schema.shape(id).kind {
             Kind::Nullable(inner) => Some(*inner),
-            Kind::List(edge) => Some(edge.shape),
+            Kind::List(shape_ref) => Some(shape_ref.shape),
             Kind::Object(object) if object.fields.is_empty() => Some(object.extra.as_ref()?.shape),
             _ => None,
         }
@@ -33,8 +33,8 @@ impl ItemBuilder<'_> {
     }
 
     pub(super) fn container(&mut self, id: ShapeId, path: &ItemPath) -> Type {
-        let part = |builder: &mut Self, edge: &ShapeRef, name: &str, passes_name_on: bool| {
-            let explicit = ExplicitName::on(builder.document, edge);
+        let part = |builder: &mut Self, shape_ref: &ShapeRef, name: &str, passes_name_on: bool| {
+            let explicit = ExplicitName::on(builder.document, shape_ref);
             let passes_name_on = passes_name_on && !path.names_this_shape;
             let keeps_name = passes_name_on && explicit.is_none();
             let name = if keeps_name {
@@ -51,7 +51,7 @@ impl ItemBuilder<'_> {
             } else {
                 path.child(name, doc)
             };
-            builder.edge(edge, &path)
+            builder.type_of(shape_ref, &path)
         };
         match &self.schema.shape(id).kind {
             Kind::List(item) => Type::List(Box::new(part(self, item, "item", true))),
@@ -62,7 +62,9 @@ impl ItemBuilder<'_> {
                 let numbered = parts.iter().enumerate();
                 Type::Tuple(
                     numbered
-                        .map(|(index, edge)| part(self, edge, &format!("item {index}"), false))
+                        .map(|(index, shape_ref)| {
+                            part(self, shape_ref, &format!("item {index}"), false)
+                        })
                         .collect(),
                 )
             }

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{ShapeRef, Kind, NodeId, Schema, ShapeId, TYPES_KEY, unescape_step};
+use toolpact_schema::{Kind, NodeId, Schema, ShapeId, ShapeRef, TYPES_KEY, unescape_step};
 
-use super::{ItemPath, ItemBuilder};
+use super::{ItemBuilder, ItemPath};
 use crate::{
     layout::{Type, naming::ExplicitName},
     names::{Case, identifier},
@@ -36,7 +36,12 @@ pub(super) fn by_layout(schema: &Schema) -> HashMap<usize, NodeId> {
 }
 
 impl ItemBuilder<'_> {
-    pub(super) fn named_or_new_type(&mut self, id: ShapeId, edge: &ShapeRef, path: &ItemPath) -> Type {
+    pub(super) fn named_or_new_type(
+        &mut self,
+        id: ShapeId,
+        shape_ref: &ShapeRef,
+        path: &ItemPath,
+    ) -> Type {
         let schema = self.schema;
         let layout = schema.shape(id).layout;
         if let Some(types_by_layout) = self.types_by_layout.get(&layout) {
@@ -47,7 +52,7 @@ impl ItemBuilder<'_> {
             .get(&layout)
             .and_then(|node| Some((*node, schema.own_shape(*node)?)))
         else {
-            return self.new_type(id, edge, path, None);
+            return self.new_type(id, shape_ref, path, None);
         };
         let pointer = &schema.nodes()[node].pointer;
         if let Some(named) = self.state.named.get(pointer) {

@@ -9,10 +9,10 @@ mod item_path;
 use std::collections::HashMap;
 
 use toolpact_contract::Document;
-use toolpact_schema::{ShapeRef, Format, Kind, NodeId, Origin, Schema, ShapeId};
+use toolpact_schema::{Format, Kind, NodeId, Origin, Schema, ShapeId, ShapeRef};
 
 use super::{
-    Body, Item, Primitive, LayoutState, Type,
+    Body, Item, LayoutState, Primitive, Type,
     naming::{self, ExplicitName, NameRequest},
 };
 use crate::names::Case;
@@ -60,7 +60,7 @@ impl<'a> ItemBuilder<'a> {
             (Kind::Object(object), Origin::Arguments(_)) if object.fields.is_empty() => {
                 self.item(root.shape, root, path, None)
             }
-            _ => self.edge(root, path),
+            _ => self.type_of(root, path),
         };
         if self.height(&ty) > MAX_HEIGHT {
             self.report_depth();
@@ -86,22 +86,22 @@ impl<'a> ItemBuilder<'a> {
         Type::Item(id)
     }
 
-    fn edge(&mut self, edge: &ShapeRef, path: &ItemPath) -> Type {
+    fn type_of(&mut self, shape_ref: &ShapeRef, path: &ItemPath) -> Type {
         if self.depth > MAX_HEIGHT {
             self.report_depth();
             return Type::Primitive(Primitive::Unit);
         }
         self.depth += 1;
-        let ty = self.shape(edge.shape, edge, path);
+        let ty = self.shape(shape_ref.shape, shape_ref, path);
         self.depth -= 1;
         ty
     }
 
-    fn shape(&mut self, id: ShapeId, edge: &ShapeRef, path: &ItemPath) -> Type {
+    fn shape(&mut self, id: ShapeId, shape_ref: &ShapeRef, path: &ItemPath) -> Type {
         let shape = self.schema.shape(id);
         let primitive = match &shape.kind {
             Kind::Nullable(inner) => {
-                return Type::Option(Box::new(self.shape(*inner, edge, path)));
+                return Type::Option(Box::new(self.shape(*inner, shape_ref, path)));
             }
             Kind::Any => Primitive::Any,
             Kind::Never | Kind::Null => Primitive::Unit,
@@ -114,7 +114,7 @@ impl<'a> ItemBuilder<'a> {
                 Some(_) => Primitive::Uuid,
                 None => Primitive::String,
             },
-            _ => return self.named_or_new_type(id, edge, path),
+            _ => return self.named_or_new_type(id, shape_ref, path),
         };
         Type::Primitive(primitive)
     }
@@ -131,32 +131,40 @@ impl<'a> ItemBuilder<'a> {
 
     /// The type for a shape that has none yet. `pointer` is that of a named type, which other
     /// schemas share.
-    fn new_type(&mut self, id: ShapeId, edge: &ShapeRef, path: &ItemPath, pointer: Option<&String>) -> Type {
+    fn new_type(
+        &mut self,
+        id: ShapeId,
+        shape_ref: &ShapeRef,
+        path: &ItemPath,
+        pointer: Option<&String>,
+    ) -> Type {
         if self.needs_name(id) {
-            self.item(id, edge, path, pointer)
+            self.item(id, shape_ref, path, pointer)
         } else {
             self.container(id, path)
         }
     }
 
-    fn description(&self, edge: &ShapeRef) -> Option<String> {
+    fn description(&self, shape_ref: &ShapeRef) -> Option<String> {
         Some(
             self.schema
-                .annotation(edge, "description")?
+                .annotation(shape_ref, "description")?
                 .as_str()?
                 .to_owned(),
         )
     }
 
     /// Adds an item without its body, so that the body can refer to it.
-    fn reserve(&mut self, id: ShapeId, edge: &ShapeRef, path: &ItemPath) -> usize {
+    fn reserve(&mut self, id: ShapeId, shape_ref: &ShapeRef, path: &ItemPath) -> usize {
         let name = self
             .state
             .scopes
             .entry(path.module.clone())
             .or_default()
             .claim(&path.name);
-        let doc = self.description(edge).unwrap_or_else(|| path.doc.clone());
+        let doc = self
+            .description(shape_ref)
+            .unwrap_or_else(|| path.doc.clone());
         let (module, body) = (path.module.clone(), Body::Enum(Vec::new()));
         self.state.items.push(Item {
             module,
@@ -169,9 +177,15 @@ impl<'a> ItemBuilder<'a> {
         self.state.items.len() - 1
     }
 
-    fn item(&mut self, id: ShapeId, edge: &ShapeRef, path: &ItemPath, pointer: Option<&String>) -> Type {
+    fn item(
+        &mut self,
+        id: ShapeId,
+        shape_ref: &ShapeRef,
+        path: &ItemPath,
+        pointer: Option<&String>,
+    ) -> Type {
         let shape = self.schema.shape(id);
-        let item = self.reserve(id, edge, path);
+        let item = self.reserve(id, shape_ref, path);
         self.types_by_layout.insert(shape.layout, Type::Item(item));
         self.state
             .named
@@ -184,7 +198,9 @@ impl<'a> ItemBuilder<'a> {
         let is_arguments =
             matches!(self.origin, Origin::Arguments(_)) && id == self.schema.root().shape;
         let body = match &shape.kind {
-            Kind::Enum(values) => self.enum_body(values.iter().map(String::as_str).collect(), edge),
+            Kind::Enum(values) => {
+                self.enum_body(values.iter().map(String::as_str).collect(), shape_ref)
+            }
             Kind::Union(union) => self.union_body(union, &path),
             Kind::Object(object) if is_arguments || self.element(id).is_none() => {
                 self.struct_body(object, &path)

@@ -8,9 +8,7 @@ pub fn annotations(diagnostics: &[Diagnostic]) -> String {
     // GitHub shows only the first few.
     let (errors, warnings): (Vec<_>, Vec<_>) =
         diagnostics.iter().partition(|found| found.is_error());
-    (errors.into_iter().chain(warnings))
-        .map(annotation)
-        .collect()
+    errors.into_iter().chain(warnings).map(annotation).collect()
 }
 
 fn annotation(found: &Diagnostic) -> String {
@@ -23,7 +21,9 @@ fn annotation(found: &Diagnostic) -> String {
         (last, end) if last == line => format!("col={column},endColumn={}", column.max(end - 1)),
         (last, _) => format!("endLine={last}"),
     };
-    let also = (found.also.as_ref())
+    let also = found
+        .also
+        .as_ref()
         .map(|(span, label)| format!("line {}: {label}", span.line_column().0));
     let help = found.help.as_ref().map(|help| format!("help: {help}"));
     let lines = [Some(found.message.clone()), found.label.clone(), also, help];

@@ -3,7 +3,7 @@
 mod github;
 mod json;
 
-use toolpact_contract::{Checked, Diagnostic, Source, load, escape_for_terminal};
+use toolpact_contract::{Checked, Diagnostic, Source, escape_for_terminal, load};
 
 use crate::{
     contract::ContractFile,

@@ -35,7 +35,8 @@ fn block(block: &Block) -> String {
             head.into_iter().chain(rows).map(line).collect()
         }
         // No line of JSON starts with a backtick, so none can end the block.
-        Block::Folded(texts) => (texts.iter())
+        Block::Folded(texts) => texts
+            .iter()
             .map(|(caption, json)| {
                 let json = visible(json);
                 format!(

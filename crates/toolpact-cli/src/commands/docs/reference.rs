@@ -53,7 +53,9 @@ pub fn page(contract: &Contract) -> Page {
     Page {
         title: contract.name.clone(),
         opening,
-        sections: (contract.tools.iter())
+        sections: contract
+            .tools
+            .iter()
             .map(|tool| section(contract, tool))
             .collect(),
     }
@@ -98,7 +100,10 @@ fn section(contract: &Contract, tool: &Tool) -> Section {
         let json = providers::declaration(tool, provider).ok()?;
         let cost = counted(tokens::count(&json.to_string()), "token");
         let pretty = format!("{json:#}");
-        let lines: Vec<_> = pretty.lines().map(toolpact_schema::escape_as_json).collect();
+        let lines: Vec<_> = pretty
+            .lines()
+            .map(toolpact_schema::escape_as_json)
+            .collect();
         Some((format!("{provider}: {cost}"), lines.join("\n")))
     });
     if !contract.providers.is_empty() {

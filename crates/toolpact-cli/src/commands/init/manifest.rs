@@ -27,8 +27,11 @@ pub fn edit(
     let mut origin = None;
     for &(table, name) in NEEDED {
         let table = spelt_as_in(&manifest, table);
-        let has =
-            |table: &str| (manifest.get(table)).is_some_and(|table| table.get(name).is_some());
+        let has = |table: &str| {
+            manifest
+                .get(table)
+                .is_some_and(|table| table.get(name).is_some())
+        };
         if has(&table) || (name == "insta" && has("dependencies")) {
             continue;
         }

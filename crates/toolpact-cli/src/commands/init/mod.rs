@@ -206,5 +206,6 @@ fn free_name(wanted: &str, is_free: impl Fn(&str) -> bool) -> String {
 
 /// A path as files that are shared between systems write it.
 fn slashed(path: &Path) -> String {
-    (path.to_string_lossy()).replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -112,7 +112,9 @@ impl Origin {
             (package.shared("toolpact"), &to_workspace),
             (package.shared("toolpact-build"), &to_workspace),
         ];
-        let named = (entries.into_iter()).find_map(|(entry, base)| Self::of_entry(entry?, base));
+        let named = entries
+            .into_iter()
+            .find_map(|(entry, base)| Self::of_entry(entry?, base));
         let patches = package.workspace_manifest.get("patch");
         let patch = patches.and_then(|patches| patches.get("crates-io")?.get("toolpact-build"));
         named.or(patch.map(|_| Self::Version))

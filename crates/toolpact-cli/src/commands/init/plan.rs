@@ -115,7 +115,8 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         new.write_all(BYTE_ORDER_MARK.as_bytes())?;
     }
     new.write_all(text.as_bytes())?;
-    (new.as_file()).set_permissions(path.metadata()?.permissions())?;
+    new.as_file()
+        .set_permissions(path.metadata()?.permissions())?;
     new.persist(path)?;
     Ok(())
 }

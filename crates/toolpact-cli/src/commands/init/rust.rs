@@ -112,7 +112,8 @@ pub fn with_first_items(text: &str, items: &str) -> Option<String> {
         true => format!("{items}\n"),
         false => format!("\n{items}\n"),
     };
-    (places.into_iter())
+    places
+        .into_iter()
         .map(|at| inserted(text, at, &format!("{items}\n\n")))
         .chain([inserted(text, text.len(), &last)])
         .find(is_right)

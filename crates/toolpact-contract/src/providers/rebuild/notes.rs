@@ -1,21 +1,24 @@
 //! Descriptions and constraints: keywords where the form has them, and words where it does not.
 
-use toolpact_schema::{ShapeRef, Json, ShapeId};
+use toolpact_schema::{Json, ShapeId, ShapeRef};
 
 use super::SchemaWriter;
 use crate::providers::{draft::Draft, prose, sharing::non_null};
 
 impl SchemaWriter<'_> {
-    pub(super) fn annotate(&self, draft: &mut Draft, edge: &ShapeRef) {
-        let annotation = |key| self.schema.annotation(edge, key);
+    pub(super) fn annotate(&self, draft: &mut Draft, shape_ref: &ShapeRef) {
+        let annotation = |key| self.schema.annotation(shape_ref, key);
         if let Some(text) = annotation("description").and_then(Json::as_str) {
             draft.description = Some(text.to_owned());
         }
-        let values = prose::value_descriptions(self.schema, edge).into_iter();
+        let values = prose::value_descriptions(self.schema, shape_ref).into_iter();
         draft
             .value_lines
             .extend(values.map(|(value, text)| format!("- {value}: {}", text.trim_end())));
-        let limits = &self.schema.shape(non_null(self.schema, edge.shape)).limits;
+        let limits = &self
+            .schema
+            .shape(non_null(self.schema, shape_ref.shape))
+            .limits;
         if let Some(format) = annotation("format").and_then(Json::as_str)
             && !prose::is_said_by(limits, format)
         {
@@ -31,8 +34,9 @@ impl SchemaWriter<'_> {
         }
     }
 
-    pub(super) fn sketch(&self, edge: &ShapeRef) -> String {
-        edge.nodes
+    pub(super) fn sketch(&self, shape_ref: &ShapeRef) -> String {
+        shape_ref
+            .nodes
             .first()
             .map_or("any value".to_owned(), |id| prose::sketch(self.schema, *id))
     }

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use toolpact_schema::{ShapeRef, Field, Json, Kind, Limit, Map, Object, Rule, Schema, Shape, Types};
+use toolpact_schema::{
+    Field, Json, Kind, Limit, Map, Object, Rule, Schema, Shape, ShapeRef, Types,
+};
 
 use super::SchemaWriter;
 use crate::providers::{draft::Draft, unsupported::Unsupported};
@@ -29,35 +31,41 @@ impl<'a> SchemaWriter<'a> {
         let schema = self.schema;
         let tested = presence_tested(schema, shape, object);
         let can_be_given = |field: &Field| {
-            field.required || !matches!(schema.shape(field.edge.shape).kind, Kind::Never)
+            field.required || !matches!(schema.shape(field.shape_ref.shape).kind, Kind::Never)
         };
         let fields = object
             .fields
             .iter()
             .filter(|(_, field)| can_be_given(field));
         let property = |(key, field): (&'a String, &'a Field)| {
-            let Field { edge, required, .. } = field;
-            let kind = &schema.shape(edge.shape).kind;
+            let Field {
+                shape_ref,
+                required,
+                ..
+            } = field;
+            let kind = &schema.shape(shape_ref.shape).kind;
             if self.dialect.all_required
                 && !required
                 && !schema.drops_null(field)
                 && !matches!(kind, Kind::Any)
             {
-                if schema.annotation(edge, "clearable") == Some(&true.into()) {
-                    self.at(edge, |writer| writer.refuse(Unsupported::Clearable));
+                if schema.annotation(shape_ref, "clearable") == Some(&true.into()) {
+                    self.at(shape_ref, |writer| writer.refuse(Unsupported::Clearable));
                 } else if tested.contains(key.as_str()) {
-                    self.at(edge, |writer| writer.refuse(Unsupported::PresenceTested(key)));
+                    self.at(shape_ref, |writer| {
+                        writer.refuse(Unsupported::PresenceTested(key))
+                    });
                 }
             }
             let suggested = schema
-                .annotation(edge, "default")
+                .annotation(shape_ref, "default")
                 .filter(|value| *required && !value.is_null());
             Property {
                 key,
-                draft: self.place(edge),
+                draft: self.place(shape_ref),
                 required: *required,
                 default: field.default.as_ref().or(suggested),
-                takes_null: schema.shape(edge.shape).types.overlaps(Types::NULL),
+                takes_null: schema.shape(shape_ref.shape).types.overlaps(Types::NULL),
             }
         };
         fields.map(property).collect()
@@ -107,7 +115,8 @@ impl<'a> SchemaWriter<'a> {
     pub(super) fn other_keys(&mut self, draft: &mut Draft, object: &Object) {
         // What goes without saying would cost tokens in every request.
         let is_to_be_said = self.dialect.closed || self.location.speaks_of_other_keys;
-        let is_given = |extra: &&ShapeRef| !matches!(self.schema.shape(extra.shape).kind, Kind::Never);
+        let is_given =
+            |extra: &&ShapeRef| !matches!(self.schema.shape(extra.shape).kind, Kind::Never);
         let Some(extra) = object.extra.as_ref().filter(is_given) else {
             if is_to_be_said {
                 draft.set("additionalProperties", false);

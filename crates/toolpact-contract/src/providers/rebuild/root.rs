@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use toolpact_schema::{ShapeRef, Json, Kind, Object, Types, Union};
+use toolpact_schema::{Json, Kind, Object, ShapeRef, Types, Union};
 
 use super::{SchemaWriter, object::Property};
 use crate::providers::{
@@ -13,8 +13,8 @@ use crate::providers::{
 
 impl<'a> SchemaWriter<'a> {
     pub(super) fn root(&mut self) -> Draft {
-        let edge = self.schema.root();
-        let shape = self.schema.shape(edge.shape);
+        let shape_ref = self.schema.root();
+        let shape = self.schema.shape(shape_ref.shape);
         let mut draft = match &shape.kind {
             Kind::Object(object) => self.object(shape, object),
             Kind::Union(union) => self.merged(union),
@@ -24,11 +24,11 @@ impl<'a> SchemaWriter<'a> {
                 nothing
             }
         };
-        self.constrain(&mut draft, edge.shape);
+        self.constrain(&mut draft, shape_ref.shape);
         if let Some(Json::Array(values)) = draft.keywords.shift_remove("enum") {
             draft.notes.push(prose::one_of(&values));
         }
-        self.annotate(&mut draft, edge);
+        self.annotate(&mut draft, shape_ref);
         draft
     }
 
@@ -37,23 +37,25 @@ impl<'a> SchemaWriter<'a> {
         let variants = self.schema.root_variants();
         let (mut uses, mut positions) = (Vec::<Vec<Property<'_>>>::new(), HashMap::new());
         let (mut others, mut is_open) = (Draft::default(), false);
-        for (edge, object) in &variants {
-            for property in self.properties(self.schema.shape(edge.shape), object) {
+        for (shape_ref, object) in &variants {
+            for property in self.properties(self.schema.shape(shape_ref.shape), object) {
                 let at = *positions.entry(property.key).or_insert(uses.len());
                 uses.resize_with(uses.len().max(at + 1), Vec::new);
                 uses[at].push(property);
             }
             is_open |= object.extra.is_some();
             if self.dialect.closed {
-                self.at(edge, |writer| writer.other_keys(&mut others, object));
+                self.at(shape_ref, |writer| writer.other_keys(&mut others, object));
             }
         }
-        for (edge, object) in variants.iter().filter(|_| self.dialect.all_required) {
+        for (shape_ref, object) in variants.iter().filter(|_| self.dialect.all_required) {
             let mut keys = uses.iter().map(|uses| uses[0].key);
-            if self.judges_null_under_other_keys(edge, object)
+            if self.judges_null_under_other_keys(shape_ref, object)
                 && let Some(key) = keys.find(|key| !object.fields.contains_key(*key))
             {
-                self.at(edge, |writer| writer.refuse(Unsupported::OpenVariant(key)));
+                self.at(shape_ref, |writer| {
+                    writer.refuse(Unsupported::OpenVariant(key))
+                });
             }
         }
         let properties = uses
@@ -68,7 +70,7 @@ impl<'a> SchemaWriter<'a> {
         };
         let sets = variants
             .iter()
-            .map(|(edge, object)| self.summary(edge, object));
+            .map(|(shape_ref, object)| self.summary(shape_ref, object));
         draft.notes.push(format!(
             "give the fields of {count} of these: {}",
             joined(sets, " or ")
@@ -77,9 +79,10 @@ impl<'a> SchemaWriter<'a> {
     }
 
     /// An open variant reads null for another variant's key as a value, which its rules then see.
-    fn judges_null_under_other_keys(&self, edge: &ShapeRef, object: &Object) -> bool {
-        let takes_null = |extra: &ShapeRef| self.schema.shape(extra.shape).types.overlaps(Types::NULL);
-        let shape = self.schema.shape(edge.shape);
+    fn judges_null_under_other_keys(&self, shape_ref: &ShapeRef, object: &Object) -> bool {
+        let takes_null =
+            |extra: &ShapeRef| self.schema.shape(extra.shape).types.overlaps(Types::NULL);
+        let shape = self.schema.shape(shape_ref.shape);
         object.extra.as_ref().is_some_and(takes_null)
             && !(shape.rules.is_empty() && shape.limits.is_empty())
     }
@@ -109,9 +112,9 @@ impl<'a> SchemaWriter<'a> {
     }
 
     /// As in `{kind: "card", number, note (optional)}`.
-    fn summary(&self, edge: &ShapeRef, object: &Object) -> String {
+    fn summary(&self, shape_ref: &ShapeRef, object: &Object) -> String {
         let fields = object.fields.iter().filter_map(|(key, field)| {
-            let shape = self.schema.shape(field.edge.shape);
+            let shape = self.schema.shape(field.shape_ref.shape);
             let optional = if field.required { "" } else { " (optional)" };
             match (&shape.kind, prose::values(shape).as_deref()) {
                 (Kind::Never, _) => None,
@@ -119,10 +122,10 @@ impl<'a> SchemaWriter<'a> {
                 _ => Some(format!("{key}{optional}")),
             }
         });
-        let shape = self.schema.shape(edge.shape);
+        let shape = self.schema.shape(shape_ref.shape);
         let text = self
             .schema
-            .annotation(edge, "description")
+            .annotation(shape_ref, "description")
             .and_then(Json::as_str);
         let mut notes: Vec<_> = text.map(str::to_owned).into_iter().collect();
         notes.extend(shape.limits.iter().map(|limit| limit.describe()));

@@ -30,7 +30,11 @@ pub(super) fn beside_pattern(subschema: &Subschema<'_>, report: &mut Report) {
     let Some(own_key) = keys.find(|key| subschema.schema.get(key).is_some()) else {
         return;
     };
-    let text = |key| subschema.layers().find_map(|schema| schema.get(key)?.as_str());
+    let text = |key| {
+        subschema
+            .layers()
+            .find_map(|schema| schema.get(key)?.as_str())
+    };
     let Some((format, source)) = text("format").and_then(Format::named).zip(text("pattern")) else {
         return;
     };

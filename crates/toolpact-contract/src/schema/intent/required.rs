@@ -2,7 +2,7 @@
 
 use toolpact_schema::{Json, child_pointer, shortened};
 
-use super::{Subschema, SAME_VALUE};
+use super::{SAME_VALUE, Subschema};
 use crate::{diagnostic::Diagnostic, report::Report};
 
 /// An object that is made of more schemas than this is not looked into, to keep the time linear.
@@ -21,7 +21,9 @@ pub(super) fn names(subschema: &Subschema<'_>, report: &mut Report) {
     if missing.is_empty() {
         return;
     }
-    let Some(parts) = parts(subschema) else { return };
+    let Some(parts) = parts(subschema) else {
+        return;
+    };
     let is_open = parts.iter().any(|part| {
         let others = part.get("additionalProperties");
         part.get("patternProperties").is_some()

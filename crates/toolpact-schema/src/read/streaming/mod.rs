@@ -5,15 +5,15 @@
 //! handed to the tree reader, after which the pass goes on.
 
 mod cursor;
-mod unique;
 mod parts;
+mod unique;
 
 use indexmap::IndexSet;
 
 use super::{
     decode::{Slot, Token},
     exact_float, exact_integer,
-    tree::{RepairLevel, Mode, TreeReader},
+    tree::{Mode, RepairLevel, TreeReader},
 };
 use crate::{
     json::Json,
@@ -22,8 +22,8 @@ use crate::{
     shape::{Kind, Shape, ShapeId, Union},
 };
 use cursor::Cursor;
-use unique::{UniqueItems, has_fingerprint};
 use parts::{StreamedItems, StreamedMembers};
+use unique::{UniqueItems, has_fingerprint};
 
 pub(super) fn read(schema: &Schema, id: ShapeId, text: &str, slot: &mut dyn Slot) -> Option<()> {
     let mut cursor = Cursor::new(text);
@@ -201,25 +201,27 @@ impl<'s> ValueReader<'s> {
 
     fn array(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
         let shape = self.not_null();
-        let edges = match (&shape.kind, &shape.rules[..]) {
+        let shape_refs = match (&shape.kind, &shape.rules[..]) {
             (Kind::List(item), []) => std::slice::from_ref(item),
             (Kind::List(item), [Rule::UniqueItems])
                 if has_fingerprint(&self.for_shape(item.shape).shape().kind) =>
             {
                 std::slice::from_ref(item)
             }
-            (Kind::Tuple(edges), []) => &edges[..],
+            (Kind::Tuple(shape_refs), []) => &shape_refs[..],
             (Kind::Union(union), [])
                 if let Some(index) = self.schema.only_variant_for(union, Types::ARRAY) =>
             {
-                return self.variant(union, index, slot, |reader, slot| reader.array(cursor, slot));
+                return self.variant(union, index, slot, |reader, slot| {
+                    reader.array(cursor, slot)
+                });
             }
             _ => return self.as_tree(&cursor.tree()?, slot),
         };
         let mut items = StreamedItems {
             reader: self,
             shape,
-            edges,
+            shape_refs,
             cursor,
         };
         match shape.rules.is_empty() {
@@ -249,7 +251,9 @@ impl<'s> ValueReader<'s> {
             && let Some(index) = (self.schema.only_variant_for(union, Types::OBJECT))
                 .or_else(|| tagged_variant(union, cursor.clone()))
         {
-            return self.variant(union, index, slot, |reader, slot| reader.object(cursor, slot));
+            return self.variant(union, index, slot, |reader, slot| {
+                reader.object(cursor, slot)
+            });
         }
         self.as_tree(&cursor.tree()?, slot)
     }

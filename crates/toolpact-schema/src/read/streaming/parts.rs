@@ -4,14 +4,14 @@ use super::{ValueReader, check_limits, cursor::Cursor, require};
 use crate::{
     read::decode::{Extra, Items, Members, Slot},
     rules::Measured,
-    shape::{ShapeRef, Kind, Object, Shape},
+    shape::{Kind, Object, Shape, ShapeRef},
 };
 
 /// The array at the cursor, whose items are read when its Rust type asks for them.
 pub(super) struct StreamedItems<'a, 't> {
     pub(super) reader: ValueReader<'a>,
     pub(super) shape: &'a Shape,
-    pub(super) edges: &'a [ShapeRef],
+    pub(super) shape_refs: &'a [ShapeRef],
     pub(super) cursor: &'a mut Cursor<'t>,
 }
 
@@ -20,12 +20,12 @@ impl Items for StreamedItems<'_, '_> {
         let mut count = 0;
         self.cursor.open()?;
         while self.cursor.has_next(count == 0, b']')? {
-            let index = count.min(self.edges.len() - 1);
-            let reader = self.reader.for_shape(self.edges[index].shape);
+            let index = count.min(self.shape_refs.len() - 1);
+            let reader = self.reader.for_shape(self.shape_refs[index].shape);
             reader.value(self.cursor, *slots.get_mut(index)?)?;
             count += 1;
         }
-        require(matches!(self.shape.kind, Kind::List(_)) || count == self.edges.len())?;
+        require(matches!(self.shape.kind, Kind::List(_)) || count == self.shape_refs.len())?;
         check_limits(&self.shape.limits, Measured::Items(count))
     }
 }
@@ -109,7 +109,9 @@ impl Members for StreamedMembers<'_, '_> {
                 cursor.word("null")?;
                 dropped |= 1 << index;
             } else {
-                reader.for_shape(field.edge.shape).value(cursor, slot)?;
+                reader
+                    .for_shape(field.shape_ref.shape)
+                    .value(cursor, slot)?;
             }
         }
         let given = seen & !dropped;
@@ -122,7 +124,9 @@ impl Members for StreamedMembers<'_, '_> {
                 .get_index(index)
                 .filter(|(_, field)| !field.required)?;
             if let Some(default) = &field.default {
-                reader.for_shape(field.edge.shape).default(default, slots[index])?;
+                reader
+                    .for_shape(field.shape_ref.shape)
+                    .default(default, slots[index])?;
             }
         }
         let count = given.count_ones() as usize + extras;

@@ -6,7 +6,7 @@ use crate::wire::{
     answer::{Answer, Attachment},
     budget::{Budget, index_in},
     error::WireError,
-    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, non_empty, list},
+    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, list, non_empty},
     fragments::{Fragment, PartialCall, PartialCalls, merge_all},
 };
 

@@ -11,8 +11,8 @@ use crate::wire::{
     error::WireError,
     exact,
     format::{
-        Assembled, Assembler, CallLayout, Format, ModelTurn, drop_empty_blocks, non_empty, is_blank,
-        is_early_stop, list,
+        Assembled, Assembler, CallLayout, Format, ModelTurn, drop_empty_blocks, is_blank,
+        is_early_stop, list, non_empty,
     },
     fragments::store_input,
 };
@@ -60,7 +60,9 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     if reason == "schema_enforcement_failed"
         || left_out.any(|block| block["type"] == "incomplete_tool_use")
     {
-        return Err(WireError::stopped(non_empty(reason).unwrap_or("incomplete")));
+        return Err(WireError::stopped(
+            non_empty(reason).unwrap_or("incomplete"),
+        ));
     }
     let blocks = list(&response["content"]);
     let kept = without_abandoned_blocks(blocks);

@@ -8,8 +8,8 @@ use crate::wire::{
     error::WireError,
     exact,
     format::{
-        Assembled, Assembler, CallLayout, Format, ModelTurn, drop_empty_blocks, non_empty, is_blank,
-        is_early_stop, list,
+        Assembled, Assembler, CallLayout, Format, ModelTurn, drop_empty_blocks, is_blank,
+        is_early_stop, list, non_empty,
     },
     fragments::{merge_all, store_input},
 };

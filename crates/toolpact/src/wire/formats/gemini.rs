@@ -9,7 +9,7 @@ use crate::wire::{
     budget::Budget,
     error::WireError,
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, non_empty, list},
+    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, list, non_empty},
 };
 
 pub(super) static FORMAT: Format = Format {
@@ -108,7 +108,11 @@ fn results(answers: &[Answer<'_>]) -> Vec<Value> {
                 .any(|kind| part["inlineData"]["mimeType"] == *kind)
         });
         // Gemini takes a `$ref` key for a pointer to a media part, and refuses the request.
-        let value = (answer.result.output().as_json().and_then(structured))
+        let value = answer
+            .result
+            .output()
+            .as_json()
+            .and_then(structured)
             .filter(|json| !holds(json, &|part: &Json| part.get("$ref").is_some()))
             .map_or(Value::String(text), |json| json.to_value());
         let key = if answer.result.is_error() {

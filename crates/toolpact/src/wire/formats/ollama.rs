@@ -80,7 +80,11 @@ impl Assembler for Stream {
             merge_all(&mut self.message, more, budget)?;
         }
         if chunk["done"] == true {
-            self.done_reason = Some(non_empty(&chunk["done_reason"]).unwrap_or("stop").to_owned());
+            self.done_reason = Some(
+                non_empty(&chunk["done_reason"])
+                    .unwrap_or("stop")
+                    .to_owned(),
+            );
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::wire::{
     budget::{Budget, index_in},
     error::WireError,
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, non_empty, is_early_stop, list},
+    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, is_early_stop, list, non_empty},
     fragments::{Fragment, PartialCall, PartialCalls, merge},
 };
 

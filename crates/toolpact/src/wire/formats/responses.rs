@@ -9,7 +9,7 @@ use crate::wire::{
     budget::{Blocks, Budget, index_in},
     error::WireError,
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, non_empty, list},
+    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, list, non_empty},
 };
 
 pub(super) static FORMAT: Format = Format {
@@ -72,7 +72,10 @@ fn text(item: &Value) -> String {
 fn result(answer: &Answer<'_>) -> Value {
     let text_part = |text: &str| json!({"type": "input_text", "text": text});
     let pieces = answer.pieces(media_part);
-    let output = if pieces.iter().any(|piece| matches!(piece, ResultPart::Media(..))) {
+    let output = if pieces
+        .iter()
+        .any(|piece| matches!(piece, ResultPart::Media(..)))
+    {
         let mark = answer.result.is_error().then(|| text_part(ERROR_MARK));
         let parts = pieces.into_iter().map(|piece| match piece {
             ResultPart::Text(text) => text_part(&text),
