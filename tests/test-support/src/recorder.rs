@@ -2,7 +2,7 @@
 
 use toolpact_schema::{
     Json, Kind, Map, Object, Schema, ShapeId, ShapeRef,
-    decode::{Extra, Slot, Token},
+    decode::{ExtraSlot, Slot, Token},
 };
 
 /// What a handler would see.
@@ -25,10 +25,10 @@ struct Extras<'s> {
 }
 
 impl<'s> Recorder<'s> {
-    pub fn new(schema: &'s Schema, edge: &ShapeRef) -> Self {
+    pub fn new(schema: &'s Schema, shape_ref: &ShapeRef) -> Self {
         Self {
             schema,
-            shape: edge.shape,
+            shape: shape_ref.shape,
             records: Vec::new(),
         }
     }
@@ -49,13 +49,16 @@ impl<'s> Recorder<'s> {
             (Kind::Number, Token::Number(value)) => Json::Float(value),
             (Kind::String, Token::Text(text)) => text.into(),
             (Kind::Enum(values), Token::Enum(index)) => values[index].as_str().into(),
-            (Kind::List(edge), Token::Items(items)) => {
-                let mut list = Self::new(schema, edge);
+            (Kind::List(shape_ref), Token::Items(items)) => {
+                let mut list = Self::new(schema, shape_ref);
                 items.read(&mut [&mut list])?;
                 return Some(array(&list.records));
             }
-            (Kind::Tuple(edges), Token::Items(items)) => {
-                let mut parts: Vec<_> = edges.iter().map(|edge| Self::new(schema, edge)).collect();
+            (Kind::Tuple(shape_refs), Token::Items(items)) => {
+                let mut parts: Vec<_> = shape_refs
+                    .iter()
+                    .map(|shape_ref| Self::new(schema, shape_ref))
+                    .collect();
                 items.read(&mut slots(&mut parts))?;
                 let records = parts
                     .into_iter()
@@ -85,17 +88,17 @@ impl<'s> Recorder<'s> {
     }
 
     fn object(&self, object: &Object, token: Token<'_>) -> Option<Record> {
-        let recorder = |edge| Self::new(self.schema, edge);
+        let recorder = |shape_ref| Self::new(self.schema, shape_ref);
         let mut fields: Vec<_> = object
             .fields
             .values()
             .map(|field| recorder(&field.shape_ref))
             .collect();
-        let mut extras = object.extra.as_ref().map(|edge| Extras {
-            recorder: recorder(edge),
+        let mut extras = object.extra.as_ref().map(|shape_ref| Extras {
+            recorder: recorder(shape_ref),
             members: Vec::new(),
         });
-        let extra = extras.as_mut().map(|extras| extras as &mut dyn Extra);
+        let extra = extras.as_mut().map(|extras| extras as &mut dyn ExtraSlot);
         toolpact_schema::decode::fields(token, &mut slots(&mut fields), extra)?;
         let mut members = extras.map(|extras| extras.members).unwrap_or_default();
         for ((key, field), recorder) in object.fields.iter().zip(fields) {
@@ -140,7 +143,7 @@ impl Slot for Recorder<'_> {
     }
 }
 
-impl Extra for Extras<'_> {
+impl ExtraSlot for Extras<'_> {
     fn fill(&mut self, key: &str, read: &mut dyn FnMut(&mut dyn Slot) -> Option<()>) -> Option<()> {
         self.members
             .iter()

@@ -16,7 +16,7 @@ static ANY_SHAPE: Shape = Shape {
     format_bounds: Vec::new(),
     rules: Vec::new(),
     types: Types::ALL,
-    layout: 0,
+    rust_type_id: 0,
 };
 
 static ANY_OBJECT: LazyLock<Object> = LazyLock::new(|| Object {

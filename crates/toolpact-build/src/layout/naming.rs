@@ -185,7 +185,9 @@ fn is_built_on(document: &Document, pointer: &str) -> bool {
     } else {
         root
     };
-    own.is_some_and(|own| [root.layout, inner.layout].contains(&schema.shape(own.shape).layout))
+    own.is_some_and(|own| {
+        [root.rust_type_id, inner.rust_type_id].contains(&schema.shape(own.shape).rust_type_id)
+    })
 }
 
 /// The field whose value names an object variant, and that value.

@@ -25,10 +25,10 @@ pub enum Token<'a> {
     /// An index into the enum's values.
     Enum(usize),
     Any(&'a Json),
-    Items(&'a mut dyn Items),
-    Members(&'a mut dyn Members),
+    Items(&'a mut dyn ItemSource),
+    Members(&'a mut dyn MemberSource),
     /// An index into the union's variants, and that variant's value.
-    Variant(usize, &'a mut dyn Variant),
+    Variant(usize, &'a mut dyn VariantSource),
 }
 
 /// Where a reader puts a value. `None` means that reading stops.
@@ -38,25 +38,29 @@ pub trait Slot {
 }
 
 /// Where a reader puts the members that no field holds.
-pub trait Extra {
+pub trait ExtraSlot {
     /// Takes the value that `read` gives, unless the key is there already.
     fn fill(&mut self, key: &str, read: &mut dyn FnMut(&mut dyn Slot) -> Option<()>) -> Option<()>;
 }
 
 /// The items of an array.
-pub trait Items {
+pub trait ItemSource {
     /// Gives each item to the slot at its index; the last slot takes all that remain.
     fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Option<()>;
 }
 
 /// The members of an object.
-pub trait Members {
+pub trait MemberSource {
     /// Gives each field, or its default, to the slot at its index.
-    fn read(&mut self, fields: &mut [&mut dyn Slot], extra: Option<&mut dyn Extra>) -> Option<()>;
+    fn read(
+        &mut self,
+        fields: &mut [&mut dyn Slot],
+        extra: Option<&mut dyn ExtraSlot>,
+    ) -> Option<()>;
 }
 
 /// The value of a union's variant.
-pub trait Variant {
+pub trait VariantSource {
     /// Gives it to `slot`.
     fn read(&mut self, slot: &mut dyn Slot) -> Option<()>;
 }
@@ -83,7 +87,7 @@ impl<T: Decode> Slot for Vec<T> {
     }
 }
 
-impl<T: Decode> Extra for BTreeMap<String, T> {
+impl<T: Decode> ExtraSlot for BTreeMap<String, T> {
     fn fill(&mut self, key: &str, read: &mut dyn FnMut(&mut dyn Slot) -> Option<()>) -> Option<()> {
         let mut value = None;
         read(&mut value)?;
@@ -91,14 +95,14 @@ impl<T: Decode> Extra for BTreeMap<String, T> {
     }
 }
 
-impl<F: FnMut(&mut dyn Slot) -> Option<()>> Variant for F {
+impl<F: FnMut(&mut dyn Slot) -> Option<()>> VariantSource for F {
     fn read(&mut self, slot: &mut dyn Slot) -> Option<()> {
         self(slot)
     }
 }
 
 /// Decodes the value of a union's variant.
-pub fn variant<T: Decode>(value: &mut dyn Variant) -> Option<T> {
+pub fn variant<T: Decode>(value: &mut dyn VariantSource) -> Option<T> {
     let mut slot = None;
     value.read(&mut slot)?;
     slot
@@ -109,7 +113,7 @@ pub fn variant<T: Decode>(value: &mut dyn Variant) -> Option<T> {
 pub fn fields(
     token: Token<'_>,
     fields: &mut [&mut dyn Slot],
-    extra: Option<&mut dyn Extra>,
+    extra: Option<&mut dyn ExtraSlot>,
 ) -> Option<()> {
     let Token::Members(members) = token else {
         return None;

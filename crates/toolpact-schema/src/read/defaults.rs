@@ -33,7 +33,7 @@ impl Schema {
     /// a field whose default was written outside it.
     fn without_misfit_defaults(mut self) -> Self {
         let mut misfits = Vec::new();
-        let mut reader = TreeReader::new(&self, Mode::Written);
+        let mut reader = TreeReader::new(&self, Mode::ContractValue);
         for (id, shape) in self.shapes().iter().enumerate() {
             let Kind::Object(object) = &shape.kind else {
                 continue;
@@ -60,7 +60,10 @@ impl Schema {
     /// Refuses a default that holds itself. It looks at merged fields, since the default and the
     /// `$ref` may be written in different places.
     fn with_finite_defaults(self) -> Result<Self, Vec<SchemaError>> {
-        let (mut reader, mut budget) = (TreeReader::new(&self, Mode::Written), MAX_DEFAULT_VALUES);
+        let (mut reader, mut budget) = (
+            TreeReader::new(&self, Mode::ContractValue),
+            MAX_DEFAULT_VALUES,
+        );
         let objects = self.shapes().iter().filter_map(|shape| match &shape.kind {
             Kind::Object(object) => Some(object),
             _ => None,
@@ -110,7 +113,7 @@ impl Schema {
 
     /// Checks the arguments of one of the contract's examples.
     pub fn check_example(&self, arguments: &Json) -> Result<(), ArgumentError> {
-        let reading = TreeReader::new(self, Mode::Written).read(self.root().shape, arguments);
+        let reading = TreeReader::new(self, Mode::ContractValue).read(self.root().shape, arguments);
         reading
             .map(drop)
             .map_err(|faults| ArgumentError::from_faults(&faults))
@@ -123,7 +126,7 @@ impl Schema {
     }
 
     fn check_node(&self, id: NodeId, value: &Json) -> Result<(), String> {
-        let mut reader = TreeReader::new(self, Mode::Written);
+        let mut reader = TreeReader::new(self, Mode::ContractValue);
         let reading = self.own_shape(id).map(|own| reader.read(own.shape, value));
         let verdict = match reading {
             Some(Ok(reading)) if reading.repair_level == RepairLevel::Exact => Ok(()),

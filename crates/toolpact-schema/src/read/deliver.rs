@@ -1,7 +1,7 @@
 //! Hands a value that the tree reader has accepted to a Rust type, and fills in its defaults.
 
 use super::{
-    decode::{Extra, Items, Members, Slot, Token},
+    decode::{ExtraSlot, ItemSource, MemberSource, Slot, Token},
     error::Repair,
     exact_float, exact_integer,
     tree::TreeReader,
@@ -125,7 +125,7 @@ struct ReadItems<'a, 's> {
     items: &'a [Json],
 }
 
-impl Items for ReadItems<'_, '_> {
+impl ItemSource for ReadItems<'_, '_> {
     fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Option<()> {
         self.items.iter().enumerate().try_for_each(|(index, item)| {
             let index = index.min(self.shape_refs.len() - 1);
@@ -142,11 +142,11 @@ struct ReadMembers<'a, 's> {
     members: &'a Map,
 }
 
-impl Members for ReadMembers<'_, '_> {
+impl MemberSource for ReadMembers<'_, '_> {
     fn read(
         &mut self,
         fields: &mut [&mut dyn Slot],
-        mut extra: Option<&mut dyn Extra>,
+        mut extra: Option<&mut dyn ExtraSlot>,
     ) -> Option<()> {
         for ((key, field), slot) in self.object.fields.iter().zip(fields) {
             if let Some(value) = self.members.get(key).or(field.default.as_ref()) {

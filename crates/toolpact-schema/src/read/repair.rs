@@ -69,7 +69,7 @@ impl<'s> TreeReader<'s> {
                 .with_advice(|_| Some("send it without the quotes".into()));
             return Some(Err(Faults::one(problem, value)));
         }
-        Some(self.as_sent(id, &inner).map(|reading| Checked {
+        Some(self.read_keeping_type(id, &inner).map(|reading| Checked {
             repair_level: RepairLevel::Unquoted,
             ..reading
         }))
@@ -113,7 +113,7 @@ impl<'s> TreeReader<'s> {
         if !is_one_item || !takes_list || self.levels == 0 || self.is_reading_item {
             return None;
         }
-        let reading = self.as_sent(id, &Json::array([value.clone()]));
+        let reading = self.read_keeping_type(id, &Json::array([value.clone()]));
         Some(Checked {
             value: reading.ok()?.value,
             repair_level: RepairLevel::PutInList,
@@ -138,7 +138,9 @@ impl<'s> TreeReader<'s> {
             Json::Integer(_) | Json::Float(_)
                 if !is_exact(value)
                     && !matches!(shape.kind, Kind::Any)
-                    && self.as_sent(id, &value.to_string().into()).is_ok() =>
+                    && self
+                        .read_keeping_type(id, &value.to_string().into())
+                        .is_ok() =>
             {
                 let message = "this has too many digits for a number; put it in quotes";
                 Faults::one(Problem::new(|_| message.into()), value)

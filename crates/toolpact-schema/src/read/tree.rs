@@ -30,8 +30,9 @@ pub(super) enum RepairLevel {
 pub(super) enum Mode {
     Repairing,
     Strict,
-    /// As `Strict`, for a default or an example of the contract: it may be outside an integer format.
-    Written,
+    /// For a default or an example of the contract. It is strict, but skips the ranges of formats
+    /// such as `int32`.
+    ContractValue,
 }
 
 impl Mode {
@@ -97,7 +98,7 @@ impl<'s> Parts<'s> {
 impl<'s> TreeReader<'s> {
     pub(super) fn new(schema: &'s Schema, mode: Mode) -> Self {
         let mut validator = Validator::new(schema.nodes());
-        validator.checks_integer_formats = mode != Mode::Written;
+        validator.checks_integer_formats = mode != Mode::ContractValue;
         Self {
             schema,
             mode,
@@ -113,24 +114,25 @@ impl<'s> TreeReader<'s> {
 
     /// Reads `value` as the shape `id`, and repairs it if it does not fit as sent.
     pub(super) fn read(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
-        self.as_sent(id, value)
+        self.read_keeping_type(id, value)
             .or_else(|faults| self.repair(id, value, faults))
     }
 
     /// Reads `value` without changing its type. Its items and members may still be repaired.
-    pub(super) fn as_sent(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
+    pub(super) fn read_keeping_type(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
         let schema = self.schema;
         let shape = schema.shape(id);
         match &shape.kind {
             Kind::Any => self.plain(id, value),
             _ if !shape.types.overlaps(Types::of(value)) => Err(unexpected(schema, id, value)),
-            Kind::Nullable(inner) if !value.is_null() => self.as_sent(*inner, value),
+            Kind::Nullable(inner) if !value.is_null() => self.read_keeping_type(*inner, value),
             Kind::Union(union) => self.choose(id, union, value).map(|(_, reading)| reading),
             _ => self.plain(id, value),
         }
     }
 
-    /// Reads any kind but a union. Apart from `as_sent`, so that nested unions take little stack.
+    /// Reads any kind but a union. It is separate from `read_keeping_type`, so that nested unions take
+    /// little stack.
     fn plain(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
         let schema = self.schema;
         let shape = schema.shape(id);
@@ -185,7 +187,7 @@ impl<'s> TreeReader<'s> {
             faults.add(Faults::one(problem, &value));
         }
         if faults.total() == 0
-            && self.mode != Mode::Written
+            && self.mode != Mode::ContractValue
             && let Some(bound) = shape
                 .format_bounds
                 .iter()
@@ -243,6 +245,7 @@ impl<'s> TreeReader<'s> {
                 .any(|(_, other)| other.fields.contains_key(key))
     }
 
+    /// Gives the repaired object, or null if nothing changed, since the caller then keeps what was sent.
     fn members(&mut self, object: &'s Object, members: &Map, parts: &mut Parts<'s>) -> Json {
         let schema = self.schema;
         let mut values = Vec::with_capacity(members.len());

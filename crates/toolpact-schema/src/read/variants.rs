@@ -23,7 +23,7 @@ impl<'s> TreeReader<'s> {
         value: &Json,
     ) -> Outcome<'s, VariantMatch> {
         if let Some(index) = self.schema.only_variant_for(union, Types::of(value)) {
-            let reading = self.as_sent(union.variants[index].shape, value);
+            let reading = self.read_keeping_type(union.variants[index].shape, value);
             return reading.map(|reading| (index, reading));
         }
         if let Some(outcome) = self.choices.get(&(id, ByAddress(value.clone()))) {
@@ -71,7 +71,7 @@ impl<'s> TreeReader<'s> {
         let candidates = self.candidates(union, value)?;
         let mut outcomes = Vec::new();
         for &index in &candidates {
-            match self.as_sent(union.variants[index].shape, value) {
+            match self.read_keeping_type(union.variants[index].shape, value) {
                 Ok(reading) if reading.repair_level == RepairLevel::Exact && !union.exclusive => {
                     return Ok((index, reading));
                 }
@@ -154,7 +154,7 @@ impl<'s> TreeReader<'s> {
             .second_reader
             .get_or_insert_with(|| Box::new(Self::new(schema, Mode::Strict)));
         second_reader.is_second_reader = true;
-        let reading = second_reader.as_sent(variant.shape, repaired);
+        let reading = second_reader.read_keeping_type(variant.shape, repaired);
         reading.is_ok_and(|reading| reading.repair_level == RepairLevel::Exact)
     }
 }

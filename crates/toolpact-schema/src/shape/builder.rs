@@ -46,7 +46,7 @@ pub(crate) fn shape(nodes: &mut Vec<Node>, root_types: Types) -> Result<Shapes, 
         nodes,
         conjunctions: IndexSet::new(),
         shapes: Vec::new(),
-        layouts: IndexSet::new(),
+        rust_types: IndexSet::new(),
         alternatives: HashMap::new(),
         work: Cell::new(0),
     };
@@ -89,7 +89,7 @@ pub(super) struct ShapeBuilder<'a> {
     pub(super) nodes: &'a mut Vec<Node>,
     conjunctions: IndexSet<Conjunction>,
     shapes: Vec<Option<Shape>>,
-    layouts: IndexSet<Conjunction>,
+    rust_types: IndexSet<Conjunction>,
     /// The `anyOf` nodes that were added for properties declared in several branches, by those branches.
     pub(super) alternatives: HashMap<Vec<NodeId>, NodeId>,
     work: Cell<usize>,
@@ -233,7 +233,7 @@ impl ShapeBuilder<'_> {
             },
             Kind::Never => Shape::new(Kind::Null, types),
             _ => Shape {
-                layout: inner.layout,
+                rust_type_id: inner.rust_type_id,
                 ..Shape::new(Kind::Nullable(id), types)
             },
         }
@@ -295,13 +295,13 @@ impl ShapeBuilder<'_> {
         } else {
             self.shape_with_rules(Kind::Any, types, rule_refs, |_| true)
         };
-        shape.layout = self.layout(&narrowed);
+        shape.rust_type_id = self.rust_type_id(&narrowed);
         shape
     }
 
-    /// The id of the Rust type for a conjunction, which only rules that affect a type have a say
-    /// in.
-    pub(super) fn layout(&mut self, conjunction: &Conjunction) -> usize {
+    /// The id of the Rust type for a conjunction. Only the rules that affect a Rust type count. Ids
+    /// start at 1, because 0 is for shapes that no value or only null fits.
+    pub(super) fn rust_type_id(&mut self, conjunction: &Conjunction) -> usize {
         let shaping = conjunction
             .rule_refs
             .iter()
@@ -319,11 +319,11 @@ impl ShapeBuilder<'_> {
                 | Rule::Union { .. }
                 | Rule::If { .. } => true,
             });
-        let layout = Conjunction {
+        let key = Conjunction {
             rule_refs: shaping.copied().collect(),
             types: conjunction.types,
         };
-        self.layouts.insert_full(layout).0 + 1
+        self.rust_types.insert_full(key).0 + 1
     }
 
     /// A shape that keeps the rules which apply to its types and which `keep` picks.

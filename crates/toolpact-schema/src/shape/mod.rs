@@ -36,7 +36,7 @@ pub struct Shape {
     /// The JSON types that it may take.
     pub types: Types,
     /// An id that is equal for shapes which differ only in limits and rules, and so share a Rust type.
-    pub layout: usize,
+    pub rust_type_id: usize,
 }
 
 /// The kind of Rust type that holds a value.
@@ -123,7 +123,7 @@ impl Shape {
             format_bounds: Vec::new(),
             rules: Vec::new(),
             types,
-            layout: 0,
+            rust_type_id: 0,
         }
     }
 

@@ -82,7 +82,7 @@ impl ShapeBuilder<'_> {
         let mut shape = self.of_variants(variants, exclusive);
         if let Kind::Union(union) = &shape.kind {
             shape = self.as_one_scalar(union, conjunction).unwrap_or(shape);
-            shape.layout = self.layout(conjunction);
+            shape.rust_type_id = self.rust_type_id(conjunction);
         }
         Some(shape)
     }

@@ -11,7 +11,7 @@ use super::{
     outcome::{Outcome, Pending, WaitingCall, WaitsFor},
     registry::{Entry, Registry},
     span,
-    unfinished::{ApprovalGuard, SlotGuard, Stage, UnfinishedCalls},
+    unfinished::{ApprovalGuard, AttemptStage, SlotGuard, UnfinishedCalls},
     usage::Counters,
 };
 use crate::{
@@ -122,9 +122,11 @@ impl<C: Send + Sync> Attempt<'_, C> {
     /// The model must learn whether the tool ran, or it will make the call again.
     fn after_middleware_panic(&self, panic: Failure) -> ToolResult {
         match self.slot_guard.stage() {
-            Stage::Succeeded => ToolResult::done(&self.sent, Output::default()).withheld(panic),
-            Stage::Running => ToolResult::of_failure(&self.sent, Failure::Interrupted),
-            Stage::NotStarted | Stage::Waiting | Stage::Failed => {
+            AttemptStage::Succeeded => {
+                ToolResult::done(&self.sent, Output::default()).withheld(panic)
+            }
+            AttemptStage::Running => ToolResult::of_failure(&self.sent, Failure::Interrupted),
+            AttemptStage::NotStarted | AttemptStage::Waiting | AttemptStage::Failed => {
                 ToolResult::of_failure(&self.sent, panic)
             }
         }
@@ -156,7 +158,8 @@ impl<C: Send + Sync> Attempt<'_, C> {
             .map_err(Failure::Arguments)?;
         let cx = Invocation::new(self.context, call.id()).with_repairs(repairs);
 
-        // The rule may have changed since the first try. Its approval must not run the call again.
+        // A retry may no longer need approval. Join it to the waiting original, so that the call
+        // cannot run twice.
         let mut repeats_approved_call = false;
         if self.grant.is_none() {
             let mut unfinished = locked(self.unfinished);
@@ -188,12 +191,16 @@ impl<C: Send + Sync> Attempt<'_, C> {
         }
         if policy.declaration_only {
             self.counters.count_external_call(tool, policy)?;
-            self.grant.iter().for_each(ApprovalGuard::release);
+            self.grant
+                .iter()
+                .for_each(ApprovalGuard::stop_provisional_count);
             return self.wait_for(WaitsFor::Answer, spec, text);
         }
 
         let reservation = self.counters.reserve(tool, policy).await?;
-        self.grant.iter().for_each(ApprovalGuard::release);
+        self.grant
+            .iter()
+            .for_each(ApprovalGuard::stop_provisional_count);
         let handler = async {
             entry
                 .runner
@@ -201,12 +208,12 @@ impl<C: Send + Sync> Attempt<'_, C> {
                 .ok_or("the tool has no handler")?
                 .await
         };
-        self.slot_guard.reach(Stage::Running);
+        self.slot_guard.reach(AttemptStage::Running);
         let answer = with_timeout_and_catch(handler, policy.timeout).await;
         self.slot_guard.reach(match answer {
-            Ok(Ok(_)) => Stage::Succeeded,
-            Err(Failure::Timeout(_)) => Stage::Running,
-            _ => Stage::Failed,
+            Ok(Ok(_)) => AttemptStage::Succeeded,
+            Err(Failure::Timeout(_)) => AttemptStage::Running,
+            _ => AttemptStage::Failed,
         });
         let answer = answer.and_then(|answer| answer.map_err(Failure::Error));
         reservation.finish(answer.is_err());
@@ -225,7 +232,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
             (first.call, first.slot) = (self.sent.clone(), self.slot_guard.slot);
             self.waiting_id.get_or_init(|| first.id.clone());
         }
-        self.slot_guard.reach(Stage::Waiting);
+        self.slot_guard.reach(AttemptStage::Waiting);
         Some(Pending(Box::new(first.clone())))
     }
 
@@ -253,7 +260,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
         }
         let pending = unfinished.add(waiting);
         self.waiting_id.get_or_init(|| pending.id().to_owned());
-        self.slot_guard.reach(Stage::Waiting);
+        self.slot_guard.reach(AttemptStage::Waiting);
         Ok(pending.into())
     }
 }

@@ -40,7 +40,7 @@ pub(super) struct UnfinishedCalls {
 pub(super) struct PausedTurn {
     pub(super) turn: Turn,
     pub(super) in_order: bool,
-    /// One for each of the turn's calls.
+    /// The state of the call in each slot.
     pub(super) slots: Vec<CallState>,
 }
 
@@ -136,9 +136,9 @@ impl UnfinishedCalls {
     }
 }
 
-/// How far a call has come.
+/// How far one attempt has come. It is never stored, and stays `Running` after a timeout.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum AttemptStage {
     NotStarted,
     /// It waits for the application.
     Waiting,
@@ -153,7 +153,7 @@ pub(super) enum Stage {
 pub(super) struct SlotGuard<'a> {
     unfinished: &'a Mutex<UnfinishedCalls>,
     pub(super) slot: Option<usize>,
-    stage: Mutex<Stage>,
+    stage: Mutex<AttemptStage>,
 }
 
 impl<'a> SlotGuard<'a> {
@@ -175,15 +175,15 @@ impl<'a> SlotGuard<'a> {
         Self {
             unfinished,
             slot: None,
-            stage: Mutex::new(Stage::NotStarted),
+            stage: Mutex::new(AttemptStage::NotStarted),
         }
     }
 
-    pub(super) fn stage(&self) -> Stage {
+    pub(super) fn stage(&self) -> AttemptStage {
         *locked(&self.stage)
     }
 
-    pub(super) fn reach(&self, stage: Stage) {
+    pub(super) fn reach(&self, stage: AttemptStage) {
         *locked(&self.stage) = stage;
     }
 
@@ -199,7 +199,7 @@ impl Drop for SlotGuard<'_> {
         let Some(slot) = self.slot else { return };
         let mut unfinished = locked(self.unfinished);
         remove_one(&mut unfinished.active_slots, &slot);
-        if self.stage() == Stage::NotStarted {
+        if self.stage() == AttemptStage::NotStarted {
             unfinished.cancel(slot);
         }
     }
@@ -211,7 +211,7 @@ pub(super) struct ApprovalGuard<'a> {
     unfinished: &'a Mutex<UnfinishedCalls>,
     /// The call as it was approved.
     pub(super) approved: WaitingCall,
-    release: Once,
+    count_stopped: Once,
 }
 
 impl<'a> ApprovalGuard<'a> {
@@ -227,13 +227,13 @@ impl<'a> ApprovalGuard<'a> {
         Self {
             unfinished,
             approved,
-            release: Once::new(),
+            count_stopped: Once::new(),
         }
     }
 
     /// Stops counting the call in stored states: the counters hold it now, or it will never run.
-    pub(super) fn release(&self) {
-        self.release.call_once(|| {
+    pub(super) fn stop_provisional_count(&self) {
+        self.count_stopped.call_once(|| {
             let tool = self.approved.call.tool().to_owned();
             remove_one(&mut locked(self.unfinished).uncounted_approvals, &tool);
         });
@@ -242,7 +242,7 @@ impl<'a> ApprovalGuard<'a> {
 
 impl Drop for ApprovalGuard<'_> {
     fn drop(&mut self) {
-        self.release();
+        self.stop_provisional_count();
         remove_one(&mut locked(self.unfinished).approved, &self.approved.call);
     }
 }

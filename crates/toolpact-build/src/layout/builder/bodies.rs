@@ -115,7 +115,10 @@ impl ItemBuilder<'_> {
         let wires = union.variants.iter().map(|shape_ref| {
             let shape = schema.shape(shape_ref.shape);
             let is_item = matches!(shape.kind, Kind::Object(_) | Kind::Enum(_) | Kind::Union(_));
-            let definition = self.definitions.get(&shape.layout).filter(|_| is_item);
+            let definition = self
+                .definitions
+                .get(&shape.rust_type_id)
+                .filter(|_| is_item);
             (tag(shape_ref).map(|(_, value)| value.to_owned()))
                 .or_else(|| definition.map(|node| self.definition_name(*node)))
                 .or_else(|| Some(schema.annotation(shape_ref, "title")?.as_str()?.to_owned()))

@@ -27,7 +27,9 @@ impl ItemBuilder<'_> {
                 .iter()
                 .flat_map(|part| chain(part.shape))
                 .any(|inner| matches!(inner.kind, Kind::Tuple(_))),
-            (_, Some(element)) => chain(element).any(|inner| inner.layout == shape.layout),
+            (_, Some(element)) => {
+                chain(element).any(|inner| inner.rust_type_id == shape.rust_type_id)
+            }
             _ => true,
         }
     }

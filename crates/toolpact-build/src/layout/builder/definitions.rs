@@ -10,8 +10,8 @@ use crate::{
     names::{Case, identifier},
 };
 
-/// The named type or `$defs` entry for each `Shape::layout` that has one.
-pub(super) fn by_layout(schema: &Schema) -> HashMap<usize, NodeId> {
+/// The named type or `$defs` entry for each `Shape::rust_type_id` that has one.
+pub(super) fn by_rust_type_id(schema: &Schema) -> HashMap<usize, NodeId> {
     let mut candidates = Vec::new();
     for (id, node) in schema.nodes().iter().enumerate() {
         let is_definition = matches!(
@@ -31,7 +31,7 @@ pub(super) fn by_layout(schema: &Schema) -> HashMap<usize, NodeId> {
     });
     candidates
         .iter()
-        .map(|(id, own)| (schema.shape(own.shape).layout, *id))
+        .map(|(id, own)| (schema.shape(own.shape).rust_type_id, *id))
         .collect()
 }
 
@@ -43,13 +43,13 @@ impl ItemBuilder<'_> {
         path: &ItemPath,
     ) -> Type {
         let schema = self.schema;
-        let layout = schema.shape(id).layout;
-        if let Some(types_by_layout) = self.types_by_layout.get(&layout) {
-            return types_by_layout.clone();
+        let rust_type_id = schema.shape(id).rust_type_id;
+        if let Some(known) = self.types_by_rust_type_id.get(&rust_type_id) {
+            return known.clone();
         }
         let Some((node, own)) = self
             .definitions
-            .get(&layout)
+            .get(&rust_type_id)
             .and_then(|node| Some((*node, schema.own_shape(*node)?)))
         else {
             return self.new_type(id, shape_ref, path, None);

@@ -9,7 +9,8 @@ pub(in crate::layout) struct ItemPath {
     pub(super) module: Vec<String>,
     pub(super) name: String,
     pub(super) doc: String,
-    /// If not, a list or a map passes the name on to its items, as the field `lines` names `Lines`.
+    /// When false, a list or a map gives this name to its element type, as the field `lines` names
+    /// `Lines`.
     pub(super) names_this_shape: bool,
     /// For a variant of a tagged union, the key of its tag.
     pub(super) tag: Option<String>,

@@ -27,9 +27,9 @@ pub(super) struct ItemBuilder<'a> {
     schema: &'a Schema,
     origin: Origin,
     top: &'a ItemPath,
-    /// The named type or `$defs` entry for each `Shape::layout` that has one.
+    /// The named type or `$defs` entry for each `Shape::rust_type_id` that has one.
     definitions: HashMap<usize, NodeId>,
-    types_by_layout: HashMap<usize, Type>,
+    types_by_rust_type_id: HashMap<usize, Type>,
     depth: usize,
 }
 
@@ -47,8 +47,8 @@ impl<'a> ItemBuilder<'a> {
             schema,
             origin,
             top,
-            definitions: definitions::by_layout(schema),
-            types_by_layout: HashMap::new(),
+            definitions: definitions::by_rust_type_id(schema),
+            types_by_rust_type_id: HashMap::new(),
             depth: 0,
         }
     }
@@ -186,7 +186,8 @@ impl<'a> ItemBuilder<'a> {
     ) -> Type {
         let shape = self.schema.shape(id);
         let item = self.reserve(id, shape_ref, path);
-        self.types_by_layout.insert(shape.layout, Type::Item(item));
+        self.types_by_rust_type_id
+            .insert(shape.rust_type_id, Type::Item(item));
         self.state
             .named
             .extend(pointer.map(|pointer| (pointer.clone(), Type::Item(item))));

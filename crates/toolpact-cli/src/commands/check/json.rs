@@ -4,7 +4,7 @@ use toolpact_contract::{Diagnostic, Span};
 use toolpact_schema::Json;
 
 pub fn report(diagnostics: &[Diagnostic]) -> Json {
-    let all = diagnostics.iter().map(|found| diagnostic(found));
+    let all = diagnostics.iter().map(diagnostic);
     Json::object([
         ("ok", (!diagnostics.iter().any(Diagnostic::is_error)).into()),
         ("diagnostics", Json::array(all)),

@@ -2,7 +2,7 @@
 
 use super::{ValueReader, check_limits, cursor::Cursor, require};
 use crate::{
-    read::decode::{Extra, Items, Members, Slot},
+    read::decode::{ExtraSlot, ItemSource, MemberSource, Slot},
     rules::Measured,
     shape::{Kind, Object, Shape, ShapeRef},
 };
@@ -15,7 +15,7 @@ pub(super) struct StreamedItems<'a, 't> {
     pub(super) cursor: &'a mut Cursor<'t>,
 }
 
-impl Items for StreamedItems<'_, '_> {
+impl ItemSource for StreamedItems<'_, '_> {
     fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Option<()> {
         let mut count = 0;
         self.cursor.open()?;
@@ -65,7 +65,7 @@ fn other_member(
     reader: ValueReader<'_>,
     object: &Object,
     cursor: &mut Cursor<'_>,
-    extra: &mut Option<&mut dyn Extra>,
+    extra: &mut Option<&mut dyn ExtraSlot>,
 ) -> Option<Member> {
     let key = cursor.key()?;
     if let Some(index) = object.fields.get_index_of(&*key) {
@@ -78,11 +78,11 @@ fn other_member(
     Some(Member::Extra)
 }
 
-impl Members for StreamedMembers<'_, '_> {
+impl MemberSource for StreamedMembers<'_, '_> {
     fn read(
         &mut self,
         slots: &mut [&mut dyn Slot],
-        mut extra: Option<&mut dyn Extra>,
+        mut extra: Option<&mut dyn ExtraSlot>,
     ) -> Option<()> {
         let (reader, object, cursor) = (self.reader, self.object, &mut *self.cursor);
         // One bit per field. A larger object is left to the tree reader.

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::{
-    read::decode::{Items, Slot, Token},
+    read::decode::{ItemSource, Slot, Token},
     shape::Kind,
 };
 
@@ -13,9 +13,9 @@ pub(super) fn has_fingerprint(kind: &Kind) -> bool {
 
 /// Items that must all differ. It gives up when two have the same hash, and the tree reader then
 /// compares them.
-pub(super) struct UniqueItems<'a>(pub(super) &'a mut dyn Items);
+pub(super) struct UniqueItems<'a>(pub(super) &'a mut dyn ItemSource);
 
-impl Items for UniqueItems<'_> {
+impl ItemSource for UniqueItems<'_> {
     fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Option<()> {
         let mut list = Fingerprinted {
             slot: *slots.first_mut()?,
