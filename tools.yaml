@@ -2,12 +2,14 @@ name: support
 description: Tools of a shop's order support agent. They act on the signed-in customer's orders only.
 providers: [openai, anthropic, mcp]
 strict: true
+x-rust-derive: [Eq, Default]
 
 types:
   OrderId:
     type: string
     pattern: "^ORD-[0-9]{6}$"
     description: Order number, such as ORD-000101.
+    x-rust-newtype: true
   Status:
     description: Where an order is.
     enum:
@@ -15,11 +17,12 @@ types:
       shipped: With the carrier.
       delivered: With the customer.
       cancelled: Stopped before shipping, and paid back.
+    x-rust-type: crate::Status
   Item:
     description: A product and how many of it.
     fields:
       sku: {type: string, minLength: 1, description: Product code from the order.}
-      quantity: {type: integer, minimum: 1, maximum: 99, default: 1, description: How many.}
+      quantity: {type: integer, minimum: 1, maximum: 99, default: 1, x-rust-type: u8, description: How many.}
   Order:
     fields:
       id: {type: OrderId}
@@ -27,7 +30,7 @@ types:
       placed_on: {type: string, format: date, description: Day of purchase.}
       summary: {type: string, description: "What was bought, in words."}
       items: {type: array, items: {type: Item}, description: What the customer has not sent back.}
-      refundable_cents: {type: integer, description: What can still be paid back.}
+      refundable_cents: {type: integer, x-rust-type: u32, description: What can still be paid back.}
       delivery: {type: string, description: Where it goes.}
 
 tools:
@@ -37,7 +40,7 @@ tools:
       query: {type: string, minLength: 1, optional: true, description: Words from the product name.}
       status: {type: Status, optional: true}
       placed_after: {type: string, format: date, optional: true, description: Only orders placed after this day.}
-      limit: {type: integer, minimum: 1, maximum: 50, default: 10, description: Most orders to return.}
+      limit: {type: integer, minimum: 1, maximum: 50, default: 10, x-rust-type: usize, description: Most orders to return.}
     returns: {type: array, items: {type: Order}}
     annotations: {readOnlyHint: true}
     timeout: 5s
@@ -88,14 +91,14 @@ tools:
     description: Pays money back to the original payment method. Large amounts wait for a supervisor.
     args:
       order_id: {type: OrderId}
-      amount_cents: {type: integer, minimum: 1, maximum: 100000, description: "How much to pay back, in cents."}
+      amount_cents: {type: integer, minimum: 1, maximum: 100000, x-rust-type: u32, description: "How much to pay back, in cents."}
       reason:
         description: Why the customer gets it.
         enum: [damaged, late, returned, goodwill]
     returns:
       fields:
         refund_id: {type: string, description: The reference on the customer's statement.}
-        refundable_cents: {type: integer, description: What can still be paid back.}
+        refundable_cents: {type: integer, x-rust-type: u32, description: What can still be paid back.}
     annotations: {destructiveHint: true}
     approval_mode: conditional
     max_invocations: 2

@@ -8,12 +8,12 @@ use std::{
 use toolpact::{Invocation, Output, ToolError};
 
 use crate::{
-    shop::{Customer, Shop},
-    tools::{self, Order, Status, change_delivery_args::Destination},
+    shop::{Customer, Shop, ShopError, Status},
+    tools::{self, Order, change_delivery_args::Destination},
 };
 
 /// Refunds above this wait for a supervisor.
-const AUTOMATIC_REFUND_CENTS: i64 = 5000;
+const AUTOMATIC_REFUND_CENTS: u32 = 5000;
 
 /// The agent's handler.
 #[derive(Debug, Default)]
@@ -31,14 +31,15 @@ impl Support {
     }
 }
 
-fn require(order: &Order, status: Status) -> Result<(), String> {
-    if order.status == status {
+fn require(order: &Order, needed: Status) -> Result<(), ShopError> {
+    if order.status == needed {
         return Ok(());
     }
-    Err(format!(
-        "{} is {}, and this needs it to be {status}.",
-        order.id, order.status
-    ))
+    Err(ShopError::WrongStatus {
+        id: order.id.clone(),
+        found: order.status,
+        needed,
+    })
 }
 
 impl tools::Handler for Support {
@@ -57,7 +58,7 @@ impl tools::Handler for Support {
                 && args.placed_after.is_none_or(|day| order.placed_on > day)
         });
         orders.sort_by_key(|order| Reverse(order.placed_on));
-        orders.truncate(args.limit.try_into()?);
+        orders.truncate(args.limit);
         Ok(orders)
     }
 
@@ -74,7 +75,7 @@ impl tools::Handler for Support {
         cx: Invocation<'_, Customer>,
         args: tools::ChangeDeliveryArgs,
     ) -> Result<Order, ToolError> {
-        self.shop.update(cx.context(), &args.order_id, |order| {
+        let order = self.shop.update(cx.context(), &args.order_id, |order| {
             require(order, Status::Open)?;
             order.delivery = match args.destination {
                 Destination::Home(home) => {
@@ -84,7 +85,8 @@ impl tools::Handler for Support {
                 Destination::Locker(locker) => format!("Locker {}", locker.locker_number),
             };
             Ok(())
-        })
+        })?;
+        Ok(order)
     }
 
     async fn start_return(
@@ -94,17 +96,13 @@ impl tools::Handler for Support {
     ) -> Result<Output, ToolError> {
         self.shop.update(cx.context(), &args.order_id, |order| {
             require(order, Status::Delivered)?;
-            for returned in &args.items {
+            for (done, returned) in args.items.iter().enumerate() {
+                cx.progress(done, args.items.len(), &returned.sku);
                 let kept = order
                     .items
                     .iter_mut()
                     .find(|kept| kept.sku == returned.sku && kept.quantity >= returned.quantity);
-                let kept = kept.ok_or_else(|| {
-                    format!(
-                        "The order does not hold {} of {}.",
-                        returned.quantity, returned.sku
-                    )
-                })?;
+                let kept = kept.ok_or_else(|| ShopError::NotInOrder(returned.clone()))?;
                 kept.quantity -= returned.quantity;
             }
             order.items.retain(|kept| kept.quantity > 0);
@@ -132,10 +130,7 @@ impl tools::Handler for Support {
     ) -> Result<tools::RefundOrderResult, ToolError> {
         let order = self.shop.update(cx.context(), &args.order_id, |order| {
             if args.amount_cents > order.refundable_cents {
-                return Err(format!(
-                    "Only {} cents can still be paid back.",
-                    order.refundable_cents
-                ));
+                return Err(ShopError::RefundTooLarge(order.refundable_cents));
             }
             order.refundable_cents -= args.amount_cents;
             Ok(())
@@ -151,11 +146,12 @@ impl tools::Handler for Support {
         cx: Invocation<'_, Customer>,
         args: tools::CancelOrderArgs,
     ) -> Result<Order, ToolError> {
-        self.shop.update(cx.context(), &args.order_id, |order| {
+        let order = self.shop.update(cx.context(), &args.order_id, |order| {
             require(order, Status::Open)?;
             order.status = Status::Cancelled;
             order.refundable_cents = 0;
             Ok(())
-        })
+        })?;
+        Ok(order)
     }
 }

@@ -9,10 +9,13 @@ pub mod tools {
 }
 
 pub use handler::Support;
-pub use shop::Customer;
+pub use shop::{Customer, ShopError, Status};
 use toolpact::{Registry, RegistryError};
 
 /// The agent's tools, over a fresh sample shop.
 pub fn registry() -> Result<Registry<Customer>, RegistryError> {
-    Registry::new().with(tools::Tools(Support::default()))
+    Registry::new()
+        // These are written for the model. Any other error stays hidden from it.
+        .explain_error(|error: &ShopError| Some(error.to_string()))
+        .with(tools::Tools(Support::default()))
 }

@@ -2,9 +2,37 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use toolpact::{ToolError, types::NaiveDate};
+use serde::{Deserialize, Serialize};
+use toolpact::types::NaiveDate;
 
-use crate::tools::{Item, Order, Status};
+use crate::tools::{Item, Order, OrderId};
+
+/// Where an order is. `tools.yaml` names this type, so no other is generated for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Open,
+    Shipped,
+    Delivered,
+    Cancelled,
+}
+
+/// Why the shop refuses a request.
+#[derive(Debug, thiserror::Error)]
+pub enum ShopError {
+    #[error("This customer has no order {0}.")]
+    NoSuchOrder(OrderId),
+    #[error("{id} is {found:?}, and this needs it to be {needed:?}.")]
+    WrongStatus {
+        id: OrderId,
+        found: Status,
+        needed: Status,
+    },
+    #[error("The order does not hold {} of {}.", .0.quantity, .0.sku)]
+    NotInOrder(Item),
+    #[error("Only {0} cents can still be paid back.")]
+    RefundTooLarge(u32),
+}
 
 /// Who is signed in. The application knows this, and the model cannot choose it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,17 +57,16 @@ impl Shop {
     pub(crate) fn update(
         &self,
         customer: &Customer,
-        id: &str,
-        change: impl FnOnce(&mut Order) -> Result<(), String>,
-    ) -> Result<Order, ToolError> {
+        id: &OrderId,
+        change: impl FnOnce(&mut Order) -> Result<(), ShopError>,
+    ) -> Result<Order, ShopError> {
         let mut orders = self.orders.lock().unwrap_or_else(PoisonError::into_inner);
         let found = orders
             .iter_mut()
-            .find(|(owner, order)| owner == customer && order.id == id);
-        let (_, order) = found
-            .ok_or_else(|| ToolError::for_model(format!("This customer has no order {id}.")))?;
+            .find(|(owner, order)| owner == customer && order.id == *id);
+        let (_, order) = found.ok_or_else(|| ShopError::NoSuchOrder(id.clone()))?;
         let mut changed = order.clone();
-        change(&mut changed).map_err(ToolError::for_model)?;
+        change(&mut changed)?;
         order.clone_from(&changed);
         Ok(changed)
     }
@@ -92,7 +119,7 @@ impl Default for Shop {
         let orders = samples.map(
             |(customer, number, status, (year, month, day), summary, sku, quantity, cents)| {
                 let order = Order {
-                    id: format!("ORD-{number:06}"),
+                    id: format!("ORD-{number:06}").parse().expect("an order number"),
                     status,
                     placed_on: NaiveDate::from_ymd_opt(year, month, day).expect("a real date"),
                     summary: summary.into(),

@@ -5,11 +5,12 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+import lines
 import tools
 from measure import Command, Cost, peak_mebibytes, run, timed, typical
 from projects import BUILD, ROOT, Crate, with_rmcp, with_toolpact
 
-PARTS = ("cold", "rebuild", "generation", "check")
+PARTS = ("cold", "rebuild", "generation", "check", "lines")
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 SCRATCH = TARGET.resolve() / "build-benchmark"
 FEW, MANY = 100, 1000
@@ -65,6 +66,8 @@ def main() -> None:
         with_toolpact(SCRATCH / "toolpact", FEW),
         with_rmcp(SCRATCH / "rmcp", FEW),
     )
+    if "lines" in parts:
+        lines.compare(SCRATCH)
     if "cold" in parts:
         cold(ours, theirs)
     if "rebuild" in parts:

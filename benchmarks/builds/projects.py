@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from measure import Cost, run, timed
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ("cargo", "build", "--offline")
+BUILD_SCRIPT = 'fn main() {\n    toolpact_build::compile("tools.yaml");\n}\n'
 
 PACKAGE = """\
 [package]
@@ -107,14 +109,14 @@ def with_toolpact(folder: Path, count: int) -> Crate:
     return Crate(folder, "tools.yaml", session).write(
         {
             "Cargo.toml": PACKAGE + TOOLPACT,
-            "build.rs": 'fn main() {\n    toolpact_build::compile("tools.yaml");\n}\n',
+            "build.rs": BUILD_SCRIPT,
             "tools.yaml": tools.contract(count),
             "src/main.rs": tools.handler(count),
         }
     )
 
 
-def with_rmcp(folder: Path, count: int) -> Crate:
+def mcp_session(tool: str, arguments: Mapping[str, object]) -> str:
     client = {"name": "benchmark", "version": "1"}
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
     messages: list[dict[str, object]] = [
@@ -124,10 +126,14 @@ def with_rmcp(folder: Path, count: int) -> Crate:
         {
             "id": 3,
             "method": "tools/call",
-            "params": {"name": "find_sales_order", "arguments": ARGUMENTS},
+            "params": {"name": tool, "arguments": arguments},
         },
     ]
-    session = "".join(json.dumps({"jsonrpc": "2.0", **one}) + "\n" for one in messages)
+    return "".join(json.dumps({"jsonrpc": "2.0", **one}) + "\n" for one in messages)
+
+
+def with_rmcp(folder: Path, count: int) -> Crate:
+    session = mcp_session("find_sales_order", ARGUMENTS)
     return Crate(folder, "src/main.rs", session).write(
         {"Cargo.toml": PACKAGE + RMCP, "src/main.rs": tools.rmcp_server(count)}
     )

@@ -1,8 +1,9 @@
-//! Prints the table of "Calls" in docs/performance.md. With `--check`, it checks every contestant's
+//! Prints the tables of "Calls" in docs/performance.md. With `--check`, it checks every contestant's
 //! answers and times nothing.
 
 mod derived;
 mod dispatch;
+mod kinds;
 mod pydantic;
 mod readers;
 mod samples;
@@ -70,5 +71,6 @@ fn main() -> io::Result<()> {
             println!("|---|{}", "--:|".repeat(columns.len()));
         }
     }
+    kinds::print_table(is_timed);
     Ok(())
 }

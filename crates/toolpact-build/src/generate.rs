@@ -1,6 +1,6 @@
 //! A checked contract as the files that a crate includes.
 
-use toolpact_contract::{Contract, Diagnostic, embed};
+use toolpact_contract::{Contract, Diagnostic, embed, own_type_samples};
 
 use crate::{emit, layout::lay_out};
 
@@ -12,8 +12,6 @@ pub fn check(contract: &Contract) -> Vec<Diagnostic> {
 /// Each file's name and text. `stem` is what `include_tools!` is given.
 pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>, Vec<Diagnostic>> {
     let layout = lay_out(contract)?;
-    let items_file = format!("{stem}.items.rs");
-    let manifest_file = format!("{stem}.manifest.json");
     let our_fault = |reason| {
         let error = Diagnostic::error(
             "generator-fault",
@@ -23,20 +21,15 @@ pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>
         vec![error.help("this is a fault in toolpact; please report it with the contract")]
     };
     let embedded = embed(contract, stem)?;
-    Ok(vec![
-        (
-            format!("{stem}.rs"),
-            emit::module(&items_file).map_err(our_fault)?,
-        ),
-        (
-            items_file,
-            emit::items(contract, &layout, &manifest_file).map_err(our_fault)?,
-        ),
-        (
-            format!("{stem}.mock.rs"),
-            emit::mock(contract, &layout).map_err(our_fault)?,
-        ),
-        (manifest_file, embedded.manifest),
-        (format!("{stem}.snapshots.json"), embedded.snapshots),
-    ])
+    let samples = serde_json::to_string(&own_type_samples(contract)).expect("its keys are text");
+    let mut files = emit::files(contract, &layout, stem).map_err(our_fault)?;
+    files.extend([
+        ("manifest.json", embedded.manifest),
+        ("snapshots.json", embedded.snapshots),
+        ("samples.json", samples),
+    ]);
+    Ok(files
+        .into_iter()
+        .map(|(ending, text)| (format!("{stem}.{ending}"), text))
+        .collect())
 }

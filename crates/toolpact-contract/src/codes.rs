@@ -12,6 +12,7 @@ pub const ERRORS: &[&str] = &[
     "invalid-example",
     "invalid-merge",
     "invalid-name",
+    "invalid-rust-type",
     "invalid-schema",
     "limit-exceeded",
     "misplaced-key",
@@ -56,6 +57,7 @@ pub const LINTS: &[&str] = &[
     "strict-closes-object",
     "tool-count",
     "unknown-required",
+    "unknown-rust-key",
     "unsatisfiable",
     "unused-type",
 ];

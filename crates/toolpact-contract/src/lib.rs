@@ -18,6 +18,7 @@ pub mod providers;
 mod read;
 mod report;
 pub mod review;
+mod samples;
 mod schema;
 mod source;
 pub mod subschemas;
@@ -30,4 +31,5 @@ pub use model::{Contract, Document, Example, NamedType, Tool};
 pub use read::{
     Checked, DEFAULT_PROVIDERS, EDITOR_SCHEMA, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, load,
 };
+pub use samples::own_type_samples;
 pub use source::{DecodeError, Source, SourceError, Span, decode};

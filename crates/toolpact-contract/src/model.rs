@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use toolpact_schema::{Json, Policy, Provider, Schema};
+use toolpact_schema::{Json, Origin, Policy, Provider, Schema};
 
 use crate::source::Span;
 
@@ -20,6 +20,8 @@ pub struct Contract {
     pub tools: Vec<Tool>,
     /// The prompts of `no_tool_examples`, which a model should answer without a call.
     pub no_tool_prompts: Vec<String>,
+    /// The items of the contract's own `x-rust-derive`.
+    pub derives: Vec<(String, Span)>,
 }
 
 /// An entry of `types`.
@@ -65,7 +67,7 @@ pub struct Example {
 #[derive(Clone, Debug)]
 pub struct Document {
     /// What is enforced. `type: Name` is `"$ref": "#/$types/Name"`, and the types that it reaches
-    /// stand under [`TYPES_KEY`]. `nullable`, `clearable` and `x-rust-name` stay as written, and so
+    /// stand under [`TYPES_KEY`]. `nullable`, `clearable` and `x-rust-*` stay as written, and so
     /// does a map-form enum's text, as `x-enum-descriptions` beside `enum` (value to text).
     pub linked: Json,
     /// What a model is shown where a provider needs no other form: plain JSON Schema without our
@@ -76,6 +78,25 @@ pub struct Document {
     pub compiled: Arc<Schema>,
     /// Where pointers into `linked` were written.
     pub spans: HashMap<String, Span>,
+}
+
+impl Contract {
+    /// Every schema: the named types, then each tool's arguments and result.
+    pub fn documents(&self) -> impl Iterator<Item = (Origin, &Document)> {
+        let types = self.types.iter().enumerate();
+        let of_tools = self.tools.iter().enumerate().flat_map(|(index, tool)| {
+            let returns = tool
+                .returns
+                .iter()
+                .map(move |returns| (Origin::Returns(index), returns));
+            [(Origin::Arguments(index), &tool.arguments)]
+                .into_iter()
+                .chain(returns)
+        });
+        types
+            .map(|(index, named)| (Origin::Type(index), &named.schema))
+            .chain(of_tools)
+    }
 }
 
 impl Document {

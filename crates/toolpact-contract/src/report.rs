@@ -4,11 +4,14 @@ use toolpact_schema::{listed, nearest, quoted, shortened};
 
 use crate::{
     diagnostic::Diagnostic,
+    source::Span,
     yaml::{Entry, Node},
 };
 
 /// Looking for a likely name is slow, so only this many diagnostics get one.
 const MAX_SUGGESTIONS: usize = 500;
+
+const RUST_PREFIX: &str = "x-rust-";
 
 /// The diagnostics so far.
 #[derive(Default)]
@@ -98,6 +101,14 @@ impl Report {
         })
     }
 
+    /// The items of a list of texts, each with its place.
+    pub(crate) fn texts(&mut self, key: &str, node: &Node) -> Vec<(String, Span)> {
+        let items = self.list(key, node).iter();
+        items
+            .filter_map(|item| Some((self.text(key, item)?.to_owned(), item.span.clone())))
+            .collect()
+    }
+
     pub(crate) fn map<'n>(&mut self, what: &str, node: &'n Node) -> &'n [Entry] {
         node.entries().unwrap_or_else(|| {
             self.wrong_type(
@@ -125,6 +136,27 @@ impl Report {
         let message = format!("unknown key `{}` in {place}", shortened(&entry.key));
         self.add(Diagnostic::error("unknown-key", message, entry.key_span.clone()).help(help));
         meant
+    }
+
+    /// Warns of an `x-rust-*` key that is not `known`, and says whether this is one.
+    pub(crate) fn unknown_rust_key(&mut self, entry: &Entry, known: &[&str]) -> bool {
+        let key = entry.key.to_lowercase().replace('_', "-");
+        let Some(name) = key.strip_prefix(RUST_PREFIX) else {
+            return false;
+        };
+        if known.contains(&entry.key.as_str()) {
+            return false;
+        }
+        let names = known.iter().filter_map(|key| key.strip_prefix(RUST_PREFIX));
+        let help = match self.suggest(name, names) {
+            Some(meant) => format!("did you mean `{RUST_PREFIX}{meant}`?"),
+            None => format!("remove it, or use one of {}", ticked(known.iter().copied())),
+        };
+        let message = format!("`{}` does nothing here", shortened(&entry.key));
+        self.add(
+            Diagnostic::warning("unknown-rust-key", message, entry.key_span.clone()).help(help),
+        );
+        true
     }
 
     /// Reports a word that is not `known`.

@@ -1,6 +1,6 @@
 //! Walks over the places in a schema that hold schemas.
 
-use toolpact_schema::{Holds, Json, Keyword, child_pointer};
+use toolpact_schema::{Holds, Json, Keyword, Map, child_pointer};
 
 fn holds(name: &str) -> Holds {
     Keyword::named(name).map_or(Holds::Data, Keyword::holds)
@@ -80,4 +80,9 @@ pub fn rewrite(schema: &Json, pointer: &str, edit: &mut impl FnMut(&str, &mut Js
     let mut copy = map_subschemas(schema, pointer, &mut |at, inner| rewrite(inner, at, edit));
     edit(pointer, &mut copy);
     copy
+}
+
+/// Takes out of one schema the keys that only shape generated code.
+pub(crate) fn remove_rust_keys(schema: &mut Map) {
+    schema.retain(|key, value| !Keyword::of_entry(key, value).is_some_and(Keyword::is_for_rust));
 }

@@ -20,6 +20,7 @@ use uuid::Uuid;
 use crate::{
     approval::{self, Verdict},
     conversations::Conversations,
+    progress,
     questions::{Question, Questions},
 };
 
@@ -46,19 +47,29 @@ pub(crate) struct Calls<C> {
 
 impl<C: Send + Sync> Calls<C> {
     pub(crate) async fn answer(&self, params: CallToolRequestParams, request: Request) -> Response {
-        let context = unless_cancelled(&request, (self.context_of)(request.clone())).await??;
+        let dispatch = |registry| self.dispatch(registry, params, &request);
+        progress::forwarded(&request, &self.registry, dispatch).await
+    }
+
+    async fn dispatch(
+        &self,
+        registry: Registry<C>,
+        params: CallToolRequestParams,
+        request: &Request,
+    ) -> Response {
+        let context = unless_cancelled(request, (self.context_of)(request.clone())).await??;
         let key = self.key_of.as_ref().map(|key_of| key_of(&context));
-        let counts = self.conversations.counts(key.as_deref(), &request);
-        let registry = counts.over(&self.registry);
+        let counts = self.conversations.counts(key.as_deref(), request);
+        let registry = counts.over(&registry);
         let arguments = Value::Object(params.arguments.unwrap_or_default());
 
         let Some(token) = params.request_state else {
             // JSON-RPC ids repeat between clients, and a handler may take this one for an idempotency key.
             let call = ToolCall::new(Uuid::new_v4(), params.name, arguments.to_string());
             let conversation = registry.conversation(context);
-            return match self.run(&request, conversation.call(call)).await? {
+            return match self.run(request, conversation.call(call)).await? {
                 Outcome::NeedsApproval(pending) => {
-                    self.ask(&conversation, &pending, key, &request).await
+                    self.ask(&conversation, &pending, key, request).await
                 }
                 outcome => response(&outcome),
             };
@@ -76,8 +87,7 @@ impl<C: Send + Sync> Calls<C> {
             return not_asked();
         };
         let verdict = approval::verdict_in(params.input_responses);
-        self.settle(&conversation, &pending, verdict, &request)
-            .await
+        self.settle(&conversation, &pending, verdict, request).await
     }
 
     async fn ask(

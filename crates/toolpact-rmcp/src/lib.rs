@@ -16,8 +16,10 @@ mod allowed;
 mod approval;
 mod calls;
 mod conversations;
+mod failures;
 #[cfg(feature = "http")]
 mod http;
+mod progress;
 mod questions;
 mod server;
 #[cfg(feature = "http")]

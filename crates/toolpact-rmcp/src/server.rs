@@ -23,7 +23,7 @@ use rmcp::{
 use tokio::io::{AsyncRead, AsyncWrite};
 use toolpact::{Provider, Registry, RegistryError};
 
-use crate::calls::Calls;
+use crate::{calls::Calls, failures};
 
 /// An MCP server for a registry's tools. It is an rmcp [`ServerHandler`], so any of rmcp's transports
 /// can serve it. Clones share limits and waiting approvals.
@@ -39,6 +39,9 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// `context` builds the handlers' context from each `tools/call` request. Its error goes to the
     /// client, and nothing runs.
     ///
+    /// Errors that the client does not read go to standard error, unless the registry has an
+    /// [`on_failure`](Registry::on_failure) hook.
+    ///
     /// # Errors
     ///
     /// A contract does not list the provider `mcp`.
@@ -50,7 +53,7 @@ impl<C: Send + Sync + 'static> Server<C> {
         F: Future<Output = Result<C, ErrorData>> + Send + 'static,
     {
         let served = registry.tools().filter(|tool| !tool.is_declaration_only());
-        let registry = registry.only(served.map(|tool| tool.name()))?;
+        let registry = failures::logged(registry.only(served.map(|tool| tool.name()))?);
         let tools = registry.declarations(Provider::Mcp)?.to_value();
         let tools: Vec<_> = serde_json::from_value(tools).expect("these are MCP's declarations");
         Ok(Self {

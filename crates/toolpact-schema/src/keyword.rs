@@ -1,6 +1,6 @@
 //! The table of the keys that a schema may have.
 
-use crate::rules::Types;
+use crate::{json::Json, rules::Types};
 
 /// The key under which a schema carries the contract's named types. No author writes it.
 pub const TYPES_KEY: &str = "$types";
@@ -106,8 +106,9 @@ keywords! {
     Annotation, Data, ALL: Example = "example", Discriminator = "discriminator",
         ContentSchema = "contentSchema", ExternalDocs = "externalDocs", Xml = "xml";
     Shorthand, SchemaMap, ALL: Fields = "fields";
-    Shorthand, Flag, ALL: Optional = "optional", Clearable = "clearable";
-    Shorthand, Text, ALL: RustName = "x-rust-name";
+    Shorthand, Flag, ALL: Optional = "optional", Clearable = "clearable", RustNewtype = "x-rust-newtype";
+    Shorthand, Text, ALL: RustName = "x-rust-name", RustType = "x-rust-type";
+    Shorthand, List, ALL: RustDerive = "x-rust-derive";
     Unsupported, Data, ALL: UnevaluatedProperties = "unevaluatedProperties",
         UnevaluatedItems = "unevaluatedItems", AdditionalItems = "additionalItems",
         DynamicRef = "$dynamicRef", DynamicAnchor = "$dynamicAnchor",
@@ -116,6 +117,22 @@ keywords! {
 }
 
 impl Keyword {
+    /// Looks up a key that has this value. A map under `x-rust-type` is typify's extension.
+    pub fn of_entry(name: &str, value: &Json) -> Option<Self> {
+        match Self::named(name)? {
+            Self::RustType if value.as_object().is_some() => Some(Self::Extension),
+            keyword => Some(keyword),
+        }
+    }
+
+    /// Whether it only shapes generated code, so that no model is shown it.
+    pub fn is_for_rust(self) -> bool {
+        matches!(
+            self,
+            Self::RustName | Self::RustType | Self::RustNewtype | Self::RustDerive
+        )
+    }
+
     /// The key as it is written.
     pub fn name(self) -> &'static str {
         self.row().0

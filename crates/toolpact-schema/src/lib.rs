@@ -34,13 +34,13 @@ mod shape;
 mod text;
 
 pub use envelope::*;
-pub use json::{Json, MAX_DEPTH, Map, ParseError, child_pointer, unescape_step};
+pub use json::{Json, MAX_DEPTH, Map, ParseError, child_pointer, compare_numbers, unescape_step};
 pub use keyword::{Holds, JSON_TYPES, Keyword, Role, TYPES_KEY};
 pub use manifest::*;
 pub use provider::*;
 pub use read::{
-    Accepted, ArgumentError, Fault, MAX_ARGUMENT_BYTES, Repair, check_size, decode, summary,
-    type_mismatch_error, unknown_tool,
+    Accepted, ArgumentError, Fault, MAX_ARGUMENT_BYTES, Repair, check_size, decode, own_types,
+    summary, type_mismatch_error, unknown_tool,
 };
 pub use rules::{
     Format, IntegerFormat, Limit, Members, Node, NodeId, Pattern, Rule, SchemaError, Types,

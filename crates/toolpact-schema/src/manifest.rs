@@ -10,10 +10,10 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{json::Json, provider::Provider, rules::SchemaError, schema::Schema};
+use crate::{json::Json, provider::Provider, rules::SchemaError, schema::Schema, shape::ShapeId};
 
 /// One of a contract's schemas, by the index of its type or tool.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Origin {
     Type(usize),
@@ -29,6 +29,30 @@ pub struct Manifest {
     pub description: Option<String>,
     pub types: Vec<LazySchema>,
     pub tools: Vec<Arc<Spec>>,
+}
+
+impl Manifest {
+    /// The schema at `origin`, unless the tool there has no `returns`.
+    pub fn schema(&self, origin: Origin) -> Option<&Schema> {
+        Some(match origin {
+            Origin::Type(index) => self.types[index].get(),
+            Origin::Arguments(index) => self.tools[index].arguments.get(),
+            Origin::Returns(index) => self.tools[index].returns.as_ref()?.get(),
+        })
+    }
+}
+
+/// Values that the contract allows at one place, and that the user's own type there must take.
+#[derive(Debug, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Samples {
+    /// The value of `x-rust-type`.
+    pub own_type: String,
+    /// The file and the line that have it.
+    pub written_at: String,
+    pub origin: Origin,
+    pub shape: ShapeId,
+    pub values: Vec<Json>,
 }
 
 /// One tool: its schemas, its policy and its declaration for each provider.

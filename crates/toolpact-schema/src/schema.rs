@@ -5,6 +5,8 @@ use std::{
     sync::OnceLock,
 };
 
+use indexmap::IndexSet;
+
 use crate::{
     json::Json,
     rules::{self, Node, NodeId, Rule, SchemaError, Types, Validator},
@@ -20,6 +22,7 @@ pub struct Schema {
     own_shapes: HashMap<NodeId, ShapeRef>,
     by_pointer: OnceLock<HashMap<String, NodeId>>,
     takes_free_text: OnceLock<Vec<bool>>,
+    root_keys: OnceLock<IndexSet<String>>,
     /// By shape. Without it, each misspelt value would be compared with every value of its enum.
     spellings: Vec<OnceLock<Spellings>>,
 }
@@ -44,6 +47,7 @@ impl Schema {
             own_shapes: shaped.own_shapes,
             by_pointer: OnceLock::new(),
             takes_free_text: OnceLock::new(),
+            root_keys: OnceLock::new(),
         })
     }
 
@@ -81,6 +85,16 @@ impl Schema {
             }
         }
         found
+    }
+
+    /// The names of the fields of all [`root_variants`](Self::root_variants).
+    pub(crate) fn root_keys(&self) -> &IndexSet<String> {
+        self.root_keys.get_or_init(|| {
+            let variants = self.root_variants().into_iter();
+            variants
+                .flat_map(|(_, object)| object.fields.keys().cloned())
+                .collect()
+        })
     }
 
     /// The shape of a subschema taken alone. Those with a `default` or `examples` have one, and

@@ -1,14 +1,21 @@
 //! What a handler is given beside its arguments.
 
-use std::fmt;
+use std::{
+    fmt,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 
+use num_traits::ToPrimitive;
 use toolpact_schema::Repair;
+
+use crate::progress::{Listeners, Progress};
 
 /// The application's context, the call's id and the repairs made. None of it is in a schema.
 pub struct Invocation<'a, C> {
     context: &'a C,
     call_id: &'a str,
     repairs: &'a [Repair],
+    listeners: Option<&'a Listeners<'a>>,
 }
 
 impl<'a, C> Invocation<'a, C> {
@@ -18,6 +25,7 @@ impl<'a, C> Invocation<'a, C> {
             context,
             call_id,
             repairs: &[],
+            listeners: None,
         }
     }
 
@@ -36,6 +44,43 @@ impl<'a, C> Invocation<'a, C> {
         self.repairs
     }
 
+    /// Reports how far the call has come, to [`Registry::on_progress`](crate::Registry::on_progress) and
+    /// to an MCP client that asked for it. If nobody listens, the message is not even formatted.
+    ///
+    /// ```
+    /// # let cx = toolpact::Invocation::new(&(), "call-1");
+    /// cx.progress(3, 10, "Reading the orders");
+    /// cx.progress(0.5, None, format_args!("{} rows so far", 120));
+    /// ```
+    pub fn progress<N: ToPrimitive>(
+        &self,
+        done: N,
+        total: impl Into<Option<N>>,
+        message: impl fmt::Display,
+    ) {
+        let Some(AssertUnwindSafe((call, hooks))) = self.listeners else {
+            return;
+        };
+        let finite = |number: N| number.to_f64().filter(|number| number.is_finite());
+        let Some(done) = finite(done) else { return };
+        let progress = Progress {
+            done,
+            total: total.into().and_then(finite),
+            message: message.to_string(),
+        };
+        for hook in *hooks {
+            // A listener's fault must not stop a tool halfway.
+            catch_unwind(AssertUnwindSafe(|| hook(call, &progress))).ok();
+        }
+    }
+
+    pub(crate) fn with_listeners(self, listeners: &'a Listeners<'a>) -> Self {
+        Self {
+            listeners: Some(listeners).filter(|AssertUnwindSafe((_, hooks))| !hooks.is_empty()),
+            ..self
+        }
+    }
+
     pub(crate) fn with_repairs(self, repairs: &'a [Repair]) -> Self {
         Self { repairs, ..self }
     }
@@ -45,6 +90,7 @@ impl<'a, C> Invocation<'a, C> {
             context,
             call_id: self.call_id,
             repairs: self.repairs,
+            listeners: self.listeners,
         }
     }
 }

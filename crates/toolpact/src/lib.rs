@@ -17,6 +17,7 @@ mod dispatch;
 mod generated;
 mod invocation;
 mod output;
+mod progress;
 mod result;
 mod tool_error;
 mod wire;
@@ -27,8 +28,10 @@ pub use dispatch::{
     Middleware, Outcome, Pending, Registry, RegistryError, Reply, Request, Tool, ToolInfo, Toolset,
     ToolsetInfo, Usage,
 };
+pub use generated::InvalidValue;
 pub use invocation::Invocation;
 pub use output::{Media, Output, Part};
+pub use progress::Progress;
 pub use result::{Failure, ToolResult};
 pub use tool_error::ToolError;
 pub use toolpact_schema::{ArgumentError, Fault, Provider, Repair, UnknownValue};
@@ -44,20 +47,21 @@ pub mod types {
 /// For toolpact's own adapters, which are released in lockstep. No promise covers it.
 #[doc(hidden)]
 pub mod __adapter {
-    pub use crate::dispatch::Counts;
+    pub use crate::dispatch::{Counts, has_failure_hook};
 }
 
 /// For generated code. No promise covers it.
 #[doc(hidden)]
 pub mod __private {
     pub use serde;
-    pub use toolpact_schema::{Origin, decode::*, parse_choice};
+    pub use toolpact_schema::{Origin, decode::*, own_types::*, parse_choice};
 
     pub use crate::dispatch::Running;
     pub use crate::generated::*;
     pub use crate::{
-        __calls as calls, __choice as choice, __deserialize as deserialize,
-        __generated_file as generated_file, __ignored as ignored, __record as record,
-        __require_version as require_version, __union as union, __wrapper as wrapper,
+        __calls as calls, __choice as choice, __decoded as decoded, __default as default,
+        __deserialize as deserialize, __generated_file as generated_file, __ignored as ignored,
+        __record as record, __require_version as require_version, __round_trip as round_trip,
+        __union as union, __validated as validated, __wrapper as wrapper,
     };
 }

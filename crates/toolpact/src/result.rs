@@ -7,6 +7,8 @@ use toolpact_schema::{ArgumentError, Repair};
 
 use crate::{call::ToolCall, output::Output, tool_error::ToolError};
 
+const INTERNAL: &str = "The tool failed with an internal error.";
+
 /// The answer to one call. Only what is meant for the model is serialized.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ToolResult {
@@ -54,6 +56,9 @@ pub enum Failure {
     Cancelled,
     /// The handler, a middleware or the application gave an error.
     Error(ToolError),
+    /// A typed result breaks the tool's `returns`, for this reason. The model got it all the same, so
+    /// only [`Registry::on_failure`](crate::Registry::on_failure) sees this.
+    InvalidResult(String),
 }
 
 impl ToolResult {
@@ -133,6 +138,18 @@ impl ToolResult {
         self
     }
 
+    /// Replaces "internal error" with what `explain` says of the error, if it says anything.
+    pub(crate) fn explain(&mut self, explain: impl FnOnce(&ToolError) -> Option<String>) {
+        if let Some(Failure::Error(error)) = &mut self.details.failure
+            && error.model_message().is_none()
+            && self.output == INTERNAL.into()
+            && let Some(message) = explain(error)
+        {
+            self.output = message.as_str().into();
+            error.set_model_message(message);
+        }
+    }
+
     /// Middleware may answer with the result of an earlier call.
     pub(crate) fn answering(mut self, call: &ToolCall) -> Self {
         call.id().clone_into(&mut self.id);
@@ -174,7 +191,6 @@ impl ToolResult {
 
 impl Failure {
     fn for_model(&self) -> String {
-        const INTERNAL: &str = "The tool failed with an internal error.";
         match self {
             Self::Panic(_) => INTERNAL.to_owned(),
             Self::Error(error) => error.model_message().unwrap_or(INTERNAL).to_owned(),
@@ -196,6 +212,7 @@ impl Failure {
             Self::Interrupted => "interrupted",
             Self::Cancelled => "cancelled",
             Self::Error(_) => "tool_error",
+            Self::InvalidResult(_) => "invalid_result",
         }
     }
 }
@@ -231,6 +248,9 @@ impl fmt::Display for Failure {
             Self::Cancelled => f.write_str("The call was cancelled. The tool did not run."),
             Self::Panic(message) => write!(f, "the tool panicked: {message}"),
             Self::Error(error) => error.fmt(f),
+            Self::InvalidResult(reason) => {
+                write!(f, "the result does not meet the tool's `returns`: {reason}")
+            }
         }
     }
 }

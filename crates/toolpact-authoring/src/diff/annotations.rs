@@ -14,6 +14,9 @@ use super::{
 /// These say nothing about the value.
 const IGNORED_KEYWORDS: [&str; 3] = ["$schema", "$id", "$comment"];
 
+/// Where one of these is false, it is as good as absent.
+const FLAGS: [&str; 2] = ["clearable", "x-rust-newtype"];
+
 pub(super) fn compare(
     old: (SchemaView<'_>, &ShapeRef),
     new: (SchemaView<'_>, &ShapeRef),
@@ -26,12 +29,22 @@ pub(super) fn compare(
             "description" | ENUM_DESCRIPTIONS => continue,
             "default" | "clearable" => (Effect::BEHAVIOURAL, Aspect::Presence),
             "x-rust-name" => (Effect::NONE, Aspect::Existence),
+            _ if is_for_rust(key, &before) || is_for_rust(key, &after) => {
+                (Effect::NONE, Aspect::RustType)
+            }
             _ => (Effect::BEHAVIOURAL, Aspect::Other),
         };
         let message = setting(key, before.get(key), after.get(key));
         findings.extend(message.map(|message| Finding::new(effect, aspect, message)));
     }
     findings
+}
+
+fn is_for_rust(key: &str, annotations: &Annotations<'_>) -> bool {
+    let keyword = annotations
+        .get(key)
+        .and_then(|value| Keyword::of_entry(key, value));
+    keyword.is_some_and(Keyword::is_for_rust)
 }
 
 pub(super) fn wording(what: &str, old: Option<&str>, new: Option<&str>) -> Option<Finding> {
@@ -52,9 +65,10 @@ fn annotations<'a>((side, shape_ref): (SchemaView<'a>, &ShapeRef)) -> Annotation
     for node in shape_ref.nodes.iter().map(|id| &nodes[*id]) {
         for (key, value) in node.source.as_object().into_iter().flatten() {
             let is_annotation = match key.as_str() {
-                "default" | "clearable" | "x-rust-name" => true,
+                "default" | "clearable" => true,
                 "format" => value.as_str().and_then(Format::named).is_none(),
-                key => Keyword::named(key).is_some_and(|known| known.role() == Role::Annotation),
+                key => Keyword::of_entry(key, value)
+                    .is_some_and(|known| known.role() == Role::Annotation || known.is_for_rust()),
             };
             if is_annotation && !IGNORED_KEYWORDS.contains(&key.as_str()) {
                 annotations.entry(key).or_insert_with(|| value.clone());
@@ -76,8 +90,10 @@ fn annotations<'a>((side, shape_ref): (SchemaView<'a>, &ShapeRef)) -> Annotation
             .entry(ENUM_DESCRIPTIONS)
             .or_insert(Json::object(values));
     }
-    annotations
-        .retain(|key, value| !value.is_null() && (*key, &*value) != ("clearable", &false.into()));
+    let is_unset = |key: &str, value: &Json| {
+        value.is_null() || (FLAGS.contains(&key) && *value == false.into())
+    };
+    annotations.retain(|key, value| !is_unset(key, value));
     annotations
 }
 

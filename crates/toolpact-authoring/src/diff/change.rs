@@ -25,6 +25,8 @@ pub enum Aspect {
     Presence,
     /// Its type, format, values or variants.
     Type,
+    /// Its Rust type or that type's traits, as an `x-rust-*` key sets them.
+    RustType,
 }
 
 /// One difference in meaning.

@@ -1,5 +1,7 @@
 //! Compares what a toolset and its tools say outside their schemas.
 
+use std::collections::BTreeSet;
+
 use toolpact_contract::{Contract, Tool};
 use toolpact_schema::{Json, Map, child_pointer};
 
@@ -27,6 +29,20 @@ pub(super) fn toolset(old: &Contract, new: &Contract) -> Vec<Change> {
             changes.push(Change::new("", "/providers", grade, message));
         }
     }
+    let [before, after] = [old, new].map(|contract| {
+        let names: BTreeSet<_> = contract
+            .derives
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .collect();
+        (!names.is_empty()).then(|| Json::array(names))
+    });
+    changes.extend(
+        setting("x-rust-derive", before.as_ref(), after.as_ref()).map(|message| Change {
+            aspect: Aspect::RustType,
+            ..Change::new("", "/x-rust-derive", Grade::Additive, message)
+        }),
+    );
     changes.extend(examples::without_tool(old, new));
     changes
 }

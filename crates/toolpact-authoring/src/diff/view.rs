@@ -5,10 +5,7 @@ use std::{collections::HashMap, sync::LazyLock};
 use toolpact_schema::{Json, Kind, Object, Rule, Schema, Shape, ShapeId, ShapeRef, Types};
 
 /// The shape of the items and members of an untyped value.
-pub(super) static ANYTHING: ShapeRef = ShapeRef {
-    shape: ShapeId::MAX,
-    nodes: Vec::new(),
-};
+pub(super) static ANYTHING: ShapeRef = ShapeRef::bare(ShapeId::MAX);
 
 static ANY_SHAPE: Shape = Shape {
     kind: Kind::Any,
@@ -17,6 +14,7 @@ static ANY_SHAPE: Shape = Shape {
     rules: Vec::new(),
     types: Types::ALL,
     rust_type_id: 0,
+    takes_wide_integers: false,
 };
 
 static ANY_OBJECT: LazyLock<Object> = LazyLock::new(|| Object {
@@ -104,10 +102,7 @@ impl<'a> SchemaView<'a> {
     }
 
     pub(super) fn variants(self, id: ShapeId) -> Vec<Variant> {
-        let shape_ref = ShapeRef {
-            shape: id,
-            nodes: Vec::new(),
-        };
+        let shape_ref = ShapeRef::bare(id);
         let mut pending = vec![Variant {
             shape_ref,
             route: Vec::new(),

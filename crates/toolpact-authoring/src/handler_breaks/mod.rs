@@ -62,8 +62,9 @@ pub fn mark_breaks(
             .get(&change.tool)
             .filter(|at| counterparts[**at].is_none());
         let added = new_tools.get(&change.tool).filter(|at| !kept.contains(at));
-        change.breaks_rust = change.path.is_empty()
-            && (has_method(old, &before, removed) || has_method(new, &after, added));
+        let changes_methods = has_method(old, &before, removed) || has_method(new, &after, added);
+        change.breaks_rust =
+            change.aspect == Aspect::RustType || (change.path.is_empty() && changes_methods);
         let key = (change.tool.clone(), change.path.clone());
         by_path.entry(key).or_default().push(change);
     }
@@ -114,7 +115,8 @@ fn mark_causes(by_path: &mut ChangesByPath<'_>, tool: &str, found: &TypeDifferen
     let TypeDifference { path, aspect, .. } = found;
     let key = |ending: &str| (tool.to_owned(), format!("{path}{ending}"));
     let here = by_path.get_mut(&key("")).into_iter().flatten();
-    let causes = here.filter(|change| Some(change.aspect) == *aspect);
+    let causes =
+        here.filter(|change| Some(change.aspect) == *aspect || change.aspect == Aspect::RustType);
     let is_explained = causes.map(|change| change.breaks_rust = true).count() > 0;
     if is_explained || *aspect != Some(Aspect::Type) {
         return is_explained;

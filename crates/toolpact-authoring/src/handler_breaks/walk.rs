@@ -85,6 +85,9 @@ impl<'a> TypeWalker<'a> {
         }
         match (from, to) {
             (Type::Primitive(from), Type::Primitive(to)) if from == to => {}
+            (Type::Own(from), Type::Own(to))
+                if self.layouts[0].own_types[*from].path == self.layouts[1].own_types[*to].path => {
+            }
             (Type::List(from), Type::List(to)) | (Type::Map(from), Type::Map(to)) => {
                 self.types(&format!("{path}/*"), from, to)
             }
@@ -159,7 +162,8 @@ impl<'a> TypeWalker<'a> {
                     .map(|variants| variants.iter().map(|variant| &*variant.name).collect());
                 self.variants(path, from, to);
             }
-            (Body::Newtype(from), Body::Newtype(to)) => self.types(path, from, to),
+            (Body::Newtype(from), Body::Newtype(to))
+            | (Body::Validated(from), Body::Validated(to)) => self.types(path, from, to),
             _ => self.add(path, Aspect::Type, "has another type".into()),
         }
     }

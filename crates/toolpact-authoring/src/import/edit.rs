@@ -35,7 +35,8 @@ pub(super) fn demote(schema: &mut Map, key: &str) -> String {
 
 /// The `x-*` keys that mean something in a contract, and so would not reach the model.
 pub(super) fn is_our_annotation(key: &str) -> bool {
-    key == "x-rust-name" || key == toolpact_contract::ENUM_DESCRIPTIONS
+    key.to_lowercase().replace('_', "-").starts_with("x-rust-")
+        || key == toolpact_contract::ENUM_DESCRIPTIONS
 }
 
 /// `name`, or else the first of `name_2`, `name_3` and so on that is free.

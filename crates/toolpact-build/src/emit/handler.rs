@@ -6,12 +6,14 @@ use toolpact_contract::{Contract, Tool};
 
 use super::{
     docs::docs,
+    own_types::decoder,
     paths::{Position, TOP, ident},
+    traits::{Constructor, conditional_impls, derive_attribute},
+    wire::by,
 };
 use crate::layout::{Layout, ToolNames};
 
 pub(super) fn call(contract: &Contract, layout: &Layout) -> TokenStream {
-    let wires = contract.tools.iter().map(|tool| &tool.name);
     let tool_docs = contract
         .tools
         .iter()
@@ -25,13 +27,40 @@ pub(super) fn call(contract: &Contract, layout: &Layout) -> TokenStream {
         .tools
         .iter()
         .map(|tool| layout.type_path(&tool.arguments, TOP));
-    let indexes = (0..variants.len()).map(Literal::usize_unsuffixed);
+    let derives = derive_attribute(&layout.call_derives, &[]);
     quote! {
         /// A call that meets the contract. It serializes as `{"tool": ..., "arguments": {...}}`.
-        #[derive(Clone, Debug, PartialEq)]
+        #derives
         pub enum Call { #(#tool_docs #variants(#arguments),)* }
+    }
+}
 
-        ::toolpact::__private::calls!([#(#indexes #wires #variants),*]);
+pub(super) fn call_impls(contract: &Contract, layout: &Layout) -> TokenStream {
+    let tools =
+        contract
+            .tools
+            .iter()
+            .zip(&layout.tools)
+            .enumerate()
+            .map(|(index, (tool, names))| {
+                let (index, wire, variant) = (
+                    Literal::usize_unsuffixed(index),
+                    &tool.name,
+                    ident(&names.variant),
+                );
+                let decoder = by(decoder(layout, &names.arguments));
+                quote!(#index #wire #variant #decoder)
+            });
+    let own_types = layout.opaque_type_paths(&layout.call_derives);
+    let constructors: Vec<_> = layout
+        .tools
+        .iter()
+        .map(|names| Constructor::variant(&names.variant))
+        .collect();
+    let conditional = conditional_impls(layout, &quote!(Call), &layout.call_derives, &constructors);
+    quote! {
+        ::toolpact::__private::calls!([#(#own_types),*], [#(#tools),*]);
+        #conditional
     }
 }
 
@@ -106,6 +135,10 @@ pub(super) fn handler(contract: &Contract, layout: &Layout) -> TokenStream {
             .unwrap_or("What the tools do: one method each."),
     );
     quote! {
+        /// A handler as a toolset: `Registry::new().with(Tools(handler))`.
+        #[derive(Clone, Debug)]
+        pub struct Tools<H>(pub H);
+
         #doc
         pub trait Handler: ::std::marker::Send + ::std::marker::Sync + 'static {
             /// The application's data for one conversation. It is never in a schema.
@@ -120,10 +153,6 @@ pub(super) fn dispatch(contract: &Contract, layout: &Layout) -> TokenStream {
     let run_arms = handled(contract, layout).map(|(tool, names)| run_arm(tool, names));
     let predicate_arms = layout.tools.iter().filter_map(predicate_arm);
     quote! {
-        /// A handler as a toolset: `Registry::new().with(Tools(handler))`.
-        #[derive(Clone, Debug)]
-        pub struct Tools<H>(pub H);
-
         impl<H: Handler> ::std::convert::From<Tools<H>> for ::toolpact::Toolset<H::Context> {
             fn from(tools: Tools<H>) -> Self {
                 ::toolpact::__private::toolset(&__CONTRACT, tools)

@@ -1,9 +1,9 @@
 //! Spells out types, by paths that nothing in a contract can shadow.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
-use crate::layout::{ItemId, Layout, Primitive, Type};
+use crate::layout::{Derives, ItemId, Layout, OwnTypeId, Primitive, Type};
 
 pub(super) fn ident(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
@@ -34,6 +34,12 @@ pub(super) fn primitive_path(primitive: Primitive) -> TokenStream {
     }
 }
 
+/// The hidden alias through which a mock names an own type. It may be in another crate, where
+/// `crate::` means something else.
+pub(super) fn own_type_alias(id: OwnTypeId) -> Ident {
+    ident(&format!("__OwnType{id}"))
+}
+
 impl Layout {
     pub(super) fn item_path(&self, id: ItemId, from: Position<'_>) -> TokenStream {
         let item = &self.items[id];
@@ -55,10 +61,32 @@ impl Layout {
         quote!(#(#start::)* #(#steps)::*)
     }
 
+    pub(super) fn own_type_path(&self, id: OwnTypeId, from: Position<'_>) -> TokenStream {
+        match from {
+            Position::Inside(module) => self.own_types[id]
+                .resolved(module.len() + 1)
+                .into_token_stream(),
+            Position::Mock => {
+                let alias = own_type_alias(id);
+                quote!(contract::#alias)
+            }
+        }
+    }
+
+    /// The own types on which the traits of a type depend.
+    pub(super) fn opaque_type_paths(&self, derives: &Derives) -> Vec<TokenStream> {
+        derives
+            .opaque_types
+            .iter()
+            .map(|id| self.own_type_path(*id, TOP))
+            .collect()
+    }
+
     pub(super) fn type_path(&self, ty: &Type, from: Position<'_>) -> TokenStream {
         let (outer, inner) = match ty {
             Type::Primitive(primitive) => return primitive_path(*primitive),
             Type::Item(id) => return self.item_path(*id, from),
+            Type::Own(id) => return self.own_type_path(*id, from),
             Type::Tuple(parts) => {
                 let parts = parts.iter().map(|part| self.type_path(part, from));
                 return quote!((#(#parts,)*));

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use serde_json::{Map, Value, json};
 use typify::{TypeSpace, TypeSpaceSettings};
 
-use crate::layout::{Body, ItemId, Layout, Primitive, Type};
+use crate::layout::{Body, ItemId, Layout, OwnTypeId, Primitive, Type};
 
 /// Types that typify is handed as replacements, and that the syn pass then spells out.
 pub(super) const REPLACED_PRIMITIVES: [Primitive; 5] = [
@@ -23,14 +23,21 @@ pub(super) const REPLACED_PRIMITIVES: [Primitive; 5] = [
 pub(super) enum Placeholder {
     Item(ItemId),
     Primitive(Primitive),
+    Own(OwnTypeId),
 }
 
 impl Placeholder {
-    pub(super) fn parse(name: &str) -> Option<Self> {
+    pub(super) fn of(ty: &syn::Type) -> Option<Self> {
+        let syn::Type::Path(ty) = ty else { return None };
+        Self::parse(&ty.path.get_ident()?.to_string())
+    }
+
+    fn parse(name: &str) -> Option<Self> {
         let (letter, index) = name.split_at_checked(1)?;
         let index = index.parse().ok()?;
         match letter {
             "T" => Some(Self::Item(index)),
+            "O" => Some(Self::Own(index)),
             "L" => REPLACED_PRIMITIVES.get(index).copied().map(Self::Primitive),
             _ => None,
         }
@@ -55,6 +62,7 @@ fn schema(ty: &Type) -> Value {
                 .count()
         )),
         Type::Item(id) => reference(format!("T{id}")),
+        Type::Own(id) => reference(format!("O{id}")),
         Type::Option(inner) => json!({"oneOf": [schema(inner), {"type": "null"}]}),
         Type::List(item) => json!({"type": "array", "items": schema(item)}),
         Type::Map(value) => json!({"type": "object", "additionalProperties": schema(value)}),
@@ -73,7 +81,7 @@ fn closed_object(properties: Map<String, Value>) -> Value {
 fn definition(body: &Body) -> Option<Value> {
     let types = body.types().into_iter().map(schema).enumerate();
     match body {
-        Body::Enum(_) | Body::Alias(_) => None,
+        Body::Enum(_) | Body::Validated(_) | Body::Alias(_) => None,
         // typify sorts fields by name, hence the zeros.
         Body::Struct { .. } | Body::Newtype(_) => Some(closed_object(
             types
@@ -87,18 +95,21 @@ fn definition(body: &Body) -> Option<Value> {
     }
 }
 
-/// The struct or enum of each record, wrapper and union.
-pub(super) fn items(layout: &Layout) -> Result<HashMap<ItemId, syn::Item>, String> {
+/// The type of each field or variant of each record, wrapper and union, in made-up names.
+pub(super) type MemberTypes = HashMap<ItemId, Vec<syn::Type>>;
+
+pub(super) fn member_types(layout: &Layout) -> Result<MemberTypes, String> {
     let mut settings = TypeSpaceSettings::default();
     settings.with_map_type("::std::collections::BTreeMap");
     let primitives = (0..REPLACED_PRIMITIVES.len()).map(|index| (format!("L{index}"), None));
+    let own_types = (0..layout.own_types.len()).map(|id| (format!("O{id}"), None));
     let items = layout
         .items
         .iter()
         .enumerate()
         .map(|(id, item)| (format!("T{id}"), definition(&item.body)));
     let mut definitions = Vec::new();
-    for (name, definition) in primitives.chain(items) {
+    for (name, definition) in primitives.chain(own_types).chain(items) {
         if definition.is_none() {
             settings.with_replacement(&name, &name, std::iter::empty());
         }
@@ -120,7 +131,28 @@ pub(super) fn items(layout: &Layout) -> Result<HashMap<ItemId, syn::Item>, Strin
         let Placeholder::Item(id) = Placeholder::parse(&ident.to_string())? else {
             return None;
         };
-        Some((id, item))
+        Some((id, field_types(item)))
     });
     Ok(named.collect())
+}
+
+/// Only the types are kept. serde's derives would be most of a user's rebuild, and the run time
+/// reads and writes these types itself.
+fn field_types(item: syn::Item) -> Vec<syn::Type> {
+    let types =
+        |fields: syn::Fields| -> Vec<_> { fields.into_iter().map(|field| field.ty).collect() };
+    match item {
+        syn::Item::Struct(item) => types(item.fields),
+        syn::Item::Enum(item) => {
+            let variants =
+                item.variants
+                    .into_iter()
+                    .map(|variant| match &types(variant.fields)[..] {
+                        [only] => only.clone(),
+                        parts => syn::parse_quote!((#(#parts),*)),
+                    });
+            variants.collect()
+        }
+        _ => Vec::new(),
+    }
 }

@@ -9,30 +9,31 @@ use syn::visit_mut::{self, VisitMut};
 use super::{
     docs::docs,
     paths::{Position, ident, primitive_path},
-    skeleton::{self, Placeholder},
+    skeleton::{MemberTypes, Placeholder},
+    traits::derive_attribute,
 };
 use crate::layout::{Body, FieldStorage, Item, Layout};
 
-pub(super) fn types(layout: &Layout) -> Result<TokenStream, String> {
-    let mut skeletons = skeleton::items(layout)?;
+pub(super) fn types(layout: &Layout, members: &MemberTypes) -> TokenStream {
     let mut top = Module::default();
     for (id, item) in layout.items.iter().enumerate() {
-        let ty = skeletons.remove(&id).map(|mut skeleton| {
-            ResolvePlaceholders {
-                layout,
-                from: Position::Inside(&item.module),
-            }
-            .visit_item_mut(&mut skeleton);
-            field_types(skeleton)
+        let mut resolver = ResolvePlaceholders {
+            layout,
+            from: Position::Inside(&item.module),
+        };
+        let resolved = members.get(&id).into_iter().flatten().map(|ty| {
+            let mut ty = ty.clone();
+            resolver.visit_type_mut(&mut ty);
+            ty.into_token_stream()
         });
         let module = item.module.iter().fold(&mut top, |module, step| {
             module.children.entry(step).or_default()
         });
         module
             .items
-            .extend(declaration(layout, item, ty.unwrap_or_default()));
+            .extend(declaration(layout, item, resolved.collect()));
     }
-    Ok(top.into_tokens())
+    top.into_tokens()
 }
 
 #[derive(Default)]
@@ -63,49 +64,18 @@ struct ResolvePlaceholders<'a> {
 
 impl VisitMut for ResolvePlaceholders<'_> {
     fn visit_type_mut(&mut self, ty: &mut syn::Type) {
-        let name = if let syn::Type::Path(path) = ty {
-            path.path.get_ident()
-        } else {
-            None
-        };
-        *ty = syn::Type::Verbatim(
-            match name.and_then(|name| Placeholder::parse(&name.to_string())) {
-                Some(Placeholder::Item(id)) => self.layout.item_path(id, self.from),
-                Some(Placeholder::Primitive(primitive)) => primitive_path(primitive),
-                None => return visit_mut::visit_type_mut(self, ty),
-            },
-        );
-    }
-}
-
-/// The type of each field or variant. serde's attributes go: its derives would be most of a
-/// user's rebuild, and the run time reads and writes these types itself.
-fn field_types(item: syn::Item) -> Vec<TokenStream> {
-    let types = |fields: syn::Fields| -> Vec<_> {
-        fields
-            .into_iter()
-            .map(|field| field.ty.into_token_stream())
-            .collect()
-    };
-    match item {
-        syn::Item::Struct(item) => types(item.fields),
-        syn::Item::Enum(item) => {
-            let variants =
-                item.variants
-                    .into_iter()
-                    .map(|variant| match &types(variant.fields)[..] {
-                        [only] => only.clone(),
-                        parts => quote!((#(#parts),*)),
-                    });
-            variants.collect()
-        }
-        _ => Vec::new(),
+        *ty = syn::Type::Verbatim(match Placeholder::of(ty) {
+            Some(Placeholder::Item(id)) => self.layout.item_path(id, self.from),
+            Some(Placeholder::Own(id)) => self.layout.own_type_path(id, self.from),
+            Some(Placeholder::Primitive(primitive)) => primitive_path(primitive),
+            None => return visit_mut::visit_type_mut(self, ty),
+        });
     }
 }
 
 fn declaration(layout: &Layout, item: &Item, ty: Vec<TokenStream>) -> TokenStream {
     let (name, doc) = (ident(&item.name), docs(&item.doc));
-    let derives = quote!(#[derive(Clone, Debug, PartialEq)]);
+    let derives = derive_attribute(&item.derives, &item.module);
     match &item.body {
         Body::Struct { fields, extra } => {
             let mut ty = ty.into_iter();
@@ -136,13 +106,13 @@ fn declaration(layout: &Layout, item: &Item, ty: Vec<TokenStream>) -> TokenStrea
         Body::Enum(values) => {
             let names = values.iter().map(|value| ident(&value.name));
             let value_docs = values.iter().map(|value| docs(&value.doc));
-            quote! {
-                #doc
-                #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-                pub enum #name { #(#value_docs #names,)* }
-            }
+            quote!(#doc #derives pub enum #name { #(#value_docs #names,)* })
         }
         Body::Newtype(_) => quote!(#doc #derives pub struct #name(#(pub #ty)*);),
+        Body::Validated(ty) => {
+            let ty = layout.type_path(ty, Position::Inside(&item.module));
+            quote!(#doc #derives pub struct #name(#ty);)
+        }
         Body::Alias(ty) => {
             let ty = layout.type_path(ty, Position::Inside(&item.module));
             quote!(#doc pub type #name = #ty;)

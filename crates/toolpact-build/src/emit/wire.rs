@@ -4,47 +4,129 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use toolpact_schema::Origin;
 
-use super::paths::{TOP, ident};
-use crate::layout::{Body, FieldStorage, Layout};
+use super::{
+    own_types::{decoder, inner_types, member_decoder},
+    paths::{TOP, ident},
+    skeleton::MemberTypes,
+    traits::{Constructor, conditional_impls},
+};
+use crate::layout::{Body, Field, FieldStorage, Item, Layout, Primitive, Type};
 
-pub(super) fn wire(layout: &Layout) -> TokenStream {
-    let invocations = layout.items.iter().enumerate().filter_map(|(id, item)| {
-        let path = layout.item_path(id, TOP);
-        let (schema, index) = match item.origin.0 {
-            Origin::Type(index) => (quote!(Type), index),
-            Origin::Arguments(index) => (quote!(Arguments), index),
-            Origin::Returns(index) => (quote!(Returns), index),
-        };
-        let [index, shape] = [index, item.origin.1].map(Literal::usize_unsuffixed);
-        let origin = quote!(#schema(#index, #shape));
-        Some(match &item.body {
-            Body::Struct { fields, extra } => {
-                let fields = fields.iter().map(|field| {
-                    let (wire, name) = (&field.wire, ident(&field.name));
-                    match &field.storage {
-                        FieldStorage::Always(_) => quote!(#wire #name: always),
-                        FieldStorage::Optional(_) => quote!(#wire #name: optional),
-                        FieldStorage::AbsentOrNull(_) => quote!(#wire #name: nullable),
-                        FieldStorage::Tag(value) => quote!(#wire #name = [#value]),
-                        FieldStorage::Never => quote!(#wire #name = []),
-                    }
-                });
-                let extra = extra.iter().map(|(name, _)| ident(name));
-                quote!(::toolpact::__private::record!(#path, #origin, [#(#fields),*] #(, #extra)*);)
+pub(super) fn wire(layout: &Layout, members: &MemberTypes) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    for (id, item) in layout.items.iter().enumerate() {
+        if matches!(item.body, Body::Alias(_)) {
+            continue;
+        }
+        let (path, own_types) = (
+            layout.item_path(id, TOP),
+            layout.opaque_type_paths(&item.derives),
+        );
+        let origin = origin(item);
+        let header = quote!(#path, [#(#own_types),*], #origin);
+        tokens.extend(invocation(
+            layout,
+            item,
+            &header,
+            members.get(&id).map_or(&[], Vec::as_slice),
+        ));
+        if let Some(value) = &item.derives.default {
+            let json = value.to_string();
+            tokens.extend(quote!(::toolpact::__private::default!(#header, #json);));
+        }
+        if !item.derives.conditional.is_empty() {
+            let constructors = Constructor::all_of(&item.name, &item.body);
+            tokens.extend(conditional_impls(
+                layout,
+                &path,
+                &item.derives,
+                &constructors,
+            ));
+        }
+    }
+    tokens
+}
+
+fn origin(item: &Item) -> TokenStream {
+    let (schema, index) = match item.origin.0 {
+        Origin::Type(index) => (quote!(Type), index),
+        Origin::Arguments(index) => (quote!(Arguments), index),
+        Origin::Returns(index) => (quote!(Returns), index),
+    };
+    let [index, shape] = [index, item.origin.1].map(Literal::usize_unsuffixed);
+    quote!(#schema(#index, #shape))
+}
+
+/// The words that tell a macro which decoder to use, if the type needs one.
+pub(super) fn by(decoder: Option<TokenStream>) -> Option<TokenStream> {
+    decoder.map(|decoder| quote!(by #decoder))
+}
+
+fn invocation(
+    layout: &Layout,
+    item: &Item,
+    header: &TokenStream,
+    members: &[syn::Type],
+) -> TokenStream {
+    let mut decoders = members.iter().map(|ty| member_decoder(layout, ty));
+    match &item.body {
+        Body::Struct { fields, extra } => {
+            let fields = fields.iter().map(|one| field(one, &mut decoders));
+            let extra = extra.iter().zip(members.last()).map(|((name, _), map)| {
+                let decoder = by(inner_types(map)
+                    .last()
+                    .and_then(|value| member_decoder(layout, value)));
+                let name = ident(name);
+                quote!(#name #decoder)
+            });
+            quote!(::toolpact::__private::record!(#header, [#(#fields),*] #(, #extra)*);)
+        }
+        Body::Enum(values) => {
+            let wires = values.iter().map(|value| &value.wire);
+            let names = values.iter().map(|value| ident(&value.name));
+            quote!(::toolpact::__private::choice!(#header, [#(#wires #names),*]);)
+        }
+        Body::Union(variants) => {
+            let indexes = (0..variants.len()).map(Literal::usize_unsuffixed);
+            let names = variants.iter().map(|variant| ident(&variant.name));
+            let decoders = decoders.map(by);
+            quote!(::toolpact::__private::union!(#header, [#(#indexes #names #decoders),*]);)
+        }
+        Body::Newtype(_) => {
+            let decoder = by(decoders.next().flatten());
+            quote!(::toolpact::__private::wrapper!(#header #decoder);)
+        }
+        Body::Validated(inner) => {
+            let (decoder, path) = (by(decoder(layout, inner)), layout.type_path(inner, TOP));
+            let kind = match inner {
+                Type::Primitive(Primitive::String) => quote!(string),
+                Type::Primitive(Primitive::DateTime) => quote!(date_time),
+                Type::Primitive(Primitive::Date | Primitive::Uuid) => quote!(formatted),
+                _ => quote!(number),
+            };
+            quote! {
+                ::toolpact::__private::wrapper!(#header #decoder);
+                ::toolpact::__private::validated!(#header, #kind #path);
             }
-            Body::Enum(values) => {
-                let wires = values.iter().map(|value| &value.wire);
-                let names = values.iter().map(|value| ident(&value.name));
-                quote!(::toolpact::__private::choice!(#path, #origin, [#(#wires #names),*]);)
-            }
-            Body::Union(variants) => {
-                let indexes = (0..variants.len()).map(Literal::usize_unsuffixed);
-                let names = variants.iter().map(|variant| ident(&variant.name));
-                quote!(::toolpact::__private::union!(#path, #origin, [#(#indexes #names),*]);)
-            }
-            Body::Newtype(_) => quote!(::toolpact::__private::wrapper!(#path, #origin);),
-            Body::Alias(_) => return None,
-        })
-    });
-    invocations.collect()
+        }
+        Body::Alias(_) => TokenStream::new(),
+    }
+}
+
+/// `decoders` has an entry for each field that the struct keeps.
+fn field(field: &Field, decoders: &mut impl Iterator<Item = Option<TokenStream>>) -> TokenStream {
+    let (wire, name) = (&field.wire, ident(&field.name));
+    let mut next_decoder = || decoders.next().flatten();
+    let (how, decoder) = match &field.storage {
+        FieldStorage::Always(_) => (quote!(always), next_decoder()),
+        FieldStorage::Optional(_) => (quote!(optional), next_decoder()),
+        FieldStorage::AbsentOrNull(_) => (
+            quote!(nullable),
+            next_decoder().map(|inner| quote!(::std::option::Option<#inner>)),
+        ),
+        FieldStorage::Tag(value) => return quote!(#wire #name = [#value]),
+        FieldStorage::Never => return quote!(#wire #name = []),
+    };
+    let decoder = by(decoder);
+    quote!(#wire #name: #how #decoder)
 }

@@ -1,17 +1,24 @@
 //! The layout of a contract: the Rust items that it needs, with every name resolved. It holds no
-//! tokens and no YAML.
+//! YAML, and no Rust syntax but the paths that the contract itself gives.
 
 mod builder;
+mod derives;
 mod naming;
+mod own_types;
+mod traits;
 
 use std::collections::HashMap;
 
 use toolpact_contract::{Contract, Diagnostic};
-use toolpact_schema::{Origin, ShapeId};
+use toolpact_schema::{Json, Origin, ShapeId};
 
 use crate::names::{Case, Scope};
 use builder::{ItemBuilder, ItemPath};
+use derives::DeriveRequest;
+pub use derives::Derives;
 use naming::{ExplicitName, NameRequest};
+pub use own_types::{OwnType, OwnTypeId, resolved_path};
+pub use traits::Trait;
 
 /// What the generated module itself defines.
 const RESERVED: [&str; 3] = ["Call", "Handler", "Tools"];
@@ -24,6 +31,8 @@ pub struct Layout {
     pub items: Vec<Item>,
     /// In the contract's order.
     pub tools: Vec<ToolNames>,
+    pub own_types: Vec<OwnType>,
+    pub call_derives: Derives,
 }
 
 /// The Rust names and types of one tool.
@@ -45,6 +54,9 @@ pub struct Item {
     /// The shape that it is read by when it is deserialized alone.
     pub origin: (Origin, ShapeId),
     pub body: Body,
+    pub derives: Derives,
+    /// The `default` of its schema.
+    written_default: Option<Json>,
 }
 
 /// What kind of item it is, and what it holds.
@@ -57,6 +69,8 @@ pub enum Body {
     Union(Vec<Variant>),
     /// A list, map or tuple that needs a name, because it holds itself or other tuples.
     Newtype(Type),
+    /// The type of an `x-rust-newtype`: a string or a number that has passed the contract's checks.
+    Validated(Type),
     Alias(Type),
 }
 
@@ -66,6 +80,7 @@ pub struct Field {
     pub name: String,
     pub doc: String,
     pub storage: FieldStorage,
+    required: bool,
 }
 
 /// How a struct holds a property.
@@ -101,6 +116,7 @@ pub struct Variant {
 pub enum Type {
     Primitive(Primitive),
     Item(ItemId),
+    Own(OwnTypeId),
     Option(Box<Type>),
     List(Box<Type>),
     Map(Box<Type>),
@@ -132,11 +148,16 @@ struct LayoutState {
     type_names: HashMap<String, String>,
     /// What those types, and the definitions inside them, have become.
     named: HashMap<String, Type>,
+    /// The alias or newtype of each named string, number or boolean, with the type inside it.
+    named_scalars: HashMap<String, (ItemId, Type)>,
+    own_types: Vec<OwnType>,
+    derive_requests: Vec<DeriveRequest>,
     diagnostics: Vec<Diagnostic>,
 }
 
 pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
     let mut state = LayoutState::default();
+    state.own_types = own_types::own_types(contract, &mut state.diagnostics);
     let type_names = naming::types(contract, &mut state.diagnostics);
     let explicit = contract.tools.iter().map(|tool| NameRequest {
         wire: &tool.name,
@@ -170,11 +191,8 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
         .iter()
         .map(|named| naming::type_pointer(&named.name));
     state.type_names = pointers.zip(type_names.iter().cloned()).collect();
-    for (index, (named, name)) in contract.types.iter().zip(type_names).enumerate() {
-        let path = ItemPath::top(name, format!("The contract's type `{}`.", named.name));
-        ItemBuilder::new(&mut state, &named.schema, Origin::Type(index), &path)
-            .root_with_name(&path);
-    }
+    lay_out_named_types(contract, type_names, &mut state);
+
     let mut tools = Vec::new();
     for (index, (tool, (method, variant))) in contract
         .tools
@@ -202,17 +220,39 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
             returns,
         });
     }
-    state
-        .diagnostics
-        .sort_by_key(|found| (found.span.source.clone(), found.span.start));
-    state.diagnostics.dedup();
-    if !state.diagnostics.is_empty() {
-        return Err(state.diagnostics);
-    }
-    Ok(Layout {
+    let mut layout = Layout {
         items: state.items,
         tools,
-    })
+        own_types: state.own_types,
+        call_derives: Derives::default(),
+    };
+    let mut diagnostics = state.diagnostics;
+    diagnostics.extend(layout.add_derives(contract, &state.derive_requests));
+    diagnostics.sort_by_key(|found| (found.span.source.clone(), found.span.start));
+    diagnostics.dedup();
+    if diagnostics.is_empty() {
+        Ok(layout)
+    } else {
+        Err(diagnostics)
+    }
+}
+
+fn lay_out_named_types(contract: &Contract, names: Vec<String>, state: &mut LayoutState) {
+    let mut types: Vec<_> = contract.types.iter().zip(names).enumerate().collect();
+    // Other types are written with the names of scalars, so those come first, each after any that
+    // it refers to.
+    types.sort_by_key(|(_, (named, _))| {
+        let schema = &named.schema.compiled;
+        match builder::is_scalar(schema, schema.root().shape) {
+            true => schema.root().nodes.len(),
+            false => usize::MAX,
+        }
+    });
+    for (index, (named, name)) in types {
+        let path = ItemPath::top(name, format!("The contract's type `{}`.", named.name));
+        ItemBuilder::new(state, &named.schema, Origin::Type(index), &path)
+            .named_type(&naming::type_pointer(&named.name));
+    }
 }
 
 impl FieldStorage {
@@ -237,7 +277,27 @@ impl Body {
             }
             Self::Enum(_) => Vec::new(),
             Self::Union(variants) => variants.iter().map(|variant| &variant.ty).collect(),
-            Self::Newtype(ty) | Self::Alias(ty) => vec![ty],
+            Self::Newtype(ty) | Self::Validated(ty) | Self::Alias(ty) => vec![ty],
+        }
+    }
+
+    /// The names of the fields or variants that hold those types.
+    pub fn member_names(&self) -> Vec<&str> {
+        match self {
+            Self::Struct { fields, extra } => {
+                let stored = fields
+                    .iter()
+                    .filter(|field| field.storage.stored_type().is_some());
+                let names = stored
+                    .map(|field| &field.name)
+                    .chain(extra.iter().map(|(name, _)| name));
+                names.map(String::as_str).collect()
+            }
+            Self::Union(variants) => variants
+                .iter()
+                .map(|variant| variant.name.as_str())
+                .collect(),
+            Self::Enum(_) | Self::Newtype(_) | Self::Validated(_) | Self::Alias(_) => Vec::new(),
         }
     }
 }

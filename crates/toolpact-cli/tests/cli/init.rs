@@ -81,7 +81,7 @@ fn cargo_test_passes_next_without_a_warning() {
             ),
             (
                 "old-bin/src/main.rs",
-                "mod tools {}\r\n\r\nfn main() {}\r\n",
+                "mod tools {}\r\n\r\ntype Status = String;\r\n\r\nfn main() {}\r\n",
             ),
             ("old-bin/tools.yaml", &contract),
         ],

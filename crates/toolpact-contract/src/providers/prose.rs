@@ -3,7 +3,10 @@
 use toolpact_schema::{Json, Kind, Limit, NodeId, Rule, Schema, Shape, ShapeRef, Types};
 
 use super::sharing::non_null;
-use crate::{enum_descriptions::ENUM_DESCRIPTIONS, subschemas::rewrite};
+use crate::{
+    enum_descriptions::ENUM_DESCRIPTIONS,
+    subschemas::{remove_rust_keys, rewrite},
+};
 
 /// The only values that a shape takes, if it lists them.
 pub(crate) fn values(shape: &Shape) -> Option<Vec<Json>> {
@@ -228,7 +231,8 @@ fn sketch_without(schema: &Schema, id: NodeId, left_out: &[&str]) -> String {
     });
     let plain = rewrite(&written_out, "", &mut |_, inner| {
         if let Some(members) = inner.as_object_mut() {
-            members.retain(|key, _| key != "x-rust-name" && !left_out.contains(&key.as_str()));
+            remove_rust_keys(members);
+            members.retain(|key, _| !left_out.contains(&key.as_str()));
         }
     });
     plain.to_string()

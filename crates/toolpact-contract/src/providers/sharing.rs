@@ -28,7 +28,7 @@ pub(crate) fn non_null(schema: &Schema, id: ShapeId) -> ShapeId {
 }
 
 /// The places directly inside a shape, each with its key if it has one.
-pub(super) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &ShapeRef)> {
+pub(crate) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &ShapeRef)> {
     let keyless = |shape_ref| ("", shape_ref);
     match &schema.shape(id).kind {
         Kind::List(item) => vec![keyless(item)],

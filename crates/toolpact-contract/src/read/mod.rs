@@ -41,6 +41,7 @@ const CONTRACT_KEYS: &[&str] = &[
     "types",
     "tools",
     "no_tool_examples",
+    "x-rust-derive",
 ];
 
 /// What reading a contract found.
@@ -120,6 +121,7 @@ fn document(source: &Source, report: &mut Report) -> Option<Node> {
 fn valid_parts(root: &Node, source: &Source, report: &mut Report) -> Contract {
     let mut has_tools = false;
     for entry in root.entries().unwrap_or_default() {
+        report.unknown_rust_key(entry, &["x-rust-derive"]);
         let mut key = Some(entry.key.as_str());
         if !CONTRACT_KEYS.contains(&entry.key.as_str()) && !entry.key.starts_with("x-") {
             key = report.unknown_key(entry, "a contract", CONTRACT_KEYS);
@@ -177,6 +179,10 @@ fn valid_parts(root: &Node, source: &Source, report: &mut Report) -> Contract {
         types,
         tools,
         no_tool_prompts: no_tool::prompts(root, report),
+        derives: root
+            .get("x-rust-derive")
+            .map(|list| report.texts("x-rust-derive", list))
+            .unwrap_or_default(),
     }
 }
 

@@ -142,7 +142,10 @@ impl ToolReader<'_> {
     ) -> Option<Vec<&'static str>> {
         let mut meant = Vec::new();
         for entry in self.report.map(what, node) {
-            if known.contains(&entry.key.as_str()) {
+            let is_tool = known == TOOL_KEYS;
+            if known.contains(&entry.key.as_str())
+                || (is_tool && self.report.unknown_rust_key(entry, &["x-rust-name"]))
+            {
                 continue;
             }
             match FOREIGN_KEYS

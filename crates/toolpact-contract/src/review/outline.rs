@@ -124,9 +124,8 @@ impl Outline<'_> {
             let is_worth_a_line = match key.as_str() {
                 "default" | "clearable" => true,
                 "format" => !has_format,
-                key => {
-                    Keyword::named(key).is_some_and(|keyword| keyword.role() == Role::Annotation)
-                }
+                key => Keyword::of_entry(key, value)
+                    .is_some_and(|keyword| keyword.role() == Role::Annotation),
             };
             if is_worth_a_line && !shown.contains(&key.as_str()) {
                 shown.push(key);

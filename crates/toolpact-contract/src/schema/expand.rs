@@ -8,6 +8,7 @@ use super::{
     Fragment,
     link::{TypeNames, type_reference},
     mistakes::{PLACEHOLDER_DESCRIPTION, add_placeholder_description},
+    rust_keys::RUST_KEYS,
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -108,6 +109,7 @@ impl<'a> Expander<'a> {
         }
         self.conflicts_with_fields(node, &mut schema);
         self.check_values(node, &mut schema);
+        self.rust_keys(node, pointer, &mut schema);
         schema.into()
     }
 
@@ -120,9 +122,13 @@ impl<'a> Expander<'a> {
         schema: &mut Map,
     ) {
         let (key, value) = (entry.key.as_str(), &entry.value);
-        let Some(keyword) = Keyword::named(key) else {
+        let written = value.entries().map_or(Json::Null, |_| Map::new().into());
+        let Some(keyword) = Keyword::of_entry(key, &written) else {
             return self.unknown_keyword(entry, node, schema);
         };
+        if keyword == Keyword::Extension && self.report.unknown_rust_key(entry, RUST_KEYS) {
+            return;
+        }
         let pointer = child_pointer(schema_pointer, key);
         self.fragment
             .spans
@@ -155,6 +161,12 @@ impl<'a> Expander<'a> {
                     .unwrap_or(PLACEHOLDER_DESCRIPTION)
                     .into(),
             ),
+            ("x-rust-derive", _) => Some(Json::array(
+                self.report
+                    .texts(key, value)
+                    .into_iter()
+                    .map(|(name, _)| name),
+            )),
             // The list form of older drafts is left for the run time to explain.
             ("items", _) if value.items().is_some() => Some(value.to_json()),
             (_, Holds::Schema) => Some(self.schema(value, &pointer, Parent::Other)),

@@ -49,19 +49,22 @@ impl<'n> TypeNames<'n> {
         self.entries.iter().map(|entry| entry.key.as_str())
     }
 
+    /// A schema, then its named type, then that one's, and so on.
+    pub(super) fn layers<'a>(&'a self, schema: &'a Node) -> impl Iterator<Item = &'a Node> {
+        let named =
+            |node: &&Node| Some(&self.entries[self.index(node.get("type")?.as_str()?)?].value);
+        std::iter::successors(Some(schema), named).take(MAX_DEPTH)
+    }
+
     /// Whether a member of `fields` may be left out. Its named type's keys count as its own.
     pub(super) fn is_optional(&self, field: &Node) -> bool {
         let flag = |node: &Node, key| node.get(key).and_then(Node::as_bool);
-        let named =
-            |node: &&Node| Some(&self.entries[self.index(node.get("type")?.as_str()?)?].value);
         flag(field, "optional").unwrap_or_else(|| {
-            std::iter::successors(Some(field), named)
-                .take(MAX_DEPTH)
-                .any(|node| {
-                    node.get("default").is_some()
-                        || flag(node, "nullable") == Some(true)
-                        || flag(node, "clearable") == Some(true)
-                })
+            self.layers(field).any(|node| {
+                node.get("default").is_some()
+                    || flag(node, "nullable") == Some(true)
+                    || flag(node, "clearable") == Some(true)
+            })
         })
     }
 

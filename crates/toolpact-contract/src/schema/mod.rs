@@ -10,6 +10,7 @@ mod intent;
 mod link;
 mod mistakes;
 mod plain;
+mod rust_keys;
 mod type_table;
 mod values;
 

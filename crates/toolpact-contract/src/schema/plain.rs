@@ -8,7 +8,7 @@ use super::{Fragment, link::split_reference};
 use crate::{
     enum_descriptions::{ENUM_DESCRIPTIONS, described},
     nulls::{allow_null, can_allow_null, null_schema},
-    subschemas::{map_subschemas, rewrite},
+    subschemas::{map_subschemas, remove_rust_keys, rewrite},
 };
 
 /// Keywords that change each other's meaning when they meet in one schema.
@@ -143,7 +143,7 @@ impl Inliner<'_> {
         let is_shorthand =
             self.fragment.shorthand.contains(pointer) || written.and_then(named_type).is_some();
         if let Some(members) = schema.as_object_mut() {
-            members.shift_remove("x-rust-name");
+            remove_rust_keys(members);
             if is_shorthand && expand_shorthand(members) {
                 self.wrapped.insert(pointer.to_owned());
             }

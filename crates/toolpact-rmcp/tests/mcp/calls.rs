@@ -149,3 +149,25 @@ async fn shared_limits_span_sessions() {
         );
     }
 }
+
+#[tokio::test]
+async fn progress_reaches_the_client_in_rising_order() {
+    for era in ERAS {
+        let user = User::replying(None);
+        let client = connect_as(shop(), era, user.clone()).await;
+        let items = json!([{"sku": "SHOE-42"}, {"sku": "HAT"}]);
+        let refusal = call(
+            &client,
+            "start_return",
+            json!({"order_id": "ORD-000101", "items": items}),
+        )
+        .await;
+        assert_eq!(refusal.unwrap_err(), "The order does not hold 1 of HAT.");
+        user.seen.wait_for("1 of").await;
+        assert_eq!(
+            user.seen.lines(),
+            ["0 of 2: SHOE-42", "1 of 2: HAT"],
+            "{era:?}"
+        );
+    }
+}

@@ -5,9 +5,11 @@ use rmcp::{
     ClientHandler, ErrorData, RoleClient, ServerHandler, ServiceExt,
     model::{
         CallToolRequestParams, CallToolResult, ClientConfig, ElicitRequestParams, ElicitResult,
-        ProtocolVersion,
+        ProgressNotificationParam, ProtocolVersion,
     },
-    service::{ClientLifecycleMode, ClientServiceExt, RequestContext, RunningService},
+    service::{
+        ClientLifecycleMode, ClientServiceExt, NotificationContext, RequestContext, RunningService,
+    },
 };
 use serde_json::{Value, from_value, json};
 use toolpact::{Registry, Tool};
@@ -63,6 +65,19 @@ impl ClientHandler for User {
         info.protocol_version = ProtocolVersion::V_2025_11_25;
         info.capabilities = from_value(self.capabilities.clone()).unwrap();
         info
+    }
+
+    async fn on_progress(
+        &self,
+        report: ProgressNotificationParam,
+        _: NotificationContext<RoleClient>,
+    ) {
+        self.seen.push(format!(
+            "{} of {}: {}",
+            report.progress,
+            report.total.unwrap(),
+            report.message.unwrap()
+        ));
     }
 
     async fn create_elicitation(

@@ -9,7 +9,7 @@ use super::Json;
 
 /// Orders two numbers exactly, also where an `f64` cannot hold the integer.
 #[inline(always)]
-pub(crate) fn compare_numbers(left: &Json, right: &Json) -> Option<Ordering> {
+pub fn compare_numbers(left: &Json, right: &Json) -> Option<Ordering> {
     match (left, right) {
         (Json::Integer(left), Json::Integer(right)) => Some(left.cmp(right)),
         (Json::Float(left), Json::Float(right)) => left.partial_cmp(right),

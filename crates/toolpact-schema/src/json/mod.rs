@@ -9,7 +9,7 @@ use std::{fmt, io, sync::Arc};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-pub(crate) use compare::compare_numbers;
+pub use compare::compare_numbers;
 pub use parse::{MAX_DEPTH, ParseError};
 pub(crate) use rounding::rounded_integer;
 

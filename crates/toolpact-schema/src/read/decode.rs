@@ -3,7 +3,7 @@
 //! A reader hands each checked value to a [`Slot`] as a [`Token`]. Nothing here is generic over the
 //! input, so the parser is compiled once, in this crate, and not for each generated type.
 
-use std::collections::BTreeMap;
+use std::{cell::Cell, collections::BTreeMap};
 
 use chrono::{DateTime, FixedOffset, NaiveDate};
 use serde_json::Value;
@@ -12,6 +12,8 @@ use uuid::Uuid;
 use crate::{
     json::Json,
     rules::{parse_date, parse_date_time, parse_uuid},
+    schema::Schema,
+    shape::ShapeId,
 };
 
 /// A checked value. A list, an object or a union comes as a way to read its parts.
@@ -29,6 +31,22 @@ pub enum Token<'a> {
     Members(&'a mut dyn MemberSource),
     /// An index into the union's variants, and that variant's value.
     Variant(usize, &'a mut dyn VariantSource),
+    /// For a type of the user's own: the JSON of a checked value, and a place for the type's refusal.
+    OwnChecked(&'a str, &'a mut Option<String>),
+    /// For a type of the user's own: a value that is checked while the type reads it.
+    OwnUnchecked(&'a UncheckedValue<'a>),
+}
+
+/// A value that the streaming reader has come to, and has not read.
+pub struct UncheckedValue<'a> {
+    pub(super) schema: &'a Schema,
+    pub(super) shape: ShapeId,
+    /// The text from the value's start on.
+    pub(super) text: &'a str,
+    /// How many levels the value may nest.
+    pub(super) levels: usize,
+    /// Set to the value's length in bytes once it has been read.
+    pub(super) length: Cell<usize>,
 }
 
 /// Where a reader puts a value. `None` means that reading stops.
@@ -99,6 +117,12 @@ impl<F: FnMut(&mut dyn Slot) -> Option<()>> VariantSource for F {
     fn read(&mut self, slot: &mut dyn Slot) -> Option<()> {
         self(slot)
     }
+}
+
+/// Decodes a token.
+#[inline(always)]
+pub fn decode<T: Decode>(token: Token<'_>) -> Option<T> {
+    T::decode(token)
 }
 
 /// Decodes the value of a union's variant.

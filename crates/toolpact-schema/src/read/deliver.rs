@@ -1,23 +1,84 @@
 //! Hands a value that the tree reader has accepted to a Rust type, and fills in its defaults.
 
+use std::{fmt::Display, mem};
+
 use super::{
     decode::{ExtraSlot, ItemSource, MemberSource, Slot, Token},
     error::Repair,
-    exact_float, exact_integer,
+    exact_float, exact_integer, integer_of,
     tree::TreeReader,
 };
 use crate::{
     json::{Json, Map},
-    rules::step_pointer,
+    rules::{Faults, Problem, step_pointer},
     shape::{Kind, Object, ShapeId, ShapeRef},
-    text::shortened,
+    text::{escape_as_json, shortened},
 };
 
 /// The most repairs of one call that are reported.
 const MAX_REPAIRS: usize = 100;
 
+/// The most bytes that are shown of the reason why a type of the user's own refuses a value.
+const MAX_REASON_BYTES: usize = 400;
+
 impl<'s> TreeReader<'s> {
-    /// Gives `value` to a Rust type.
+    /// Gives `value` to the Rust type at the place of `shape_ref`.
+    pub(super) fn deliver_to(
+        &mut self,
+        shape_ref: &ShapeRef,
+        value: &Json,
+        slot: &mut dyn Slot,
+    ) -> Option<()> {
+        match shape_ref.own_type {
+            None => self.deliver(shape_ref.shape, value, slot),
+            Some(_) => self.deliver_own(shape_ref.shape, value, slot),
+        }
+    }
+
+    /// Gives `value`, with its defaults, to a type of the user's own, and notes that type's refusal.
+    pub(super) fn deliver_own(
+        &mut self,
+        id: ShapeId,
+        value: &Json,
+        slot: &mut dyn Slot,
+    ) -> Option<()> {
+        if value.is_null() && matches!(self.schema.shape(id).kind, Kind::Nullable(_)) {
+            return slot.fill(Token::Null);
+        }
+        let (json, mut refusal) = (self.with_defaults(id, value)?.to_string(), None);
+        let delivered = slot.fill(Token::OwnChecked(&json, &mut refusal));
+        if let Some(reason) = refusal {
+            let reason = escape_as_json(&reason[..reason.floor_char_boundary(MAX_REASON_BYTES)]);
+            let problem = Problem::new(move |value| {
+                format!("{} is not accepted: {reason}", shortened(value))
+            });
+            self.refusals.add(Faults::one(problem, value));
+        }
+        delivered
+    }
+
+    /// Runs `deliver`, and puts the refusals that it meets under `step`.
+    fn under(
+        &mut self,
+        step: impl Display,
+        deliver: impl FnOnce(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let earlier = mem::take(&mut self.refusals);
+        let delivered = deliver(self);
+        let inner = mem::replace(&mut self.refusals, earlier);
+        if inner.total() > 0 {
+            self.refusals.add_under(step, inner);
+        }
+        delivered
+    }
+
+    /// `value` with its defaults, which compiling has found to be finite.
+    pub(super) fn with_defaults(&mut self, id: ShapeId, value: &Json) -> Option<Json> {
+        let mut budget = usize::MAX;
+        self.filled(id, value, usize::MAX, &mut budget)
+    }
+
+    /// Gives `value` to a generated or built-in type.
     pub(super) fn deliver(&mut self, id: ShapeId, value: &Json, slot: &mut dyn Slot) -> Option<()> {
         let token = match (&self.schema.shape(id).kind, value) {
             (Kind::Any, _) => Token::Any(value),
@@ -25,8 +86,8 @@ impl<'s> TreeReader<'s> {
             (Kind::Nullable(inner), _) => return self.deliver(*inner, value, slot),
             (Kind::Union(union), _) => {
                 let index = self.variant_of(id, union, value)?;
-                let shape = union.variants[index].shape;
-                let mut read = |slot: &mut dyn Slot| self.deliver(shape, value, slot);
+                let mut read =
+                    |slot: &mut dyn Slot| self.deliver_to(&union.variants[index], value, slot);
                 return slot.fill(Token::Variant(index, &mut read));
             }
             (Kind::List(item), Json::Array(items)) => {
@@ -80,7 +141,7 @@ impl<'s> TreeReader<'s> {
                 let variant = &union.variants[self.variant_of(id, union, value)?];
                 self.filled(variant.shape, value, levels, budget)?
             }
-            (Kind::Integer, _) => Json::Integer(exact_integer(value)?.into()),
+            (Kind::Integer, _) => Json::Integer(integer_of(self.schema.shape(id), value)?),
             (Kind::List(shape_ref), Json::Array(items)) => {
                 let items = items.iter().map(|item| part(self, shape_ref, item));
                 items.collect::<Option<Vec<_>>>()?.into()
@@ -127,11 +188,17 @@ struct ReadItems<'a, 's> {
 
 impl ItemSource for ReadItems<'_, '_> {
     fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Option<()> {
-        self.items.iter().enumerate().try_for_each(|(index, item)| {
-            let index = index.min(self.shape_refs.len() - 1);
-            self.reader
-                .deliver(self.shape_refs[index].shape, item, *slots.get_mut(index)?)
-        })
+        // It goes on after a refusal, so that the model learns of all at once.
+        let mut all_delivered = true;
+        for (index, item) in self.items.iter().enumerate() {
+            let place = index.min(self.shape_refs.len() - 1);
+            let (shape_ref, slot) = (&self.shape_refs[place], &mut **slots.get_mut(place)?);
+            let delivered = self
+                .reader
+                .under(index, |reader| reader.deliver_to(shape_ref, item, slot));
+            all_delivered &= delivered.is_some();
+        }
+        all_delivered.then_some(())
     }
 }
 
@@ -148,18 +215,23 @@ impl MemberSource for ReadMembers<'_, '_> {
         fields: &mut [&mut dyn Slot],
         mut extra: Option<&mut dyn ExtraSlot>,
     ) -> Option<()> {
+        let mut all_delivered = true;
         for ((key, field), slot) in self.object.fields.iter().zip(fields) {
             if let Some(value) = self.members.get(key).or(field.default.as_ref()) {
-                self.reader.deliver(field.shape_ref.shape, value, *slot)?;
+                let delivered = self.reader.under(key, |reader| {
+                    reader.deliver_to(&field.shape_ref, value, *slot)
+                });
+                all_delivered &= delivered.is_some();
             }
         }
         for (key, value) in extra_members(self.object, self.members) {
-            let shape = self.object.extra.as_ref()?.shape;
-            extra
-                .as_mut()?
-                .fill(key, &mut |slot| self.reader.deliver(shape, value, slot))?;
+            let (shape_ref, extra) = (self.object.extra.as_ref()?, extra.as_mut()?);
+            let delivered = self.reader.under(key, |reader| {
+                extra.fill(key, &mut |slot| reader.deliver_to(shape_ref, value, slot))
+            });
+            all_delivered &= delivered.is_some();
         }
-        Some(())
+        all_delivered.then_some(())
     }
 }
 

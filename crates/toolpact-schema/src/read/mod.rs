@@ -5,6 +5,7 @@ mod defaults;
 mod deliver;
 mod error;
 mod expectation;
+pub mod own_types;
 mod repair;
 mod sketch;
 mod streaming;
@@ -16,12 +17,12 @@ mod wrapper;
 pub use error::{ArgumentError, Fault, Repair, summary, unknown_tool};
 
 use decode::Slot;
-use tree::{Checked, Mode, TreeReader};
+use tree::{Checked, Mode, RepairLevel, TreeReader};
 
 use crate::{
     json::{Json, MAX_DEPTH, rounded_integer},
     schema::Schema,
-    shape::ShapeId,
+    shape::{Shape, ShapeId},
     text::shortened,
 };
 
@@ -47,6 +48,15 @@ fn exact_integer(value: &Json) -> Option<i64> {
             Some(*value as i64)
         }
         _ => None,
+    }
+}
+
+/// The integer that a number stands for, if `shape` can hold it.
+#[inline]
+fn integer_of(shape: &Shape, value: &Json) -> Option<i128> {
+    match value {
+        Json::Integer(value) if shape.takes_wide_integers => Some(*value),
+        _ => exact_integer(value).map(i128::from),
     }
 }
 
@@ -146,7 +156,7 @@ impl Schema {
     /// Runs the streaming reader alone, and says whether it took the call.
     #[inline]
     pub fn fill_streaming(&self, text: &str, slot: &mut dyn Slot) -> bool {
-        streaming::read(self, self.root().shape, text, slot).is_some()
+        streaming::read(self, text, slot).is_some()
     }
 
     /// Runs the tree reader alone, and gives its repairs.
@@ -159,9 +169,15 @@ impl Schema {
     ) -> Result<Vec<Repair>, ArgumentError> {
         let mut reader = TreeReader::new(self, Mode::of_tool(strict));
         let reading = Self::read_or_refuse(&mut reader, id, sent)?;
-        reader
-            .deliver(id, &reading.value, slot)
-            .ok_or_else(type_mismatch_error)?;
+        // Nothing is generated below a root of the user's own type, so `id` is then the root's shape.
+        let delivered = match self.root().own_type {
+            None => reader.deliver(id, &reading.value, slot),
+            Some(_) => reader.deliver_own(id, &reading.value, slot),
+        };
+        if reader.refusals.total() > 0 {
+            return Err(ArgumentError::from_faults(&reader.refusals));
+        }
+        delivered.ok_or_else(type_mismatch_error)?;
         Ok(deliver::repairs(sent, &reading.value))
     }
 
@@ -184,6 +200,32 @@ impl Schema {
         )
     }
 
+    /// `value` as a Rust type gets it from a strict reading of one shape, or `None` if it is refused.
+    pub fn reading_with_defaults(&self, id: ShapeId, value: &Json) -> Option<Json> {
+        let mut reader = TreeReader::new(self, Mode::Strict);
+        let reading = reader.read(id, value).ok()?;
+        reader.with_defaults(id, &reading.value)
+    }
+
+    /// Checks what a Rust type wrote. In arguments, but not in a result, null may stand for absent.
+    pub fn check_serialized(
+        &self,
+        id: ShapeId,
+        value: &Json,
+        is_result: bool,
+    ) -> Result<(), ArgumentError> {
+        let only_has_nulls = || {
+            let reading = TreeReader::new(self, Mode::Strict).read(id, value);
+            reading.is_ok_and(|reading| reading.repair_level <= RepairLevel::DroppedNull)
+        };
+        match TreeReader::new(self, Mode::Exact).read(id, value) {
+            Err(faults) if is_result || !only_has_nulls() => {
+                Err(ArgumentError::from_faults(&faults))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Reads a value that is parsed already.
     pub fn read_value(&self, sent: &Json, strict: bool) -> Result<Accepted, ArgumentError> {
         if !sent.nests_within(MAX_DEPTH) {
@@ -195,9 +237,8 @@ impl Schema {
             TreeReader::new(self, Mode::of_tool(strict)),
         );
         let reading = Self::read_or_refuse(&mut reader, id, sent)?;
-        let mut budget = usize::MAX;
         let arguments = reader
-            .filled(id, &reading.value, usize::MAX, &mut budget)
+            .with_defaults(id, &reading.value)
             .ok_or_else(type_mismatch_error)?;
         Ok(Accepted {
             arguments,

@@ -3,8 +3,9 @@
 use std::{collections::HashMap, fmt::Display};
 
 use super::{
-    exact_float, exact_integer,
+    exact_float,
     expectation::{expectation, further_requirements},
+    integer_of,
     repair::{is_blank, is_quoted_null},
 };
 use crate::{
@@ -33,6 +34,8 @@ pub(super) enum Mode {
     /// For a default or an example of the contract. It is strict, but skips the ranges of formats
     /// such as `int32`.
     ContractValue,
+    /// For a result, which nothing repairs: not even letter case, or null for an absent field.
+    Exact,
 }
 
 impl Mode {
@@ -71,6 +74,8 @@ pub(super) struct TreeReader<'s> {
     /// Checks whether a repair made a value fit two alternatives of a `oneOf`.
     pub(super) second_reader: Option<Box<Self>>,
     pub(super) is_second_reader: bool,
+    /// What types of the user's own have refused while the value was delivered.
+    pub(super) refusals: Faults<'s>,
 }
 
 /// What reading the items of a list or the members of an object has found so far.
@@ -109,6 +114,7 @@ impl<'s> TreeReader<'s> {
             unquoted: HashMap::new(),
             second_reader: None,
             is_second_reader: false,
+            refusals: Faults::default(),
         }
     }
 
@@ -142,8 +148,13 @@ impl<'s> TreeReader<'s> {
             repair_level: RepairLevel::Exact,
         };
         let read = match (&shape.kind, value) {
-            (Kind::Integer, _) if exact_integer(value).is_none() => {
-                let what = "a signed 64-bit integer (at most 9223372036854775807), in plain digits";
+            (Kind::Integer, _) if integer_of(shape, value).is_none() => {
+                let what = match shape.takes_wide_integers {
+                    true => "an integer of at most 64 bits, in plain digits",
+                    false => {
+                        "a signed 64-bit integer (at most 9223372036854775807), in plain digits"
+                    }
+                };
                 return refuse(Problem::expected(|| what.into()));
             }
             (Kind::Number, _) if exact_float(value).is_none() => {
@@ -152,7 +163,8 @@ impl<'s> TreeReader<'s> {
             }
             (Kind::Enum(values), Json::String(text)) if !values.contains(&**text) => {
                 parts.repair_level = RepairLevel::ChangedCase;
-                let Some(intended) = schema.value_in_other_case(id, text) else {
+                let intended = schema.value_in_other_case(id, text);
+                let Some(intended) = intended.filter(|_| self.mode != Mode::Exact) else {
                     return Err(unexpected(schema, id, value));
                 };
                 intended.into()
@@ -255,7 +267,7 @@ impl<'s> TreeReader<'s> {
                 Some(field) => schema.drops_null(field),
                 None => value.is_null() && self.is_of_another_variant(object, key),
             };
-            if drops_null && value.is_null() {
+            if drops_null && value.is_null() && self.mode != Mode::Exact {
                 parts.repair_level = parts.repair_level.max(RepairLevel::DroppedNull);
                 continue;
             }

@@ -265,6 +265,9 @@ impl Compiler<'_> {
             Fields
             | Optional
             | RustName
+            | RustType
+            | RustNewtype
+            | RustDerive
             | UnevaluatedProperties
             | UnevaluatedItems
             | AdditionalItems

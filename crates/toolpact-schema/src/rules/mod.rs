@@ -27,7 +27,7 @@ pub(crate) use problem::{Faults, MAX_FAULTS, Problem, one_of, step_pointer};
 pub use types::Types;
 pub(crate) use validate::{ByAddress, Validator};
 
-use crate::json::Json;
+use crate::{json::Json, keyword::Keyword};
 
 /// An index into a schema's nodes.
 pub type NodeId = usize;
@@ -125,6 +125,16 @@ impl SchemaError {
 }
 
 impl Node {
+    /// The Rust type that its `x-rust-type` names.
+    pub fn own_type(&self) -> Option<&str> {
+        self.source.get(Keyword::RustType.name())?.as_str()
+    }
+
+    /// Whether it has `x-rust-newtype: true`.
+    pub fn is_newtype(&self) -> bool {
+        self.source.get(Keyword::RustNewtype.name()) == Some(&Json::Bool(true))
+    }
+
     /// Whether it is the schema `false`.
     pub fn is_false(&self) -> bool {
         matches!(self.source, Json::Bool(false))

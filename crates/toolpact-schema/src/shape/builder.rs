@@ -175,10 +175,36 @@ impl ShapeBuilder<'_> {
             rule_refs: self.rule_refs(roots),
             types,
         });
+        self.use_of(shape, roots)
+    }
+
+    /// The use of `shape` at the place of `roots`.
+    pub(super) fn use_of(&self, shape: ShapeId, roots: &[NodeId]) -> ShapeRef {
+        let nodes = self.annotation_sources(roots);
+        let mut owners = nodes
+            .iter()
+            .copied()
+            .filter(|id| self.nodes[*id].own_type().is_some());
+        // An object that adds fields to a type of the user's own is another type.
+        let own_type = owners.next().filter(|owner| {
+            nodes[0] == *owner
+                || self
+                    .property_names(roots)
+                    .is_subset(&self.property_names(&[*owner]))
+        });
         ShapeRef {
             shape,
-            nodes: self.annotation_sources(roots),
+            nodes,
+            own_type,
         }
+    }
+
+    fn property_names(&self, roots: &[NodeId]) -> HashSet<String> {
+        let parts = self.members(&self.rule_refs(roots));
+        parts
+            .iter()
+            .flat_map(|part| part.properties.keys().cloned())
+            .collect()
     }
 
     /// The id of the shape for a conjunction. The shape is built later.
@@ -353,7 +379,11 @@ impl ShapeBuilder<'_> {
             Types::INTEGER => Kind::Integer,
             _ => Kind::Number,
         };
-        self.shape_with_rules(kind, types, rule_refs, |_| true)
+        let mut sources = rule_refs.iter().map(|rule_ref| &self.nodes[rule_ref.node]);
+        Shape {
+            takes_wide_integers: sources.any(|node| node.own_type().is_some()),
+            ..self.shape_with_rules(kind, types, rule_refs, |_| true)
+        }
     }
 
     fn string(&self, rule_refs: &[RuleRef]) -> Shape {

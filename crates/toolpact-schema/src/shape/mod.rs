@@ -9,6 +9,8 @@ mod builder;
 mod object;
 mod union;
 
+use std::sync::OnceLock;
+
 use indexmap::{IndexMap, IndexSet};
 
 pub(crate) use builder::shape;
@@ -37,6 +39,8 @@ pub struct Shape {
     pub types: Types,
     /// An id that is equal for shapes which differ only in limits and rules, and so share a Rust type.
     pub rust_type_id: usize,
+    /// Whether its integers may lie outside `i64`, because a type of the user's own holds them.
+    pub takes_wide_integers: bool,
 }
 
 /// The kind of Rust type that holds a value.
@@ -69,6 +73,8 @@ pub struct ShapeRef {
     pub shape: ShapeId,
     /// The subschemas whose annotations speak of this place, outermost first.
     pub nodes: Vec<NodeId>,
+    /// The subschema whose `x-rust-type` names a type of the user's own for this place.
+    pub own_type: Option<NodeId>,
 }
 
 /// A struct, or a map when it has no fields.
@@ -91,6 +97,7 @@ pub struct Field {
     pub required: bool,
     /// Never null, and always valid here.
     pub default: Option<Json>,
+    default_text: OnceLock<Option<String>>,
 }
 
 /// `anyOf`, `oneOf` or a list of types.
@@ -115,6 +122,25 @@ pub struct Tag {
     pub variants: IndexMap<String, usize>,
 }
 
+impl ShapeRef {
+    /// A use of `shape` about which nothing else is said.
+    pub const fn bare(shape: ShapeId) -> Self {
+        Self {
+            shape,
+            nodes: Vec::new(),
+            own_type: None,
+        }
+    }
+}
+
+impl Field {
+    /// The default as JSON text, for the streaming reader. A space follows, which ends a number.
+    pub(crate) fn default_text(&self) -> Option<&str> {
+        let write = || self.default.as_ref().map(|value| format!("{value} "));
+        self.default_text.get_or_init(write).as_deref()
+    }
+}
+
 impl Shape {
     fn new(kind: Kind, types: Types) -> Self {
         Self {
@@ -124,6 +150,7 @@ impl Shape {
             rules: Vec::new(),
             types,
             rust_type_id: 0,
+            takes_wide_integers: false,
         }
     }
 

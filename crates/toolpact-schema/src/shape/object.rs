@@ -1,6 +1,9 @@
 //! Merges everything said about one object into its fields.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::HashSet,
+    sync::{Arc, OnceLock},
+};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -81,6 +84,7 @@ impl ShapeBuilder<'_> {
                     shape_ref,
                     required,
                     default,
+                    default_text: OnceLock::new(),
                 },
             )
         });

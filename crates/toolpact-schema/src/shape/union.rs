@@ -22,10 +22,7 @@ impl ShapeBuilder<'_> {
                 rule_refs: rule_refs.to_vec(),
                 types,
             });
-            variants.push(ShapeRef {
-                shape,
-                nodes: Vec::new(),
-            });
+            variants.push(ShapeRef::bare(shape));
         }
         self.of_variants(variants, false)
     }
@@ -74,10 +71,7 @@ impl ShapeBuilder<'_> {
                 rule_refs,
                 types: conjunction.types,
             });
-            variants.push(ShapeRef {
-                shape,
-                nodes: self.annotation_sources(&[branch]),
-            });
+            variants.push(self.use_of(shape, &[branch]));
         }
         let mut shape = self.of_variants(variants, exclusive);
         if let Kind::Union(union) = &shape.kind {
@@ -157,6 +151,13 @@ impl ShapeBuilder<'_> {
     fn as_one_scalar(&mut self, union: &Union, conjunction: &Conjunction) -> Option<Shape> {
         let mut merged = Shape::new(Kind::Never, Types::NONE);
         let mut needs_check = false;
+        let has_own_rust_type = |variant: &ShapeRef| {
+            variant.own_type.is_some()
+                || variant.nodes.iter().any(|id| self.nodes[*id].is_newtype())
+        };
+        if union.variants.iter().any(has_own_rust_type) {
+            return None;
+        }
         for variant in &union.variants {
             let shape = self.build_now(variant.shape);
             let is_choice = matches!(shape.kind, Kind::Enum(_));

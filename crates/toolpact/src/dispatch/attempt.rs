@@ -1,6 +1,9 @@
 //! Takes a call through middleware, validation, limits, approval and its handler.
 
-use std::sync::{Mutex, OnceLock};
+use std::{
+    panic::AssertUnwindSafe,
+    sync::{Mutex, OnceLock},
+};
 
 use toolpact_schema::{Approval, ArgumentError, Repair, Spec, check_size, escape_as_json};
 use tracing::Instrument;
@@ -59,12 +62,18 @@ pub(super) fn formatted<C>(
     result
 }
 
-/// Cuts a result to the size cap, and records it in the paused response if the call is part of one.
+/// Reports a failure, cuts the result to the size cap, and records it in the paused response if the
+/// call is part of one.
 pub(super) fn finish<C>(
     registry: &Registry<C>,
     slot_guard: &SlotGuard<'_>,
+    call: &ToolCall,
     mut result: ToolResult,
 ) -> Outcome {
+    registry.hooks.explain(&mut result);
+    if let Some(failure) = result.failure() {
+        registry.hooks.report(call, failure);
+    }
     if let Some(limit) = registry.settings.max_result_bytes {
         result.cut_to(limit);
     }
@@ -89,7 +98,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
         };
         let outcome = match outcome.instrument(span.clone()).await {
             Outcome::Done(result) | Outcome::Failed(result) => {
-                finish(self.registry, &self.slot_guard, result)
+                finish(self.registry, &self.slot_guard, &self.sent, result)
             }
             waiting => waiting,
         };
@@ -137,9 +146,14 @@ impl<C: Send + Sync> Attempt<'_, C> {
         match self.validate_and_run(call, &mut repairs).await {
             Ok(Outcome::Done(result)) => result.with_repairs(repairs).into(),
             Ok(waiting) => waiting,
-            Err(failure) => ToolResult::of_failure(call, failure)
-                .with_repairs(repairs)
-                .into(),
+            Err(failure) => {
+                let mut result = ToolResult::of_failure(call, failure).with_repairs(repairs);
+                // Middleware, which may redact, must see the text that the model will read.
+                if !self.registry.layers.is_empty() {
+                    self.registry.hooks.explain(&mut result);
+                }
+                result.into()
+            }
         }
     }
 
@@ -152,11 +166,13 @@ impl<C: Send + Sync> Attempt<'_, C> {
         let entry = self.registry.called(tool).map_err(Failure::Arguments)?;
         let (spec, policy) = (&*entry.info.spec, &entry.info.spec.policy);
         check_size(text, self.registry.settings.max_argument_bytes).map_err(Failure::Arguments)?;
-        let arguments = entry
-            .runner
-            .read(spec, text, repairs)
-            .map_err(Failure::Arguments)?;
-        let cx = Invocation::new(self.context, call.id()).with_repairs(repairs);
+        // The `Deserialize` of an own type runs here.
+        let arguments =
+            catch_panic(|| entry.runner.read(spec, text, repairs))?.map_err(Failure::Arguments)?;
+        let listeners = AssertUnwindSafe((call, &self.registry.hooks.on_progress[..]));
+        let cx = Invocation::new(self.context, call.id())
+            .with_repairs(repairs)
+            .with_listeners(&listeners);
 
         // A retry may no longer need approval. Join it to the waiting original, so that the call
         // cannot run twice.
@@ -217,7 +233,11 @@ impl<C: Send + Sync> Attempt<'_, C> {
         });
         let answer = answer.and_then(|answer| answer.map_err(Failure::Error));
         reservation.finish(answer.is_err());
-        Ok(Outcome::Done(formatted(Some(entry), call, answer?)))
+        let output = answer?;
+        if let Some(returns) = &spec.returns {
+            self.registry.hooks.check_result(call, returns, &output);
+        }
+        Ok(Outcome::Done(formatted(Some(entry), call, output)))
     }
 
     /// If this is a retry of a call that waits for approval, makes the two one call.

@@ -125,7 +125,7 @@ impl<C: Send + Sync> Conversation<C> {
             .map(|entry| entry.info.description());
         let span = span::open(call, description, has_content);
         let result = result.unwrap_or_else(|failure| ToolResult::of_failure(call, failure));
-        let outcome = finish(&self.registry, slot_guard, result);
+        let outcome = finish(&self.registry, slot_guard, call, result);
         span::close(&span, &outcome, has_content);
         outcome
     }

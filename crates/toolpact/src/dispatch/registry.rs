@@ -1,6 +1,6 @@
 //! The tools that a model may call, and the settings that all conversations share.
 
-use std::{fmt, sync::Arc};
+use std::{error::Error, fmt, sync::Arc};
 
 use indexmap::IndexMap;
 use toolpact_schema::{
@@ -11,16 +11,23 @@ use toolpact_schema::{
 use super::{
     declarations::{Declarations, withdraw_output_schemas},
     errors::RegistryError,
+    hooks::Hooks,
     middleware::{DynMiddleware, Middleware},
     toolset::{Runner, ToolInfo, Toolset, ToolsetEntry, ToolsetInfo},
     usage::{Counters, Usage},
 };
-use crate::{output::Output, result::ToolResult};
+use crate::{
+    call::ToolCall,
+    output::Output,
+    progress::Progress,
+    result::{Failure, ToolResult},
+};
 
 /// Toolsets under one context type `C`. Build it once; clones and subsets are cheap.
 pub struct Registry<C> {
     tools: Arc<IndexMap<String, Entry<C>>>,
     pub(super) layers: Arc<[Arc<dyn DynMiddleware<C>>]>,
+    pub(super) hooks: Arc<Hooks>,
     pub(super) settings: Settings,
 }
 
@@ -73,6 +80,7 @@ impl<C> Registry<C> {
         Self {
             tools: Arc::default(),
             layers: Arc::new([]),
+            hooks: Arc::default(),
             settings,
         }
     }
@@ -181,6 +189,50 @@ impl<C> Registry<C> {
         Ok(self)
     }
 
+    /// Gives the model a text for errors of the type `E`, which `?` would otherwise hide. It also finds
+    /// them as the `source` of another error, and inside `anyhow::Error`. `None` leaves one hidden.
+    ///
+    /// ```
+    /// use std::io::{Error, ErrorKind};
+    ///
+    /// let registry = toolpact::Registry::<()>::new().explain_error(|error: &Error| {
+    ///     (error.kind() == ErrorKind::NotFound).then(|| "There is no such file.".to_owned())
+    /// });
+    /// ```
+    #[must_use]
+    pub fn explain_error<E: Error + Send + Sync + 'static>(
+        mut self,
+        explain: impl Fn(&E) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        Arc::make_mut(&mut self.hooks).add_explainer(explain);
+        self
+    }
+
+    /// Calls `hook` for each call that ends with a [`Failure`], and for each typed result that breaks
+    /// its tool's `returns`. Results are checked only once there is such a hook.
+    #[must_use]
+    pub fn on_failure(
+        mut self,
+        hook: impl Fn(&ToolCall, &Failure) + Send + Sync + 'static,
+    ) -> Self {
+        Arc::make_mut(&mut self.hooks)
+            .on_failure
+            .push(Arc::new(hook));
+        self
+    }
+
+    /// Calls `hook` each time that a handler calls [`Invocation::progress`](crate::Invocation::progress).
+    #[must_use]
+    pub fn on_progress(
+        mut self,
+        hook: impl Fn(&ToolCall, &Progress) + Send + Sync + 'static,
+    ) -> Self {
+        Arc::make_mut(&mut self.hooks)
+            .on_progress
+            .push(Arc::new(hook));
+        self
+    }
+
     /// Refuses longer arguments. The default is 4 MiB.
     #[must_use]
     pub fn max_argument_bytes(mut self, limit: usize) -> Self {
@@ -282,6 +334,11 @@ impl<C> Registry<C> {
     }
 }
 
+/// Whether the application has called [`Registry::on_failure`].
+pub fn has_failure_hook<C>(registry: &Registry<C>) -> bool {
+    !registry.hooks.on_failure.is_empty()
+}
+
 impl<C> Default for Registry<C> {
     fn default() -> Self {
         Self::new()
@@ -293,6 +350,7 @@ impl<C> Clone for Registry<C> {
         Self {
             tools: self.tools.clone(),
             layers: self.layers.clone(),
+            hooks: self.hooks.clone(),
             settings: self.settings.clone(),
         }
     }

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer, de::Error as _};
 use toolpact_schema::{
-    ArgumentError, Json, MAX_ARGUMENT_BYTES, Manifest, Origin, Provider, Repair, ShapeId, Spec,
-    check_size,
+    ArgumentError, Json, MAX_ARGUMENT_BYTES, Manifest, Origin, Provider, Repair, Schema, ShapeId,
+    Spec, check_size,
     decode::{Decode, Slot, Token},
     summary, type_mismatch_error, unknown_tool,
 };
@@ -98,32 +98,40 @@ impl Embedded {
         shape: ShapeId,
         deserializer: D,
     ) -> Result<T, D::Error> {
-        let mut slot = None;
-        let filled = self.fill(origin, shape, &Json::deserialize(deserializer)?, &mut slot);
-        filled
-            .and_then(|()| slot.ok_or_else(type_mismatch_error))
+        self.decode(origin, shape, &Json::deserialize(deserializer)?)
             .map_err(|error| D::Error::custom(summary(&error)))
     }
 
-    fn fill(
+    /// `Default` for a generated type. The build has checked `json` against the contract.
+    ///
+    /// # Panics
+    ///
+    /// An own type refuses one of the contract's defaults, which the test of own types reports.
+    pub fn default_value<T: Decode>(&self, origin: Origin, shape: ShapeId, json: &str) -> T {
+        let value = Json::parse(json).expect("the build wrote this");
+        self.decode(origin, shape, &value).unwrap_or_else(|error| {
+            panic!(
+                "an own type refuses a default of the contract: {}",
+                summary(&error)
+            )
+        })
+    }
+
+    pub(super) fn schema(&self, origin: Origin) -> &Schema {
+        self.get()
+            .schema(origin)
+            .expect("the build took this origin from the manifest")
+    }
+
+    pub(super) fn decode<T: Decode>(
         &self,
         origin: Origin,
         shape: ShapeId,
         value: &Json,
-        slot: &mut dyn Slot,
-    ) -> Result<(), ArgumentError> {
-        let contract = self.get();
-        let schema = match origin {
-            Origin::Type(index) => &contract.types[index],
-            Origin::Arguments(index) => &contract.tools[index].arguments,
-            Origin::Returns(index) => contract.tools[index]
-                .returns
-                .as_ref()
-                .ok_or_else(type_mismatch_error)?,
-        };
-        schema
-            .get()
-            .fill_from_tree(shape, value, true, slot)
-            .map(drop)
+    ) -> Result<T, ArgumentError> {
+        let mut slot = None;
+        self.schema(origin)
+            .fill_from_tree(shape, value, true, &mut slot)?;
+        slot.ok_or_else(type_mismatch_error)
     }
 }

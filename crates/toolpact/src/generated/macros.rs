@@ -1,13 +1,16 @@
 //! Ties generated types to their wire names. These stand in for serde's derives, which would be
 //! most of a user's rebuild. Each expects the contract in scope, as `__CONTRACT`.
+//!
+//! Each starts with the type, the own types that it holds and its place in the contract. It can be
+//! read, or written, only if those own types can. `by` names the decoder of a part that holds one.
 
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __deserialize {
-    ($type:ty, $schema:ident($index:literal, $shape:literal)) => {
-        impl<'de> $crate::__private::serde::Deserialize<'de> for $type {
+    ($type:ty, [$($own:ty),*], $schema:ident($index:literal, $shape:literal)) => {
+        impl<'de> $crate::__private::serde::Deserialize<'de> for $type where $(for<'__a> $own: $crate::__private::serde::de::DeserializeOwned,)* {
             fn deserialize<__D: $crate::__private::serde::Deserializer<'de>>(
                 deserializer: __D,
             ) -> ::core::result::Result<Self, __D::Error> {
@@ -16,6 +19,31 @@ macro_rules! __deserialize {
                     $shape,
                     deserializer,
                 )
+            }
+        }
+    };
+}
+
+/// Calls one of the functions that decode a value, with a decoder if there is one.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __decoded {
+    ($function:ident($input:expr)) => {
+        $crate::__private::$function($input)
+    };
+    ($function:ident($input:expr) by $decoder:ty) => {
+        $crate::__private::$function($input)
+            .map($crate::__private::DecodedBy::<_, $decoder>::into_inner)
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __default {
+    ($type:ty, [$($own:ty),*], $schema:ident($index:literal, $shape:literal), $json:literal) => {
+        impl ::core::default::Default for $type where $(for<'__a> $own: $crate::__private::serde::de::DeserializeOwned,)* {
+            fn default() -> Self {
+                __CONTRACT.default_value($crate::__private::Origin::$schema($index), $shape, $json)
             }
         }
     };
@@ -45,25 +73,29 @@ macro_rules! __record {
     (@extra) => { ::core::option::Option::None };
     (@extra $extra:ident) => { ::core::option::Option::Some(&mut $extra) };
     (
-        $type:ty, $schema:ident $place:tt,
-        [$($wire:literal $name:ident $(: $how:ident)? $(= [$($tag:literal)?])?),*]
-        $(, $extra:ident)?
+        $type:ty, [$($own:ty),*], $schema:ident $place:tt,
+        [$($wire:literal $name:ident $(: $how:ident $(by $decoder:ty)?)? $(= [$($tag:literal)?])?),*]
+        $(, $extra:ident $(by $extra_decoder:ty)?)?
     ) => {
-        impl $crate::__private::Decode for $type {
+        impl $crate::__private::Decode for $type where $(for<'__a> $own: $crate::__private::serde::de::DeserializeOwned,)* {
             fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
                 $(let mut $name $(: ::core::option::Option<$crate::__private::ignored!($($tag)?)>)? = ::core::option::Option::None;)*
                 $(let mut $extra = ::std::collections::BTreeMap::new();)?
                 match $crate::__private::fields(token, &mut [$(&mut $name),*], $crate::__private::record!(@extra $($extra)?)) {
-                    ::core::option::Option::Some(()) => ::core::option::Option::Some(Self {
-                        $($($name: $crate::__private::record!(@take $how $name),)?)*
-                        $($extra,)?
-                    }),
+                    ::core::option::Option::Some(()) => {
+                        $($($(let $name = ::core::option::Option::map($name, $crate::__private::DecodedBy::<_, $decoder>::into_inner);)?)?)*
+                        $($(let $extra = $crate::__private::into_inner_values::<_, $extra_decoder>($extra);)?)?
+                        ::core::option::Option::Some(Self {
+                            $($($name: $crate::__private::record!(@take $how $name),)?)*
+                            $($extra,)?
+                        })
+                    }
                     ::core::option::Option::None => ::core::option::Option::None,
                 }
             }
         }
 
-        impl $crate::__private::serde::Serialize for $type {
+        impl $crate::__private::serde::Serialize for $type where $(for<'__a> $own: $crate::__private::serde::Serialize,)* {
             fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
                 #[allow(unused_mut)]
                 let mut map = serializer.serialize_map(::core::option::Option::None)?;
@@ -78,7 +110,7 @@ macro_rules! __record {
             }
         }
 
-        $crate::__private::deserialize!($type, $schema $place);
+        $crate::__private::deserialize!($type, [$($own),*], $schema $place);
     };
 }
 
@@ -94,7 +126,7 @@ macro_rules! __ignored {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __choice {
-    ($type:ty, $schema:ident $place:tt, [$($wire:literal $name:ident),*]) => {
+    ($type:ty, [$($own:ty),*], $schema:ident $place:tt, [$($wire:literal $name:ident),*]) => {
         impl $type {
             /// Every value, in written order.
             pub const ALL: &'static [Self] = &[$(Self::$name),*];
@@ -120,7 +152,7 @@ macro_rules! __choice {
             }
         }
 
-        impl $crate::__private::Decode for $type {
+        impl $crate::__private::Decode for $type where $(for<'__a> $own: $crate::__private::serde::de::DeserializeOwned,)* {
             fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
                 match token {
                     $crate::__private::Token::Enum(index) if index < Self::ALL.len() => ::core::option::Option::Some(Self::ALL[index]),
@@ -129,30 +161,30 @@ macro_rules! __choice {
             }
         }
 
-        impl $crate::__private::serde::Serialize for $type {
+        impl $crate::__private::serde::Serialize for $type where $(for<'__a> $own: $crate::__private::serde::Serialize,)* {
             fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
                 serializer.serialize_str(self.as_str())
             }
         }
 
-        $crate::__private::deserialize!($type, $schema $place);
+        $crate::__private::deserialize!($type, [$($own),*], $schema $place);
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __union {
-    ($type:ty, $schema:ident $place:tt, [$($index:literal $name:ident),*]) => {
-        impl $crate::__private::Decode for $type {
+    ($type:ty, [$($own:ty),*], $schema:ident $place:tt, [$($index:literal $name:ident $(by $decoder:ty)?),*]) => {
+        impl $crate::__private::Decode for $type where $(for<'__a> $own: $crate::__private::serde::de::DeserializeOwned,)* {
             fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
                 match token {
-                    $($crate::__private::Token::Variant($index, value) => ::core::option::Option::Some(Self::$name($crate::__private::variant(value)?)),)*
+                    $($crate::__private::Token::Variant($index, value) => ::core::option::Option::Some(Self::$name($crate::__private::decoded!(variant(value) $(by $decoder)?)?)),)*
                     _ => ::core::option::Option::None,
                 }
             }
         }
 
-        impl $crate::__private::serde::Serialize for $type {
+        impl $crate::__private::serde::Serialize for $type where $(for<'__a> $own: $crate::__private::serde::Serialize,)* {
             fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
                 match self {
                     $(Self::$name(value) => $crate::__private::serde::Serialize::serialize(value, serializer),)*
@@ -160,34 +192,34 @@ macro_rules! __union {
             }
         }
 
-        $crate::__private::deserialize!($type, $schema $place);
+        $crate::__private::deserialize!($type, [$($own),*], $schema $place);
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __wrapper {
-    ($type:ty, $schema:ident $place:tt) => {
-        impl $crate::__private::Decode for $type {
+    ($type:ty, [$($own:ty),*], $schema:ident $place:tt $(by $decoder:ty)?) => {
+        impl $crate::__private::Decode for $type where $(for<'__a> $own: $crate::__private::serde::de::DeserializeOwned,)* {
             fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
-                $crate::__private::Decode::decode(token).map(Self)
+                $crate::__private::decoded!(decode(token) $(by $decoder)?).map(Self)
             }
         }
 
-        impl $crate::__private::serde::Serialize for $type {
+        impl $crate::__private::serde::Serialize for $type where $(for<'__a> $own: $crate::__private::serde::Serialize,)* {
             fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
                 $crate::__private::serde::Serialize::serialize(&self.0, serializer)
             }
         }
 
-        $crate::__private::deserialize!($type, $schema $place);
+        $crate::__private::deserialize!($type, [$($own),*], $schema $place);
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __calls {
-    ([$($index:literal $wire:literal $name:ident),*]) => {
+    ([$($own:ty),*], [$($index:literal $wire:literal $name:ident $(by $decoder:ty)?),*]) => {
         #[allow(unused)]
         impl Call {
             /// Reads a call by the contract's rules, with no handler or registry.
@@ -216,7 +248,7 @@ macro_rules! __calls {
         impl $crate::__private::Calls for Call {
             fn decode(tool: usize, token: $crate::__private::Token<'_>, call: &mut ::core::option::Option<Self>) -> ::core::option::Option<()> {
                 match tool {
-                    $($index => match $crate::__private::Decode::decode(token) {
+                    $($index => match $crate::__private::decoded!(decode(token) $(by $decoder)?) {
                         ::core::option::Option::Some(arguments) => {
                             *call = ::core::option::Option::Some(Self::$name(arguments));
                             ::core::option::Option::Some(())
@@ -229,7 +261,7 @@ macro_rules! __calls {
         }
 
         #[allow(unused)]
-        impl $crate::__private::serde::Serialize for Call {
+        impl $crate::__private::serde::Serialize for Call where $(for<'__a> $own: $crate::__private::serde::Serialize,)* {
             fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
                 match *self {
                     $(Self::$name(ref arguments) => $crate::__private::serialize_call($wire, arguments, serializer),)*

@@ -8,7 +8,13 @@ use toolpact_contract::Source;
 #[test]
 fn each_case_renders_as_reviewed_and_is_in_the_reference() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("diagnostics");
-    for code in ["invalid-rust-name", "rust-name-clash", "too-deep-for-rust"] {
+    for code in [
+        "invalid-rust-derive",
+        "invalid-rust-name",
+        "invalid-rust-type",
+        "rust-name-clash",
+        "too-deep-for-rust",
+    ] {
         let file = format!("{code}.yaml");
         let source = Source::new(&file, fs::read_to_string(folder.join(&file)).unwrap());
         let contract = toolpact_contract::load(&source).contract.unwrap();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use generator_tests::{names::*, non_portable, shadows};
 
-use crate::support::{assert_json, parsed, rust};
+use crate::support::{assert_json, generated, parsed};
 
 #[test]
 fn awkward_fields_keep_their_wire_names() {
@@ -87,14 +87,13 @@ fn types_may_shadow_the_prelude() {
 
 /// Each type's path, and each of its wire names beside its identifier.
 fn bindings(contract: &str) -> BTreeSet<String> {
-    let text = rust(&format!(
-        "providers: [mcp]\nlints: {{missing-description: allow}}\n{contract}"
-    ));
+    let contract = format!("providers: [mcp]\nlints: {{missing-description: allow}}\n{contract}");
+    let text = generated(&contract, "tools.impls.rs");
     let text: String = text.split_whitespace().collect();
     let mut found = BTreeSet::new();
     let uses = ["record!(", "choice!("].map(|name| text.split(name).skip(1));
     for rest in uses.into_iter().flatten() {
-        let (path, rest) = rest.split_once(',').unwrap();
+        let (path, rest) = rest.split_once(",[],").unwrap();
         let members = rest.split_once(",[").unwrap().1.split_once("])").unwrap().0;
         found.extend(members.split(',').map(|member| format!("{path} {member}")));
     }

@@ -51,7 +51,9 @@ fn a_longer_description_of_a_tool_moves_no_other_code() {
     let [short, long] = [r#""Pings.""#, r#""Pings a host.\nWaits for it.""#].map(|text| {
         format!("tools: [{{name: ping, description: {text}, args: {{host: {{type: string, description: Its name.}}}}}}]")
     });
-    assert_eq!(generated(&short, "tools.rs"), generated(&long, "tools.rs"));
+    for file in ["tools.rs", "tools.impls.rs"] {
+        assert_eq!(generated(&short, file), generated(&long, file));
+    }
     let (short, long) = (rust(&short), rust(&long));
     let (before, handler) = short.split_once("pub trait Handler").unwrap();
     assert!(long.starts_with(before) && long.contains("Waits for it."));

@@ -61,7 +61,8 @@ fn fix_tuple(editor: &mut SchemaEditor<'_, '_>) {
 
 fn fix_value(editor: &mut SchemaEditor<'_, '_>, key: &str) {
     let value = editor.keywords[key].clone();
-    let is_free = key.starts_with("x-") && !is_our_annotation(key);
+    let is_typify_key = key == "x-rust-type" && value.as_object().is_some();
+    let is_free = key.starts_with("x-") && (is_typify_key || !is_our_annotation(key));
     if is_free || ["default", "const", "example"].contains(&key) {
         return;
     }

@@ -81,7 +81,10 @@ impl ItemBuilder<'_> {
                 .unwrap_or_else(|| format!("`{}`", shortened(wire)));
             let storage = match &self.schema.shape(field.shape_ref.shape).kind {
                 Kind::Enum(values)
-                    if values.len() == 1 && field.required && path.tag.as_ref() == Some(wire) =>
+                    if values.len() == 1
+                        && field.required
+                        && field.shape_ref.own_type.is_none()
+                        && path.tag.as_ref() == Some(wire) =>
                 {
                     FieldStorage::Tag(values[0].clone())
                 }
@@ -96,6 +99,7 @@ impl ItemBuilder<'_> {
                 name,
                 doc,
                 storage,
+                required: field.required,
             });
         }
         let extra = extra.map(|(name, shape_ref, path)| {
@@ -120,6 +124,7 @@ impl ItemBuilder<'_> {
                 .get(&shape.rust_type_id)
                 .filter(|_| is_item);
             (tag(shape_ref).map(|(_, value)| value.to_owned()))
+                .or_else(|| self.name_by_rust_key(shape_ref))
                 .or_else(|| definition.map(|node| self.definition_name(*node)))
                 .or_else(|| Some(schema.annotation(shape_ref, "title")?.as_str()?.to_owned()))
                 .or_else(|| {

@@ -65,6 +65,7 @@ impl ItemBuilder<'_> {
         let is_shared = pointer.split('/').nth(1) == Some(TYPES_KEY);
         let path = self.definition_place(node, own);
         let ty = self.new_type(id, own, &path, is_shared.then_some(pointer));
+        self.request_derives(node, &ty);
         if is_shared {
             self.state.named.insert(pointer.clone(), ty.clone());
         }

@@ -20,7 +20,7 @@ impl ItemBuilder<'_> {
     pub(super) fn height(&self, ty: &Type) -> usize {
         match ty {
             Type::Primitive(Primitive::Any) => 12,
-            Type::Primitive(_) => 5,
+            Type::Primitive(_) | Type::Own(_) => 5,
             Type::Item(id) => self.state.heights[*id],
             Type::Option(inner) => 1 + self.height(inner),
             Type::List(inner) => 3 + self.height(inner),

@@ -5,6 +5,7 @@ mod containers;
 mod definitions;
 mod height;
 mod item_path;
+mod rust_keys;
 
 use std::collections::HashMap;
 
@@ -12,13 +13,14 @@ use toolpact_contract::Document;
 use toolpact_schema::{Format, Kind, NodeId, Origin, Schema, ShapeId, ShapeRef};
 
 use super::{
-    Body, Item, LayoutState, Primitive, Type,
+    Body, Derives, Item, LayoutState, Primitive, Type,
     naming::{self, ExplicitName, NameRequest},
 };
 use crate::names::Case;
 use height::MAX_HEIGHT;
 
 pub(super) use item_path::ItemPath;
+pub(super) use rust_keys::is_scalar;
 
 /// Walks the shapes of one schema: a named type, or a tool's arguments or result.
 pub(super) struct ItemBuilder<'a> {
@@ -57,8 +59,12 @@ impl<'a> ItemBuilder<'a> {
         let root = self.schema.root();
         let ty = match (&self.schema.shape(root.shape).kind, self.origin) {
             // Arguments are a struct even when they list no fields.
-            (Kind::Object(object), Origin::Arguments(_)) if object.fields.is_empty() => {
-                self.item(root.shape, root, path, None)
+            (Kind::Object(object), Origin::Arguments(_))
+                if object.fields.is_empty() && root.own_type.is_none() =>
+            {
+                let ty = self.item(root.shape, root, path, None);
+                self.request_derives_at(root, &ty);
+                ty
             }
             _ => self.type_of(root, path),
         };
@@ -94,15 +100,23 @@ impl<'a> ItemBuilder<'a> {
         self.depth += 1;
         let ty = self.shape(shape_ref.shape, shape_ref, path);
         self.depth -= 1;
+        self.request_derives_at(shape_ref, &ty);
         ty
     }
 
     fn shape(&mut self, id: ShapeId, shape_ref: &ShapeRef, path: &ItemPath) -> Type {
+        if let Kind::Nullable(inner) = self.schema.shape(id).kind {
+            return Type::Option(Box::new(self.shape(inner, shape_ref, path)));
+        }
+        match self.own_type(shape_ref).or_else(|| self.primitive(id)) {
+            Some(ty) => self.with_scalar_name(shape_ref, ty),
+            None => self.named_or_new_type(id, shape_ref, path),
+        }
+    }
+
+    fn primitive(&self, id: ShapeId) -> Option<Type> {
         let shape = self.schema.shape(id);
-        let primitive = match &shape.kind {
-            Kind::Nullable(inner) => {
-                return Type::Option(Box::new(self.shape(*inner, shape_ref, path)));
-            }
+        Some(Type::Primitive(match &shape.kind {
             Kind::Any => Primitive::Any,
             Kind::Never | Kind::Null => Primitive::Unit,
             Kind::Boolean => Primitive::Bool,
@@ -114,9 +128,8 @@ impl<'a> ItemBuilder<'a> {
                 Some(_) => Primitive::Uuid,
                 None => Primitive::String,
             },
-            _ => return self.named_or_new_type(id, shape_ref, path),
-        };
-        Type::Primitive(primitive)
+            _ => return None,
+        }))
     }
 
     fn type_name(&mut self, wire: &str, explicit: Option<ExplicitName>) -> String {
@@ -172,6 +185,12 @@ impl<'a> ItemBuilder<'a> {
             doc,
             origin: (self.origin, id),
             body,
+            derives: Derives::default(),
+            written_default: self
+                .schema
+                .annotation(shape_ref, "default")
+                .filter(|value| !value.is_null())
+                .cloned(),
         });
         self.state.heights.push(0);
         self.state.items.len() - 1

@@ -19,7 +19,10 @@ const IN_SCOPE: &[&str] = &[
     "Vec",
     "Box",
 ];
-const BUILT_IN: &[&str] = &["Self", "bool", "i64", "f64"];
+const BUILT_IN: &[&str] = &[
+    "Self", "crate", "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize",
+    "u8", "u16", "u32", "u64", "u128", "usize",
+];
 
 /// `tools` is the name of the module that holds the generated code.
 pub fn module(tools: &str, methods: &str) -> String {

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::require;
 use crate::json::{Json, MAX_DEPTH, needs_escape, rounded_integer};
@@ -20,16 +20,40 @@ pub(super) struct Cursor<'t> {
 }
 
 impl<'t> Cursor<'t> {
+    #[inline]
     pub(super) fn new(text: &'t str) -> Self {
+        Self::within(text, MAX_DEPTH)
+    }
+
+    /// At the start of a value that may nest this many levels deep.
+    #[inline]
+    pub(super) fn within(text: &'t str, levels: usize) -> Self {
         Self {
             text,
             at: 0,
-            levels: MAX_DEPTH,
+            levels,
         }
     }
 
-    pub(super) fn is_at_root(&self) -> bool {
-        self.levels == MAX_DEPTH
+    #[inline]
+    pub(super) fn position(&self) -> usize {
+        self.at
+    }
+
+    #[inline]
+    pub(super) fn advance(&mut self, bytes: usize) {
+        self.at += bytes;
+    }
+
+    /// The rest of the text, and how many levels may nest in it.
+    #[inline]
+    pub(super) fn remaining(&self) -> Option<(&'t str, usize)> {
+        Some((self.text.split_at_checked(self.at)?.1, self.levels))
+    }
+
+    /// Whether it is among the members of the outermost object.
+    pub(super) fn is_in_root(&self) -> bool {
+        self.levels == MAX_DEPTH - 1
     }
 
     /// The next byte that is not white space. The methods that take a value start from it.
@@ -123,6 +147,30 @@ impl<'t> Cursor<'t> {
         }
         self.at += length;
         (length > 0).then_some(value)
+    }
+
+    /// A number, a boolean or null.
+    #[inline(always)]
+    pub(super) fn scalar(&mut self) -> Option<Json> {
+        if let Some(value) = self.digits() {
+            Some(Json::Integer(value.into()))
+        } else if self.word("true").is_some() {
+            Some(Json::Bool(true))
+        } else if self.word("false").is_some() {
+            Some(Json::Bool(false))
+        } else if self.word("null").is_some() {
+            Some(Json::Null)
+        } else {
+            self.tree()
+        }
+    }
+
+    pub(super) fn skip_value(&mut self) -> Option<()> {
+        match self.peek()? {
+            b'"' => self.string().map(drop),
+            b'[' | b'{' => self.parsed::<IgnoredAny>().map(drop),
+            _ => self.scalar().map(drop),
+        }
     }
 
     /// Any value, as a tree.

@@ -5,13 +5,17 @@
 //! handed to the tree reader, after which the pass goes on.
 
 mod cursor;
+mod deserializer;
 mod parts;
 mod unique;
+mod variants;
+
+use std::cell::Cell;
 
 use indexmap::IndexSet;
 
 use super::{
-    decode::{Slot, Token},
+    decode::{Slot, Token, UncheckedValue},
     exact_float, exact_integer,
     tree::{Mode, RepairLevel, TreeReader},
 };
@@ -19,15 +23,22 @@ use crate::{
     json::Json,
     rules::{Limit, Measured, Rule, Types},
     schema::Schema,
-    shape::{Kind, Shape, ShapeId, Union},
+    shape::{Field, Kind, Shape, ShapeId, ShapeRef, Union},
 };
 use cursor::Cursor;
+pub(super) use deserializer::deserialize;
 use parts::{StreamedItems, StreamedMembers};
 use unique::{UniqueItems, has_fingerprint};
+use variants::variant_ahead;
 
-pub(super) fn read(schema: &Schema, id: ShapeId, text: &str, slot: &mut dyn Slot) -> Option<()> {
-    let mut cursor = Cursor::new(text);
-    ValueReader { schema, id }.value(&mut cursor, slot)?;
+#[inline]
+pub(super) fn read(schema: &Schema, text: &str, slot: &mut dyn Slot) -> Option<()> {
+    let (mut cursor, root) = (Cursor::new(text), schema.root());
+    ValueReader {
+        schema,
+        id: root.shape,
+    }
+    .part(root, &mut cursor, slot)?;
     cursor.peek().is_none().then_some(())
 }
 
@@ -95,6 +106,42 @@ impl<'s> ValueReader<'s> {
         Some(self.not_null()).filter(|shape| shape.rules.is_empty())
     }
 
+    /// Reads the next value, which stands at the place of `shape_ref`, into its slot.
+    #[inline(always)]
+    fn part(
+        self,
+        shape_ref: &ShapeRef,
+        cursor: &mut Cursor<'_>,
+        slot: &mut dyn Slot,
+    ) -> Option<()> {
+        let reader = self.for_shape(shape_ref.shape);
+        match shape_ref.own_type {
+            None => reader.value(cursor, slot),
+            Some(_) => reader.own_value(cursor, slot),
+        }
+    }
+
+    /// Reads the next value into a type of the user's own.
+    #[inline(never)]
+    fn own_value(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
+        if cursor.peek()? != b'n' {
+            let (text, levels) = cursor.remaining()?;
+            let value = UncheckedValue {
+                schema: self.schema,
+                shape: self.id,
+                text,
+                levels,
+                length: Cell::new(0),
+            };
+            if slot.fill(Token::OwnUnchecked(&value)).is_some() {
+                cursor.advance(value.length.get());
+                return Some(());
+            }
+        }
+        let (mut reader, value) = self.checked_tree(&cursor.tree()?)?;
+        reader.deliver_own(self.id, &value, slot)
+    }
+
     /// Reads the next value into its slot.
     #[inline(always)]
     fn value(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
@@ -107,28 +154,23 @@ impl<'s> ValueReader<'s> {
     }
 
     fn scalar_or_null(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
-        if let Some(value) = cursor.digits() {
-            self.scalar(&Json::Integer(value.into()), slot)
-        } else if cursor.word("true").is_some() {
-            self.scalar(&Json::Bool(true), slot)
-        } else if cursor.word("false").is_some() {
-            self.scalar(&Json::Bool(false), slot)
-        } else if cursor.word("null").is_none() {
-            self.scalar(&cursor.tree()?, slot)
-        } else if let Kind::Nullable(_) = self.shape().kind {
-            slot.fill(Token::Null)
-        } else {
-            self.as_tree(&Json::Null, slot)
+        match cursor.scalar()? {
+            Json::Null if matches!(self.shape().kind, Kind::Nullable(_)) => slot.fill(Token::Null),
+            value => self.scalar(&value, slot),
         }
     }
 
     /// Has the tree reader check a parsed value, and gives up if it needs a repair.
-    #[inline(never)]
-    fn as_tree(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
+    fn checked_tree(self, value: &Json) -> Option<(TreeReader<'s>, Json)> {
         let mut reader = TreeReader::new(self.schema, Mode::Strict);
         let reading = reader.read(self.id, value).ok()?;
-        require(reading.repair_level <= RepairLevel::DroppedNull)?;
-        reader.deliver(self.id, &reading.value, slot)
+        (reading.repair_level <= RepairLevel::DroppedNull).then_some((reader, reading.value))
+    }
+
+    #[inline(never)]
+    fn as_tree(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
+        let (mut reader, value) = self.checked_tree(value)?;
+        reader.deliver(self.id, &value, slot)
     }
 
     /// Passes the value on to the only variant that can take it.
@@ -139,6 +181,7 @@ impl<'s> ValueReader<'s> {
         slot: &mut dyn Slot,
         mut read: impl FnMut(Self, &mut dyn Slot) -> Option<()>,
     ) -> Option<()> {
+        require(union.variants[index].own_type.is_none())?;
         let reader = self.for_shape(union.variants[index].shape);
         slot.fill(Token::Variant(index, &mut |slot: &mut dyn Slot| {
             read(reader, slot)
@@ -189,7 +232,10 @@ impl<'s> ValueReader<'s> {
     }
 
     #[inline(never)]
-    fn default(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
+    fn default(self, field: &Field, value: &Json, slot: &mut dyn Slot) -> Option<()> {
+        if field.shape_ref.own_type.is_some() {
+            return self.own_value(&mut Cursor::new(field.default_text()?), slot);
+        }
         match value {
             Json::String(text) => self.text(text, slot),
             Json::Array(_) | Json::Object(_) => {
@@ -248,8 +294,7 @@ impl<'s> ValueReader<'s> {
     #[inline(never)]
     fn other_object(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
         if let Some(Kind::Union(union)) = self.streamable_shape().map(|shape| &shape.kind)
-            && let Some(index) = (self.schema.only_variant_for(union, Types::OBJECT))
-                .or_else(|| tagged_variant(union, cursor.clone()))
+            && let Some(index) = variant_ahead(self.schema, union, cursor)
         {
             return self.variant(union, index, slot, |reader, slot| {
                 reader.object(cursor, slot)
@@ -257,13 +302,4 @@ impl<'s> ValueReader<'s> {
         }
         self.as_tree(&cursor.tree()?, slot)
     }
-}
-
-/// The variant that the object ahead names, if it starts with its tag.
-fn tagged_variant(union: &Union, mut ahead: Cursor<'_>) -> Option<usize> {
-    // At the root, null may stand under another variant's key, which the tree reader knows.
-    let tag = union.tag.as_ref().filter(|_| !ahead.is_at_root())?;
-    ahead.open()?;
-    require(ahead.key()? == tag.key && ahead.peek()? == b'"')?;
-    tag.variants.get(&*ahead.string()?).copied()
 }

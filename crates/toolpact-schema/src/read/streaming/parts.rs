@@ -21,8 +21,8 @@ impl ItemSource for StreamedItems<'_, '_> {
         self.cursor.open()?;
         while self.cursor.has_next(count == 0, b']')? {
             let index = count.min(self.shape_refs.len() - 1);
-            let reader = self.reader.for_shape(self.shape_refs[index].shape);
-            reader.value(self.cursor, *slots.get_mut(index)?)?;
+            self.reader
+                .part(&self.shape_refs[index], self.cursor, *slots.get_mut(index)?)?;
             count += 1;
         }
         require(matches!(self.shape.kind, Kind::List(_)) || count == self.shape_refs.len())?;
@@ -40,7 +40,11 @@ pub(super) struct StreamedMembers<'a, 't> {
 
 /// Models mostly write keys in the schema's order, so it tries the few after the last one.
 #[inline(always)]
-fn expected_field(object: &Object, from: usize, cursor: &mut Cursor<'_>) -> Option<usize> {
+pub(super) fn expected_field(
+    object: &Object,
+    from: usize,
+    cursor: &mut Cursor<'_>,
+) -> Option<usize> {
     require(object.has_plain_keys)?;
     for index in from..from + 8 {
         if cursor
@@ -58,6 +62,9 @@ enum Member {
     Field(usize),
     /// A key that no field holds. Its value has been read too.
     Extra,
+    /// Null under the key of another variant of the root, which strict providers send. It has been
+    /// skipped, and this is the key's index among those of all variants.
+    OfAnotherVariant(usize),
 }
 
 #[inline(never)]
@@ -71,10 +78,18 @@ fn other_member(
     if let Some(index) = object.fields.get_index_of(&*key) {
         return Some(Member::Field(index));
     }
-    let reader = reader.for_shape(object.extra.as_ref()?.shape);
+    let Some(shape_ref) = &object.extra else {
+        require(cursor.is_in_root() && cursor.peek()? == b'n')?;
+        cursor.word("null")?;
+        return reader
+            .schema
+            .root_keys()
+            .get_index_of(&*key)
+            .map(Member::OfAnotherVariant);
+    };
     extra
         .as_mut()?
-        .fill(&key, &mut |slot| reader.value(cursor, slot))?;
+        .fill(&key, &mut |slot| reader.part(shape_ref, cursor, slot))?;
     Some(Member::Extra)
 }
 
@@ -88,8 +103,9 @@ impl MemberSource for StreamedMembers<'_, '_> {
         // One bit per field. A larger object is left to the tree reader.
         require(slots.len() <= 64)?;
         let (mut seen, mut dropped, mut extras, mut next) = (0u64, 0u64, 0, 0);
+        let (mut skipped, mut is_first) = (0u64, true);
         cursor.open()?;
-        while cursor.has_next(next + extras == 0, b'}')? {
+        while cursor.has_next(std::mem::take(&mut is_first), b'}')? {
             cursor.peek()?;
             let index = match expected_field(object, next, cursor) {
                 Some(index) => index,
@@ -97,6 +113,11 @@ impl MemberSource for StreamedMembers<'_, '_> {
                     Member::Field(index) => index,
                     Member::Extra => {
                         extras += 1;
+                        continue;
+                    }
+                    Member::OfAnotherVariant(index) => {
+                        require(index < 64 && skipped & 1 << index == 0)?;
+                        skipped |= 1 << index;
                         continue;
                     }
                 },
@@ -109,9 +130,7 @@ impl MemberSource for StreamedMembers<'_, '_> {
                 cursor.word("null")?;
                 dropped |= 1 << index;
             } else {
-                reader
-                    .for_shape(field.shape_ref.shape)
-                    .value(cursor, slot)?;
+                reader.part(&field.shape_ref, cursor, slot)?;
             }
         }
         let given = seen & !dropped;
@@ -126,7 +145,7 @@ impl MemberSource for StreamedMembers<'_, '_> {
             if let Some(default) = &field.default {
                 reader
                     .for_shape(field.shape_ref.shape)
-                    .default(default, slots[index])?;
+                    .default(field, default, slots[index])?;
             }
         }
         let count = given.count_ones() as usize + extras;

@@ -1,0 +1,45 @@
+//! Finds a value's variant by looking ahead in the text.
+
+use super::{cursor::Cursor, require};
+use crate::{
+    rules::Types,
+    schema::Schema,
+    shape::{Tag, Union},
+};
+
+/// The only variant that can take the string, array or object at the cursor.
+#[inline]
+pub(super) fn variant_ahead(
+    schema: &Schema,
+    union: &Union,
+    cursor: &mut Cursor<'_>,
+) -> Option<usize> {
+    let types = match (cursor.peek()?, &union.tag) {
+        (b'{', Some(tag)) => return tagged_variant(tag, cursor.clone()),
+        (b'{', None) => Types::OBJECT,
+        (b'[', _) => Types::ARRAY,
+        (b'"', _) => Types::STRING,
+        _ => return None,
+    };
+    schema.only_variant_for(union, types)
+}
+
+/// The variant that the tag of the object ahead names.
+#[inline]
+fn tagged_variant(tag: &Tag, mut ahead: Cursor<'_>) -> Option<usize> {
+    ahead.open()?;
+    while ahead.key()? != tag.key {
+        ahead.skip_value()?;
+        require(ahead.has_next(false, b'}')?)?;
+    }
+    require(ahead.peek()? == b'"')?;
+    let name = ahead.string()?;
+    // For a few variants, comparing costs less than hashing.
+    match tag.variants.len() {
+        ..=16 => tag
+            .variants
+            .iter()
+            .find_map(|(known, index)| (*known == name).then_some(*index)),
+        _ => tag.variants.get(&*name).copied(),
+    }
+}
