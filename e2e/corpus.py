@@ -4,7 +4,7 @@
 The corpus is the folder named by TOOLPACT_CORPUS, or else ../shared/corpus. It holds tool lists
 (NAME.json, each {"tools": [...]}), calls.jsonl, and invalid-calls.jsonl, which lists the calls
 that an independent JSON Schema validator refuses. Its folder suite/ is the JSON Schema Test Suite,
-which the keyword rules are held against.
+which the keyword rules are held against, and openapi/ has OpenAPI documents.
 """
 
 import json
@@ -173,6 +173,21 @@ def import_set(name: str, tools: list[Any]) -> Iterator[str]:
     print(f"{name}: {len(tools)} tools, {len(changes)} reported changes")
 
 
+def import_api(document: Path) -> Iterator[str]:
+    """Writes the contract of an OpenAPI document, which must hold every operation."""
+    toolpact, contract = TARGET / "debug" / "toolpact", SCRATCH / document.name
+    write(contract, run(toolpact, "import", document)[0])
+    if diagnostics := run(toolpact, "check", contract)[1]:
+        yield f"{document.name}: check is not silent:\n{diagnostics}"
+    paths = re.split(r"(?m)^paths:$", document.read_text(encoding="utf-8"))[1]
+    paths = re.split(r"(?m)^\w", paths)[0]
+    operations = len(re.findall(r"(?m)^    (get|put|post|patch|delete):", paths))
+    tools = json.loads(run(toolpact, "schema", contract, "--provider", "mcp")[0])
+    if len(tools) != operations:
+        yield f"{document.name}: {len(tools)} tools for {operations} operations"
+    print(f"{document.name}: {len(tools)} tools")
+
+
 def build(names: list[str]) -> Iterator[str]:
     """Builds one crate from all the contracts, and gives its warnings."""
     runtime, generator = (
@@ -281,8 +296,11 @@ def main() -> None:
         sys.exit(f"no tool lists in {CORPUS}; set TOOLPACT_CORPUS to the corpus folder")
     run("cargo", "build", "--package", "toolpact-cli")
     steps = [import_set(name, tools) for name, tools in sets.items()]
+    apis = sorted(CORPUS.glob("openapi/*.yaml"))
+    steps += map(import_api, apis)
+    names = [*sets, *(api.stem for api in apis)]
     faults = 0
-    for step in [*steps, build(list(sets)), read_calls(sets), suite()]:
+    for step in [*steps, build(names), read_calls(sets), suite()]:
         for fault in step:
             print(fault, file=sys.stderr)
             faults += 1

@@ -1,6 +1,5 @@
 //! Fills `corpus/` with first inputs, made of the tests' own contracts, schemas and streams.
 
-
 use std::{fs, io, path::Path};
 
 use fastrand::Rng;

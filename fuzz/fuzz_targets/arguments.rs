@@ -1,7 +1,6 @@
 //! A schema on the first line, then a call: the streaming reader must agree with the tree one.
 #![no_main]
 
-
 use libfuzzer_sys::fuzz_target;
 use toolpact_schema::{Json, Schema, is_unprintable};
 
@@ -22,7 +21,10 @@ fuzz_target!(|input: &str| {
 fn compare(schema: &Schema, call: &str, strict: bool) {
     let streamed = directly(schema, call);
     let Ok(sent) = Json::parse(call) else {
-        assert_eq!(streamed, None, "only the streaming reader takes this for JSON");
+        assert_eq!(
+            streamed, None,
+            "only the streaming reader takes this for JSON"
+        );
         return;
     };
     let accepted = match schema.read_value(&sent, strict) {

@@ -9,7 +9,7 @@ use toolpact_schema::{Json, is_unprintable};
 
 fuzz_target!(|text: &str| {
     read(text);
-    if let Ok(imported) = import(text, &check) {
+    if let Ok(imported) = import(text, &[], &check) {
         assert!(read(&imported.yaml), "the import has errors");
     }
 });

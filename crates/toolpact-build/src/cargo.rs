@@ -22,14 +22,18 @@ static COMPILED: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
 /// Warnings appear as Cargo's own. On an error it prints every diagnostic and ends the build.
 pub fn compile(path: impl AsRef<Path>) {
     let path = path.as_ref();
-    println!(
-        "cargo::rerun-if-changed={}",
-        escape_as_json(&path.to_string_lossy())
-    );
+    rebuild_on_change(path);
     if let Err(message) = try_compile(path) {
         eprintln!("{message}");
         process::exit(1);
     }
+}
+
+fn rebuild_on_change(path: &Path) {
+    println!(
+        "cargo::rerun-if-changed={}",
+        escape_as_json(&path.to_string_lossy())
+    );
 }
 
 fn try_compile(path: &Path) -> Result<(), String> {
@@ -38,6 +42,10 @@ fn try_compile(path: &Path) -> Result<(), String> {
     let source = Source::read(path).map_err(|error| format!("error: {error}"))?;
     let stem = claim_stem(path)?;
     let checked = load(&source);
+    checked
+        .inputs
+        .iter()
+        .for_each(|path| rebuild_on_change(path));
     let mut diagnostics = checked.diagnostics;
     let generated = checked.contract.map(|contract| generate(&contract, &stem));
     let files = generated.and_then(|files| files.map_err(|errors| diagnostics.extend(errors)).ok());

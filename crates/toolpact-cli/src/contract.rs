@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use toolpact_contract::{Contract, Source};
+use toolpact_contract::{Checked, Contract, Diagnostic, Source};
 
 use crate::{exit::Failure, terminal};
 
@@ -33,4 +33,26 @@ pub fn load(source: &Source) -> Option<Contract> {
 /// The same, for a command whose findings are about something else and that needs a sound contract.
 pub fn require(source: &Source) -> Result<Contract, Failure> {
     load(source).ok_or_else(|| Failure::new(format!("{} has errors", source.path())))
+}
+
+/// All that a build would find, without generating anything.
+pub fn check(source: &Source) -> Checked {
+    let mut checked = toolpact_contract::load(source);
+    checked.diagnostics.extend(
+        checked
+            .contract
+            .iter()
+            .flat_map(toolpact_build::__private::check),
+    );
+    if checked.diagnostics.iter().any(Diagnostic::is_error) {
+        checked.contract = None;
+    }
+    checked
+}
+
+/// Shows all that a build would find, and gives the contract if it builds.
+pub fn load_for_build(source: &Source) -> Option<Contract> {
+    let checked = check(source);
+    terminal::show(&checked.diagnostics);
+    checked.contract
 }

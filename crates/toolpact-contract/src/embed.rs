@@ -5,16 +5,13 @@ use std::{
     sync::Arc,
 };
 
-use toolpact_schema::{Json, LazySchema, Manifest, Provider, Spec, escape_as_json};
+use toolpact_schema::{Json, LazySchema, Manifest, Provider, Spec, escape_as_json, snapshot_name};
 
 use crate::{
     diagnostic::Diagnostic,
     model::{Contract, Tool},
     providers, review,
 };
-
-/// Leaves room in a file name for the stem, the provider and insta's endings.
-const MAX_SNAPSHOT_NAME: usize = 100;
 
 type Declared = BTreeMap<Provider, Json>;
 
@@ -55,6 +52,12 @@ fn manifest(contract: &Contract, declared: &[Declared]) -> Manifest {
         strict: tool.strict,
         portable: contract.portable,
         tags: tool.tags.clone(),
+        aliases: tool.aliases.clone(),
+        extensions: tool
+            .extensions
+            .iter()
+            .map(|(key, value)| (key.clone(), value.to_value()))
+            .collect(),
         policy: tool.policy,
         arguments: LazySchema::new(&tool.arguments.linked, true),
         returns: tool
@@ -103,14 +106,7 @@ fn snapshots(contract: &Contract, declared: &[Declared], stem: &str) -> Json {
 
 /// A name that is safe and unique on every file system, those that ignore case too.
 fn file_name(tool: &str, taken: &mut HashSet<String>) -> String {
-    let safe = |c: char| {
-        if c.is_ascii_alphanumeric() || c == '_' {
-            c
-        } else {
-            '-'
-        }
-    };
-    let base: String = tool.chars().map(safe).take(MAX_SNAPSHOT_NAME).collect();
+    let base = snapshot_name(tool);
     let (mut name, mut count) = (base.clone(), 1);
     while !taken.insert(name.to_lowercase()) {
         count += 1;

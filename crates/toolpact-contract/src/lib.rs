@@ -10,6 +10,7 @@ pub mod codes;
 mod diagnostic;
 mod embed;
 mod enum_descriptions;
+mod files;
 mod limits;
 mod model;
 mod nulls;
@@ -22,14 +23,17 @@ mod samples;
 mod schema;
 mod source;
 pub mod subschemas;
+mod traps;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Severity, escape_for_terminal};
 pub use embed::{Embedding, embed};
 pub use enum_descriptions::{ENUM_DESCRIPTIONS, described};
+pub use files::{Files, FolderEntry, normalized};
 pub use model::{Contract, Document, Example, NamedType, Tool};
 pub use read::{
     Checked, DEFAULT_PROVIDERS, EDITOR_SCHEMA, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, load,
 };
 pub use samples::own_type_samples;
+pub use schema::types_schema;
 pub use source::{DecodeError, Source, SourceError, Span, decode};

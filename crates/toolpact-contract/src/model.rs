@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use toolpact_schema::{Json, Origin, Policy, Provider, Schema};
+use toolpact_schema::{Json, Map, Origin, Policy, Provider, Schema};
 
 use crate::source::Span;
 
@@ -54,6 +54,10 @@ pub struct Tool {
     pub annotations: Option<Json>,
     pub examples: Vec<Example>,
     pub tags: Vec<String>,
+    /// Other names that it can be called by.
+    pub aliases: Vec<String>,
+    /// Its `x-*` keys, apart from those for Rust.
+    pub extensions: Map,
 }
 
 /// A call that the tool's author holds to be right.
@@ -67,7 +71,7 @@ pub struct Example {
 #[derive(Clone, Debug)]
 pub struct Document {
     /// What is enforced. `type: Name` is `"$ref": "#/$types/Name"`, and the types that it reaches
-    /// stand under [`TYPES_KEY`]. `nullable`, `clearable` and `x-rust-*` stay as written, and so
+    /// stand under `$types`. `nullable`, `clearable` and `x-rust-*` stay as written, and so
     /// does a map-form enum's text, as `x-enum-descriptions` beside `enum` (value to text).
     pub linked: Json,
     /// What a model is shown where a provider needs no other form: plain JSON Schema without our
@@ -81,6 +85,17 @@ pub struct Document {
 }
 
 impl Contract {
+    /// Each tool under its name, and under each of its aliases.
+    pub fn tools_by_name(&self) -> HashMap<&str, &Tool> {
+        let named = self.tools.iter().flat_map(|tool| {
+            tool.aliases
+                .iter()
+                .chain([&tool.name])
+                .map(move |name| (name.as_str(), tool))
+        });
+        named.collect()
+    }
+
     /// Every schema: the named types, then each tool's arguments and result.
     pub fn documents(&self) -> impl Iterator<Item = (Origin, &Document)> {
         let types = self.types.iter().enumerate();

@@ -3,15 +3,14 @@
 use std::{
     cmp::Ordering,
     fmt,
-    fs::File,
     hash::{Hash, Hasher},
-    io::{self, Read},
+    io,
     ops::Range,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
 
-use crate::limits::MAX_FILE_BYTES;
+use crate::files::{Disk, Files};
 
 /// The text of one file, and the name that diagnostics give it. Clones share the text.
 #[derive(Clone)]
@@ -21,6 +20,14 @@ struct SourceFile {
     path: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    location: Option<Location>,
+}
+
+/// Where a file was read, and so where the files that it includes are.
+#[derive(Clone)]
+pub(crate) struct Location {
+    pub(crate) files: Arc<dyn Files>,
+    pub(crate) path: PathBuf,
 }
 
 /// A range of bytes in one file's decoded text.
@@ -52,15 +59,24 @@ pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
 }
 
 impl Source {
-    /// Takes text that is already in memory. A leading byte order mark is dropped.
+    /// Takes text that is already in memory, and so can include no file. A leading byte order mark
+    /// is dropped.
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
-        let mut text = text.into();
+        Self::located(path.into(), text.into(), None)
+    }
+
+    fn located(path: String, mut text: String, location: Option<Location>) -> Self {
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
         Self(Arc::new(SourceFile {
-            path: path.into(),
+            path,
             text,
             line_starts: OnceLock::new(),
+            location,
         }))
+    }
+
+    pub(crate) fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
     }
 
     pub fn path(&self) -> &str {
@@ -78,9 +94,24 @@ impl Source {
 
     /// Reads a file of at most 16 MiB.
     pub fn read(path: &Path) -> Result<Self, SourceError> {
-        let name = path.display().to_string();
-        match read_text(path) {
-            Ok(text) => Ok(Self::new(name, text)),
+        Self::read_from(Arc::new(Disk), path)
+    }
+
+    /// Reads one of `files`, where the files that it includes are then looked for too.
+    pub fn read_from(files: Arc<dyn Files>, path: &Path) -> Result<Self, SourceError> {
+        let name = files.name(path);
+        match files
+            .read(path)
+            .and_then(|bytes| decode(&bytes).map_err(io::Error::other))
+        {
+            Ok(text) => Ok(Self::located(
+                name,
+                text,
+                Some(Location {
+                    files,
+                    path: path.to_owned(),
+                }),
+            )),
             Err(cause) => Err(SourceError { path: name, cause }),
         }
     }
@@ -161,15 +192,6 @@ impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.path())
     }
-}
-
-fn read_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    let mut limited = File::open(path)?.take(MAX_FILE_BYTES as u64 + 1);
-    if limited.read_to_end(&mut bytes)? > MAX_FILE_BYTES {
-        return Err(io::Error::other("it is larger than the limit of 16 MiB"));
-    }
-    decode(&bytes).map_err(io::Error::other)
 }
 
 impl fmt::Display for SourceError {

@@ -82,7 +82,15 @@ pub fn rewrite(schema: &Json, pointer: &str, edit: &mut impl FnMut(&str, &mut Js
     copy
 }
 
-/// Takes out of one schema the keys that only shape generated code.
-pub(crate) fn remove_rust_keys(schema: &mut Map) {
-    schema.retain(|key, value| !Keyword::of_entry(key, value).is_some_and(Keyword::is_for_rust));
+/// Takes out of one schema the keys that no model is shown.
+pub(crate) fn remove_hidden_keys(schema: &mut Map) {
+    schema.retain(|key, value| !Keyword::of_entry(key, value).is_some_and(Keyword::is_hidden));
+}
+
+/// Replaces the `$ref` of one schema, if it has one and `edit` gives another.
+pub fn edit_reference(schema: &mut Json, edit: impl Fn(&str) -> Option<String>) {
+    let moved = schema.get("$ref").and_then(Json::as_str).and_then(edit);
+    if let (Some(moved), Some(keywords)) = (moved, schema.as_object_mut()) {
+        keywords.insert("$ref".into(), moved.into());
+    }
 }

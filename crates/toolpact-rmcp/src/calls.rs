@@ -81,7 +81,7 @@ impl<C: Send + Sync> Calls<C> {
         let (conversation, _) = registry.restore(context, question.state);
         let is_this_call = |pending: &Pending| {
             let asked = serde_json::from_str::<Value>(pending.call().arguments());
-            pending.tool() == params.name && asked.is_ok_and(|asked| asked == arguments)
+            pending.call().tool() == params.name && asked.is_ok_and(|asked| asked == arguments)
         };
         let Some(pending) = conversation.pending().into_iter().find(is_this_call) else {
             return not_asked();

@@ -108,7 +108,7 @@ keywords! {
     Shorthand, SchemaMap, ALL: Fields = "fields";
     Shorthand, Flag, ALL: Optional = "optional", Clearable = "clearable", RustNewtype = "x-rust-newtype";
     Shorthand, Text, ALL: RustName = "x-rust-name", RustType = "x-rust-type";
-    Shorthand, List, ALL: RustDerive = "x-rust-derive";
+    Shorthand, List, ALL: RustDerive = "x-rust-derive", Aliases = "aliases";
     Unsupported, Data, ALL: UnevaluatedProperties = "unevaluatedProperties",
         UnevaluatedItems = "unevaluatedItems", AdditionalItems = "additionalItems",
         DynamicRef = "$dynamicRef", DynamicAnchor = "$dynamicAnchor",
@@ -125,7 +125,12 @@ impl Keyword {
         }
     }
 
-    /// Whether it only shapes generated code, so that no model is shown it.
+    /// Whether no model is ever shown it.
+    pub fn is_hidden(self) -> bool {
+        self.is_for_rust() || self == Self::Aliases
+    }
+
+    /// Whether it only shapes generated code.
     pub fn is_for_rust(self) -> bool {
         matches!(
             self,

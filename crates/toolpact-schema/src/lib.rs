@@ -31,6 +31,7 @@ mod read;
 mod rules;
 mod schema;
 mod shape;
+mod snapshot_files;
 mod text;
 
 pub use envelope::*;
@@ -47,4 +48,5 @@ pub use rules::{
 };
 pub use schema::Schema;
 pub use shape::{Field, Kind, Object, Shape, ShapeId, ShapeRef, Tag, Union};
+pub use snapshot_files::{snapshot_files, snapshot_name};
 pub use text::*;

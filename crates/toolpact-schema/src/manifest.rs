@@ -65,6 +65,9 @@ pub struct Spec {
     /// Whether its name must suit every provider, and not only those of `declarations`.
     pub portable: bool,
     pub tags: Vec<String>,
+    pub aliases: Vec<String>,
+    /// The tool's `x-*` keys.
+    pub extensions: BTreeMap<String, serde_json::Value>,
     pub policy: Policy,
     pub arguments: LazySchema,
     pub returns: Option<LazySchema>,

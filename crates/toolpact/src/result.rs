@@ -150,7 +150,7 @@ impl ToolResult {
         }
     }
 
-    /// Middleware may answer with the result of an earlier call.
+    /// The model must get its own id and name back, also from a middleware's cache or for an alias.
     pub(crate) fn answering(mut self, call: &ToolCall) -> Self {
         call.id().clone_into(&mut self.id);
         call.tool().clone_into(&mut self.tool);

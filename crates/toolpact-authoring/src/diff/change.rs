@@ -37,6 +37,8 @@ pub struct Change {
     pub tool: String,
     /// Such as `/description`, `/args/items/*/sku` or `/returns/id`. Empty for the whole tool.
     pub path: String,
+    /// The named type that was edited, if any, and the path inside it.
+    pub named_type: Option<(String, String)>,
     pub grade: Grade,
     pub aspect: Aspect,
     /// One line, in which all text from a contract stands in [`code`] spans.
@@ -73,6 +75,7 @@ impl Change {
         Self {
             tool: tool.to_owned(),
             path: path.to_owned(),
+            named_type: None,
             grade,
             aspect: Aspect::Other,
             message: message.into(),

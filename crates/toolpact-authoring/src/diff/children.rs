@@ -1,5 +1,7 @@
 //! Compares two variants, and the members or items inside them.
 
+use std::collections::{HashMap, HashSet};
+
 use toolpact_schema::{Field, Json, Kind, ShapeRef, Types};
 
 use super::{
@@ -48,14 +50,33 @@ impl Comparer<'_, '_> {
     fn compare_members(&mut self, read_changes: &mut Vec<ReadChange>) {
         let old = self.old.object(self.pair.old);
         let new = self.new.object(self.pair.new);
-        let is_new = |key: &&String| !old.fields.contains_key(*key);
+        let mut new_names = HashMap::new();
+        let mut taken = HashSet::new();
+        for key in old.fields.keys() {
+            // Of two fields that became one, only the first was renamed.
+            new_names.extend(
+                self.renamed_to(key)
+                    .filter(|name| taken.insert(*name))
+                    .map(|name| (key, name)),
+            );
+        }
+        let is_new = |key: &&String| !old.fields.contains_key(*key) && !taken.contains(key);
         let added = new.fields.keys().filter(is_new);
         for key in old.fields.keys().chain(added) {
-            let (before, after) = (old.fields.get(key), new.fields.get(key));
+            let name = new_names.get(key).copied().unwrap_or(key);
+            let (before, after) = (old.fields.get(key), new.fields.get(name));
             let step = Step::Key(key.clone());
-            self.compare_presence(&step, before, after);
+            if name != key {
+                self.report_rename(&step, name);
+                read_changes
+                    .extend([key, name].map(|name| ReadChange::presence(Step::Key(name.clone()))));
+            }
+            if let Some((before, after)) = before.zip(after) {
+                self.compare_aliases([key, name], before, after);
+            }
+            self.compare_presence(key, before, after);
             let old_member = self.old.member(self.pair.old, key);
-            let shape_refs = old_member.zip(self.new.member(self.pair.new, key));
+            let shape_refs = old_member.zip(self.new.member(self.pair.new, name));
             let drops = |side: SchemaView<'_>, field: Option<&Field>| {
                 field.is_some_and(|field| side.schema.drops_null(field))
             };
@@ -108,7 +129,7 @@ impl Comparer<'_, '_> {
         others.any(|(_, other)| other.fields.contains_key(key)) && self.is_root_variant()
     }
 
-    fn compare_presence(&mut self, step: &Step, before: Option<&Field>, after: Option<&Field>) {
+    fn compare_presence(&mut self, key: &str, before: Option<&Field>, after: Option<&Field>) {
         let is_result = self.mode.is_result;
         let is_closed = self.new.object(self.pair.new).extra.is_none();
         let required = |field: Option<&Field>| field.map(|field| field.required);
@@ -137,8 +158,11 @@ impl Comparer<'_, '_> {
             _ => return,
         };
         let probe = after.map_or(Probe::Given, |_| Probe::Missing);
-        let finding = Finding::new(effect, aspect, message);
-        self.add(finding.at(step).shown_by(probe));
+        let mut finding = Finding::new(effect, aspect, message);
+        if let (Some(removed), None) = (before, after) {
+            finding.message.extend(self.alias_suggestion(key, removed));
+        }
+        self.add(finding.at(&Step::Key(key.to_owned())).shown_by(probe));
     }
 
     /// `drops` says for each side whether null stands for "absent".
@@ -150,8 +174,9 @@ impl Comparer<'_, '_> {
         read_changes: &mut Vec<ReadChange>,
     ) {
         let (old, new) = (self.old, self.new);
+        let is_renamed = matches!(&step, Step::Key(key) if self.renamed_to(key).is_some());
         let is_listed = |side: SchemaView<'_>, id| match &step {
-            Step::Key(key) => side.object(id).fields.contains_key(key),
+            Step::Key(key) => is_renamed || side.object(id).fields.contains_key(key),
             _ => true,
         };
         if is_listed(old, self.pair.old) && is_listed(new, self.pair.new) {

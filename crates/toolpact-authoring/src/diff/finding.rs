@@ -83,6 +83,8 @@ pub(super) enum Probe {
     Missing,
     /// The object, with the finding's key.
     Given,
+    /// The object, with this alias in place of the finding's key.
+    GivenAs(String),
     /// The value, with null at the finding's step.
     Null,
 }

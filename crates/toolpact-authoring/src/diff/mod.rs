@@ -3,6 +3,7 @@
 //! Compiled shapes are compared, so the way a schema is written does not count. A difference is
 //! harmless only where that is proved. Witnesses illustrate a grade, and never lower one.
 
+mod aliases;
 mod annotations;
 mod change;
 mod children;
@@ -12,8 +13,10 @@ mod formats;
 mod graph;
 mod keys;
 mod limits;
+mod named_types;
 mod overlap;
 mod prover;
+mod renames;
 mod rules;
 mod samples;
 mod schema;
@@ -23,29 +26,41 @@ mod variants;
 mod view;
 mod witness;
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 pub use change::{Aspect, Change, Grade, Witness, code};
 
-use toolpact_contract::{Contract, Tool};
+use toolpact_contract::Contract;
 
 /// Every difference in meaning, tool by tool. `breaks_rust` is left for the generator to set.
 pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
-    fn by_name(contract: &Contract) -> HashMap<&str, &Tool> {
-        let tools = contract.tools.iter();
-        tools.map(|tool| (&*tool.name, tool)).collect()
-    }
+    let new_tools = new.tools_by_name();
+    let successors = old
+        .tools
+        .iter()
+        .filter_map(|tool| new_tools.get(&*tool.name));
+    let kept: HashSet<_> = successors.map(|tool| &tool.name).collect();
+    let added: Vec<_> = new
+        .tools
+        .iter()
+        .filter(|tool| !kept.contains(&tool.name))
+        .collect();
 
-    let (old_tools, new_tools) = (by_name(old), by_name(new));
     let mut changes = tool::toolset(old, new);
     for before in &old.tools {
-        changes.extend(match new_tools.get(&*before.name) {
-            Some(after) => tool::changed(before, after),
-            None => vec![tool::removed(before)],
-        });
+        match new_tools.get(&*before.name) {
+            Some(after) => {
+                changes.extend(renames::of_tool(before, after));
+                changes.extend(tool::changed(before, after));
+            }
+            None => changes.push(renames::with_suggestion(
+                tool::removed(before),
+                before,
+                &added,
+            )),
+        }
     }
-    let is_new = |tool: &&Tool| !old_tools.contains_key(&*tool.name);
-    let added = new.tools.iter().filter(is_new);
-    changes.extend(added.map(tool::added));
+    changes.extend(added.into_iter().map(tool::added));
+    named_types::attribute(old, new, &mut changes);
     changes
 }

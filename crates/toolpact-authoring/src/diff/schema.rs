@@ -66,6 +66,18 @@ pub(super) fn results(tool: &Tool, old: &Document, new: &Document) -> Vec<Change
     located.into_iter().map(grade).collect()
 }
 
+/// What differs in a named type by itself, with the paths inside it.
+pub(super) fn of_type(old: &Document, new: &Document, is_result: bool) -> Vec<(String, Finding)> {
+    let mode = CompareMode {
+        is_result,
+        repairs: !is_result,
+    };
+    let located = findings(old, new, mode, "").into_iter();
+    located
+        .map(|located| (located.path, located.finding))
+        .collect()
+}
+
 fn graded(tool: &Tool, located: &LocatedFinding, breaks: bool) -> Change {
     let LocatedFinding { finding, path, .. } = located;
     let grade = match (breaks, finding.effect.has(Effect::BEHAVIOURAL)) {

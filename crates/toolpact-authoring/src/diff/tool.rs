@@ -82,13 +82,19 @@ pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
         changes.extend(message.map(|message| Change::new(name, &path, grade, message)));
     }
     changes.extend(examples::of_tool(old, new));
-    let [before, after] = both.map(hints);
-    let added = after.keys().filter(|key| !before.contains_key(*key));
-    for key in before.keys().chain(added) {
-        let message = setting(key, before.get(key), after.get(key));
-        let path = child_pointer("/annotations", key);
-        changes.extend(message.map(|text| Change::new(name, &path, Grade::Behavioural, text)));
-    }
+    changes.extend(members(
+        name,
+        "/annotations",
+        Grade::Behavioural,
+        both.map(hints),
+    ));
+    changes.extend(members(
+        name,
+        "",
+        Grade::Additive,
+        both.map(|tool| tool.extensions.clone()),
+    ));
+
     changes.extend(schema::arguments(old, new));
     let result = |grade, message| vec![existence(old, "/returns", grade, message)];
     changes.extend(match (&old.returns, &new.returns) {
@@ -98,6 +104,16 @@ pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
         (None, None) => Vec::new(),
     });
     changes
+}
+
+/// Compares two maps of settings, which stand at `path`.
+fn members(tool: &str, path: &str, grade: Grade, [old, new]: [Map; 2]) -> Vec<Change> {
+    let added = new.keys().filter(|key| !old.contains_key(*key));
+    let changes = old.keys().chain(added).filter_map(|key| {
+        let message = setting(key, old.get(key), new.get(key))?;
+        Some(Change::new(tool, &child_pointer(path, key), grade, message))
+    });
+    changes.collect()
 }
 
 fn existence(tool: &Tool, path: &str, grade: Grade, message: &str) -> Change {

@@ -76,14 +76,14 @@ fn candidates(
             return samples.varied(*variant, effort);
         }
         Probe::Null => return Vec::from_iter(embed(samples, id, &finding.step, &Json::Null)),
-        Probe::Given => {
-            let parts = old
-                .member(id, key)
-                .map(|shape_ref| samples.varied(shape_ref.shape, effort - 1));
-            let parts = parts.into_iter().flatten().take(MAX_CANDIDATES);
-            return parts
-                .filter_map(|part| embed(samples, id, &finding.step, &part))
-                .collect();
+        Probe::Given => return with_member(samples, id, &finding.step, key, effort),
+        Probe::GivenAs(alias) => {
+            let mut objects = with_member(samples, id, &finding.step, key, effort);
+            for members in objects.iter_mut().filter_map(Json::as_object_mut) {
+                let value = members.shift_remove(key);
+                members.extend(value.map(|value| (alias.clone(), value)));
+            }
+            return objects;
         }
         _ => samples.varied(id, effort),
     };
@@ -109,6 +109,23 @@ fn candidates(
         _ => {}
     }
     values
+}
+
+/// Objects of the old shape `id` that have `key`, which `step` leads to.
+fn with_member(
+    samples: &mut Samples<'_>,
+    id: ShapeId,
+    step: &Step,
+    key: &str,
+    effort: usize,
+) -> Vec<Json> {
+    let parts = view(samples.old)
+        .member(id, key)
+        .map(|shape_ref| samples.varied(shape_ref.shape, effort - 1));
+    let parts = parts.into_iter().flatten().take(MAX_CANDIDATES);
+    parts
+        .filter_map(|part| embed(samples, id, step, &part))
+        .collect()
 }
 
 fn violating(samples: &mut Samples<'_>, id: ShapeId, limit: &Limit) -> Vec<Json> {

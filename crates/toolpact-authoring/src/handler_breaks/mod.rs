@@ -44,10 +44,14 @@ pub fn mark_breaks(
     let added = named_tools.filter(|(_, (tool, _))| !old_tools.contains_key(&tool.name));
     let added_by_method: HashMap<_, _> =
         added.map(|(at, (_, names))| (&names.method, at)).collect();
+    let by_alias = new.tools_by_name();
     let mut counterparts = Vec::new();
     for (tool, names) in old.tools.iter().zip(&before.tools) {
         let renamed = added_by_method.get(&names.method);
-        counterparts.push(new_tools.get(&tool.name).or(renamed).copied());
+        let successor = by_alias
+            .get(&*tool.name)
+            .map(|successor| &new_tools[&successor.name]);
+        counterparts.push(successor.or(renamed).copied());
     }
     let kept: HashSet<_> = counterparts.iter().flatten().collect();
 
@@ -89,7 +93,12 @@ pub fn mark_breaks(
         let predicate_differs = names.predicate.is_some() != new_names.predicate.is_some();
         check("/approval_mode", Aspect::Other, predicate_differs);
         let name_differs = names.method != new_names.method;
-        check("/x-rust-name", Aspect::Other, name_differs);
+        let name_path = if tool.name == new_tool.name {
+            "/x-rust-name"
+        } else {
+            "/name"
+        };
+        check(name_path, Aspect::Other, name_differs);
         let result_differs = is_handled && names.returns.is_some() != new_names.returns.is_some();
         check("/returns", Aspect::Existence, result_differs);
         walk.types("/args", &names.arguments, &new_names.arguments);

@@ -10,6 +10,7 @@ use toolpact_schema::{Json, Provider};
 use super::{
     GeneratorCheck, ImportError,
     changes::{ChangeLog, ImportChange},
+    entries::Entries,
     fallback::{self, SpanIndex},
 };
 
@@ -27,13 +28,13 @@ struct Draft<'a> {
     providers: Vec<Provider>,
     is_portable: bool,
     allowed_lints: Vec<&'static str>,
-    tools: Vec<Json>,
+    entries: Entries,
     changes: &'a mut Vec<ImportChange>,
 }
 
 /// Gives the YAML of a contract that loads without a diagnostic.
 pub(super) fn fix_until_valid(
-    tools: Vec<Json>,
+    entries: Entries,
     generator_check: GeneratorCheck<'_>,
     changes: &mut Vec<ImportChange>,
 ) -> Result<String, ImportError> {
@@ -42,7 +43,7 @@ pub(super) fn fix_until_valid(
         providers: Vec::new(),
         is_portable: true,
         allowed_lints: Vec::new(),
-        tools,
+        entries,
         changes,
     };
     let contract = draft.fix_tools(generator_check)?;
@@ -80,7 +81,8 @@ impl Draft<'_> {
             (self.providers != DEFAULT_PROVIDERS).then(|| ("providers", Json::array(providers))),
             (!self.is_portable).then(|| ("portable", false.into())),
             (!self.allowed_lints.is_empty()).then(|| ("lints", Json::object(lints))),
-            Some(("tools", self.tools.clone().into())),
+            self.entries.types_by_name().map(|types| ("types", types)),
+            Some(("tools", self.entries.tools.clone().into())),
         ];
         let contract = Json::object(members.into_iter().flatten());
         Source::new("tools.yaml", to_yaml(&contract))
@@ -123,8 +125,8 @@ impl Draft<'_> {
                 self.give_up_portability(found);
             } else if let Some((index, pointer)) = spans.tool_at(&found.span)
                 && edited.insert((index, pointer))
+                && let Some(tool) = self.entries.get_mut(index)
             {
-                let tool = &mut self.tools[index];
                 let name = tool.get("name").cloned().unwrap_or_default();
                 let mut log = ChangeLog::new(name.as_str().unwrap_or_default(), self.changes);
                 fallback::disable(tool, pointer, found, &mut log);

@@ -12,12 +12,13 @@ use toolpact_schema::{Holds, Json, Keyword, child_pointer, unescape_step};
 use super::{
     changes::ChangeLog,
     edit::{at_mut, demote, members_at},
+    entries::TYPE_SCHEMA,
     schema::fix_values,
 };
 
-const SCHEMA_KEYS: [&str; 2] = ["/parameters", "/returns"];
+const SCHEMA_KEYS: [&str; 3] = ["/parameters", "/returns", TYPE_SCHEMA];
 
-/// Maps offsets in the draft's YAML to a tool's index and a JSON Pointer into that tool.
+/// Maps offsets in the draft's YAML to the index of a tool or a type, and a JSON Pointer into it.
 #[derive(Default)]
 pub(super) struct SpanIndex(BTreeMap<usize, (usize, String)>);
 
@@ -25,9 +26,17 @@ impl SpanIndex {
     pub(super) fn of(source: &Source) -> Self {
         let mut spans = Self::default();
         let root = yaml::read(source, &mut Vec::new());
-        let tools = root.as_ref().and_then(|root| root.get("tools")?.items());
-        for (index, tool) in tools.into_iter().flatten().enumerate() {
+        let member = |key| root.as_ref()?.get(key);
+        let tools = member("tools").and_then(Node::items).unwrap_or_default();
+        for (index, tool) in tools.iter().enumerate() {
             spans.add(index, tool, "");
+        }
+        let types = member("types").and_then(Node::entries).unwrap_or_default();
+        for (entry, index) in types.iter().zip(tools.len()..) {
+            spans.add(index, &entry.value, TYPE_SCHEMA);
+            spans
+                .0
+                .insert(entry.key_span.start, (index, TYPE_SCHEMA.to_owned()));
         }
         spans
     }

@@ -1,22 +1,26 @@
 //! Makes a contract of a published tool list, changing as little as it can.
 //!
-//! `envelopes` finds the tools in any provider's format, `tool` writes each as a contract's entry,
-//! `schema` fixes the faults that published schemas are known for, and `draft` runs the checker
-//! until nothing is left.
+//! `envelopes` finds the tools in any provider's format, and `openapi` makes them of operations.
+//! `tool` writes each as a contract's entry, `schema` fixes the faults that published schemas are
+//! known for, and `draft` runs the checker until nothing is left.
 
 mod changes;
+mod document;
 mod draft;
 mod edit;
+mod entries;
 mod envelopes;
 mod fallback;
+mod openapi;
 mod schema;
 mod tool;
 
 use std::fmt;
 
-use toolpact_schema::{Json, ParseError, quoted};
+use toolpact_schema::Json;
 
 pub use self::changes::ImportChange;
+use self::entries::Entries;
 use toolpact_contract::{Contract, Diagnostic};
 
 /// A contract that loads without a diagnostic.
@@ -43,11 +47,36 @@ impl std::error::Error for ImportError {}
 /// What the code generator finds in a contract that loads.
 pub type GeneratorCheck<'a> = &'a dyn Fn(&Contract) -> Vec<Diagnostic>;
 
-/// Imports the JSON text of a tool list. The result also passes `generator_check`.
-pub fn import(text: &str, generator_check: GeneratorCheck<'_>) -> Result<Imported, ImportError> {
-    let document = Json::parse(text).map_err(|cause| not_json(text, &cause))?;
+/// Imports a tool list or an OpenAPI document, in JSON or YAML. The result also passes
+/// `generator_check`. If there are `tags`, only the operations that have one of them are imported.
+pub fn import(
+    text: &str,
+    tags: &[String],
+    generator_check: GeneratorCheck<'_>,
+) -> Result<Imported, ImportError> {
+    let document = document::parse(text).map_err(ImportError)?;
     let mut changes = Vec::new();
-    let declarations = envelopes::declarations(&document, &mut changes);
+    let entries = if openapi::is_api_description(&document) {
+        openapi::entries(&document, tags, &mut changes).map_err(ImportError)?
+    } else if tags.is_empty() {
+        Entries {
+            tools: listed_tools(&document, &mut changes)?,
+            types: Vec::new(),
+        }
+    } else {
+        return Err(ImportError(
+            "`--tag` picks operations, and this is not an OpenAPI document".into(),
+        ));
+    };
+    let yaml = draft::fix_until_valid(entries, generator_check, &mut changes)?;
+    Ok(Imported { yaml, changes })
+}
+
+fn listed_tools(
+    document: &Json,
+    changes: &mut Vec<ImportChange>,
+) -> Result<Vec<Json>, ImportError> {
+    let declarations = envelopes::declarations(document, changes);
     if declarations.is_empty() && document.get("properties").is_some() {
         return Err(ImportError(
             "it is a JSON Schema, and not a list of tools; paste it under a tool's `parameters` \
@@ -58,29 +87,9 @@ pub fn import(text: &str, generator_check: GeneratorCheck<'_>) -> Result<Importe
     if declarations.is_empty() {
         return Err(ImportError(
             "it declares no function tools; give a list of them, an object with `tools`, \
-             a `tools/list` result or a request body"
+             a `tools/list` result, a request body or an OpenAPI document"
                 .into(),
         ));
     }
-    let tools = tool::entries(&declarations, &document, &mut changes);
-    let yaml = draft::fix_until_valid(tools, generator_check, &mut changes)?;
-    Ok(Imported { yaml, changes })
-}
-
-/// Quotes the text at fault, which shows a comment, a code fence or Python's `NaN` for what it is.
-fn not_json(text: &str, cause: &ParseError) -> ImportError {
-    let rest_of_line = || {
-        let ParseError::Syntax(error) = cause else {
-            return None;
-        };
-        let line = text.lines().nth(error.line().checked_sub(1)?)?;
-        let rest = line.get(error.column().checked_sub(1)?..)?;
-        error
-            .is_syntax()
-            .then(|| format!(", where it says {}", quoted(rest)))
-    };
-    let excerpt = rest_of_line().unwrap_or_default();
-    ImportError(format!(
-        "it is not usable as one JSON document: {cause}{excerpt}"
-    ))
+    Ok(tool::entries(&declarations, document, changes))
 }

@@ -6,7 +6,7 @@ use toolpact_schema::{Json, Map, Schema, child_pointer, quoted};
 
 use super::{
     changes::{ChangeLog, ImportChange},
-    edit::{as_text, free_name, unquoted},
+    edit::{as_text, free_name, is_our_annotation, unquoted},
     envelopes::PARAMETER_KEYS,
     schema,
 };
@@ -112,6 +112,8 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
     let examples = take(EXAMPLE_KEYS).and_then(|list| examples(&list, parameters.as_ref(), log));
     let tags = take(&["tags"]);
     let approval = take(CONFIRMATION_KEYS).and_then(|value| approval_mode(&value, log));
+    let is_extension = |(key, _): &(String, Json)| key.starts_with("x-") && !is_our_annotation(key);
+    let (extensions, rest): (Map, Map) = rest.into_iter().partition(is_extension);
     for key in rest.keys() {
         let message = "left out, because a contract has no place for it";
         log.note(&child_pointer("", key), message);
@@ -129,8 +131,10 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
         ("examples", examples),
         ("tags", tags),
     ];
-    let members = members.into_iter();
-    Json::object(members.filter_map(|(key, value)| Some((key, value?))))
+    let members = members
+        .into_iter()
+        .filter_map(|(key, value)| Some((key.to_owned(), value?)));
+    Json::object(members.chain(extensions))
 }
 
 /// A misplaced brace often leaves `required` beside the parameters.

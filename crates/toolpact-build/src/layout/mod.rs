@@ -17,6 +17,7 @@ use builder::{ItemBuilder, ItemPath};
 use derives::DeriveRequest;
 pub use derives::Derives;
 use naming::{ExplicitName, NameRequest};
+pub use naming::{arguments_name, result_name};
 pub use own_types::{OwnType, OwnTypeId, resolved_path};
 pub use traits::Trait;
 

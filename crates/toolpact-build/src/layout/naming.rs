@@ -121,11 +121,11 @@ pub(super) fn types(contract: &Contract, diagnostics: &mut Vec<Diagnostic>) -> V
     )
 }
 
-pub(super) fn arguments_name(variant: &str) -> String {
+pub fn arguments_name(variant: &str) -> String {
     format!("{}Args", variant.trim_end_matches('_'))
 }
 
-pub(super) fn result_name(variant: &str) -> String {
+pub fn result_name(variant: &str) -> String {
     format!("{}Result", variant.trim_end_matches('_'))
 }
 

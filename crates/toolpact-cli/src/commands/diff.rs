@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use toolpact_authoring::diff::Grade;
-use toolpact_contract::{Contract, Source, load};
+use toolpact_contract::{Contract, Source};
 
 use crate::{
     call_log::CallLog,
+    contract,
     diff::{Base, Format, Review, replay},
     exit::{Failure, Outcome, Verdict},
     revision, terminal,
@@ -122,15 +123,10 @@ fn is_named_after_file(contract: &Contract, source: &Source) -> bool {
 
 /// Shows errors alone: warnings are the job of `check`, and would come twice.
 fn require(source: &Source) -> Result<Contract, Failure> {
-    let mut checked = load(source);
-    (checked.diagnostics).extend(
-        checked
-            .contract
-            .iter()
-            .flat_map(toolpact_build::__private::check),
-    );
+    let mut checked = contract::check(source);
     checked.diagnostics.retain(|found| found.is_error());
     terminal::show(&checked.diagnostics);
-    let contract = checked.contract.filter(|_| checked.diagnostics.is_empty());
-    contract.ok_or_else(|| Failure::new(format!("{} has errors", source.path())))
+    checked
+        .contract
+        .ok_or_else(|| Failure::new(format!("{} has errors", source.path())))
 }

@@ -8,6 +8,7 @@ mod eval;
 mod import;
 mod init;
 mod schema;
+mod snapshot;
 mod validate;
 
 use crate::exit::Outcome;
@@ -18,9 +19,11 @@ pub enum Command {
     Init(init::Init),
     /// Report all that the build would, without compiling
     Check(check::Check),
-    /// Print the tools as one provider receives them
+    /// Compare what a model reads with snapshots/, or accept the differences
+    Snapshot(snapshot::Snapshot),
+    /// Print the tools as one provider receives them, or their types as one JSON Schema
     Schema(schema::Schema),
-    /// Print a contract made from a JSON tool list in any provider's form
+    /// Print a contract made from a tool list or an OpenAPI document
     Import(import::Import),
     /// Read logged calls as the tools would
     Validate(validate::Validate),
@@ -41,6 +44,7 @@ impl Command {
             Self::Completions(command) => command.run::<Cli>(),
             Self::Docs(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Snapshot(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Eval(command) => command.run(),

@@ -2,7 +2,8 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use toolpact::Provider;
-use toolpact_contract::{Diagnostic, providers};
+use toolpact_build::__private::layout::{arguments_name, lay_out, result_name};
+use toolpact_contract::{Contract, Diagnostic, providers, types_schema};
 use toolpact_schema::Json;
 
 use crate::{
@@ -16,8 +17,11 @@ pub struct Schema {
     #[command(flatten)]
     contract: ContractFile,
     /// Any provider, whether the contract lists it or not
-    #[arg(long, ignore_case = true, value_parser = provider_names())]
-    provider: Provider,
+    #[arg(long, ignore_case = true, value_parser = provider_names(), required_unless_present = "types")]
+    provider: Option<Provider>,
+    /// Print one JSON Schema with each type, arguments and result once, for a code generator
+    #[arg(long, conflicts_with = "provider")]
+    types: bool,
 }
 
 fn provider_names() -> impl TypedValueParser<Value = Provider> {
@@ -27,26 +31,16 @@ fn provider_names() -> impl TypedValueParser<Value = Provider> {
 
 impl Schema {
     pub fn run(self) -> Outcome {
-        let source = self.contract.read()?;
-        let Some(contract) = contract::load(&source) else {
+        let Some(contract) = contract::load(&self.contract.read()?) else {
             return Ok(Verdict::Findings);
         };
-        // Loading has checked the listed providers.
-        if !contract.providers.contains(&self.provider) {
-            let diagnostics = providers::check_for(&contract, self.provider);
-            terminal::show(&diagnostics);
-            if diagnostics.iter().any(Diagnostic::is_error) {
-                return Ok(Verdict::Findings);
-            }
-        }
-        let declarations: Result<Vec<_>, _> = contract
-            .tools
-            .iter()
-            .map(|tool| providers::declaration(tool, self.provider))
-            .collect();
-        match declarations {
-            Ok(declarations) => {
-                terminal::print_json(format!("{:#}", Json::from(declarations)))?;
+        let json = match self.provider {
+            Some(provider) => declarations(&contract, provider),
+            None => types(&contract),
+        };
+        match json {
+            Ok(json) => {
+                terminal::print_json(format!("{json:#}"))?;
                 Ok(Verdict::Fine)
             }
             Err(diagnostics) => {
@@ -55,4 +49,34 @@ impl Schema {
             }
         }
     }
+}
+
+fn declarations(contract: &Contract, provider: Provider) -> Result<Json, Vec<Diagnostic>> {
+    // Loading has checked the listed providers.
+    if !contract.providers.contains(&provider) {
+        let diagnostics = providers::check_for(contract, provider);
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(diagnostics);
+        }
+        terminal::show(&diagnostics);
+    }
+    let declarations = contract
+        .tools
+        .iter()
+        .map(|tool| providers::declaration(tool, provider));
+    declarations.collect::<Result<Vec<_>, _>>().map(Json::from)
+}
+
+/// Arguments and results get the names that they have in Rust.
+fn types(contract: &Contract) -> Result<Json, Vec<Diagnostic>> {
+    let mut roots = Vec::new();
+    for (tool, names) in contract.tools.iter().zip(lay_out(contract)?.tools) {
+        roots.push((arguments_name(&names.variant), &tool.arguments));
+        roots.extend(
+            tool.returns
+                .iter()
+                .map(|returns| (result_name(&names.variant), returns)),
+        );
+    }
+    Ok(types_schema(contract, &roots))
 }

@@ -86,10 +86,9 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     fn new(contract: &'a Contract) -> Self {
-        let tools = contract.tools.iter();
         Self {
             contract,
-            by_name: tools.map(|tool| (tool.name.as_str(), tool)).collect(),
+            by_name: contract.tools_by_name(),
         }
     }
 

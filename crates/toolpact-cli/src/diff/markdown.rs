@@ -2,9 +2,9 @@
 //!
 //! Users' text stands in code spans alone. Escaping would not stop `@name` or `#12` from linking.
 
-use toolpact_authoring::diff::{Change, code};
+use toolpact_authoring::diff::code;
 
-use super::{Affected, GRADES, Report, Review, Totals, sentence, words};
+use super::{Affected, Entry, GRADES, Report, Review, Totals, sentence, words};
 use crate::{exit::Failure, terminal};
 
 /// GitHub takes comments of up to 65,536 characters. These leave room for the replay.
@@ -38,12 +38,17 @@ fn rust_warning(breaks_rust: bool) -> &'static str {
     }
 }
 
-fn item(change: &Change) -> String {
-    let rust = rust_warning(change.breaks_rust);
-    let mut text = format!(
-        "- {}: {}.{rust}\n",
-        place(&change.tool, &change.path),
-        sentence(change)
+fn item(entry: Entry<'_>) -> String {
+    let (change, rust) = (entry.change(), rust_warning(entry.breaks_rust()));
+    let place = match entry.shared_type() {
+        Some((name, path)) => format!("Type {}", place(name, path)),
+        None => place(&change.tool, &change.path),
+    };
+    let mut text = format!("- {place}: {}.{rust}\n", sentence(change));
+    text.extend(
+        entry
+            .shared_type()
+            .map(|_| format!("  - Reaches {}\n", entry.tools())),
     );
     if let Some(wording) = &change.wording {
         text += &format!("  - {}\n", quoted(&words::diff(wording)));
@@ -53,7 +58,10 @@ fn item(change: &Change) -> String {
             quoted(&witness.arguments.to_string()),
             quoted(&witness.refusal),
         );
-        text += &format!("  - Was accepted: {call}\n  - Is refused: {refusal}\n");
+        let tool = entry
+            .shared_type()
+            .map_or(String::new(), |_| quoted(&change.tool) + " ");
+        text += &format!("  - Was accepted: {tool}{call}\n  - Is refused: {refusal}\n");
     }
     text
 }

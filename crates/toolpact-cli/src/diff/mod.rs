@@ -1,5 +1,6 @@
 //! The review of a contract change, and the forms that it is printed in.
 
+mod entries;
 mod json;
 mod markdown;
 pub mod replay;
@@ -14,6 +15,7 @@ use toolpact_authoring::{
 use toolpact_contract::Contract;
 
 use crate::{exit::Failure, terminal::counted, tokens};
+use entries::{Entry, entries};
 use replay::{Affected, Totals};
 
 const GRADES: [Grade; 3] = [Grade::Breaking, Grade::Behavioural, Grade::Additive];
@@ -87,10 +89,10 @@ impl Review {
         })
     }
 
-    fn graded(&self, grade: Grade) -> impl Iterator<Item = &Change> {
-        self.changes
-            .iter()
-            .filter(move |change| change.grade == grade)
+    fn graded(&self, grade: Grade) -> impl Iterator<Item = Entry<'_>> {
+        entries(&self.changes)
+            .into_iter()
+            .filter(move |entry| entry.change().grade == grade)
     }
 
     /// What became of the file itself, if anything did.
@@ -122,7 +124,7 @@ impl Review {
             GRADES.map(|grade| format!("{} {}", self.graded(grade).count(), grade.as_str()));
         format!(
             "{}: {}",
-            counted(self.changes.len(), "change"),
+            counted(entries(&self.changes).len(), "change"),
             counts.join(", ")
         )
     }

@@ -39,7 +39,11 @@ pub fn run(
     log: CallLog,
     report: &mut dyn Report,
 ) -> Result<Totals, Failure> {
-    let (old, new, name) = (by_name(old), by_name(new), log.name().to_owned());
+    let (old, new, name) = (
+        old.tools_by_name(),
+        new.tools_by_name(),
+        log.name().to_owned(),
+    );
     let mut totals = Totals::default();
     for entry in log {
         let entry = entry?;
@@ -54,10 +58,14 @@ pub fn run(
         totals.calls += 1;
         let (is_refused, (path, message)) = match (read(&old, &call), read(&new, &call)) {
             (Ok(_), Err(fault)) => (true, fault),
-            (Ok(before), Ok(after)) if before != after => (
-                false,
-                difference(Some(&before), Some(&after), String::new()),
-            ),
+            (Ok(before), Ok(after))
+                if before != after && !is_only_renamed(&new, &call, &before, &after) =>
+            {
+                (
+                    false,
+                    difference(Some(&before), Some(&after), String::new()),
+                )
+            }
             (before, after) => {
                 totals.newly_accepted += usize::from(before.is_err() && after.is_ok());
                 totals.still_refused += usize::from(after.is_err());
@@ -77,14 +85,6 @@ pub fn run(
     Ok(totals)
 }
 
-fn by_name(contract: &Contract) -> HashMap<&str, &Tool> {
-    contract
-        .tools
-        .iter()
-        .map(|tool| (&*tool.name, tool))
-        .collect()
-}
-
 /// The arguments as a handler would get them, or the first fault's path and message.
 fn read(tools: &HashMap<&str, &Tool>, call: &Call) -> Result<Json, (String, String)> {
     let tool = tools
@@ -100,6 +100,15 @@ fn read(tools: &HashMap<&str, &Tool>, call: &Call) -> Result<Json, (String, Stri
                 (fault.path().to_owned(), fault.message().to_owned())
             })
         })
+}
+
+/// Whether the two readings are the same, apart from fields that have a new name and an alias.
+fn is_only_renamed(new: &HashMap<&str, &Tool>, call: &Call, before: &Json, after: &Json) -> bool {
+    let renamed = new[&*call.tool]
+        .arguments
+        .compiled
+        .with_current_names(before);
+    renamed.as_ref() == Some(after)
 }
 
 fn difference(old: Option<&Json>, new: Option<&Json>, path: String) -> (String, String) {

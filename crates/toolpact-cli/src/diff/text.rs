@@ -2,7 +2,7 @@
 
 use toolpact_schema::escape_as_json;
 
-use super::{Affected, Report, Review, Totals, sentence, words};
+use super::{Affected, Report, Review, Totals, entries, sentence, words};
 use crate::{exit::Failure, terminal};
 
 const BREAKS_RUST: &str = "    breaks handler code";
@@ -22,9 +22,22 @@ fn print(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
 impl Report for Text {
     fn review(&mut self, review: &Review) -> Result<(), Failure> {
         let mut lines = Vec::new();
-        for change in &review.changes {
-            let (grade, place) = (change.grade.as_str(), place(&change.tool, &change.path));
-            lines.push(format!("{grade}: {place}: {}", sentence(change)));
+        for entry in entries(&review.changes) {
+            let change = entry.change();
+            let place = match entry.shared_type() {
+                Some((name, path)) => format!("type {}", place(name, path)),
+                None => place(&change.tool, &change.path),
+            };
+            lines.push(format!(
+                "{}: {place}: {}",
+                change.grade.as_str(),
+                sentence(change)
+            ));
+            lines.extend(
+                entry
+                    .shared_type()
+                    .map(|_| format!("    reaches: {}", entry.tools())),
+            );
             if let Some(wording) = &change.wording {
                 // Without the bar, a CI runner would take a line such as `::error::` for a command.
                 lines.extend(
@@ -34,10 +47,13 @@ impl Report for Text {
                 );
             }
             if let Some(witness) = &change.witness {
-                lines.push(format!("    was accepted: {}", witness.arguments));
+                let tool = entry
+                    .shared_type()
+                    .map_or(String::new(), |_| format!("{} ", change.tool));
+                lines.push(format!("    was accepted: {tool}{}", witness.arguments));
                 lines.push(format!("    is refused: {}", witness.refusal));
             }
-            lines.extend(change.breaks_rust.then(|| BREAKS_RUST.into()));
+            lines.extend(entry.breaks_rust().then(|| BREAKS_RUST.into()));
         }
         for change in &review.rust_changes {
             lines.push(format!(

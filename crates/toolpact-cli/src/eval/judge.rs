@@ -166,8 +166,9 @@ fn grade_call(
     call: &ToolCall,
     unused: &mut Vec<&Expected>,
 ) -> (AnswerGrade, Option<String>) {
-    let names_it = |expected: &Expected| expected.tool.as_deref() == Some(call.tool());
     let tool = suite.tool(call.tool());
+    let name = tool.map_or(call.tool(), |tool| &tool.name);
+    let names_it = |expected: &Expected| expected.tool.as_deref() == Some(name);
     let Some(tool) = tool.filter(|_| case.expected.iter().any(names_it)) else {
         return (AnswerGrade::WrongTool, None);
     };

@@ -82,10 +82,15 @@ impl Suite {
         }
         let tools = || contract.tools.iter();
         let declarations = tools().map(|tool| providers::declaration(tool, provider));
-        let names = tools().map(|tool| tool.name.clone());
+        let positions = tools().enumerate().flat_map(|(index, tool)| {
+            tool.aliases
+                .iter()
+                .chain([&tool.name])
+                .map(move |name| (name.clone(), index))
+        });
         Ok(Self {
             declarations: declarations.collect::<Result<_, _>>().map_err(refuse)?,
-            positions: names.zip(0..).collect(),
+            positions: positions.collect(),
             rules: digest(Json::array(
                 tools().map(|tool| tool.arguments.linked.clone()),
             )),

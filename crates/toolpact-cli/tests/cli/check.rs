@@ -66,7 +66,7 @@ fn json_gives_each_finding_with_its_places() {
         "severity": "error", "code": "duplicate-tool", "message": "two tools are called `a`",
         "file": "tools.yaml", "line": 3, "column": 12, "end_line": 3, "end_column": 13,
         "label": null, "help": "rename or remove one of the two",
-        "related": [{"line": 2, "column": 12, "end_line": 2, "end_column": 13, "label": "the first one"}]
+        "related": [{"line": 2, "column": 12, "end_line": 2, "end_column": 13, "label": "the first one", "file": "tools.yaml"}]
     }]}"#;
     assert_eq!(run.out.trim_end(), crate::compact(expected));
 

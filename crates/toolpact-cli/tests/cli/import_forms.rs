@@ -157,7 +157,8 @@ fn what_is_no_tool_list_is_refused_with_its_cause() {
             r#"line 1 column 1, where it says "```json""#,
         ),
         (r#"["é", NaN]"#, r#"where it says "NaN]""#),
-        ("tools: []", "not usable as one JSON document"),
+        ("tools: []", "no function tools"),
+        ("tools:\n- a: [", "not usable as one YAML document: line"),
         (
             r#"{"name": "left-pad", "version": "1"}"#,
             "no function tools",

@@ -4,11 +4,14 @@ mod check;
 mod docs;
 mod import_forms;
 mod import_mends;
+mod import_openapi;
 mod import_structure;
+mod include;
 mod init;
 mod limits;
 mod release;
 mod schema;
+mod snapshot;
 mod steering;
 mod validate;
 
@@ -43,8 +46,14 @@ impl Project {
     }
 
     fn and(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        fs::write(self.0.path().join(name), content).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.with_file_name("")).unwrap();
+        fs::write(path, content).unwrap();
         self
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
     fn command(&self, line: &str) -> Command {

@@ -46,3 +46,21 @@ fn a_closed_pipe_ends_the_command_quietly() {
     let run = Run::of(project.command("schema --provider mcp").stdout(writer));
     assert_eq!((run.status, &*run.err), (2, ""));
 }
+
+#[test]
+fn types_has_each_type_once() {
+    let contract = "
+types:
+  Issue: {fields: {state: {enum: {open: To do.}, nullable: true, aliases: [status]}, parent: {type: Issue, optional: true}}}
+tools:
+  - {name: get_issue, description: Fetches one., args: {id: {type: integer, x-rust-type: u8, description: Which.}}, returns: {type: Issue}}
+  - {name: list, description: Fetches all., returns: {type: array, items: {type: Issue}}}
+";
+    let contract = format!("lints: {{missing-description: allow}}{contract}");
+    insta::assert_snapshot!(
+        Project::with("tools.yaml", contract)
+            .run("schema --types")
+            .exits(0)
+            .out
+    );
+}

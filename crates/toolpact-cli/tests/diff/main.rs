@@ -3,6 +3,7 @@
 mod call_log;
 mod command;
 mod grades;
+mod renames;
 mod reports;
 mod revisions;
 mod soundness;

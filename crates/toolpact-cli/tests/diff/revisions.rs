@@ -120,3 +120,18 @@ fn three_dots_leave_out_later_commits_of_the_base() {
     let (status, out) = repository.diff("--base main...");
     assert!(status == 2 && out.contains("no merge base"), "{out}");
 }
+
+#[test]
+fn included_files_are_read_at_the_revision() {
+    let repository = Repository::new();
+    fs::create_dir(repository.0.path().join("parts")).unwrap();
+    repository.write("tools.yaml", "include: ['**/*.yaml']");
+    repository.write("parts/a.yaml", OLD);
+    repository.commit();
+    assert_eq!(repository.json("--base main").1["changes"], json!([]));
+
+    repository.git("mv parts/a.yaml parts/b.yaml");
+    repository.write("parts/b.yaml", NEW);
+    let (status, out) = repository.diff("--base HEAD");
+    assert!(status == 1 && out.contains("`maximum` added"), "{out}");
+}

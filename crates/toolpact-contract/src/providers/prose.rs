@@ -5,7 +5,7 @@ use toolpact_schema::{Json, Kind, Limit, NodeId, Rule, Schema, Shape, ShapeRef, 
 use super::sharing::non_null;
 use crate::{
     enum_descriptions::ENUM_DESCRIPTIONS,
-    subschemas::{remove_rust_keys, rewrite},
+    subschemas::{remove_hidden_keys, rewrite},
 };
 
 /// The only values that a shape takes, if it lists them.
@@ -231,7 +231,7 @@ fn sketch_without(schema: &Schema, id: NodeId, left_out: &[&str]) -> String {
     });
     let plain = rewrite(&written_out, "", &mut |_, inner| {
         if let Some(members) = inner.as_object_mut() {
-            remove_rust_keys(members);
+            remove_hidden_keys(members);
             members.retain(|key, _| !left_out.contains(&key.as_str()));
         }
     });

@@ -13,6 +13,7 @@ const BEYOND_THE_SCHEMA: &[&str] = &[
     "conflicting-keys",
     "invalid-default",
     "invalid-example",
+    "invalid-include",
     "misplaced-key",
     "root-not-object",
     "unknown-type",
@@ -129,7 +130,9 @@ fn both_take_the_same_values_for_every_key() {
                 let is_valid = validator.is_valid(&contract);
                 let is_beyond = |code: &&str| {
                     BEYOND_THE_SCHEMA.contains(code)
-                        || (key == "$ref" && value.is_some_and(Value::is_string))
+                        // The schema also takes an included file, which needs no tools.
+|| (key == "tools" && value.is_none())
+ || (key == "$ref" && value.is_some_and(Value::is_string))
                 };
                 let agree = match is_valid {
                     true => errors.iter().all(is_beyond),

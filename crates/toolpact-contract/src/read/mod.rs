@@ -2,26 +2,25 @@
 
 #[cfg(test)]
 mod editor_schema_tests;
+mod include;
+mod keys;
 mod lints;
 mod no_tool;
 mod policy;
 mod tool;
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
-use toolpact_schema::{Json, Provider};
+use toolpact_schema::Provider;
 
 pub use self::tool::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH};
-use self::{lints::Levels, tool::ToolReader};
+use self::{include::Gathered, keys::CONTRACT_KEYS, lints::Levels, tool::ToolReader};
 use crate::{
-    advice,
-    diagnostic::Diagnostic,
-    limits::{Limit, MAX_FILE_BYTES},
-    model::Contract,
-    report::Report,
-    schema::TypeTable,
-    source::Source,
-    yaml::{self, Node},
+    advice, diagnostic::Diagnostic, model::Contract, report::Report, schema::TypeTable,
+    source::Source, traps, yaml::Node,
 };
 
 /// The providers of a contract that lists none.
@@ -30,20 +29,6 @@ pub const DEFAULT_PROVIDERS: &[Provider] = &[Provider::OpenAi, Provider::Anthrop
 /// A JSON Schema of the contract format, for editors. It knows keys and kinds of values only.
 pub const EDITOR_SCHEMA: &str = include_str!("contract.schema.json");
 
-const CONTRACT_KEYS: &[&str] = &[
-    "version",
-    "name",
-    "description",
-    "providers",
-    "strict",
-    "portable",
-    "lints",
-    "types",
-    "tools",
-    "no_tool_examples",
-    "x-rust-derive",
-];
-
 /// What reading a contract found.
 #[derive(Clone, Debug)]
 pub struct Checked {
@@ -51,15 +36,23 @@ pub struct Checked {
     pub contract: Option<Contract>,
     /// In the order of their places in the text.
     pub diagnostics: Vec<Diagnostic>,
+    /// The included files, and the folders in which a pattern looks for more.
+    pub inputs: Vec<PathBuf>,
 }
 
 /// Reads and checks a contract, and reports all of its mistakes at once.
 pub fn load(source: &Source) -> Checked {
     let mut report = Report::default();
     let mut levels = Levels::default();
-    let contract = document(source, &mut report).map(|root| {
+    let mut gathered = Gathered::default();
+    // Without a file, every use of its types would be reported too.
+    let root = gathered
+        .read_main(source, &mut report)
+        .filter(|_| !gathered.is_incomplete);
+    let inputs = std::mem::take(&mut gathered.inputs);
+    let contract = root.map(|root| {
         levels = Levels::read(root.get("lints"), &mut report);
-        valid_parts(&root, source, &mut report)
+        valid_parts(&root, gathered, source, &mut report)
     });
     let mut diagnostics = report.diagnostics;
     if let Some(contract) = &contract {
@@ -76,6 +69,7 @@ pub fn load(source: &Source) -> Checked {
     Checked {
         contract: contract.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)),
         diagnostics,
+        inputs,
     }
 }
 
@@ -83,42 +77,9 @@ fn sort_key(found: &Diagnostic) -> impl Ord {
     (&found.span, found.code, found.severity, &found.message)
 }
 
-/// The top-level map, if it is one that this version can read.
-fn document(source: &Source, report: &mut Report) -> Option<Node> {
-    if source.text().len() > MAX_FILE_BYTES {
-        report.add(Limit::File.diagnostic(source.span(0..0)));
-        return None;
-    }
-    let root = yaml::read(source, &mut report.diagnostics)?;
-    if root.entries().is_none() {
-        let help = if matches!(root.value, yaml::Value::List(_)) {
-            "put the list below `tools:`; if it is a provider's JSON, `toolpact import` converts it"
-        } else {
-            "start with `tools:`, and list the tools below it"
-        };
-        report.wrong_type("a contract", &root, "a map", help);
-        return None;
-    }
-    if let Some(version) = root
-        .get("version")
-        .filter(|node| node.scalar() != Some(&Json::Integer(1)))
-    {
-        let message = "this toolpact reads only contracts of `version: 1`";
-        let help =
-            "write `version: 1`, which names the format and not your release, or upgrade toolpact";
-        report.add(
-            Diagnostic::error("unsupported-version", message, version.span.clone()).help(help),
-        );
-        // A later format would only give a flood of unknown keys.
-        if matches!(version.scalar(), Some(Json::Integer(2..))) {
-            return None;
-        }
-    }
-    Some(root)
-}
-
 /// The contract, without the types and tools that have errors.
-fn valid_parts(root: &Node, source: &Source, report: &mut Report) -> Contract {
+fn valid_parts(root: &Node, gathered: Gathered, source: &Source, report: &mut Report) -> Contract {
+    traps::in_map(root, CONTRACT_KEYS, report);
     let mut has_tools = false;
     for entry in root.entries().unwrap_or_default() {
         report.unknown_rust_key(entry, &["x-rust-derive"]);
@@ -126,7 +87,7 @@ fn valid_parts(root: &Node, source: &Source, report: &mut Report) -> Contract {
         if !CONTRACT_KEYS.contains(&entry.key.as_str()) && !entry.key.starts_with("x-") {
             key = report.unknown_key(entry, "a contract", CONTRACT_KEYS);
         }
-        has_tools |= key == Some("tools");
+        has_tools |= matches!(key, Some("tools" | "include"));
     }
     if !has_tools {
         let fault = Diagnostic::error(
@@ -155,13 +116,9 @@ fn valid_parts(root: &Node, source: &Source, report: &mut Report) -> Contract {
         .get("providers")
         .map_or(DEFAULT_PROVIDERS.to_vec(), |node| providers(node, report));
 
-    let entries = root.get("types").map(|node| report.map("`types`", node));
-    let mut type_table = TypeTable::new(entries.unwrap_or_default(), report);
+    let entries: Vec<_> = gathered.types.into_values().collect();
+    let mut type_table = TypeTable::new(&entries, report);
     let types = type_table.named_types(report);
-    let nodes = root
-        .get("tools")
-        .map(|node| report.list("tools", node))
-        .unwrap_or_default();
     let mut reader = ToolReader {
         report,
         type_table,
@@ -169,7 +126,11 @@ fn valid_parts(root: &Node, source: &Source, report: &mut Report) -> Contract {
         portable,
         names: HashMap::new(),
     };
-    let tools = nodes.iter().filter_map(|node| reader.tool(node)).collect();
+    let tools = gathered
+        .tools
+        .iter()
+        .filter_map(|node| reader.tool(node))
+        .collect();
     Contract {
         span: source.span(0..0),
         name,

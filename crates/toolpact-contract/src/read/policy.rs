@@ -38,6 +38,16 @@ pub(super) fn policy(tool: &Node, report: &mut Report) -> Policy {
 }
 
 fn approval(node: &Node, report: &mut Report) -> Option<Approval> {
+    if let Some(is_required) = node.as_bool() {
+        let meant = if is_required {
+            Approval::Always
+        } else {
+            Approval::Never
+        };
+        let help = format!("write `approval_mode: {}`", meant.as_str());
+        report.wrong_type("`approval_mode`", node, "the name of a mode", &help);
+        return None;
+    }
     let word = report.text("approval_mode", node)?;
     let mode = Approval::ALL.into_iter().find(|mode| mode.as_str() == word);
     if mode.is_none() {

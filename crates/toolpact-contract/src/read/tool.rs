@@ -11,6 +11,7 @@ use crate::{
     report::Report,
     schema::{Root, TypeTable},
     source::Span,
+    traps,
     yaml::{Entry, Node, Value},
 };
 
@@ -31,6 +32,7 @@ pub(super) const TOOL_KEYS: &[&str] = &[
     "annotations",
     "examples",
     "tags",
+    "aliases",
     "x-rust-name",
 ];
 
@@ -57,6 +59,11 @@ pub const MAX_NAME_LENGTH: usize = 64;
 
 /// The most characters of a portable tool's description.
 pub const MAX_DESCRIPTION_LENGTH: usize = 4096;
+
+/// Whether it is one of the team's own keys, which toolpact only carries along.
+fn is_extension(key: &str) -> bool {
+    key.starts_with("x-") && !key.to_lowercase().replace('_', "-").starts_with("x-rust-")
+}
 
 pub(super) struct ToolReader<'a> {
     pub(super) report: &'a mut Report,
@@ -93,6 +100,19 @@ impl ToolReader<'_> {
         let tags = tags
             .filter_map(|tag| Some(self.report.text("tags", tag)?.to_owned()))
             .collect();
+        let aliases = self
+            .list(node, "aliases")
+            .iter()
+            .filter_map(|alias| self.alias(alias))
+            .collect();
+        let extensions = node
+            .entries()?
+            .iter()
+            .filter(|entry| is_extension(&entry.key));
+        let extensions = extensions
+            .map(|entry| (entry.key.clone(), entry.value.to_json()))
+            .collect();
+        traps::in_map(node, TOOL_KEYS, self.report);
         let annotations = node
             .get("annotations")
             .and_then(|hints| self.annotations(hints));
@@ -115,6 +135,8 @@ impl ToolReader<'_> {
             annotations,
             examples,
             tags,
+            aliases,
+            extensions,
         };
         (self.report.errors == errors_before).then_some(tool)
     }
@@ -144,7 +166,9 @@ impl ToolReader<'_> {
         for entry in self.report.map(what, node) {
             let is_tool = known == TOOL_KEYS;
             if known.contains(&entry.key.as_str())
-                || (is_tool && self.report.unknown_rust_key(entry, &["x-rust-name"]))
+                || (is_tool
+                    && (self.report.unknown_rust_key(entry, &["x-rust-name"])
+                        || is_extension(&entry.key)))
             {
                 continue;
             }
@@ -197,6 +221,19 @@ impl ToolReader<'_> {
                 .help(format!("call it `{portable_name}`, or set `portable: false` to follow only the listed providers' rules"));
             self.report.add(fault);
         }
+        self.claim(name, node);
+        Some(name.to_owned())
+    }
+
+    /// An alias is never declared, so it need not follow any provider's rule.
+    fn alias(&mut self, node: &Node) -> Option<String> {
+        let alias = self.report.text("aliases", node)?;
+        self.claim(alias, node);
+        Some(alias.to_owned())
+    }
+
+    /// Reports a name or an alias that is taken.
+    fn claim(&mut self, name: &str, node: &Node) {
         if let Some(first) = self.names.get(name) {
             let message = format!("two tools are called `{}`", shortened(name));
             let fault = Diagnostic::error("duplicate-tool", message, node.span.clone());
@@ -208,7 +245,6 @@ impl ToolReader<'_> {
         } else {
             self.names.insert(name.to_owned(), node.span.clone());
         }
-        Some(name.to_owned())
     }
 
     fn description(&mut self, node: &Node) -> Option<String> {

@@ -84,7 +84,7 @@ pub fn tool(tool: &Tool) -> String {
     page.0
 }
 
-/// A line for each of a tool's policies, such as "Approval: always".
+/// A line for each of a tool's settings that no model is sent, such as "Approval: always".
 pub fn policies(tool: &Tool) -> Vec<String> {
     let policy = tool.policy;
     let approval = match policy.approval {
@@ -106,6 +106,12 @@ pub fn policies(tool: &Tool) -> Vec<String> {
         policy
             .timeout
             .map(|timeout| format!("Timeout: {}", humantime::format_duration(timeout))),
+        (!tool.aliases.is_empty())
+            .then(|| format!("Also accepted as: {}", tool.aliases.join(", "))),
     ];
-    lines.into_iter().flatten().collect()
+    let extensions = tool
+        .extensions
+        .iter()
+        .map(|(key, value)| format!("{key}: {value}"));
+    lines.into_iter().flatten().chain(extensions).collect()
 }

@@ -122,7 +122,7 @@ impl Outline<'_> {
             .filter_map(|id| self.schema.nodes()[*id].source.as_object());
         for (key, value) in sources.flatten() {
             let is_worth_a_line = match key.as_str() {
-                "default" | "clearable" => true,
+                "default" | "clearable" | "aliases" => true,
                 "format" => !has_format,
                 key => Keyword::of_entry(key, value)
                     .is_some_and(|keyword| keyword.role() == Role::Annotation),

@@ -103,6 +103,12 @@ impl Writer<'_> {
             description: text.map(str::to_owned),
             constraints: (flags.iter().filter(|(key, _)| is_set(key)))
                 .map(|(_, words)| (*words).to_owned())
+                .chain(
+                    field
+                        .into_iter()
+                        .flat_map(|field| &field.aliases)
+                        .map(|alias| format!("also accepted as {alias}")),
+                )
                 .collect(),
             values: Vec::new(),
         };

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{Json, MAX_DEPTH, Schema, SchemaError, TYPES_KEY, shortened, unescape_step};
+use toolpact_schema::{
+    Field, Json, Kind, MAX_DEPTH, Schema, SchemaError, TYPES_KEY, shortened, unescape_step,
+};
 
 use super::Fragment;
 use crate::{
@@ -101,6 +103,39 @@ impl<'a> LinkedSchema<'a> {
             .flatten()
         {
             walk(schema, &format!("/{TYPES_KEY}/{name}"), &mut visit);
+        }
+    }
+
+    /// No alias is the name, or an alias, of another field of its object.
+    pub(super) fn aliases(&self, compiled: &Schema, report: &mut Report) {
+        let span = |field: &Field, key: &str| {
+            let pointer = field
+                .shape_ref
+                .nodes
+                .first()
+                .map_or("", |id| &compiled.nodes()[*id].pointer);
+            self.span(&format!("{pointer}{key}"))
+        };
+        for shape in compiled.shapes() {
+            let Kind::Object(object) = &shape.kind else {
+                continue;
+            };
+            let mut taken = HashMap::new();
+            for field in object.fields.values() {
+                for alias in &field.aliases {
+                    if let Some(other) = object.fields.get(alias).or(taken.insert(alias, field)) {
+                        let message =
+                            format!("the alias `{}` is taken in this object", shortened(alias));
+                        let fault =
+                            Diagnostic::error("duplicate-key", message, span(field, "/aliases"));
+                        report.add(
+                            fault
+                                .also(span(other, ""), "by this field")
+                                .help("remove the alias"),
+                        );
+                    }
+                }
+            }
         }
     }
 

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     diagnostic::Diagnostic,
     report::Report,
+    traps,
     yaml::{Entry, Node},
 };
 
@@ -110,6 +111,7 @@ impl<'a> Expander<'a> {
         self.conflicts_with_fields(node, &mut schema);
         self.check_values(node, &mut schema);
         self.rust_keys(node, pointer, &mut schema);
+        traps::in_schema(node, self.report);
         schema.into()
     }
 
@@ -161,7 +163,11 @@ impl<'a> Expander<'a> {
                     .unwrap_or(PLACEHOLDER_DESCRIPTION)
                     .into(),
             ),
-            ("x-rust-derive", _) => Some(Json::array(
+            ("aliases", _) if parent == Parent::Other => {
+                let help = "move it to the field that had the other name";
+                self.misplaced(entry, "`aliases` belongs on a field or a tool", help)
+            }
+            ("x-rust-derive" | "aliases", _) => Some(Json::array(
                 self.report
                     .texts(key, value)
                     .into_iter()

@@ -6,6 +6,7 @@
 
 mod check;
 mod expand;
+mod export;
 mod intent;
 mod link;
 mod mistakes;
@@ -16,6 +17,7 @@ mod values;
 
 use std::collections::{HashMap, HashSet};
 
+pub use export::types_schema;
 use toolpact_schema::Json;
 pub(crate) use type_table::{Root, TypeTable};
 

@@ -8,7 +8,7 @@ use super::{Fragment, link::split_reference};
 use crate::{
     enum_descriptions::{ENUM_DESCRIPTIONS, described},
     nulls::{allow_null, can_allow_null, null_schema},
-    subschemas::{map_subschemas, remove_rust_keys, rewrite},
+    subschemas::{edit_reference, map_subschemas, remove_hidden_keys, rewrite},
 };
 
 /// Keywords that change each other's meaning when they meet in one schema.
@@ -85,28 +85,34 @@ impl PlainWriter {
             }
         }
         let retarget = |reference: &str| {
-            let (mut old, mut new) = (String::new(), "#".to_owned());
-            for step in reference.strip_prefix("#/")?.split('/') {
-                if (inliner.wrapped.contains(&old) || self.wrapped.contains(&old))
-                    && !stays_outside(step)
-                {
-                    new += "/anyOf/0";
-                }
-                old = old + "/" + step;
-                new = new + "/" + step;
-            }
+            let is_wrapped =
+                |pointer: &str| inliner.wrapped.contains(pointer) || self.wrapped.contains(pointer);
+            let new = through_null_wrappers(reference, is_wrapped)?;
             Some(match split_reference(&new, TYPES_KEY) {
                 Some((name, rest)) => format!("#/$defs/{}{rest}", def_names.get(name)?),
                 None => new,
             })
         };
         rewrite(&shown, "", &mut |_, schema| {
-            let moved = schema.get("$ref").and_then(Json::as_str).and_then(retarget);
-            if let (Some(moved), Some(members)) = (moved, schema.as_object_mut()) {
-                members.insert("$ref".into(), moved.into());
-            }
+            edit_reference(schema, retarget)
         })
     }
+}
+
+/// `reference`, followed into each schema whose constraints have moved into an `anyOf` with null.
+pub(super) fn through_null_wrappers(
+    reference: &str,
+    is_wrapped: impl Fn(&str) -> bool,
+) -> Option<String> {
+    let (mut old, mut new) = (String::new(), "#".to_owned());
+    for step in reference.strip_prefix("#/")?.split('/') {
+        if is_wrapped(&old) && !stays_outside(step) {
+            new += "/anyOf/0";
+        }
+        old = old + "/" + step;
+        new = new + "/" + step;
+    }
+    Some(new)
 }
 
 /// Writes the plain form of one fragment.
@@ -143,7 +149,7 @@ impl Inliner<'_> {
         let is_shorthand =
             self.fragment.shorthand.contains(pointer) || written.and_then(named_type).is_some();
         if let Some(members) = schema.as_object_mut() {
-            remove_rust_keys(members);
+            remove_hidden_keys(members);
             if is_shorthand && expand_shorthand(members) {
                 self.wrapped.insert(pointer.to_owned());
             }
@@ -220,7 +226,7 @@ fn clash(named: &Map, own: &Map) -> bool {
 }
 
 /// Respells one schema's shorthand, and tells whether its constraints moved into an `anyOf`.
-fn expand_shorthand(schema: &mut Map) -> bool {
+pub(super) fn expand_shorthand(schema: &mut Map) -> bool {
     if let Some(values) = schema
         .get(ENUM_DESCRIPTIONS)
         .filter(|values| values.as_object().is_some())

@@ -227,6 +227,7 @@ impl<'n> TypeTable<'n> {
         let compiled = compiled?;
         self.count_size(Size::of_patterns(&compiled), entry, report)?;
         checked.values(&compiled, report);
+        checked.aliases(&compiled, report);
         let is_sound = !has_errors && report.errors == errors_before;
         is_sound.then(|| Document {
             linked,

@@ -5,7 +5,7 @@ use std::{
     mem,
 };
 
-use toolpact_schema::{quoted, shortened};
+use toolpact_schema::{Holds, Keyword, quoted, shortened};
 
 use super::node::{Entry, Node, Value};
 use crate::diagnostic::Diagnostic;
@@ -55,7 +55,13 @@ fn drop_split_text(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) 
         }
         if whole != entry.value.span {
             let key = shortened(&entry.key);
-            let help = format!("put quotes around it: {key}: {}", quoted(whole.text()));
+            let digits = whole.text().replace(',', "");
+            let help = match Keyword::named(&entry.key).map(Keyword::holds) {
+                Some(Holds::Number | Holds::Data) if digits.parse::<f64>().is_ok() => {
+                    format!("write the number without commas: {key}: {digits}")
+                }
+                _ => format!("put quotes around it: {key}: {}", quoted(whole.text())),
+            };
             let message = format!("a comma splits the value of `{key}`");
             let fault = Diagnostic::error("split-text", message, whole);
             diagnostics.push(

@@ -17,7 +17,7 @@ use crate::{
 
 /// Builds the nodes as written: repeated keys and merge keys are still there, and only keys have
 /// their places.
-pub(super) fn parse(source: &Source) -> Result<Node, Vec<Diagnostic>> {
+pub(super) fn parse(source: &Source, total: &mut Size) -> Result<Node, Vec<Diagnostic>> {
     let says = |error: &serde_yaml::Error, words| error.to_string().contains(words);
     for start in suspect_starts(source.text()) {
         let mut builder = Builder::new(source, start);
@@ -30,10 +30,13 @@ pub(super) fn parse(source: &Source) -> Result<Node, Vec<Diagnostic>> {
             return Err(vec![builder.explain(&error)]);
         }
     }
-    let mut builder = Builder::new(source, source.text());
-    let root = builder
-        .run()
-        .map_err(|error| vec![builder.explain(&error)])?;
+    let mut builder = Builder {
+        size: *total,
+        ..Builder::new(source, source.text())
+    };
+    let root = builder.run();
+    *total = builder.size;
+    let root = root.map_err(|error| vec![builder.explain(&error)])?;
     let mut faults = builder.unsupported;
     if faults.is_empty() {
         faults = repeated_anchors(source);

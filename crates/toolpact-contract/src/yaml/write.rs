@@ -27,8 +27,11 @@ fn escaped(character: char) -> String {
 
 fn marked(value: &Json, mark: &str) -> Json {
     let text = |text: &str| {
-        // The merge key, and characters that break a line in YAML or are unprintable.
-        let needs_quotes = text == "<<" || text.contains(|c| c != '\n' && is_unprintable(c));
+        // The merge key, an unusual space at either end, and characters that break a line or are unprintable.
+        let is_odd_space = |c: char| c.is_whitespace() && !c.is_ascii();
+        let looks_stray = text.starts_with(is_odd_space) || text.ends_with(is_odd_space);
+        let needs_quotes =
+            text == "<<" || looks_stray || text.contains(|c| c != '\n' && is_unprintable(c));
         format!("{}{text}", if needs_quotes { mark } else { "" })
     };
     match value {

@@ -6,6 +6,7 @@ use super::{
     decode::{ExtraSlot, ItemSource, MemberSource, Slot, Token},
     error::Repair,
     exact_float, exact_integer, integer_of,
+    repair::is_quoted_null,
     tree::TreeReader,
 };
 use crate::{
@@ -254,12 +255,21 @@ pub(super) fn repairs(sent: &Json, read: &Json) -> Vec<Repair> {
                 }
             }
             (Json::Object(sent), Json::Object(read)) => {
+                // The order of members is kept, so each new key is the field of the next alias.
+                let is_gone = |key: &String| !read.contains_key(key);
+                let mut aliased = sent
+                    .iter()
+                    .filter(|(key, sent)| is_gone(key) && !sent.is_null() && !is_quoted_null(sent));
                 for (key, read) in read.iter() {
-                    inside(key, sent.get(key).unwrap_or(read), read);
+                    let (key, sent) = sent
+                        .get_key_value(key)
+                        .or_else(|| aliased.next())
+                        .unwrap_or((key, read));
+                    inside(key, sent, read);
                 }
                 let dropped = sent
                     .iter()
-                    .filter(|(key, sent)| !sent.is_null() && !read.contains_key(*key));
+                    .filter(|(key, sent)| is_gone(key) && is_quoted_null(sent));
                 for (key, sent) in dropped.take(MAX_REPAIRS - found.len()) {
                     let message = format!("read {} as left out", shortened(sent));
                     found.push(Repair::new(path.clone() + &step_pointer(key), message));

@@ -200,6 +200,14 @@ impl Schema {
         )
     }
 
+    /// Arguments with each alias replaced by its field's name, if they fit with no other change.
+    pub fn with_current_names(&self, arguments: &Json) -> Option<Json> {
+        let reading = TreeReader::new(self, Mode::Strict)
+            .read(self.root().shape, arguments)
+            .ok()?;
+        (reading.repair_level <= RepairLevel::Renamed).then_some(reading.value)
+    }
+
     /// `value` as a Rust type gets it from a strict reading of one shape, or `None` if it is refused.
     pub fn reading_with_defaults(&self, id: ShapeId, value: &Json) -> Option<Json> {
         let mut reader = TreeReader::new(self, Mode::Strict);

@@ -20,6 +20,8 @@ use crate::{
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum RepairLevel {
     Exact,
+    /// A field was given under an alias.
+    Renamed,
     DroppedNull,
     ChangedCase,
     Unquoted,
@@ -257,11 +259,36 @@ impl<'s> TreeReader<'s> {
                 .any(|(_, other)| other.fields.contains_key(key))
     }
 
+    /// The field's name if `key` is an alias, and else `key`.
+    fn current_name<'k>(&self, object: &'k Object, key: &'k String) -> &'k String {
+        if self.mode == Mode::Exact || object.fields.contains_key(key) {
+            return key;
+        }
+        object.name_for_alias(key).unwrap_or(key)
+    }
+
     /// Gives the repaired object, or null if nothing changed, since the caller then keeps what was sent.
     fn members(&mut self, object: &'s Object, members: &Map, parts: &mut Parts<'s>) -> Json {
         let schema = self.schema;
         let mut values = Vec::with_capacity(members.len());
-        for (key, value) in members {
+        let mut renamed = Vec::new();
+        for (sent_key, value) in members {
+            let key = self.current_name(object, sent_key);
+            if key != sent_key {
+                parts.repair_level = parts.repair_level.max(RepairLevel::Renamed);
+                if members.contains_key(key) || renamed.contains(&key) {
+                    let problem = Problem::new(|name| {
+                        format!(
+                            "this is another name for {name}, which is given too; send only that"
+                        )
+                    });
+                    parts
+                        .faults
+                        .add_under(sent_key, Faults::one(problem, &key.as_str().into()));
+                    continue;
+                }
+                renamed.push(key);
+            }
             let field = object.fields.get(key);
             let drops_null = match field {
                 Some(field) => schema.drops_null(field),
@@ -296,10 +323,10 @@ impl<'s> TreeReader<'s> {
                 }
                 outcome => outcome,
             };
-            values.push((key, parts.add(key, value, outcome)));
+            values.push((key, parts.add(sent_key, value, outcome)));
         }
         for (key, field) in &object.fields {
-            if field.required && !members.contains_key(key) {
+            if field.required && !members.contains_key(key) && !renamed.contains(&key) {
                 let expected = move || expectation(schema, field.shape_ref.shape);
                 let problem = Problem::new(move |_| format!("missing; expected {}", expected()))
                     .with_advice(move |_| further_requirements(schema, field.shape_ref.shape));

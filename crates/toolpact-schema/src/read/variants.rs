@@ -8,7 +8,7 @@ use crate::{
     json::Json,
     rules::{ByAddress, Faults, Problem, Types},
     schema::lowercase,
-    shape::{ShapeId, ShapeRef, Tag, Union},
+    shape::{Kind, ShapeId, ShapeRef, Tag, Union},
 };
 
 /// A variant's index, and the value as that variant reads it.
@@ -89,7 +89,7 @@ impl<'s> TreeReader<'s> {
             return by_type();
         };
         let sent = members.get(&tag.key);
-        if sent.is_none_or(Json::is_null) && !tag.required {
+        if sent.is_none_or(Json::is_null) && (!tag.required || self.has_aliases(union, tag)) {
             return by_type();
         }
         if let Some(index) = sent.and_then(|sent| tagged_variant(tag, sent.as_str()?)) {
@@ -103,6 +103,17 @@ impl<'s> TreeReader<'s> {
         let mut faults = Faults::default();
         faults.add_under(&tag.key, Faults::one(problem, sent.unwrap_or(&Json::Null)));
         Err(faults)
+    }
+
+    /// Whether a value may give the tag under another key.
+    fn has_aliases(&self, union: &Union, tag: &Tag) -> bool {
+        union
+            .variants
+            .iter()
+            .any(|variant| match &self.schema.shape(variant.shape).kind {
+                Kind::Object(object) => !object.fields[&tag.key].aliases.is_empty(),
+                _ => false,
+            })
     }
 
     /// Of the candidates that fit, the one that needed the least repair.

@@ -264,6 +264,7 @@ impl Compiler<'_> {
             // The contract's reader expands or refuses these.
             Fields
             | Optional
+            | Aliases
             | RustName
             | RustType
             | RustNewtype

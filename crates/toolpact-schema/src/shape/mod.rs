@@ -97,6 +97,8 @@ pub struct Field {
     pub required: bool,
     /// Never null, and always valid here.
     pub default: Option<Json>,
+    /// Other keys that a call may give it under.
+    pub aliases: Vec<String>,
     default_text: OnceLock<Option<String>>,
 }
 
@@ -130,6 +132,15 @@ impl ShapeRef {
             nodes: Vec::new(),
             own_type: None,
         }
+    }
+}
+
+impl Object {
+    /// The name of the field that has this alias.
+    pub fn name_for_alias(&self, alias: &str) -> Option<&String> {
+        let mut fields = self.fields.iter();
+        fields
+            .find_map(|(name, field)| field.aliases.iter().any(|own| own == alias).then_some(name))
     }
 }
 

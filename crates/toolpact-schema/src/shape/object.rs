@@ -84,6 +84,7 @@ impl ShapeBuilder<'_> {
                     shape_ref,
                     required,
                     default,
+                    aliases: self.aliases(&nodes),
                     default_text: OnceLock::new(),
                 },
             )
@@ -108,6 +109,14 @@ impl ShapeBuilder<'_> {
             ),
             _ => true,
         })
+    }
+
+    fn aliases(&self, declarations: &[NodeId]) -> Vec<String> {
+        let lists = declarations
+            .iter()
+            .filter_map(|id| self.nodes[*id].source.get("aliases")?.as_array());
+        let distinct: IndexSet<_> = lists.flatten().filter_map(Json::as_str).collect();
+        distinct.into_iter().map(str::to_owned).collect()
     }
 
     /// What every unlisted key's value must meet, or `None` if there can be no such key.

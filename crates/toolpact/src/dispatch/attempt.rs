@@ -67,12 +67,15 @@ pub(super) fn formatted<C>(
 pub(super) fn finish<C>(
     registry: &Registry<C>,
     slot_guard: &SlotGuard<'_>,
-    call: &ToolCall,
-    mut result: ToolResult,
+    sent: &ToolCall,
+    result: ToolResult,
 ) -> Outcome {
+    let mut result = result.answering(sent);
     registry.hooks.explain(&mut result);
     if let Some(failure) = result.failure() {
-        registry.hooks.report(call, failure);
+        registry
+            .hooks
+            .report(&registry.with_current_name(sent), failure);
     }
     if let Some(limit) = registry.settings.max_result_bytes {
         result.cut_to(limit);
@@ -89,11 +92,12 @@ impl<C: Send + Sync> Attempt<'_, C> {
             .registry
             .get(self.sent.tool())
             .map(|entry| entry.info.description());
-        let span = span::open(&self.sent, description, has_content);
+        let call = self.registry.with_current_name(&self.sent);
+        let span = span::open(&call, description, has_content);
         let outcome = async {
             match self.registry.layers.is_empty() {
-                true => self.without_middleware(&self.sent).await,
-                false => self.through_middleware().await,
+                true => self.without_middleware(&call).await,
+                false => self.through_middleware(&call).await,
             }
         };
         let outcome = match outcome.instrument(span.clone()).await {
@@ -106,16 +110,16 @@ impl<C: Send + Sync> Attempt<'_, C> {
         outcome
     }
 
-    async fn through_middleware(&self) -> Outcome {
+    async fn through_middleware(&self, call: &ToolCall) -> Outcome {
         let request = Request {
-            call: self.sent.clone(),
+            call: call.clone(),
             context: self.context,
             is_approved: self.grant.is_some(),
             layers: &self.registry.layers,
             innermost: self,
         };
         let result = match with_timeout_and_catch(async { request.run().await }, None).await {
-            Ok(Outcome::Done(result) | Outcome::Failed(result)) => result.answering(&self.sent),
+            Ok(Outcome::Done(result) | Outcome::Failed(result)) => result,
             Ok(waiting) => return waiting,
             Err(panic) => self.after_middleware_panic(panic),
         };
@@ -266,6 +270,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
                 .unwrap_or_default(),
             needs,
             call: self.sent.clone(),
+            tool: self.registry.current_name(self.sent.tool()).to_owned(),
             edited: (text != self.sent.arguments()).then(|| text.to_owned()),
             arguments: normalised_arguments(spec, text).map_err(Failure::Arguments)?,
             slot: self.slot_guard.slot,

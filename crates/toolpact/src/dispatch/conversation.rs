@@ -56,13 +56,13 @@ impl<C> Conversation<C> {
     /// The counts that a tool's limits are held against.
     pub fn usage(&self, tool: &str) -> Result<Usage, RegistryError> {
         self.registry.index_of(tool)?;
-        Ok(self.counters().usage(tool))
+        Ok(self.counters().usage(self.registry.current_name(tool)))
     }
 
     /// Sets those counts to zero.
     pub fn reset_usage(&self, tool: &str) -> Result<(), RegistryError> {
         self.registry.index_of(tool)?;
-        self.counters().reset(tool);
+        self.counters().reset(self.registry.current_name(tool));
         Ok(())
     }
 

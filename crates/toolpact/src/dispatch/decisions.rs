@@ -97,7 +97,7 @@ impl<C: Send + Sync> Conversation<C> {
     /// Reports that a declaration-only call failed. It counts as one of the tool's exceptions.
     pub fn fail(&self, id: &str, error: ToolError) -> Result<Outcome, ConversationError> {
         let (waiting, slot_guard) = self.take(id, WaitsFor::Answer)?;
-        self.counters().count_exception(waiting.call.tool());
+        self.counters().count_exception(&waiting.tool);
         Ok(self.finish_with(&waiting, &slot_guard, Err(Failure::Error(error))))
     }
 
@@ -123,7 +123,11 @@ impl<C: Send + Sync> Conversation<C> {
             .registry
             .get(call.tool())
             .map(|entry| entry.info.description());
-        let span = span::open(call, description, has_content);
+        let span = span::open(
+            &self.registry.with_current_name(call),
+            description,
+            has_content,
+        );
         let result = result.unwrap_or_else(|failure| ToolResult::of_failure(call, failure));
         let outcome = finish(&self.registry, slot_guard, call, result);
         span::close(&span, &outcome, has_content);

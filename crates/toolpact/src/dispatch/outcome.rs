@@ -69,6 +69,9 @@ pub(super) struct WaitingCall {
     pub(super) needs: WaitsFor,
     /// As the model sent it.
     pub(super) call: ToolCall,
+    /// The tool's name today, which differs from the call's if that is an alias. Restoring sets it.
+    #[serde(skip)]
+    pub(super) tool: String,
     /// What middleware made of the call's arguments, if it changed them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) edited: Option<String>,
@@ -94,9 +97,9 @@ impl Pending {
         &self.0.id
     }
 
-    /// The tool's name.
+    /// The tool's name, also if the model used an alias.
     pub fn tool(&self) -> &str {
-        self.0.call.tool()
+        &self.0.tool
     }
 
     /// The arguments as JSON text, repaired and with their defaults. Show these to whoever approves:

@@ -1,6 +1,6 @@
 //! The tools that a model may call, and the settings that all conversations share.
 
-use std::{error::Error, fmt, sync::Arc};
+use std::{borrow::Cow, collections::HashMap, error::Error, fmt, sync::Arc};
 
 use indexmap::IndexMap;
 use toolpact_schema::{
@@ -26,6 +26,8 @@ use crate::{
 /// Toolsets under one context type `C`. Build it once; clones and subsets are cheap.
 pub struct Registry<C> {
     tools: Arc<IndexMap<String, Entry<C>>>,
+    /// The name for each alias.
+    aliases: Arc<HashMap<String, String>>,
     pub(super) layers: Arc<[Arc<dyn DynMiddleware<C>>]>,
     pub(super) hooks: Arc<Hooks>,
     pub(super) settings: Settings,
@@ -79,6 +81,7 @@ impl<C> Registry<C> {
         };
         Self {
             tools: Arc::default(),
+            aliases: Arc::default(),
             layers: Arc::new([]),
             hooks: Arc::default(),
             settings,
@@ -94,23 +97,26 @@ impl<C> Registry<C> {
             tools,
         } = toolset.into();
         let toolset = Arc::new(ToolsetInfo { name, description });
-        let entries = Arc::make_mut(&mut self.tools);
         for ToolsetEntry { name, spec, runner } in tools {
             check_name(&name, &spec)?;
-            if let Some(other) = entries.get(&name) {
-                let (first, second) = (other.info.toolset.name.clone(), toolset.name.clone());
-                return Err(RegistryError::DuplicateName {
-                    tool: name,
-                    first,
-                    second,
-                });
-            }
             let info = ToolInfo {
                 name: name.clone(),
                 spec,
                 toolset: toolset.clone(),
             };
-            entries.insert(
+            for called in info.aliases().chain([name.clone()]) {
+                if let Some(other) = self.get(&called) {
+                    let (first, second) = (other.info.toolset.name.clone(), toolset.name.clone());
+                    return Err(RegistryError::DuplicateName {
+                        tool: called,
+                        first,
+                        second,
+                    });
+                }
+            }
+            Arc::make_mut(&mut self.aliases)
+                .extend(info.aliases().map(|alias| (alias, name.clone())));
+            Arc::make_mut(&mut self.tools).insert(
                 name,
                 Entry {
                     info,
@@ -153,10 +159,17 @@ impl<C> Registry<C> {
             .iter()
             .enumerate()
             .filter(|(index, (_, entry))| keep(*index, &entry.info));
-        let tools = kept
+        let tools: IndexMap<_, _> = kept
             .map(|(_, (name, entry))| (name.clone(), entry.clone()))
             .collect();
+        let is_kept = |(_, name): &(&String, &String)| tools.contains_key(*name);
+        let aliases = self
+            .aliases
+            .iter()
+            .filter(is_kept)
+            .map(|(alias, name)| (alias.clone(), name.clone()));
         Self {
+            aliases: Arc::new(aliases.collect()),
             tools: Arc::new(tools),
             ..self.clone()
         }
@@ -270,7 +283,7 @@ impl<C> Registry<C> {
             .settings
             .shared_counters
             .as_ref()
-            .map(|counters| counters.usage(tool)))
+            .map(|counters| counters.usage(self.current_name(tool))))
     }
 
     /// Sets a tool's registry-wide counts to zero.
@@ -279,7 +292,7 @@ impl<C> Registry<C> {
         self.settings
             .shared_counters
             .iter()
-            .for_each(|counters| counters.reset(tool));
+            .for_each(|counters| counters.reset(self.current_name(tool)));
         Ok(())
     }
 
@@ -306,7 +319,7 @@ impl<C> Registry<C> {
 
     pub(super) fn index_of(&self, tool: &str) -> Result<usize, RegistryError> {
         self.tools
-            .get_index_of(tool)
+            .get_index_of(self.current_name(tool))
             .ok_or_else(|| RegistryError::UnknownTool {
                 tool: tool.to_owned(),
                 nearest: nearest(tool, self.tools().map(ToolInfo::name)).map(str::to_owned),
@@ -314,7 +327,20 @@ impl<C> Registry<C> {
     }
 
     pub(super) fn get(&self, tool: &str) -> Option<&Entry<C>> {
-        self.tools.get(tool)
+        self.tools.get(self.current_name(tool))
+    }
+
+    /// The tool's name if `name` is an alias, and else `name`.
+    pub(super) fn current_name<'a>(&'a self, name: &'a str) -> &'a str {
+        self.aliases.get(name).map_or(name, String::as_str)
+    }
+
+    /// `call` as the application's code sees it, which need not know of aliases.
+    pub(super) fn with_current_name<'a>(&self, call: &'a ToolCall) -> Cow<'a, ToolCall> {
+        match self.aliases.get(call.tool()) {
+            Some(name) => Cow::Owned(ToolCall::new(call.id(), name, call.arguments())),
+            None => Cow::Borrowed(call),
+        }
     }
 
     /// Tells `result` if its tool is declared with an output schema.
@@ -349,6 +375,7 @@ impl<C> Clone for Registry<C> {
     fn clone(&self) -> Self {
         Self {
             tools: self.tools.clone(),
+            aliases: self.aliases.clone(),
             layers: self.layers.clone(),
             hooks: self.hooks.clone(),
             settings: self.settings.clone(),

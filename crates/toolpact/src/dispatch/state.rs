@@ -1,10 +1,12 @@
 //! Saves a conversation's state, and restores a conversation from it.
 
+use toolpact_schema::Json;
+
 use super::{
     attempt::normalised_arguments,
     conversation::Conversation,
     futures::locked,
-    outcome::WaitsFor,
+    outcome::{WaitingCall, WaitsFor},
     registry::Registry,
     stored::{ConversationState, FORMAT_VERSION, Stored},
     unfinished::UnfinishedCalls,
@@ -59,8 +61,11 @@ impl<C> Registry<C> {
                 .and_then(|entry| normalised_arguments(&entry.info.spec, text))
             {
                 Ok(arguments) => {
+                    waiting.tool = self.current_name(waiting.call.tool()).to_owned();
                     // An approval stays bound to the arguments that were shown for it.
-                    if waiting.needs == WaitsFor::Answer {
+                    if waiting.needs == WaitsFor::Answer
+                        || self.only_names_differ(&waiting, &arguments)
+                    {
                         waiting.arguments = arguments;
                     }
                     unfinished.waiting.push(waiting);
@@ -75,8 +80,18 @@ impl<C> Registry<C> {
             }
         }
         let mut conversation = self.conversation(context);
-        conversation.own_counters = Counters::restored(state.usage);
+        conversation.own_counters =
+            Counters::restored(state.usage, |tool| self.current_name(tool).to_owned());
         conversation.unfinished = unfinished.into();
         (conversation, refused)
+    }
+
+    /// Whether `arguments` are those that were shown, with fields renamed that have an alias.
+    fn only_names_differ(&self, waiting: &WaitingCall, arguments: &str) -> bool {
+        let renamed = || {
+            let schema = self.get(&waiting.tool)?.info.spec.arguments.get();
+            schema.with_current_names(&Json::parse(&waiting.arguments).ok()?)
+        };
+        renamed().is_some_and(|shown| Json::parse(arguments).is_ok_and(|now| now == shown))
     }
 }

@@ -81,6 +81,8 @@ impl<C: 'static> Tool<C> {
             strict: false,
             portable: true,
             tags: Vec::new(),
+            aliases: Vec::new(),
+            extensions: Default::default(),
             policy: Policy {
                 declaration_only: true,
                 ..Policy::default()

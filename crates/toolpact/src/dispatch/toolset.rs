@@ -2,6 +2,7 @@
 
 use std::{any::Any, fmt, sync::Arc};
 
+use serde_json::Value;
 use toolpact_schema::{Approval, ArgumentError, Repair, Spec};
 
 use super::futures::Running;
@@ -188,6 +189,20 @@ impl ToolInfo {
     /// The tool's `tags`.
     pub fn tags(&self) -> &[String] {
         &self.spec.tags
+    }
+
+    /// The value of one of the tool's `x-*` keys, such as `x-owner`. No model is sent these.
+    pub fn extension(&self, key: &str) -> Option<&Value> {
+        self.spec.extensions.get(key)
+    }
+
+    /// The other names that it can be called by, with any prefix.
+    pub(super) fn aliases(&self) -> impl Iterator<Item = String> {
+        let prefix = &self.name[..self.name.len() - self.spec.name.len()];
+        self.spec
+            .aliases
+            .iter()
+            .map(move |alias| format!("{prefix}{alias}"))
     }
 
     /// The toolset that it came with.

@@ -221,8 +221,7 @@ impl<'a> ApprovalGuard<'a> {
         held: &mut UnfinishedCalls,
         approved: WaitingCall,
     ) -> Self {
-        held.uncounted_approvals
-            .push(approved.call.tool().to_owned());
+        held.uncounted_approvals.push(approved.tool.clone());
         held.approved.push(approved.call.clone());
         Self {
             unfinished,
@@ -234,8 +233,10 @@ impl<'a> ApprovalGuard<'a> {
     /// Stops counting the call in stored states: the counters hold it now, or it will never run.
     pub(super) fn stop_provisional_count(&self) {
         self.count_stopped.call_once(|| {
-            let tool = self.approved.call.tool().to_owned();
-            remove_one(&mut locked(self.unfinished).uncounted_approvals, &tool);
+            remove_one(
+                &mut locked(self.unfinished).uncounted_approvals,
+                &self.approved.tool,
+            );
         });
     }
 }

@@ -57,17 +57,19 @@ struct Counter {
 }
 
 impl Counters {
-    pub(super) fn restored(usage: BTreeMap<String, Usage>) -> Self {
-        let counters = usage.into_iter().map(|(tool, usage)| {
-            (
-                tool,
-                Counter {
-                    usage,
-                    ..Counter::default()
-                },
-            )
-        });
-        Self(Mutex::new(counters.collect()))
+    /// What was counted under a name that is an alias now counts for the tool.
+    pub(super) fn restored(
+        usage: BTreeMap<String, Usage>,
+        current_name: impl Fn(&str) -> String,
+    ) -> Self {
+        let counters = Self::default();
+        for (tool, stored) in usage {
+            counters.update(&current_name(&tool), |Counter { usage, .. }| {
+                usage.invocations = usage.invocations.saturating_add(stored.invocations);
+                usage.exceptions = usage.exceptions.saturating_add(stored.exceptions);
+            });
+        }
+        counters
     }
 
     fn update<T>(&self, tool: &str, change: impl FnOnce(&mut Counter) -> T) -> T {

@@ -75,9 +75,13 @@ impl Embedded {
         read_call(&self.get().tools[tool], tool, arguments, &mut Vec::new())
     }
 
-    /// The refusal of a name that is not in the contract.
-    pub fn unknown_tool(&self, name: &str) -> ArgumentError {
-        unknown_tool(name, self.get().tools.iter().map(|spec| spec.name.as_str()))
+    /// The tool that has this alias, or else the refusal of a name that is not in the contract.
+    pub fn index_of_alias(&self, name: &str) -> Result<usize, ArgumentError> {
+        let tools = &self.get().tools;
+        let index = tools
+            .iter()
+            .position(|spec| spec.aliases.iter().any(|alias| alias == name));
+        index.ok_or_else(|| unknown_tool(name, tools.iter().map(|spec| spec.name.as_str())))
     }
 
     /// `Call::declarations`.

@@ -33,7 +33,7 @@ macro_rules! include_mock {
 ///
 /// The crate needs `insta` as a dev-dependency. `snapshot_tools!()` is for `tools.yaml`; name other
 /// contracts as in `snapshot_tools!("tools", "billing")`. A changed, added or removed tool fails the
-/// test, and `INSTA_UPDATE=always cargo test` accepts the change.
+/// test. `toolpact snapshot --accept` accepts the change, and so does `INSTA_UPDATE=always cargo test`.
 #[macro_export]
 macro_rules! snapshot_tools {
     () => {

@@ -226,7 +226,7 @@ macro_rules! __calls {
             pub fn parse(tool: &str, arguments: &str) -> ::core::result::Result<Self, $crate::ArgumentError> {
                 let index = match tool {
                     $($wire => $index,)*
-                    _ => return ::core::result::Result::Err(__CONTRACT.unknown_tool(tool)),
+                    _ => __CONTRACT.index_of_alias(tool)?,
                 };
                 __CONTRACT.parse(index, arguments)
             }

@@ -2,6 +2,8 @@
 
 use std::{collections::HashSet, env, fs, panic::catch_unwind, path::Path};
 
+use toolpact_schema::snapshot_files;
+
 /// Asserts every snapshot of `contracts` (a stem, and JSON pairs of name and text), so that one run
 /// shows every change, and then looks for snapshots that nothing writes any more.
 pub fn check_snapshots(folder: &Path, contracts: &[(&str, &str)], assert: fn(&str, &str)) {
@@ -28,27 +30,24 @@ pub fn check_snapshots(folder: &Path, contracts: &[(&str, &str)], assert: fn(&st
 
     let is_accepting =
         env::var("INSTA_UPDATE").is_ok_and(|mode| matches!(&*mode, "always" | "1" | "force"));
-    let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> = files
-        .filter_map(|file| file.file_name().into_string().ok())
-        .collect();
-    files.sort();
-    for file in files {
-        let is_ours = contracts
-            .iter()
-            .any(|(stem, _)| file.starts_with(&format!("{stem}__")));
-        let proposed = file.strip_suffix(".new");
-        if is_ours && proposed.is_some_and(|snapshot| !written.contains(snapshot)) {
-            fs::remove_file(folder.join(&file)).ok();
+    for file in contracts
+        .iter()
+        .flat_map(|(stem, _)| snapshot_files(folder, stem))
+    {
+        if written.contains(file.trim_end_matches(".new")) {
+            continue;
         }
-        let is_stale = is_ours && file.ends_with(".snap") && !written.contains(&file);
-        if is_stale && !(is_accepting && fs::remove_file(folder.join(&file)).is_ok()) {
+        let is_proposal = file.ends_with(".new");
+        let is_removed =
+            (is_proposal || is_accepting) && fs::remove_file(folder.join(&file)).is_ok();
+        if !is_proposal && !is_removed {
             problems.push(format!("removed from the contract: snapshots/{file}"));
         }
     }
     assert!(
         problems.is_empty(),
-        "what the model reads has changed:\n  {}\nIf that is meant, run `INSTA_UPDATE=always cargo test` and commit snapshots/.",
+        "what the model reads has changed:\n  {}\nIf that is meant, run `toolpact snapshot --accept` for the contract, or \
+         `INSTA_UPDATE=always cargo test`, and commit snapshots/.",
         problems.join("\n  ")
     );
 }

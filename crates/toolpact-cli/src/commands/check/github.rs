@@ -24,7 +24,14 @@ fn annotation(found: &Diagnostic) -> String {
     let also = found
         .also
         .as_ref()
-        .map(|(span, label)| format!("line {}: {label}", span.line_column().0));
+        .map(|(span, label)| match span.source == found.span.source {
+            true => format!("line {}: {label}", span.line_column().0),
+            false => format!(
+                "{}, line {}: {label}",
+                span.source.path(),
+                span.line_column().0
+            ),
+        });
     let help = found.help.as_ref().map(|help| format!("help: {help}"));
     let lines = [Some(found.message.clone()), found.label.clone(), also, help];
     let lines: Vec<_> = lines.iter().flatten().map(|line| escaped(line)).collect();

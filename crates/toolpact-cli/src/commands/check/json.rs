@@ -13,10 +13,13 @@ pub fn report(diagnostics: &[Diagnostic]) -> Json {
 
 fn diagnostic(found: &Diagnostic) -> Json {
     let text = |text: &Option<String>| text.as_deref().map_or(Json::Null, Json::from);
-    let related = found
-        .also
-        .iter()
-        .map(|(span, label)| Json::object(place(span).chain([("label", label.as_str().into())])));
+    let related = found.also.iter().map(|(span, label)| {
+        let rest = [
+            ("label", label.as_str().into()),
+            ("file", span.source.path().into()),
+        ];
+        Json::object(place(span).chain(rest))
+    });
     let head = [
         ("severity", super::severity(found).into()),
         ("code", found.code.into()),

@@ -3,10 +3,10 @@
 mod github;
 mod json;
 
-use toolpact_contract::{Checked, Diagnostic, Source, escape_for_terminal, load};
+use toolpact_contract::{Checked, Diagnostic, Source, escape_for_terminal};
 
 use crate::{
-    contract::ContractFile,
+    contract::{self, ContractFile},
     exit::{Failure, Outcome, Verdict},
     terminal::{self, counted},
 };
@@ -34,11 +34,10 @@ impl Check {
         let source = self.contract.read()?;
         let Checked {
             contract,
-            mut diagnostics,
-        } = load(&source);
-        diagnostics.extend(contract.iter().flat_map(toolpact_build::__private::check));
-        let sound = contract.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
-        let tools = sound.map(|contract| contract.tools.len());
+            diagnostics,
+            ..
+        } = contract::check(&source);
+        let tools = contract.map(|contract| contract.tools.len());
         match self.format {
             Format::Text => show(&diagnostics, &source, tools)?,
             Format::Json => terminal::print_json(json::report(&diagnostics))?,

@@ -15,6 +15,7 @@ use self::{origin::OriginFlags, package::Package, plan::Plan};
 use crate::{
     contract,
     exit::{Failure, Outcome, Verdict},
+    snapshot_file::SnapshotFile,
     terminal,
 };
 
@@ -189,8 +190,8 @@ fn add_snapshots(
     for (name, text) in snapshots {
         let file = format!("snapshots/{name}.snap");
         if !plan.exists(&file) {
-            let text = text.trim_end();
-            plan.create(file, format!("---\nsource: {origin}\n---\n{text}\n"));
+            let header = SnapshotFile::header_for(&origin);
+            plan.create(file, SnapshotFile { header, text }.contents());
         }
     }
     Ok(Some(name))

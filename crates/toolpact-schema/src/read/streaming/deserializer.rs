@@ -322,6 +322,7 @@ impl<'a, 't> Members<'a, 't> {
     }
 
     fn extra_member(&mut self, key: Cow<'t, str>) -> Option<Cow<'t, str>> {
+        require(self.object.name_for_alias(&key).is_none())?;
         self.value = (self.object.extra.as_ref()?.shape, None);
         let is_new = self.extra_keys.get_or_insert_default().insert(key.clone());
         is_new.then_some(key)

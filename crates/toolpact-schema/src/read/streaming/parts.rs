@@ -87,6 +87,7 @@ fn other_member(
             .get_index_of(&*key)
             .map(Member::OfAnotherVariant);
     };
+    require(object.name_for_alias(&key).is_none())?;
     extra
         .as_mut()?
         .fill(&key, &mut |slot| reader.part(shape_ref, cursor, slot))?;

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=tools.schema.json
 
 # All that a model is told about your tools. `toolpact check` checks it without compiling.
-# After an edit, `INSTA_UPDATE=always cargo test` brings snapshots/ up to date for review.
+# After an edit, `toolpact snapshot --accept` brings snapshots/ up to date for review.
 
 providers: [openai, anthropic, mcp]
 

@@ -1,65 +1,24 @@
-//! A contract as it was at a git revision.
+//! The git commands that find a revision and its files.
 
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{Command, Output},
 };
-
-use toolpact_contract::{Source, decode};
-
-use crate::exit::Failure;
 
 /// Makes git list each rename as a status, the old path and the new one.
 const RENAMES: [&str; 4] = ["-M", "--diff-filter=R", "--name-status", "-z"];
 
-/// A file at a revision.
-pub struct Earlier {
-    /// Diagnostics name it `revision:file`.
-    pub source: Source,
-    /// Its path from the repository's root, if it has another one now.
-    pub renamed_from: Option<String>,
+/// One line of `git ls-tree`.
+pub struct TreeEntry {
+    /// From the repository's root.
+    pub path: PathBuf,
+    pub is_folder: bool,
+    pub is_link: bool,
+    object: String,
 }
 
-/// `file` at `revision`, or `None` if that commit has it under no name.
-///
-/// As in `git diff`, `A...B` is the merge base of the two, and a side left out is `HEAD`.
-pub fn read(revision: &str, file: &Path) -> Result<Option<Earlier>, Failure> {
-    // With a folder in front, the default name of the toolset stays that of the file.
-    let name = |file: &Path| format!("{revision}:{}", Path::new(".").join(file).display());
-    let failure = |cause: String| Failure::reading(name(file), cause);
-    // Git keeps a link as its target's name, so the link is followed here.
-    let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    let file_name = real
-        .file_name()
-        .ok_or_else(|| failure("it is not a file".into()))?;
-    let git = Git {
-        folder: Path::new(".").join(real.with_file_name("")),
-    };
-    let find = || {
-        let commit = git.commit(revision)?;
-        let prefix = git.text(&["rev-parse", "--show-prefix"])?;
-        let path = prefix + &file_name.to_string_lossy();
-        if let Some(text) = git.file(&commit, &path)? {
-            return Ok(Some(Earlier {
-                source: Source::new(name(file), text),
-                renamed_from: None,
-            }));
-        }
-        for former in git.former_paths(&commit, &path)? {
-            if let Some(text) = git.file(&commit, &former)? {
-                return Ok(Some(Earlier {
-                    source: Source::new(name(Path::new(&former)), text),
-                    renamed_from: Some(former),
-                }));
-            }
-        }
-        Ok(None)
-    };
-    find().map_err(failure)
-}
-
-struct Git {
-    folder: PathBuf,
+pub struct Git {
+    pub folder: PathBuf,
 }
 
 impl Git {
@@ -73,7 +32,7 @@ impl Git {
         output.map_err(|cause| format!("cannot run git: {cause}"))
     }
 
-    fn text(&self, arguments: &[&str]) -> Result<String, String> {
+    pub fn text(&self, arguments: &[&str]) -> Result<String, String> {
         stdout(self.run(arguments)?).map(line)
     }
 
@@ -86,7 +45,7 @@ impl Git {
         }
     }
 
-    fn commit(&self, revision: &str) -> Result<String, String> {
+    pub fn commit(&self, revision: &str) -> Result<String, String> {
         let resolve = |name: &str| {
             let verify = ["rev-parse", "--verify", "--quiet", "--end-of-options", name];
             self.answer(&verify, "git knows no such revision")
@@ -99,18 +58,35 @@ impl Git {
         self.answer(&question, "git knows no merge base of the two")
     }
 
-    /// `path` starts at the repository's root.
-    fn file(&self, commit: &str, path: &str) -> Result<Option<String>, String> {
-        let entry = self.text(&["ls-tree", "--full-tree", "--end-of-options", commit, path])?;
-        let Some(blob) = entry.split_whitespace().nth(2) else {
-            return Ok(None);
-        };
-        let bytes = stdout(self.run(&["cat-file", "blob", blob])?)?;
-        decode(&bytes).map(Some).map_err(|cause| cause.to_string())
+    /// The entry at `path`, which starts at the repository's root. With a final `/`, those inside it.
+    pub fn entries(&self, commit: &str, path: &str) -> Result<Vec<TreeEntry>, String> {
+        let path = if path == "/" { "." } else { path };
+        let listing = self.text(&[
+            "ls-tree",
+            "-z",
+            "--full-tree",
+            "--end-of-options",
+            commit,
+            path,
+        ])?;
+        let entries = listing.split('\0').filter_map(|line| {
+            let (details, path) = line.split_once('\t')?;
+            Some(TreeEntry {
+                path: path.into(),
+                is_folder: details.starts_with("040000"),
+                is_link: details.starts_with("120000"),
+                object: details.rsplit(' ').next()?.to_owned(),
+            })
+        });
+        Ok(entries.collect())
+    }
+
+    pub fn contents(&self, file: &TreeEntry) -> Result<Vec<u8>, String> {
+        stdout(self.run(&["cat-file", "blob", &file.object])?)
     }
 
     /// The paths that a file may have had at `commit`, the likeliest first.
-    fn former_paths(&self, commit: &str, path: &str) -> Result<Vec<String>, String> {
+    pub fn former_paths(&self, commit: &str, path: &str) -> Result<Vec<String>, String> {
         let renames = |command: &[&str], revision: &str| {
             self.text(&[command, &RENAMES[..], &[revision, "--"]].concat())
         };

@@ -1,0 +1,51 @@
+//! `toolpact import` of OpenAPI documents.
+
+use crate::{Project, import, utf16};
+
+const LIBRARY: &str = include_str!("library.openapi.yaml");
+
+#[test]
+fn operations_become_tools_and_components_become_types() {
+    let imported = import(LIBRARY);
+    insta::assert_snapshot!(format!(
+        "{}\n{}",
+        imported.changes.join("\n"),
+        imported.yaml
+    ));
+    assert!(
+        !imported.mcp.to_string().contains("x-path"),
+        "{}",
+        imported.mcp
+    );
+    assert_eq!(
+        import(utf16(&LIBRARY.replace('\n', "\r\n"))).yaml,
+        imported.yaml
+    );
+}
+
+#[test]
+fn a_tag_picks_operations_and_the_types_that_they_use() {
+    let project = Project::with("api.yaml", LIBRARY);
+    let out = project.run("import api.yaml --tag shelves").exits(0).out;
+    assert!(
+        out.contains("name: get_shelves") && !out.contains("Book"),
+        "{out}"
+    );
+    let err = project.run("import api.yaml --tag films").exits(2).err;
+    assert!(err.contains("\"Books\""), "{err}");
+}
+
+#[test]
+fn other_versions_are_refused() {
+    for (text, reason) in [
+        ("swagger: '2.0'", "Swagger 2.0"),
+        ("openapi: 4.0.0", "only 3.0 and 3.1"),
+        ("openapi: 3.1", "no operation"),
+    ] {
+        let err = Project::with("api.yaml", text)
+            .run("import api.yaml")
+            .exits(2)
+            .err;
+        assert!(err.contains(reason), "{err}");
+    }
+}

@@ -1,0 +1,216 @@
+//! Reads a contract's files, and gathers their `types` and `tools` in written order.
+
+mod patterns;
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+use indexmap::IndexMap;
+use toolpact_schema::{Json, MAX_DEPTH, quoted, shortened};
+
+use super::keys::{CONTRACT_KEYS, SHARED_KEYS};
+use crate::{
+    diagnostic::Diagnostic,
+    files::normalized,
+    limits::{Limit, MAX_FILE_BYTES, Size},
+    report::Report,
+    source::{Location, Source},
+    yaml::{self, Entry, Node, Value},
+};
+
+/// What all the files of a contract give together.
+#[derive(Default)]
+pub(super) struct Gathered {
+    pub(super) types: IndexMap<String, Entry>,
+    pub(super) tools: Vec<Node>,
+    /// The included files, and the folders in which a pattern looks for more.
+    pub(super) inputs: Vec<PathBuf>,
+    /// Whether a file could not be read, so that the types and tools are not all there.
+    pub(super) is_incomplete: bool,
+    /// The canonical paths of the files that are being read, the main one first.
+    open: Vec<PathBuf>,
+    seen: HashSet<PathBuf>,
+    bytes: usize,
+    size: Size,
+}
+
+impl Gathered {
+    /// Reads the main file and all that it includes, and gives the main file's other keys.
+    pub(super) fn read_main(&mut self, source: &Source, report: &mut Report) -> Option<Node> {
+        let canonical = source
+            .location()
+            .and_then(|at| at.files.canonical(&at.path).ok());
+        self.open.extend(canonical);
+        self.read(source, report)
+    }
+
+    fn read(&mut self, source: &Source, report: &mut Report) -> Option<Node> {
+        let mut root = self.top_level_map(source, report)?;
+        let Value::Map(entries) = &mut root.value else {
+            return None;
+        };
+        for Entry { key, value, .. } in entries {
+            match (key.as_str(), &mut value.value) {
+                ("tools", Value::List(tools)) => self.tools.append(tools),
+                ("tools", _) => drop(report.list("tools", value)),
+                ("types", Value::Map(types)) => types
+                    .drain(..)
+                    .for_each(|entry| self.add_type(entry, report)),
+                ("types", _) => drop(report.map("`types`", value)),
+                ("include", _) => {
+                    for item in report.list("include", value) {
+                        self.include(item, source.location(), report);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Some(root)
+    }
+
+    /// The file's map, if it is one that this version can read.
+    fn top_level_map(&mut self, source: &Source, report: &mut Report) -> Option<Node> {
+        // Only the first file past a limit is reported.
+        if self.bytes > MAX_FILE_BYTES || self.size.check().is_err() {
+            return None;
+        }
+        self.bytes += source.text().len();
+        if self.bytes > MAX_FILE_BYTES {
+            report.add(Limit::File.diagnostic(source.span(0..0)));
+            return None;
+        }
+        let root = yaml::read_after(source, &mut self.size, &mut report.diagnostics)?;
+        if root.entries().is_none() {
+            let help = if matches!(root.value, Value::List(_)) {
+                "put the list below `tools:`; if it is a provider's JSON, `toolpact import` converts it"
+            } else {
+                "start with `tools:`, and list the tools below it"
+            };
+            report.wrong_type("a contract", &root, "a map", help);
+            return None;
+        }
+        if let Some(version) = root
+            .get("version")
+            .filter(|node| node.scalar() != Some(&Json::Integer(1)))
+        {
+            let message = "this toolpact reads only contracts of `version: 1`";
+            let help = "write `version: 1`, which names the format and not your release, or upgrade toolpact";
+            report.add(
+                Diagnostic::error("unsupported-version", message, version.span.clone()).help(help),
+            );
+            // A later format would only give a flood of unknown keys.
+            if matches!(version.scalar(), Some(Json::Integer(2..))) {
+                return None;
+            }
+        }
+        Some(root)
+    }
+
+    fn add_type(&mut self, entry: Entry, report: &mut Report) {
+        let Some(first) = self.types.get(&entry.key) else {
+            self.types.insert(entry.key.clone(), entry);
+            return;
+        };
+        let message = format!("two types are called `{}`", shortened(&entry.key));
+        let fault = Diagnostic::error("duplicate-key", message, entry.key_span);
+        report.add(
+            fault
+                .also(first.key_span.clone(), "the first one")
+                .help("rename or remove one of the two"),
+        );
+    }
+
+    /// Reads the files that one entry of `include` names. `from` is the file that has the entry.
+    fn include(&mut self, item: &Node, from: Option<&Location>, report: &mut Report) {
+        let Some(text) = report.text("include", item) else {
+            self.is_incomplete = true;
+            return;
+        };
+        if let Err(reason) = self.try_include(text, from, report) {
+            self.is_incomplete = true;
+            let message = format!("cannot include {}: {reason}", quoted(text));
+            let help =
+                "name each file by its path from this one, such as `common.yaml` or `tools/*.yaml`";
+            report.add(Diagnostic::error("invalid-include", message, item.span.clone()).help(help));
+        }
+    }
+
+    fn try_include(
+        &mut self,
+        text: &str,
+        from: Option<&Location>,
+        report: &mut Report,
+    ) -> Result<(), String> {
+        if let Some(reason) = patterns::refusal(text) {
+            return Err(reason.into());
+        }
+        let from = from.ok_or("this contract was not read from a file")?;
+        let base = normalized(&from.path.with_file_name(""));
+        if !patterns::is_pattern(text) {
+            return self.include_file(&normalized(&base.join(text)), from, report);
+        }
+        self.inputs.push(patterns::fixed_folder(&base, text));
+        let mut paths =
+            patterns::matches(&*from.files, &base, text).map_err(|error| error.to_string())?;
+        paths.retain(|path| *path != normalized(&from.path));
+        if paths.is_empty() {
+            return Err("no file matches it".into());
+        }
+        paths
+            .iter()
+            .try_for_each(|path| self.include_file(path, from, report))
+    }
+
+    fn include_file(
+        &mut self,
+        path: &Path,
+        from: &Location,
+        report: &mut Report,
+    ) -> Result<(), String> {
+        self.inputs.push(path.to_owned());
+        let name = from.files.name(path);
+        let canonical = from
+            .files
+            .canonical(path)
+            .map_err(|cause| format!("cannot read {name}: {cause}"))?;
+        if !patterns::is_yaml(&canonical) {
+            return Err(format!(
+                "{name} is a link to a file that does not end in `.yaml` or `.yml`"
+            ));
+        } else if self.open.contains(&canonical) {
+            return Err(format!("this is a cycle, since {name} leads to this file"));
+        } else if self.open.len() > MAX_DEPTH {
+            return Err(format!(
+                "files include each other past the limit of {MAX_DEPTH} levels"
+            ));
+        } else if !self.seen.insert(canonical.clone()) {
+            return Ok(());
+        }
+        let source =
+            Source::read_from(from.files.clone(), path).map_err(|error| error.to_string())?;
+        self.open.push(canonical);
+        match self.read(&source, report) {
+            Some(root) => check_included_keys(&root, report),
+            None => self.is_incomplete = true,
+        }
+        self.open.pop();
+        Ok(())
+    }
+}
+
+fn check_included_keys(root: &Node, report: &mut Report) {
+    for entry in root.entries().unwrap_or_default() {
+        let key = entry.key.as_str();
+        if CONTRACT_KEYS.contains(&key) && !SHARED_KEYS.contains(&key) {
+            let message = format!(
+                "`{key}` cannot stand in an included file, which gives only `types` and `tools`"
+            );
+            let fault = Diagnostic::error("misplaced-key", message, entry.key_span.clone());
+            report.add(fault.help("move it to the contract's main file"));
+        } else if !SHARED_KEYS.contains(&key) && !key.starts_with("x-") {
+            report.unknown_key(entry, "an included file", SHARED_KEYS);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+include: [/etc/tools.yaml, "https://example.com/tools.yaml", notes.txt]

@@ -1,0 +1,10 @@
+tools:
+  - name: paint
+    description: Paints the wall.
+    args:
+      colour:
+        description: The new look.
+        enum:
+          - red
+            - blue
+          - #fff
