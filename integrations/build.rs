@@ -1,3 +1,4 @@
 fn main() {
+    toolpact_build::compile("account.yaml");
     toolpact_build::compile("tests/awkward.yaml");
 }

@@ -179,6 +179,19 @@ DECLARATIONS = {
     ],
 }
 
+# All that a request's list of tools may hold, such as a search tool or a cache mark.
+TOOL_LISTS = {
+    "anthropic": Judge(
+        "anthropic ToolUnionParam",
+        typed(anthropic.types.ToolUnionParam),
+        spoilt("name"),
+    ),
+    "openai-responses": Judge(
+        "openai ToolParam", typed(openai.types.responses.ToolParam), spoilt("type")
+    ),
+    "bedrock": Judge("botocore Tool", bedrock("Tool"), spoilt("name", "type")),
+}
+
 MESSAGES = {
     "openai": Judge(
         "openai ChatCompletionMessageParam",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from declarations import Command, Declared
-from judges import DECLARATIONS, MESSAGES, TOOL_CHOICES, Judge
+from judges import DECLARATIONS, MESSAGES, TOOL_CHOICES, TOOL_LISTS, Judge
 from sizes import parts, size_faults
 
 LEAST_SHARE = 0.9
@@ -89,6 +89,15 @@ def wire_faults(samples: dict[str, Any]) -> Iterator[str]:
             yield from judged(TOOL_CHOICES[provider], choices, "tool choices")
 
 
+def request_faults(samples: dict[str, Any]) -> Iterator[str]:
+    print("tool search, variables and cache marks")
+    for provider, judge in TOOL_LISTS.items():
+        yield from judged(judge, samples[provider]["tools"], "tools")
+        if provider != "bedrock":
+            messages = samples[provider]["messages"]
+            yield from judged(MESSAGES[provider], messages, "messages")
+
+
 def main() -> None:
     # google-genai only warns of an enum value that it does not know.
     warnings.filterwarnings("error", message=".* is not a valid ")
@@ -97,6 +106,7 @@ def main() -> None:
     faults = [
         *declaration_faults(Command(program, scratch), corpus),
         *wire_faults(samples),
+        *request_faults(json.loads((scratch / "request_samples.json").read_bytes())),
     ]
     if faults:
         sys.exit("\n".join([*faults[:30], f"{len(faults)} faults"]))

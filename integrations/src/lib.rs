@@ -1,5 +1,6 @@
 //! What the programs in `src/bin` share: their command line, and the person at the terminal.
 
+pub mod account;
 pub mod terminal;
 
 use std::{env, process};

@@ -1,6 +1,7 @@
 //! Prints the tables of "Calls" in docs/performance.md. With `--check`, it checks every contestant's
 //! answers and times nothing.
 
+mod binding;
 mod derived;
 mod dispatch;
 mod kinds;
@@ -72,5 +73,6 @@ fn main() -> io::Result<()> {
         }
     }
     kinds::print_table(is_timed);
+    binding::print_table(is_timed);
     Ok(())
 }

@@ -7,6 +7,7 @@ mod diff;
 mod eval;
 mod exit;
 mod revision;
+mod search;
 mod snapshot_file;
 mod terminal;
 mod tokens;

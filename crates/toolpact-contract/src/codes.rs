@@ -63,6 +63,7 @@ pub const LINTS: &[&str] = &[
     "tool-count",
     "unknown-required",
     "unknown-rust-key",
+    "unknown-variable",
     "unsatisfiable",
     "unused-type",
 ];

@@ -5,7 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use toolpact_schema::{Json, LazySchema, Manifest, Provider, Spec, escape_as_json, snapshot_name};
+use toolpact_schema::{
+    Json, LazySchema, Manifest, Provider, SearchSpec, Spec, deferred, escape_as_json, snapshot_name,
+};
 
 use crate::{
     diagnostic::Diagnostic,
@@ -13,7 +15,8 @@ use crate::{
     providers, review,
 };
 
-type Declared = BTreeMap<Provider, Json>;
+/// A tool, with its template for each of the contract's providers.
+type Declared<'a> = (&'a Tool, BTreeMap<Provider, Json>);
 
 /// Two JSON texts for the run time.
 pub struct Embedding {
@@ -26,27 +29,28 @@ pub struct Embedding {
 /// `stem` starts each snapshot's name.
 pub fn embed(contract: &Contract, stem: &str) -> Result<Embedding, Vec<Diagnostic>> {
     let declare = |tool| {
-        let declared =
-            |provider: &Provider| Ok((*provider, providers::declaration(tool, *provider)?));
-        contract
-            .providers
-            .iter()
-            .map(declared)
-            .collect::<Result<Declared, Vec<Diagnostic>>>()
+        let template = |provider: &Provider| Ok((*provider, providers::template(tool, *provider)?));
+        Ok((
+            tool,
+            contract
+                .providers
+                .iter()
+                .map(template)
+                .collect::<Result<_, Vec<Diagnostic>>>()?,
+        ))
     };
     let declared = contract
-        .tools
-        .iter()
+        .declared_tools()
         .map(declare)
-        .collect::<Result<Vec<_>, _>>()?;
+        .collect::<Result<Vec<_>, Vec<Diagnostic>>>()?;
     Ok(Embedding {
         manifest: serde_json::to_string(&manifest(contract, &declared)).expect("its keys are text"),
-        snapshots: snapshots(contract, &declared, stem).to_string(),
+        snapshots: snapshots(contract, declared, stem)?.to_string(),
     })
 }
 
-fn manifest(contract: &Contract, declared: &[Declared]) -> Manifest {
-    let spec = |(tool, declared): (&Tool, &Declared)| Spec {
+fn spec(contract: &Contract, (tool, templates): &Declared<'_>) -> Arc<Spec> {
+    Arc::new(Spec {
         name: tool.name.clone(),
         description: tool.description.clone(),
         strict: tool.strict,
@@ -59,17 +63,23 @@ fn manifest(contract: &Contract, declared: &[Declared]) -> Manifest {
             .map(|(key, value)| (key.clone(), value.to_value()))
             .collect(),
         policy: tool.policy,
+        is_deferred: tool.is_deferred,
+        variables: tool.variables.keys().cloned().collect(),
         arguments: LazySchema::new(&tool.arguments.linked, true),
         returns: tool
             .returns
             .as_ref()
             .map(|returns| LazySchema::new(&returns.linked, false)),
-        declarations: declared
+        declarations: templates
             .iter()
             .map(|(provider, json)| (*provider, json.to_raw()))
             .collect(),
         strict_cost: providers::strict_cost(tool),
-    };
+    })
+}
+
+fn manifest(contract: &Contract, declared: &[Declared<'_>]) -> Manifest {
+    let mut specs = declared.iter().map(|declared| spec(contract, declared));
     Manifest {
         name: contract.name.clone(),
         description: contract.description.clone(),
@@ -78,30 +88,42 @@ fn manifest(contract: &Contract, declared: &[Declared]) -> Manifest {
             .iter()
             .map(|named| LazySchema::new(&named.schema.linked, false))
             .collect(),
-        tools: contract
-            .tools
-            .iter()
-            .zip(declared)
-            .map(spec)
-            .map(Arc::new)
-            .collect(),
+        tools: specs.by_ref().take(contract.tools.len()).collect(),
+        search: specs
+            .next()
+            .zip(contract.search.as_ref())
+            .map(|(tool, search)| SearchSpec {
+                tool,
+                limit: search.limit,
+            }),
     }
 }
 
-fn snapshots(contract: &Contract, declared: &[Declared], stem: &str) -> Json {
+fn snapshots(
+    contract: &Contract,
+    mut declared: Vec<Declared<'_>>,
+    stem: &str,
+) -> Result<Json, Vec<Diagnostic>> {
     let mut pages = vec![[stem.to_owned(), review::toolset(contract)]];
-    let mut tools: Vec<_> = contract.tools.iter().zip(declared).collect();
     // So that reordering tools renames no file.
-    tools.sort_by_key(|(tool, _)| &tool.name);
+    declared.sort_by_key(|(tool, _)| &tool.name);
     let mut taken = HashSet::new();
-    for (tool, declared) in tools {
+    for (tool, templates) in declared {
         let name = format!("{stem}__{}", file_name(&tool.name, &mut taken));
-        for (provider, declaration) in declared {
-            pages.push([format!("{name}.{provider}"), visible(declaration)]);
+        // An MCP client searches for itself.
+        for (provider, template) in templates
+            .into_iter()
+            .filter(|(provider, _)| !(tool.is_search && *provider == Provider::Mcp))
+        {
+            let mut declaration = providers::with_examples(tool, provider, template)?;
+            if tool.is_deferred {
+                declaration = deferred(provider, declaration);
+            }
+            pages.push([format!("{name}.{provider}"), visible(&declaration)]);
         }
         pages.push([name, review::tool(tool)]);
     }
-    Json::array(pages.into_iter().map(Json::array))
+    Ok(Json::array(pages.into_iter().map(Json::array)))
 }
 
 /// A name that is safe and unique on every file system, those that ignore case too.

@@ -22,18 +22,19 @@ pub mod review;
 mod samples;
 mod schema;
 mod source;
-pub mod subschemas;
 mod traps;
+mod variables;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Severity, escape_for_terminal};
 pub use embed::{Embedding, embed};
 pub use enum_descriptions::{ENUM_DESCRIPTIONS, described};
 pub use files::{Files, FolderEntry, normalized};
-pub use model::{Contract, Document, Example, NamedType, Tool};
+pub use model::{Contract, Document, Example, NamedType, Search, Tool, Variable};
 pub use read::{
-    Checked, DEFAULT_PROVIDERS, EDITOR_SCHEMA, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, load,
+    Checked, DEFAULT_PROVIDERS, DEFAULT_SEARCH_LIMIT, EDITOR_SCHEMA, MAX_NAME_LENGTH, load,
 };
 pub use samples::own_type_samples;
 pub use schema::types_schema;
 pub use source::{DecodeError, Source, SourceError, Span, decode};
+pub use toolpact_schema::subschemas;

@@ -1,6 +1,9 @@
 //! A checked contract. Every output is a function of these records.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use toolpact_schema::{Json, Map, Origin, Policy, Provider, Schema};
 
@@ -22,6 +25,27 @@ pub struct Contract {
     pub no_tool_prompts: Vec<String>,
     /// The items of the contract's own `x-rust-derive`.
     pub derives: Vec<(String, Span)>,
+    pub variables: Vec<Variable>,
+    /// `None` if no tool is deferred.
+    pub search: Option<Search>,
+}
+
+/// An entry of `variables`.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub span: Span,
+    pub description: Option<String>,
+    /// A string or a list of strings, which also gives the variable's type.
+    pub example: Json,
+}
+
+/// How a model finds the deferred tools.
+#[derive(Clone, Debug)]
+pub struct Search {
+    pub tool: Tool,
+    /// The most tools that one search finds.
+    pub limit: usize,
 }
 
 /// An entry of `types`.
@@ -58,6 +82,13 @@ pub struct Tool {
     pub aliases: Vec<String>,
     /// Its `x-*` keys, apart from those for Rust.
     pub extensions: Map,
+    /// The example of each variable that it needs.
+    pub variables: Map,
+    pub provider_options: BTreeMap<Provider, Map>,
+    /// Whether it is hidden until a search finds it.
+    pub is_deferred: bool,
+    /// Whether it is the search tool, which has no entry in `tools`.
+    pub is_search: bool,
 }
 
 /// A call that the tool's author holds to be right.
@@ -78,16 +109,23 @@ pub struct Document {
     /// own keys. Named types are inlined, or stand in `$defs` when recursive. A `parameters` that
     /// uses no shorthand is here exactly as written.
     pub shown: Json,
-    /// `linked`, compiled by the run time.
+    /// `linked`, compiled by the run time, and bound to the examples of its variables.
     pub compiled: Arc<Schema>,
     /// Where pointers into `linked` were written.
     pub spans: HashMap<String, Span>,
 }
 
 impl Contract {
+    /// The entries of `tools`, and then the search tool if there is one.
+    pub fn declared_tools(&self) -> impl Iterator<Item = &Tool> {
+        self.tools
+            .iter()
+            .chain(self.search.iter().map(|search| &search.tool))
+    }
+
     /// Each tool under its name, and under each of its aliases.
     pub fn tools_by_name(&self) -> HashMap<&str, &Tool> {
-        let named = self.tools.iter().flat_map(|tool| {
+        let named = self.declared_tools().flat_map(|tool| {
             tool.aliases
                 .iter()
                 .chain([&tool.name])

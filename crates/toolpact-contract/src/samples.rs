@@ -260,6 +260,14 @@ fn texts(shape: &Shape) -> Vec<Json> {
     for limit in &limits {
         match limit {
             Limit::Format(format) => return vec![format.example().into()],
+            Limit::EnumFrom(list) => {
+                return list
+                    .values
+                    .iter()
+                    .flatten()
+                    .map(|value| value.as_str().into())
+                    .collect();
+            }
             Limit::Pattern(_) => text = patterns::example(&limits, None),
             Limit::MinLength(least) => length = (*least).clamp(1, MAX_LENGTH),
             _ => {}

@@ -22,6 +22,7 @@ use crate::{
     conversations::Conversations,
     progress,
     questions::{Question, Questions},
+    served::RegistryOf,
 };
 
 const CANNOT_ASK: &str = "It needs the user's approval, and this client cannot ask for it.";
@@ -36,7 +37,7 @@ type Building<C> = Pin<Box<dyn Future<Output = Result<C, ErrorData>> + Send>>;
 type KeyOf<C> = Arc<dyn Fn(&C) -> String + Send + Sync>;
 
 pub(crate) struct Calls<C> {
-    pub(crate) registry: Registry<C>,
+    pub(crate) registry_of: RegistryOf<C>,
     pub(crate) context_of: Arc<dyn Fn(Request) -> Building<C> + Send + Sync>,
     pub(crate) key_of: Option<KeyOf<C>>,
     pub(crate) conversations: Arc<Conversations>,
@@ -47,17 +48,25 @@ pub(crate) struct Calls<C> {
 
 impl<C: Send + Sync> Calls<C> {
     pub(crate) async fn answer(&self, params: CallToolRequestParams, request: Request) -> Response {
-        let dispatch = |registry| self.dispatch(registry, params, &request);
-        progress::forwarded(&request, &self.registry, dispatch).await
+        let (context, registry) = self.client(&request).await?;
+        let dispatch = |registry| self.dispatch(context, registry, params, &request);
+        progress::forwarded(&request, &registry, dispatch).await
+    }
+
+    /// The context of the client that sent `request`, and the tools that it may list and call.
+    pub(crate) async fn client(&self, request: &Request) -> Result<(C, Registry<C>), ErrorData> {
+        let context = unless_cancelled(request, (self.context_of)(request.clone())).await??;
+        let registry = (self.registry_of)(&context).map_err(internal)?;
+        Ok((context, registry))
     }
 
     async fn dispatch(
         &self,
+        context: C,
         registry: Registry<C>,
         params: CallToolRequestParams,
         request: &Request,
     ) -> Response {
-        let context = unless_cancelled(request, (self.context_of)(request.clone())).await??;
         let key = self.key_of.as_ref().map(|key_of| key_of(&context));
         let counts = self.conversations.counts(key.as_deref(), request);
         let registry = counts.over(&registry);
@@ -184,14 +193,14 @@ fn not_asked() -> Response {
     Ok(CallToolResult::error(vec![ContentBlock::text(NOT_ASKED)]).into())
 }
 
-fn internal(error: impl ToString) -> ErrorData {
+pub(crate) fn internal(error: impl ToString) -> ErrorData {
     ErrorData::internal_error(error.to_string(), None)
 }
 
 impl<C> Clone for Calls<C> {
     fn clone(&self) -> Self {
         Self {
-            registry: self.registry.clone(),
+            registry_of: self.registry_of.clone(),
             context_of: self.context_of.clone(),
             key_of: self.key_of.clone(),
             conversations: self.conversations.clone(),

@@ -19,8 +19,10 @@ mod conversations;
 mod failures;
 #[cfg(feature = "http")]
 mod http;
+mod list_changes;
 mod progress;
 mod questions;
+mod served;
 mod server;
 #[cfg(feature = "http")]
 mod sessions;

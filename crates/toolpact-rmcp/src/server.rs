@@ -15,21 +15,29 @@ use rmcp::{
         tool::ToolCallContext,
     },
     model::{
-        CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
-        PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+        CacheScope, CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
+        PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool,
     },
-    service::{QuitReason, RequestContext, ServerInitializeError},
+    service::{
+        NotificationContext, QuitReason, RequestContext, ServerInitializeError, SubscriptionContext,
+    },
 };
 use tokio::io::{AsyncRead, AsyncWrite};
-use toolpact::{Provider, Registry, RegistryError};
+use toolpact::{Registry, RegistryError};
 
-use crate::{calls::Calls, failures};
+use crate::{
+    calls::{Calls, internal},
+    list_changes::ListChanges,
+    served::{RegistryOf, listed, served},
+};
 
 /// An MCP server for a registry's tools. It is an rmcp [`ServerHandler`], so any of rmcp's transports
 /// can serve it. Clones share limits and waiting approvals.
 pub struct Server<C> {
     calls: Calls<C>,
-    tools: Arc<[Tool]>,
+    /// `None` if each client has a list of its own.
+    tools: Option<Arc<[Tool]>>,
+    list_changes: Arc<ListChanges>,
     info: Arc<ServerConfig>,
 }
 
@@ -44,7 +52,7 @@ impl<C: Send + Sync + 'static> Server<C> {
     ///
     /// # Errors
     ///
-    /// A contract does not list the provider `mcp`.
+    /// A contract does not list the provider `mcp`, or its variables are not bound.
     pub fn new<F>(
         registry: Registry<C>,
         context: impl Fn(RequestContext<RoleServer>) -> F + Send + Sync + 'static,
@@ -52,22 +60,78 @@ impl<C: Send + Sync + 'static> Server<C> {
     where
         F: Future<Output = Result<C, ErrorData>> + Send + 'static,
     {
-        let served = registry.tools().filter(|tool| !tool.is_declaration_only());
-        let registry = failures::logged(registry.only(served.map(|tool| tool.name()))?);
-        let tools = registry.declarations(Provider::Mcp)?.to_value();
-        let tools: Vec<_> = serde_json::from_value(tools).expect("these are MCP's declarations");
-        Ok(Self {
-            tools: tools.into(),
-            info: Arc::new(info(&registry)),
+        let registry = served(&registry)?;
+        let (tools, info) = (
+            listed(&registry)?,
+            info(
+                &registry,
+                ServerCapabilities::builder().enable_tools().build(),
+            ),
+        );
+        Ok(Self::with_parts(
+            Some(tools.into()),
+            info,
+            context,
+            Arc::new(move |_| Ok(registry.clone())),
+        ))
+    }
+
+    /// Serves each client tools of its own. For every `tools/list` and `tools/call`, `context` builds
+    /// the context, and `choose` derives a registry from `registry` with
+    /// [`tagged`](Registry::tagged), [`only`](Registry::only) or [`bind`](Registry::bind).
+    ///
+    /// A client can call only what it can list. Limits and approvals count across all such registries.
+    pub fn per_client<F>(
+        registry: Registry<C>,
+        context: impl Fn(RequestContext<RoleServer>) -> F + Send + Sync + 'static,
+        choose: impl Fn(&Registry<C>, &C) -> Result<Registry<C>, RegistryError> + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<C, ErrorData>> + Send + 'static,
+    {
+        let info = info(
+            &registry,
+            ServerCapabilities::builder()
+                .enable_tools()
+                .enable_tool_list_changed()
+                .build(),
+        );
+        Self::with_parts(
+            None,
+            info,
+            context,
+            Arc::new(move |context| served(&choose(&registry, context)?)),
+        )
+    }
+
+    fn with_parts<F>(
+        tools: Option<Arc<[Tool]>>,
+        info: ServerConfig,
+        context: impl Fn(RequestContext<RoleServer>) -> F + Send + Sync + 'static,
+        registry_of: RegistryOf<C>,
+    ) -> Self
+    where
+        F: Future<Output = Result<C, ErrorData>> + Send + 'static,
+    {
+        Self {
+            tools,
+            list_changes: Arc::default(),
+            info: Arc::new(info),
             calls: Calls {
-                registry,
+                registry_of,
                 context_of: Arc::new(move |request| Box::pin(context(request))),
                 key_of: None,
                 conversations: Arc::default(),
                 questions: Arc::default(),
                 unfinished: Arc::default(),
             },
-        })
+        }
+    }
+
+    /// Tells the clients of a [`per_client`](Self::per_client) server, and of its clones, to list
+    /// their tools again.
+    pub fn notify_tools_changed(&self) {
+        self.list_changes.announce();
     }
 
     /// Sets what clients call the server. By default it has the first toolset's name, and this
@@ -126,10 +190,11 @@ impl<C: Send + Sync + 'static> Server<C> {
         }
     }
 
-    /// The tools as routes, to add to the router of a server that has `#[tool]` methods.
+    /// The tools as routes, to add to the router of a server that has `#[tool]` methods. A router has one
+    /// list for all clients, so a [`per_client`](Self::per_client) server gives it no route.
     pub fn tool_router<S: Send + Sync + 'static>(&self) -> ToolRouter<S> {
         let mut router = ToolRouter::new();
-        for tool in self.tools.iter() {
+        for tool in self.tools.as_deref().unwrap_or_default() {
             let calls = self.calls.clone();
             router.add_route(ToolRoute::new_dyn(
                 tool.clone(),
@@ -147,12 +212,12 @@ impl<C: Send + Sync + 'static> Server<C> {
     }
 }
 
-fn info<C>(registry: &Registry<C>) -> ServerConfig {
+fn info<C>(registry: &Registry<C>, capabilities: ServerCapabilities) -> ServerConfig {
     let name = registry
         .toolsets()
         .next()
         .map_or("toolpact", |toolset| toolset.name());
-    let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+    let mut info = ServerConfig::new(capabilities)
         .with_server_info(Implementation::new(name, env!("CARGO_PKG_VERSION")));
     let descriptions: Vec<_> = registry
         .toolsets()
@@ -168,15 +233,45 @@ impl<C: Send + Sync + 'static> ServerHandler for Server<C> {
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        self.tools.iter().find(|tool| tool.name == name).cloned()
+        self.tools
+            .as_ref()?
+            .iter()
+            .find(|tool| tool.name == name)
+            .cloned()
     }
 
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        request: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools.to_vec()))
+        if let Some(tools) = &self.tools {
+            return Ok(ListToolsResult::with_all_items(tools.to_vec()));
+        }
+        let (_, registry) = self.calls.client(&request).await?;
+        Ok(
+            ListToolsResult::with_all_items(listed(&registry).map_err(internal)?)
+                .with_cache_scope(CacheScope::Private),
+        )
+    }
+
+    async fn on_initialized(&self, notification: NotificationContext<RoleServer>) {
+        if self.tools.is_none() {
+            self.list_changes.add_session(notification.peer);
+        }
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        // rmcp narrows this to the server's capabilities.
+        self.tools.is_none().then(|| requested.clone())
+    }
+
+    async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
+        self.list_changes.forward(subscription).await;
+        Ok(())
     }
 
     async fn call_tool(
@@ -193,6 +288,7 @@ impl<C> Clone for Server<C> {
         Self {
             calls: self.calls.clone(),
             tools: self.tools.clone(),
+            list_changes: self.list_changes.clone(),
             info: self.info.clone(),
         }
     }
@@ -201,7 +297,7 @@ impl<C> Clone for Server<C> {
 impl<C> fmt::Debug for Server<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Server")
-            .field("registry", &self.calls.registry)
+            .field("name", &self.info.server_info.name)
             .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,9 @@
 //! Where each provider wants the parts of a tool's declaration.
 
-use crate::{json::Json, provider::Provider};
+use crate::{
+    json::{Json, Map},
+    provider::Provider,
+};
 
 /// What a declaration can hold. A provider gets the parts that it has a place for.
 #[derive(Clone, Debug, Default)]
@@ -85,31 +88,102 @@ pub fn envelope(provider: Provider, parts: DeclarationParts<'_>) -> Json {
     }
 }
 
+/// The keys under which providers take the schema of a result.
+pub(crate) const OUTPUT_SCHEMA_KEYS: [&str; 3] =
+    ["output_schema", "responseJsonSchema", "outputSchema"];
+
+/// The key of the object that holds the name and the schemas, unless they stand at the top.
+pub fn wrapper_key(provider: Provider) -> Option<&'static str> {
+    match provider {
+        Provider::OpenAi | Provider::Ollama => Some("function"),
+        Provider::Bedrock => Some("toolSpec"),
+        Provider::OpenAiResponses
+        | Provider::Anthropic
+        | Provider::Gemini
+        | Provider::Mcp
+        | Provider::Adaline => None,
+    }
+}
+
+/// The object of a declaration that holds its name and its schemas.
+pub(crate) fn parts_mut(provider: Provider, declaration: &mut Json) -> Option<&mut Map> {
+    let outer = declaration.as_object_mut()?;
+    match wrapper_key(provider) {
+        Some(key) => outer.get_mut(key)?.as_object_mut(),
+        None => Some(outer),
+    }
+}
+
+pub(crate) fn parameters_mut(provider: Provider, parts: &mut Map) -> Option<&mut Json> {
+    match provider {
+        Provider::OpenAi | Provider::OpenAiResponses | Provider::Ollama | Provider::Adaline => {
+            parts.get_mut("parameters")
+        }
+        Provider::Anthropic => parts.get_mut("input_schema"),
+        Provider::Gemini => parts.get_mut("parametersJsonSchema"),
+        Provider::Bedrock => parts
+            .get_mut("inputSchema")?
+            .as_object_mut()?
+            .get_mut("json"),
+        Provider::Mcp => parts.get_mut("inputSchema"),
+    }
+}
+
 /// A declaration that [`envelope`] made, under another name.
 pub fn renamed(provider: Provider, mut declaration: Json, name: &str) -> Json {
-    let holder = declaration
-        .as_object_mut()
-        .and_then(|outer| match provider {
-            Provider::OpenAi | Provider::Ollama => outer.get_mut("function")?.as_object_mut(),
-            Provider::Bedrock => outer.get_mut("toolSpec")?.as_object_mut(),
-            Provider::OpenAiResponses
-            | Provider::Anthropic
-            | Provider::Gemini
-            | Provider::Mcp
-            | Provider::Adaline => Some(outer),
-        });
-    if let Some(holder) = holder {
-        holder.insert("name".into(), name.into());
+    if let Some(parts) = parts_mut(provider, &mut declaration) {
+        parts.insert("name".into(), name.into());
     }
     declaration
+}
+
+/// The declaration of the provider's own tool search, if it has one. Such a provider is sent every
+/// tool, and hides from the model those that are marked with `defer_loading`.
+pub fn hosted_search(provider: Provider) -> Option<Json> {
+    match provider {
+        Provider::Anthropic => Some(Json::object([
+            ("type", "tool_search_tool_bm25_20251119".into()),
+            ("name", "tool_search_tool_bm25".into()),
+        ])),
+        Provider::OpenAiResponses => Some(Json::object([("type", "tool_search".into())])),
+        Provider::OpenAi
+        | Provider::Gemini
+        | Provider::Bedrock
+        | Provider::Ollama
+        | Provider::Mcp
+        | Provider::Adaline => None,
+    }
+}
+
+/// The declaration of a deferred tool, marked as such for a provider that can hide it.
+pub fn deferred(provider: Provider, mut declaration: Json) -> Json {
+    if let Some(members) = declaration
+        .as_object_mut()
+        .filter(|_| hosted_search(provider).is_some())
+    {
+        members.insert("defer_loading".into(), true.into());
+    }
+    declaration
+}
+
+/// The declaration of our own search tool. Only the Responses API has a form of its own for that.
+pub fn as_search_tool(provider: Provider, declaration: Json) -> Json {
+    let part = |key| (key, declaration.get(key).cloned());
+    match provider {
+        Provider::OpenAiResponses => present([
+            ("type", Some("tool_search".into())),
+            ("execution", Some("client".into())),
+            part("description"),
+            part("parameters"),
+        ]),
+        _ => declaration,
+    }
 }
 
 /// A declaration that [`envelope`] made, with no promise about the result.
 pub fn without_output_schema(mut declaration: Json) -> Json {
     if let Some(members) = declaration.as_object_mut() {
-        members.retain(|key, _| {
-            !["output_schema", "responseJsonSchema", "outputSchema"].contains(&key.as_str())
-        });
+        members.retain(|key, _| !OUTPUT_SCHEMA_KEYS.contains(&key.as_str()));
     }
     declaration
 }

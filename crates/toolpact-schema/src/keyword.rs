@@ -85,7 +85,7 @@ keywords! {
     Enforced, Data, ARRAY: UniqueItems = "uniqueItems";
     Enforced, Number, ARRAY: MinContains = "minContains", MaxContains = "maxContains";
     Enforced, Number, OBJECT: MinProperties = "minProperties", MaxProperties = "maxProperties";
-    Enforced, Text, STRING: Pattern = "pattern", Format = "format";
+    Enforced, Text, STRING: Pattern = "pattern", Format = "format", EnumFrom = "enum_from";
     Enforced, Flag, ALL: Nullable = "nullable";
     Enforced, Schema, ARRAY: Items = "items", Contains = "contains";
     Enforced, Schema, OBJECT: AdditionalProperties = "additionalProperties",

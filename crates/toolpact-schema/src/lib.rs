@@ -22,6 +22,7 @@
 //! change any item that `toolpact` does not re-export.
 #![warn(missing_docs)]
 
+mod binding;
 mod envelope;
 mod json;
 mod keyword;
@@ -32,8 +33,12 @@ mod rules;
 mod schema;
 mod shape;
 mod snapshot_files;
+mod strict_sizes;
+pub mod subschemas;
 mod text;
+mod variables;
 
+pub use binding::bound_declaration;
 pub use envelope::*;
 pub use json::{Json, MAX_DEPTH, Map, ParseError, child_pointer, compare_numbers, unescape_step};
 pub use keyword::{Holds, JSON_TYPES, Keyword, Role, TYPES_KEY};
@@ -41,7 +46,7 @@ pub use manifest::*;
 pub use provider::*;
 pub use read::{
     Accepted, ArgumentError, Fault, MAX_ARGUMENT_BYTES, Repair, check_size, decode, own_types,
-    summary, type_mismatch_error, unknown_tool,
+    summary, type_mismatch_error, unbound_error, unknown_tool,
 };
 pub use rules::{
     Format, IntegerFormat, Limit, Members, Node, NodeId, Pattern, Rule, SchemaError, Types,
@@ -49,4 +54,6 @@ pub use rules::{
 pub use schema::Schema;
 pub use shape::{Field, Kind, Object, Shape, ShapeId, ShapeRef, Tag, Union};
 pub use snapshot_files::{snapshot_files, snapshot_name};
+pub use strict_sizes::{Excess, openai_strict_excesses};
 pub use text::*;
+pub use variables::{ListVariable, placeholders, with_values};

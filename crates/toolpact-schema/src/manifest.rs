@@ -10,7 +10,13 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{json::Json, provider::Provider, rules::SchemaError, schema::Schema, shape::ShapeId};
+use crate::{
+    json::{Json, Map},
+    provider::Provider,
+    rules::SchemaError,
+    schema::Schema,
+    shape::ShapeId,
+};
 
 /// One of a contract's schemas, by the index of its type or tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +35,17 @@ pub struct Manifest {
     pub description: Option<String>,
     pub types: Vec<LazySchema>,
     pub tools: Vec<Arc<Spec>>,
+    /// `None` if no tool is deferred.
+    pub search: Option<SearchSpec>,
+}
+
+/// The tool with which a model finds deferred tools.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct SearchSpec {
+    pub tool: Arc<Spec>,
+    /// The most tools that one search finds.
+    pub limit: usize,
 }
 
 impl Manifest {
@@ -69,6 +86,9 @@ pub struct Spec {
     /// The tool's `x-*` keys.
     pub extensions: BTreeMap<String, serde_json::Value>,
     pub policy: Policy,
+    pub is_deferred: bool,
+    /// The names of the variables that it needs.
+    pub variables: Vec<String>,
     pub arguments: LazySchema,
     pub returns: Option<LazySchema>,
     pub declarations: BTreeMap<Provider, Box<RawValue>>,
@@ -118,6 +138,9 @@ pub struct LazySchema {
     is_arguments: bool,
     #[serde(skip)]
     compiled: OnceLock<Arc<Schema>>,
+    /// The compiled template, and the values to bind it to.
+    #[serde(skip)]
+    binding: Option<(Arc<Schema>, Arc<Map>)>,
 }
 
 impl LazySchema {
@@ -127,6 +150,7 @@ impl LazySchema {
             document: document.to_raw(),
             is_arguments,
             compiled: OnceLock::new(),
+            binding: None,
         }
     }
 
@@ -146,14 +170,33 @@ impl LazySchema {
         }
     }
 
+    /// This schema, with these values for its variables.
+    pub fn bound(&self, values: Arc<Map>) -> Self {
+        let binding = Some((self.compiled().clone(), values));
+        Self {
+            compiled: OnceLock::new(),
+            binding,
+            ..self.clone()
+        }
+    }
+
     /// The compiled schema.
     #[inline]
     pub fn get(&self) -> &Schema {
-        self.compiled.get_or_init(|| {
-            const CHECKED: &str = "the build compiled this schema with the same code";
-            self.compile(&Json::parse(self.document.get()).expect(CHECKED))
-                .expect(CHECKED)
-                .into()
+        self.compiled()
+    }
+
+    #[inline]
+    fn compiled(&self) -> &Arc<Schema> {
+        const CHECKED: &str = "the build compiled this schema with the same code";
+        self.compiled.get_or_init(|| match &self.binding {
+            Some((template, values)) => template.bound(values),
+            None => self.compile(&self.document()).expect(CHECKED).into(),
         })
+    }
+
+    /// The schema as it was written.
+    pub fn document(&self) -> Json {
+        Json::parse(self.document.get()).expect("it was written from JSON")
     }
 }

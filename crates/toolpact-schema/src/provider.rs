@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::UnknownValue;
+use crate::{json::Json, text::UnknownValue};
 
 /// A wire format for tools.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -128,6 +128,28 @@ pub const MAX_STRICT_TOOLS: usize = 20;
 pub const MAX_STRICT_OPTIONAL_FIELDS: usize = 24;
 /// The most unions in those tools.
 pub const MAX_STRICT_UNIONS: usize = 16;
+
+/// The most characters of a portable tool's description.
+pub const MAX_DESCRIPTION_LENGTH: usize = 4096;
+
+/// Whether `value` can stand in an `enum` that the provider is sent. Where it cannot, words are used.
+pub fn takes_in_enum(provider: Provider, strict: bool, value: &Json) -> bool {
+    let is_scalar = !matches!(value, Json::Array(_) | Json::Object(_));
+    match provider {
+        // Unconfirmed, and so avoided: quotes and line breaks.
+        Provider::OpenAi | Provider::OpenAiResponses => {
+            !strict
+                || (is_scalar
+                    && value
+                        .as_str()
+                        .is_none_or(|text| !text.contains(['"', '\n'])))
+        }
+        Provider::Anthropic | Provider::Bedrock => !strict || is_scalar,
+        // Reported as refused: numbers and the empty string.
+        Provider::Gemini => value.as_str().is_some_and(|text| !text.is_empty()),
+        Provider::Ollama | Provider::Mcp | Provider::Adaline => true,
+    }
+}
 
 /// The names that a provider takes. `Display` states the rule.
 #[derive(Clone, Copy, Debug)]

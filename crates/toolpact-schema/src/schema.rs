@@ -9,12 +9,12 @@ use indexmap::IndexSet;
 
 use crate::{
     json::Json,
-    rules::{self, Node, NodeId, Rule, SchemaError, Types, Validator},
+    rules::{self, Limit, Node, NodeId, Rule, SchemaError, Types, Validator},
     shape::{self, Field, Kind, Object, Shape, ShapeId, ShapeRef, Union},
 };
 
 /// One schema document, ready to read values.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Schema {
     nodes: Vec<Node>,
     shapes: Vec<Shape>,
@@ -49,6 +49,19 @@ impl Schema {
             takes_free_text: OnceLock::new(),
             root_keys: OnceLock::new(),
         })
+    }
+
+    /// Every limit, in the nodes and in the shapes.
+    pub(crate) fn limits_mut(&mut self) -> impl Iterator<Item = &mut Limit> {
+        let of_nodes = self
+            .nodes
+            .iter_mut()
+            .flat_map(|node| &mut node.rules)
+            .filter_map(|rule| match rule {
+                Rule::Limit(limit) => Some(limit),
+                _ => None,
+            });
+        of_nodes.chain(self.shapes.iter_mut().flat_map(|shape| &mut shape.limits))
     }
 
     /// Every subschema; the root is the first.

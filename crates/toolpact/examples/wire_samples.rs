@@ -20,6 +20,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         ToolChoice::None,
         ToolChoice::Required,
         ToolChoice::Tool("get_order".into()),
+        ToolChoice::AutoAmong(vec!["get_order".into(), "get_label".into()]),
+        ToolChoice::RequiredAmong(vec!["get_order".into(), "get_label".into()]),
+        ToolChoice::Validated,
     ];
     let mut samples = Map::new();
     for &provider in Provider::ALL {

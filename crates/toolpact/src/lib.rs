@@ -19,14 +19,15 @@ mod invocation;
 mod output;
 mod progress;
 mod result;
+mod search;
 mod tool_error;
 mod wire;
 
 pub use call::ToolCall;
 pub use dispatch::{
-    CallLog, Conversation, ConversationError, ConversationState, Declarations, Exchange, Granted,
-    Middleware, Outcome, Pending, Registry, RegistryError, Reply, Request, Tool, ToolInfo, Toolset,
-    ToolsetInfo, Usage,
+    Bindings, CallLog, Conversation, ConversationError, ConversationState, Declarations, Exchange,
+    Granted, Middleware, Outcome, Pending, Registry, RegistryError, Reply, Request, Tool, ToolInfo,
+    Toolset, ToolsetInfo, Usage,
 };
 pub use generated::InvalidValue;
 pub use invocation::Invocation;
@@ -44,10 +45,13 @@ pub mod types {
     pub use uuid::Uuid;
 }
 
-/// For toolpact's own adapters, which are released in lockstep. No promise covers it.
+/// For toolpact's own adapters and command, which are released in lockstep. No promise covers it.
 #[doc(hidden)]
 pub mod __adapter {
-    pub use crate::dispatch::{Counts, has_failure_hook};
+    pub use crate::{
+        dispatch::{Counts, has_failure_hook, invalid_declaration, search_result, without_search},
+        search::SearchIndex,
+    };
 }
 
 /// For generated code. No promise covers it.

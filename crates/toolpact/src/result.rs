@@ -3,6 +3,7 @@
 use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use toolpact_schema::{ArgumentError, Repair};
 
 use crate::{call::ToolCall, output::Output, tool_error::ToolError};
@@ -19,6 +20,9 @@ pub struct ToolResult {
     /// The tool is declared with an output schema, and `output` is not JSON.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     lacks_promised_json: bool,
+    /// The names of the tools that a search has found.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    found_tools: Vec<String>,
     #[serde(skip)]
     details: Box<Details>,
 }
@@ -30,6 +34,8 @@ struct Details {
     uncut: Option<Output>,
     failure: Option<Failure>,
     repairs: Vec<Repair>,
+    /// The declarations of `found_tools`, once a conversation has added them.
+    found_declarations: Vec<Value>,
 }
 
 /// Why a call failed. `Display` is the application's text; the model's is [`ToolResult::output`].
@@ -70,6 +76,7 @@ impl ToolResult {
             output: output.into(),
             is_error: false,
             lacks_promised_json: false,
+            found_tools: Vec::new(),
             details: Box::default(),
         }
     }
@@ -160,6 +167,28 @@ impl ToolResult {
     pub(crate) fn with_repairs(mut self, repairs: Vec<Repair>) -> Self {
         self.details.repairs = repairs;
         self
+    }
+
+    pub(crate) fn with_found_tools(mut self, names: Vec<String>) -> Self {
+        self.found_tools = names;
+        self
+    }
+
+    pub(crate) fn found_tools(&self) -> &[String] {
+        &self.found_tools
+    }
+
+    /// Keeps the found tools that `declare` has a declaration for.
+    pub(crate) fn declare_found_tools(&mut self, declare: impl Fn(&str) -> Option<Value>) {
+        let declared = self
+            .found_tools
+            .drain(..)
+            .filter_map(|name| declare(&name).map(|declaration| (name, declaration)));
+        (self.found_tools, self.details.found_declarations) = declared.unzip();
+    }
+
+    pub(crate) fn found_declarations(&self) -> &[Value] {
+        &self.details.found_declarations
     }
 
     /// Notes that the model was promised JSON, which some providers hold every result to.

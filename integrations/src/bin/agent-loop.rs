@@ -2,7 +2,7 @@
 
 use std::{process::ExitCode, time::Duration};
 
-use integrations::{Error, INSTRUCTIONS, MAX_TURNS, Options, terminal};
+use integrations::{Error, INSTRUCTIONS, MAX_TURNS, Options, account, terminal};
 use order_support::Customer;
 use serde_json::{Value, json};
 use toolpact::{Provider, Reply};
@@ -18,15 +18,20 @@ async fn main() -> ExitCode {
 }
 
 async fn run(options: &Options) -> Result<String, Error> {
-    let registry = order_support::registry()?;
-    let tools = registry.declarations(Provider::OpenAi)?;
-    let conversation = registry.conversation(Customer { id: 1 });
+    let registry = order_support::registry()?.with(account::Tools(account::Account))?;
+    // A real shop would look these up for the customer who is signed in.
+    let addresses = vec!["Home".into(), "Cabin".into()];
+    let conversation = registry
+        .bind(account::Variables { addresses })?
+        .conversation(Customer { id: 1 });
     let mut messages = vec![
         json!({"role": "system", "content": INSTRUCTIONS}),
         json!({"role": "user", "content": options.prompt}),
     ];
 
     for _ in 0..MAX_TURNS {
+        // The list grows when the model searches for tools.
+        let tools = conversation.declarations(Provider::OpenAi)?;
         let request = json!({"model": options.model, "messages": messages, "tools": tools});
         let response = post(options, &request)?;
 

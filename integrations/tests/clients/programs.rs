@@ -62,7 +62,11 @@ fn the_declarations_arrive_in_written_order_with_the_key() {
             "{program}: {run:?}"
         );
 
-        let request = mock.requests().remove(0);
+        let mut request = mock.requests().remove(0);
+        if program == LOOP {
+            let last = request.body["tools"].as_array_mut().unwrap().pop().unwrap();
+            assert_eq!(last["function"]["name"], "search_tools");
+        }
         assert_eq!(request.path, "/v1/chat/completions");
         assert_eq!(request.authorization.unwrap(), "Bearer test-key");
         let mut expected =
@@ -218,4 +222,27 @@ fn the_loop_says_when_an_answer_was_cut() {
     cut["choices"][0]["finish_reason"] = "length".into();
     let run = run(LOOP, &Mock::new([cut]), "");
     assert!(run.stderr.contains("token limit") && run.stdout == "Your order is\n");
+}
+
+#[test]
+fn the_loop_finds_a_deferred_tool_and_holds_it_to_the_customers_values() {
+    let choose = |address| format!(r#"{{"address":"{address}"}}"#);
+    let mock = Mock::new([
+        calls(&[("search_tools", r#"{"query":"change delivery address"}"#)]),
+        calls(&[
+            ("set_default_address", &choose("Work")),
+            ("set_default_address", &choose("Cabin")),
+        ]),
+        says("Done."),
+    ]);
+    assert_eq!(run(LOOP, &mock, "").stdout, "Done.\n");
+    let request = mock.requests().remove(2);
+    let found = &request.body["tools"].as_array().unwrap().last().unwrap()["function"];
+    assert_eq!(
+        found["parameters"]["properties"]["address"]["enum"],
+        json!(["Home", "Cabin"])
+    );
+    let results = results(&request);
+    assert!(results[1].1.contains(r#"got "Work""#), "{results:?}");
+    assert_eq!(results[2].1, "New orders go to Cabin.");
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{Field, Json, Kind, ShapeRef, Types};
+use toolpact_schema::{Field, Json, Kind, Limit, ShapeRef, Types};
 
 use super::{
     Aspect, annotations,
@@ -25,7 +25,12 @@ impl Comparer<'_, '_> {
         if has_children && types.overlaps(Types::ARRAY) {
             self.compare_items(&mut read_changes);
         }
-        if !self.compare_values(types) {
+        // That the values fit a variable's example says nothing about its other values.
+        let has_variable = new
+            .limits
+            .iter()
+            .any(|limit| matches!(limit, Limit::EnumFrom(_)));
+        if !self.compare_values(types) || has_variable {
             self.compare_rules(types, &read_changes);
         }
     }

@@ -34,7 +34,8 @@ use toolpact_contract::Contract;
 
 /// Every difference in meaning, tool by tool. `breaks_rust` is left for the generator to set.
 pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
-    let new_tools = new.tools_by_name();
+    let mut new_tools = new.tools_by_name();
+    new_tools.retain(|_, tool| !tool.is_search);
     let successors = old
         .tools
         .iter()

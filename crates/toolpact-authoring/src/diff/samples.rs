@@ -284,6 +284,12 @@ pub(super) fn boundary_values(limit: &Limit) -> Vec<Json> {
     let bound = limit.value();
     match limit {
         Limit::Format(format) => vec![format.example().into()],
+        Limit::EnumFrom(list) => list
+            .values
+            .iter()
+            .flatten()
+            .map(|value| value.as_str().into())
+            .collect(),
         Limit::MinLength(count @ ..MAX_LENGTH) | Limit::MaxLength(count @ ..MAX_LENGTH) => {
             [*count, count.saturating_sub(1), count + 1]
                 .map(|count| "a".repeat(count).into())

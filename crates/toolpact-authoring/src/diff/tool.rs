@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use toolpact_contract::{Contract, Tool};
+use toolpact_contract::{Contract, Search, Tool};
 use toolpact_schema::{Json, Map, child_pointer};
 
 use super::{
@@ -43,6 +43,50 @@ pub(super) fn toolset(old: &Contract, new: &Contract) -> Vec<Change> {
             ..Change::new("", "/x-rust-derive", Grade::Additive, message)
         }),
     );
+    let variables = |contract: &Contract| {
+        contract
+            .variables
+            .iter()
+            .map(|variable| (variable.name.clone(), variable.example.clone()))
+            .collect()
+    };
+    let [before, after]: [Map; 2] = [old, new].map(variables);
+    for mut change in members(
+        "",
+        "/variables",
+        Grade::Additive,
+        [before.clone(), after.clone()],
+    ) {
+        // `Variables` has a field for each, which the application must fill.
+        let name = change.path.trim_start_matches("/variables/");
+        let is_list = |examples: &Map| {
+            examples
+                .get(name)
+                .map(|example| example.as_array().is_some())
+        };
+        change.aspect = if is_list(&before) == is_list(&after) {
+            Aspect::Other
+        } else {
+            Aspect::RustType
+        };
+        change.message.insert_str(0, "variable ");
+        changes.push(change);
+    }
+    if let Some((before, after)) = old.search.as_ref().zip(new.search.as_ref()) {
+        let settings = |search: &Search| {
+            Map::from_iter([
+                ("name".to_owned(), search.tool.name.as_str().into()),
+                ("limit".to_owned(), search.limit.into()),
+            ])
+        };
+        changes.extend(members(
+            "",
+            "/tool_search",
+            Grade::Behavioural,
+            [before, after].map(settings),
+        ));
+        changes.extend(changed(&before.tool, &after.tool));
+    }
     changes.extend(examples::without_tool(old, new));
     changes
 }
@@ -95,6 +139,18 @@ pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
         both.map(|tool| tool.extensions.clone()),
     ));
 
+    let options = |tool: &Tool| {
+        tool.provider_options
+            .iter()
+            .map(|(provider, options)| (provider.to_string(), options.clone().into()))
+            .collect()
+    };
+    changes.extend(members(
+        name,
+        "/provider_options",
+        Grade::Behavioural,
+        both.map(options),
+    ));
     changes.extend(schema::arguments(old, new));
     let result = |grade, message| vec![existence(old, "/returns", grade, message)];
     changes.extend(match (&old.returns, &new.returns) {
@@ -136,7 +192,7 @@ fn hints(tool: &Tool) -> Map {
     hints.cloned().unwrap_or_default()
 }
 
-fn settings(tool: &Tool) -> [(&'static str, Option<Json>); 9] {
+fn settings(tool: &Tool) -> [(&'static str, Option<Json>); 10] {
     let policy = tool.policy;
     let count = |count: Option<u64>| count.map(|count| Json::Integer(count.into()));
     let timeout = policy.timeout.map(humantime::format_duration);
@@ -146,6 +202,7 @@ fn settings(tool: &Tool) -> [(&'static str, Option<Json>); 9] {
     let rust_name = tool.rust_name.as_ref().map(|(name, _)| name.as_str());
     [
         ("strict", Some(tool.strict.into())),
+        ("defer_loading", Some(tool.is_deferred.into())),
         ("approval_mode", Some(policy.approval.as_str().into())),
         ("declaration_only", Some(policy.declaration_only.into())),
         ("max_invocations", count(policy.max_invocations)),

@@ -50,7 +50,7 @@ pub fn mark_breaks(
         let renamed = added_by_method.get(&names.method);
         let successor = by_alias
             .get(&*tool.name)
-            .map(|successor| &new_tools[&successor.name]);
+            .and_then(|successor| new_tools.get(&successor.name));
         counterparts.push(successor.or(renamed).copied());
     }
     let kept: HashSet<_> = counterparts.iter().flatten().collect();

@@ -8,6 +8,7 @@ mod paths;
 mod skeleton;
 mod traits;
 mod types;
+mod variables;
 mod wire;
 
 use proc_macro2::TokenStream;
@@ -36,9 +37,10 @@ pub(crate) fn files(
         handler::call(contract, layout),
         handler::handler(contract, layout),
     );
+    let variables = variables::definition(contract, layout);
     Ok(vec![
         ("rs", module(stem)?),
-        ("items.rs", print(quote!(#types #call #handler))?),
+        ("items.rs", print(quote!(#types #variables #call #handler))?),
         ("impls.rs", impls(contract, layout, &members, stem)?),
         ("mock.rs", mock(contract, layout)?),
     ])
@@ -72,6 +74,7 @@ fn impls(
     let dispatch = handler::dispatch(contract, layout);
     let wire = wire::wire(layout, members);
     let own_types = own_types::aliases_and_test(layout, &format!("{stem}.samples.json"));
+    let variables = variables::conversion(contract, layout);
     let manifest_file = format!("{stem}.manifest.json");
     // rustc generates code module by module, and the manifest changes with every edit.
     let manifest = quote! {
@@ -81,7 +84,7 @@ fn impls(
                 ::toolpact::__private::Embedded::new(::std::include_str!(#manifest_file));
         }
     };
-    print(quote!(#manifest #call #dispatch #wire #own_types))
+    print(quote!(#manifest #call #dispatch #variables #wire #own_types))
 }
 
 /// What `include_mock!` includes.

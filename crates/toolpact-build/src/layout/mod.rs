@@ -34,6 +34,8 @@ pub struct Layout {
     pub tools: Vec<ToolNames>,
     pub own_types: Vec<OwnType>,
     pub call_derives: Derives,
+    /// The field of `Variables` for each of the contract's variables.
+    pub variables: Vec<String>,
 }
 
 /// The Rust names and types of one tool.
@@ -187,6 +189,7 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
         &mut state.diagnostics,
     );
 
+    let variables = naming::variables(contract, &type_names, &mut state.diagnostics);
     let pointers = contract
         .types
         .iter()
@@ -226,6 +229,7 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
         tools,
         own_types: state.own_types,
         call_derives: Derives::default(),
+        variables,
     };
     let mut diagnostics = state.diagnostics;
     diagnostics.extend(layout.add_derives(contract, &state.derive_requests));

@@ -121,6 +121,31 @@ pub(super) fn types(contract: &Contract, diagnostics: &mut Vec<Diagnostic>) -> V
     )
 }
 
+/// The fields of the struct `Variables`, which only a contract with variables has.
+pub(super) fn variables(
+    contract: &Contract,
+    types: &[String],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<String> {
+    let same_name = types
+        .iter()
+        .zip(&contract.types)
+        .find(|(name, _)| *name == "Variables");
+    if let (Some((name, named)), Some(first)) = (same_name, contract.variables.first()) {
+        diagnostics.push(clash(name, &named.name_span, &first.span));
+    }
+    siblings(
+        &Vec::from_iter(
+            contract
+                .variables
+                .iter()
+                .map(|variable| variable.name.as_str()),
+        ),
+        Case::Snake,
+        &[],
+    )
+}
+
 pub fn arguments_name(variant: &str) -> String {
     format!("{}Args", variant.trim_end_matches('_'))
 }

@@ -103,6 +103,7 @@ impl Diff {
             return Ok((
                 Contract {
                     tools: Vec::new(),
+                    search: None,
                     ..new.clone()
                 },
                 new,

@@ -8,6 +8,7 @@ mod eval;
 mod import;
 mod init;
 mod schema;
+mod search;
 mod snapshot;
 mod validate;
 
@@ -31,6 +32,8 @@ pub enum Command {
     Diff(diff::Diff),
     /// Try the contract's examples on a model
     Eval(eval::Eval),
+    /// Show which tools a search for some words finds
+    Search(search::Search),
     /// Print a reference of the contract, in Markdown or as one HTML page
     Docs(docs::Docs),
     /// Print a script that completes these commands in a shell
@@ -44,6 +47,7 @@ impl Command {
             Self::Completions(command) => command.run::<Cli>(),
             Self::Docs(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Search(command) => command.run(),
             Self::Snapshot(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Import(command) => command.run(),

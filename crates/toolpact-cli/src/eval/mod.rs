@@ -3,6 +3,7 @@
 pub mod check;
 pub mod compare;
 pub mod endpoint;
+mod follow_up;
 pub mod journal;
 mod judge;
 mod lock;

@@ -8,10 +8,12 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
+use toolpact_schema::Json;
 
 use super::{
     digest,
     endpoint::{Endpoint, Recovery, RequestError},
+    follow_up::{MAX_SEARCHES, after_search},
     journal::{Answers, Journal},
     judge::{Answer, judge},
     request::RequestSetup,
@@ -132,7 +134,7 @@ impl Runner<'_> {
         throttle: &Throttle,
         bar: &ProgressBar,
     ) -> Option<Result<Answer, String>> {
-        let body = self.setup.body(&question.case).to_string();
+        let body = self.setup.body(&question.case);
         let (mut attempt, mut backoff) = (0, Duration::ZERO);
         loop {
             throttle.wait_turn(backoff)?;
@@ -178,8 +180,17 @@ impl Runner<'_> {
         }
     }
 
-    fn attempt(&self, question: &Question<'_>, body: &str) -> Result<Answer, RequestError> {
-        let (response, secrets) = (self.endpoint.post(body)?, &self.endpoint.secrets);
+    fn attempt(&self, question: &Question<'_>, body: &Json) -> Result<Answer, RequestError> {
+        let (mut request, mut response) = (body.clone(), self.endpoint.post(&body.to_string())?);
+        for _ in 0..MAX_SEARCHES {
+            let Some(next) = after_search(question.suite, &question.case, &request, &response)
+            else {
+                break;
+            };
+            response = self.endpoint.post(&next.to_string())?;
+            request = next;
+        }
+        let secrets = &self.endpoint.secrets;
         judge(question.suite, &question.case, &response, secrets).map_err(|error| RequestError {
             cause: secrets.excerpt(&error.to_string()),
             recovery: Recovery::Retry,

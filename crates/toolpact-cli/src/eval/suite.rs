@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolpact::Provider;
+use toolpact::{Provider, ToolCall};
 use toolpact_contract::{Contract, Diagnostic, Source, Tool, providers};
-use toolpact_schema::Json;
+use toolpact_schema::{Json, deferred, hosted_search};
 
 use super::{digest, judge::normalized};
-use crate::{contract, exit::Failure, terminal};
+use crate::{contract, exit::Failure, search::Search, terminal};
 
 /// One right answer. Without a tool, it is to call none.
 #[derive(Clone, PartialEq)]
@@ -57,7 +57,9 @@ impl Case {
 pub struct Suite {
     contract: Contract,
     provider: Provider,
+    /// In the order of `declared_tools`.
     declarations: Vec<Json>,
+    search: Option<Search>,
     positions: HashMap<String, usize>,
     /// A digest of the rules by which answers are judged.
     pub rules: String,
@@ -80,7 +82,7 @@ impl Suite {
                 return Err(refuse(errors));
             }
         }
-        let tools = || contract.tools.iter();
+        let tools = || contract.declared_tools();
         let declarations = tools().map(|tool| providers::declaration(tool, provider));
         let positions = tools().enumerate().flat_map(|(index, tool)| {
             tool.aliases
@@ -88,12 +90,17 @@ impl Suite {
                 .chain([&tool.name])
                 .map(move |name| (name.clone(), index))
         });
+        let declarations: Vec<_> = declarations.collect::<Result<_, _>>().map_err(refuse)?;
+        let mut rules: Vec<_> = tools().map(|tool| tool.arguments.linked.clone()).collect();
+        if let Some(search) = &contract.search {
+            // The first request does not show what decides a search, or what follows one.
+            rules.extend([search.limit.into(), declarations.clone().into()]);
+        }
         Ok(Self {
-            declarations: declarations.collect::<Result<_, _>>().map_err(refuse)?,
+            declarations,
             positions: positions.collect(),
-            rules: digest(Json::array(
-                tools().map(|tool| tool.arguments.linked.clone()),
-            )),
+            rules: digest(Json::from(rules)),
+            search: contract.search.as_ref().map(|_| Search::new(&contract)),
             provider,
             contract,
         })
@@ -108,12 +115,14 @@ impl Suite {
     }
 
     pub fn tool(&self, name: &str) -> Option<&Tool> {
-        Some(&self.contract.tools[*self.positions.get(name)?])
+        self.contract
+            .declared_tools()
+            .nth(*self.positions.get(name)?)
     }
 
     /// Each tool's name and a digest of its declaration, in order.
     pub fn digests(&self) -> impl Iterator<Item = (String, String)> {
-        let names = self.tools().iter().map(|tool| tool.name.clone());
+        let names = self.contract.declared_tools().map(|tool| tool.name.clone());
         names.zip(self.declarations.iter().map(digest))
     }
 
@@ -170,17 +179,67 @@ impl Suite {
     }
 
     fn case(&self, prompt: &str, expected: Vec<Expected>) -> Case {
-        let declare = |(tool, whole): (&Tool, &Json)| {
-            self.without_answers(tool, prompt, &expected)
-                .unwrap_or_else(|| whole.clone())
-        };
-        let tools = Json::array(self.tools().iter().zip(&self.declarations).map(declare));
+        let (later, first): (Vec<_>, Vec<_>) = self
+            .contract
+            .declared_tools()
+            .partition(|tool| tool.is_deferred);
+        let marked = later
+            .into_iter()
+            .filter(|_| hosted_search(self.provider).is_some());
+        let tools = Json::array(
+            first
+                .into_iter()
+                .chain(marked)
+                .map(|tool| self.declaration(tool, prompt, &expected)),
+        );
         Case {
             shown: digest(Json::array([tools.clone(), prompt.into()])),
             prompt: prompt.to_owned(),
             expected,
             tools,
         }
+    }
+
+    fn declaration(&self, tool: &Tool, prompt: &str, expected: &[Expected]) -> Json {
+        let whole = || self.declarations[self.positions[&tool.name]].clone();
+        let declaration = self
+            .without_answers(tool, prompt, expected)
+            .unwrap_or_else(whole);
+        if tool.is_deferred {
+            deferred(self.provider, declaration)
+        } else {
+            declaration
+        }
+    }
+
+    /// If `call` is a search, the tools that it finds, each with its declaration for `case`.
+    pub fn search(&self, case: &Case, call: &ToolCall) -> Option<Vec<(String, Json)>> {
+        let (search, settings) = self.search.as_ref().zip(self.contract.search.as_ref())?;
+        (call.tool() == settings.tool.name).then_some(())?;
+        let arguments = settings
+            .tool
+            .arguments
+            .compiled
+            .read(call.arguments(), false)
+            .ok()?
+            .arguments;
+        let found = search
+            .find(
+                &self.contract,
+                arguments.get("query")?.as_str()?,
+                settings.limit,
+            )
+            .into_iter();
+        Some(
+            found
+                .map(|(tool, _)| {
+                    (
+                        tool.name.clone(),
+                        self.declaration(tool, &case.prompt, &case.expected),
+                    )
+                })
+                .collect(),
+        )
     }
 
     /// The declaration without the examples that would give the answer away, if it has any.

@@ -11,6 +11,7 @@ mod init;
 mod limits;
 mod release;
 mod schema;
+mod search;
 mod snapshot;
 mod steering;
 mod validate;

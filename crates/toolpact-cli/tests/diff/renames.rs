@@ -103,3 +103,25 @@ tools:
     let json: Value = serde_json::from_str(&report(old, &new, "--format json").1).unwrap();
     assert_eq!(json["changes"].as_array().unwrap().len(), 3);
 }
+
+#[test]
+fn variables_deferral_and_provider_options_are_compared() {
+    let old =
+        "tools: [{name: a, description: Acts., args: {p: {enum: [x], description: Which one.}}}]";
+    let new = "
+variables: {projects: {example: [x]}}
+tools:
+  - {name: a, description: Acts., defer_loading: true, provider_options: {mcp: {_meta: {}}}, args: {p: {enum_from: projects, description: Which one.}}}
+";
+    let (status, out) = report(old, new, "");
+    let expected = [
+        "breaking: a /args/p: `enum_from` added",
+        "behavioural: a /defer_loading",
+        "behavioural: a /provider_options/mcp",
+        "variable `projects` added",
+    ];
+    assert!(
+        status == 1 && expected.iter().all(|line| out.contains(line)),
+        "{out}"
+    );
+}

@@ -161,3 +161,21 @@ fn mistakes_in_the_command_cost_no_request() {
     assert_eq!(mock.requests().len(), 0);
     assert_eq!(project.files(), ["tools.yaml"]);
 }
+
+#[test]
+fn a_search_is_answered_and_the_call_after_it_is_graded() {
+    let mock = Mock::new(|request: &crate::Request| {
+        let names = request.body["tools"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|tool| &tool["function"]["name"]);
+        match names.clone().any(|name| name == "ping") {
+            true => request.calls(&[("ping", json!({}))]),
+            false => request.calls(&[("search_tools", json!({"query": "ping"}))]),
+        }
+    });
+    let project = Project::new(&format!("defer_loading: true\n{}", crate::ONE_CASE));
+    project.ask(&mock, "--repeats 1").exits(0);
+    assert_eq!(mock.requests().len(), 2);
+}

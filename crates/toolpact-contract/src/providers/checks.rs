@@ -8,16 +8,15 @@ use toolpact_schema::{
 };
 
 use super::{
-    dialect::Sizes,
     rules::Rules,
     sharing::{Sharing, inside, non_null, reached},
-    unsupported::{Unsupported, too_large},
+    unsupported::Unsupported,
 };
 use crate::{
     diagnostic::Diagnostic,
     model::{Document, Tool},
     source::Span,
-    subschemas::{subschemas, walk},
+    subschemas::walk,
 };
 
 pub(super) fn name_and_description(
@@ -153,53 +152,6 @@ fn members<'a>(schema: &'a Json, keyword: &str) -> impl Iterator<Item = &'a Stri
         .flat_map(Map::keys)
 }
 
-/// Objects inside one another. Each definition is counted by itself.
-fn levels(schema: &Json) -> usize {
-    let own = usize::from(schema.get("properties").is_some());
-    let below = subschemas(schema, "")
-        .into_iter()
-        .map(|(keyword, _, inner)| levels(inner) + if keyword == "$defs" { 0 } else { own });
-    below.max().unwrap_or(0).max(own)
-}
-
-pub(super) fn sizes(schema: &Json, most: &Sizes, span: &Span) -> Vec<Diagnostic> {
-    let (mut properties, mut enum_values, mut characters, mut long_enum) = (0, 0, 0, 0);
-    walk(schema, "", &mut |_, inner| {
-        let values = inner
-            .get("enum")
-            .and_then(Json::as_array)
-            .unwrap_or_default();
-        let in_values: usize = values
-            .iter()
-            .filter_map(Json::as_str)
-            .map(|text| text.chars().count())
-            .sum();
-        let names = members(inner, "properties").chain(members(inner, "$defs"));
-        properties += members(inner, "properties").count();
-        enum_values += values.len();
-        characters += in_values + names.map(|name| name.chars().count()).sum::<usize>();
-        if values.len() > most.long_enum.0 {
-            long_enum = long_enum.max(in_values);
-        }
-    });
-    let in_long_enum = format!("characters in an enum of over {} values", most.long_enum.0);
-    let measures = [
-        ("properties", properties, most.properties),
-        ("levels of objects", levels(schema), most.levels),
-        ("enum values", enum_values, most.enum_values),
-        (
-            "characters of names and enum values",
-            characters,
-            most.characters,
-        ),
-        (&in_long_enum, long_enum, most.long_enum.1),
-    ];
-    let passed = measures.into_iter().filter(|(_, found, most)| found > most);
-    passed
-        .map(|(what, found, most)| too_large(what, found, most, span.clone()))
-        .collect()
-}
-
 /// The optional fields and the unions of a schema in Anthropic's strict form.
 pub(super) fn cost(schema: &Json) -> (usize, usize) {
     let (mut optional, mut unions) = (0, 0);
@@ -242,7 +194,9 @@ pub(super) fn budgets(costs: &[(&Tool, (usize, usize))]) -> Vec<Diagnostic> {
     found.into_iter().flatten().collect()
 }
 
+/// Deferred tools do not count, since only the few that a search finds are sent.
 pub(super) fn tool_count(tools: &[Tool], most: usize) -> Option<Diagnostic> {
+    let tools: Vec<_> = tools.iter().filter(|tool| !tool.is_deferred).collect();
     let message = format!(
         "may refuse a request with more than {most} tools, and this contract has {}",
         tools.len()

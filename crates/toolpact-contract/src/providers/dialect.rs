@@ -29,7 +29,8 @@ pub(super) struct Dialect {
     pub(super) nulls: Nulls,
     pub(super) references: References,
     pub(super) takes_reference_siblings: bool,
-    pub(super) sizes: Option<Sizes>,
+    /// OpenAI's limits on the size of a strict schema apply.
+    pub(super) limits_sizes: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -59,17 +60,6 @@ pub(super) enum References {
     OnlyUnderItems,
 }
 
-/// The most that one schema may have.
-pub(super) struct Sizes {
-    pub(super) properties: usize,
-    pub(super) levels: usize,
-    pub(super) enum_values: usize,
-    /// Over the names of properties and definitions, and the values of enums.
-    pub(super) characters: usize,
-    /// An enum of more values than the first number may have the second number of characters.
-    pub(super) long_enum: (usize, usize),
-}
-
 impl Dialect {
     pub(super) fn takes(&self, limit: &Limit) -> bool {
         match limit {
@@ -80,6 +70,8 @@ impl Dialect {
             Limit::MinLength(_) | Limit::MaxLength(_) => self.takes_string_lengths,
             Limit::Pattern(pattern) => self.takes_pattern(pattern),
             Limit::Format(format) => (self.takes_format)(*format),
+            // Binding replaces it with an `enum`, or with words.
+            Limit::EnumFrom(_) => true,
             Limit::MinItems(count) => *count <= self.largest_min_items,
             Limit::MaxItems(_) => self.takes_max_items,
             Limit::MinProperties(_) | Limit::MaxProperties(_) => self.takes_property_counts,

@@ -53,7 +53,9 @@ impl Draft {
     pub(super) fn allow_null(&mut self, dialect: &Dialect) {
         let is_listed = match dialect.nulls {
             Nulls::Listed => true,
-            Nulls::ListedUnlessEnum => !self.keywords.contains_key("enum"),
+            Nulls::ListedUnlessEnum => !["enum", "enum_from"]
+                .iter()
+                .any(|key| self.keywords.contains_key(*key)),
             Nulls::NeverListed => false,
         };
         match self.keywords.get("type") {

@@ -13,6 +13,7 @@
 mod checks;
 mod dialect;
 mod draft;
+pub(crate) mod options;
 mod patch;
 pub(crate) mod prose;
 mod rebuild;
@@ -22,12 +23,16 @@ mod unsupported;
 
 use std::collections::HashMap;
 
-use toolpact_schema::{DeclarationParts, IntegerFormat, Json, Provider, Schema, envelope};
+use toolpact_schema::{
+    DeclarationParts, IntegerFormat, Json, Provider, Schema, as_search_tool, bound_declaration,
+    envelope, openai_strict_excesses,
+};
 
 use self::{
     dialect::References,
     rebuild::{Rewritten, rebuild},
     rules::{ANTHROPIC_STRICT, RULES, Treatment},
+    unsupported::too_large,
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -36,8 +41,27 @@ use crate::{
     subschemas::rewrite,
 };
 
-/// One tool's entry in the provider's list of tools, or the errors that stand in its way.
+/// One tool's entry in the provider's list of tools, with the examples of its variables, or the
+/// errors that stand in its way.
 pub fn declaration(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnostic>> {
+    with_examples(tool, provider, template(tool, provider)?)
+}
+
+pub(crate) fn with_examples(
+    tool: &Tool,
+    provider: Provider,
+    template: Json,
+) -> Result<Json, Vec<Diagnostic>> {
+    if tool.variables.is_empty() {
+        return Ok(template);
+    }
+    bound_declaration(provider, template, tool.strict, &tool.variables).map_err(|excess| {
+        with_provider_names([(provider, too_large(excess, tool.name_span.clone()))])
+    })
+}
+
+/// The same entry, with `{{name}}` and `enum_from` still in it.
+pub(crate) fn template(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnostic>> {
     let Rewritten {
         schema,
         root_text,
@@ -70,7 +94,10 @@ pub fn declaration(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnost
         title: tool.title.as_deref(),
         description,
         strict: tool.strict,
-        examples: if provider == Provider::Anthropic {
+        // An example could name a value that the bound list lacks, which fails the request.
+        examples: if provider == Provider::Anthropic
+            && !tool.arguments.compiled.has_list_variables()
+        {
             examples(tool, &schema)
         } else {
             Vec::new()
@@ -79,7 +106,12 @@ pub fn declaration(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnost
         output_schema,
         annotations: tool.annotations.clone(),
     };
-    Ok(envelope(provider, parts))
+    let declaration = envelope(provider, parts);
+    Ok(match tool.provider_options.get(&provider) {
+        _ if tool.is_search => as_search_tool(provider, declaration),
+        Some(options) => options::merged(declaration, options),
+        None => declaration,
+    })
 }
 
 /// The errors and warnings for the contract's own providers. [`load`](crate::load) reports these.
@@ -113,7 +145,18 @@ fn findings(
     let rules = RULES.get(provider);
     let (mut found, mut costs) = (Vec::new(), Vec::new());
     let mut nodes = 0;
-    for tool in &contract.tools {
+    for tool in contract.declared_tools() {
+        if !tool.variables.is_empty() {
+            let bound = template(tool, provider).map(|template| {
+                bound_declaration(provider, template, tool.strict, &tool.variables)
+            });
+            found.extend(
+                bound
+                    .ok()
+                    .and_then(Result::err)
+                    .map(|excess| too_large(excess, tool.name_span.clone())),
+            );
+        }
         let rewritten = arguments(tool, provider);
         found.extend(rewritten.findings);
         nodes += Size::of(&rewritten.schema).nodes;
@@ -158,10 +201,11 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
         }
         Treatment::Patched(dialect) | Treatment::Rebuilt(dialect) => {
             let mut rebuilt = rebuild(document, dialect);
-            if let Some(most) = &dialect.sizes {
+            if dialect.limits_sizes {
+                let excesses = openai_strict_excesses(&rebuilt.schema);
                 rebuilt
                     .findings
-                    .extend(checks::sizes(&rebuilt.schema, most, &tool.name_span));
+                    .extend(excesses.map(|excess| too_large(excess, tool.name_span.clone())));
             }
             if dialect.references == References::OptionalRecursion {
                 rebuilt

@@ -1,12 +1,12 @@
 //! What each provider accepts, as data. All of it was last compared with its source on 2026-12-25.
 //!
 //! Where sources disagree or are second-hand, the entry is the form that is safe either way, or
-//! breaking it is only a warning. Tool names and Anthropic's budgets are in
-//! toolpact-schema's `provider.rs`, because the run time checks them too.
+//! breaking it is only a warning. Tool names, enum values, sizes and Anthropic's budgets are in
+//! toolpact-schema, because the run time checks them too.
 
-use toolpact_schema::{ByProvider, Format, Json, NameRule};
+use toolpact_schema::{ByProvider, Format, NameRule, Provider, takes_in_enum};
 
-use super::dialect::{Dialect, Nulls, Patterns, References, Sizes};
+use super::dialect::{Dialect, Nulls, Patterns, References};
 
 /// One provider.
 pub(super) struct Rules {
@@ -50,7 +50,7 @@ const PLAIN: Dialect = Dialect {
     nulls: Nulls::Listed,
     references: References::Anywhere,
     takes_reference_siblings: true,
-    sizes: None,
+    limits_sizes: false,
 };
 
 /// Unconfirmed, from error messages quoted in public reports.
@@ -61,28 +61,17 @@ const OPENAI: Dialect = Dialect {
 };
 
 /// OpenAI's "Structured Outputs" guide (November 2026) and `transform.ts` of npm `openai` 7.79.0.
-/// Unconfirmed, and so avoided: `default`, string lengths, and quotes or line breaks in an enum.
+/// Unconfirmed, and so avoided: `default` and string lengths.
 const OPENAI_STRICT: Dialect = Dialect {
     takes_string_lengths: false,
     takes_property_counts: false,
     takes_defaults: false,
     takes_format: |format| format != Format::Uri,
-    takes_in_enum: |value| {
-        is_scalar(value)
-            && value
-                .as_str()
-                .is_none_or(|text| !text.contains(['"', '\n']))
-    },
+    takes_in_enum: |value| takes_in_enum(Provider::OpenAi, true, value),
     closed: true,
     all_required: true,
     takes_reference_siblings: false,
-    sizes: Some(Sizes {
-        properties: 5_000,
-        levels: 10,
-        enum_values: 1_000,
-        characters: 120_000,
-        long_enum: (250, 15_000),
-    }),
+    limits_sizes: true,
     ..OPENAI
 };
 
@@ -96,7 +85,7 @@ pub(super) const ANTHROPIC_STRICT: Dialect = Dialect {
     takes_property_counts: false,
     patterns: Patterns::Simple,
     largest_min_items: 1,
-    takes_in_enum: is_scalar,
+    takes_in_enum: |value| takes_in_enum(Provider::Anthropic, true, value),
     closed: true,
     nulls: Nulls::ListedUnlessEnum,
     references: References::NoRecursion,
@@ -105,14 +94,13 @@ pub(super) const ANTHROPIC_STRICT: Dialect = Dialect {
 
 /// google-genai 3.12.0, whose list of keywords is written for response schemas. That it holds for
 /// `parametersJsonSchema` is unconfirmed, so nothing beyond it is sent but `default`.
-/// Reported as refused, and so avoided: numbers and the empty string in an enum.
 const GEMINI: Dialect = Dialect {
     takes_fine_bounds: false,
     takes_string_lengths: false,
     takes_property_counts: false,
     takes_format: |format| format == Format::DateTime,
     patterns: Patterns::Nothing,
-    takes_in_enum: |value| value.as_str().is_some_and(|text| !text.is_empty()),
+    takes_in_enum: |value| takes_in_enum(Provider::Gemini, false, value),
     nulls: Nulls::NeverListed,
     references: References::OptionalRecursion,
     takes_reference_siblings: false,
@@ -191,7 +179,3 @@ pub(super) static RULES: ByProvider<Rules> = ByProvider {
         ..UNCHANGED
     },
 };
-
-fn is_scalar(value: &Json) -> bool {
-    !matches!(value, Json::Array(_) | Json::Object(_))
-}

@@ -1,6 +1,6 @@
 //! What a provider cannot be told. Each message is to follow the providers' names.
 
-use toolpact_schema::shortened;
+use toolpact_schema::{Excess, shortened};
 
 use crate::{diagnostic::Diagnostic, source::Span};
 
@@ -63,8 +63,8 @@ impl Unsupported<'_> {
     }
 }
 
-pub(super) fn too_large(what: &str, found: usize, most: usize, span: Span) -> Diagnostic {
-    let message = format!("cannot take more than {most} {what} in a strict tool");
+pub(super) fn too_large(Excess { what, found, limit }: Excess, span: Span) -> Diagnostic {
+    let message = format!("cannot take more than {limit} {what} in a strict tool");
     Diagnostic::error("provider-limit", message, span)
         .label(format!("this one has {found}"))
         .help(format!(

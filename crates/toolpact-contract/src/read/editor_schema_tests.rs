@@ -28,6 +28,16 @@ fn maps() -> Vec<(&'static str, &'static str, Vec<&'static str>)> {
         ("", "", CONTRACT_KEYS.into()),
         ("/properties/lints", "/lints", LINTS.into()),
         (
+            "/properties/variables/additionalProperties",
+            "/variables/string",
+            super::variables::VARIABLE_KEYS.into(),
+        ),
+        (
+            "/properties/tool_search",
+            "/tool_search",
+            super::search::SEARCH_KEYS.into(),
+        ),
+        (
             "/properties/no_tool_examples/items",
             "/no_tool_examples/0",
             vec!["prompt"],
@@ -55,6 +65,8 @@ fn sample() -> Value {
     json!({
         "providers": [],
         "lints": {},
+        "variables": {"string": {"example": ["a"]}},
+        "tool_search": {},
         "types": {"T": {"fields": {"a": {"contains": {}}}}},
         "no_tool_examples": [{"prompt": "Hello."}],
         "tools": [{"name": "a", "description": "Acts.", "annotations": {}, "examples": [{}]}],
@@ -132,7 +144,7 @@ fn both_take_the_same_values_for_every_key() {
                     BEYOND_THE_SCHEMA.contains(code)
                         // The schema also takes an included file, which needs no tools.
 || (key == "tools" && value.is_none())
- || (key == "$ref" && value.is_some_and(Value::is_string))
+ || (["$ref", "enum_from"].contains(&key) && value.is_some_and(Value::is_string))
                 };
                 let agree = match is_valid {
                     true => errors.iter().all(is_beyond),

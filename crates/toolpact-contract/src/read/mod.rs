@@ -7,7 +7,10 @@ mod keys;
 mod lints;
 mod no_tool;
 mod policy;
+mod provider_options;
+mod search;
 mod tool;
+mod variables;
 
 use std::{
     collections::HashMap,
@@ -16,8 +19,8 @@ use std::{
 
 use toolpact_schema::Provider;
 
-pub use self::tool::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH};
 use self::{include::Gathered, keys::CONTRACT_KEYS, lints::Levels, tool::ToolReader};
+pub use self::{search::DEFAULT_SEARCH_LIMIT, tool::MAX_NAME_LENGTH};
 use crate::{
     advice, diagnostic::Diagnostic, model::Contract, report::Report, schema::TypeTable,
     source::Source, traps, yaml::Node,
@@ -58,6 +61,7 @@ pub fn load(source: &Source) -> Checked {
     if let Some(contract) = &contract {
         diagnostics.extend(advice::check(contract, &diagnostics));
         diagnostics.extend(crate::providers::check(contract));
+        diagnostics.extend(crate::variables::check(contract));
     }
     levels.apply(&mut diagnostics);
     // What an alias or a named type repeats is found once for each use.
@@ -112,25 +116,36 @@ fn valid_parts(root: &Node, gathered: Gathered, source: &Source, report: &mut Re
         flag("strict").unwrap_or(false),
         flag("portable").unwrap_or(true),
     );
+    let is_deferred = flag("defer_loading").unwrap_or(false);
     let providers = root
         .get("providers")
         .map_or(DEFAULT_PROVIDERS.to_vec(), |node| providers(node, report));
 
     let entries: Vec<_> = gathered.types.into_values().collect();
-    let mut type_table = TypeTable::new(&entries, report);
+    let variables = variables::read(root, report);
+    let examples = variables
+        .iter()
+        .map(|variable| (variable.name.clone(), variable.example.clone()))
+        .collect();
+    let mut type_table = TypeTable::new(&entries, &examples, report);
     let types = type_table.named_types(report);
     let mut reader = ToolReader {
         report,
         type_table,
         strict,
+        is_deferred,
         portable,
         names: HashMap::new(),
     };
-    let tools = gathered
+    let mut tools: Vec<_> = gathered
         .tools
         .iter()
         .filter_map(|node| reader.tool(node))
         .collect();
+    for tool in &mut tools {
+        tool.variables = crate::variables::needed_by(tool, &examples);
+    }
+    let search = search::read(root, &tools, &mut reader);
     Contract {
         span: source.span(0..0),
         name,
@@ -139,6 +154,8 @@ fn valid_parts(root: &Node, gathered: Gathered, source: &Source, report: &mut Re
         portable,
         types,
         tools,
+        variables,
+        search,
         no_tool_prompts: no_tool::prompts(root, report),
         derives: root
             .get("x-rust-derive")

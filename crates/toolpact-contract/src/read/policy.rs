@@ -61,7 +61,7 @@ fn approval(node: &Node, report: &mut Report) -> Option<Approval> {
     mode
 }
 
-fn limit(tool: &Node, key: &str, report: &mut Report) -> Option<u64> {
+pub(super) fn limit(tool: &Node, key: &str, report: &mut Report) -> Option<u64> {
     let node = tool.get(key)?;
     let count = node.scalar().and_then(Json::as_f64);
     let count = count.filter(|count| *count >= 1.0 && count.fract() == 0.0);

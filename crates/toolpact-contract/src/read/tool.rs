@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use toolpact_schema::{Json, Map, shortened};
+use toolpact_schema::{Json, MAX_DESCRIPTION_LENGTH, Map, shortened};
 
-use super::policy::policy;
+use super::{policy::policy, provider_options};
 use crate::{
     diagnostic::Diagnostic,
     model::{Document, Example, Tool},
@@ -33,6 +33,8 @@ pub(super) const TOOL_KEYS: &[&str] = &[
     "examples",
     "tags",
     "aliases",
+    "defer_loading",
+    "provider_options",
     "x-rust-name",
 ];
 
@@ -57,9 +59,6 @@ pub(super) const EXAMPLE_KEYS: &[&str] = &["prompt", "arguments"];
 /// The most characters of a portable tool's name.
 pub const MAX_NAME_LENGTH: usize = 64;
 
-/// The most characters of a portable tool's description.
-pub const MAX_DESCRIPTION_LENGTH: usize = 4096;
-
 /// Whether it is one of the team's own keys, which toolpact only carries along.
 fn is_extension(key: &str) -> bool {
     key.starts_with("x-") && !key.to_lowercase().replace('_', "-").starts_with("x-rust-")
@@ -70,6 +69,8 @@ pub(super) struct ToolReader<'a> {
     pub(super) type_table: TypeTable<'a>,
     /// For a tool that does not say.
     pub(super) strict: bool,
+    /// For a tool that does not say.
+    pub(super) is_deferred: bool,
     pub(super) portable: bool,
     pub(super) names: HashMap<String, Span>,
 }
@@ -120,6 +121,8 @@ impl ToolReader<'_> {
         let (strict, sync) = (self.flag(node, "strict"), self.flag(node, "sync"));
         let policy = policy(node, self.report);
 
+        let provider_options = provider_options::read(node, self.report);
+        let is_deferred = self.flag(node, "defer_loading").unwrap_or(self.is_deferred);
         let tool = Tool {
             name: name?,
             name_span: node.get("name")?.span.clone(),
@@ -137,6 +140,10 @@ impl ToolReader<'_> {
             tags,
             aliases,
             extensions,
+            variables: Map::new(),
+            provider_options,
+            is_deferred,
+            is_search: false,
         };
         (self.report.errors == errors_before).then_some(tool)
     }

@@ -32,6 +32,21 @@ pub fn toolset(contract: &Contract) -> String {
         page.heading("Description");
         page.text(1, text);
     }
+    for variable in &contract.variables {
+        page.heading(&format!("Variable {}", variable.name));
+        page.text(1, variable.description.as_deref().unwrap_or_default());
+        page.line(1, &format!("(example: {})", variable.example));
+    }
+    if let Some(search) = &contract.search {
+        page.heading("Search");
+        page.line(
+            1,
+            &format!(
+                "{} finds at most {} of the deferred tools",
+                search.tool.name, search.limit
+            ),
+        );
+    }
     page.heading("Tools");
     for tool in &contract.tools {
         page.line(1, &tool.name);
@@ -108,10 +123,21 @@ pub fn policies(tool: &Tool) -> Vec<String> {
             .map(|timeout| format!("Timeout: {}", humantime::format_duration(timeout))),
         (!tool.aliases.is_empty())
             .then(|| format!("Also accepted as: {}", tool.aliases.join(", "))),
+        tool.is_deferred
+            .then(|| "Deferred: hidden until a search finds it".to_owned()),
     ];
+    let variables = tool
+        .variables
+        .iter()
+        .map(|(name, example)| format!("Varies with {name}, such as {example}"));
     let extensions = tool
         .extensions
         .iter()
         .map(|(key, value)| format!("{key}: {value}"));
-    lines.into_iter().flatten().chain(extensions).collect()
+    lines
+        .into_iter()
+        .flatten()
+        .chain(variables)
+        .chain(extensions)
+        .collect()
 }

@@ -110,6 +110,7 @@ impl<'a> Expander<'a> {
         }
         self.conflicts_with_fields(node, &mut schema);
         self.check_values(node, &mut schema);
+        self.enum_from(node, pointer, &mut schema);
         self.rust_keys(node, pointer, &mut schema);
         traps::in_schema(node, self.report);
         schema.into()

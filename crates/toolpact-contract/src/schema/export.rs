@@ -46,6 +46,7 @@ pub fn types_schema(contract: &Contract, roots: &[(String, &Document)]) -> Json 
         &mut |pointer, schema| {
             if let Some(keywords) = schema.as_object_mut() {
                 remove_hidden_keys(keywords);
+                keywords.shift_remove("enum_from");
                 if expand_shorthand(keywords) {
                     wrapped.insert(pointer.to_owned());
                 }

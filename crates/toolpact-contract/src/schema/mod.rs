@@ -5,6 +5,7 @@
 //! model reads, `check` looks at the whole, and `intent` finds what is legal but cannot be meant.
 
 mod check;
+mod enum_from;
 mod expand;
 mod export;
 mod intent;

@@ -2,10 +2,10 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use toolpact_schema::{JSON_TYPES, Json, Schema, TYPES_KEY, shortened};
+use toolpact_schema::{JSON_TYPES, Json, Map, Schema, TYPES_KEY, shortened};
 
 use super::{
-    Fragment, TypeReference, check,
+    Fragment, TypeReference, check, enum_from,
     expand::Expander,
     intent,
     link::{TypeNames, order_and_cycles, type_reference},
@@ -27,9 +27,19 @@ pub(crate) enum Root<'n> {
     Returns(&'n Entry),
 }
 
+/// What a document describes.
+#[derive(Clone, Copy, PartialEq)]
+enum Usage {
+    NamedType,
+    Arguments,
+    Result,
+}
+
 /// The contract's named types, ready to be linked into each schema that uses them.
 pub(crate) struct TypeTable<'n> {
     names: TypeNames<'n>,
+    /// The example of each variable.
+    variables: &'n Map,
     fragments: Vec<Fragment>,
     /// A type that is recursive, or that a reference points into, is not inlined.
     in_defs: Vec<bool>,
@@ -41,7 +51,7 @@ pub(crate) struct TypeTable<'n> {
 }
 
 impl<'n> TypeTable<'n> {
-    pub(crate) fn new(entries: &'n [Entry], report: &mut Report) -> Self {
+    pub(crate) fn new(entries: &'n [Entry], variables: &'n Map, report: &mut Report) -> Self {
         let names = TypeNames::new(
             entries
                 .iter()
@@ -64,6 +74,7 @@ impl<'n> TypeTable<'n> {
             plain_writer: PlainWriter::default(),
             total: Size::default(),
             names,
+            variables,
             fragments,
             in_defs,
         };
@@ -105,7 +116,7 @@ impl<'n> TypeTable<'n> {
                 ..Fragment::default()
             };
             types.extend(
-                self.build(root, entry, false, report)
+                self.build(root, entry, Usage::NamedType, report)
                     .map(|schema| NamedType {
                         name: entry.key.clone(),
                         name_span: entry.key_span.clone(),
@@ -123,9 +134,13 @@ impl<'n> TypeTable<'n> {
             Root::Args(entry) => (entry, expander.fields_entry(entry)),
             Root::Parameters(entry) | Root::Returns(entry) => (entry, expander.schema_entry(entry)),
         };
-        let is_arguments = !matches!(root, Root::Returns(_));
+        let usage = if matches!(root, Root::Returns(_)) {
+            Usage::Result
+        } else {
+            Usage::Arguments
+        };
         check::items(&fragment, report);
-        self.build(fragment, entry, is_arguments, report)
+        self.build(fragment, entry, usage, report)
     }
 
     fn inlined_size(&self, fragment: &Fragment) -> Size {
@@ -166,7 +181,7 @@ impl<'n> TypeTable<'n> {
         &mut self,
         root: Fragment,
         entry: &Entry,
-        is_arguments: bool,
+        usage: Usage,
         report: &mut Report,
     ) -> Option<Document> {
         self.total.check().ok()?;
@@ -186,7 +201,7 @@ impl<'n> TypeTable<'n> {
         self.count_size(size, entry, report)?;
 
         let name = |at: &usize| self.names.entries[*at].key.as_str();
-        let shown = self
+        let mut shown = self
             .plain_writer
             .document(&root, &defined.into_iter().map(name).collect::<Vec<_>>());
         let has_errors = root.has_errors || reached.iter().any(|at| self.fragments[*at].has_errors);
@@ -203,6 +218,11 @@ impl<'n> TypeTable<'n> {
             );
         }
 
+        if usage == Usage::Result && !self.variables.is_empty() {
+            (linked, shown) = (enum_from::removed(&linked), enum_from::removed(&shown));
+        }
+
+        let is_arguments = usage == Usage::Arguments;
         let errors_before = report.errors;
         let checked = check::LinkedSchema {
             json: &linked,
@@ -224,15 +244,16 @@ impl<'n> TypeTable<'n> {
             .as_ref()
             .filter(|_| !has_errors && report.errors == errors_before);
         intent::check(&checked, without_errors, report);
-        let compiled = compiled?;
+        let compiled = Arc::new(compiled?);
         self.count_size(Size::of_patterns(&compiled), entry, report)?;
         checked.values(&compiled, report);
         checked.aliases(&compiled, report);
+        enum_from::check(&checked, &compiled, self.variables, report);
         let is_sound = !has_errors && report.errors == errors_before;
         is_sound.then(|| Document {
             linked,
             shown,
-            compiled: Arc::new(compiled),
+            compiled: compiled.bound(self.variables),
             spans,
         })
     }

@@ -30,6 +30,31 @@ pub struct Entry {
 }
 
 impl Node {
+    /// A value that nobody wrote. Diagnostics about it point at `span`.
+    pub(crate) fn from_json(json: &Json, span: &Span) -> Self {
+        let entry = |(key, member): (&String, _)| Entry {
+            key: key.clone(),
+            key_span: span.clone(),
+            plain_key: false,
+            value: Self::from_json(member, span),
+        };
+        let value = match json {
+            Json::Array(items) => Value::List(
+                items
+                    .iter()
+                    .map(|item| Self::from_json(item, span))
+                    .collect(),
+            ),
+            Json::Object(members) => Value::Map(members.iter().map(entry).collect()),
+            _ => Value::Scalar(json.clone()),
+        };
+        Self {
+            value,
+            span: span.clone(),
+            plain: false,
+        }
+    }
+
     pub fn scalar(&self) -> Option<&Json> {
         match &self.value {
             Value::Scalar(value) => Some(value),

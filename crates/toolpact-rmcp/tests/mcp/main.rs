@@ -5,5 +5,6 @@ mod beside_macros;
 mod calls;
 mod http;
 mod listing;
+mod per_client;
 mod replies;
 mod support;

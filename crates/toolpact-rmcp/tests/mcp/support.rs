@@ -67,6 +67,10 @@ impl ClientHandler for User {
         info
     }
 
+    async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {
+        self.seen.push("list changed");
+    }
+
     async fn on_progress(
         &self,
         report: ProgressNotificationParam,

@@ -86,6 +86,15 @@ pub fn check_size(text: &str, limit: usize) -> Result<(), ArgumentError> {
     Err(ArgumentError::at(String::new(), message))
 }
 
+/// The refusal of a call that cannot be checked without the values of its variables.
+pub fn unbound_error(variables: &[String]) -> ArgumentError {
+    let message = format!(
+        "this tool needs values for {}, so only a bound registry can read its calls",
+        variables.join(", ")
+    );
+    ArgumentError::at(String::new(), message)
+}
+
 /// The refusal of a value that meets its schema and not its Rust type, which is a fault in toolpact.
 pub fn type_mismatch_error() -> ArgumentError {
     ArgumentError::at(

@@ -74,7 +74,7 @@ pub(super) fn notable_limits(shape: &Shape) -> Vec<String> {
         )
     };
     let limits = shape.limits.iter().filter(is_notable);
-    limits.map(Limit::describe).collect()
+    limits.map(Limit::requirement).collect()
 }
 
 /// What a list or an object must meet beyond its limits.

@@ -10,6 +10,7 @@ use crate::{
     json::{Json, Map, child_pointer},
     keyword::{Keyword, TYPES_KEY},
     text::{nearest, quoted, shortened},
+    variables::ListVariable,
 };
 
 /// A key of a schema with its value, as written.
@@ -200,6 +201,15 @@ impl Compiler<'_> {
                 Rule::Limit(Limit::Pattern(entry.pattern(source, self)?))
             }
             Format => return Ok(format_rule(entry.text("date")?).into_iter().collect()),
+            EnumFrom => {
+                let list = entry.value.as_str().map(|name| ListVariable {
+                    name: name.to_owned(),
+                    values: None,
+                });
+                return Ok(Vec::from_iter(
+                    list.map(|list| Rule::Limit(Limit::EnumFrom(list.into()))),
+                ));
+            }
             UniqueItems if entry.flag()? => Rule::UniqueItems,
             PrefixItems | Items => self.items(sibling)?,
             Contains => {

@@ -6,6 +6,8 @@ use super::{Format, Pattern, Types};
 use crate::{
     json::{Json, compare_numbers},
     keyword::Keyword,
+    text::{listed, quoted},
+    variables::ListVariable,
 };
 
 /// A keyword that needs no subschema, with its value.
@@ -21,6 +23,7 @@ pub enum Limit {
     MaxLength(usize),
     Pattern(Arc<Pattern>),
     Format(Format),
+    EnumFrom(Arc<ListVariable>),
     MinItems(usize),
     MaxItems(usize),
     MinProperties(usize),
@@ -54,6 +57,7 @@ impl Limit {
             Self::MaxLength(_) => Keyword::MaxLength,
             Self::Pattern(_) => Keyword::Pattern,
             Self::Format(_) => Keyword::Format,
+            Self::EnumFrom(_) => Keyword::EnumFrom,
             Self::MinItems(_) => Keyword::MinItems,
             Self::MaxItems(_) => Keyword::MaxItems,
             Self::MinProperties(_) => Keyword::MinProperties,
@@ -66,6 +70,7 @@ impl Limit {
         match self {
             Self::Pattern(pattern) => pattern.as_str().into(),
             Self::Format(format) => format.name().into(),
+            Self::EnumFrom(list) => list.name.as_str().into(),
             Self::Minimum(number)
             | Self::Maximum(number)
             | Self::ExclusiveMinimum(number)
@@ -117,10 +122,27 @@ impl Limit {
             Self::MaxLength(max) => matches!(value, Text(text) if is_longer(text, *max)),
             Self::Pattern(pattern) => matches!(value, Text(text) if !pattern.is_match(text)),
             Self::Format(format) => matches!(value, Text(text) if !format.accepts(text)),
+            Self::EnumFrom(list) => {
+                matches!((value, &list.values), (Text(text), Some(values)) if !values.contains(text))
+            }
             Self::MinItems(min) => matches!(value, Items(count) if count < *min),
             Self::MaxItems(max) => matches!(value, Items(count) if count > *max),
             Self::MinProperties(min) => matches!(value, Properties(count) if count < *min),
             Self::MaxProperties(max) => matches!(value, Properties(count) if count > *max),
+        }
+    }
+
+    /// What it asks of a call. Unlike [`describe`](Self::describe), it lists a variable's values.
+    pub(crate) fn requirement(&self) -> String {
+        match self {
+            Self::EnumFrom(list) if let Some(values) = &list.values => match values.is_empty() {
+                true => "no value, as there is none to choose from".to_owned(),
+                false => format!(
+                    "one of {}",
+                    listed(values.iter().map(|value| quoted(value)))
+                ),
+            },
+            _ => self.describe(),
         }
     }
 
@@ -144,6 +166,7 @@ impl Limit {
             Self::Format(format) => {
                 format!("{} format, such as {}", format.name(), format.example())
             }
+            Self::EnumFrom(list) => format!("one of {{{{{}}}}}", list.name),
             Self::MinItems(count) => counted("least", count, "item"),
             Self::MaxItems(count) => counted("most", count, "item"),
             Self::MinProperties(count) => counted("least", count, "key"),

@@ -77,10 +77,17 @@ impl<'s> Problem<'s> {
                 }
                 _ => shown(value),
             };
-            format!("expected {}, got {got}", limit.describe())
+            format!("expected {}, got {got}", limit.requirement())
         })
         .with_advice(move |value| match limit {
             Limit::Format(format) => format.correction(value.as_str()?),
+            Limit::EnumFrom(list) => {
+                let meant = nearest(
+                    value.as_str()?,
+                    list.values.iter().flatten().map(String::as_str),
+                )?;
+                Some(format!("did you mean {}?", quoted(meant)))
+            }
             _ => None,
         })
     }

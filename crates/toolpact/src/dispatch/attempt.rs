@@ -5,11 +5,13 @@ use std::{
     sync::{Mutex, OnceLock},
 };
 
-use toolpact_schema::{Approval, ArgumentError, Repair, Spec, check_size, escape_as_json};
+use indexmap::IndexSet;
+use toolpact_schema::{Approval, ArgumentError, Repair, check_size, escape_as_json};
 use tracing::Instrument;
 
 use super::{
     futures::{BoxFuture, catch_panic, locked, with_timeout_and_catch},
+    info::ToolInfo,
     middleware::{Innermost, Request},
     outcome::{Outcome, Pending, WaitingCall, WaitsFor},
     registry::{Entry, Registry},
@@ -30,6 +32,7 @@ pub(super) struct Attempt<'a, C> {
     pub(super) context: &'a C,
     pub(super) counters: &'a Counters,
     pub(super) unfinished: &'a Mutex<UnfinishedCalls>,
+    pub(super) found_tools: &'a Mutex<IndexSet<String>>,
     pub(super) slot_guard: SlotGuard<'a>,
     /// As the model sent it.
     pub(super) sent: ToolCall,
@@ -40,8 +43,8 @@ pub(super) struct Attempt<'a, C> {
 }
 
 /// The arguments as a handler would get them, written so that nothing can hide from an approver.
-pub(super) fn normalised_arguments(spec: &Spec, text: &str) -> Result<String, ArgumentError> {
-    let accepted = spec.arguments.get().read(text, spec.strict)?;
+pub(super) fn normalised_arguments(tool: &ToolInfo, text: &str) -> Result<String, ArgumentError> {
+    let accepted = tool.arguments().read(text, tool.spec.strict)?;
     Ok(escape_as_json(&accepted.arguments.to_string()))
 }
 
@@ -167,12 +170,19 @@ impl<C: Send + Sync> Attempt<'_, C> {
         repairs: &mut Vec<Repair>,
     ) -> Result<Outcome, Failure> {
         let (tool, text) = (call.tool(), call.arguments());
+        if let Some(searcher) = self.registry.searcher_named(tool) {
+            let result = Box::pin(self.registry.search(searcher, call)).await?;
+            locked(self.found_tools).extend(result.found_tools().iter().cloned());
+            return Ok(Outcome::Done(result));
+        }
         let entry = self.registry.called(tool).map_err(Failure::Arguments)?;
-        let (spec, policy) = (&*entry.info.spec, &entry.info.spec.policy);
+        let (info, policy) = (&entry.info, &entry.info.spec.policy);
+        info.check_bound()
+            .map_err(|error| Failure::Error(error.into()))?;
         check_size(text, self.registry.settings.max_argument_bytes).map_err(Failure::Arguments)?;
         // The `Deserialize` of an own type runs here.
         let arguments =
-            catch_panic(|| entry.runner.read(spec, text, repairs))?.map_err(Failure::Arguments)?;
+            catch_panic(|| entry.runner.read(info, text, repairs))?.map_err(Failure::Arguments)?;
         let listeners = AssertUnwindSafe((call, &self.registry.hooks.on_progress[..]));
         let cx = Invocation::new(self.context, call.id())
             .with_repairs(repairs)
@@ -183,7 +193,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
         let mut repeats_approved_call = false;
         if self.grant.is_none() {
             let mut unfinished = locked(self.unfinished);
-            if let Some(pending) = self.join_first_try(&mut unfinished, spec, text) {
+            if let Some(pending) = self.join_first_try(&mut unfinished, info, text) {
                 return Ok(pending.into());
             }
             repeats_approved_call = unfinished.approved.contains(&self.sent);
@@ -193,7 +203,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
             let needs_approval = match (&self.grant, policy.approval) {
                 (Some(grant), _) => {
                     grant.approved.arguments
-                        != normalised_arguments(spec, text).map_err(Failure::Arguments)?
+                        != normalised_arguments(info, text).map_err(Failure::Arguments)?
                 }
                 (None, Approval::Conditional) => {
                     catch_panic(|| entry.runner.needs_approval(cx, &arguments))?
@@ -201,7 +211,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
                 (None, _) => true,
             };
             if needs_approval {
-                return self.wait_for(WaitsFor::Approval, spec, text);
+                return self.wait_for(WaitsFor::Approval, info, text);
             }
         }
         if repeats_approved_call {
@@ -214,7 +224,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
             self.grant
                 .iter()
                 .for_each(ApprovalGuard::stop_provisional_count);
-            return self.wait_for(WaitsFor::Answer, spec, text);
+            return self.wait_for(WaitsFor::Answer, info, text);
         }
 
         let reservation = self.counters.reserve(tool, policy).await?;
@@ -238,7 +248,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
         let answer = answer.and_then(|answer| answer.map_err(Failure::Error));
         reservation.finish(answer.is_err());
         let output = answer?;
-        if let Some(returns) = &spec.returns {
+        if let Some(returns) = &info.spec.returns {
             self.registry.hooks.check_result(call, returns, &output);
         }
         Ok(Outcome::Done(formatted(Some(entry), call, output)))
@@ -248,10 +258,10 @@ impl<C: Send + Sync> Attempt<'_, C> {
     fn join_first_try(
         &self,
         unfinished: &mut UnfinishedCalls,
-        spec: &Spec,
+        info: &ToolInfo,
         text: &str,
     ) -> Option<Pending> {
-        let first = unfinished.retried(&self.sent, || normalised_arguments(spec, text).ok())?;
+        let first = unfinished.retried(&self.sent, || normalised_arguments(info, text).ok())?;
         if self.slot_guard.slot.is_some() {
             (first.call, first.slot) = (self.sent.clone(), self.slot_guard.slot);
             self.waiting_id.get_or_init(|| first.id.clone());
@@ -261,7 +271,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
     }
 
     /// Makes the call wait for the application.
-    fn wait_for(&self, needs: WaitsFor, spec: &Spec, text: &str) -> Result<Outcome, Failure> {
+    fn wait_for(&self, needs: WaitsFor, info: &ToolInfo, text: &str) -> Result<Outcome, Failure> {
         // An approved call that goes on to wait for its answer is the same call, and keeps its id.
         let kept = self.grant.as_ref().filter(|_| needs == WaitsFor::Answer);
         let waiting = WaitingCall {
@@ -272,14 +282,14 @@ impl<C: Send + Sync> Attempt<'_, C> {
             call: self.sent.clone(),
             tool: self.registry.current_name(self.sent.tool()).to_owned(),
             edited: (text != self.sent.arguments()).then(|| text.to_owned()),
-            arguments: normalised_arguments(spec, text).map_err(Failure::Arguments)?,
+            arguments: normalised_arguments(info, text).map_err(Failure::Arguments)?,
             slot: self.slot_guard.slot,
         };
         let mut unfinished = locked(self.unfinished);
         // A retry that races with its first try finds it only now.
         if needs == WaitsFor::Approval
             && self.grant.is_none()
-            && let Some(pending) = self.join_first_try(&mut unfinished, spec, text)
+            && let Some(pending) = self.join_first_try(&mut unfinished, info, text)
         {
             return Ok(pending.into());
         }

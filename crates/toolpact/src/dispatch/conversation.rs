@@ -5,6 +5,8 @@ use std::{
     sync::{Mutex, OnceLock},
 };
 
+use indexmap::IndexSet;
+
 use super::{
     attempt::Attempt,
     errors::RegistryError,
@@ -23,6 +25,8 @@ pub struct Conversation<C> {
     context: C,
     pub(super) own_counters: Counters,
     pub(super) unfinished: Mutex<UnfinishedCalls>,
+    /// The deferred tools that searches have found, in that order.
+    pub(super) found_tools: Mutex<IndexSet<String>>,
 }
 
 impl<C> Registry<C> {
@@ -33,6 +37,7 @@ impl<C> Registry<C> {
             context,
             own_counters: Counters::default(),
             unfinished: Mutex::default(),
+            found_tools: Mutex::default(),
         }
     }
 }
@@ -84,6 +89,7 @@ impl<C> Conversation<C> {
             context: &self.context,
             counters: self.counters(),
             unfinished: &self.unfinished,
+            found_tools: &self.found_tools,
             slot_guard,
             sent,
             grant: None,

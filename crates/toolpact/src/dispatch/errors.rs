@@ -2,7 +2,7 @@
 
 use std::{error::Error, fmt};
 
-use toolpact_schema::{Provider, quoted};
+use toolpact_schema::{Provider, listed, quoted};
 
 use crate::wire::WireError;
 
@@ -72,6 +72,26 @@ pub enum RegistryError {
         /// How many the provider takes.
         limit: usize,
     },
+    /// The tool needs variables, and [`Registry::bind`](crate::Registry::bind) has not given them.
+    #[non_exhaustive]
+    Unbound {
+        /// The tool's name.
+        tool: String,
+        /// The variables that it needs.
+        variables: Vec<String>,
+    },
+    /// With the values of its variables, a tool has more of something than the provider takes.
+    #[non_exhaustive]
+    TooLarge {
+        /// The tool's name.
+        tool: String,
+        /// What is counted, in words.
+        what: &'static str,
+        /// How many the tool has.
+        found: usize,
+        /// How many the provider takes.
+        limit: usize,
+    },
 }
 
 impl fmt::Display for RegistryError {
@@ -111,6 +131,22 @@ impl fmt::Display for RegistryError {
                 "the tool {} was not built for `{provider}`; add `{provider}` to `providers` in its contract",
                 quoted(tool)
             ),
+            Self::Unbound { tool, variables } => write!(
+                f,
+                "the tool {} needs values for {}; give them with `Registry::bind`",
+                quoted(tool),
+                listed(variables.iter().map(|name| quoted(name)))
+            ),
+            Self::TooLarge {
+                tool,
+                what,
+                found,
+                limit,
+            } => write!(
+                f,
+                "with these variables, the tool {} has {found} {what}, and the limit is {limit}",
+                quoted(tool)
+            ),
             Self::OverBudget {
                 provider,
                 what,
@@ -126,6 +162,14 @@ impl fmt::Display for RegistryError {
 }
 
 impl Error for RegistryError {}
+
+/// The error for a declaration that an adapter cannot pass on.
+pub fn invalid_declaration(tool: &str, reason: impl fmt::Display) -> RegistryError {
+    RegistryError::InvalidSchema {
+        tool: tool.to_owned(),
+        reason: reason.to_string(),
+    }
+}
 
 /// Why a conversation could not do what the application asked. Nothing ran.
 #[derive(Debug)]

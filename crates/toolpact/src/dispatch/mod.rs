@@ -1,6 +1,7 @@
 //! From a call to its result: read the arguments, check limits, ask approval, run.
 
 mod attempt;
+mod bind;
 mod call_log;
 mod conversation;
 mod counts;
@@ -9,10 +10,13 @@ mod declarations;
 mod errors;
 mod futures;
 mod hooks;
+mod info;
 mod middleware;
 mod outcome;
 mod registry;
 mod respond;
+mod search;
+mod searcher;
 mod span;
 mod state;
 mod stored;
@@ -21,20 +25,23 @@ mod toolset;
 mod unfinished;
 mod usage;
 
+pub use bind::Bindings;
 pub use call_log::CallLog;
 pub use conversation::Conversation;
 pub use counts::Counts;
 pub use decisions::Granted;
 pub use declarations::Declarations;
-pub use errors::{ConversationError, RegistryError};
+pub use errors::{ConversationError, RegistryError, invalid_declaration};
 pub use futures::Running;
 pub(crate) use futures::locked;
+pub use info::{ToolInfo, ToolsetInfo};
 pub use middleware::{Middleware, Request};
 pub use outcome::{Outcome, Pending};
 pub use registry::{Registry, has_failure_hook};
 pub use respond::{Exchange, Reply};
+pub use search::{search_result, without_search};
 pub use stored::ConversationState;
 pub use tool::Tool;
+pub use toolset::Toolset;
 pub(crate) use toolset::{Arguments, Runner};
-pub use toolset::{ToolInfo, Toolset, ToolsetInfo};
 pub use usage::Usage;

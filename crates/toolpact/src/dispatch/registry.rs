@@ -12,8 +12,10 @@ use super::{
     declarations::{Declarations, withdraw_output_schemas},
     errors::RegistryError,
     hooks::Hooks,
+    info::{ToolInfo, ToolsetInfo},
     middleware::{DynMiddleware, Middleware},
-    toolset::{Runner, ToolInfo, Toolset, ToolsetEntry, ToolsetInfo},
+    searcher::{CustomSearch, Searcher},
+    toolset::{Runner, Toolset, ToolsetEntry},
     usage::{Counters, Usage},
 };
 use crate::{
@@ -25,7 +27,9 @@ use crate::{
 
 /// Toolsets under one context type `C`. Build it once; clones and subsets are cheap.
 pub struct Registry<C> {
-    tools: Arc<IndexMap<String, Entry<C>>>,
+    /// Withdrawn tools stay here, so that other values can bring them back.
+    pub(super) tools: Arc<IndexMap<String, Entry<C>>>,
+    pub(super) searcher: Option<Arc<Searcher>>,
     /// The name for each alias.
     aliases: Arc<HashMap<String, String>>,
     pub(super) layers: Arc<[Arc<dyn DynMiddleware<C>>]>,
@@ -40,6 +44,8 @@ pub(super) struct Settings {
     pub(super) max_result_bytes: Option<usize>,
     pub(super) traces_content: bool,
     pub(super) shared_counters: Option<Arc<Counters>>,
+    pub(super) custom_search: Option<CustomSearch>,
+    pub(super) prefers_hosted_search: bool,
 }
 
 type Hook = Arc<dyn Fn(&Output) -> Output + Send + Sync>;
@@ -78,9 +84,12 @@ impl<C> Registry<C> {
             max_result_bytes: None,
             traces_content: false,
             shared_counters: None,
+            custom_search: None,
+            prefers_hosted_search: false,
         };
         Self {
             tools: Arc::default(),
+            searcher: None,
             aliases: Arc::default(),
             layers: Arc::new([]),
             hooks: Arc::default(),
@@ -95,24 +104,33 @@ impl<C> Registry<C> {
             name,
             description,
             tools,
+            search,
         } = toolset.into();
         let toolset = Arc::new(ToolsetInfo { name, description });
-        for ToolsetEntry { name, spec, runner } in tools {
+        if let Some(search) = search.filter(|_| self.searcher.is_none()) {
+            self.check_free(&search.tool.name, &toolset.name)?;
+            self.searcher = Some(Arc::new(Searcher::new(search, toolset.name.clone())));
+        }
+        for ToolsetEntry {
+            name,
+            spec,
+            contract_id,
+            runner,
+        } in tools
+        {
             check_name(&name, &spec)?;
             let info = ToolInfo {
                 name: name.clone(),
                 spec,
                 toolset: toolset.clone(),
+                contract_id,
+                bound: None,
             };
             for called in info.aliases().chain([name.clone()]) {
-                if let Some(other) = self.get(&called) {
-                    let (first, second) = (other.info.toolset.name.clone(), toolset.name.clone());
-                    return Err(RegistryError::DuplicateName {
-                        tool: called,
-                        first,
-                        second,
-                    });
-                }
+                self.check_free(&called, &toolset.name)?;
+            }
+            if let Some(searcher) = self.searcher.as_mut().filter(|_| info.is_deferred()) {
+                Arc::make_mut(searcher).add(info.clone());
             }
             Arc::make_mut(&mut self.aliases)
                 .extend(info.aliases().map(|alias| (alias, name.clone())));
@@ -126,6 +144,26 @@ impl<C> Registry<C> {
             );
         }
         Ok(self)
+    }
+
+    /// Checks that `toolset` can have a tool or an alias of this name.
+    fn check_free(&self, name: &str, toolset: &str) -> Result<(), RegistryError> {
+        let of_tool = self
+            .tools
+            .get(self.current_name(name))
+            .map(|other| &other.info.toolset.name);
+        let searcher = self
+            .searcher
+            .as_ref()
+            .filter(|searcher| searcher.spec.tool.name == name);
+        match of_tool.or(searcher.map(|searcher| &searcher.toolset)) {
+            Some(first) => Err(RegistryError::DuplicateName {
+                tool: name.to_owned(),
+                first: first.clone(),
+                second: toolset.to_owned(),
+            }),
+            None => Ok(()),
+        }
     }
 
     /// A registry with these tools alone, in their order here. No other can be called through it.
@@ -298,7 +336,8 @@ impl<C> Registry<C> {
 
     /// The tools, in the order that they were added.
     pub fn tools(&self) -> impl ExactSizeIterator<Item = &ToolInfo> + Clone {
-        self.tools.values().map(|entry| &entry.info)
+        let tools = self.tools.values().map(|entry| &entry.info);
+        Vec::from_iter(tools.filter(|tool| !tool.is_withdrawn())).into_iter()
     }
 
     /// The toolsets that have a tool here.
@@ -308,13 +347,13 @@ impl<C> Registry<C> {
         toolsets.into_iter()
     }
 
-    /// The tools as `provider` takes them. It is an error if a contract does not list the provider,
-    /// or if the strict tools pass its budgets for one request.
+    /// All the tools as `provider` takes them. [`Conversation::declarations`](crate::Conversation::declarations)
+    /// leaves out the deferred ones.
+    ///
+    /// It is an error if a contract does not list the provider, if a tool's variables are not bound,
+    /// or if the tools pass one of the provider's limits.
     pub fn declarations(&self, provider: Provider) -> Result<Declarations, RegistryError> {
-        Declarations::new(
-            provider,
-            self.tools().map(|tool| (tool.name(), &*tool.spec)),
-        )
+        Declarations::of(provider, self.tools())
     }
 
     pub(super) fn index_of(&self, tool: &str) -> Result<usize, RegistryError> {
@@ -327,7 +366,9 @@ impl<C> Registry<C> {
     }
 
     pub(super) fn get(&self, tool: &str) -> Option<&Entry<C>> {
-        self.tools.get(self.current_name(tool))
+        self.tools
+            .get(self.current_name(tool))
+            .filter(|entry| !entry.info.is_withdrawn())
     }
 
     /// The tool's name if `name` is an alias, and else `name`.
@@ -355,8 +396,15 @@ impl<C> Registry<C> {
 
     /// The tool, or the model's refusal.
     pub(super) fn called(&self, tool: &str) -> Result<&Entry<C>, ArgumentError> {
-        self.get(tool)
-            .ok_or_else(|| unknown_tool(tool, self.tools().map(ToolInfo::name)))
+        self.get(tool).ok_or_else(|| {
+            let search = self
+                .searcher()
+                .map(|searcher| searcher.spec.tool.name.as_str());
+            unknown_tool(
+                tool,
+                search.into_iter().chain(self.tools().map(ToolInfo::name)),
+            )
+        })
     }
 }
 
@@ -375,6 +423,7 @@ impl<C> Clone for Registry<C> {
     fn clone(&self) -> Self {
         Self {
             tools: self.tools.clone(),
+            searcher: self.searcher.clone(),
             aliases: self.aliases.clone(),
             layers: self.layers.clone(),
             hooks: self.hooks.clone(),

@@ -52,6 +52,7 @@ impl Exchange {
         let mut results: Vec<_> = results.collect();
         for result in &mut results {
             registry.note_output_schema(result);
+            registry.declare_found_tools(turn.provider(), result);
         }
         let messages = turn.messages(&results)?;
         Ok(Self {
@@ -138,7 +139,10 @@ impl<C: Send + Sync> Conversation<C> {
         Exchange::new(&self.registry, paused)
     }
 
-    fn begin(&self, turn: Turn, in_order: bool) -> Result<(), ConversationError> {
+    fn begin(&self, mut turn: Turn, in_order: bool) -> Result<(), ConversationError> {
+        if let Some(searcher) = &self.registry.searcher {
+            turn.take_search_calls(&searcher.spec.tool.name);
+        }
         let mut unfinished = locked(&self.unfinished);
         if unfinished.paused.is_some() {
             return Err(ConversationError::UnfinishedTurn);

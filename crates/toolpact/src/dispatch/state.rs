@@ -1,5 +1,7 @@
 //! Saves a conversation's state, and restores a conversation from it.
 
+use std::sync::Mutex;
+
 use toolpact_schema::Json;
 
 use super::{
@@ -30,6 +32,7 @@ impl<C> Conversation<C> {
             used_ids: unfinished.used_ids.clone(),
             usage,
             paused: unfinished.paused.clone(),
+            found_tools: locked(&self.found_tools).iter().cloned().collect(),
         })
     }
 }
@@ -58,7 +61,7 @@ impl<C> Registry<C> {
                 .unwrap_or(waiting.call.arguments());
             match self
                 .called(waiting.call.tool())
-                .and_then(|entry| normalised_arguments(&entry.info.spec, text))
+                .and_then(|entry| normalised_arguments(&entry.info, text))
             {
                 Ok(arguments) => {
                     waiting.tool = self.current_name(waiting.call.tool()).to_owned();
@@ -82,6 +85,11 @@ impl<C> Registry<C> {
         let mut conversation = self.conversation(context);
         conversation.own_counters =
             Counters::restored(state.usage, |tool| self.current_name(tool).to_owned());
+        let found_tools = state
+            .found_tools
+            .iter()
+            .map(|name| self.current_name(name).to_owned());
+        conversation.found_tools = Mutex::new(found_tools.collect());
         conversation.unfinished = unfinished.into();
         (conversation, refused)
     }
@@ -89,7 +97,7 @@ impl<C> Registry<C> {
     /// Whether `arguments` are those that were shown, with fields renamed that have an alias.
     fn only_names_differ(&self, waiting: &WaitingCall, arguments: &str) -> bool {
         let renamed = || {
-            let schema = self.get(&waiting.tool)?.info.spec.arguments.get();
+            let schema = self.get(&waiting.tool)?.info.arguments();
             schema.with_current_names(&Json::parse(&waiting.arguments).ok()?)
         };
         renamed().is_some_and(|shown| Json::parse(arguments).is_ok_and(|now| now == shown))

@@ -14,7 +14,7 @@ use super::{
 
 pub(super) const FORMAT_VERSION: u64 = 1;
 
-/// A conversation's waiting calls, counters and paused response. Store it as JSON; every later
+/// A conversation's waiting calls, counters, found tools and paused response. Store it as JSON; every later
 /// release reads it. It holds calls' arguments and results, and not the context.
 ///
 /// Deserializing refuses a newer format, and a state whose parts contradict each other.
@@ -32,6 +32,8 @@ pub(super) struct Stored {
     pub(super) usage: BTreeMap<String, Usage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) paused: Option<PausedTurn>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) found_tools: Vec<String>,
 }
 
 impl<'de> Deserialize<'de> for ConversationState {

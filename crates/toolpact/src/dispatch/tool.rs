@@ -11,6 +11,7 @@ use toolpact_schema::{
 use super::{
     errors::RegistryError,
     futures::Running,
+    info::ToolInfo,
     toolset::{Arguments, Runner, Toolset},
 };
 use crate::{invocation::Invocation, output::Output, tool_error::ToolError};
@@ -90,6 +91,8 @@ impl<C: 'static> Tool<C> {
             arguments,
             returns: None,
             strict_cost: (0, 0),
+            is_deferred: false,
+            variables: Vec::new(),
         };
         Ok(Self {
             spec,
@@ -170,11 +173,11 @@ impl<C: 'static> Tool<C> {
 impl<C> Runner<C> for Closures<C> {
     fn read(
         &self,
-        spec: &Spec,
+        tool: &ToolInfo,
         text: &str,
         repairs: &mut Vec<Repair>,
     ) -> Result<Arguments, ArgumentError> {
-        let accepted = spec.arguments.get().read(text, spec.strict)?;
+        let accepted = tool.arguments().read(text, tool.spec.strict)?;
         *repairs = accepted.repairs;
         Ok(Box::new(accepted.arguments.to_value()))
     }
@@ -193,7 +196,7 @@ impl<C: 'static> From<Tool<C>> for Toolset<C> {
     /// A toolset of one tool, under that tool's name.
     fn from(tool: Tool<C>) -> Self {
         let mut toolset = Self::new(&tool.spec.name);
-        toolset.push(Arc::new(tool.spec), Arc::new(tool.code));
+        toolset.push(Arc::new(tool.spec), 0, Arc::new(tool.code));
         toolset
     }
 }

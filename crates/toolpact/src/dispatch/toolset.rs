@@ -2,10 +2,9 @@
 
 use std::{any::Any, fmt, sync::Arc};
 
-use serde_json::Value;
-use toolpact_schema::{Approval, ArgumentError, Repair, Spec};
+use toolpact_schema::{ArgumentError, Repair, SearchSpec, Spec};
 
-use super::futures::Running;
+use super::{futures::Running, info::ToolInfo};
 use crate::invocation::Invocation;
 
 /// Checked arguments, in a type that only the runner which read them knows.
@@ -16,7 +15,7 @@ pub(crate) type Arguments = Box<dyn Any + Send>;
 pub(crate) trait Runner<C>: Send + Sync {
     fn read(
         &self,
-        spec: &Spec,
+        tool: &ToolInfo,
         text: &str,
         repairs: &mut Vec<Repair>,
     ) -> Result<Arguments, ArgumentError>;
@@ -34,12 +33,15 @@ pub struct Toolset<C> {
     pub(super) name: String,
     pub(crate) description: Option<String>,
     pub(super) tools: Vec<ToolsetEntry<C>>,
+    pub(crate) search: Option<SearchSpec>,
 }
 
 /// A tool in a toolset. Its name includes any prefix.
 pub(super) struct ToolsetEntry<C> {
     pub(super) name: String,
     pub(super) spec: Arc<Spec>,
+    /// As in [`ToolInfo`].
+    pub(super) contract_id: usize,
     pub(super) runner: Arc<dyn Runner<C>>,
 }
 
@@ -50,6 +52,7 @@ impl<C: 'static> Toolset<C> {
             name: name.into(),
             description: None,
             tools: Vec::new(),
+            search: None,
         }
     }
 
@@ -63,7 +66,9 @@ impl<C: 'static> Toolset<C> {
     /// Adds a run-time tool, or all the tools of another toolset.
     #[must_use]
     pub fn with(mut self, tools: impl Into<Self>) -> Self {
-        self.tools.extend(tools.into().tools);
+        let other = tools.into();
+        self.tools.extend(other.tools);
+        self.search = self.search.or(other.search);
         self
     }
 
@@ -82,28 +87,35 @@ impl<C: 'static> Toolset<C> {
         part: impl Fn(&D) -> &C + Send + Sync + 'static,
     ) -> Toolset<D> {
         let part: Projection<D, C> = Arc::new(part);
-        let tools = self
-            .tools
-            .into_iter()
-            .map(|ToolsetEntry { name, spec, runner }| ToolsetEntry {
+        let tools = self.tools.into_iter().map(
+            |ToolsetEntry {
+                 name,
+                 spec,
+                 contract_id,
+                 runner,
+             }| ToolsetEntry {
                 name,
                 spec,
+                contract_id,
                 runner: Arc::new(WithMappedContext {
                     runner,
                     part: part.clone(),
                 }) as _,
-            });
+            },
+        );
         Toolset {
             name: self.name,
             description: self.description,
             tools: tools.collect(),
+            search: self.search,
         }
     }
 
-    pub(crate) fn push(&mut self, spec: Arc<Spec>, runner: Arc<dyn Runner<C>>) {
+    pub(crate) fn push(&mut self, spec: Arc<Spec>, contract_id: usize, runner: Arc<dyn Runner<C>>) {
         self.tools.push(ToolsetEntry {
             name: spec.name.clone(),
             spec,
+            contract_id,
             runner,
         });
     }
@@ -130,11 +142,11 @@ struct WithMappedContext<D, C> {
 impl<D, C> Runner<D> for WithMappedContext<D, C> {
     fn read(
         &self,
-        spec: &Spec,
+        tool: &ToolInfo,
         text: &str,
         repairs: &mut Vec<Repair>,
     ) -> Result<Arguments, ArgumentError> {
-        self.runner.read(spec, text, repairs)
+        self.runner.read(tool, text, repairs)
     }
 
     fn needs_approval(&self, cx: Invocation<'_, D>, arguments: &Arguments) -> bool {
@@ -145,78 +157,5 @@ impl<D, C> Runner<D> for WithMappedContext<D, C> {
     fn run<'a>(&'a self, cx: Invocation<'a, D>, arguments: Arguments) -> Option<Running<'a>> {
         self.runner
             .run(cx.with_context((self.part)(cx.context())), arguments)
-    }
-}
-
-/// A toolset in a registry.
-#[derive(Debug)]
-pub struct ToolsetInfo {
-    pub(super) name: String,
-    pub(super) description: Option<String>,
-}
-
-impl ToolsetInfo {
-    /// The contract's `name`.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The contract's `description`, which suits a system prompt.
-    pub fn description(&self) -> Option<&str> {
-        self.description.as_deref()
-    }
-}
-
-/// A tool in a registry.
-#[derive(Clone, Debug)]
-pub struct ToolInfo {
-    pub(super) name: String,
-    pub(super) spec: Arc<Spec>,
-    pub(super) toolset: Arc<ToolsetInfo>,
-}
-
-impl ToolInfo {
-    /// The name that the model uses, with any prefix.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The description as it was written.
-    pub fn description(&self) -> &str {
-        &self.spec.description
-    }
-
-    /// The tool's `tags`.
-    pub fn tags(&self) -> &[String] {
-        &self.spec.tags
-    }
-
-    /// The value of one of the tool's `x-*` keys, such as `x-owner`. No model is sent these.
-    pub fn extension(&self, key: &str) -> Option<&Value> {
-        self.spec.extensions.get(key)
-    }
-
-    /// The other names that it can be called by, with any prefix.
-    pub(super) fn aliases(&self) -> impl Iterator<Item = String> {
-        let prefix = &self.name[..self.name.len() - self.spec.name.len()];
-        self.spec
-            .aliases
-            .iter()
-            .map(move |alias| format!("{prefix}{alias}"))
-    }
-
-    /// The toolset that it came with.
-    pub fn toolset(&self) -> &ToolsetInfo {
-        &self.toolset
-    }
-
-    /// Whether some or all of its calls wait for approval.
-    pub fn may_need_approval(&self) -> bool {
-        self.spec.policy.approval != Approval::Never
-    }
-
-    /// Whether the application answers its calls.
-    pub fn is_declaration_only(&self) -> bool {
-        self.spec.policy.declaration_only
     }
 }

@@ -1,21 +1,39 @@
 //! A contract inside a program, read on first use.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, de::Error as _};
 use toolpact_schema::{
     ArgumentError, Json, MAX_ARGUMENT_BYTES, Manifest, Origin, Provider, Repair, Schema, ShapeId,
-    Spec, check_size,
+    check_size,
     decode::{Decode, Slot, Token},
-    summary, type_mismatch_error, unknown_tool,
+    summary, type_mismatch_error, unbound_error, unknown_tool,
 };
 
-use crate::dispatch::{Declarations, RegistryError};
+use crate::dispatch::{Bindings, Declarations, RegistryError, ToolInfo};
 
 /// The generated `Call`.
 pub trait Calls: Sized + Send + 'static {
     /// Decodes a call of the tool at this index. In place, since it is as large as any tool's.
     fn decode(tool: usize, token: Token<'_>, call: &mut Option<Self>) -> Option<()>;
+}
+
+/// The type of a field of the generated `Variables`.
+pub trait VariableValue {
+    /// A string, or a list of strings.
+    fn into_json(self) -> Json;
+}
+
+impl VariableValue for String {
+    fn into_json(self) -> Json {
+        self.into()
+    }
+}
+
+impl VariableValue for Vec<String> {
+    fn into_json(self) -> Json {
+        Json::array(self)
+    }
 }
 
 /// The text of a [`Manifest`], which is parsed on first use.
@@ -40,15 +58,14 @@ impl<K: Calls> Slot for CallSlot<K> {
 
 #[inline]
 pub(super) fn read_call<K: Calls>(
-    spec: &Spec,
+    schema: &Schema,
+    strict: bool,
     tool: usize,
     text: &str,
     repairs: &mut Vec<Repair>,
 ) -> Result<K, ArgumentError> {
     let mut slot = CallSlot(tool, None);
-    spec.arguments
-        .get()
-        .fill(text, spec.strict, &mut slot, repairs)?;
+    schema.fill(text, strict, &mut slot, repairs)?;
     slot.1.ok_or_else(type_mismatch_error)
 }
 
@@ -72,7 +89,12 @@ impl Embedded {
     #[inline]
     pub fn parse<K: Calls>(&self, tool: usize, arguments: &str) -> Result<K, ArgumentError> {
         check_size(arguments, MAX_ARGUMENT_BYTES)?;
-        read_call(&self.get().tools[tool], tool, arguments, &mut Vec::new())
+        let spec = &self.get().tools[tool];
+        let schema = spec.arguments.get();
+        if !spec.variables.is_empty() && schema.has_list_variables() {
+            return Err(unbound_error(&spec.variables));
+        }
+        read_call(schema, spec.strict, tool, arguments, &mut Vec::new())
     }
 
     /// The tool that has this alias, or else the refusal of a name that is not in the contract.
@@ -86,13 +108,30 @@ impl Embedded {
 
     /// `Call::declarations`.
     pub fn declarations(&self, provider: Provider) -> Result<Declarations, RegistryError> {
-        Declarations::new(
-            provider,
-            self.get()
-                .tools
-                .iter()
-                .map(|spec| (spec.name.as_str(), &**spec)),
-        )
+        let tools: Vec<_> = self
+            .get()
+            .tools
+            .iter()
+            .cloned()
+            .map(ToolInfo::unregistered)
+            .collect();
+        Declarations::of(provider, tools.iter())
+    }
+
+    /// Tells this contract from every other in the program, since each is a `static`.
+    pub(super) fn id(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    /// The conversion of the generated `Variables`.
+    pub fn bindings<const N: usize>(&self, values: [(&str, Json); N]) -> Bindings {
+        let values = values
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value));
+        Bindings {
+            contract_id: self.id(),
+            values: Arc::new(values.collect()),
+        }
     }
 
     /// Reads a generated type by the contract's rules, without repairs.

@@ -10,7 +10,7 @@ mod snapshots;
 mod validated;
 
 pub use drift::{Fallback, Probe, check_own_types};
-pub use embedded::{Calls, Embedded};
+pub use embedded::{Calls, Embedded, VariableValue};
 pub use macros::serialize_call;
 pub use mock::Stubs;
 pub use runner::{Generated, finished, running, toolset, typed};

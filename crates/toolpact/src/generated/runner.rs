@@ -3,11 +3,11 @@
 use std::{future::ready, sync::Arc};
 
 use serde::Serialize;
-use toolpact_schema::{ArgumentError, Repair, Spec};
+use toolpact_schema::{ArgumentError, Repair};
 
 use super::embedded::{Calls, Embedded, read_call};
 use crate::{
-    dispatch::{Arguments, Runner, Running, Toolset},
+    dispatch::{Arguments, Runner, Running, ToolInfo, Toolset},
     invocation::Invocation,
     output::Output,
     tool_error::ToolError,
@@ -59,12 +59,16 @@ struct GeneratedRunner<G> {
 impl<G: Generated> Runner<G::Context> for GeneratedRunner<G> {
     fn read(
         &self,
-        spec: &Spec,
+        tool: &ToolInfo,
         text: &str,
         repairs: &mut Vec<Repair>,
     ) -> Result<Arguments, ArgumentError> {
         Ok(Box::new(read_call::<G::Call>(
-            spec, self.index, text, repairs,
+            tool.arguments(),
+            tool.spec.strict,
+            self.index,
+            text,
+            repairs,
         )?))
     }
 
@@ -85,12 +89,14 @@ impl<G: Generated> Runner<G::Context> for GeneratedRunner<G> {
 
 /// The contract's tools, handled by `tools`.
 pub fn toolset<G: Generated>(contract: &Embedded, tools: G) -> Toolset<G::Context> {
-    let (contract, tools) = (contract.get(), Arc::new(tools));
+    let (contract_id, contract, tools) = (contract.id(), contract.get(), Arc::new(tools));
     let mut toolset = Toolset::new(&contract.name);
     toolset.description.clone_from(&contract.description);
+    toolset.search.clone_from(&contract.search);
     for (index, spec) in contract.tools.iter().enumerate() {
         toolset.push(
             spec.clone(),
+            contract_id,
             Arc::new(GeneratedRunner {
                 tools: tools.clone(),
                 index,

@@ -27,6 +27,14 @@ pub enum ToolChoice {
     Required,
     /// The tool of this name is called.
     Tool(String),
+    /// The model may call only these of the declared tools, or none. The declarations stay as they are,
+    /// and so does a prompt cache.
+    AutoAmong(Vec<String>),
+    /// At least one of these tools is called.
+    RequiredAmong(Vec<String>),
+    /// As `Auto`, in Gemini's `VALIDATED` mode, which holds every call to its schema. Other
+    /// providers have the tool's `strict` flag for that, and get `Auto`.
+    Validated,
 }
 
 impl ToolChoice {
@@ -37,9 +45,19 @@ impl ToolChoice {
     ///
     /// The provider cannot express this choice.
     pub fn to_value(&self, provider: Provider) -> Result<Option<Value>, WireError> {
+        if matches!(self, Self::AutoAmong(names) | Self::RequiredAmong(names) if names.is_empty()) {
+            return Err(WireError::Unsupported(
+                "a choice among tools must name at least one".into(),
+            ));
+        }
         let spell = ByProvider::<fn(&Self) -> Spelling> {
-            openai: |choice| openai(choice, |name| json!({"function": {"name": name}})),
-            openai_responses: |choice| openai(choice, |name| json!({"name": name})),
+            openai: |choice| openai(choice, |kind, details| json!({"type": kind, kind: details})),
+            openai_responses: |choice| {
+                openai(choice, |kind, mut details| {
+                    details["type"] = kind.into();
+                    details
+                })
+            },
             anthropic,
             gemini,
             bedrock,
@@ -65,27 +83,34 @@ type Spelling = Result<Option<Value>, &'static str>;
 const CANNOT_FORBID: &str = "has no tool choice that forbids calls; declare no tools instead";
 const CANNOT_FORCE: &str = "has no tool choice that forces a call";
 
-/// The two APIs differ only in where a function's name stands.
-fn openai(choice: &ToolChoice, named: fn(&str) -> Value) -> Spelling {
-    let function = |name| {
-        let mut function = named(name);
-        function["type"] = "function".into();
-        function
+const CANNOT_LIMIT: &str = "has no tool choice among some of the tools; declare a subset instead";
+
+/// The two APIs differ only in where the details of a `typed` object stand.
+fn openai(choice: &ToolChoice, typed: fn(&str, Value) -> Value) -> Spelling {
+    let function = |name: &String| typed("function", json!({"name": name}));
+    let among = |mode: &str, names: &[String]| {
+        typed(
+            "allowed_tools",
+            json!({"mode": mode, "tools": Value::from_iter(names.iter().map(function))}),
+        )
     };
     Ok(Some(match choice {
-        ToolChoice::Auto => json!("auto"),
+        ToolChoice::Auto | ToolChoice::Validated => json!("auto"),
         ToolChoice::None => json!("none"),
         ToolChoice::Required => json!("required"),
         ToolChoice::Tool(name) => function(name),
+        ToolChoice::AutoAmong(names) => among("auto", names),
+        ToolChoice::RequiredAmong(names) => among("required", names),
     }))
 }
 
 fn anthropic(choice: &ToolChoice) -> Spelling {
     Ok(Some(match choice {
-        ToolChoice::Auto => json!({"type": "auto"}),
+        ToolChoice::Auto | ToolChoice::Validated => json!({"type": "auto"}),
         ToolChoice::None => json!({"type": "none"}),
         ToolChoice::Required => json!({"type": "any"}),
         ToolChoice::Tool(name) => json!({"type": "tool", "name": name}),
+        ToolChoice::AutoAmong(_) | ToolChoice::RequiredAmong(_) => return Err(CANNOT_LIMIT),
     }))
 }
 
@@ -94,24 +119,30 @@ fn gemini(choice: &ToolChoice) -> Spelling {
         ToolChoice::Auto => json!({"mode": "AUTO"}),
         ToolChoice::None => json!({"mode": "NONE"}),
         ToolChoice::Required => json!({"mode": "ANY"}),
+        ToolChoice::Validated => json!({"mode": "VALIDATED"}),
         ToolChoice::Tool(name) => json!({"mode": "ANY", "allowedFunctionNames": [name]}),
+        // `AUTO` takes no list of names.
+        ToolChoice::AutoAmong(names) => json!({"mode": "VALIDATED", "allowedFunctionNames": names}),
+        ToolChoice::RequiredAmong(names) => json!({"mode": "ANY", "allowedFunctionNames": names}),
     };
     Ok(Some(json!({"functionCallingConfig": config})))
 }
 
 fn bedrock(choice: &ToolChoice) -> Spelling {
     Ok(Some(match choice {
-        ToolChoice::Auto => json!({"auto": {}}),
+        ToolChoice::Auto | ToolChoice::Validated => json!({"auto": {}}),
         ToolChoice::None => return Err(CANNOT_FORBID),
         ToolChoice::Required => json!({"any": {}}),
         ToolChoice::Tool(name) => json!({"tool": {"name": name}}),
+        ToolChoice::AutoAmong(_) | ToolChoice::RequiredAmong(_) => return Err(CANNOT_LIMIT),
     }))
 }
 
 fn only_auto(choice: &ToolChoice, cannot_force: &'static str) -> Spelling {
     match choice {
-        ToolChoice::Auto => Ok(None),
+        ToolChoice::Auto | ToolChoice::Validated => Ok(None),
         ToolChoice::None => Err(CANNOT_FORBID),
         ToolChoice::Required | ToolChoice::Tool(_) => Err(cannot_force),
+        ToolChoice::AutoAmong(_) | ToolChoice::RequiredAmong(_) => Err(CANNOT_LIMIT),
     }
 }

@@ -138,3 +138,10 @@ pub(super) fn is_blank(value: &Value) -> bool {
 pub(super) fn is_of_other_namespace(call: &Value) -> bool {
     non_empty(&call["namespace"]).is_some_and(|namespace| call["name"] != namespace)
 }
+
+/// Whether an item of the Responses API asks the application to search for tools.
+pub(super) fn is_client_search(item: &Value) -> bool {
+    item["type"] == "tool_search_call"
+        && item["execution"] == "client"
+        && non_empty(&item["call_id"]).is_some()
+}

@@ -11,7 +11,7 @@ use super::{
     budget::{estimated_size, too_deep},
     error::WireError,
     exact,
-    format::{Format, is_of_other_namespace, list, non_empty},
+    format::{Format, is_client_search, is_of_other_namespace, list, non_empty},
     formats::format_of,
     ids::Ids,
 };
@@ -42,6 +42,8 @@ pub struct Turn {
     text: String,
     /// The called tools that the response says were declared with an output schema.
     tools_with_output_schema: Vec<String>,
+    /// The tool that answers `tool_search_call` items, if they count as calls.
+    search_tool: Option<String>,
 }
 
 impl Turn {
@@ -137,7 +139,46 @@ impl Turn {
             messages,
             calls,
             tools_with_output_schema,
+            search_tool: None,
         }
+    }
+
+    /// Makes each `tool_search_call` a call of `tool`. Otherwise such items are the application's own affair.
+    pub(crate) fn take_search_calls(&mut self, tool: &str) {
+        if self.search_tool.is_some() || !self.messages.iter().any(is_client_search) {
+            return;
+        }
+        let format = format_of(self.provider);
+        let mut function_calls = std::mem::take(&mut self.calls).into_iter();
+        self.search_tool = Some(tool.to_owned());
+        let calls =
+            self.items_of_calls()
+                .into_iter()
+                .filter_map(|item| match is_client_search(item) {
+                    true => Some(ToolCall::new(
+                        id_of(format, item)?,
+                        tool,
+                        arguments_of(format, item, None),
+                    )),
+                    false => function_calls.next(),
+                });
+        self.calls = calls.collect();
+    }
+
+    /// The item of each call. In a turn that the first release stored, it can be of another namespace.
+    fn items_of_calls(&self) -> Vec<&Value> {
+        let format = format_of(self.provider);
+        if self.search_tool.is_some() {
+            let is_call = |item: &&Value| {
+                is_client_search(item) || ((format.is_call)(item) && !is_of_other_namespace(item))
+            };
+            return self.messages.iter().filter(is_call).collect();
+        }
+        let mut items: Vec<_> = call_items(format, &self.messages).collect();
+        if items.len() != self.calls.len() {
+            items.retain(|item| !is_of_other_namespace(item));
+        }
+        items
     }
 
     /// Whose turn it is.
@@ -164,7 +205,9 @@ impl Turn {
     pub fn messages(&self, results: &[ToolResult]) -> Result<Vec<Value>, WireError> {
         self.check_results(results)?;
         let format = format_of(self.provider);
-        let answers: Vec<_> = items_of_calls(format, &self.messages, &self.calls)
+        let answers: Vec<_> = self
+            .items_of_calls()
+            .into_iter()
             .zip(results)
             .map(|(item, result)| Answer {
                 item,
@@ -250,16 +293,6 @@ fn call_items<'a>(format: &Format, messages: &'a [Value]) -> impl Iterator<Item 
     messages.iter().flat_map(items).filter(is_call)
 }
 
-/// The item of each call. In a turn that the first release stored, it can be of another namespace.
-fn items_of_calls<'a>(
-    format: &'a Format,
-    messages: &'a [Value],
-    calls: &'a [ToolCall],
-) -> impl Iterator<Item = &'a Value> {
-    let are_all_calls = call_items(format, messages).count() == calls.len();
-    call_items(format, messages).filter(move |item| are_all_calls || !is_of_other_namespace(item))
-}
-
 /// Every item. One of the wrong shape is an error, since it may hide a call.
 fn items_mut<'a>(
     format: &Format,
@@ -317,6 +350,8 @@ struct Stored<'a> {
     calls: Cow<'a, [ToolCall]>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     tools_with_output_schema: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    search_tool: Option<String>,
 }
 
 impl Serialize for Turn {
@@ -327,6 +362,7 @@ impl Serialize for Turn {
             messages: Cow::Borrowed(&self.messages),
             calls: Cow::Borrowed(&self.calls),
             tools_with_output_schema: self.tools_with_output_schema.clone(),
+            search_tool: self.search_tool.clone(),
         };
         stored.serialize(serializer)
     }
@@ -341,20 +377,30 @@ impl<'de> Deserialize<'de> for Turn {
                 stored.version
             )));
         }
-        let format = format_of(stored.provider);
-        let named = items_of_calls(format, &stored.messages, &stored.calls)
-            .map(|item| item.pointer(format.call.name).and_then(non_empty));
-        if !named.eq(stored.calls.iter().map(|call| Some(call.tool()))) {
+        let (messages, calls) = (stored.messages.into_owned(), stored.calls.into_owned());
+        let turn = Self {
+            search_tool: stored.search_tool,
+            ..Self::new(
+                stored.provider,
+                messages,
+                calls,
+                stored.tools_with_output_schema,
+            )
+        };
+        let named = turn
+            .items_of_calls()
+            .into_iter()
+            .map(|item| match is_client_search(item) {
+                true => turn.search_tool.as_deref(),
+                false => item
+                    .pointer(format_of(turn.provider).call.name)
+                    .and_then(non_empty),
+            });
+        if !named.eq(turn.calls.iter().map(|call| Some(call.tool()))) {
             return Err(de::Error::custom(
                 "the stored turn's calls are not those of its messages",
             ));
         }
-        let (messages, calls) = (stored.messages.into_owned(), stored.calls.into_owned());
-        Ok(Self::new(
-            stored.provider,
-            messages,
-            calls,
-            stored.tools_with_output_schema,
-        ))
+        Ok(turn)
     }
 }

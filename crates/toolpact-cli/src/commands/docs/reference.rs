@@ -23,7 +23,7 @@ const SUMMARY_LENGTH: usize = 160;
 pub fn page(contract: &Contract) -> Page {
     let provider = tokens::provider(contract);
     let (mut rows, mut total) = (Vec::new(), 0);
-    for tool in &contract.tools {
+    for tool in contract.declared_tools() {
         let cost = tokens::of_tool(tool, provider);
         total += cost.unwrap_or(0);
         rows.push(vec![
@@ -50,12 +50,24 @@ pub fn page(contract: &Contract) -> Page {
         Block::Table(&["Tool", "Description", "Tokens"], rows),
         Block::Paragraph(vec![Piece::Aside(method)]),
     ]);
+    if !contract.variables.is_empty() {
+        let rows = contract.variables.iter().map(|variable| {
+            vec![
+                vec![Piece::Code(variable.name.clone())],
+                Vec::from_iter(variable.description.clone().map(Piece::Text)),
+                vec![Piece::Code(variable.example.to_string())],
+            ]
+        });
+        opening.push(Block::Table(
+            &["Variable", "Description", "Example"],
+            rows.collect(),
+        ));
+    }
     Page {
         title: contract.name.clone(),
         opening,
         sections: contract
-            .tools
-            .iter()
+            .declared_tools()
             .map(|tool| section(contract, tool))
             .collect(),
     }

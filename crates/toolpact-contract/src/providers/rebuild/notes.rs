@@ -1,6 +1,6 @@
 //! Descriptions and constraints: keywords where the form has them, and words where it does not.
 
-use toolpact_schema::{Json, ShapeId, ShapeRef};
+use toolpact_schema::{Json, Limit, ShapeId, ShapeRef};
 
 use super::SchemaWriter;
 use crate::providers::{draft::Draft, prose, sharing::non_null};
@@ -58,7 +58,9 @@ impl SchemaWriter<'_> {
                     .entry(keyword.into())
                     .or_insert(value.clone())
                     == value;
-            if !is_kept || self.drops_keywords() {
+            // No provider drops an `enum`.
+            let is_dropped = self.drops_keywords() && !matches!(limit, Limit::EnumFrom(_));
+            if !is_kept || is_dropped {
                 draft.notes.push(limit.describe());
             }
         }

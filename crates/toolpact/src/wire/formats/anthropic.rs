@@ -102,7 +102,12 @@ fn result(answer: &Answer<'_>) -> Value {
         ResultPart::Json(json) => text(json),
         ResultPart::Media(_, block) => Some(block),
     });
-    let mut blocks: Vec<_> = blocks.collect();
+    // A reference makes the API load a deferred tool. It cannot stand beside other content.
+    let reference = |name| json!({"type": "tool_reference", "tool_name": name});
+    let mut blocks: Vec<_> = match answer.result.found_tools() {
+        [] => blocks.collect(),
+        names => names.iter().map(reference).collect(),
+    };
     let content = match &mut blocks[..] {
         [] => NO_OUTPUT.into(),
         [only] if only["type"] == "text" => only["text"].take(),

@@ -9,7 +9,9 @@ use crate::wire::{
     budget::{Blocks, Budget, index_in},
     error::WireError,
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, list, non_empty},
+    format::{
+        Assembled, Assembler, CallLayout, Format, ModelTurn, is_client_search, list, non_empty,
+    },
 };
 
 pub(super) static FORMAT: Format = Format {
@@ -70,6 +72,10 @@ fn text(item: &Value) -> String {
 }
 
 fn result(answer: &Answer<'_>) -> Value {
+    if is_client_search(answer.item) {
+        let tools = answer.result.found_declarations();
+        return json!({"type": "tool_search_output", "execution": "client", "call_id": answer.id, "status": "completed", "tools": tools});
+    }
     let text_part = |text: &str| json!({"type": "input_text", "text": text});
     let pieces = answer.pieces(media_part);
     let output = if pieces

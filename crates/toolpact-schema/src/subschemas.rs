@@ -1,6 +1,9 @@
 //! Walks over the places in a schema that hold schemas.
 
-use toolpact_schema::{Holds, Json, Keyword, Map, child_pointer};
+use crate::{
+    json::{Json, Map, child_pointer},
+    keyword::{Holds, Keyword},
+};
 
 fn holds(name: &str) -> Holds {
     Keyword::named(name).map_or(Holds::Data, Keyword::holds)
@@ -83,7 +86,7 @@ pub fn rewrite(schema: &Json, pointer: &str, edit: &mut impl FnMut(&str, &mut Js
 }
 
 /// Takes out of one schema the keys that no model is shown.
-pub(crate) fn remove_hidden_keys(schema: &mut Map) {
+pub fn remove_hidden_keys(schema: &mut Map) {
     schema.retain(|key, value| !Keyword::of_entry(key, value).is_some_and(Keyword::is_hidden));
 }
 

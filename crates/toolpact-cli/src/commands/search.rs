@@ -1,0 +1,70 @@
+//! `toolpact search`
+
+use std::num::NonZeroUsize;
+
+use toolpact_contract::{DEFAULT_SEARCH_LIMIT, escape_for_terminal};
+use toolpact_schema::Json;
+
+use crate::{
+    contract::{self, ContractFile},
+    exit::{Outcome, Verdict},
+    search, terminal,
+};
+
+#[derive(clap::Args)]
+pub struct Search {
+    #[command(flatten)]
+    contract: ContractFile,
+    /// What a model might search for
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    query: String,
+    /// The most tools to show [default: the contract's own limit]
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
+    /// How to print the results
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A line for each tool
+    Text,
+    /// One JSON object
+    Json,
+}
+
+impl Search {
+    pub fn run(self) -> Outcome {
+        let contract = contract::require(&self.contract.read()?)?;
+        let own_limit = contract.search.as_ref().map(|search| search.limit);
+        if own_limit.is_none() {
+            terminal::note("note: no tool has `defer_loading`, so all of them are searched");
+        }
+        let limit = self
+            .limit
+            .map(usize::from)
+            .or(own_limit)
+            .unwrap_or(DEFAULT_SEARCH_LIMIT);
+        let found = search::Search::new(&contract).find(&contract, &self.query, limit);
+        match self.format {
+            Format::Json => {
+                let tools = found.iter().map(|(tool, score)| {
+                    Json::object([
+                        ("tool", tool.name.as_str().into()),
+                        ("score", Json::Float(*score)),
+                    ])
+                });
+                terminal::print_json(Json::object([("tools", Json::array(tools))]))?;
+            }
+            Format::Text if found.is_empty() => terminal::print("No tool matches.\n")?,
+            Format::Text => {
+                let lines = found.iter().map(|(tool, score)| {
+                    format!("{score:6.2}  {}\n", escape_for_terminal(&tool.name))
+                });
+                terminal::print(String::from_iter(lines))?;
+            }
+        }
+        Ok(Verdict::Fine)
+    }
+}
