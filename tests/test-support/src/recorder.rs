@@ -33,8 +33,8 @@ impl<'s> Recorder<'s> {
         }
     }
 
+    /// The last value counts, as in a generated type: a repair fills a slot again.
     pub fn record(mut self) -> Option<Record> {
-        assert!(self.records.len() <= 1, "filled twice");
         self.records.pop()
     }
 

@@ -237,52 +237,52 @@ impl MemberSource for ReadMembers<'_, '_> {
 }
 
 /// Every repair changes a value or leaves it out, so comparing the two values finds them all.
-pub(super) fn repairs(sent: &Json, read: &Json) -> Vec<Repair> {
-    fn compare(sent: &Json, read: &Json, path: &mut String, found: &mut Vec<Repair>) {
-        if sent.address() == read.address() || found.len() == MAX_REPAIRS {
-            return;
+pub(super) fn add_repairs(sent: &Json, read: &Json, path: &mut String, found: &mut Vec<Repair>) {
+    if sent.address() == read.address() || found.len() == MAX_REPAIRS {
+        return;
+    }
+    let mut inside = |step: &str, sent, read| {
+        let length = path.len();
+        path.push_str(&step_pointer(step));
+        add_repairs(sent, read, path, found);
+        path.truncate(length);
+    };
+    match (sent, read) {
+        (Json::Array(sent), Json::Array(read)) => {
+            for (index, (sent, read)) in sent.iter().zip(&**read).enumerate() {
+                inside(&index.to_string(), sent, read);
+            }
         }
-        let mut inside = |step: &str, sent, read| {
-            let length = path.len();
-            path.push_str(&step_pointer(step));
-            compare(sent, read, path, found);
-            path.truncate(length);
-        };
-        match (sent, read) {
-            (Json::Array(sent), Json::Array(read)) => {
-                for (index, (sent, read)) in sent.iter().zip(&**read).enumerate() {
-                    inside(&index.to_string(), sent, read);
-                }
+        (Json::Object(sent), Json::Object(read)) => {
+            // The order of members is kept, so each new key is the field of the next alias.
+            let is_gone = |key: &String| !read.contains_key(key);
+            let mut aliased = sent
+                .iter()
+                .filter(|(key, sent)| is_gone(key) && !sent.is_null() && !is_quoted_null(sent));
+            for (key, read) in read.iter() {
+                let (key, sent) = sent
+                    .get_key_value(key)
+                    .or_else(|| aliased.next())
+                    .unwrap_or((key, read));
+                inside(key, sent, read);
             }
-            (Json::Object(sent), Json::Object(read)) => {
-                // The order of members is kept, so each new key is the field of the next alias.
-                let is_gone = |key: &String| !read.contains_key(key);
-                let mut aliased = sent
-                    .iter()
-                    .filter(|(key, sent)| is_gone(key) && !sent.is_null() && !is_quoted_null(sent));
-                for (key, read) in read.iter() {
-                    let (key, sent) = sent
-                        .get_key_value(key)
-                        .or_else(|| aliased.next())
-                        .unwrap_or((key, read));
-                    inside(key, sent, read);
-                }
-                let dropped = sent
-                    .iter()
-                    .filter(|(key, sent)| is_gone(key) && is_quoted_null(sent));
-                for (key, sent) in dropped.take(MAX_REPAIRS - found.len()) {
-                    let message = format!("read {} as left out", shortened(sent));
-                    found.push(Repair::new(path.clone() + &step_pointer(key), message));
-                }
+            let dropped = sent
+                .iter()
+                .filter(|(key, sent)| is_gone(key) && is_quoted_null(sent));
+            for (key, sent) in dropped.take(MAX_REPAIRS - found.len()) {
+                let message = format!("read {} as left out", shortened(sent));
+                found.push(Repair::new(path.clone() + &step_pointer(key), message));
             }
-            _ => {
-                let message = format!("read {} as {}", shortened(sent), shortened(read));
-                found.push(Repair::new(path.clone(), message));
-            }
+        }
+        _ => {
+            let message = format!("read {} as {}", shortened(sent), shortened(read));
+            found.push(Repair::new(path.clone(), message));
         }
     }
+}
 
+pub(super) fn repairs(sent: &Json, read: &Json) -> Vec<Repair> {
     let mut found = Vec::new();
-    compare(sent, read, &mut String::new(), &mut found);
+    add_repairs(sent, read, &mut String::new(), &mut found);
     found
 }

@@ -113,7 +113,12 @@ impl Schema {
         slot: &mut dyn Slot,
         repairs: &mut Vec<Repair>,
     ) -> Result<(), ArgumentError> {
-        if self.fill_streaming(text, slot) {
+        let in_passing = streaming::Repairs {
+            mode: Mode::of_tool(strict),
+            made: Default::default(),
+        };
+        if streaming::read(self, text, Some(&in_passing), slot).is_some() {
+            *repairs = in_passing.made.into_inner();
             return Ok(());
         }
         *repairs = self.fill_again(text, strict, slot)?;
@@ -162,10 +167,10 @@ impl Schema {
         })
     }
 
-    /// Runs the streaming reader alone, and says whether it took the call.
+    /// Runs the streaming reader alone, with no repairs, and says whether it took the call.
     #[inline]
     pub fn fill_streaming(&self, text: &str, slot: &mut dyn Slot) -> bool {
-        streaming::read(self, text, slot).is_some()
+        streaming::read(self, text, None, slot).is_some()
     }
 
     /// Runs the tree reader alone, and gives its repairs.

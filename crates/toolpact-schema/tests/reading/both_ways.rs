@@ -34,6 +34,14 @@ fn both_ways_decode_what_validates() {
                 let from_tree =
                     schema.fill_from_tree(schema.root().shape, &sent, strict, &mut recorder);
                 let untyped = schema.read_value(&sent, strict);
+                // What a call really goes through: streaming, with repairs in passing, and then the tree.
+                let (mut combined, mut repairs) =
+                    (Recorder::new(&schema, schema.root()), Vec::new());
+                let filled = schema.fill(&text, strict, &mut combined, &mut repairs);
+                // Text that is no object has repairs of its own, such as `null` for no arguments.
+                if sent.as_object().is_some() {
+                    assert_eq!(filled.map(|()| repairs), from_tree, "{}", case());
+                }
                 cases += 1;
                 let Ok(accepted) = untyped else {
                     assert_eq!(from_tree.err(), untyped.clone().err(), "{}", case());
@@ -48,6 +56,9 @@ fn both_ways_decode_what_validates() {
                 assert_eq!(from_tree.as_ref(), Ok(&accepted.repairs), "{}", case());
                 let record = recorder.record().unwrap();
                 assert_eq!(record.value, accepted.arguments, "{}", case());
+                if sent.as_object().is_some() {
+                    assert_eq!(combined.record().as_ref(), Some(&record), "{}", case());
+                }
                 if accepted.repairs.is_empty() {
                     defaulted_cases += usize::from(record.value.to_string().len() > text.len() + 4);
                     assert_eq!(streamed, Some(record), "{}", case());

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::require;
+use super::{repair::Repairs, require};
 use crate::json::{Json, MAX_DEPTH, needs_escape, rounded_integer};
 
 /// A position in JSON text.
@@ -17,6 +17,8 @@ pub(super) struct Cursor<'t> {
     at: usize,
     /// How many arrays and objects may still open.
     levels: usize,
+    /// Set on the cursor that reads a whole call, if its arguments may be repaired in passing.
+    pub(super) repairs: Option<&'t Repairs>,
 }
 
 impl<'t> Cursor<'t> {
@@ -32,6 +34,7 @@ impl<'t> Cursor<'t> {
             text,
             at: 0,
             levels,
+            repairs: None,
         }
     }
 
@@ -54,6 +57,11 @@ impl<'t> Cursor<'t> {
     /// Whether it is among the members of the outermost object.
     pub(super) fn is_in_root(&self) -> bool {
         self.levels == MAX_DEPTH - 1
+    }
+
+    /// Goes back to a value among the members of the outermost object.
+    pub(super) fn return_to_argument(&mut self, position: usize) {
+        (self.at, self.levels) = (position, MAX_DEPTH - 1);
     }
 
     /// The next byte that is not white space. The methods that take a value start from it.

@@ -1,12 +1,13 @@
-//! The streaming reader: one pass from text to Rust types, for a call that needs no repair.
+//! The streaming reader: one pass from text to Rust types, for a call that can be accepted.
 //!
-//! It gives `None` for anything else. The tree reader then starts again, and repairs or explains. A
-//! value whose rules need all of it at once (`contains`, `not`, an ambiguous union) is parsed and
-//! handed to the tree reader, after which the pass goes on.
+//! It gives `None` for anything else. The tree reader then starts again, and repairs or explains. An
+//! argument that needs a repair, or a value whose rules need all of it at once (`contains`, `not`,
+//! an ambiguous union), is parsed and handed to the tree reader, after which the pass goes on.
 
 mod cursor;
 mod deserializer;
 mod parts;
+mod repair;
 mod unique;
 mod variants;
 
@@ -28,12 +29,19 @@ use crate::{
 use cursor::Cursor;
 pub(super) use deserializer::deserialize;
 use parts::{StreamedItems, StreamedMembers};
+pub(super) use repair::Repairs;
 use unique::{UniqueItems, has_fingerprint};
 use variants::variant_ahead;
 
 #[inline]
-pub(super) fn read(schema: &Schema, text: &str, slot: &mut dyn Slot) -> Option<()> {
+pub(super) fn read(
+    schema: &Schema,
+    text: &str,
+    repairs: Option<&Repairs>,
+    slot: &mut dyn Slot,
+) -> Option<()> {
     let (mut cursor, root) = (Cursor::new(text), schema.root());
+    cursor.repairs = repairs;
     ValueReader {
         schema,
         id: root.shape,

@@ -1,6 +1,6 @@
 //! Streams the items of an array and the members of an object into their slots.
 
-use super::{ValueReader, check_limits, cursor::Cursor, require};
+use super::{ValueReader, check_limits, cursor::Cursor, repair::repair_argument, require};
 use crate::{
     read::decode::{ExtraSlot, ItemSource, MemberSource, Slot},
     rules::Measured,
@@ -106,6 +106,7 @@ impl MemberSource for StreamedMembers<'_, '_> {
         let (mut seen, mut dropped, mut extras, mut next) = (0u64, 0u64, 0, 0);
         let (mut skipped, mut is_first) = (0u64, true);
         cursor.open()?;
+        let is_root = cursor.is_in_root();
         while cursor.has_next(std::mem::take(&mut is_first), b'}')? {
             cursor.peek()?;
             let index = match expected_field(object, next, cursor) {
@@ -123,7 +124,7 @@ impl MemberSource for StreamedMembers<'_, '_> {
                     }
                 },
             };
-            let (_, field) = object.fields.get_index(index)?;
+            let (key, field) = object.fields.get_index(index)?;
             let slot = &mut **slots.get_mut(index)?;
             require(seen & 1 << index == 0)?;
             (seen, next) = (seen | 1 << index, index + 1);
@@ -131,7 +132,11 @@ impl MemberSource for StreamedMembers<'_, '_> {
                 cursor.word("null")?;
                 dropped |= 1 << index;
             } else {
-                reader.part(&field.shape_ref, cursor, slot)?;
+                let start = cursor.position();
+                if reader.part(&field.shape_ref, cursor, slot).is_none() {
+                    require(is_root)?;
+                    repair_argument(reader, (key, field), cursor, start, slot)?;
+                }
             }
         }
         let given = seen & !dropped;
