@@ -36,6 +36,40 @@ fn a_tag_picks_operations_and_the_types_that_they_use() {
 }
 
 #[test]
+fn a_discriminator_chooses_the_variant_and_no_read_only_member_is_required() {
+    let api = "
+openapi: 3.1.0
+paths:
+  /pets:
+    post:
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf: [$ref: '#/components/schemas/Cat', $ref: '#/components/schemas/Dog']
+              discriminator: {propertyName: kind, mapping: {cat: '#/components/schemas/Cat'}}
+components:
+  schemas:
+    Pet: {type: object, required: [id, kind], properties: {id: {type: integer, readOnly: true}, kind: {type: string}}}
+    Cat: {allOf: [$ref: '#/components/schemas/Pet', properties: {lives: {type: integer}}]}
+    Dog: {allOf: [$ref: '#/components/schemas/Pet', properties: {barks: {type: boolean}}]}
+";
+    let bodies = [
+        r#"{"kind": "cat"}"#,
+        r#"{"kind": "Dog", "barks": true}"#,
+        r#"{"kind": "cat", "barks": true}"#,
+    ];
+    let log =
+        bodies.map(|body| format!(r#"{{"tool": "post_pets", "arguments": {{"body": {body}}}}}"#));
+    let project = Project::with("tools.yaml", import(api).yaml).and("log", log.join("\n"));
+    let out = project.run("validate --calls log").out;
+    assert!(
+        out.starts_with("log:3: refused") && out.contains("2 accepted"),
+        "{out}"
+    );
+}
+
+#[test]
 fn other_versions_are_refused() {
     for (text, reason) in [
         ("swagger: '2.0'", "Swagger 2.0"),

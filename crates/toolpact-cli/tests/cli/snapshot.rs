@@ -108,3 +108,17 @@ fn another_version_is_named() {
         assert!(run.err.contains("the crate builds with 9.0.0"), "{run:?}");
     }
 }
+
+#[test]
+fn a_file_that_the_crate_does_not_compile_is_refused() {
+    let project = Project::with("Cargo.toml", "")
+        .and("build.rs", r#"compile("tools.yaml")"#)
+        .and("tools.yaml", ORDERS)
+        .and("parts/tools.yaml", ORDERS);
+    let err = project
+        .run("snapshot parts/tools.yaml --accept")
+        .exits(2)
+        .err;
+    assert!(err.contains("build.rs compiles tools.yaml"), "{err}");
+    project.run("snapshot --accept").exits(0);
+}

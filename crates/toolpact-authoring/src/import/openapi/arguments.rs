@@ -3,7 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 use toolpact_schema::{Json, Keyword, Map, Role, quoted};
 
-use super::references::{content, json_schema, resolve, target};
+use super::{
+    dialect::is_read_only,
+    references::{content, json_schema, resolve, target},
+};
 use crate::import::edit::free_name;
 
 /// OpenAPI says to ignore header parameters of these names.
@@ -115,6 +118,10 @@ impl<'a> Arguments<'a> {
                 .into_iter()
                 .filter_map(|key| Some((key.to_owned(), parameter.get(key)?.clone())));
             place.extend(encoding);
+            place.extend(
+                content(parameter, |_| true)
+                    .map(|(media_type, _)| ("content_type".to_owned(), media_type.into())),
+            );
         }
     }
 
@@ -145,11 +152,7 @@ impl<'a> Arguments<'a> {
         let mut is_whole =
             self.properties.is_empty() && (is_required || members.required.is_empty());
         for (name, parts) in members.properties {
-            let is_read_only = |part: &Json| part.get("readOnly") == Some(&true.into());
-            if parts
-                .iter()
-                .any(|part| is_read_only(part) || resolve(document, part).is_ok_and(is_read_only))
-            {
+            if parts.iter().any(|part| is_read_only(document, part)) {
                 notes.push(format!(
                     "skipped {} in its body, because it is read-only",
                     quoted(name)

@@ -1,6 +1,7 @@
 //! Makes a tool of each operation of an OpenAPI 3.0 or 3.1 document.
 
 mod arguments;
+mod dialect;
 mod references;
 mod types;
 
@@ -178,9 +179,10 @@ impl<'a> Operation<'a> {
 
     /// The `operationId`, or else the method and the path, as a name that every provider takes.
     fn name(&self) -> String {
-        let written = self
+        let id = self
             .text("operationId")
-            .map_or_else(|| format!("{} {}", self.method, self.path), str::to_owned);
+            .filter(|id| id.contains(|c: char| c.is_ascii_alphabetic()));
+        let written = id.map_or_else(|| format!("{} {}", self.method, self.path), str::to_owned);
         let words = written
             .split(|c: char| !c.is_ascii_alphanumeric())
             .filter(|word| !word.is_empty());
@@ -216,7 +218,10 @@ impl<'a> Operation<'a> {
         let members = [
             ("name", Some(self.name().into())),
             ("description", description.map(Json::from)),
-            ("parameters", Some(types.link(&arguments.schema()))),
+            (
+                "parameters",
+                Some(types.link_arguments(&arguments.schema())),
+            ),
             ("returns", returns.map(|schema| types.link(schema))),
             (
                 "annotations",

@@ -6,10 +6,13 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use toolpact_contract::subschemas::{edit_reference, rewrite};
+use toolpact_contract::subschemas::{edit_reference, rewrite, walk};
 use toolpact_schema::{JSON_TYPES, Json, Map, unescape_step};
 
-use super::references::target;
+use super::{
+    dialect::{as_json_schema, for_requests},
+    references::target,
+};
 use crate::import::{
     changes::{ChangeLog, ImportChange},
     edit::{free_name, rename},
@@ -28,6 +31,8 @@ pub(super) struct NamedTypes<'a> {
     found: IndexMap<String, (String, &'a Json)>,
     /// The names that a further type cannot have, as [`letters`] gives them.
     taken: HashSet<String>,
+    /// The references that some tool's arguments reach.
+    in_arguments: HashSet<String>,
 }
 
 /// What is left of a name when spellings that are the same in Rust are made equal.
@@ -46,28 +51,43 @@ impl<'a> NamedTypes<'a> {
         Self {
             document,
             found: IndexMap::new(),
+            in_arguments: HashSet::new(),
             taken: of_tools.chain(reserved).collect(),
         }
     }
 
+    /// As [`link`](Self::link), for a tool's arguments.
+    pub(super) fn link_arguments(&mut self, schema: &Json) -> Json {
+        let mut pending = vec![schema];
+        while let Some(next) = pending.pop() {
+            walk(next, "", &mut |_, inner| {
+                if let Some(reference) = inner.get("$ref").and_then(Json::as_str)
+                    && self.in_arguments.insert(reference.to_owned())
+                {
+                    pending.extend(target(self.document, reference));
+                }
+            });
+        }
+        self.link(&for_requests(self.document, schema))
+    }
+
     /// `schema`, with each reference into the document pointing at a placeholder in its `$defs`.
     pub(super) fn link(&mut self, schema: &Json) -> Json {
-        let without_definitions = rewrite(schema, "", &mut |_, inner| {
-            if let Some(keywords) = inner.as_object_mut() {
-                keywords.retain(|key, _| !matches!(key.as_str(), "$defs" | "definitions"));
-            }
-        });
         let mut placeholders = Map::new();
-        let mut linked = rewrite(&without_definitions, "", &mut |_, inner| {
-            if let Some(name) = inner
-                .get("$ref")
-                .and_then(Json::as_str)
-                .and_then(|reference| self.name(reference))
-            {
-                edit_reference(inner, |_| Some(format!("{DEFINITIONS}{name}")));
-                placeholders.insert(name, Map::new().into());
-            }
-        });
+        let mut linked = rewrite(
+            &as_json_schema(self.document, schema),
+            "",
+            &mut |_, inner| {
+                if let Some(name) = inner
+                    .get("$ref")
+                    .and_then(Json::as_str)
+                    .and_then(|reference| self.name(reference))
+                {
+                    edit_reference(inner, |_| Some(format!("{DEFINITIONS}{name}")));
+                    placeholders.insert(name, Map::new().into());
+                }
+            },
+        );
         if let Some(keywords) = linked.as_object_mut().filter(|_| !placeholders.is_empty()) {
             keywords.insert("$defs".into(), placeholders.into());
         }
@@ -108,10 +128,14 @@ impl<'a> NamedTypes<'a> {
         }
         let mut types = Vec::new();
         // Linking a type finds those that it uses.
-        while let Some((_, (name, schema))) = self.found.get_index(types.len()) {
-            let (name, schema) = (name.clone(), *schema);
+        while let Some((reference, (name, schema))) = self.found.get_index(types.len()) {
+            let name = name.clone();
+            let schema = match self.in_arguments.contains(reference) {
+                true => for_requests(self.document, schema),
+                false => Json::clone(schema),
+            };
             let mut log = ChangeLog::new(&name, changes);
-            let fixed = fix_result(self.link(schema), &[], &mut log.part(TYPE_SCHEMA));
+            let fixed = fix_result(self.link(&schema), &[], &mut log.part(TYPE_SCHEMA));
             types.push(Json::object([
                 ("name", name.into()),
                 ("schema", with_type_names(&fixed)),

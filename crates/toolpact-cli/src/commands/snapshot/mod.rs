@@ -46,8 +46,20 @@ struct Difference {
 impl Snapshot {
     pub fn run(self) -> Outcome {
         let path = self.contract.path();
+        let source = self.contract.read()?;
+        let absolute =
+            std::path::absolute(path).map_err(|cause| Failure::reading(path.display(), cause))?;
+        let crate_folder = package::crate_folder(&normalized(&absolute));
+        if self.snapshots.is_none() {
+            package::check_is_compiled(&crate_folder, path)?;
+        }
+        package::warn_of_other_version(&crate_folder);
+        let folder = self
+            .snapshots
+            .unwrap_or_else(|| crate_folder.join("snapshots"));
+
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let Some(contract) = contract::load_for_build(&self.contract.read()?) else {
+        let Some(contract) = contract::load_for_build(&source) else {
             return Ok(Verdict::Findings);
         };
         let Ok(embedding) = embed(&contract, &stem).inspect_err(|errors| terminal::show(errors))
@@ -56,14 +68,6 @@ impl Snapshot {
         };
         let snapshots: Vec<(String, String)> =
             serde_json::from_str(&embedding.snapshots).map_err(Failure::new)?;
-
-        let absolute =
-            std::path::absolute(path).map_err(|cause| Failure::reading(path.display(), cause))?;
-        let crate_folder = package::crate_folder(&normalized(&absolute));
-        package::warn_of_other_version(&crate_folder);
-        let folder = self
-            .snapshots
-            .unwrap_or_else(|| crate_folder.join("snapshots"));
 
         let differences = differences(&folder, &stem, &snapshots)?;
         if self.accept {

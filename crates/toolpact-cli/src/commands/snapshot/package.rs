@@ -8,7 +8,7 @@ use std::{
 use semver::{Version, VersionReq};
 use toml_edit::DocumentMut;
 
-use crate::terminal;
+use crate::{exit::Failure, terminal};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const GENERATOR: &str = "toolpact-build";
@@ -73,4 +73,27 @@ fn other_locked_version(lock: &DocumentMut) -> Option<String> {
     versions
         .find(|version| *version != VERSION)
         .map(str::to_owned)
+}
+
+/// Refuses a file that the build script does not compile, such as an included one. Its snapshots
+/// would be of no use, and could replace those of a contract with the same name.
+pub fn check_is_compiled(folder: &Path, contract: &Path) -> Result<(), Failure> {
+    let script = fs::read_to_string(folder.join("build.rs")).unwrap_or_default();
+    let is_yaml = |text: &&str| text.ends_with(".yaml") || text.ends_with(".yml");
+    let compiled: Vec<_> = script
+        .split('"')
+        .filter(is_yaml)
+        .filter(|path| folder.join(path).is_file())
+        .collect();
+    if compiled.is_empty()
+        || compiled
+            .iter()
+            .any(|path| same_file::is_same_file(folder.join(path), contract).unwrap_or(false))
+    {
+        return Ok(());
+    }
+    Err(Failure::new(format!(
+        "build.rs compiles {}, and not this file; name the contract's main file, or give --snapshots",
+        compiled.join(" and ")
+    )))
 }

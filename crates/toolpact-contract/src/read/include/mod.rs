@@ -20,6 +20,8 @@ use crate::{
     yaml::{self, Entry, Node, Value},
 };
 
+const CYCLE: &str = "this is a cycle";
+
 /// What all the files of a contract give together.
 #[derive(Default)]
 pub(super) struct Gathered {
@@ -131,8 +133,12 @@ impl Gathered {
         if let Err(reason) = self.try_include(text, from, report) {
             self.is_incomplete = true;
             let message = format!("cannot include {}: {reason}", quoted(text));
-            let help =
-                "name each file by its path from this one, such as `common.yaml` or `tools/*.yaml`";
+            let help = match reason.starts_with(CYCLE) {
+                true => "remove it: every file can use the types of every other",
+                false => {
+                    "name each file by its path from this one, such as `common.yaml` or `tools/*.yaml`"
+                }
+            };
             report.add(Diagnostic::error("invalid-include", message, item.span.clone()).help(help));
         }
     }
@@ -180,7 +186,7 @@ impl Gathered {
                 "{name} is a link to a file that does not end in `.yaml` or `.yml`"
             ));
         } else if self.open.contains(&canonical) {
-            return Err(format!("this is a cycle, since {name} leads to this file"));
+            return Err(format!("{CYCLE}, since {name} leads to this file"));
         } else if self.open.len() > MAX_DEPTH {
             return Err(format!(
                 "files include each other past the limit of {MAX_DEPTH} levels"
