@@ -12,11 +12,12 @@ use crate::{
 /// The texts of a tool that may hold `{{name}}`, each with its place.
 fn texts(tool: &Tool) -> Vec<(&str, Span)> {
     let mut texts = vec![(tool.description.as_str(), tool.description_span.clone())];
-    texts.extend(
-        tool.title
-            .as_deref()
-            .map(|title| (title, tool.name_span.clone())),
-    );
+    let annotated_title = tool
+        .annotations
+        .as_ref()
+        .and_then(|annotations| annotations.get("title")?.as_str());
+    let titles = tool.title.as_deref().into_iter().chain(annotated_title);
+    texts.extend(titles.map(|title| (title, tool.name_span.clone())));
     for document in [&tool.arguments].into_iter().chain(&tool.returns) {
         walk(&document.shown, "", &mut |pointer, schema| {
             let own = ["description", "title"]

@@ -30,6 +30,9 @@ pub fn bound_declaration(
         return Ok(template);
     };
     fill_prose(parts, values);
+    if let Some(annotations) = parts.get_mut("annotations").and_then(Json::as_object_mut) {
+        fill_prose(annotations, values);
+    }
     let mut binder = Binder {
         provider,
         strict,

@@ -116,6 +116,8 @@ fn three_dots_leave_out_later_commits_of_the_base() {
         assert_eq!(found.0, status, "{base}: {}", found.1);
     }
     repository.git("checkout --orphan apart");
+    // With the same files in the same second, this would be the first commit over again.
+    repository.write("apart.txt", "");
     repository.commit();
     let (status, out) = repository.diff("--base main...");
     assert!(status == 2 && out.contains("no merge base"), "{out}");

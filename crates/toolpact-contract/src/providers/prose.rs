@@ -232,10 +232,14 @@ fn sketch_without(schema: &Schema, id: NodeId, left_out: &[&str]) -> String {
     let plain = rewrite(&written_out, "", &mut |_, inner| {
         if let Some(members) = inner.as_object_mut() {
             remove_hidden_keys(members);
-            if let Some(Json::String(name)) = members.shift_remove("enum_from") {
-                members.insert("enum".into(), format!("{{{{{name}}}}}").into());
-            }
             members.retain(|key, _| !left_out.contains(&key.as_str()));
+            // Binding fills the placeholder with plain text, which would not do as an `enum`.
+            if let Some(Json::String(name)) = members.shift_remove("enum_from") {
+                members.insert(
+                    "description".into(),
+                    format!("one of {{{{{name}}}}}").into(),
+                );
+            }
         }
     });
     plain.to_string()

@@ -66,7 +66,7 @@ pub(super) fn limit(tool: &Node, key: &str, report: &mut Report) -> Option<u64> 
     let count = node.scalar().and_then(Json::as_f64);
     let count = count.filter(|count| *count >= 1.0 && count.fract() == 0.0);
     if count.is_none() {
-        let help = format!("write a count such as `{key}: 3`, or remove the key for no limit");
+        let help = format!("write a count such as `{key}: 3`, or remove the key");
         report.wrong_type(&format!("`{key}`"), node, "a whole number from 1 up", &help);
     }
     count.map(|count| count as u64)

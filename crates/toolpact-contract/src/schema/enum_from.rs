@@ -1,11 +1,16 @@
 //! The keyword `enum_from`, which takes a string's values from a variable.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
-use toolpact_schema::{Json, Map, Schema, TYPES_KEY, shortened};
+use toolpact_schema::{Json, Limit, Map, Schema, TYPES_KEY, shortened};
 
 use super::{check::LinkedSchema, expand::Expander};
-use crate::{diagnostic::Diagnostic, report::Report, subschemas::rewrite, yaml::Node};
+use crate::{
+    diagnostic::Diagnostic,
+    report::Report,
+    subschemas::{rewrite, walk},
+    yaml::Node,
+};
 
 const KEY: &str = "enum_from";
 
@@ -65,6 +70,7 @@ pub(super) fn check(
         };
         report.add(fault);
     }
+    check_places(linked, compiled, report);
     let empty_lists = examples
         .keys()
         .map(|name| (name.clone(), Vec::new().into()))
@@ -83,6 +89,67 @@ pub(super) fn check(
             report.add(fault.help("write `optional: true`, and choose the value in the handler"));
         }
     }
+}
+
+/// Refuses an `enum_from` whose list would not be the choices that a model has.
+fn check_places(linked: &LinkedSchema<'_>, compiled: &Schema, report: &mut Report) {
+    for node in compiled.nodes() {
+        for key in ["not", "if", "contains"] {
+            if node
+                .source
+                .get(key)
+                .is_some_and(|inner| has_list(inner, compiled, &mut HashSet::new()))
+            {
+                let span = linked.span(&format!("{}/{key}", node.pointer));
+                let fault = Diagnostic::error(
+                    "misplaced-key",
+                    format!("`{KEY}` cannot be used inside `{key}`"),
+                    span,
+                );
+                report.add(fault.help("name the values in the description with `{{name}}`, and check them in the handler"));
+            }
+        }
+    }
+    for shape in compiled.shapes() {
+        let mut names = shape.limits.iter().filter_map(|limit| match limit {
+            Limit::EnumFrom(list) => Some(&list.name),
+            _ => None,
+        });
+        if let Some(first) = names.next()
+            && let Some(second) = names.find(|name| *name != first)
+        {
+            let names_second = |node: &&toolpact_schema::Node| {
+                node.source.get(KEY).and_then(Json::as_str) == Some(second)
+            };
+            let pointer = compiled
+                .nodes()
+                .iter()
+                .find(names_second)
+                .map_or("", |node| &node.pointer);
+            let message = format!("one value takes its choices from both `{first}` and `{second}`");
+            let fault = Diagnostic::error(
+                "conflicting-keys",
+                message,
+                linked.span(&format!("{pointer}/{KEY}")),
+            );
+            report.add(fault.help("declare one variable for the values that both lists have"));
+        }
+    }
+}
+
+/// Whether `schema` has an `enum_from`, also behind a reference that is not yet `followed`.
+fn has_list<'a>(schema: &'a Json, compiled: &'a Schema, followed: &mut HashSet<&'a str>) -> bool {
+    let mut is_found = false;
+    walk(schema, "", &mut |_, inner| {
+        let reference = inner
+            .get("$ref")
+            .and_then(Json::as_str)
+            .filter(|reference| followed.insert(reference));
+        let target = reference.and_then(|reference| compiled.node_at(reference.strip_prefix('#')?));
+        is_found |= inner.get(KEY).is_some()
+            || target.is_some_and(|id| has_list(&compiled.nodes()[id].source, compiled, followed));
+    });
+    is_found
 }
 
 /// `schema` as a result has it. A result may name what the caller could not have chosen.

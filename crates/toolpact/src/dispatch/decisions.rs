@@ -49,6 +49,14 @@ impl<C: Send + Sync> Conversation<C> {
     /// call as one of the tool's invocations.
     pub fn grant(&self, id: &str) -> Result<Granted<'_, C>, ConversationError> {
         let mut unfinished = locked(&self.unfinished);
+        let tool = &unfinished.waiting[unfinished.find(id, WaitsFor::Approval)?].tool;
+        if self
+            .registry
+            .get(tool)
+            .is_some_and(|entry| entry.info.check_bound().is_err())
+        {
+            return Err(ConversationError::Unbound(id.to_owned()));
+        }
         let waiting = unfinished.take(id, WaitsFor::Approval)?;
         let slot_guard = SlotGuard::new(&self.unfinished, &mut unfinished, waiting.slot);
         let mut attempt = self.attempt(waiting.call.clone(), slot_guard);

@@ -185,6 +185,8 @@ pub enum ConversationError {
     NeedsAnswer(String),
     /// The answer does not meet the tool's `returns`, for this reason. The call still waits.
     InvalidAnswer(String),
+    /// The call with this id is for a tool whose variables have no values. The call still waits.
+    Unbound(String),
     /// The last response has not been answered yet.
     UnfinishedTurn,
     /// There is no paused response to resume.
@@ -211,6 +213,7 @@ impl fmt::Display for ConversationError {
             Self::InvalidAnswer(reason) => {
                 write!(f, "the answer does not meet the tool's `returns`: {reason}")
             }
+Self::Unbound(id) => write!(f, "the tool of the call {} needs variables; restore the conversation on a registry from `bind`", quoted(id)),
             Self::UnfinishedTurn => {
                 f.write_str("the last response is not answered yet; once none of its calls runs, call `resume` or `abandon`")
             }

@@ -4,7 +4,7 @@ use per_request_tests::{
 };
 use pollster::block_on;
 use serde_json::json;
-use toolpact::{Provider, RegistryError};
+use toolpact::{ConversationError, Provider, RegistryError};
 
 use crate::{call, stored, text};
 
@@ -109,13 +109,11 @@ fn a_waiting_call_is_held_to_the_values_of_the_registry_that_restores_it() {
         .restore((), stored(&conversation));
     assert!(refused[0].output().to_string().contains(r#"got "OPS""#));
     let (without_values, _) = unbound().restore((), stored(&conversation));
-    assert!(
-        block_on(without_values.approve("1"))
-            .unwrap()
-            .result()
-            .unwrap()
-            .is_error()
-    );
+    assert!(matches!(
+        block_on(without_values.approve("1")),
+        Err(ConversationError::Unbound(_))
+    ));
+    assert_eq!(without_values.pending().len(), 1);
 }
 
 #[test]
