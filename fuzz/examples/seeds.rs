@@ -9,9 +9,17 @@ use toolpact::Provider;
 
 const FUZZ: &str = env!("CARGO_MANIFEST_DIR");
 
+const INCLUDES: &str = "include: [common.yaml, 'more/*.yaml', '**/[a-z].yml']
+===types: {Id: {type: string, description: Its number.}}
+===include: [../common.yaml]
+tools: [{name: a, description: Reads., args: {id: {type: Id}}}]
+===tools: [{name: b, aliases: [c], description: Writes.}]
+";
+
 fn main() -> io::Result<()> {
     let rng = &mut Rng::with_seed(0);
     save("contract", contracts(rng)?)?;
+    save("includes", [INCLUDES.to_owned()])?;
     save("arguments", (0..400).map(|at| call(rng, at % 2 == 0)))?;
     save("streams", streams(rng))
 }
@@ -27,6 +35,8 @@ fn contracts(rng: &mut Rng) -> io::Result<Vec<String>> {
     let mut seeds = Vec::new();
     for folder in [
         "../crates/toolpact-contract/tests/diagnostics",
+        "../crates/toolpact-cli/tests/cli",
+        "../tests/per-request",
         "../tests/generator/contracts",
         "../tests/generator/diagnostics",
     ] {

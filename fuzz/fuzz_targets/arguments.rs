@@ -2,9 +2,8 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
+use test_support::recorder::{Recorder, directly};
 use toolpact_schema::{Json, Schema, is_unprintable};
-
-use recorder::{Recorder, directly};
 
 fuzz_target!(|input: &str| {
     let Some((document, call)) = input.split_once('\n') else {
@@ -42,6 +41,18 @@ fn compare(schema: &Schema, call: &str, strict: bool) {
     assert_eq!(repairs.as_ref(), Ok(&accepted.repairs));
     let from_tree = recorder.record().expect("a value");
     assert_eq!(from_tree.value, accepted.arguments);
+    // A repair in passing must give what a second reading would.
+    let (mut combined, mut repairs) = (Recorder::new(schema, schema.root()), Vec::new());
+    if sent.as_object().is_some()
+        && schema
+            .fill(call, strict, &mut combined, &mut repairs)
+            .is_ok()
+    {
+        assert_eq!(
+            (combined.record().as_ref(), &repairs),
+            (Some(&from_tree), &accepted.repairs)
+        );
+    }
     // The streaming reader may always give up, but it must not answer otherwise.
     if let Some(streamed) = streamed {
         assert_eq!(streamed, from_tree);

@@ -4,7 +4,7 @@
 use libfuzzer_sys::fuzz_target;
 use toolpact_authoring::{diff, import::import};
 use toolpact_build::__private::{check, generate};
-use toolpact_contract::{Diagnostic, Source, load};
+use toolpact_contract::{Contract, Diagnostic, Source, load, providers};
 use toolpact_schema::{Json, is_unprintable};
 
 fuzz_target!(|text: &str| {
@@ -19,7 +19,7 @@ fn read(text: &str) -> bool {
     let source = Source::new("tools.yaml", text);
     let checked = load(&source);
     assert_printable(&checked.diagnostics, &source);
-    let Some(contract) = checked.contract else {
+    let Some(mut contract) = checked.contract else {
         assert!(checked.diagnostics.iter().any(Diagnostic::is_error));
         return false;
     };
@@ -30,12 +30,28 @@ fn read(text: &str) -> bool {
             for (_, json) in files.iter().filter(|(name, _)| name.ends_with(".json")) {
                 Json::parse(json).expect("generated JSON");
             }
+            bind_empty_values(&mut contract);
             true
         }
         Err(errors) => {
             assert_printable(&errors, &source);
             assert_eq!(errors, check(&contract), "only the build reports these");
             false
+        }
+    }
+}
+
+/// Empty lists withdraw parts of a schema, which the contract's examples never do.
+fn bind_empty_values(contract: &mut Contract) {
+    for tool in &mut contract.tools {
+        for value in tool.variables.values_mut() {
+            *value = match value {
+                Json::Array(_) => Vec::new().into(),
+                _ => "".into(),
+            };
+        }
+        for &provider in &contract.providers {
+            providers::declaration(tool, provider).expect("it has only shrunk");
         }
     }
 }

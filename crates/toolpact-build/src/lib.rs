@@ -1,8 +1,15 @@
 //! Generates typed arguments, a handler trait and every provider's schemas from a contract.
 //!
-//! ```no_run
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! # std::fs::write("tools.yaml", "tools: [{name: ping, description: Checks that the server answers.}]")?;
+//! # // SAFETY: the example has no other thread.
+//! # unsafe { std::env::set_var("OUT_DIR", folder.path()) };
 //! // In the `main` of build.rs:
 //! toolpact_build::compile("tools.yaml");
+//! # assert!(std::fs::read_to_string("tools.items.rs")?.contains("PingArgs"));
+//! # Ok::<(), std::io::Error>(())
 //! ```
 #![warn(missing_docs)]
 

@@ -1,5 +1,13 @@
 //! Reads a toolpact contract: YAML in, a checked model and diagnostics out.
 //!
+//! ```
+//! use toolpact_contract::{Source, load};
+//!
+//! let checked = load(&Source::new("tools.yaml", "tools: [{name: ping}]"));
+//! assert!(checked.contract.is_none());
+//! assert!(checked.diagnostics[0].render(false).contains("description"));
+//! ```
+//!
 //! This crate is internal to `toolpact-build` and the `toolpact` command, and is released in lockstep
 //! with them. **No promise covers it:** any release may change any item. To read a contract from your
 //! own program, use the JSON that `toolpact check` and `toolpact schema` print.

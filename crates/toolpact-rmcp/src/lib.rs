@@ -1,10 +1,13 @@
 //! Serves a toolpact [`Registry`](toolpact::Registry) over the Model Context Protocol, on [`rmcp`].
 //!
-//! ```no_run
-//! # async fn serve(registry: toolpact::Registry<()>) -> Result<(), Box<dyn std::error::Error>> {
-//! let server = toolpact_rmcp::Server::new(registry, |_request| async { Ok(()) })?;
-//! server.serve_stdio().await?;
-//! # Ok(()) }
+//! ```
+//! use order_support::Customer;
+//! use toolpact_rmcp::{Server, rmcp::ServerHandler};
+//!
+//! let server = Server::new(order_support::registry()?, |_request| async { Ok(Customer { id: 1 }) })?;
+//! assert!(server.get_tool("search_orders").is_some());
+//! // `server.serve_stdio().await` would now serve a client.
+//! # Ok::<(), toolpact::RegistryError>(())
 //! ```
 //!
 //! The `http` feature adds streamable HTTP. This crate turns on serde_json's `preserve_order`, without

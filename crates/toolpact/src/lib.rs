@@ -1,8 +1,24 @@
 //! The run time of toolpact: it reads a model's tool calls by the rules of a contract, dispatches
 //! them to typed handlers, and speaks each provider's JSON.
 //!
-//! `toolpact_build::compile("tools.yaml")` in `build.rs` generates the types, and [`include_tools!`]
-//! brings them in. From there:
+//! ```
+//! use toolpact::{Registry, Tool, ToolCall};
+//!
+//! let schema = r#"{"type": "object", "properties": {"days": {"type": "integer", "maximum": 7}}}"#;
+//! let forecast = Tool::new("forecast", "Gives the weather.", schema)?
+//!     .handler(|_cx, _arguments| async { Ok("Sunny.".into()) });
+//! let conversation = Registry::new().with(forecast)?.conversation(());
+//!
+//! # pollster::block_on(async {
+//! let outcome = conversation.call(ToolCall::new("1", "forecast", r#"{"days": 14}"#)).await;
+//! let for_the_model = outcome.result().expect("it does not wait").output().to_string();
+//! assert!(for_the_model.contains("/days: expected at most 7, got 14"));
+//! # });
+//! # Ok::<(), toolpact::RegistryError>(())
+//! ```
+//!
+//! That tool is made at run time. Usually, `toolpact_build::compile("tools.yaml")` in `build.rs`
+//! generates typed tools from a contract, and [`include_tools!`] brings them in. From there:
 //!
 //! - [`Registry`] holds toolsets and gives their [`Declarations`] for a [`Provider`].
 //! - [`Conversation`] runs calls, and owns limits and pending approvals.

@@ -5,16 +5,9 @@ use std::{
     process::Command,
 };
 
-use crate::{Project, Run};
+use crate::{Project, Run, checkout};
 
 const MANIFEST: &str = "[package]\nname = \"shop\"\nedition = \"2024\"\n";
-
-fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .ancestors()
-        .nth(2)
-        .unwrap()
-}
 
 fn write(folder: &Path, files: &[(&str, &str)]) {
     for (name, text) in files {

@@ -9,14 +9,17 @@ mod import_structure;
 mod include;
 mod init;
 mod limits;
+mod pictures;
 mod release;
 mod schema;
 mod search;
 mod snapshot;
 mod steering;
+mod tutorials;
 mod validate;
+mod variables;
 
-use std::{fs, process::Command};
+use std::{fs, path::Path, process::Command};
 
 use tempfile::TempDir;
 use test_support::Run;
@@ -37,6 +40,13 @@ tools:
   - name: ping
     description: Answers.
 ";
+
+fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap()
+}
 
 /// A folder to run commands in.
 struct Project(TempDir);

@@ -3,7 +3,10 @@
 use toolpact_contract::{EDITOR_SCHEMA, codes};
 use toolpact_schema::{Format, Json, Keyword, Schema};
 
-const MANUAL: &str = include_str!("../../../../docs/contract.md");
+const MANUAL: &str = concat!(
+    include_str!("../../../../docs/contract.md"),
+    include_str!("../../../../docs/diagnostics.md")
+);
 
 pub fn contracts() -> Vec<String> {
     let blocks = MANUAL.split("```yaml").skip(1);
@@ -27,7 +30,7 @@ fn every_keyword_and_code_is_listed() {
     for name in keywords.chain(codes::ERRORS.iter().chain(codes::LINTS).copied()) {
         assert!(
             MANUAL.contains(&format!("`{name}`")),
-            "docs/contract.md lacks `{name}`"
+            "the manual lacks `{name}`"
         );
     }
 }

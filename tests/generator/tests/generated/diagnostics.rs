@@ -25,6 +25,6 @@ fn each_case_renders_as_reviewed_and_is_in_the_reference() {
         insta::with_settings!({snapshot_path => &folder, prepend_module_to_snapshot => false, omit_expression => true}, {
             insta::assert_snapshot!(code, rendered.join("\n\n"));
         });
-        assert!(include_str!("../../../../docs/contract.md").contains(&format!("`{code}`")));
+        assert!(include_str!("../../../../docs/diagnostics.md").contains(&format!("`{code}`")));
     }
 }

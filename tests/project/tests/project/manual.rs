@@ -126,7 +126,7 @@ fn each_link_leads_to_a_file_and_a_heading() {
 fn the_readme_lists_every_page() {
     let readme = fs::read_to_string(root().join("README.md")).unwrap();
     for (page, _) in files(&root().join("docs"), ".md") {
-        let link = format!("(docs/{})", page.file_name().unwrap().display());
+        let link = format!("({})", page.strip_prefix(root()).unwrap().display());
         assert!(readme.contains(&link), "README.md lacks {link}");
     }
 }

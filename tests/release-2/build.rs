@@ -1,0 +1,3 @@
+fn main() {
+    toolpact_build::compile("tools.yaml");
+}
