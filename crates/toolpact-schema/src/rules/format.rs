@@ -260,8 +260,42 @@ fn is_email(text: &str) -> bool {
         }
 }
 
+/// Most addresses have only characters that a host, a path and a query all allow. Testing for that
+/// is faster than following the grammar.
+fn is_plain_web_address(text: &str) -> bool {
+    let is_plain = |byte: u8| {
+        byte.is_ascii_alphanumeric()
+            || matches!(byte, b'-' | b'.' | b'_' | b'~' | b'/' | b'?' | b'=' | b'&')
+    };
+    text.strip_prefix("https://")
+        .is_some_and(|rest| rest.bytes().all(is_plain))
+}
+
 fn is_uri(text: &str) -> bool {
-    let literal = text.split(['[', ']']).nth(1);
+    if is_plain_web_address(text) {
+        return true;
+    }
+    let literal = text
+        .split_once('[')
+        .and_then(|(_, rest)| rest.split(']').next());
     URI.is_match(text)
         && literal.is_none_or(|host| host.starts_with(['v', 'V']) || Format::Ipv6.accepts(host))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plain_web_address_meets_the_grammar() {
+        let characters = || (0..=127).map(char::from);
+        let addresses = characters().flat_map(|first| {
+            characters().map(move |second| format!("https://{first}a/{second}?{first}"))
+        });
+        let plain: Vec<_> = addresses
+            .filter(|address| is_plain_web_address(address))
+            .collect();
+        assert_eq!(plain.len(), 70 * 70);
+        assert!(plain.iter().all(|address| URI.is_match(address)));
+    }
 }

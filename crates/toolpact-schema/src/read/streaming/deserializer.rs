@@ -24,6 +24,7 @@ use crate::{
     shape::{Kind, Object, Shape, ShapeId},
 };
 
+#[inline(always)]
 pub(in crate::read) fn deserialize<T: DeserializeOwned>(value: &UncheckedValue<'_>) -> Option<T> {
     let (mut cursor, has_failed) = (Cursor::within(value.text, value.levels), Cell::new(false));
     let read = T::deserialize(ValueDeserializer {
@@ -67,7 +68,10 @@ struct ValueDeserializer<'a, 't> {
 
 /// A checked scalar, or the opening of an array or an object.
 enum Start<'t> {
-    Scalar(Json),
+    Null,
+    Bool(bool),
+    Integer(i128),
+    Float(f64),
     Text(Cow<'t, str>),
     List(&'t Shape, ShapeId),
     Object(&'t Shape, &'t Object),
@@ -91,20 +95,21 @@ impl<'t> ValueDeserializer<'_, 't> {
         }
     }
 
-    #[inline]
+    fn null(&mut self) -> Option<()> {
+        require(matches!(self.reader.shape().kind, Kind::Nullable(_)))?;
+        self.cursor.word("null")
+    }
+
+    /// Inlined, so that the visitor is called without a `Start` ever being built.
+    #[inline(always)]
     fn start(&mut self) -> Option<Start<'t>> {
         let first_byte = self.cursor.peek()?;
         if first_byte == b'n' {
-            require(matches!(self.reader.shape().kind, Kind::Nullable(_)))?;
-            return self.cursor.word("null").map(|()| Start::Scalar(Json::Null));
+            return self.null().map(|()| Start::Null);
         }
         let mut shape = self.reader.streamable_shape()?;
-        while let Kind::Union(union) = &shape.kind {
-            let index = variant_ahead(self.reader.schema, union, self.cursor)?;
-            shape = self
-                .reader
-                .for_shape(union.variants[index].shape)
-                .streamable_shape()?;
+        if let Kind::Union(_) = shape.kind {
+            shape = variant_shape(self.reader, shape, self.cursor)?;
         }
         match (first_byte, &shape.kind) {
             (b'"', Kind::String | Kind::Enum(_)) => {
@@ -120,24 +125,22 @@ impl<'t> ValueDeserializer<'_, 't> {
                 self.cursor.open().map(|()| Start::Object(shape, object))
             }
             (b'"' | b'[' | b'{', _) => None,
-            _ => checked_scalar(shape, self.cursor.scalar()?).map(Start::Scalar),
+            _ => checked_scalar(shape, &self.cursor.scalar()?),
         }
     }
 
     /// serde has an enum read a string or an object as the name of its variant.
-    #[inline]
+    #[inline(always)]
     fn visit<V: Visitor<'t>>(&mut self, visitor: V, is_enum: bool) -> Option<V::Value> {
         let visited: Result<_, GaveUp> = match self.start()? {
             Start::Text(text) if is_enum => visitor.visit_enum(text.into_deserializer()),
             Start::Text(Cow::Borrowed(text)) => visitor.visit_borrowed_str(text),
             Start::Text(Cow::Owned(text)) => visitor.visit_string(text),
-            Start::Scalar(Json::Bool(value)) => visitor.visit_bool(value),
-            Start::Scalar(Json::Float(value)) => visitor.visit_f64(value),
-            Start::Scalar(Json::Integer(value)) if value < 0 => {
-                visitor.visit_i64(value.try_into().ok()?)
-            }
-            Start::Scalar(Json::Integer(value)) => visitor.visit_u64(value.try_into().ok()?),
-            Start::Scalar(_) => visitor.visit_unit(),
+            Start::Bool(value) => visitor.visit_bool(value),
+            Start::Float(value) => visitor.visit_f64(value),
+            Start::Integer(value) if value < 0 => visitor.visit_i64(value.try_into().ok()?),
+            Start::Integer(value) => visitor.visit_u64(value.try_into().ok()?),
+            Start::Null => visitor.visit_unit(),
             Start::List(shape, item) => {
                 let mut items = Items {
                     item: self.part(item),
@@ -155,7 +158,7 @@ impl<'t> ValueDeserializer<'_, 't> {
                     true => visitor.visit_enum(MapAccessDeserializer::new(&mut members)),
                     false => visitor.visit_map(&mut members),
                 };
-                require(visited.is_ok() && members.next_member()?.is_none())?;
+                require(visited.is_ok() && members.is_finished())?;
                 check_limits(&shape.limits, Measured::Properties(members.count()))?;
                 visited
             }
@@ -164,17 +167,38 @@ impl<'t> ValueDeserializer<'_, 't> {
     }
 }
 
-#[inline]
-fn checked_scalar(shape: &Shape, value: Json) -> Option<Json> {
-    match (&shape.kind, &value) {
-        (Kind::Boolean, Json::Bool(_)) => return Some(value),
-        (Kind::Integer, Json::Integer(_)) => require(integer_of(shape, &value).is_some())?,
-        (Kind::Number, _) => require(exact_float(&value).is_some())?,
-        _ => return None,
+/// The variant of the union `shape`, or of a union in it, that the next value is for.
+#[inline(never)]
+fn variant_shape<'t>(
+    reader: ValueReader<'t>,
+    mut shape: &'t Shape,
+    cursor: &mut Cursor<'t>,
+) -> Option<&'t Shape> {
+    while let Kind::Union(union) = &shape.kind {
+        let index = variant_ahead(reader.schema, union, cursor)?;
+        shape = reader
+            .for_shape(union.variants[index].shape)
+            .streamable_shape()?;
     }
-    check_limits(&shape.limits, Measured::Number(&value))?;
-    check_limits(&shape.format_bounds, Measured::Number(&value))?;
-    Some(value)
+    Some(shape)
+}
+
+#[inline(always)]
+fn checked_scalar<'t>(shape: &Shape, value: &Json) -> Option<Start<'t>> {
+    let start = match (&shape.kind, value) {
+        (Kind::Boolean, Json::Bool(value)) => return Some(Start::Bool(*value)),
+        (Kind::Integer, Json::Integer(integer)) => {
+            integer_of(shape, value).map(|_| Start::Integer(*integer))?
+        }
+        (Kind::Number, Json::Integer(integer)) => {
+            exact_float(value).map(|_| Start::Integer(*integer))?
+        }
+        (Kind::Number, _) => Start::Float(exact_float(value)?),
+        _ => return None,
+    };
+    check_limits(&shape.limits, Measured::Number(value))?;
+    check_limits(&shape.format_bounds, Measured::Number(value))?;
+    Some(start)
 }
 
 impl<'t> Deserializer<'t> for ValueDeserializer<'_, 't> {
@@ -201,8 +225,8 @@ impl<'t> Deserializer<'t> for ValueDeserializer<'_, 't> {
         if self.cursor.peek() != Some(b'n') {
             return visitor.visit_some(self);
         }
-        let null = self.start();
-        self.or_give_up(null).and_then(|_| visitor.visit_none())
+        let null = self.null();
+        self.or_give_up(null).and_then(|()| visitor.visit_none())
     }
 
     fn deserialize_newtype_struct<V: Visitor<'t>>(
@@ -288,7 +312,7 @@ impl<'a, 't> Members<'a, 't> {
     }
 
     /// The next key. The inner `None` means that there is no more.
-    #[inline]
+    #[inline(always)]
     fn next_member(&mut self) -> Option<Option<Cow<'t, str>>> {
         while !self.has_ended {
             let cursor = &mut *self.outer.cursor;
@@ -319,6 +343,13 @@ impl<'a, 't> Members<'a, 't> {
             return Some(Some(Cow::Borrowed(key)));
         }
         self.next_default()
+    }
+
+    /// Whether no member and no default is left. A struct reads them all, and an enum only one.
+    #[inline]
+    fn is_finished(&mut self) -> bool {
+        let has_read_all = self.has_ended && self.next_field == self.object.fields.len();
+        has_read_all || self.next_member() == Some(None)
     }
 
     fn extra_member(&mut self, key: Cow<'t, str>) -> Option<Cow<'t, str>> {

@@ -130,7 +130,7 @@ impl<'s> ValueReader<'s> {
     }
 
     /// Reads the next value into a type of the user's own.
-    #[inline(never)]
+    #[inline(always)]
     fn own_value(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
         if cursor.peek()? != b'n' {
             let (text, levels) = cursor.remaining()?;
@@ -146,6 +146,11 @@ impl<'s> ValueReader<'s> {
                 return Some(());
             }
         }
+        self.own_value_as_tree(cursor, slot)
+    }
+
+    #[cold]
+    fn own_value_as_tree(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
         let (mut reader, value) = self.checked_tree(&cursor.tree()?)?;
         reader.deliver_own(self.id, &value, slot)
     }
