@@ -18,7 +18,7 @@ fuzz_target!(|text: &str| {
 fn read(text: &str) -> bool {
     let source = Source::new("tools.yaml", text);
     let checked = load(&source);
-    assert_printable(&checked.diagnostics, &source);
+    assert_printable(&checked.diagnostics);
     let Some(mut contract) = checked.contract else {
         assert!(checked.diagnostics.iter().any(Diagnostic::is_error));
         return false;
@@ -34,7 +34,7 @@ fn read(text: &str) -> bool {
             true
         }
         Err(errors) => {
-            assert_printable(&errors, &source);
+            assert_printable(&errors);
             assert_eq!(errors, check(&contract), "only the build reports these");
             false
         }
@@ -56,7 +56,7 @@ fn bind_empty_values(contract: &mut Contract) {
     }
 }
 
-fn assert_printable(diagnostics: &[Diagnostic], source: &Source) {
+fn assert_printable(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
         let shown = diagnostic.render(false);
         let steers = |character| is_unprintable(character) && !"\n\t".contains(character);
