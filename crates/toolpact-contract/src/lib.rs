@@ -42,6 +42,7 @@ pub use model::{Contract, Document, Example, NamedType, Search, Tool, Variable};
 pub use read::{
     Checked, DEFAULT_PROVIDERS, DEFAULT_SEARCH_LIMIT, EDITOR_SCHEMA, MAX_NAME_LENGTH, load,
 };
+pub use report::rust_key_name;
 pub use samples::own_type_samples;
 pub use schema::types_schema;
 pub use source::{DecodeError, Source, SourceError, Span, decode};

@@ -13,6 +13,12 @@ const MAX_SUGGESTIONS: usize = 500;
 
 const RUST_PREFIX: &str = "x-rust-";
 
+/// What follows `x-rust-` in `key`, also if it has capitals or underscores.
+pub fn rust_key_name(key: &str) -> Option<String> {
+    let key = key.to_lowercase().replace('_', "-");
+    key.strip_prefix(RUST_PREFIX).map(str::to_owned)
+}
+
 /// The diagnostics so far.
 #[derive(Default)]
 pub(crate) struct Report {
@@ -140,15 +146,14 @@ impl Report {
 
     /// Warns of an `x-rust-*` key that is not `known`, and says whether this is one.
     pub(crate) fn unknown_rust_key(&mut self, entry: &Entry, known: &[&str]) -> bool {
-        let key = entry.key.to_lowercase().replace('_', "-");
-        let Some(name) = key.strip_prefix(RUST_PREFIX) else {
+        let Some(name) = rust_key_name(&entry.key) else {
             return false;
         };
         if known.contains(&entry.key.as_str()) {
             return false;
         }
         let names = known.iter().filter_map(|key| key.strip_prefix(RUST_PREFIX));
-        let help = match self.suggest(name, names) {
+        let help = match self.suggest(&name, names) {
             Some(meant) => format!("did you mean `{RUST_PREFIX}{meant}`?"),
             None => format!("remove it, or use one of {}", ticked(known.iter().copied())),
         };

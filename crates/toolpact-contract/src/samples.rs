@@ -99,10 +99,7 @@ impl Sampler<'_> {
                 .insert(value);
             return;
         }
-        let mut shape = schema.shape(shape_ref.shape);
-        if let Kind::Nullable(inner) = shape.kind {
-            shape = schema.shape(inner);
-        }
+        let shape = schema.shape(schema.non_null(shape_ref.shape));
         let items = value.as_array().unwrap_or_default().iter();
         match &shape.kind {
             Kind::List(item) => items.for_each(|part| self.collect(item, part)),

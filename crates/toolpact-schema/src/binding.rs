@@ -188,16 +188,9 @@ impl Binder<'_> {
                     .as_object_mut()?
                     .retain(|_, member| *member != WITHDRAWN);
             }
-            (
-                "additionalProperties"
-                | "propertyNames"
-                | "contains"
-                | "not"
-                | "if"
-                | "then"
-                | "else",
-                Json::Null,
-            ) => *value = false.into(),
+            ("additionalProperties" | "propertyNames" | "then" | "else", Json::Null) => {
+                *value = false.into()
+            }
             _ => {}
         }
         Some(())

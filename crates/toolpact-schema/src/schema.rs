@@ -51,6 +51,14 @@ impl Schema {
         })
     }
 
+    /// The shape inside `id` if that is nullable, and else `id`.
+    pub fn non_null(&self, id: ShapeId) -> ShapeId {
+        match self.shape(id).kind {
+            Kind::Nullable(inner) => inner,
+            _ => id,
+        }
+    }
+
     /// Every limit, in the nodes and in the shapes.
     pub(crate) fn limits_mut(&mut self) -> impl Iterator<Item = &mut Limit> {
         let of_nodes = self

@@ -1,8 +1,8 @@
 //! How large a schema may be in OpenAI's strict mode, by its "Structured Outputs" guide (November 2026).
 
 use crate::{
-    json::{Json, Map},
-    subschemas::{subschemas, walk},
+    json::Json,
+    subschemas::{member_names, subschemas, walk},
 };
 
 /// An enum of more values than this has a limit on its own characters.
@@ -16,14 +16,6 @@ pub struct Excess {
     pub what: &'static str,
     pub found: usize,
     pub limit: usize,
-}
-
-fn members<'a>(schema: &'a Json, keyword: &str) -> impl Iterator<Item = &'a String> {
-    schema
-        .get(keyword)
-        .and_then(Json::as_object)
-        .into_iter()
-        .flat_map(Map::keys)
 }
 
 /// Objects inside one another. Each definition is counted by itself.
@@ -48,8 +40,8 @@ pub fn openai_strict_excesses(schema: &Json) -> impl Iterator<Item = Excess> + u
             .filter_map(Json::as_str)
             .map(|text| text.chars().count())
             .sum();
-        let names = members(inner, "properties").chain(members(inner, "$defs"));
-        properties += members(inner, "properties").count();
+        let names = member_names(inner, "properties").chain(member_names(inner, "$defs"));
+        properties += member_names(inner, "properties").count();
         enum_values += values.len();
         characters += in_values + names.map(|name| name.chars().count()).sum::<usize>();
         if values.len() > LONG_ENUM {

@@ -85,6 +85,15 @@ pub fn rewrite(schema: &Json, pointer: &str, edit: &mut impl FnMut(&str, &mut Js
     copy
 }
 
+/// The names in the map at `keyword`, such as those of `properties`.
+pub fn member_names<'a>(schema: &'a Json, keyword: &str) -> impl Iterator<Item = &'a String> {
+    schema
+        .get(keyword)
+        .and_then(Json::as_object)
+        .into_iter()
+        .flat_map(Map::keys)
+}
+
 /// Takes out of one schema the keys that no model is shown.
 pub fn remove_hidden_keys(schema: &mut Map) {
     schema.retain(|key, value| !Keyword::of_entry(key, value).is_some_and(Keyword::is_hidden));

@@ -35,8 +35,7 @@ pub(super) fn demote(schema: &mut Map, key: &str) -> String {
 
 /// The `x-*` keys that mean something in a contract, and so would not reach the model.
 pub(super) fn is_our_annotation(key: &str) -> bool {
-    key.to_lowercase().replace('_', "-").starts_with("x-rust-")
-        || key == toolpact_contract::ENUM_DESCRIPTIONS
+    toolpact_contract::rust_key_name(key).is_some() || key == toolpact_contract::ENUM_DESCRIPTIONS
 }
 
 /// `name`, or else the first of `name_2`, `name_3` and so on that is free.

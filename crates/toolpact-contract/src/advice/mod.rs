@@ -14,7 +14,6 @@ use crate::{
     codes::LINTS,
     diagnostic::Diagnostic,
     model::{Contract, Document},
-    providers::sharing::non_null,
 };
 
 /// The findings that add to those of reading the contract.
@@ -88,7 +87,7 @@ fn check_field(document: &Document, name: &str, field: &Field, found: &mut Vec<D
         return;
     };
     let span = || document.span(&format!("{}/description", node.pointer));
-    let shape = schema.shape(non_null(schema, field.shape_ref.shape));
+    let shape = schema.shape(schema.non_null(field.shape_ref.shape));
     let is_scalar = matches!(
         shape.kind,
         Kind::String | Kind::Integer | Kind::Number | Kind::Boolean
@@ -133,10 +132,10 @@ fn check_field(document: &Document, name: &str, field: &Field, found: &mut Vec<D
 
 /// Where an `enum` would go, if the field takes any text or a list of any texts.
 fn free_text(schema: &Schema, field: &Field) -> Option<&'static str> {
-    let mut shape = schema.shape(non_null(schema, field.shape_ref.shape));
+    let mut shape = schema.shape(schema.non_null(field.shape_ref.shape));
     let mut place = "";
     if let Kind::List(item) = &shape.kind {
-        (shape, place) = (schema.shape(non_null(schema, item.shape)), " under `items`");
+        (shape, place) = (schema.shape(schema.non_null(item.shape)), " under `items`");
     }
     let mut keywords = shape.limits.iter().map(|limit| limit.keyword().name());
     let is_free = shape.rules.is_empty() && keywords.all(|keyword| keyword.ends_with("Length"));

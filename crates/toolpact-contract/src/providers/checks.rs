@@ -3,20 +3,20 @@
 use std::collections::HashSet;
 
 use toolpact_schema::{
-    Json, Kind, Limit, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Map,
-    NameRule, Provider, ShapeId, ShapeRef, child_pointer, shortened, tool_name_rule,
+    Json, Kind, Limit, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, NameRule,
+    Provider, ShapeId, ShapeRef, child_pointer, shortened, tool_name_rule,
 };
 
 use super::{
     rules::Rules,
-    sharing::{Sharing, inside, non_null, reached},
+    sharing::{Sharing, inside, reached},
     unsupported::Unsupported,
 };
 use crate::{
     diagnostic::Diagnostic,
     model::{Document, Tool},
     source::Span,
-    subschemas::walk,
+    subschemas::{member_names, walk},
 };
 
 pub(super) fn name_and_description(
@@ -130,7 +130,7 @@ pub(super) fn required_recursion(document: &Document) -> Option<Diagnostic> {
                 path.pop();
                 continue;
             };
-            let next = non_null(schema, shape_ref.shape);
+            let next = schema.non_null(shape_ref.shape);
             if open.contains(&next) {
                 let sharing = Sharing::new(schema);
                 let name = sharing.name(next).unwrap_or(key);
@@ -144,20 +144,13 @@ pub(super) fn required_recursion(document: &Document) -> Option<Diagnostic> {
     None
 }
 
-fn members<'a>(schema: &'a Json, keyword: &str) -> impl Iterator<Item = &'a String> {
-    schema
-        .get(keyword)
-        .and_then(Json::as_object)
-        .into_iter()
-        .flat_map(Map::keys)
-}
-
 /// The optional fields and the unions of a schema in Anthropic's strict form.
 pub(super) fn cost(schema: &Json) -> (usize, usize) {
     let (mut optional, mut unions) = (0, 0);
     walk(schema, "", &mut |_, inner| {
         let list = |keyword| inner.get(keyword).and_then(Json::as_array);
-        optional += members(inner, "properties").count() - list("required").map_or(0, <[_]>::len);
+        optional +=
+            member_names(inner, "properties").count() - list("required").map_or(0, <[_]>::len);
         unions += usize::from(list("anyOf").or(list("type")).is_some());
     });
     (optional, unions)

@@ -2,7 +2,6 @@
 
 use toolpact_schema::{Json, Kind, Limit, NodeId, Rule, Schema, Shape, ShapeRef, Types};
 
-use super::sharing::non_null;
 use crate::{
     enum_descriptions::ENUM_DESCRIPTIONS,
     subschemas::{remove_hidden_keys, rewrite},
@@ -44,7 +43,7 @@ pub(crate) fn value_descriptions<'a>(
         .filter_map(|(value, text)| Some((value.clone(), text.as_str()?)))
         .collect();
     if !matches!(
-        schema.shape(non_null(schema, shape_ref.shape)).kind,
+        schema.shape(schema.non_null(shape_ref.shape)).kind,
         Kind::Enum(_)
     ) {
         return found;

@@ -12,7 +12,7 @@ use super::{
     dialect::{Dialect, References},
     draft::Draft,
     prose,
-    sharing::{Sharing, non_null},
+    sharing::Sharing,
     unsupported::Unsupported,
 };
 use crate::{diagnostic::Diagnostic, model::Document};
@@ -150,7 +150,7 @@ impl<'a> SchemaWriter<'a> {
     /// The schema of one place, with what is said of it there.
     fn place(&mut self, shape_ref: &ShapeRef) -> Draft {
         let mut draft = self.at(shape_ref, |writer| {
-            writer.use_of(non_null(writer.schema, shape_ref.shape))
+            writer.use_of(writer.schema.non_null(shape_ref.shape))
         });
         if let Kind::Nullable(_) = self.schema.shape(shape_ref.shape).kind {
             draft.allow_null(self.dialect);

@@ -19,14 +19,6 @@ pub(crate) struct Sharing {
     recursive: HashSet<ShapeId>,
 }
 
-/// The shape of the values other than null.
-pub(crate) fn non_null(schema: &Schema, id: ShapeId) -> ShapeId {
-    match schema.shape(id).kind {
-        Kind::Nullable(inner) => inner,
-        _ => id,
-    }
-}
-
 /// The places directly inside a shape, each with its key if it has one.
 pub(crate) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &ShapeRef)> {
     let keyless = |shape_ref| ("", shape_ref);
@@ -55,7 +47,7 @@ pub(super) struct Reached<'a> {
 }
 
 pub(super) fn reached(schema: &Schema) -> Reached<'_> {
-    let root = non_null(schema, schema.root().shape);
+    let root = schema.non_null(schema.root().shape);
     let (mut order, mut recursive) = (Vec::new(), HashSet::new());
     let (mut uses, mut open) = (HashMap::from([(root, 1)]), HashSet::from([root]));
     let mut path = vec![((root, "", schema.root()), inside(schema, root).into_iter())];
@@ -66,7 +58,7 @@ pub(super) fn reached(schema: &Schema) -> Reached<'_> {
             path.pop();
             continue;
         };
-        let id = non_null(schema, shape_ref.shape);
+        let id = schema.non_null(shape_ref.shape);
         let count = uses.entry(id).or_insert(0);
         *count += 1;
         if *count == 1 {
@@ -96,7 +88,7 @@ impl Sharing {
         for (id, key, shape_ref) in order {
             let (mut bytes, mut height) = (own_bytes(schema, id), 0);
             for (key, shape_ref) in inside(schema, id) {
-                let below = inlined.get(&non_null(schema, shape_ref.shape));
+                let below = inlined.get(&schema.non_null(shape_ref.shape));
                 let (more, levels) = below.copied().unwrap_or((OVERHEAD, 0));
                 let text = schema
                     .annotation(shape_ref, "description")

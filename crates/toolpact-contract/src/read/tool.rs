@@ -8,7 +8,7 @@ use super::{policy::policy, provider_options};
 use crate::{
     diagnostic::Diagnostic,
     model::{Document, Example, Tool},
-    report::Report,
+    report::{Report, rust_key_name},
     schema::{Root, TypeTable},
     source::Span,
     traps,
@@ -61,7 +61,7 @@ pub const MAX_NAME_LENGTH: usize = 64;
 
 /// Whether it is one of the team's own keys, which toolpact only carries along.
 fn is_extension(key: &str) -> bool {
-    key.starts_with("x-") && !key.to_lowercase().replace('_', "-").starts_with("x-rust-")
+    key.starts_with("x-") && rust_key_name(key).is_none()
 }
 
 pub(super) struct ToolReader<'a> {

@@ -8,10 +8,7 @@ use super::page::Page;
 use crate::{
     enum_descriptions::{ENUM_DESCRIPTIONS, described},
     model::Document,
-    providers::{
-        prose,
-        sharing::{Sharing, non_null},
-    },
+    providers::{prose, sharing::Sharing},
     subschemas::walk,
 };
 
@@ -74,7 +71,7 @@ impl Outline<'_> {
 
     fn place(&mut self, depth: usize, label: &str, shape_ref: &ShapeRef, presence: &str) {
         let schema = self.schema;
-        let id = non_null(schema, shape_ref.shape);
+        let id = schema.non_null(shape_ref.shape);
         let name = self.sharing.name(id);
         let kind = name.map_or(kind_name(schema, id).to_owned(), |name| {
             format!("type {name}")
@@ -110,7 +107,7 @@ impl Outline<'_> {
     fn annotations(&mut self, depth: usize, shape_ref: &ShapeRef) {
         let limits = &self
             .schema
-            .shape(non_null(self.schema, shape_ref.shape))
+            .shape(self.schema.non_null(shape_ref.shape))
             .limits;
         let has_format = limits
             .iter()

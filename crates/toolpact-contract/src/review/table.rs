@@ -5,10 +5,7 @@ use toolpact_schema::{Field, Json, Kind, Schema, ShapeId, ShapeRef};
 use super::outline::kind_name;
 use crate::{
     model::Document,
-    providers::{
-        prose,
-        sharing::{Sharing, non_null},
-    },
+    providers::{prose, sharing::Sharing},
 };
 
 /// A value, and the places inside it.
@@ -79,7 +76,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn place(&mut self, depth: usize, label: &str, shape_ref: &ShapeRef, field: Option<&Field>) {
-        let (schema, id) = (self.schema, non_null(self.schema, shape_ref.shape));
+        let (schema, id) = (self.schema, self.schema.non_null(shape_ref.shape));
         let name = self.sharing.name(id);
         let null = if id == shape_ref.shape {
             ""

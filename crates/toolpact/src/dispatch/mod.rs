@@ -20,6 +20,7 @@ mod searcher;
 mod span;
 mod state;
 mod stored;
+mod subset;
 mod tool;
 mod toolset;
 mod unfinished;

@@ -4,7 +4,10 @@ mod terms;
 
 use std::collections::HashMap;
 
-use toolpact_schema::{Json, TYPES_KEY, subschemas::walk};
+use toolpact_schema::{
+    Json, TYPES_KEY,
+    subschemas::{member_names, walk},
+};
 
 use self::terms::terms;
 
@@ -99,11 +102,7 @@ fn argument_terms(schema: &Json) -> Vec<String> {
         .flat_map(|types| types.values());
     for root in [schema].into_iter().chain(named_types) {
         walk(root, "", &mut |_, inner| {
-            let names = inner
-                .get("properties")
-                .and_then(Json::as_object)
-                .into_iter()
-                .flat_map(|fields| fields.keys());
+            let names = member_names(inner, "properties");
             let values = inner
                 .get("enum")
                 .and_then(Json::as_array)

@@ -6,15 +6,8 @@ use toolpact_schema::{Json, Kind, NodeId, Schema, ShapeId, ShapeRef, child_point
 use super::ItemBuilder;
 use crate::layout::{Body, DeriveRequest, Primitive, Type};
 
-fn non_null(schema: &Schema, id: ShapeId) -> ShapeId {
-    match schema.shape(id).kind {
-        Kind::Nullable(inner) => inner,
-        _ => id,
-    }
-}
-
 pub(in crate::layout) fn is_scalar(schema: &Schema, id: ShapeId) -> bool {
-    let kind = &schema.shape(non_null(schema, id)).kind;
+    let kind = &schema.shape(schema.non_null(id)).kind;
     matches!(
         kind,
         Kind::Boolean | Kind::Integer | Kind::Number | Kind::String
@@ -28,7 +21,7 @@ impl ItemBuilder<'_> {
         let node = schema
             .node_at(pointer)
             .expect("a named type is in its own document");
-        let shape = non_null(schema, root.shape);
+        let shape = schema.non_null(root.shape);
         let scalar = self
             .own_type(root)
             .or_else(|| self.primitive(shape))

@@ -3,7 +3,7 @@
 use toolpact_schema::{Json, Limit, ShapeId, ShapeRef};
 
 use super::SchemaWriter;
-use crate::providers::{draft::Draft, prose, sharing::non_null};
+use crate::providers::{draft::Draft, prose};
 
 impl SchemaWriter<'_> {
     pub(super) fn annotate(&self, draft: &mut Draft, shape_ref: &ShapeRef) {
@@ -17,7 +17,7 @@ impl SchemaWriter<'_> {
             .extend(values.map(|(value, text)| format!("- {value}: {}", text.trim_end())));
         let limits = &self
             .schema
-            .shape(non_null(self.schema, shape_ref.shape))
+            .shape(self.schema.non_null(shape_ref.shape))
             .limits;
         if let Some(format) = annotation("format").and_then(Json::as_str)
             && !prose::is_said_by(limits, format)
