@@ -45,7 +45,7 @@ fn compare(schema: &Schema, call: &str, strict: bool) {
     let (mut combined, mut repairs) = (Recorder::new(schema, schema.root()), Vec::new());
     if sent.as_object().is_some()
         && schema
-            .fill(call, strict, &mut combined, &mut repairs)
+            .fill(call, strict, &mut combined, Some(&mut repairs))
             .is_ok()
     {
         assert_eq!(

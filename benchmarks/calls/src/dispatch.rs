@@ -5,14 +5,14 @@ use std::{
     pin::pin,
     task::{Context, Poll, Waker},
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use toolpact::{Conversation, Invocation, Outcome, Output, Registry, ToolCall, ToolError};
 
 use crate::{
-    samples::Sample,
-    timing::{Batch, repeat},
+    samples::{self, Sample},
+    timing::{Batch, race, ratio, repeat, shown},
     tools,
 };
 
@@ -63,4 +63,28 @@ pub fn on_threads<'a>(threads: u32, registry: &'a Registry<()>, sample: &'a Samp
         });
         start.elapsed() / threads
     })
+}
+
+/// `Call::parse` gives no list of repairs, so only a dispatch shows what writing that list costs.
+pub fn print_repair_table(is_timed: bool) {
+    let (registry, clean) = (registry(), samples::search());
+    let repaired = Sample {
+        arguments: clean.arguments.replace('5', "\"5\""),
+        ..samples::search()
+    };
+    let conversation = &registry.conversation(());
+    let mut batches = [&clean, &repaired].map(|sample| -> Batch<'_> {
+        call(conversation, sample);
+        Box::new(move |calls| repeat(calls, || call(conversation, sample)))
+    });
+    if is_timed {
+        let times = race(&mut batches, 501, Duration::from_micros(300));
+        println!("\n| Full dispatch of a clean call | With one repair |\n|--:|--:|");
+        println!(
+            "| {} | {} ({:.2}x) |",
+            shown(&times[0]),
+            shown(&times[1]),
+            ratio(&times[1], &times[0])
+        );
+    }
 }

@@ -73,6 +73,7 @@ fn main() -> io::Result<()> {
         }
     }
     kinds::print_table(is_timed);
+    dispatch::print_repair_table(is_timed);
     binding::print_table(is_timed);
     Ok(())
 }

@@ -1,7 +1,13 @@
 //! serde_json reads an integer beyond 64 bits as the nearest float. Only the text shows the loss.
 
+/// Every shorter integer fits 64 bits. A minus sign counts as a digit.
+const FEWEST_ROUNDED_DIGITS: usize = 20;
+
 /// The first integer in this valid JSON that parsing turns into another one.
 pub(crate) fn rounded_integer(text: &str) -> Option<&str> {
+    if text.len() < FEWEST_ROUNDED_DIGITS {
+        return None;
+    }
     let (mut is_in_string, mut is_escaped) = (false, false);
     let mut numbers = text.split(|character| {
         is_in_string ^= character == '"' && !is_escaped;
@@ -14,7 +20,7 @@ pub(crate) fn rounded_integer(text: &str) -> Option<&str> {
 fn is_rounded(number: &str) -> bool {
     // JavaScript writes a large float as its shortest digits and zeros, and Python with all digits.
     let is_a_float = |float: f64| float.to_string() == number || format!("{float:.0}") == number;
-    number.len() >= 20
+    number.len() >= FEWEST_ROUNDED_DIGITS
         && !number.contains(['.', 'e', 'E'])
         && number.parse::<u64>().is_err()
         && number.parse::<i64>().is_err()

@@ -16,6 +16,8 @@ mod wrapper;
 
 pub use error::{ArgumentError, Fault, Repair, summary, unknown_tool};
 
+use std::cell::RefCell;
+
 use decode::Slot;
 use tree::{Checked, Mode, RepairLevel, TreeReader};
 
@@ -104,24 +106,27 @@ pub fn type_mismatch_error() -> ArgumentError {
 }
 
 impl Schema {
-    /// Reads arguments into a Rust type, and sets `repairs` to what it put right.
+    /// Reads arguments into a Rust type. If there is a list of `repairs`, it is set to what was put
+    /// right.
     #[inline]
     pub fn fill(
         &self,
         text: &str,
         strict: bool,
         slot: &mut dyn Slot,
-        repairs: &mut Vec<Repair>,
+        repairs: Option<&mut Vec<Repair>>,
     ) -> Result<(), ArgumentError> {
         let in_passing = streaming::Repairs {
             mode: Mode::of_tool(strict),
-            made: Default::default(),
+            made: repairs.is_some().then(RefCell::default),
         };
-        if streaming::read(self, text, Some(&in_passing), slot).is_some() {
-            *repairs = in_passing.made.into_inner();
-            return Ok(());
+        let made = match streaming::read(self, text, Some(&in_passing), slot) {
+            Some(()) => in_passing.made.unwrap_or_default().into_inner(),
+            None => self.fill_again(text, strict, slot)?,
+        };
+        if let Some(repairs) = repairs {
+            *repairs = made;
         }
-        *repairs = self.fill_again(text, strict, slot)?;
         Ok(())
     }
 

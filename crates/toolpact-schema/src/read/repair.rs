@@ -35,8 +35,13 @@ fn starts_like_json(text: &str) -> bool {
 }
 
 impl<'s> TreeReader<'s> {
-    /// Reads a value that has `faults` as it was sent.
-    pub(super) fn repair(&mut self, id: ShapeId, value: &Json, faults: Faults<'s>) -> Outcome<'s> {
+    /// Reads a value that does not fit as it was sent. `faults` gives the reasons.
+    pub(super) fn repair(
+        &mut self,
+        id: ShapeId,
+        value: &Json,
+        faults: impl FnOnce(&mut Self) -> Faults<'s>,
+    ) -> Outcome<'s> {
         let may_repair = self.mode == Mode::Repairing;
         if may_repair && is_quoted_null(value) && self.schema.shape(id).types.overlaps(Types::NULL)
         {
@@ -48,7 +53,10 @@ impl<'s> TreeReader<'s> {
         let faults = match self.as_unquoted(id, value) {
             Some(Ok(reading)) => return Ok(reading),
             Some(Err(inner_faults)) => inner_faults,
-            None => self.with_cause(id, value, faults),
+            None => {
+                let faults = faults(self);
+                self.with_cause(id, value, faults)
+            }
         };
         let reading = may_repair.then(|| self.as_only_item(id, value));
         reading.flatten().ok_or(faults)
@@ -86,13 +94,16 @@ impl<'s> TreeReader<'s> {
         let parse = || {
             (Json::parse_within(text, self.levels).ok()).filter(|_| rounded_integer(text).is_none())
         };
-        let parsed = self
-            .unquoted
-            .entry(ByAddress(value.clone()))
-            .or_insert_with(parse);
-        parsed
-            .clone()
-            .filter(|inner| !matches!(inner, Json::Null | Json::String(_)))
+        // Only a list or an object can hold further unions, which would each parse it again.
+        let parsed = match starts_like_json(text) {
+            true => self
+                .unquoted
+                .entry(ByAddress(value.clone()))
+                .or_insert_with(parse)
+                .clone(),
+            false => parse(),
+        };
+        parsed.filter(|inner| !matches!(inner, Json::Null | Json::String(_)))
     }
 
     /// A string, number or boolean as a list of that one item.

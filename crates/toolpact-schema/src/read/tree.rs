@@ -122,8 +122,17 @@ impl<'s> TreeReader<'s> {
 
     /// Reads `value` as the shape `id`, and repairs it if it does not fit as sent.
     pub(super) fn read(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
+        // A value of the wrong type is often repaired, so its faults are only made if that fails.
+        if !self.schema.shape(id).types.overlaps(Types::of(value)) {
+            return self.repair(id, value, |reader| {
+                reader
+                    .read_keeping_type(id, value)
+                    .err()
+                    .unwrap_or_default()
+            });
+        }
         self.read_keeping_type(id, value)
-            .or_else(|faults| self.repair(id, value, faults))
+            .or_else(|faults| self.repair(id, value, |_| faults))
     }
 
     /// Reads `value` without changing its type. Its items and members may still be repaired.

@@ -37,7 +37,7 @@ fn both_ways_decode_what_validates() {
                 // What a call really goes through: streaming, with repairs in passing, and then the tree.
                 let (mut combined, mut repairs) =
                     (Recorder::new(&schema, schema.root()), Vec::new());
-                let filled = schema.fill(&text, strict, &mut combined, &mut repairs);
+                let filled = schema.fill(&text, strict, &mut combined, Some(&mut repairs));
                 // Text that is no object has repairs of its own, such as `null` for no arguments.
                 if sent.as_object().is_some() {
                     assert_eq!(filled.map(|()| repairs), from_tree, "{}", case());

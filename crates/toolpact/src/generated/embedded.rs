@@ -62,7 +62,7 @@ pub(super) fn read_call<K: Calls>(
     strict: bool,
     tool: usize,
     text: &str,
-    repairs: &mut Vec<Repair>,
+    repairs: Option<&mut Vec<Repair>>,
 ) -> Result<K, ArgumentError> {
     let mut slot = CallSlot(tool, None);
     schema.fill(text, strict, &mut slot, repairs)?;
@@ -94,7 +94,7 @@ impl Embedded {
         if !spec.variables.is_empty() && schema.has_list_variables() {
             return Err(unbound_error(&spec.variables));
         }
-        read_call(schema, spec.strict, tool, arguments, &mut Vec::new())
+        read_call(schema, spec.strict, tool, arguments, None)
     }
 
     /// The tool that has this alias, or else the refusal of a name that is not in the contract.

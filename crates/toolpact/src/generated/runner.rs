@@ -68,7 +68,7 @@ impl<G: Generated> Runner<G::Context> for GeneratedRunner<G> {
             tool.spec.strict,
             self.index,
             text,
-            repairs,
+            Some(repairs),
         )?))
     }
 

@@ -223,7 +223,10 @@ impl<'s> ValueReader<'s> {
             {
                 self.variant(union, index, slot, |reader, slot| reader.text(text, slot))
             }
-            _ => self.as_tree(&text.into(), slot),
+            _ => {
+                require(self.shape().types.overlaps(Types::STRING))?;
+                self.as_tree(&text.into(), slot)
+            }
         }
     }
 

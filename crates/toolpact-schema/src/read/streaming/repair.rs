@@ -18,7 +18,8 @@ use crate::{
 /// How the arguments of a call may be repaired, and what has been put right.
 pub(in crate::read) struct Repairs {
     pub(in crate::read) mode: Mode,
-    pub(in crate::read) made: RefCell<Vec<Repair>>,
+    /// `None` if nobody will read them, which saves writing their messages.
+    pub(in crate::read) made: Option<RefCell<Vec<Repair>>>,
 }
 
 /// Has the tree reader take the argument that the streaming reader has given up on, and that starts
@@ -46,11 +47,13 @@ pub(super) fn repair_argument(
     tree_reader.levels = MAX_DEPTH - 1;
     let reading = tree_reader.read(field.shape_ref.shape, &sent).ok()?;
     tree_reader.deliver_to(&field.shape_ref, &reading.value, slot)?;
-    add_repairs(
-        &sent,
-        &reading.value,
-        &mut step_pointer(key),
-        &mut repairs.made.borrow_mut(),
-    );
+    if let Some(made) = &repairs.made {
+        add_repairs(
+            &sent,
+            &reading.value,
+            &mut step_pointer(key),
+            &mut made.borrow_mut(),
+        );
+    }
     Some(())
 }
