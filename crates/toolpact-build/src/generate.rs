@@ -1,5 +1,7 @@
 //! A checked contract as the files that a crate includes.
 
+use std::{panic::resume_unwind, thread};
+
 use toolpact_contract::{Contract, Diagnostic, embed, own_type_samples};
 
 use crate::{emit, layout::lay_out};
@@ -9,27 +11,41 @@ pub fn check(contract: &Contract) -> Vec<Diagnostic> {
     lay_out(contract).err().unwrap_or_default()
 }
 
-/// Each file's name and text. `stem` is what `include_tools!` is given.
-pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>, Vec<Diagnostic>> {
-    let layout = lay_out(contract)?;
-    let our_fault = |reason| {
+/// A file's name, or its ending after the stem, and its text.
+type File<Name> = (Name, String);
+
+/// The files of a contract. `stem` is what `include_tools!` is given.
+pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<File<String>>, Vec<Diagnostic>> {
+    // The two halves take about as long, and nothing else can be compiled until both are done.
+    let (code, data) = thread::scope(|scope| {
+        let data = scope.spawn(|| data_files(contract, stem));
+        (code_files(contract, stem), data.join())
+    });
+    let data = data.unwrap_or_else(|panic| resume_unwind(panic));
+    let files = code?.into_iter().chain(data?);
+    Ok(files
+        .map(|(ending, text)| (format!("{stem}.{ending}"), text))
+        .collect())
+}
+
+fn code_files(contract: &Contract, stem: &str) -> Result<Vec<File<&'static str>>, Vec<Diagnostic>> {
+    emit::files(contract, &lay_out(contract)?, stem).map_err(|reason| {
         let error = Diagnostic::error(
             "generator-fault",
             format!("could not generate Rust: {reason}"),
             contract.span.clone(),
         );
         vec![error.help("this is a fault in toolpact; please report it with the contract")]
-    };
+    })
+}
+
+fn data_files(contract: &Contract, stem: &str) -> Result<Vec<File<&'static str>>, Vec<Diagnostic>> {
     let embedded = embed(contract, stem)?;
+    let snapshots = serde_json::to_string(&embedded.snapshots).expect("they are text");
     let samples = serde_json::to_string(&own_type_samples(contract)).expect("its keys are text");
-    let mut files = emit::files(contract, &layout, stem).map_err(our_fault)?;
-    files.extend([
+    Ok(vec![
         ("manifest.json", embedded.manifest),
-        ("snapshots.json", embedded.snapshots),
+        ("snapshots.json", snapshots),
         ("samples.json", samples),
-    ]);
-    Ok(files
-        .into_iter()
-        .map(|(ending, text)| (format!("{stem}.{ending}"), text))
-        .collect())
+    ])
 }

@@ -18,12 +18,12 @@ use crate::{
 /// A tool, with its template for each of the contract's providers.
 type Declared<'a> = (&'a Tool, BTreeMap<Provider, Json>);
 
-/// Two JSON texts for the run time.
+/// What the run time needs beside the generated code.
 pub struct Embedding {
-    /// Schemas, policies and declarations.
+    /// Schemas, policies and declarations, as JSON.
     pub manifest: String,
-    /// Pairs of a snapshot's name and its text.
-    pub snapshots: String,
+    /// Each snapshot's name and text.
+    pub snapshots: Vec<(String, String)>,
 }
 
 /// `stem` starts each snapshot's name.
@@ -45,7 +45,7 @@ pub fn embed(contract: &Contract, stem: &str) -> Result<Embedding, Vec<Diagnosti
         .collect::<Result<Vec<_>, Vec<Diagnostic>>>()?;
     Ok(Embedding {
         manifest: serde_json::to_string(&manifest(contract, &declared)).expect("its keys are text"),
-        snapshots: snapshots(contract, declared, stem)?.to_string(),
+        snapshots: snapshots(contract, declared, stem)?,
     })
 }
 
@@ -103,8 +103,8 @@ fn snapshots(
     contract: &Contract,
     mut declared: Vec<Declared<'_>>,
     stem: &str,
-) -> Result<Json, Vec<Diagnostic>> {
-    let mut pages = vec![[stem.to_owned(), review::toolset(contract)]];
+) -> Result<Vec<(String, String)>, Vec<Diagnostic>> {
+    let mut pages = vec![(stem.to_owned(), review::toolset(contract))];
     // So that reordering tools renames no file.
     declared.sort_by_key(|(tool, _)| &tool.name);
     let mut taken = HashSet::new();
@@ -119,11 +119,11 @@ fn snapshots(
             if tool.is_deferred {
                 declaration = deferred(provider, declaration);
             }
-            pages.push([format!("{name}.{provider}"), visible(&declaration)]);
+            pages.push((format!("{name}.{provider}"), visible(&declaration)));
         }
-        pages.push([name, review::tool(tool)]);
+        pages.push((name, review::tool(tool)));
     }
-    Ok(Json::array(pages.into_iter().map(Json::array)))
+    Ok(pages)
 }
 
 /// A name that is safe and unique on every file system, those that ignore case too.
@@ -139,7 +139,11 @@ fn file_name(tool: &str, taken: &mut HashSet<String>) -> String {
 
 /// Indented JSON, with escapes for the characters that would act on a terminal or an editor.
 fn visible(declaration: &Json) -> String {
-    let text = format!("{declaration:#}");
+    let text = serde_json::to_string_pretty(declaration).expect("JSON serializes");
+    // serde_json has escaped the other control characters of ASCII.
+    if text.is_ascii() && !text.contains('\x7f') {
+        return text;
+    }
     text.split('\n')
         .map(escape_as_json)
         .collect::<Vec<_>>()

@@ -109,6 +109,9 @@ pub fn is_unprintable(character: char) -> bool {
 
 /// `text` on one line, with unprintable characters as JSON escapes.
 pub fn escape_as_json(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {
         match character {

@@ -75,9 +75,11 @@ fn compare_tools(
 fn are_alike(earlier: &Described<'_>, later: &Described<'_>) -> bool {
     let common = earlier.vocabulary.intersection(&later.vocabulary).count();
     let all = earlier.vocabulary.len() + later.vocabulary.len() - common;
+    if common * 100 < all * ALIKE_PERCENT {
+        return false;
+    }
     let names: Vec<_> = earlier.name.iter().chain(&later.name).collect();
-    common * 100 >= all * ALIKE_PERCENT
-        && !points_to(earlier, later)
+    !points_to(earlier, later)
         && !points_to(later, earlier)
         && mentions(earlier.text, &names) == mentions(later.text, &names)
 }

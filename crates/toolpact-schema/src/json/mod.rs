@@ -13,6 +13,10 @@ pub use compare::compare_numbers;
 pub use parse::{MAX_DEPTH, ParseError};
 pub(crate) use rounding::rounded_integer;
 
+/// Among this many members, comparing a key with each costs less than hashing it. That holds most of
+/// all in a build script, which Cargo does not optimise.
+const FEW_MEMBERS: usize = 8;
+
 /// An object's members, in written order.
 pub type Map = indexmap::IndexMap<String, Json>;
 
@@ -44,7 +48,16 @@ impl Json {
     }
 
     pub fn get(&self, key: &str) -> Option<&Json> {
-        self.as_object()?.get(key)
+        let members = self.as_object()?;
+        if members.len() > FEW_MEMBERS {
+            return members.get(key);
+        }
+        for (name, value) in members {
+            if name == key {
+                return Some(value);
+            }
+        }
+        None
     }
 
     /// Follows a JSON Pointer such as `/properties/id`.
@@ -148,7 +161,15 @@ impl Json {
 
 /// Appends one step to a JSON Pointer.
 pub fn child_pointer(parent: &str, step: &str) -> String {
-    format!("{parent}/{}", step.replace('~', "~0").replace('/', "~1"))
+    let mut pointer = String::with_capacity(parent.len() + 1 + step.len());
+    pointer.push_str(parent);
+    pointer.push('/');
+    if step.contains('~') || step.contains('/') {
+        pointer.push_str(&step.replace('~', "~0").replace('/', "~1"));
+    } else {
+        pointer.push_str(step);
+    }
+    pointer
 }
 
 /// The key that one step of a JSON Pointer stands for.

@@ -66,8 +66,7 @@ impl Snapshot {
         else {
             return Ok(Verdict::Findings);
         };
-        let snapshots: Vec<(String, String)> =
-            serde_json::from_str(&embedding.snapshots).map_err(Failure::new)?;
+        let snapshots = embedding.snapshots;
 
         let differences = differences(&folder, &stem, &snapshots)?;
         if self.accept {
