@@ -49,13 +49,7 @@ pub(super) fn fix_until_valid(
     let contract = draft.fix_tools(generator_check)?;
     draft.choose_providers(&contract);
     note_unshown_results(&contract, draft.changes);
-
-    let source = draft.source();
-    let checked = load(&source);
-    match checked.diagnostics.first() {
-        Some(found) => Err(unfixable(found)),
-        None => Ok(source.text().to_owned()),
-    }
+    Ok(draft.yaml(draft.allowed_lints.iter().map(|lint| (*lint, "allow"))))
 }
 
 fn note_unshown_results(contract: &Contract, changes: &mut Vec<ImportChange>) {
@@ -68,33 +62,42 @@ fn note_unshown_results(contract: &Contract, changes: &mut Vec<ImportChange>) {
     }
 }
 
+fn is_lint(found: &Diagnostic) -> bool {
+    LINTS.contains(&found.code)
+}
+
 fn unfixable(found: &Diagnostic) -> ImportError {
     ImportError(format!("no contract can hold it: {}", found.message))
 }
 
 impl Draft<'_> {
-    fn source(&self) -> Source {
+    /// The contract as it stands, with these levels for its lints.
+    fn yaml(&self, lints: impl Iterator<Item = (&'static str, &'static str)>) -> String {
         let providers = self.providers.iter().map(|provider| provider.as_str());
-        let lints = self.allowed_lints.iter().map(|id| (*id, "allow".into()));
+        let lints: Vec<_> = lints.map(|(lint, level)| (lint, level.into())).collect();
         let members = [
             Some(("version", Json::Integer(1))),
             (self.providers != DEFAULT_PROVIDERS).then(|| ("providers", Json::array(providers))),
             (!self.is_portable).then(|| ("portable", false.into())),
-            (!self.allowed_lints.is_empty()).then(|| ("lints", Json::object(lints))),
+            (!lints.is_empty()).then(|| ("lints", Json::object(lints))),
             self.entries.types_by_name().map(|types| ("types", types)),
             Some(("tools", self.entries.tools.clone().into())),
         ];
-        let contract = Json::object(members.into_iter().flatten());
-        Source::new("tools.yaml", to_yaml(&contract))
+        to_yaml(&Json::object(members.into_iter().flatten()))
     }
 
     fn fix_tools(&mut self, generator_check: GeneratorCheck<'_>) -> Result<Contract, ImportError> {
         let mut rounds = 0;
         loop {
-            let source = self.source();
+            // As warnings, lints do not keep the contract from loading, and so cost no further round.
+            let source = Source::new(
+                "tools.yaml",
+                self.yaml(LINTS.iter().map(|lint| (*lint, "warn"))),
+            );
             let checked = load(&source);
             let mut found = checked.diagnostics;
-            if let Some(contract) = checked.contract.filter(|_| found.is_empty()) {
+            if let Some(contract) = checked.contract.filter(|_| found.iter().all(is_lint)) {
+                found.iter().rev().for_each(|lint| self.allow(lint));
                 found = generator_check(&contract);
                 if found.is_empty() {
                     return Ok(contract);
@@ -104,7 +107,8 @@ impl Draft<'_> {
             let changes_before = self.changes.len();
             self.fix_diagnostics(&found, &SpanIndex::of(&source));
             if rounds == MAX_ROUNDS || self.changes.len() == changes_before {
-                return Err(unfixable(&found[0]));
+                let fault = found.iter().find(|found| !is_lint(found));
+                return Err(unfixable(fault.unwrap_or(&found[0])));
             }
         }
     }
@@ -119,7 +123,7 @@ impl Draft<'_> {
         let can_wait = |found: &Diagnostic| is_broken && VALUE_CODES.contains(&found.code);
         // From the end, so that taking something out of a list moves nothing still to be fixed.
         for found in diagnostics.iter().rev().filter(|found| !can_wait(found)) {
-            if LINTS.contains(&found.code) {
+            if is_lint(found) {
                 self.allow(found);
             } else if was_portable && PORTABILITY_CODES.contains(&found.code) {
                 self.give_up_portability(found);
@@ -156,7 +160,7 @@ impl Draft<'_> {
     fn choose_providers(&mut self, contract: &Contract) {
         for &provider in DEFAULT_PROVIDERS {
             let found = toolpact_contract::providers::check_for(contract, provider);
-            if let Some(found) = found.iter().find(|found| !LINTS.contains(&found.code)) {
+            if let Some(found) = found.iter().find(|found| !is_lint(found)) {
                 let message = format!("left out `{provider}`, because {}", found.message);
                 self.changes
                     .push(ImportChange::general("/providers", message));
