@@ -14,11 +14,17 @@ pub(super) fn parse(text: &str) -> Result<Json, String> {
     let mut faults = Vec::new();
     let root = yaml::read(&Source::new("", text), &mut faults);
     match faults.first() {
-        Some(fault) => Err(format!(
-            "it is not usable as one YAML document: line {}: {}",
-            fault.span.line_column().0,
-            fault.message
-        )),
+        Some(fault) => {
+            let (line, message) = (fault.span.line_column().0, &fault.message);
+            let help = fault
+                .help
+                .as_ref()
+                .map(|help| format!("; {help}"))
+                .unwrap_or_default();
+            Err(format!(
+                "it is not usable as one YAML document: line {line}: {message}{help}"
+            ))
+        }
         None => Ok(root.map(|root| root.to_json()).unwrap_or_default()),
     }
 }

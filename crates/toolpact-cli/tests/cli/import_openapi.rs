@@ -70,6 +70,28 @@ components:
 }
 
 #[test]
+fn characters_that_only_look_like_ascii_are_named() {
+    let api =
+        |id: &str| format!("openapi: 3.1.0\npaths:\n  /pets:\n    get:\n      operationId: {id}\n");
+    for (id, name) in [("ｌｉｓｔ", "get_pets"), ("größe", "gr_e")] {
+        let imported = import(api(id));
+        assert!(
+            imported.yaml.contains(&format!("name: {name}\n")),
+            "{}",
+            imported.yaml
+        );
+        assert!(
+            imported.changes.iter().any(|change| change.contains(id)),
+            "{:?}",
+            imported.changes
+        );
+    }
+    let pasted = Project::with("api.yaml", api("list").replace(": ", ":\u{a0}"));
+    let err = pasted.run("import api.yaml").exits(2).err;
+    assert!(err.contains("no-break spaces"), "{err}");
+}
+
+#[test]
 fn other_versions_are_refused() {
     for (text, reason) in [
         ("swagger: '2.0'", "Swagger 2.0"),

@@ -203,6 +203,12 @@ impl<'a> Operation<'a> {
             notes.push(format!("it has no `returns`, because {reason}"));
             None
         });
+        if let Some(id) = self.text("operationId").filter(|id| !id.is_ascii()) {
+            notes.push(format!(
+                "its name is not {}, because a name may have only ASCII letters and digits",
+                quoted(id)
+            ));
+        }
         if self.fields.get("callbacks").is_some() {
             notes
                 .push("skipped its callbacks, because they are requests that the API sends".into());
