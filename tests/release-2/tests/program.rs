@@ -84,11 +84,7 @@ async fn an_alias_is_held_to_the_bound_values() {
 #[tokio::test]
 async fn an_applications_search_takes_the_place_of_the_built_in_one() {
     let registry = registry().search_with(|_query, tools| async move {
-        Ok(tools
-            .iter()
-            .filter(|tool| tool.is_deferred())
-            .map(|tool| tool.name().to_owned())
-            .collect())
+        Ok(tools.iter().map(|tool| tool.name().to_owned()).collect())
     });
     let conversation = registry.conversation(());
     assert_eq!(declared(&conversation), ["water", "find_tools"]);

@@ -86,7 +86,7 @@ impl ToolInfo {
     }
 
     /// Whether it has `defer_loading`.
-    pub fn is_deferred(&self) -> bool {
+    pub(super) fn is_deferred(&self) -> bool {
         self.spec.is_deferred
     }
 
