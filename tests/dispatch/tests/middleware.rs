@@ -146,9 +146,9 @@ async fn changed_arguments_are_validated() {
         Failure::Arguments(_)
     ));
     assert_eq!(mock.calls(), []);
-    let mending = registry.middleware(Edit(SMALL, "")).conversation(());
+    let fixing = registry.middleware(Edit(SMALL, "")).conversation(());
     assert_eq!(
-        said(&mending.call(call("a", "refund", "{cents")).await),
+        said(&fixing.call(call("a", "refund", "{cents")).await),
         "paid 100 by card"
     );
 }

@@ -1,18 +1,18 @@
 //! Schemas that `import` finds in the wrong place, or outside the tool.
 
-use crate::{Project, compact, import, import_mends::mends_argument};
+use crate::{Project, compact, import, import_fixes::fixes_argument};
 
 #[test]
 fn schemas_and_type_names_may_stand_for_each_other() {
     let union = r#"{"anyOf": [{"type": "string"}, {"type": "null"}]}"#;
-    mends_argument(r#"{"anyOf": ["string", "null"]}"#, union, &["/anyOf"]);
+    fixes_argument(r#"{"anyOf": ["string", "null"]}"#, union, &["/anyOf"]);
     let draft_3 = r#"{"type": [{"type": "string"}, "null"]}"#;
-    mends_argument(draft_3, union, &["/type", "/anyOf"]);
+    fixes_argument(draft_3, union, &["/type", "/anyOf"]);
 }
 
 #[test]
 fn listed_parameters_keep_their_types() {
-    mends_argument(
+    fixes_argument(
         r#"{"properties": [{"name": "page", "required": true, "schema": {"type": "integer"}}]}"#,
         r#"{"properties": {"page": {"allOf": [{"type": "integer"}]}}, "required": ["page"]}"#,
         &[
@@ -57,7 +57,7 @@ fn definitions_beside_the_tools_are_copied_in() {
 
 #[test]
 fn fields_under_items_get_an_object() {
-    mends_argument(
+    fixes_argument(
         r#"{"items": {"sku": {"type": "str"}}}"#,
         r#"{"items": {"type": "object", "properties": {"sku": {"type": "string"}}}}"#,
         &["/items", "/items/properties/sku/type"],

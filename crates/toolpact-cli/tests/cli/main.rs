@@ -2,8 +2,8 @@
 
 mod check;
 mod docs;
+mod import_fixes;
 mod import_forms;
-mod import_mends;
 mod import_openapi;
 mod import_structure;
 mod include;

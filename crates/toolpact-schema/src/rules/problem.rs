@@ -135,7 +135,7 @@ impl<'s> Problem<'s> {
                 .zip(reasons)
                 .map(|(number, reason)| format!("({number}) {reason}"));
             let reasons = Vec::from_iter(numbered).join(" ");
-            format!("fits none of the alternatives; mend one: {reasons}")
+            format!("fits none of the alternatives; fix one: {reasons}")
         });
         Self {
             reasons: Some(reasons),

@@ -158,7 +158,7 @@ fn a_union_reports_the_variant_that_was_meant() {
             ),
             (
                 r#"{"x": {}}"#,
-                "/x: fits none of the alternatives; mend one: (1) ids: missing; expected an array like [integer, ...] (2) name: missing; expected a string",
+                "/x: fits none of the alternatives; fix one: (1) ids: missing; expected an array like [integer, ...] (2) name: missing; expected a string",
             ),
             (
                 r#"{"x": 1}"#,

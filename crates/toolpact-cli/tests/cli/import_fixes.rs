@@ -1,10 +1,10 @@
-//! The faults that `import` mends in a schema.
+//! The faults that `import` fixes in a schema.
 
 use crate::{compact, import};
 
 /// Each of `reported` is a pointer into the parameters.
 #[track_caller]
-fn mends(published: &str, expected: &str, reported: &[&str]) {
+fn fixes(published: &str, expected: &str, reported: &[&str]) {
     let imported = import(format!(
         r#"{{"name": "t", "description": "T.", "parameters": {published}}}"#
     ));
@@ -22,14 +22,14 @@ fn mends(published: &str, expected: &str, reported: &[&str]) {
 
 /// The same for one argument, with pointers into it.
 #[track_caller]
-pub fn mends_argument(published: &str, expected: &str, reported: &[&str]) {
+pub fn fixes_argument(published: &str, expected: &str, reported: &[&str]) {
     let root = |schema| format!(r#"{{"type": "object", "properties": {{"a": {schema}}}}}"#);
     let reported: Vec<_> = reported
         .iter()
         .map(|at| format!("/properties/a{at}"))
         .collect();
     let reported: Vec<_> = reported.iter().map(String::as_str).collect();
-    mends(&root(published), &root(expected), &reported);
+    fixes(&root(published), &root(expected), &reported);
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn what_the_checker_accepts_is_left_alone() {
         r#"{"type": "object", "default": {"type": "dict", "$ref": "x"}}"#,
         r##"{"type": "array", "items": {"$ref": "#"}}"##,
     ] {
-        mends_argument(schema, schema, &[]);
+        fixes_argument(schema, schema, &[]);
     }
 }
 
@@ -77,22 +77,22 @@ fn a_default_is_converted_or_else_removed() {
             r#"{"minimum": 1, "type": "integer"}"#,
         ),
     ] {
-        mends_argument(published, expected, &["/default"]);
+        fixes_argument(published, expected, &["/default"]);
     }
 }
 
 #[test]
 fn examples_that_do_not_fit_are_converted_or_removed() {
     let schema = |examples| format!(r#"{{"type": "integer", "examples": {examples}}}"#);
-    mends_argument(
+    fixes_argument(
         &schema(r#"[1, "2", "x"]"#),
         &schema("[1, 2]"),
         &["/examples"],
     );
-    mends_argument(&schema("1"), &schema("[1]"), &["/examples"]);
+    fixes_argument(&schema("1"), &schema("[1]"), &["/examples"]);
     let named = r#"{"small": {"summary": "One.", "value": 1}}"#;
-    mends_argument(&schema(named), &schema("[1]"), &["/examples"]);
-    mends_argument(
+    fixes_argument(&schema(named), &schema("[1]"), &["/examples"]);
+    fixes_argument(
         r#"{"type": "array", "examples": ["a", "b"]}"#,
         r#"{"type": "array", "examples": [["a", "b"]]}"#,
         &["/examples"],
@@ -101,27 +101,27 @@ fn examples_that_do_not_fit_are_converted_or_removed() {
 
 #[test]
 fn an_enum_and_its_type_are_made_to_agree() {
-    mends_argument(
+    fixes_argument(
         r#"{"type": "string", "const": 1}"#,
         r#"{"type": "string", "const": "1"}"#,
         &["/const"],
     );
-    mends_argument(
+    fixes_argument(
         r#"{"type": "integer", "enum": ["1", 2]}"#,
         r#"{"type": "integer", "enum": [1, 2]}"#,
         &["/enum"],
     );
-    mends_argument(
+    fixes_argument(
         r#"{"type": "integer", "enum": [1, "all"]}"#,
         r#"{"type": ["integer", "string"], "enum": [1, "all"]}"#,
         &["/type"],
     );
-    mends_argument(
+    fixes_argument(
         r#"{"type": "string", "enum": ["a", null]}"#,
         r#"{"type": ["string", "null"], "enum": ["a", null]}"#,
         &["/type"],
     );
-    mends_argument(
+    fixes_argument(
         r#"{"type": "array", "enum": ["a"], "items": {"type": "string"}}"#,
         r#"{"type": "array", "items": {"type": "string", "enum": ["a"]}}"#,
         &["/enum", "/items/enum"],
@@ -141,33 +141,33 @@ fn foreign_type_names_are_translated() {
         ("any", r#"{"x-type": "any"}"#),
         ("Order", r#"{"x-type": "Order"}"#),
     ] {
-        mends_argument(&format!(r#"{{"type": "{name}"}}"#), expected, &["/type"]);
+        fixes_argument(&format!(r#"{{"type": "{name}"}}"#), expected, &["/type"]);
     }
 }
 
 #[test]
 fn other_dialects_are_translated() {
-    mends_argument(
+    fixes_argument(
         r#"{"minimum": -9223372036854776000, "maximum": 9223372036854776000}"#,
         r#"{"minimum": -9.223372036854776e18, "maximum": 9223372036854776000}"#,
         &["/minimum"],
     );
-    mends_argument(
+    fixes_argument(
         r#"{"max_items": "3", "title": null}"#,
         r#"{"maxItems": 3}"#,
         &["/max_items", "/maxItems", "/title"],
     );
-    mends_argument(
+    fixes_argument(
         r#"{"minimum": 0, "exclusiveMinimum": true, "maximum": 9, "exclusiveMaximum": false}"#,
         r#"{"exclusiveMinimum": 0, "maximum": 9}"#,
         &["/exclusiveMinimum", "/minimum", "/exclusiveMaximum"],
     );
-    mends_argument(
+    fixes_argument(
         r#"{"items": [{"type": "number"}], "additionalItems": false}"#,
         r#"{"prefixItems": [{"type": "number"}], "items": false}"#,
         &["/items", "/additionalItems"],
     );
-    mends(
+    fixes(
         r#"{"type": "object", "properties": {"a": {"required": true}, "b": {"required": false}}}"#,
         r#"{"type": "object", "properties": {"a": {}, "b": {}}, "required": ["a"]}"#,
         &[
@@ -176,7 +176,7 @@ fn other_dialects_are_translated() {
             "/properties/b/required",
         ],
     );
-    mends(
+    fixes(
         r#"{"type": "object", "properties": {"a": "string", "required": ["a"]}}"#,
         r#"{"type": "object", "properties": {"a": {"type": "string"}}, "required": ["a"]}"#,
         &["/properties/a", "/properties/required", "/required"],
@@ -200,7 +200,7 @@ fn what_cannot_be_enforced_stays_as_an_annotation() {
         ("description", r#"["Two", "lines"]"#),
     ] {
         let schema = |key: &str| format!(r#"{{"{key}": {value}, "title": "A"}}"#);
-        mends_argument(
+        fixes_argument(
             &schema(key),
             &schema(&format!("x-{key}")),
             &[&format!("/{key}")],
@@ -210,7 +210,7 @@ fn what_cannot_be_enforced_stays_as_an_annotation() {
 
 #[test]
 fn a_default_is_still_converted_beside_a_broken_keyword() {
-    mends_argument(
+    fixes_argument(
         r#"{"type": "integer", "maximum": "many", "default": "5"}"#,
         r#"{"type": "integer", "x-maximum": "many", "default": 5}"#,
         &["/maximum", "/default"],
@@ -221,19 +221,19 @@ fn a_default_is_still_converted_beside_a_broken_keyword() {
 fn references_are_pointed_at_their_schema_or_set_aside() {
     for target in ["#/$defs/Gone", "common.json#/Id"] {
         let schema = |key| format!(r#"{{"{key}": "{target}"}}"#);
-        mends_argument(&schema("$ref"), &schema("x-ref"), &["/$ref"]);
+        fixes_argument(&schema("$ref"), &schema("x-ref"), &["/$ref"]);
     }
-    mends_argument(
+    fixes_argument(
         r##"{"$defs": {"N": {"type": "number"}}, "items": {"$ref": "#/$defs/N"}}"##,
         r##"{"$defs": {"N": {"type": "number"}}, "items": {"$ref": "#/properties/a/$defs/N"}}"##,
         &["/items/$ref"],
     );
-    mends_argument(
+    fixes_argument(
         r#"{"$id": "Node", "type": "array", "items": {"$ref": "Node"}}"#,
         r##"{"x-id": "Node", "type": "array", "items": {"$ref": "#/properties/a"}}"##,
         &["/$id", "/items/$ref"],
     );
-    mends(
+    fixes(
         r##"{"type": "object", "properties": {"a": {"$ref": "#/parts/N"}}, "parts": {"N": {"type": "int"}}}"##,
         r##"{"type": "object", "properties": {"a": {"$ref": "#/$defs/N"}},
             "x-parts": {"N": {"type": "int"}}, "$defs": {"N": {"type": "integer"}}}"##,
@@ -244,18 +244,18 @@ fn references_are_pointed_at_their_schema_or_set_aside() {
 #[test]
 fn the_root_becomes_an_object() {
     let none = r#"{"type": "object", "properties": {}, "additionalProperties": false}"#;
-    mends("null", none, &[""]);
-    mends("{}", r#"{"type": "object"}"#, &["/type"]);
-    mends(
+    fixes("null", none, &[""]);
+    fixes("{}", r#"{"type": "object"}"#, &["/type"]);
+    fixes(
         r##"{"$ref": "#/definitions/A", "definitions": {"A": {"type": "object"}}}"##,
         r##"{"$ref": "#/definitions/A", "definitions": {"A": {"type": "object"}}, "type": "object"}"##,
         &["/type"],
     );
     let one = r#"{"type": "object", "properties": {"a": {"type": "string"}}}"#;
-    mends(r#"{"a": {"type": "string"}}"#, one, &[""]);
-    mends(r#"[{"name": "a", "type": "string"}]"#, one, &[""]);
-    mends(&format!("{one:?}"), one, &[""]);
-    mends(
+    fixes(r#"{"a": {"type": "string"}}"#, one, &[""]);
+    fixes(r#"[{"name": "a", "type": "string"}]"#, one, &[""]);
+    fixes(&format!("{one:?}"), one, &[""]);
+    fixes(
         r#"{"type": "string"}"#,
         r#"{"type": "object", "properties": {"value": {"type": "string"}}, "required": ["value"]}"#,
         &[""],
