@@ -1,11 +1,19 @@
 """Counts the lines of the same eight tools over existing types, as a contract and as rmcp macros."""
 
-import json
 import sys
 from pathlib import Path
 
 from measure import run
-from projects import BUILD, BUILD_SCRIPT, PACKAGE, ROOT, TOOLPACT, Crate, mcp_session
+from projects import (
+    BUILD,
+    BUILD_SCRIPT,
+    PACKAGE,
+    ROOT,
+    Crate,
+    crate_path,
+    mcp_session,
+    toolpact_dependencies,
+)
 
 TRACKER = Path(__file__).parent / "tracker"
 
@@ -13,10 +21,9 @@ SHARED = """\
 serde = { version = "1", features = ["derive"] }
 url = { version = "2", features = ["serde"] }
 """
-ADAPTER = json.dumps(str(ROOT / "crates/toolpact-rmcp"), ensure_ascii=False)
 WITH_TOOLPACT = f"""\
-toolpact-rmcp.path = {ADAPTER}
-{TOOLPACT}
+toolpact-rmcp.path = {crate_path(ROOT, "toolpact-rmcp")}
+{toolpact_dependencies(ROOT)}
 [features]
 schemars = []
 """

@@ -5,7 +5,7 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -19,6 +19,8 @@ BUILD_SETTINGS = (
     "RUSTC_W",
     "RUSTFLAGS",
 )
+
+ROUNDS = 5
 
 Command = Sequence[str | Path]
 
@@ -37,6 +39,12 @@ class Cost:
 
 def typical(costs: Sequence[Cost]) -> Cost:
     return Cost(median(cost.wall for cost in costs), median(cost.cpu for cost in costs))
+
+
+def in_turns(*contestants: Callable[[], Cost], rounds: int = ROUNDS) -> list[Cost]:
+    """The typical cost of each. They take turns, so that a busy moment slows them all."""
+    costs = [[contestant() for contestant in contestants] for _ in range(rounds)]
+    return [typical(own) for own in zip(*costs, strict=True)]
 
 
 def run(

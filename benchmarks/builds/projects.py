@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from string import Template
 
 import tools
 from measure import Cost, run, timed
@@ -25,16 +26,16 @@ edition = "2024"
 tokio = { version = "1", features = ["macros", "rt"] }
 """
 
-TOOLPACT = f"""\
-toolpact.path = {json.dumps(str(ROOT / "crates/toolpact"), ensure_ascii=False)}
+TOOLPACT = Template("""\
+toolpact.path = $run_time
 
 [build-dependencies]
-toolpact-build.path = {json.dumps(str(ROOT / "crates/toolpact-build"), ensure_ascii=False)}
+toolpact-build.path = $generator
 
 # As Cargo builds them when they come from git or a registry, and not from a path.
 [profile.dev.package."*"]
 incremental = false
-"""
+""")
 
 RMCP = """\
 rmcp = { version = "3.16", features = ["transport-io"] }
@@ -63,10 +64,11 @@ class Crate:
         self.expect("find_sales_order: shoes")
         return cost
 
-    def rebuild(self, edit: int) -> Cost:
+    def rebuild(self) -> Cost:
         """Rewords the first tool's description, to another length each time."""
-        file, words = self.folder / self.described_in, f"Call this{' now' * edit} to"
+        file = self.folder / self.described_in
         before = file.read_text()
+        words = f"Call this{' now' * (before.count(' now') + 1)} to"
         end = before.index(" find each order")
         start = max(
             before.rfind(opening, 0, end) for opening in ("Use this", "Call this")
@@ -104,14 +106,28 @@ class Crate:
 ARGUMENTS = {"query": "shoes", "owner": "U-000001"}
 
 
-def with_toolpact(folder: Path, count: int) -> Crate:
+def crate_path(checkout: Path, name: str) -> str:
+    """As a TOML string."""
+    return json.dumps(str(checkout / "crates" / name), ensure_ascii=False)
+
+
+def toolpact_dependencies(checkout: Path) -> str:
+    return TOOLPACT.substitute(
+        run_time=crate_path(checkout, "toolpact"),
+        generator=crate_path(checkout, "toolpact-build"),
+    )
+
+
+def with_toolpact(
+    folder: Path, count: int, *, typed_results: bool = True, checkout: Path = ROOT
+) -> Crate:
     session = f"find_sales_order {json.dumps(ARGUMENTS)}\n"
     return Crate(folder, "tools.yaml", session).write(
         {
-            "Cargo.toml": PACKAGE + TOOLPACT,
+            "Cargo.toml": PACKAGE + toolpact_dependencies(checkout),
             "build.rs": BUILD_SCRIPT,
-            "tools.yaml": tools.contract(count),
-            "src/main.rs": tools.handler(count),
+            "tools.yaml": tools.contract(count, typed_results=typed_results),
+            "src/main.rs": tools.handler(count, typed_results=typed_results),
         }
     )
 
@@ -132,8 +148,9 @@ def mcp_session(tool: str, arguments: Mapping[str, object]) -> str:
     return "".join(json.dumps({"jsonrpc": "2.0", **one}) + "\n" for one in messages)
 
 
-def with_rmcp(folder: Path, count: int) -> Crate:
+def with_rmcp(folder: Path, count: int, *, typed_results: bool = True) -> Crate:
     session = mcp_session("find_sales_order", ARGUMENTS)
+    server = tools.rmcp_server(count, typed_results=typed_results)
     return Crate(folder, "src/main.rs", session).write(
-        {"Cargo.toml": PACKAGE + RMCP, "src/main.rs": tools.rmcp_server(count)}
+        {"Cargo.toml": PACKAGE + RMCP, "src/main.rs": server}
     )

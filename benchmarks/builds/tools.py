@@ -48,9 +48,10 @@ class Tool:
     thing: str
     verb: str
 
-    def fill(self, template: str) -> str:
+    def fill(self, template: str, **others: str) -> str:
         words = (self.verb, self.team, self.thing)
         return Template(template).substitute(
+            others,
             name="_".join(words),
             Name="".join(word.title() for word in words),
             thing=self.thing,
@@ -63,8 +64,8 @@ def tools(count: int) -> list[Tool]:
     return [Tool(*words) for words in islice(product(TEAMS, THINGS, VERBS), count)]
 
 
-def filled(template: str, count: int) -> str:
-    return "".join(tool.fill(template) for tool in tools(count))
+def filled(template: str, count: int, **others: str) -> str:
+    return "".join(tool.fill(template, **others) for tool in tools(count))
 
 
 CONTRACT_TOOL = """\
@@ -82,17 +83,17 @@ CONTRACT_TOOL = """\
         fields:
           first: {type: integer, description: The first year.}
           last: {type: integer, description: The last year.}
-    returns: {type: Matches}
 """
 
-CONTRACT = """\
+RETURNS = "    returns: {type: Matches}\n"
+
+TYPES = """\
 types:
   Matches:
     description: What a tool has found.
     fields:
       count: {type: integer, description: How many match.}
       summary: {type: string, description: One line about them.}
-tools:
 """
 
 BODY = """\
@@ -102,8 +103,8 @@ BODY = """\
 """
 
 HANDLER_METHOD = f"""
-    async fn $name(&self, _cx: Invocation<'_, ()>, args: tools::${{Name}}Args) -> Result<tools::Matches, ToolError> {{
-{BODY}        Ok(tools::Matches {{ count: args.limit, summary }})
+    async fn $name(&self, _cx: Invocation<'_, ()>, args: tools::${{Name}}Args) -> Result<$result, ToolError> {{
+{BODY}        Ok($answer)
     }}
 """
 
@@ -174,8 +175,8 @@ struct ${Name}Years {
 
 RMCP_METHOD = f"""
     #[tool(description = "$description")]
-    async fn $name(&self, Parameters(args): Parameters<${{Name}}Args>) -> Result<Json<Matches>, ErrorData> {{
-{BODY}        Ok(Json(Matches {{ count: args.limit, summary }}))
+    async fn $name(&self, Parameters(args): Parameters<${{Name}}Args>) -> Result<$result, ErrorData> {{
+{BODY}        Ok($answer)
     }}
 """
 
@@ -217,15 +218,31 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
 """
 
 
-def contract(count: int) -> str:
-    return CONTRACT + filled(CONTRACT_TOOL, count)
+TEXT_ANSWER = 'format!("{} of {summary}", args.limit)'
+TYPED_ANSWER = "Matches { count: args.limit, summary }"
 
 
-def handler(count: int) -> str:
-    return Template(HANDLER).substitute(methods=filled(HANDLER_METHOD, count))
+def contract(count: int, *, typed_results: bool = True) -> str:
+    if typed_results:
+        return f"{TYPES}tools:\n{filled(CONTRACT_TOOL + RETURNS, count)}"
+    return f"tools:\n{filled(CONTRACT_TOOL, count)}"
 
 
-def rmcp_server(count: int) -> str:
+def handler(count: int, *, typed_results: bool) -> str:
+    if typed_results:
+        result, answer = "tools::Matches", f"tools::{TYPED_ANSWER}"
+    else:
+        result, answer = "toolpact::Output", f"{TEXT_ANSWER}.into()"
+    methods = filled(HANDLER_METHOD, count, result=result, answer=answer)
+    return Template(HANDLER).substitute(methods=methods)
+
+
+def rmcp_server(count: int, *, typed_results: bool) -> str:
+    if typed_results:
+        result, answer = "Json<Matches>", f"Json({TYPED_ANSWER})"
+    else:
+        result, answer = "String", TEXT_ANSWER
+    methods = filled(RMCP_METHOD, count, result=result, answer=answer)
     return Template(RMCP_SERVER).substitute(
-        types=filled(RMCP_TYPES, count), methods=filled(RMCP_METHOD, count)
+        types=filled(RMCP_TYPES, count), methods=methods
     )
