@@ -46,10 +46,10 @@ pub(super) fn fix_until_valid(
         entries,
         changes,
     };
-    let contract = draft.fix_tools(generator_check)?;
+    let (contract, entries) = draft.fix_tools(generator_check)?;
     draft.choose_providers(&contract);
     note_unshown_results(&contract, draft.changes);
-    Ok(draft.yaml(draft.allowed_lints.iter().map(|lint| (*lint, "allow"))))
+    Ok(draft.settings(&draft.allowed_lints, "allow") + &entries)
 }
 
 fn note_unshown_results(contract: &Contract, changes: &mut Vec<ImportChange>) {
@@ -71,36 +71,36 @@ fn unfixable(found: &Diagnostic) -> ImportError {
 }
 
 impl Draft<'_> {
-    /// The contract as it stands, with these levels for its lints.
-    fn yaml(&self, lints: impl Iterator<Item = (&'static str, &'static str)>) -> String {
+    /// The YAML above the types and tools, with `lints` at one level.
+    fn settings(&self, lints: &[&str], level: &str) -> String {
         let providers = self.providers.iter().map(|provider| provider.as_str());
-        let lints: Vec<_> = lints.map(|(lint, level)| (lint, level.into())).collect();
+        let levels = lints.iter().map(|lint| (*lint, level.into()));
         let members = [
             Some(("version", Json::Integer(1))),
             (self.providers != DEFAULT_PROVIDERS).then(|| ("providers", Json::array(providers))),
             (!self.is_portable).then(|| ("portable", false.into())),
-            (!lints.is_empty()).then(|| ("lints", Json::object(lints))),
-            self.entries.types_by_name().map(|types| ("types", types)),
-            Some(("tools", self.entries.tools.clone().into())),
+            (!lints.is_empty()).then(|| ("lints", Json::object(levels))),
         ];
         to_yaml(&Json::object(members.into_iter().flatten()))
     }
 
-    fn fix_tools(&mut self, generator_check: GeneratorCheck<'_>) -> Result<Contract, ImportError> {
+    /// Gives the contract once it loads, and the YAML of its types and tools.
+    fn fix_tools(
+        &mut self,
+        generator_check: GeneratorCheck<'_>,
+    ) -> Result<(Contract, String), ImportError> {
         let mut rounds = 0;
         loop {
+            let entries = self.entries.to_yaml();
             // As warnings, lints do not keep the contract from loading, and so cost no further round.
-            let source = Source::new(
-                "tools.yaml",
-                self.yaml(LINTS.iter().map(|lint| (*lint, "warn"))),
-            );
+            let source = Source::new("tools.yaml", self.settings(LINTS, "warn") + &entries);
             let checked = load(&source);
             let mut found = checked.diagnostics;
             if let Some(contract) = checked.contract.filter(|_| found.iter().all(is_lint)) {
                 found.iter().rev().for_each(|lint| self.allow(lint));
                 found = generator_check(&contract);
                 if found.is_empty() {
-                    return Ok(contract);
+                    return Ok((contract, entries));
                 }
             }
             rounds += 1;

@@ -1,5 +1,6 @@
 //! The tools and named types of the contract under construction.
 
+use toolpact_contract::yaml::to_yaml;
 use toolpact_schema::Json;
 
 /// The key under which a named type has its schema.
@@ -17,8 +18,15 @@ impl Entries {
         self.tools.iter_mut().chain(&mut self.types).nth(index)
     }
 
+    /// The contract's keys `types` and `tools`.
+    pub(super) fn to_yaml(&self) -> String {
+        let types = self.types_by_name().map(|types| ("types", types));
+        let tools = ("tools", self.tools.clone().into());
+        to_yaml(&Json::object(types.into_iter().chain([tools])))
+    }
+
     /// The value of the contract's `types`, if there are any.
-    pub(super) fn types_by_name(&self) -> Option<Json> {
+    fn types_by_name(&self) -> Option<Json> {
         let types = self.types.iter().filter_map(|entry| {
             Some((
                 entry.get("name")?.as_str()?,
