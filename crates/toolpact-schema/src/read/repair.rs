@@ -94,16 +94,13 @@ impl<'s> TreeReader<'s> {
         let parse = || {
             (Json::parse_within(text, self.levels).ok()).filter(|_| rounded_integer(text).is_none())
         };
-        // Only a list or an object can hold further unions, which would each parse it again.
-        let parsed = match starts_like_json(text) {
-            true => self
-                .unquoted
-                .entry(ByAddress(value.clone()))
-                .or_insert_with(parse)
-                .clone(),
-            false => parse(),
-        };
-        parsed.filter(|inner| !matches!(inner, Json::Null | Json::String(_)))
+        let parsed = self
+            .unquoted
+            .entry(ByAddress(value.clone()))
+            .or_insert_with(parse);
+        parsed
+            .clone()
+            .filter(|inner| !matches!(inner, Json::Null | Json::String(_)))
     }
 
     /// A string, number or boolean as a list of that one item.
