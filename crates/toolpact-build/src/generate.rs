@@ -11,11 +11,11 @@ pub fn check(contract: &Contract) -> Vec<Diagnostic> {
     lay_out(contract).err().unwrap_or_default()
 }
 
-/// A file's name, or its ending after the stem, and its text.
-type File<Name> = (Name, String);
+/// The text of each file, with the ending that follows its stem.
+type FilesByEnding = Vec<(&'static str, String)>;
 
-/// The files of a contract. `stem` is what `include_tools!` is given.
-pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<File<String>>, Vec<Diagnostic>> {
+/// Each file's name and text. `stem` is what `include_tools!` is given.
+pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>, Vec<Diagnostic>> {
     // The two halves take about as long, and nothing else can be compiled until both are done.
     let (code, data) = thread::scope(|scope| {
         let data = scope.spawn(|| data_files(contract, stem));
@@ -28,7 +28,7 @@ pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<File<String>>, Ve
         .collect())
 }
 
-fn code_files(contract: &Contract, stem: &str) -> Result<Vec<File<&'static str>>, Vec<Diagnostic>> {
+fn code_files(contract: &Contract, stem: &str) -> Result<FilesByEnding, Vec<Diagnostic>> {
     emit::files(contract, &lay_out(contract)?, stem).map_err(|reason| {
         let error = Diagnostic::error(
             "generator-fault",
@@ -39,7 +39,7 @@ fn code_files(contract: &Contract, stem: &str) -> Result<Vec<File<&'static str>>
     })
 }
 
-fn data_files(contract: &Contract, stem: &str) -> Result<Vec<File<&'static str>>, Vec<Diagnostic>> {
+fn data_files(contract: &Contract, stem: &str) -> Result<FilesByEnding, Vec<Diagnostic>> {
     let embedded = embed(contract, stem)?;
     let snapshots = serde_json::to_string(&embedded.snapshots).expect("they are text");
     let samples = serde_json::to_string(&own_type_samples(contract)).expect("its keys are text");
