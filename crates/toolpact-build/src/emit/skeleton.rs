@@ -5,8 +5,10 @@
 
 use std::collections::HashMap;
 
+use proc_macro2::TokenStream;
+use quote::quote;
 use serde_json::{Map, Value, json};
-use typify::{TypeSpace, TypeSpaceSettings};
+use typify::{TypeDetails, TypeEnumVariant, TypeId, TypeSpace, TypeSpaceSettings};
 
 use crate::layout::{Body, ItemId, Layout, OwnTypeId, Primitive, Type};
 
@@ -120,38 +122,39 @@ pub(super) fn member_types(layout: &Layout) -> Result<MemberTypes, String> {
     space
         .add_ref_types(definitions)
         .map_err(|error| error.to_string())?;
-    let file: syn::File = syn::parse2(space.to_stream()).map_err(|error| error.to_string())?;
 
-    let named = file.items.into_iter().filter_map(|item| {
-        let (syn::Item::Struct(syn::ItemStruct { ident, .. })
-        | syn::Item::Enum(syn::ItemEnum { ident, .. })) = &item
-        else {
-            return None;
-        };
-        let Placeholder::Item(id) = Placeholder::parse(&ident.to_string())? else {
-            return None;
-        };
-        Some((id, field_types(item)))
-    });
-    Ok(named.collect())
+    // Only the members' types are taken. serde's derives would be most of a user's rebuild, and the
+    // run time reads and writes these types itself.
+    let mut members = MemberTypes::new();
+    for laid_out in space.iter_types() {
+        let details = laid_out.details();
+        if matches!(details, TypeDetails::Struct(_) | TypeDetails::Enum(_))
+            && let Some(Placeholder::Item(id)) = Placeholder::parse(&laid_out.name())
+        {
+            let types = member_tokens(&space, &details, &layout.items[id].body);
+            let parsed: syn::Result<_> = types.into_iter().map(syn::parse2).collect();
+            members.insert(id, parsed.map_err(|error| error.to_string())?);
+        }
+    }
+    Ok(members)
 }
 
-/// Only the types are kept. serde's derives would be most of a user's rebuild, and the run time
-/// reads and writes these types itself.
-fn field_types(item: syn::Item) -> Vec<syn::Type> {
-    let types =
-        |fields: syn::Fields| -> Vec<_> { fields.into_iter().map(|field| field.ty).collect() };
-    match item {
-        syn::Item::Struct(item) => types(item.fields),
-        syn::Item::Enum(item) => {
-            let variants =
-                item.variants
-                    .into_iter()
-                    .map(|variant| match &types(variant.fields)[..] {
-                        [only] => only.clone(),
-                        parts => syn::parse_quote!((#(#parts),*)),
-                    });
-            variants.collect()
+fn member_tokens(space: &TypeSpace, details: &TypeDetails<'_>, body: &Body) -> Vec<TokenStream> {
+    let tokens = |id: &TypeId| space.get_type(id).expect("typify gave this id").ident();
+    match details {
+        TypeDetails::Struct(record) => record.properties().map(|(_, id)| tokens(&id)).collect(),
+        TypeDetails::Enum(union) => {
+            let variants = union.variants().zip(body.types());
+            let types = variants.map(|((_, variant), wanted)| match (variant, wanted) {
+                // typify makes a tuple's parts the variant's fields, and ours hold one value each.
+                (TypeEnumVariant::Tuple(parts), Type::Tuple(_)) => {
+                    let parts = parts.iter().map(tokens);
+                    quote!((#(#parts,)*))
+                }
+                (TypeEnumVariant::Tuple(only), _) => tokens(&only[0]),
+                _ => quote!(()),
+            });
+            types.collect()
         }
         _ => Vec::new(),
     }
