@@ -1,6 +1,6 @@
 //! Finds tools that are described almost alike, in time linear in the length of the descriptions.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use toolpact_schema::shortened;
 
@@ -21,7 +21,7 @@ struct Described<'a> {
     tool: &'a Tool,
     name: Vec<String>,
     text: &'a [String],
-    vocabulary: HashSet<&'a str>,
+    vocabulary: BTreeSet<&'a str>,
 }
 
 pub(super) fn tools(tools: &[Tool]) -> Vec<Diagnostic> {
