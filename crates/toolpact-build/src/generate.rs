@@ -6,6 +6,9 @@ use toolpact_contract::{Contract, Diagnostic, embed, own_type_samples};
 
 use crate::{emit, layout::lay_out};
 
+/// As much as a main thread usually has. Unoptimised, syn needs more than the default for deep types.
+const STACK_BYTES: usize = 8 << 20;
+
 /// What would stop generation, without generating.
 pub fn check(contract: &Contract) -> Vec<Diagnostic> {
     lay_out(contract).err().unwrap_or_default()
@@ -16,27 +19,45 @@ type FilesByEnding = Vec<(&'static str, String)>;
 
 /// Each file's name and text. `stem` is what `include_tools!` is given.
 pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>, Vec<Diagnostic>> {
-    // The two halves take about as long, and nothing else can be compiled until both are done.
-    let (code, data) = thread::scope(|scope| {
-        let data = scope.spawn(|| data_files(contract, stem));
-        (code_files(contract, stem), data.join())
-    });
-    let data = data.unwrap_or_else(|panic| resume_unwind(panic));
+    let (code, data) = in_parallel(|| code_files(contract, stem), || data_files(contract, stem));
     let files = code?.into_iter().chain(data?);
     Ok(files
         .map(|(ending, text)| (format!("{stem}.{ending}"), text))
         .collect())
 }
 
+/// Cargo can compile nothing of the user's crate until generation ends, so other cores are idle.
+fn in_parallel<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    thread::scope(|scope| {
+        let second = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, second)
+            .expect("a thread can be started");
+        let first = first();
+        (
+            first,
+            second.join().unwrap_or_else(|panic| resume_unwind(panic)),
+        )
+    })
+}
+
 fn code_files(contract: &Contract, stem: &str) -> Result<FilesByEnding, Vec<Diagnostic>> {
-    emit::files(contract, &lay_out(contract)?, stem).map_err(|reason| {
+    let layout = lay_out(contract)?;
+    let (module, mock) = in_parallel(
+        || emit::module_files(contract, &layout, stem),
+        || emit::mock_file(contract, &layout),
+    );
+    let generator_fault = |reason| {
         let error = Diagnostic::error(
             "generator-fault",
             format!("could not generate Rust: {reason}"),
             contract.span.clone(),
         );
         vec![error.help("this is a fault in toolpact; please report it with the contract")]
-    })
+    };
+    let mut files = module.map_err(generator_fault)?;
+    files.push(("mock.rs", mock.map_err(generator_fault)?));
+    Ok(files)
 }
 
 fn data_files(contract: &Contract, stem: &str) -> Result<FilesByEnding, Vec<Diagnostic>> {
@@ -48,4 +69,28 @@ fn data_files(contract: &Contract, stem: &str) -> Result<FilesByEnding, Vec<Diag
         ("snapshots.json", snapshots),
         ("samples.json", samples),
     ])
+}
+
+#[cfg(test)]
+mod tests {
+    use toolpact_contract::{Source, load};
+
+    use super::*;
+
+    #[test]
+    fn a_deep_result_around_a_deep_own_type_fits_on_the_stack() {
+        let own_type = format!("{}String{}", "Box<".repeat(48), ">".repeat(48));
+        let mut schema = format!("{{type: string, x-rust-type: '{own_type}'}}");
+        for _ in 0..26 {
+            schema = format!("{{type: [array, null], items: {schema}}}");
+        }
+        let text = format!("tools: [{{name: a, description: Gives lists., returns: {schema}}}]");
+        let contract = load(&Source::new("tools.yaml", text)).contract.unwrap();
+
+        // A test's own thread has a smaller stack than a build script's.
+        let as_main = thread::Builder::new().stack_size(8 << 20);
+        let generating = as_main.spawn(move || generate(&contract, "tools")).unwrap();
+        let files = generating.join().unwrap().unwrap();
+        assert!(files.iter().any(|(name, _)| name == "tools.mock.rs"));
+    }
 }

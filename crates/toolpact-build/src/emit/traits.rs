@@ -14,8 +14,8 @@ pub(super) fn derive_attribute(derives: &Derives, module: &[String]) -> TokenStr
     let traits = derives.traits.iter().map(|one| ident(&one.name()));
     let macros = derives
         .macros
-        .values()
-        .map(|path| resolved_path(path.clone(), module.len() + 1));
+        .iter()
+        .map(|path| resolved_path(path, module.len() + 1));
     let names: Vec<_> = traits
         .map(|name| quote!(#name))
         .chain(macros.map(|path| quote!(#path)))

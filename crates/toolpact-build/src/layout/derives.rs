@@ -1,6 +1,6 @@
 //! Decides which traits each item gets, from `x-rust-derive`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use quote::ToTokens;
 use toolpact_contract::{Contract, Diagnostic, Span};
@@ -18,8 +18,8 @@ pub struct Derives {
     /// Those that it has if all of `opaque_types` do, which only the compiler can tell.
     pub conditional: BTreeSet<Trait>,
     pub opaque_types: Vec<OwnTypeId>,
-    /// The derive macros of other crates, by their text.
-    pub macros: BTreeMap<String, syn::Path>,
+    /// The paths of other crates' derive macros.
+    pub macros: BTreeSet<String>,
     /// The JSON that `Default` reads.
     pub default: Option<Json>,
 }
@@ -185,7 +185,7 @@ impl Item {
             Derive::Macro(path) => {
                 self.derives
                     .macros
-                    .insert(path.to_token_stream().to_string(), path.clone());
+                    .insert(path.to_token_stream().to_string());
             }
             Derive::Serde => {}
         }

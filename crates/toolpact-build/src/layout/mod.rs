@@ -28,6 +28,8 @@ const RESERVED: [&str; 3] = ["Call", "Handler", "Tools"];
 pub type ItemId = usize;
 
 /// All that the generator needs to know to write a contract's Rust.
+///
+/// Threads share it. syn's types cannot be shared, so the contract's own paths are kept as text.
 pub struct Layout {
     pub items: Vec<Item>,
     /// In the contract's order.

@@ -23,15 +23,13 @@ pub type OwnTypeId = usize;
 pub struct OwnType {
     /// The value of `x-rust-type`.
     pub path: String,
-    parsed: syn::Type,
 }
 
 impl OwnType {
     fn parse(text: &str) -> Option<Self> {
-        let parsed = parse_rust::<syn::Type>(text).filter(is_owned_data)?;
+        parse_rust::<syn::Type>(text).filter(is_owned_data)?;
         Some(Self {
             path: text.to_owned(),
-            parsed,
         })
     }
 
@@ -46,7 +44,7 @@ impl OwnType {
 
     /// The type as it is written `depth` modules below the one that holds `include_tools!`.
     pub fn resolved(&self, depth: usize) -> syn::Type {
-        let mut ty = self.parsed.clone();
+        let mut ty = syn::parse_str(&self.path).expect("it has been parsed before");
         ResolvePaths { depth }.visit_type_mut(&mut ty);
         ty
     }
@@ -104,7 +102,8 @@ pub(super) fn own_types(contract: &Contract, diagnostics: &mut Vec<Diagnostic>) 
 }
 
 /// A derive's path as it is written `depth` modules below the one that holds `include_tools!`.
-pub fn resolved_path(mut path: syn::Path, depth: usize) -> syn::Path {
+pub fn resolved_path(text: &str, depth: usize) -> syn::Path {
+    let mut path = syn::parse_str(text).expect("it has been parsed before");
     ResolvePaths { depth }.visit_path_mut(&mut path);
     path
 }
