@@ -20,7 +20,7 @@ struct Reader {
 
 impl Reader {
     fn follow(mut self, page: &str) {
-        let text = fs::read_to_string(checkout().join("docs/tutorials").join(page)).unwrap();
+        let text = fs::read_to_string(checkout().join(page)).unwrap();
         for block in text.split("```").skip(1).step_by(2) {
             let (info, body) = block.split_once('\n').unwrap();
             match info.split_once(" title=") {
@@ -97,13 +97,20 @@ fn shell(line: &str) -> Command {
     shell
 }
 
+fn follow_in_an_empty_folder(page: &str) {
+    let scratch = TempDir::new().unwrap();
+    let folder = scratch.path().into();
+    Reader { folder }.follow(page);
+}
+
 #[test]
 fn the_editors_tutorial_works() {
-    let scratch = TempDir::new().unwrap();
-    Reader {
-        folder: scratch.path().into(),
-    }
-    .follow("editor.md");
+    follow_in_an_empty_folder("docs/tutorials/editor.md");
+}
+
+#[test]
+fn the_example_on_the_commands_own_page_works() {
+    follow_in_an_empty_folder("crates/toolpact-cli/README.md");
 }
 
 #[test]
@@ -117,5 +124,5 @@ fn the_engineers_tutorial_works() {
     let workspace = "[workspace]\nresolver = '3'\n[profile.dev]\ndebug = false\n";
     fs::write(folder.join("Cargo.toml"), workspace).unwrap();
     fs::copy(checkout().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
-    Reader { folder }.follow("engineer.md");
+    Reader { folder }.follow("docs/tutorials/engineer.md");
 }
