@@ -38,6 +38,7 @@ pub use diagnostic::{Diagnostic, Severity, escape_for_terminal};
 pub use embed::{Embedding, embed};
 pub use enum_descriptions::{ENUM_DESCRIPTIONS, described};
 pub use files::{Files, FolderEntry, normalized};
+pub use limits::is_contract_too_large;
 pub use model::{Contract, Document, Example, NamedType, Search, Tool, Variable};
 pub use read::{
     Checked, DEFAULT_PROVIDERS, DEFAULT_SEARCH_LIMIT, EDITOR_SCHEMA, MAX_NAME_LENGTH, load,

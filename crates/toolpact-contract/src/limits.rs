@@ -22,9 +22,9 @@ pub(crate) enum Limit {
 }
 
 impl Limit {
-    pub(crate) fn diagnostic(self, span: Span) -> Diagnostic {
+    fn message(self) -> String {
         let expanded = "once its aliases and named types are written out";
-        let message = match self {
+        match self {
             Self::File => "the contract is larger than the limit of 16 MiB".to_owned(),
             Self::Nodes => format!("the contract passes the limit of 1,000,000 nodes {expanded}"),
             Self::Text => format!("the contract passes the limit of 64 MiB of text {expanded}"),
@@ -34,7 +34,10 @@ impl Limit {
             Self::Depth => {
                 format!("the contract passes the limit of {MAX_DEPTH} levels {expanded}")
             }
-        };
+        }
+    }
+
+    pub(crate) fn diagnostic(self, span: Span) -> Diagnostic {
         let help = match self {
             Self::File => "split it into several contracts",
             Self::Nodes | Self::Text => "repeat less, or split it into several contracts",
@@ -43,8 +46,15 @@ impl Limit {
             }
             Self::Depth => "nest less deeply, and let no alias stand inside its own anchor",
         };
-        Diagnostic::error("limit-exceeded", message, span).help(help)
+        Diagnostic::error("limit-exceeded", self.message(), span).help(help)
     }
+}
+
+/// Whether `found` says that the whole contract is too large. Its place is then only where the
+/// total passed the limit, and the schema there need not be at fault.
+pub fn is_contract_too_large(found: &Diagnostic) -> bool {
+    let totals = [Limit::File, Limit::Nodes, Limit::Text, Limit::Patterns];
+    totals.iter().any(|limit| found.message == limit.message())
 }
 
 /// Each node's pointer spells out the keys above it, so very long ones count as text every time.

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use toolpact_contract::{
-    Contract, DEFAULT_PROVIDERS, Diagnostic, Source, codes::LINTS, load, yaml::to_yaml,
+    Contract, DEFAULT_PROVIDERS, Diagnostic, Source, codes::LINTS, is_contract_too_large, load,
+    yaml::to_yaml,
 };
 use toolpact_schema::{Json, Provider};
 
@@ -70,6 +71,14 @@ fn unfixable(found: &Diagnostic) -> ImportError {
     ImportError(format!("no contract can hold it: {}", found.message))
 }
 
+fn too_large(found: &Diagnostic) -> ImportError {
+    ImportError(format!(
+        "{}; import fewer tools at a time (`--tag` picks operations of an OpenAPI document), \
+         or remove `$ref`s between its schemas",
+        unfixable(found)
+    ))
+}
+
 impl Draft<'_> {
     /// The YAML above the types and tools, with `lints` at one level.
     fn settings(&self, lints: &[&str], level: &str) -> String {
@@ -96,6 +105,9 @@ impl Draft<'_> {
             let source = Source::new("tools.yaml", self.settings(LINTS, "warn") + &entries);
             let checked = load(&source);
             let mut found = checked.diagnostics;
+            if let Some(excess) = found.iter().find(|found| is_contract_too_large(found)) {
+                return Err(too_large(excess));
+            }
             if let Some(contract) = checked.contract.filter(|_| found.iter().all(is_lint)) {
                 found.iter().rev().for_each(|lint| self.allow(lint));
                 found = generator_check(&contract);

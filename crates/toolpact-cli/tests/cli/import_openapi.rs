@@ -105,3 +105,30 @@ fn other_versions_are_refused() {
         assert!(err.contains(reason), "{err}");
     }
 }
+
+#[test]
+fn a_document_that_is_too_large_is_refused_and_loses_no_schema() {
+    // Each type holds the one before it twice, so the last alone passes a limit when written out.
+    let mut api = format!(
+        "
+openapi: 3.1.0
+paths:
+  /a: {{get: {{responses: {{200: {{content: {{application/json: {{schema: {{$ref: '#/T10'}}}}}}}}}}}}}}
+T0: {{type: string, description: {}}}
+",
+        "x".repeat(40_000)
+    );
+    for level in 1..=10 {
+        let inner = format!("{{$ref: '#/T{}'}}", level - 1);
+        api += &format!("T{level}: {{type: object, properties: {{a: {inner}, b: {inner}}}}}\n");
+    }
+    let run = Project::with("api.yaml", api)
+        .run("import api.yaml")
+        .exits(2);
+    assert!(
+        run.err.contains("64 MiB of text") && run.err.contains("--tag"),
+        "{}",
+        run.err
+    );
+    assert_eq!(run.out, "");
+}
