@@ -36,7 +36,9 @@ impl Tree {
             let entry = self
                 .entries(&path.to_string_lossy())?
                 .pop()
-                .ok_or(io::ErrorKind::NotFound)?;
+                .ok_or_else(|| {
+                    io::Error::new(io::ErrorKind::NotFound, "that revision has no such file")
+                })?;
             if !entry.is_link {
                 return Ok(entry);
             }
