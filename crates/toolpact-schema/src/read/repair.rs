@@ -94,13 +94,13 @@ impl<'s> TreeReader<'s> {
         let parse = || {
             (Json::parse_within(text, self.levels).ok()).filter(|_| rounded_integer(text).is_none())
         };
-        let parsed = self
-            .unquoted
-            .entry(ByAddress(value.clone()))
-            .or_insert_with(parse);
-        parsed
-            .clone()
-            .filter(|inner| !matches!(inner, Json::Null | Json::String(_)))
+        let parsed = if starts_like_json(text) {
+            let cached = self.unquoted.entry(ByAddress(value.clone()));
+            cached.or_insert_with(parse).clone()
+        } else {
+            parse()
+        };
+        parsed.filter(|inner| !matches!(inner, Json::Null | Json::String(_)))
     }
 
     /// A string, number or boolean as a list of that one item.

@@ -71,7 +71,7 @@ pub(super) struct TreeReader<'s> {
     pub(super) validator: Validator<'s>,
     /// The variant that each value belongs to. Without it, nested unions take exponential time.
     pub(super) choices: HashMap<(ShapeId, ByAddress), Outcome<'s, (usize, Checked)>>,
-    /// The JSON inside each string, which is parsed only once for the same reason.
+    /// The list or object inside each string, which is parsed only once for the same reason.
     pub(super) unquoted: HashMap<ByAddress, Option<Json>>,
     /// Checks whether a repair made a value fit two alternatives of a `oneOf`.
     pub(super) second_reader: Option<Box<Self>>,
