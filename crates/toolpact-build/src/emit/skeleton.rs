@@ -127,11 +127,8 @@ pub(super) fn member_types(layout: &Layout) -> Result<MemberTypes, String> {
     // run time reads and writes these types itself.
     let mut members = MemberTypes::new();
     for laid_out in space.iter_types() {
-        let details = laid_out.details();
-        if matches!(details, TypeDetails::Struct(_) | TypeDetails::Enum(_))
-            && let Some(Placeholder::Item(id)) = Placeholder::parse(&laid_out.name())
-        {
-            let types = member_tokens(&space, &details, &layout.items[id].body);
+        if let Some(Placeholder::Item(id)) = Placeholder::parse(&laid_out.name()) {
+            let types = member_tokens(&space, &laid_out.details(), &layout.items[id].body);
             let parsed: syn::Result<_> = types.into_iter().map(syn::parse2).collect();
             members.insert(id, parsed.map_err(|error| error.to_string())?);
         }
@@ -156,6 +153,7 @@ fn member_tokens(space: &TypeSpace, details: &TypeDetails<'_>, body: &Body) -> V
             });
             types.collect()
         }
+        // An item with no skeleton, which typify was given as a replacement.
         _ => Vec::new(),
     }
 }
