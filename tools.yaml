@@ -3,6 +3,13 @@ description: Tools of a shop's order support agent. They act on the signed-in cu
 providers: [openai, anthropic, mcp]
 strict: true
 x-rust-derive: [Eq, Default]
+outputs: [Resolution]
+
+errors:
+  no_such_order: "This customer has no order {{id}}."
+  wrong_status: "{{id}} is {{found}}, and this needs it to be {{needed}}."
+  not_in_order: "The order does not hold {{quantity}} of {{sku}}."
+  refund_too_large: "Only {{cents}} cents can still be paid back."
 
 types:
   OrderId:
@@ -32,6 +39,11 @@ types:
       items: {type: array, items: {type: Item}, description: What the customer has not sent back.}
       refundable_cents: {type: integer, x-rust-type: u32, description: What can still be paid back.}
       delivery: {type: string, description: Where it goes.}
+  Resolution:
+    description: How the conversation ended, for the shop's records.
+    fields:
+      outcome: {enum: [solved, needs_person], description: Whether anything is left to do.}
+      summary: {type: string, description: "What was done, in one sentence."}
 
 tools:
   - name: search_orders
@@ -44,10 +56,20 @@ tools:
     returns: {type: array, items: {type: Order}}
     annotations: {readOnlyHint: true}
     timeout: 5s
+    max_result: {bytes: 8000, hint: Narrow the search by date.}
     tags: [read]
     examples:
       - prompt: Where are my running shoes?
         arguments: {query: running shoes}
+        result:
+          - &shoes
+            id: ORD-000102
+            status: shipped
+            placed_on: 2026-10-14
+            summary: Trail running shoes
+            items: [{sku: SHOE-42, quantity: 1}]
+            refundable_cents: 12900
+            delivery: The account's address
 
   - name: get_return_policy
     description: Gives the shop's rules for sending goods back. Quote them instead of guessing.
@@ -57,6 +79,7 @@ tools:
     examples:
       - prompt: How long do I have to return something?
         arguments: {}
+        result: Unworn goods can be returned free of charge within 30 days of delivery.
 
   - name: change_delivery
     description: Sends an open order somewhere else. It fails once the order has shipped.
@@ -101,6 +124,7 @@ tools:
         refundable_cents: {type: integer, x-rust-type: u32, description: What can still be paid back.}
     annotations: {destructiveHint: true}
     approval_mode: conditional
+    approval_message: "Pay back {{amount_cents}} cents on {{order_id}}?"
     max_invocations: 2
     examples:
       - prompt: Order ORD-000102 came a week late. Please give me 5 euros back.
@@ -113,6 +137,7 @@ tools:
     returns: {type: Order}
     annotations: {destructiveHint: true}
     approval_mode: always_require
+    approval_message: "Cancel {{order_id}} and pay all of it back?"
     examples:
       - prompt: Cancel ORD-000103, please.
         arguments: {order_id: ORD-000103}
@@ -126,3 +151,11 @@ tools:
     returns:
       fields:
         choice: {type: string, description: The label that was picked.}
+
+cases:
+  - history:
+      - user: Where are my running shoes?
+      - {call: search_orders, arguments: {query: running shoes}, result: [*shoes]}
+      - assistant: They are with the carrier, and should have come last week.
+    prompt: That is too late. I want 10 euros back.
+    expect: {tool: refund_order, arguments: {order_id: ORD-000102, amount_cents: 1000}}

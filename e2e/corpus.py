@@ -23,7 +23,8 @@ CORPUS = Path(
 ).resolve()
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
 SCRATCH = TARGET / "corpus"
-CHANGE = re.compile(r"(?P<tool>[\w.-]+): (?P<pointer>/.*?): (?P<edit>.*)")
+CHANGE = re.compile(r"  (?P<tool>[\w.-]+): (?P<pointer>/.*?): (?P<edit>.*)")
+MOST_LINES = {"github": 1600}
 NEW_KEY = re.compile(r"(?:renamed to|kept as) `(.+?)`")
 
 MANIFEST = """\
@@ -141,16 +142,48 @@ def places(change: re.Match[str]) -> Iterator[str]:
     yield change["pointer"]
     if renamed := NEW_KEY.match(change["edit"]):
         yield child(change["pointer"].rpartition("/")[0], renamed[1])
+    if change["edit"].startswith("moved into the description"):
+        yield child(change["pointer"].rpartition("/")[0], "description")
+
+
+def public(value: Any, holds_names: bool = False) -> Any:
+    """A schema without the keys that no model is shown."""
+    if isinstance(value, list):
+        return [public(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: public(member, not holds_names and key == "properties")
+        for key, member in value.items()
+        if holds_names or key == "x-mcp-header" or not re.match(r"x-|\$comment$", key)
+    }
+
+
+def import_both(source: Path) -> Iterator[str]:
+    """Writes NAME.yaml, and exact/NAME.yaml with its notes. The two must mean the same."""
+    toolpact, name = TARGET / "debug" / "toolpact", source.stem
+    contract, exact = SCRATCH / f"{name}.yaml", SCRATCH / "exact" / f"{name}.yaml"
+    write(contract, run(toolpact, "import", source)[0])
+    yaml, notes = run(toolpact, "import", "--exact", "--all-notes", source)
+    write(exact, yaml)
+    write(exact.with_suffix(".txt"), notes)
+    for path in (contract, exact):
+        if diagnostics := run(toolpact, "check", path)[1]:
+            yield f"{path}: check is not silent:\n{diagnostics}"
+    report = run(toolpact, "diff", exact, contract, "--format=json", "--fail-on=never")
+    for change in json.loads(report[0])["changes"]:
+        yield f"{name}: the shorthand differs: {change}"
+    lines = contract.read_text(encoding="utf-8").count("\n")
+    if lines > MOST_LINES.get(name, lines):
+        yield f"{name}: {lines} lines are more than {MOST_LINES[name]}"
 
 
 def import_set(name: str, tools: list[Any]) -> Iterator[str]:
-    """Writes NAME.yaml, and gives what is wrong with it."""
-    toolpact, contract = TARGET / "debug" / "toolpact", SCRATCH / f"{name}.yaml"
-    yaml, report = run(toolpact, "import", CORPUS / f"{name}.json")
-    write(contract, yaml)
-    if diagnostics := run(toolpact, "check", contract)[1]:
-        yield f"{name}: check is not silent:\n{diagnostics}"
-
+    """Imports a tool list, and gives each change that `--exact` did not report."""
+    yield from import_both(CORPUS / f"{name}.json")
+    toolpact = TARGET / "debug" / "toolpact"
+    contract = SCRATCH / "exact" / f"{name}.yaml"
+    report = contract.with_suffix(".txt").read_text(encoding="utf-8")
     changes = [found for line in report.splitlines() if (found := CHANGE.match(line))]
     declared = json.loads(run(toolpact, "schema", contract, "--provider", "mcp")[0])
     for old, new in zip(tools, declared, strict=True):
@@ -167,7 +200,7 @@ def import_set(name: str, tools: list[Any]) -> Iterator[str]:
             ("returns", "outputSchema"),
         ]:
             for fault in differences(
-                old.get(ours), new.get(theirs), f"/{ours}", reported
+                public(old.get(ours)), new.get(theirs), f"/{ours}", reported
             ):
                 yield f"{name}: {old['name']}: {fault}"
     print(f"{name}: {len(tools)} tools, {len(changes)} reported changes")
@@ -176,14 +209,13 @@ def import_set(name: str, tools: list[Any]) -> Iterator[str]:
 def import_api(document: Path) -> Iterator[str]:
     """Writes the contract of an OpenAPI document, which must hold every operation."""
     toolpact, contract = TARGET / "debug" / "toolpact", SCRATCH / document.name
-    write(contract, run(toolpact, "import", document)[0])
-    if diagnostics := run(toolpact, "check", contract)[1]:
-        yield f"{document.name}: check is not silent:\n{diagnostics}"
+    yield from import_both(document)
     paths = re.split(r"(?m)^paths:$", document.read_text(encoding="utf-8"))[1]
     paths = re.split(r"(?m)^\w", paths)[0]
     operations = len(re.findall(r"(?m)^    (get|put|post|patch|delete):", paths))
     tools = json.loads(run(toolpact, "schema", contract, "--provider", "mcp")[0])
-    if len(tools) != operations:
+    notes = (SCRATCH / "exact" / f"{document.stem}.txt").read_text(encoding="utf-8")
+    if len(tools) + notes.count("because it is deprecated") != operations:
         yield f"{document.name}: {len(tools)} tools for {operations} operations"
     print(f"{document.name}: {len(tools)} tools")
 

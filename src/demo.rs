@@ -43,7 +43,8 @@ pub async fn run() -> Result<(), Box<dyn Error>> {
             .call(ToolCall::new(format!("call-{number}"), *tool, *arguments))
             .await;
         if let Outcome::NeedsApproval(pending) = &outcome {
-            println!("a supervisor approves: {}", pending.arguments());
+            let question = pending.message().unwrap_or_default();
+            println!("a supervisor approves: {question} {}", pending.arguments());
             outcome = conversation.approve(pending.id()).await?;
         }
         let result = outcome.result().ok_or("the call still waits")?;

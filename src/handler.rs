@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicU32, Ordering},
 };
 
-use toolpact::{Invocation, Output, ToolError};
+use toolpact::{Approval, Invocation, Output, ToolError};
 
 use crate::{
     shop::{Customer, Shop, ShopError, Status},
@@ -115,12 +115,15 @@ impl tools::Handler for Support {
         .into())
     }
 
-    fn refund_order_needs_approval(
+    async fn refund_order_needs_approval(
         &self,
         _: Invocation<'_, Customer>,
         args: &tools::RefundOrderArgs,
-    ) -> bool {
-        args.amount_cents > AUTOMATIC_REFUND_CENTS
+    ) -> Result<Approval, ToolError> {
+        if args.amount_cents > AUTOMATIC_REFUND_CENTS {
+            return Ok(Approval::Required("It is more than 50 euros.".into()));
+        }
+        Ok(Approval::NotRequired)
     }
 
     async fn refund_order(

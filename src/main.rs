@@ -20,17 +20,20 @@ async fn main() -> ExitCode {
         #[cfg(feature = "mcp")]
         [Some("mcp")] => mcp::serve_stdio().await,
         #[cfg(feature = "http")]
-        [Some("mcp"), Some("--http"), Some(port)] if let Ok(port) = port.parse() => {
-            mcp::serve_http(port).await
-        }
-        _ => {
-            eprintln!("{USAGE}");
-            return ExitCode::from(2);
-        }
+        [Some("mcp"), Some("--http"), Some(port)] => match port.parse() {
+            Ok(port) => mcp::serve_http(port).await,
+            Err(_) => return usage(),
+        },
+        _ => return usage(),
     };
     if let Err(error) = ended {
         eprintln!("error: {error}");
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
+}
+
+fn usage() -> ExitCode {
+    eprintln!("{USAGE}");
+    ExitCode::from(2)
 }

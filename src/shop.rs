@@ -1,6 +1,9 @@
 //! The shop's data. A real product has a database here.
 
-use std::sync::{Mutex, PoisonError};
+use std::{
+    fmt,
+    sync::{Mutex, PoisonError},
+};
 
 use serde::{Deserialize, Serialize};
 use toolpact::types::NaiveDate;
@@ -17,20 +20,26 @@ pub enum Status {
     Cancelled,
 }
 
-/// Why the shop refuses a request.
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Why the shop refuses a request. These words are for logs, and the model's are in `tools.yaml`.
 #[derive(Debug, thiserror::Error)]
 pub enum ShopError {
-    #[error("This customer has no order {0}.")]
+    #[error("no order {0}")]
     NoSuchOrder(OrderId),
-    #[error("{id} is {found:?}, and this needs it to be {needed:?}.")]
+    #[error("{id} is {found}, not {needed}")]
     WrongStatus {
         id: OrderId,
         found: Status,
         needed: Status,
     },
-    #[error("The order does not hold {} of {}.", .0.quantity, .0.sku)]
+    #[error("not in the order: {0:?}")]
     NotInOrder(Item),
-    #[error("Only {0} cents can still be paid back.")]
+    #[error("refund above {0} cents")]
     RefundTooLarge(u32),
 }
 

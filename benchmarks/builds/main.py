@@ -11,7 +11,7 @@ import command
 import lines
 import tools
 from measure import Command, Cost, in_turns, peak_mebibytes, run, timed
-from projects import BUILD, ROOT, Crate, with_rmcp, with_toolpact
+from projects import BUILD, ROOT, Crate, with_rmcp, with_shared_types, with_toolpact
 
 PARTS = ("cold", "rebuild", "generation", "command", "lines")
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
@@ -56,6 +56,11 @@ def rebuild(ours: Crate, theirs: Crate) -> None:
         run(BUILD, crate.folder)
     own, other = in_turns(ours.rebuild, theirs.rebuild)
     compare("rebuild", own, "rmcp", other)
+
+    large = with_shared_types(SCRATCH / "shared-types")
+    run(BUILD, large.folder)
+    reworded, edited = in_turns(large.rebuild, large.trivial_edit)
+    compare("rebuild with shared types", reworded, "a trivial edit", edited)
 
 
 def contract_folder(count: int) -> Path:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
+import shared_types
 import tools
 from measure import Cost, run, timed
 
@@ -78,6 +79,12 @@ class Crate:
         self.expect(f"{words} find each order")
         return cost
 
+    def trivial_edit(self) -> Cost:
+        """Adds a comment to the end of main.rs."""
+        file = self.folder / "src/main.rs"
+        file.write_text(file.read_text() + "// Edited.\n")
+        return timed(BUILD, self.folder)
+
     def expect(self, text: str) -> None:
         if text not in run(
             [self.folder / "target/debug/office"], self.folder, given=self.session
@@ -128,6 +135,17 @@ def with_toolpact(
             "build.rs": BUILD_SCRIPT,
             "tools.yaml": tools.contract(count, typed_results=typed_results),
             "src/main.rs": tools.handler(count, typed_results=typed_results),
+        }
+    )
+
+
+def with_shared_types(folder: Path) -> Crate:
+    return Crate(folder, "tools.yaml", "").write(
+        {
+            "Cargo.toml": PACKAGE + toolpact_dependencies(ROOT),
+            "build.rs": BUILD_SCRIPT,
+            "tools.yaml": shared_types.contract(),
+            "src/main.rs": shared_types.handler(),
         }
     )
 

@@ -19,6 +19,11 @@ tools:
       link: {type: string, format: uri, x-rust-type: url::Url}
       cost: {type: Money}
 
+  - name: pay
+    description: Books a cost.
+    args:
+      cost: {type: Money}
+
   - name: set_priority
     description: Changes how urgent an issue is.
     args:

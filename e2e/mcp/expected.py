@@ -10,7 +10,10 @@ TOOLS = [
 ]
 SEARCH_FIELDS = ["query", "status", "placed_after", "limit"]
 CANCEL = {"order_id": "ORD-000103"}
-QUESTION = 'Allow cancel_order to run with these arguments?\n{"order_id":"ORD-000103"}'
+QUESTION = (
+    'Cancel "ORD-000103" and pay all of it back?\n\n'
+    'Allow cancel_order to run with these arguments?\n{"order_id":"ORD-000103"}'
+)
 TOO_MANY = "/limit: expected at most 50, got 500"
 
 

@@ -32,7 +32,22 @@ def check(programs: Path, target: list[str], era: str) -> None:
     with tempfile.TemporaryDirectory() as home:
         check_calls(programs / "mcp-inspector", home, target, era)
         try:
-            check_approval(programs / "mcpdo", home, target, era)
+            check_approval(programs / "mcpdo", home, target, era, "cancelled")
+        finally:
+            run(home, [programs / "mcpdo", "daemon", "stop"])
+
+
+def check_stand_in(programs: Path, target: list[str], era: str) -> None:
+    """`toolpact serve` answers from the contract, and asks for approval as a real server does."""
+    with tempfile.TemporaryDirectory() as home:
+        command: list[str | Path] = [programs / "mcp-inspector", "--cli", *target, "--protocol-era", era, "--method"]
+        tools = run(home, [*command, "tools/list", "--strict"])["result"]["tools"]
+        equal([tool["name"] for tool in tools], [*TOOLS, "ask_customer"])
+        search = [*command, "tools/call", "--tool-name", "search_orders", "--tool-args-json"]
+        holds(json.dumps(run(home, [*search, "{}"])), "Trail running shoes")
+        holds(json.dumps(run(home, [*search, '{"limit": 500}'], TOOL_ERROR)), TOO_MANY)
+        try:
+            check_approval(programs / "mcpdo", home, target, era, "open")
         finally:
             run(home, [programs / "mcpdo", "daemon", "stop"])
 
@@ -52,7 +67,7 @@ def check_calls(program: Path, home: str, target: list[str], era: str) -> None:
     holds(call("cancel_order", CANCEL, TOOL_ERROR), "The tool did not run")
 
 
-def check_approval(program: Path, home: str, target: list[str], era: str) -> None:
+def check_approval(program: Path, home: str, target: list[str], era: str, order_status: str) -> None:
     run(home, [program, "--connection", "shop", "connect", "--era", era, *target])
 
     def reply(answer: str, status: int) -> Any:
@@ -62,4 +77,4 @@ def check_approval(program: Path, home: str, target: list[str], era: str) -> Non
         return run(home, [program, "elicitation/respond", question["elicitationId"], answer], status)
 
     holds(json.dumps(reply("--decline", TOOL_ERROR)), "The user declined.")
-    equal(reply("approve:=true", 0)["structuredContent"]["status"], "cancelled")
+    equal(reply("approve:=true", 0)["structuredContent"]["status"], order_status)

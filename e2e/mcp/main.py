@@ -37,6 +37,10 @@ def main(folder: Path) -> None:
         with server(folder, transport) as target:
             inspector.check(folder / "node_modules/.bin", target, era)
         print(f"ok: inspector, {transport}, {era}", flush=True)
+    serve = [str(folder / "toolpact"), "serve", str(Path("tools.yaml").resolve())]
+    for era in ["legacy", "modern"]:
+        inspector.check_stand_in(folder / "node_modules/.bin", serve, era)
+        print(f"ok: inspector, toolpact serve, {era}", flush=True)
 
 
 if __name__ == "__main__":

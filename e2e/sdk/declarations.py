@@ -56,7 +56,7 @@ class Command:
         return loads(subprocess.check_output(command, input=dumps(question).encode()))
 
     def imported(self, path: Path) -> Imported:
-        done = self.run("import", path)
+        done = self.run("import", "--exact", path)
         top, _, rest = done.stdout.partition("\ntools:\n")
         top = re.sub(r"^providers:.*(\n *- .*)*", "", top, flags=re.MULTILINE)
         indent = rest[: rest.find("-")]

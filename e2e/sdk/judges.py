@@ -11,12 +11,14 @@ import anthropic.types
 import ollama
 import openai.types.chat
 import openai.types.responses
+import openai.types.shared_params
 from adaline_api.models.function_schema import FunctionSchema
 from adaline_api.models.prompt_message import PromptMessage
 from botocore.model import ServiceModel  # type: ignore[import-untyped]
 from botocore.validate import ParamValidator  # type: ignore[import-untyped]
 from google.genai import types as gemini
 from mcp_types import _v2025_11_25, _v2026_07_28
+from ollama._types import ChatRequest
 from openai.types.responses.response_create_params import ToolChoice
 from pydantic import TypeAdapter
 
@@ -237,4 +239,36 @@ TOOL_CHOICES = {
         "google-genai ToolConfig", typed(gemini.ToolConfig), unknown_choice
     ),
     "bedrock": Judge("botocore ToolChoice", bedrock("ToolChoice"), unknown_choice),
+}
+
+
+OUTPUT_FORMATS = {
+    "openai": Judge(
+        "openai ResponseFormatJSONSchema",
+        typed(openai.types.shared_params.ResponseFormatJSONSchema),
+        spoilt("name"),
+    ),
+    "openai-responses": Judge(
+        "openai ResponseFormatTextJSONSchemaConfigParam",
+        typed(openai.types.responses.ResponseFormatTextJSONSchemaConfigParam),
+        spoilt("schema"),
+    ),
+    "anthropic": Judge(
+        "anthropic JSONOutputFormatParam",
+        typed(anthropic.types.JSONOutputFormatParam),
+        spoilt("schema"),
+    ),
+    "gemini": Judge(
+        "google-genai GenerationConfig",
+        typed(gemini.GenerationConfig),
+        spoilt("responseJsonSchema"),
+    ),
+    "bedrock": Judge(
+        "botocore OutputFormat", bedrock("OutputFormat"), spoilt("schema")
+    ),
+    "ollama": Judge(
+        "ollama ChatRequest",
+        lambda value: ChatRequest(model="any", format=value),
+        lambda value: [value],
+    ),
 }

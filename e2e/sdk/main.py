@@ -8,10 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from declarations import Command, Declared
-from judges import DECLARATIONS, MESSAGES, TOOL_CHOICES, TOOL_LISTS, Judge
+from judges import (
+    DECLARATIONS,
+    MESSAGES,
+    OUTPUT_FORMATS,
+    TOOL_CHOICES,
+    TOOL_LISTS,
+    Judge,
+)
 from sizes import parts, size_faults
 
 LEAST_SHARE = 0.9
+OUTPUTS = {"tools.yaml": "Resolution", "tests/dispatch/bank.yaml": "Verdict"}
 
 
 def judged(judge: Judge, values: list[Any], what: str) -> Iterator[str]:
@@ -98,6 +106,22 @@ def request_faults(samples: dict[str, Any]) -> Iterator[str]:
             yield from judged(MESSAGES[provider], messages, "messages")
 
 
+def output_faults(command: Command) -> Iterator[str]:
+    print("output formats")
+    for provider, judge in OUTPUT_FORMATS.items():
+        formats = [
+            json.loads(
+                command.run(
+                    "schema", path, "--provider", provider, "--output", name
+                ).stdout
+            )
+            for path, name in OUTPUTS.items()
+        ]
+        yield from judged(judge, formats, "formats")
+        if provider == "openai-responses":
+            yield from left_unchanged([one["schema"] for one in formats], command)
+
+
 def main() -> None:
     # google-genai only warns of an enum value that it does not know.
     warnings.filterwarnings("error", message=".* is not a valid ")
@@ -105,6 +129,7 @@ def main() -> None:
     samples = json.loads((scratch / "wire_samples.json").read_bytes())
     faults = [
         *declaration_faults(Command(program, scratch), corpus),
+        *output_faults(Command(program, scratch)),
         *wire_faults(samples),
         *request_faults(json.loads((scratch / "request_samples.json").read_bytes())),
     ]

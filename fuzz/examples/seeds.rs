@@ -67,7 +67,10 @@ fn contracts(rng: &mut Rng) -> io::Result<Vec<String>> {
 }
 
 fn call(rng: &mut Rng, slips: bool) -> String {
-    let schema = random_schemas::schema(rng, true);
+    let mut schema = random_schemas::schema(rng, true);
+    if rng.bool() {
+        schema = random_schemas::with_own_types(rng, &schema);
+    }
     let value = random_values::near(rng, &schema, &schema);
     format!("{schema}\n{}", random_values::written(rng, &value, slips))
 }

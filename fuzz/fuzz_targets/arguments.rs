@@ -38,6 +38,11 @@ fn compare(schema: &Schema, call: &str, strict: bool) {
     };
     let mut recorder = Recorder::new(schema, schema.root());
     let repairs = schema.fill_from_tree(schema.root().shape, &sent, strict, &mut recorder);
+    // An own type may refuse what its schema allows, such as a number that would be rounded.
+    if schema.has_own_types() && repairs.is_err() {
+        assert_eq!(streamed, None);
+        return;
+    }
     assert_eq!(repairs.as_ref(), Ok(&accepted.repairs));
     let from_tree = recorder.record().expect("a value");
     assert_eq!(from_tree.value, accepted.arguments);

@@ -9,8 +9,8 @@ use toolpact_schema::{Json, is_unprintable};
 
 fuzz_target!(|text: &str| {
     read(text);
-    if let Ok(imported) = import(text, &[], &check) {
-        assert!(read(&imported.yaml), "the import has errors");
+    if let Ok(imported) = import(text, &Default::default(), &check) {
+        assert!(read(&imported.yaml()), "the import has errors");
     }
 });
 

@@ -32,7 +32,7 @@ impl Files for Memory {
             .iter()
             .map(|&name| FolderEntry {
                 name: name.into(),
-                is_folder: name == "more",
+                is_folder: Ok(name == "more"),
             })
             .collect())
     }

@@ -16,7 +16,7 @@ fuzz_target!(|input: &str| {
     };
     let mut stream = TurnStream::new(provider);
     let mut chunks = body.lines().flat_map(serde_json::from_str);
-    let pushed = chunks.try_for_each(|chunk| stream.push(&chunk));
+    let pushed = chunks.try_for_each(|chunk| stream.push(&chunk).map(drop));
     let streamed = stream.finish();
     assert!(pushed.is_ok() || streamed.is_err(), "an error was lost");
     answer(streamed);

@@ -1,6 +1,7 @@
 //! What the programs in `src/bin` share: their command line, and the person at the terminal.
 
 pub mod account;
+pub mod backend;
 pub mod terminal;
 
 use std::{env, process};
@@ -35,12 +36,17 @@ impl Options {
             eprintln!("Arguments: URL MODEL PROMPT. The key, if any, goes in TOOLPACT_API_KEY.");
             process::exit(2);
         };
-        let key = env::var("TOOLPACT_API_KEY").map(|key| key.trim().to_owned());
         Self {
             url: url.trim_end_matches('/').to_owned(),
             model,
             prompt,
-            key: key.ok().filter(|key| !key.is_empty()),
+            key: api_key(),
         }
     }
+}
+
+/// `TOOLPACT_API_KEY`, unless it is blank.
+pub fn api_key() -> Option<String> {
+    let key = env::var("TOOLPACT_API_KEY").map(|key| key.trim().to_owned());
+    key.ok().filter(|key| !key.is_empty())
 }

@@ -4,14 +4,29 @@ use std::{io, process::ExitCode};
 
 use order_support::{
     Customer,
-    tools::{AskCustomerArgs, AskCustomerResult},
+    tools::{AskCustomerResult, Call},
 };
-use toolpact::{Conversation, ConversationError, Outcome, Output, Pending, ToolError, ToolResult};
+use toolpact::{
+    Conversation, ConversationError, Outcome, Output, Pending, ToolError, ToolResult, Turn,
+};
 
 use crate::Error;
 
 /// What the model reads of a denial.
 pub const DECLINED: &str = "The person who was asked said no.";
+
+/// Asks about each call that waits.
+pub async fn settle_all(conversation: &Conversation<Customer>) -> Result<(), ConversationError> {
+    for pending in conversation.pending() {
+        let _ = settle(conversation, &pending).await?;
+    }
+    Ok(())
+}
+
+/// The error for a turn that the model did not get to finish, with its text so far.
+pub fn unfinished(turn: &Turn) -> Error {
+    format!("{}: {}", turn.stop(), turn.text()).into()
+}
 
 /// Asks about a call that waits, and gives the conversation the reply.
 pub async fn settle(
@@ -32,14 +47,18 @@ pub async fn settle(
 
 /// Only `y` or `yes` approves. The end of input does not.
 pub fn approves(pending: &Pending) -> bool {
+    let lines = [pending.message(), pending.reason()].into_iter().flatten();
+    let preface: String = lines.map(|line| format!("{line}\n")).collect();
     let (tool, arguments) = (pending.tool(), pending.arguments());
-    let reply = ask(&format!("Allow {tool} with {arguments}? [y/N]"));
+    let reply = ask(&format!("{preface}Allow {tool} with {arguments}? [y/N]"));
     matches!(reply.to_lowercase().as_str(), "y" | "yes")
 }
 
 /// Answers `ask_customer`, the contract's one declaration-only tool.
 pub fn answer(pending: &Pending) -> Result<Output, ToolError> {
-    let args: AskCustomerArgs = serde_json::from_str(pending.arguments())?;
+    let Some(Call::AskCustomer(args)) = pending.parse::<Call>() else {
+        return Err(format!("the terminal cannot answer {}", pending.tool()).into());
+    };
     let mut menu = format!("The agent asks: {}\n", args.question);
     for (number, choice) in (1..).zip(&args.choices) {
         menu += &format!("  {number}. {choice}\n");

@@ -1,5 +1,6 @@
 name: shop
 description: A shop's tools.
+providers: [openai, openai-responses, anthropic, gemini, bedrock, mcp]
 
 tools:
   - name: lookup

@@ -8,7 +8,10 @@ use toolpact_build::__private::generate;
 fn main() {
     println!("cargo::rerun-if-changed=contracts");
     for file in fs::read_dir("contracts").unwrap() {
-        toolpact_build::compile(file.unwrap().path());
+        let path = file.unwrap().path();
+        if path.is_file() {
+            toolpact_build::compile(path);
+        }
     }
 
     println!("cargo::rerun-if-env-changed=TOOLPACT_COMPILED_SEEDS");

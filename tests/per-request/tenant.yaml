@@ -12,6 +12,7 @@ tools:
     aliases: [new_issue]
     x-owner: planning
     description: Opens an issue. Today is {{today}}, and {{this}} is no variable.
+    lints: {unknown-variable: allow}
     strict: true
     approval_mode: always_require
     max_invocations: 1

@@ -35,6 +35,11 @@ struct LogTime {
 }
 
 #[derive(Deserialize, Serialize)]
+struct Pay {
+    cost: Money,
+}
+
+#[derive(Deserialize, Serialize)]
 struct SetPriority {
     id: u64,
     priority: Priority,
@@ -62,6 +67,7 @@ enum Status {
 }
 
 pub fn print_table(is_timed: bool) {
+    let cost = r#"{"cost": {"cents": 12000, "currency": "EUR"}}"#;
     let own = r#"{"minutes": 90, "priority": "high", "link": "https://example.com/issues/4211", "cost": {"cents": 12000, "currency": "EUR"}}"#;
     let small = r#"{"id": 4211, "priority": "high"}"#;
     let union = r#"{"kind": "home", "street": "Bergstraße 12", "city": "München"}"#;
@@ -72,6 +78,7 @@ pub fn print_table(is_timed: bool) {
             "Four own types, with a URL and a struct",
             batches::<LogTime>("log_time", own, own),
         ),
+        ("One own struct", batches::<Pay>("pay", cost, cost)),
         (
             "Two own types, a number and an enum",
             batches::<SetPriority>("set_priority", small, small),

@@ -3,12 +3,14 @@
 use std::{
     collections::BTreeMap,
     env, fs,
+    mem::ManuallyDrop,
     path::{Path, PathBuf},
     process,
     sync::{Mutex, PoisonError},
 };
 
-use toolpact_contract::{Source, load};
+use toolpact_contract::{Source, load, normalized, with_large_stack};
+use toolpact_manifest::snapshots::folder_name;
 use toolpact_schema::escape_as_json;
 
 use crate::generate::generate;
@@ -19,11 +21,12 @@ static COMPILED: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
 /// Checks the contract at `path`, and generates what `toolpact::include_tools!` includes.
 ///
 /// Call it from `build.rs`, once per contract. The path is relative to the crate's folder.
+/// A pattern of `include` follows links and takes a file's name in any letter case, and a file that is reached twice counts once.
 /// Warnings appear as Cargo's own. On an error it prints every diagnostic and ends the build.
 pub fn compile(path: impl AsRef<Path>) {
     let path = path.as_ref();
     rebuild_on_change(path);
-    if let Err(message) = try_compile(path) {
+    if let Err(message) = with_large_stack(|| try_compile(path)) {
         eprintln!("{message}");
         process::exit(1);
     }
@@ -47,13 +50,19 @@ fn try_compile(path: &Path) -> Result<(), String> {
         .iter()
         .for_each(|path| rebuild_on_change(path));
     let mut diagnostics = checked.diagnostics;
-    let generated = checked.contract.map(|contract| generate(&contract, &stem));
+    // The process is about to end, and freeing a large contract takes time.
+    let contract = ManuallyDrop::new(checked.contract);
+    let generated = contract.as_ref().map(|contract| generate(contract, &stem));
     let files = generated.and_then(|files| files.map_err(|errors| diagnostics.extend(errors)).ok());
     let report: String = diagnostics
         .iter()
         .map(|diagnostic| diagnostic.render(false) + "\n\n")
         .collect();
-    let files = files.ok_or_else(|| report.trim_end().to_owned())?;
+    let mut files = files.ok_or_else(|| report.trim_end().to_owned())?;
+    files.push((
+        format!("{stem}.folder.txt"),
+        snapshot_folder(path, folder.as_ref()),
+    ));
     for line in report.trim_end().lines() {
         println!("cargo::warning={line}");
     }
@@ -65,6 +74,18 @@ fn try_compile(path: &Path) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// A build script runs in the crate's folder. It may have written the contract itself, into `out_dir`.
+fn snapshot_folder(path: &Path, out_dir: &Path) -> String {
+    let crate_folder = env::current_dir().unwrap_or_default();
+    let path = normalized(&crate_folder.join(path));
+    let base = if path.starts_with(out_dir) {
+        out_dir
+    } else {
+        &crate_folder
+    };
+    folder_name(&path, base)
 }
 
 /// Generated files are named after the stem, so a second contract with it would replace the first.

@@ -2,16 +2,18 @@
 
 use std::{panic::resume_unwind, thread};
 
-use toolpact_contract::{Contract, Diagnostic, embed, own_type_samples};
+use toolpact_contract::{Contract, Diagnostic, STACK_BYTES, manifest, own_type_samples, review};
 
 use crate::{emit, layout::lay_out};
-
-/// As much as a main thread usually has. Unoptimised, syn needs more than the default for deep types.
-const STACK_BYTES: usize = 8 << 20;
 
 /// What would stop generation, without generating.
 pub fn check(contract: &Contract) -> Vec<Diagnostic> {
     lay_out(contract).err().unwrap_or_default()
+}
+
+/// The `impl` blocks of a handler whose tools are not written yet, for a contract that generates.
+pub fn handler_stubs(contract: &Contract) -> Option<String> {
+    emit::handler_stubs(contract, &lay_out(contract).ok()?).ok()
 }
 
 /// The text of each file, with the ending that follows its stem.
@@ -19,7 +21,7 @@ type FilesByEnding = Vec<(&'static str, String)>;
 
 /// Each file's name and text. `stem` is what `include_tools!` is given.
 pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>, Vec<Diagnostic>> {
-    let (code, data) = in_parallel(|| code_files(contract, stem), || data_files(contract, stem));
+    let (code, data) = in_parallel(|| code_files(contract, stem), || data_files(contract));
     let files = code?.into_iter().chain(data?);
     Ok(files
         .map(|(ending, text)| (format!("{stem}.{ending}"), text))
@@ -42,11 +44,7 @@ fn in_parallel<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B
 }
 
 fn code_files(contract: &Contract, stem: &str) -> Result<FilesByEnding, Vec<Diagnostic>> {
-    let layout = lay_out(contract)?;
-    let (module, mock) = in_parallel(
-        || emit::module_files(contract, &layout, stem),
-        || emit::mock_file(contract, &layout),
-    );
+    let mut layout = lay_out(contract)?;
     let generator_fault = |reason| {
         let error = Diagnostic::error(
             "generator-fault",
@@ -55,18 +53,23 @@ fn code_files(contract: &Contract, stem: &str) -> Result<FilesByEnding, Vec<Diag
         );
         vec![error.help("this is a fault in toolpact; please report it with the contract")]
     };
+    layout.settle_member_types().map_err(generator_fault)?;
+    let (module, mock) = in_parallel(
+        || emit::module_files(contract, &layout, stem),
+        || emit::mock_file(contract, &layout),
+    );
     let mut files = module.map_err(generator_fault)?;
     files.push(("mock.rs", mock.map_err(generator_fault)?));
     Ok(files)
 }
 
-fn data_files(contract: &Contract, stem: &str) -> Result<FilesByEnding, Vec<Diagnostic>> {
-    let embedded = embed(contract, stem)?;
-    let snapshots = serde_json::to_string(&embedded.snapshots).expect("they are text");
+fn data_files(contract: &Contract) -> Result<FilesByEnding, Vec<Diagnostic>> {
+    let manifest = serde_json::to_string(&manifest(contract)?).expect("its keys are text");
+    let pages = serde_json::to_string(&review::pages(contract)).expect("its keys are text");
     let samples = serde_json::to_string(&own_type_samples(contract)).expect("its keys are text");
     Ok(vec![
-        ("manifest.json", embedded.manifest),
-        ("snapshots.json", snapshots),
+        ("manifest.json", manifest),
+        ("pages.json", pages),
         ("samples.json", samples),
     ])
 }

@@ -25,7 +25,7 @@ pub use cargo::compile;
 /// For the `toolpact` command, which is released in lockstep. No promise covers it.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::generate::{check, generate};
+    pub use crate::generate::{check, generate, handler_stubs};
 
     pub mod layout {
         pub use crate::layout::*;

@@ -10,7 +10,8 @@ use std::{
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
-use toolpact_schema::{nearest, quoted};
+use toolpact_contract::Tool;
+use toolpact_schema::{Accepted, ArgumentError, MAX_ARGUMENT_BYTES, check_size, nearest, quoted};
 
 use crate::exit::Failure;
 
@@ -111,6 +112,11 @@ impl Iterator for CallLog {
 }
 
 impl Call {
+    pub fn read(&self, tool: &Tool) -> Result<Accepted, ArgumentError> {
+        check_size(&self.arguments, MAX_ARGUMENT_BYTES)?;
+        let schema = &tool.arguments.compiled;
+        schema.read_logged(&self.arguments, tool.strict)
+    }
     fn parse(line: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Written<'a> {
@@ -125,13 +131,13 @@ impl Call {
         if !line.trim_start().starts_with('{') {
             return Err(format!("the line is not a call: {FORM}"));
         }
-        let written: Written<'_> =
-            serde_json::from_str(line).map_err(|error| match line.contains("}\r{") {
-                true => {
-                    "the lines end in a bare carriage return; save the log with LF or CRLF".into()
-                }
-                false => not_a_call(error),
-            })?;
+        let written: Written<'_> = serde_json::from_str(line).map_err(|error| {
+            if line.contains("}\r{") {
+                return "the lines end in a bare carriage return; save the log with LF or CRLF"
+                    .into();
+            }
+            not_a_call(error)
+        })?;
         let arguments = match written.arguments.map(RawValue::get) {
             Some(text) if text.starts_with('"') => {
                 serde_json::from_str(text).map_err(not_a_call)?

@@ -32,18 +32,16 @@ pub fn load(source: &Source) -> Option<Contract> {
 
 /// The same, for a command whose findings are about something else and that needs a sound contract.
 pub fn require(source: &Source) -> Result<Contract, Failure> {
-    load(source).ok_or_else(|| Failure::new(format!("{} has errors", source.path())))
+    load(source).ok_or_else(|| Failure::unsound(source))
 }
 
 /// All that a build would find, without generating anything.
 pub fn check(source: &Source) -> Checked {
     let mut checked = toolpact_contract::load(source);
-    checked.diagnostics.extend(
-        checked
-            .contract
-            .iter()
-            .flat_map(toolpact_build::__private::check),
-    );
+    if let Some(contract) = &checked.contract {
+        let found = toolpact_build::__private::check(contract);
+        checked.diagnostics.extend(found);
+    }
     if checked.diagnostics.iter().any(Diagnostic::is_error) {
         checked.contract = None;
     }

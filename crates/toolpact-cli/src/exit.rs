@@ -1,8 +1,8 @@
-//! How a command ends, and the exit status for it.
+//! How a command ends.
 
-use std::{fmt, io, path::Path, process::ExitCode};
+use std::{fmt, io, path::Path};
 
-use crate::terminal;
+use toolpact_contract::Source;
 
 pub type Outcome = Result<Verdict, Failure>;
 
@@ -11,6 +11,16 @@ pub type Outcome = Result<Verdict, Failure>;
 pub enum Verdict {
     Fine,
     Findings,
+}
+
+impl Verdict {
+    pub fn findings_if(has_findings: bool) -> Self {
+        if has_findings {
+            Self::Findings
+        } else {
+            Self::Fine
+        }
+    }
 }
 
 /// Why a command could not run.
@@ -23,6 +33,10 @@ pub enum Failure {
 impl Failure {
     pub fn new(cause: impl fmt::Display) -> Self {
         Self::Because(cause.to_string())
+    }
+
+    pub fn unsound(contract: &Source) -> Self {
+        Self::new(format!("{} has errors", contract.path()))
     }
 
     pub fn writing_file(path: &Path, cause: &io::Error) -> Self {
@@ -39,15 +53,4 @@ impl Failure {
             _ => Self::new(format!("cannot write the output: {cause}")),
         }
     }
-}
-
-pub fn code(outcome: Outcome) -> ExitCode {
-    if let Err(Failure::Because(cause)) = &outcome {
-        terminal::note(format_args!("error: {cause}"));
-    }
-    ExitCode::from(match outcome {
-        Ok(Verdict::Fine) => 0,
-        Ok(Verdict::Findings) => 1,
-        Err(_) => 2,
-    })
 }

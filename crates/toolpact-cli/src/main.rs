@@ -1,20 +1,25 @@
 //! The `toolpact` command.
 
+mod arguments;
 mod call_log;
+mod call_summary;
 mod commands;
 mod contract;
 mod diff;
 mod eval;
 mod exit;
+mod files;
 mod revision;
 mod search;
-mod snapshot_file;
+mod stand_in;
 mod terminal;
 mod tokens;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use crate::exit::{Failure, Verdict};
 
 /// Check, inspect, import and try out tool contracts.
 #[derive(Parser)]
@@ -29,5 +34,13 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    exit::code(Cli::parse().command.run::<Cli>())
+    let outcome = Cli::parse().command.run::<Cli>();
+    if let Err(Failure::Because(cause)) = &outcome {
+        terminal::note(format_args!("error: {cause}"));
+    }
+    ExitCode::from(match outcome {
+        Ok(Verdict::Fine) => 0,
+        Ok(Verdict::Findings) => 1,
+        Err(_) => 2,
+    })
 }

@@ -1,6 +1,6 @@
 //! The run time's tool search, over the tools of a contract.
 
-use toolpact::__adapter::SearchIndex;
+use toolpact::__adapter::{SearchIndex, Searchable};
 use toolpact_contract::{Contract, Tool};
 
 pub struct Search {
@@ -17,11 +17,18 @@ impl Search {
         let positions: Vec<_> = (0..contract.tools.len()).filter(is_searched).collect();
         let tools = positions.iter().map(|position| &contract.tools[*position]);
         let index = SearchIndex::new(tools.map(|tool| {
-            (
-                &*tool.name,
-                &*tool.description,
-                tool.arguments.linked.clone(),
-            )
+            Searchable {
+                name: &tool.name,
+                title: tool.title.as_deref(),
+                description: &tool.description,
+                tags: &tool.tags,
+                prompts: tool
+                    .examples
+                    .iter()
+                    .filter_map(|example| example.prompt.as_deref())
+                    .collect(),
+                arguments: tool.arguments.linked.clone(),
+            }
         }));
         Self { positions, index }
     }

@@ -17,6 +17,12 @@ pub fn print(text: impl fmt::Display) -> Result<(), Failure> {
         .map_err(Failure::writing)
 }
 
+/// Each line with a line break, and with the characters that would steer a terminal escaped.
+pub fn lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let escaped = |line: &str| escape_for_terminal(line) + "\n";
+    String::from_iter(lines.into_iter().map(|line| escaped(line.as_ref())))
+}
+
 /// Writes JSON text and a line break. The characters that would steer a terminal can only stand
 /// inside its strings, where an escape means the same.
 pub fn print_json(json: impl fmt::Display) -> Result<(), Failure> {
@@ -27,17 +33,22 @@ pub fn print_json(json: impl fmt::Display) -> Result<(), Failure> {
 
 /// Writes one line to standard error, with the characters that would steer a terminal escaped.
 pub fn note(line: impl fmt::Display) {
-    write_error(&(escape_for_terminal(&line.to_string()) + "\n"));
+    write_error(&lines([line.to_string()]));
 }
 
 /// Shows diagnostics on standard error, in colour if that is a terminal.
 pub fn show(diagnostics: &[Diagnostic]) {
-    let color = io::stderr().is_terminal()
-        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && env::var_os("TERM").is_none_or(|name| name != "dumb");
+    let color = has_colour(&io::stderr());
     for diagnostic in diagnostics {
         write_error(&(diagnostic.render(color) + "\n\n"));
     }
+}
+
+/// Whether `stream` is a terminal that shows colours, and the user wants them.
+pub fn has_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
 /// Such as `1 tool` or `2 tools`.

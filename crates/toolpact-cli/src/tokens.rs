@@ -1,7 +1,6 @@
 //! What tools cost in a prompt.
 
-use toolpact::Provider;
-use toolpact_contract::{Contract, Tool, providers};
+use std::collections::HashMap;
 
 /// The tokenizer of OpenAI's current models. Other models' counts differ a little.
 pub const ENCODING: &str = "o200k_base";
@@ -13,15 +12,14 @@ pub fn count(text: &str) -> usize {
         .len()
 }
 
-/// The provider whose form a contract is counted in: the first that it lists.
-pub fn provider(contract: &Contract) -> Provider {
-    contract.providers.first().copied().unwrap_or(Provider::Mcp)
-}
+/// Counts each distinct text only once.
+#[derive(Default)]
+pub struct Counter(HashMap<String, usize>);
 
-/// The tokens of a tool's declaration as compact JSON, or `None` if `provider` cannot take it.
-pub fn of_tool(tool: &Tool, provider: Provider) -> Option<usize> {
-    let declaration = providers::declaration(tool, provider).ok()?;
-    Some(count(&declaration.to_string()))
+impl Counter {
+    pub fn count(&mut self, text: String) -> usize {
+        *self.0.entry(text).or_insert_with_key(|text| count(text))
+    }
 }
 
 #[cfg(test)]

@@ -45,13 +45,6 @@ impl Diagnostic {
         }
     }
 
-    pub fn warning(code: &'static str, message: impl Into<String>, span: Span) -> Self {
-        Self {
-            severity: Severity::Warning,
-            ..Self::error(code, message, span)
-        }
-    }
-
     /// Sets the words under the span.
     #[must_use]
     pub fn label(mut self, label: impl Into<String>) -> Self {
@@ -91,9 +84,10 @@ impl Diagnostic {
         first.mark(AnnotationKind::Primary, &self.span, self.label.as_deref());
         let mut second = None;
         if let Some((span, label)) = &self.also {
-            let excerpt = match first.source == span.source && first.bytes.contains(&span.start) {
-                true => &mut first,
-                false => second.insert(Excerpt::around(span)),
+            let excerpt = if first.source == span.source && first.bytes.contains(&span.start) {
+                &mut first
+            } else {
+                second.insert(Excerpt::around(span))
             };
             excerpt.mark(AnnotationKind::Context, span, Some(label));
         }
@@ -101,7 +95,10 @@ impl Diagnostic {
             group = excerpt.add_to(group);
         }
         if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(escape_for_terminal(help)));
+            group = group.element(
+                Level::HELP
+                    .message(Vec::from_iter(help.split('\n').map(escape_for_terminal)).join("\n")),
+            );
         }
         let renderer = if color {
             Renderer::styled()
@@ -131,7 +128,7 @@ impl Excerpt {
             .saturating_sub(EXCERPT_REACH)
             .clamp(bytes.start, bytes.end);
         let end = (at + 2 * EXCERPT_REACH).min(bytes.end);
-        let boundary = |offset| source.text().floor_char_boundary(offset);
+        let boundary = |offset| toolpact_schema::start_of(source.text(), offset).len();
         Self {
             line,
             at: boundary(at),
@@ -169,7 +166,8 @@ impl Excerpt {
         let offset = |at: usize| {
             let at = at.clamp(self.bytes.start, self.bytes.end);
             escape_for_terminal(
-                &self.source.text()[self.bytes.start..self.source.text().floor_char_boundary(at)],
+                &self.source.text()
+                    [self.bytes.start..toolpact_schema::start_of(self.source.text(), at).len()],
             )
             .len()
         };
@@ -177,12 +175,15 @@ impl Excerpt {
     }
 }
 
-/// `text` on one line, with unprintable characters written as escapes.
+/// `text` on one line, with unprintable characters written as escapes. So is the bracket of `##[`,
+/// which GitHub's runner takes for the start of a command anywhere in a line.
 pub fn escape_for_terminal(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         if is_unprintable(character) && character != '\t' {
             shown.extend(character.escape_default());
+        } else if character == '[' && shown.ends_with("##") {
+            shown.extend(character.escape_unicode());
         } else {
             shown.push(character);
         }

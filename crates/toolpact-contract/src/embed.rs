@@ -1,58 +1,86 @@
-//! What a program and its tests carry of a contract.
+//! What a program carries of a contract.
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    sync::Arc,
-};
+use std::sync::Arc;
 
-use toolpact_schema::{
-    Json, LazySchema, Manifest, Provider, SearchSpec, Spec, deferred, escape_as_json, snapshot_name,
-};
+use toolpact_manifest::{Definitions, Manifest, Provider, SearchSpec, Spec, has_output_format};
+use toolpact_schema::Json;
 
 use crate::{
     diagnostic::Diagnostic,
     model::{Contract, Tool},
-    providers, review,
+    providers,
 };
 
-/// A tool, with its template for each of the contract's providers.
-type Declared<'a> = (&'a Tool, BTreeMap<Provider, Json>);
-
-/// What the run time needs beside the generated code.
-pub struct Embedding {
-    /// Schemas, policies and declarations, as JSON.
-    pub manifest: String,
-    /// Each snapshot's name and text.
-    pub snapshots: Vec<(String, String)>,
-}
-
-/// `stem` starts each snapshot's name.
-pub fn embed(contract: &Contract, stem: &str) -> Result<Embedding, Vec<Diagnostic>> {
-    let declare = |tool| {
-        let template = |provider: &Provider| Ok((*provider, providers::template(tool, *provider)?));
-        Ok((
-            tool,
-            contract
-                .providers
-                .iter()
-                .map(template)
-                .collect::<Result<_, Vec<Diagnostic>>>()?,
-        ))
+/// The schemas, policies and declarations that the run time needs beside the generated code.
+pub fn manifest(contract: &Contract) -> Result<Manifest, Vec<Diagnostic>> {
+    let definitions = &mut Definitions::default();
+    let search = match &contract.search {
+        Some(search) => Some(SearchSpec {
+            tool: spec(contract, &search.tool, &contract.providers, definitions)?.into(),
+            limit: search.limit,
+        }),
+        None => None,
     };
-    let declared = contract
-        .declared_tools()
-        .map(declare)
-        .collect::<Result<Vec<_>, Vec<Diagnostic>>>()?;
-    Ok(Embedding {
-        manifest: serde_json::to_string(&manifest(contract, &declared)).expect("its keys are text"),
-        snapshots: snapshots(contract, declared, stem)?,
-    })
+    let types = contract.types.iter();
+    let manifest = Manifest {
+        name: contract.name.clone(),
+        description: contract.description.clone(),
+        types: types
+            .map(|named| definitions.share(&named.schema.linked, false))
+            .collect(),
+        tools: contract
+            .tools
+            .iter()
+            .map(|tool| spec(contract, tool, &contract.providers, definitions).map(Arc::new))
+            .collect::<Result<_, _>>()?,
+        search,
+        errors: contract
+            .errors
+            .iter()
+            .map(|error| error.text.trim().to_owned())
+            .collect(),
+        outputs: contract
+            .outputs
+            .iter()
+            .map(|output| output_spec(contract, output, definitions))
+            .collect::<Result<_, _>>()?,
+        definitions: definitions.to_table(),
+    };
+    Ok(manifest.linked())
 }
 
-fn spec(contract: &Contract, (tool, templates): &Declared<'_>) -> Arc<Spec> {
-    Arc::new(Spec {
+fn output_spec(
+    contract: &Contract,
+    output: &Tool,
+    definitions: &mut Definitions,
+) -> Result<Arc<Spec>, Vec<Diagnostic>> {
+    let mut providers = contract.providers.clone();
+    providers.retain(|provider| has_output_format(*provider));
+    Ok(Arc::new(Spec {
+        // Compiled as its named type is, so that it has the shapes of that type's Rust.
+        arguments: definitions.share(&output.arguments.linked, false),
+        ..spec(contract, output, &providers, definitions)?
+    }))
+}
+
+fn spec(
+    contract: &Contract,
+    tool: &Tool,
+    providers: &[Provider],
+    definitions: &mut Definitions,
+) -> Result<Spec, Vec<Diagnostic>> {
+    let declare =
+        |provider: &Provider| Ok((*provider, providers::template(tool, *provider)?.to_raw()));
+    let prompts = tool
+        .examples
+        .iter()
+        .filter_map(|example| example.prompt.clone());
+    Ok(Spec {
         name: tool.name.clone(),
+        title: tool.title.clone(),
         description: tool.description.clone(),
+        annotations: tool.annotations.as_ref().map(Json::to_value),
+        prompts: prompts.filter(|_| tool.is_deferred).collect(),
         strict: tool.strict,
         portable: contract.portable,
         tags: tool.tags.clone(),
@@ -63,89 +91,20 @@ fn spec(contract: &Contract, (tool, templates): &Declared<'_>) -> Arc<Spec> {
             .map(|(key, value)| (key.clone(), value.to_value()))
             .collect(),
         policy: tool.policy,
+        approval_message: tool.approval_message.as_ref().map(|(text, _)| text.clone()),
+        max_result: tool.max_result.clone(),
+        has_secrets: tool.arguments.compiled.has_secrets(),
         is_deferred: tool.is_deferred,
         variables: tool.variables.keys().cloned().collect(),
-        arguments: LazySchema::new(&tool.arguments.linked, true),
+        arguments: definitions.share(&tool.arguments.linked, true),
         returns: tool
             .returns
             .as_ref()
-            .map(|returns| LazySchema::new(&returns.linked, false)),
-        declarations: templates
+            .map(|returns| definitions.share(&returns.linked, false)),
+        declarations: providers
             .iter()
-            .map(|(provider, json)| (*provider, json.to_raw()))
-            .collect(),
+            .map(declare)
+            .collect::<Result<_, Vec<Diagnostic>>>()?,
         strict_cost: providers::strict_cost(tool),
     })
-}
-
-fn manifest(contract: &Contract, declared: &[Declared<'_>]) -> Manifest {
-    let mut specs = declared.iter().map(|declared| spec(contract, declared));
-    Manifest {
-        name: contract.name.clone(),
-        description: contract.description.clone(),
-        types: contract
-            .types
-            .iter()
-            .map(|named| LazySchema::new(&named.schema.linked, false))
-            .collect(),
-        tools: specs.by_ref().take(contract.tools.len()).collect(),
-        search: specs
-            .next()
-            .zip(contract.search.as_ref())
-            .map(|(tool, search)| SearchSpec {
-                tool,
-                limit: search.limit,
-            }),
-    }
-}
-
-fn snapshots(
-    contract: &Contract,
-    mut declared: Vec<Declared<'_>>,
-    stem: &str,
-) -> Result<Vec<(String, String)>, Vec<Diagnostic>> {
-    let mut pages = vec![(stem.to_owned(), review::toolset(contract))];
-    // So that reordering tools renames no file.
-    declared.sort_by_key(|(tool, _)| &tool.name);
-    let mut taken = HashSet::new();
-    for (tool, templates) in declared {
-        let name = format!("{stem}__{}", file_name(&tool.name, &mut taken));
-        // An MCP client searches for itself.
-        for (provider, template) in templates
-            .into_iter()
-            .filter(|(provider, _)| !(tool.is_search && *provider == Provider::Mcp))
-        {
-            let mut declaration = providers::with_examples(tool, provider, template)?;
-            if tool.is_deferred {
-                declaration = deferred(provider, declaration);
-            }
-            pages.push((format!("{name}.{provider}"), visible(&declaration)));
-        }
-        pages.push((name, review::tool(tool)));
-    }
-    Ok(pages)
-}
-
-/// A name that is safe and unique on every file system, those that ignore case too.
-fn file_name(tool: &str, taken: &mut HashSet<String>) -> String {
-    let base = snapshot_name(tool);
-    let (mut name, mut count) = (base.clone(), 1);
-    while !taken.insert(name.to_lowercase()) {
-        count += 1;
-        name = format!("{base}~{count}");
-    }
-    name
-}
-
-/// Indented JSON, with escapes for the characters that would act on a terminal or an editor.
-fn visible(declaration: &Json) -> String {
-    let text = serde_json::to_string_pretty(declaration).expect("JSON serializes");
-    // serde_json has escaped the other control characters of ASCII.
-    if text.is_ascii() && !text.contains('\x7f') {
-        return text;
-    }
-    text.split('\n')
-        .map(escape_as_json)
-        .collect::<Vec<_>>()
-        .join("\n")
 }

@@ -6,7 +6,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use crate::limits::MAX_FILE_BYTES;
+pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// A tree of files: the disk, or a revision in git.
 pub trait Files: Send + Sync {
@@ -16,7 +16,7 @@ pub trait Files: Send + Sync {
     /// What a folder holds. One that does not exist holds nothing.
     fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>>;
 
-    /// The same for all paths that lead to one file.
+    /// The same for all paths that lead to one file or folder. A pipe or a device is an error.
     fn canonical(&self, path: &Path) -> io::Result<PathBuf>;
 
     /// What diagnostics call the file.
@@ -25,8 +25,8 @@ pub trait Files: Send + Sync {
 
 pub struct FolderEntry {
     pub name: String,
-    /// A link to a folder does not count, so that `**` cannot go round in circles.
-    pub is_folder: bool,
+    /// A link counts as what it leads to, which is an error if that is not there.
+    pub is_folder: io::Result<bool>,
 }
 
 pub(crate) struct Disk;
@@ -43,26 +43,44 @@ impl Files for Disk {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
         let folder = Path::new(".").join(folder);
-        if !folder.is_dir() {
-            return Ok(Vec::new());
-        }
-        let entries = fs::read_dir(folder)?.map(|entry| {
+        let entries = match fs::read_dir(folder) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let entries = entries.map(|entry| {
             let entry = entry?;
             Ok(FolderEntry {
                 name: entry.file_name().to_string_lossy().into_owned(),
-                is_folder: entry.file_type()?.is_dir(),
+                is_folder: fs::metadata(entry.path()).map(|found| found.is_dir()),
             })
         });
         entries.collect()
     }
 
     fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
+        let path = Path::new(".").join(path);
+        let found = fs::metadata(&path)?;
+        if !found.is_file() && !found.is_dir() {
+            return Err(io::Error::other("it is a pipe or a device, and not a file"));
+        }
         path.canonicalize()
     }
 
     fn name(&self, path: &Path) -> String {
-        path.display().to_string()
+        path.display()
+            .to_string()
+            .replace(std::path::MAIN_SEPARATOR, "/")
     }
+}
+
+/// `path` in its shortest spelling. After a link, `..` is the parent of the link's target, so it stays.
+pub(crate) fn shortest(files: &dyn Files, path: &Path) -> PathBuf {
+    let short = normalized(path);
+    let goes_up = path.components().any(|step| step == Component::ParentDir);
+    if goes_up && files.canonical(path).ok() != files.canonical(&short).ok() {
+        return path.to_owned();
+    }
+    short
 }
 
 /// `path` without `.`, and without each `..` that follows a name.

@@ -13,38 +13,44 @@
 //! own program, use the JSON that `toolpact check` and `toolpact schema` print.
 #![doc(hidden)]
 
-mod advice;
 pub mod codes;
 mod diagnostic;
 mod embed;
 mod enum_descriptions;
 mod files;
 mod limits;
+mod lints;
 mod model;
 mod nulls;
+mod parallel;
 pub mod patterns;
 pub mod providers;
 mod read;
 mod report;
 pub mod review;
-mod samples;
+pub mod samples;
 mod schema;
 mod source;
-mod traps;
+mod texts;
 mod variables;
+pub mod view;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Severity, escape_for_terminal};
-pub use embed::{Embedding, embed};
+pub use embed::manifest;
 pub use enum_descriptions::{ENUM_DESCRIPTIONS, described};
 pub use files::{Files, FolderEntry, normalized};
 pub use limits::is_contract_too_large;
-pub use model::{Contract, Document, Example, NamedType, Search, Tool, Variable};
-pub use read::{
-    Checked, DEFAULT_PROVIDERS, DEFAULT_SEARCH_LIMIT, EDITOR_SCHEMA, MAX_NAME_LENGTH, load,
+pub use lints::check_for_provider;
+pub use model::{
+    Answer, Case, Contract, Document, ErrorText, Example, Expectation, Message, NamedType, Search,
+    Tool, Variable,
 };
+pub use parallel::{STACK_BYTES, with_large_stack};
+pub use read::{Checked, DEFAULT_PROVIDERS, EDITOR_SCHEMA, MAX_NAME_LENGTH, load};
 pub use report::rust_key_name;
 pub use samples::own_type_samples;
 pub use schema::types_schema;
 pub use source::{DecodeError, Source, SourceError, Span, decode};
+pub use texts::{Text, WrittenSchema};
 pub use toolpact_schema::subschemas;

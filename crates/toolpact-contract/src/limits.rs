@@ -6,7 +6,6 @@ use toolpact_schema::{Json, MAX_DEPTH, Rule, Schema};
 
 use crate::{diagnostic::Diagnostic, source::Span};
 
-pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
 pub(crate) const MAX_NODES: usize = 1_000_000;
 const MAX_TEXT_BYTES: usize = 64 << 20;
 const MAX_PATTERN_STATES: usize = 5_000_000;
@@ -23,7 +22,7 @@ pub(crate) enum Limit {
 
 impl Limit {
     fn message(self) -> String {
-        let expanded = "once its aliases and named types are written out";
+        let expanded = "once its aliases, named types and variables are written out";
         match self {
             Self::File => "the contract is larger than the limit of 16 MiB".to_owned(),
             Self::Nodes => format!("the contract passes the limit of 1,000,000 nodes {expanded}"),

@@ -3,6 +3,7 @@
 use toolpact_schema::{listed, nearest, quoted, shortened};
 
 use crate::{
+    codes::Lint,
     diagnostic::Diagnostic,
     source::Span,
     yaml::{Entry, Node},
@@ -25,12 +26,14 @@ pub(crate) struct Report {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// How many errors there are so far, lints aside.
     pub(crate) errors: usize,
+    denied_lints: usize,
 }
 
 impl Report {
     pub(crate) fn add(&mut self, diagnostic: Diagnostic) {
-        let is_lint = crate::codes::LINTS.contains(&diagnostic.code);
+        let is_lint = Lint::of(&diagnostic).is_some();
         self.errors += usize::from(diagnostic.is_error() && !is_lint);
+        self.denied_lints += usize::from(diagnostic.is_error() && is_lint);
         self.diagnostics.push(diagnostic);
     }
 
@@ -39,7 +42,7 @@ impl Report {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Option<&'a str> {
-        (self.errors < MAX_SUGGESTIONS).then(|| nearest(name, known))?
+        (self.errors + self.denied_lints < MAX_SUGGESTIONS).then(|| nearest(name, known))?
     }
 
     pub(crate) fn check_not_cut(&mut self, node: &Node) {
@@ -55,10 +58,12 @@ impl Report {
             shortened(comment)
         );
         self.add(
-            Diagnostic::warning("cut-at-comment", message, node.span.clone()).help(format!(
-                "put quotes around the value, {}, or a space after the `#` of a comment",
-                quoted(whole.trim_start())
-            )),
+            Lint::CutAtComment
+                .at(node.span.clone(), message)
+                .help(format!(
+                    "put quotes around the value, {}, or a space after the `#` of a comment",
+                    quoted(whole.trim_start())
+                )),
         );
     }
 
@@ -84,7 +89,14 @@ impl Report {
             (Some(_), _) => self.check_not_cut(node),
             (None, Some(written)) => self.retyped(node, written, ""),
             (None, None) => {
-                let help = "write the text after the key, in quotes if it starts with `#`, `[` or `{` or holds `: `";
+                let help = if node.is_null() {
+                    "write the text after the key, in quotes if it starts with `#`, `[` or `{` or holds `: `"
+                } else {
+                    &format!(
+                        "write `{}: |` with the text indented below it, where it may hold bullets, brackets and colons",
+                        shortened(key)
+                    )
+                };
                 self.wrong_type(&format!("`{}`", shortened(key)), node, "text", help);
             }
         }
@@ -127,6 +139,17 @@ impl Report {
         })
     }
 
+    /// Reports `node` if it is no map, and else each of its keys that is not `known`. Says whether all is well.
+    pub(crate) fn unknown_keys(&mut self, node: &Node, place: &str, known: &[&str]) -> bool {
+        let errors_before = self.errors;
+        for entry in self.map(place, node) {
+            if !known.contains(&entry.key.as_str()) {
+                self.unknown_key(entry, place, known);
+            }
+        }
+        self.errors == errors_before
+    }
+
     /// Reports a key that is not `known`, and gives the one that was likely meant.
     pub(crate) fn unknown_key<'a>(
         &mut self,
@@ -144,7 +167,7 @@ impl Report {
         meant
     }
 
-    /// Warns of an `x-rust-*` key that is not `known`, and says whether this is one.
+    /// Reports an `x-rust-*` key that is not `known`, and says whether this is one.
     pub(crate) fn unknown_rust_key(&mut self, entry: &Entry, known: &[&str]) -> bool {
         let Some(name) = rust_key_name(&entry.key) else {
             return false;
@@ -159,7 +182,9 @@ impl Report {
         };
         let message = format!("`{}` does nothing here", shortened(&entry.key));
         self.add(
-            Diagnostic::warning("unknown-rust-key", message, entry.key_span.clone()).help(help),
+            Lint::UnknownRustKey
+                .at(entry.key_span.clone(), message)
+                .help(help),
         );
         true
     }

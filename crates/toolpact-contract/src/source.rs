@@ -118,7 +118,7 @@ impl Source {
 
     /// The line and the column of a byte offset. Both count from 1, the column in characters.
     pub fn line_column(&self, offset: usize) -> (usize, usize) {
-        let offset = self.text().floor_char_boundary(offset);
+        let offset = toolpact_schema::start_of(self.text(), offset).len();
         let (number, line) = self.line(offset);
         let before = self.text().get(line.start..offset).unwrap_or_default();
         (number, before.chars().count() + 1)
@@ -141,6 +141,10 @@ impl Source {
 }
 
 impl Span {
+    /// Such as `tools.yaml:12`.
+    pub fn file_and_line(&self) -> String {
+        format!("{}:{}", self.source.path(), self.line_column().0)
+    }
     pub fn text(&self) -> &str {
         &self.source.text()[self.start..self.end]
     }
@@ -148,6 +152,11 @@ impl Span {
     /// The rest of the file.
     pub(crate) fn text_after(&self) -> &str {
         &self.source.text()[self.end..]
+    }
+
+    /// The whole line on which it starts.
+    pub fn line_text(&self) -> &str {
+        &self.source.text()[self.source.line(self.start).1]
     }
 
     pub fn is_empty(&self) -> bool {

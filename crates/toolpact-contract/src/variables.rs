@@ -1,103 +1,90 @@
-//! Finds where a contract uses its variables.
+//! Finds which variables a tool uses, and how large they make it.
 
-use toolpact_schema::{Json, Map, nearest, placeholders, shortened};
+use std::collections::{HashMap, HashSet};
 
-use crate::{
-    diagnostic::Diagnostic,
-    model::{Contract, Tool},
-    source::Span,
-    subschemas::walk,
-};
+use toolpact_schema::{Json, Map, placeholders};
 
-/// The texts of a tool that may hold `{{name}}`, each with its place.
-fn texts(tool: &Tool) -> Vec<(&str, Span)> {
-    let mut texts = vec![(tool.description.as_str(), tool.description_span.clone())];
-    let annotated_title = tool
-        .annotations
-        .as_ref()
-        .and_then(|annotations| annotations.get("title")?.as_str());
-    let titles = tool.title.as_deref().into_iter().chain(annotated_title);
-    texts.extend(titles.map(|title| (title, tool.name_span.clone())));
-    for document in [&tool.arguments].into_iter().chain(&tool.returns) {
-        walk(&document.shown, "", &mut |pointer, schema| {
-            let own = ["description", "title"]
-                .into_iter()
-                .filter_map(|key| schema.get(key)?.as_str());
-            texts.extend(
-                own.filter(|text| text.contains("{{"))
-                    .map(|text| (text, document.span(&format!("{pointer}/description")))),
-            );
-        });
-    }
-    texts
+use crate::{limits::Size, model::Tool, subschemas::walk};
+
+/// The name of a variable for each time that `schema` uses it.
+fn used_in_schema(schema: &Json) -> Vec<&str> {
+    let mut names = Vec::new();
+    walk(schema, "", &mut |_, inner| {
+        let texts = ["description", "title"].map(|key| inner.get(key).and_then(Json::as_str));
+        names.extend(texts.into_iter().flatten().flat_map(used_in_text));
+        names.extend(inner.get("enum_from").and_then(Json::as_str));
+    });
+    names
 }
 
-/// Those of `examples` whose variables the tool needs.
-pub(crate) fn needed_by(tool: &Tool, examples: &Map) -> Map {
-    if examples.is_empty() {
-        return Map::new();
-    }
-    let in_texts = texts(tool)
-        .into_iter()
-        .flat_map(|(text, _)| placeholders(text).map(|(_, name)| name));
-    let lists = tool
-        .arguments
-        .compiled
-        .nodes()
-        .iter()
-        .filter_map(|node| node.source.get("enum_from").and_then(Json::as_str));
-    let used: Vec<_> = in_texts.chain(lists).collect();
-    examples
-        .iter()
-        .filter(|(name, _)| used.contains(&name.as_str()))
-        .map(|(name, example)| (name.clone(), example.clone()))
-        .collect()
+fn used_in_text(text: &str) -> impl Iterator<Item = &str> {
+    placeholders(text).map(|(_, name)| name)
 }
 
-/// Warns of each placeholder that seems meant for a variable, and will reach the model as written.
-pub(crate) fn check(contract: &Contract) -> Vec<Diagnostic> {
-    let known = || {
-        contract
-            .variables
+/// The name of a variable for each time that the tool's own texts use it.
+fn used_in_prose(tool: &Tool) -> impl Iterator<Item = &str> {
+    let annotations = tool.annotations.as_ref();
+    let annotated_title = annotations.and_then(|annotations| annotations.get("title")?.as_str());
+    let texts = [
+        Some(tool.description.as_str()),
+        tool.title.as_deref(),
+        annotated_title,
+    ];
+    texts.into_iter().flatten().flat_map(used_in_text)
+}
+
+/// The examples of a contract's variables.
+pub(crate) struct Examples {
+    pub(crate) values: Map,
+    sizes: HashMap<String, Size>,
+}
+
+impl Examples {
+    pub(crate) fn new(values: Map) -> Self {
+        let sizes = values
             .iter()
-            .map(|variable| variable.name.as_str())
-    };
-    let mut found = Vec::new();
-    if contract.variables.is_empty() {
-        return found;
-    }
-    for (text, span) in contract.tools.iter().flat_map(texts) {
-        for (_, name) in placeholders(text).filter(|(_, name)| !known().any(|own| own == *name)) {
-            let message = format!(
-                "`{}` is no variable, so the model reads its braces too",
-                shortened(name)
-            );
-            let fault = Diagnostic::warning("unknown-variable", message, span.clone());
-            found.extend(
-                nearest(name, known())
-                    .map(|meant| fault.help(format!("did you mean `{{{{{meant}}}}}`?"))),
-            );
+            .map(|(name, value)| (name.clone(), Size::of(value)));
+        Self {
+            sizes: sizes.collect(),
+            values,
         }
     }
-    let search_texts = contract
-        .search
-        .iter()
-        .flat_map(|search| texts(&search.tool));
-    for (text, span) in search_texts.chain(
-        contract
-            .description
-            .as_deref()
-            .map(|text| (text, contract.span.clone())),
-    ) {
-        for (_, name) in placeholders(text).filter(|(_, name)| known().any(|own| own == *name)) {
-            let message = format!(
-                "`{{{{{name}}}}}` is not filled in the description of the contract or of its search tool"
-            );
-            found.push(
-                Diagnostic::warning("unknown-variable", message, span.clone())
-                    .help("move it to one of the `tools`"),
-            );
+
+    /// Those that the tool needs.
+    pub(crate) fn needed_by(&self, tool: &Tool) -> Map {
+        if self.values.is_empty() {
+            return Map::new();
         }
+        let schemas = [&tool.arguments].into_iter().chain(&tool.returns);
+        let in_schemas = schemas.flat_map(|schema| used_in_schema(&schema.shown));
+        let used: HashSet<_> = used_in_prose(tool).chain(in_schemas).collect();
+        let needed = self
+            .values
+            .iter()
+            .filter(|(name, _)| used.contains(name.as_str()));
+        needed
+            .map(|(name, example)| (name.clone(), example.clone()))
+            .collect()
     }
-    found
+
+    /// What filling them in adds to a schema.
+    pub(crate) fn size_in_schema(&self, schema: &Json) -> Size {
+        if self.values.is_empty() {
+            return Size::default();
+        }
+        self.size_of(used_in_schema(schema))
+    }
+
+    /// What filling them in adds to a tool's own texts.
+    pub(crate) fn size_in_prose(&self, tool: &Tool) -> Size {
+        self.size_of(used_in_prose(tool))
+    }
+
+    fn size_of<'a>(&self, uses: impl IntoIterator<Item = &'a str>) -> Size {
+        let mut total = Size::default();
+        for size in uses.into_iter().filter_map(|name| self.sizes.get(name)) {
+            total += *size;
+        }
+        total
+    }
 }

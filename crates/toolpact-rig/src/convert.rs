@@ -70,7 +70,6 @@ fn content(part: &Part) -> ToolResultContent {
                 "{media} was left out: it cannot be sent in this result."
             )),
         },
-        _ => unreachable!("this crate is released in lockstep with toolpact"),
     }
 }
 

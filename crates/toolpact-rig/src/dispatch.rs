@@ -13,7 +13,6 @@ const MAX_APPROVALS: usize = 3;
 
 /// The application's word on a call that needs approval.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Decision {
     /// Run it.
     Approve,
@@ -47,7 +46,6 @@ impl<C: Send + Sync> Dispatcher<C> {
                     self.approve_or_deny(&pending).await
                 }
                 Outcome::External(pending) => self.answer_or_fail(&pending).await,
-                _ => unreachable!("this crate is released in lockstep with toolpact"),
             };
             outcome = match next {
                 Ok(outcome) => outcome,

@@ -28,7 +28,8 @@ impl<C: Send + Sync + 'static> Tools<C> {
     }
 
     /// Decides on each valid call that needs approval, while the agent waits. Without this, all such
-    /// calls are denied. So is one whose run is dropped during the wait.
+    /// calls are denied. So is one whose run is dropped during the wait. Show the approver
+    /// [`Pending::message`] beside [`Pending::arguments`].
     pub fn on_approval<F>(mut self, decide: impl Fn(Pending) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Decision> + Send + 'static,
@@ -52,6 +53,9 @@ impl<C: Send + Sync + 'static> Tools<C> {
     ///
     /// A failed call gives a `ToolExecutionError` whose text is what the model may read. Its source
     /// is the [`toolpact::Failure`], for the application.
+    ///
+    /// Text and JSON go to the model as text and PNG, JPEG, GIF and WebP as images, and rig itself handles arguments that
+    /// are no JSON object.
     pub fn build(self, provider: Provider) -> Result<Vec<DynamicTool>, RegistryError> {
         let dispatcher = Arc::new(self.0);
         let registry = dispatcher.conversation.registry();
@@ -76,7 +80,8 @@ fn dynamic_tool<C: Send + Sync + 'static>(
     let rig_name = ToolName::new(name).expect("a registry has no empty name");
     let name = name.to_owned();
     DynamicTool::new(rig_name, description, schema, move |arguments| {
-        let (dispatcher, name) = (dispatcher.clone(), name.clone());
+        let dispatcher = dispatcher.clone();
+        let name = name.clone();
         Box::pin(async move { convert::result(&dispatcher.call(name, &arguments).await) })
     })
 }

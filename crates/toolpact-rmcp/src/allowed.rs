@@ -11,7 +11,8 @@ fn invalid(value: &str, expected: &str) -> io::Error {
 
 /// Whether it is a plain name, with a number for its port if it has one.
 fn is_plain(authority: &Authority) -> bool {
-    let (text, host) = (authority.as_str(), authority.host());
+    let text = authority.as_str();
+    let host = authority.host();
     !text.contains(['*', '@']) && (text == host || authority.port_u16().is_some())
 }
 
@@ -30,7 +31,8 @@ pub(crate) fn origin(origin: &str) -> io::Result<String> {
     let with_port = || {
         let named = origin.strip_suffix(":*");
         let uri: Uri = named.unwrap_or(origin).parse().ok()?;
-        let (scheme, authority) = (uri.scheme_str()?, uri.authority()?);
+        let scheme = uri.scheme_str()?;
+        let authority = uri.authority()?;
         let port = match (named, authority.port_u16(), scheme) {
             (Some(_), Some(_), _) => return None,
             (None, Some(port), _) => port.to_string(),

@@ -36,10 +36,15 @@ fn form(pending: &Pending) -> ElicitRequest {
         "properties": {FIELD: {"type": "boolean", "title": "Allow this call", "default": false}},
         "required": [FIELD],
     });
-    let (tool, arguments) = (pending.tool(), pending.arguments());
+    let question = format!(
+        "Allow {} to run with these arguments?\n{}",
+        pending.tool(),
+        pending.arguments()
+    );
+    let paragraphs = [pending.message(), pending.reason(), Some(&question)];
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
         meta: None,
-        message: format!("Allow {tool} to run with these arguments?\n{arguments}"),
+        message: Vec::from_iter(paragraphs.into_iter().flatten()).join("\n\n"),
         requested_schema: serde_json::from_value::<ElicitationSchema>(schema)
             .expect("it is a form"),
     })

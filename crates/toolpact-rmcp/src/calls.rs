@@ -10,19 +10,25 @@ use std::{
 
 use rmcp::{
     ErrorData, RoleServer,
-    model::{CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock},
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ProtocolVersion,
+    },
     service::RequestContext,
 };
 use serde_json::{Value, json};
-use toolpact::{Conversation, Failure, Outcome, Pending, Provider, Registry, ToolCall, Turn};
+use toolpact::{
+    __adapter::counts_per_conversation, Conversation, Failure, Outcome, Pending, Provider,
+    Registry, RegistryError, ToolCall, Turn,
+};
 use uuid::Uuid;
 
 use crate::{
     approval::{self, Verdict},
     conversations::Conversations,
-    progress,
+    failures, progress,
     questions::{Question, Questions},
     served::RegistryOf,
+    uncounted::Uncounted,
 };
 
 const CANNOT_ASK: &str = "It needs the user's approval, and this client cannot ask for it.";
@@ -56,7 +62,7 @@ impl<C: Send + Sync> Calls<C> {
     /// The context of the client that sent `request`, and the tools that it may list and call.
     pub(crate) async fn client(&self, request: &Request) -> Result<(C, Registry<C>), ErrorData> {
         let context = unless_cancelled(request, (self.context_of)(request.clone())).await??;
-        let registry = (self.registry_of)(&context).map_err(internal)?;
+        let registry = (self.registry_of)(&context).map_err(unlisted)?;
         Ok((context, registry))
     }
 
@@ -68,8 +74,7 @@ impl<C: Send + Sync> Calls<C> {
         request: &Request,
     ) -> Response {
         let key = self.key_of.as_ref().map(|key_of| key_of(&context));
-        let counts = self.conversations.counts(key.as_deref(), request);
-        let registry = counts.over(&registry);
+        let registry = self.counted(registry, &params.name, key.as_deref(), request);
         let arguments = Value::Object(params.arguments.unwrap_or_default());
 
         let Some(token) = params.request_state else {
@@ -97,6 +102,25 @@ impl<C: Send + Sync> Calls<C> {
         };
         let verdict = approval::verdict_in(params.input_responses);
         self.settle(&conversation, &pending, verdict, request).await
+    }
+
+    /// `registry`, with the counts that a call of `tool` is held to.
+    fn counted(
+        &self,
+        registry: Registry<C>,
+        tool: &str,
+        key: Option<&str>,
+        request: &Request,
+    ) -> Registry<C> {
+        if !counts_per_conversation(&registry, tool) {
+            return registry;
+        }
+        match self.conversations.counts(key, request) {
+            Ok(counts) => counts.over(&registry),
+            Err(uncounted) => registry
+                .middleware(uncounted)
+                .explain_error(|uncounted: &Uncounted| Some(uncounted.for_model().into())),
+        }
     }
 
     async fn ask(
@@ -178,8 +202,10 @@ fn response(outcome: &Outcome) -> Response {
     {
         return Err(ErrorData::invalid_params(error.to_string(), None));
     }
-    let call =
-        json!({"method": "tools/call", "id": result.id(), "params": {"name": result.tool()}});
+    // rmcp takes out what a client of an earlier revision cannot read.
+    let meta = json!({"io.modelcontextprotocol/protocolVersion": ProtocolVersion::V_2026_07_28});
+    let params = json!({"name": result.tool(), "_meta": meta});
+    let call = json!({"method": "tools/call", "id": result.id(), "params": params});
     let turn = Turn::from_value(Provider::Mcp, &call).map_err(internal)?;
     let messages = turn
         .messages(std::slice::from_ref(result))
@@ -191,6 +217,14 @@ fn response(outcome: &Outcome) -> Response {
 
 fn not_asked() -> Response {
     Ok(CallToolResult::error(vec![ContentBlock::text(NOT_ASKED)]).into())
+}
+
+/// The error may name tools and tags that the client must not learn of, so it goes to the log.
+pub(crate) fn unlisted(error: RegistryError) -> ErrorData {
+    failures::log(&format!(
+        "toolpact: cannot choose a client's tools: {error}"
+    ));
+    internal("the server cannot choose this client's tools")
 }
 
 pub(crate) fn internal(error: impl ToString) -> ErrorData {

@@ -3,66 +3,90 @@
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, Weak},
+    time::Duration,
 };
 
 use http_types::request::Parts;
-use indexmap::IndexMap;
 use rmcp::{RoleServer, model::InitializeRequestParams, service::RequestContext};
+use tokio::time::Instant;
 use toolpact::__adapter::Counts;
 
-use crate::locked;
+use crate::{locked, uncounted::Uncounted};
 
-const MAX_KEYS: usize = 10_000;
+const MAX_KEYS: usize = 100_000;
+
+/// How long a key's counts outlive its last call of a tool with a limit.
+const COUNTS_LAST: Duration = Duration::from_secs(24 * 60 * 60);
 
 type Handshake = InitializeRequestParams;
 
 #[derive(Default)]
 pub(crate) struct Conversations {
-    /// The least recently used is first.
-    keyed: Mutex<IndexMap<String, Counts>>,
-    /// By the address of the session's handshake, which the `Weak` keeps from being reused.
-    sessions: Mutex<HashMap<usize, (Weak<Handshake>, Counts)>>,
-    /// For all requests that nothing tells apart. Counts of their own would limit nothing.
-    anonymous: Counts,
+    keyed: Mutex<Keyed>,
+    /// By the address of the connection's handshake, which the `Weak` keeps from being reused.
+    connections: Mutex<HashMap<usize, (Weak<Handshake>, Counts)>>,
+    /// For a client on standard input and output that makes no handshake.
+    without_handshake: Counts,
+}
+
+#[derive(Default)]
+struct Keyed {
+    /// Each key's counts, and when they expire.
+    counts: HashMap<String, (Counts, Instant)>,
+    /// No counts expire before this, so that a full table is not searched for every new key.
+    first_expiry: Option<Instant>,
 }
 
 impl Conversations {
-    pub(crate) fn counts(&self, key: Option<&str>, request: &RequestContext<RoleServer>) -> Counts {
-        match (key, session_of(request)) {
-            (Some(key), _) => self.of_key(key),
-            (None, Some(handshake)) => self.of_session(&handshake),
-            (None, None) => self.anonymous.clone(),
+    /// The counts for a call of a tool that has a limit.
+    pub(crate) fn counts(
+        &self,
+        key: Option<&str>,
+        request: &RequestContext<RoleServer>,
+    ) -> Result<Counts, Uncounted> {
+        if let Some(key) = key {
+            return locked(&self.keyed).counts_of(key, Instant::now());
         }
+        // A session is no user: a client can open another, and a stateless one has none.
+        if request.extensions.get::<Parts>().is_some() {
+            return Err(Uncounted::NoKey);
+        }
+        let handshake = request
+            .peer
+            .peer_info()
+            .filter(|_| request.meta.protocol_version().is_none());
+        Ok(handshake.map_or_else(
+            || self.without_handshake.clone(),
+            |handshake| self.of_connection(&handshake),
+        ))
     }
 
-    fn of_key(&self, key: &str) -> Counts {
-        let mut keyed = locked(&self.keyed);
-        let counts = keyed.shift_remove(key).unwrap_or_default();
-        if keyed.len() == MAX_KEYS {
-            keyed.shift_remove_index(0);
-        }
-        keyed.insert(key.to_owned(), counts.clone());
-        counts
-    }
-
-    fn of_session(&self, handshake: &Arc<Handshake>) -> Counts {
-        let mut sessions = locked(&self.sessions);
+    fn of_connection(&self, handshake: &Arc<Handshake>) -> Counts {
+        let mut connections = locked(&self.connections);
         let address = Arc::as_ptr(handshake).addr();
-        if !sessions.contains_key(&address) {
-            sessions.retain(|_, (handshake, _)| handshake.strong_count() > 0);
+        if !connections.contains_key(&address) {
+            connections.retain(|_, (handshake, _)| handshake.strong_count() > 0);
         }
         let new = || (Arc::downgrade(handshake), Counts::default());
-        sessions.entry(address).or_insert_with(new).1.clone()
+        connections.entry(address).or_insert_with(new).1.clone()
     }
 }
 
-/// rmcp keeps a session's handshake for as long as the session lasts. It also makes one up for each
-/// HTTP request that has no session.
-fn session_of(request: &RequestContext<RoleServer>) -> Option<Arc<Handshake>> {
-    let http = request.extensions.get::<Parts>();
-    let is_in_session = request.meta.protocol_version().is_none()
-        && http.is_none_or(|http| http.headers.contains_key("mcp-session-id"));
-    request.peer.peer_info().filter(|_| is_in_session)
+impl Keyed {
+    fn counts_of(&mut self, key: &str, now: Instant) -> Result<Counts, Uncounted> {
+        let known = self.counts.remove(key).filter(|(_, expiry)| now < *expiry);
+        if self.counts.len() >= MAX_KEYS && self.first_expiry.is_none_or(|first| first <= now) {
+            self.counts.retain(|_, (_, expiry)| now < *expiry);
+            self.first_expiry = self.counts.values().map(|(_, expiry)| *expiry).min();
+        }
+        if self.counts.len() >= MAX_KEYS {
+            return Err(Uncounted::TooManyKeys(MAX_KEYS));
+        }
+        let counts = known.map(|(counts, _)| counts).unwrap_or_default();
+        self.counts
+            .insert(key.to_owned(), (counts.clone(), now + COUNTS_LAST));
+        Ok(counts)
+    }
 }
 
 #[cfg(test)]
@@ -70,24 +94,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_least_recently_used_key_makes_room() {
-        let conversations = Conversations::default();
-        for key in (0..MAX_KEYS).chain([0, MAX_KEYS]) {
-            conversations.of_key(&key.to_string());
+    fn a_new_key_is_refused_until_an_old_one_has_expired() {
+        let mut keyed = Keyed::default();
+        let start = Instant::now();
+        for key in 0..MAX_KEYS {
+            keyed.counts_of(&key.to_string(), start).unwrap();
         }
-        let keyed = locked(&conversations.keyed);
-        assert_eq!(keyed.len(), MAX_KEYS);
-        assert!(keyed.contains_key("0") && !keyed.contains_key("1"));
+        let later = start + COUNTS_LAST / 2;
+        assert!(keyed.counts_of("new", later).is_err());
+        assert!(keyed.counts_of("0", later).is_ok());
+
+        assert!(keyed.counts_of("new", start + COUNTS_LAST).is_ok());
+        assert_eq!(keyed.counts.len(), 2);
+        assert!(keyed.counts.contains_key("0"));
     }
 
     #[test]
-    fn sessions_that_ended_are_forgotten() {
+    fn connections_that_ended_are_forgotten() {
         let conversations = Conversations::default();
         let lasting = Arc::default();
-        conversations.of_session(&lasting);
+        conversations.of_connection(&lasting);
         for _ in 0..10 {
-            conversations.of_session(&Arc::default());
+            conversations.of_connection(&Arc::default());
         }
-        assert_eq!(locked(&conversations.sessions).len(), 2);
+        assert_eq!(locked(&conversations.connections).len(), 2);
     }
 }

@@ -6,7 +6,12 @@ use std::{
     iter,
 };
 
-use toolpact::{__adapter::has_failure_hook, Failure, Registry, ToolCall};
+use toolpact::{
+    __adapter::{escape_as_json, has_failure_hook},
+    Failure, Registry, ToolCall,
+};
+
+use crate::uncounted::Uncounted;
 
 /// Unless the application has a hook of its own, such failures go to standard error.
 pub(crate) fn logged<C>(registry: Registry<C>) -> Registry<C> {
@@ -15,10 +20,14 @@ pub(crate) fn logged<C>(registry: Registry<C>) -> Registry<C> {
     }
     registry.on_failure(|call, failure| {
         if let Some(line) = log_line(call, failure) {
-            // Unlike `eprintln!`, this does not panic when standard error is closed.
-            writeln!(io::stderr(), "{line}").ok();
+            log(&line);
         }
     })
+}
+
+/// Unlike `eprintln!`, this does not panic when standard error is closed.
+pub(crate) fn log(line: &str) {
+    writeln!(io::stderr(), "{line}").ok();
 }
 
 fn log_line(call: &ToolCall, failure: &Failure) -> Option<String> {
@@ -28,20 +37,15 @@ fn log_line(call: &ToolCall, failure: &Failure) -> Option<String> {
                 iter::successors(Some(error.source()? as &dyn Error), |&error| error.source());
             Vec::from_iter(chain.map(ToString::to_string)).join(": ")
         }
+        Failure::Error(error) if error.source()?.is::<Uncounted>() => error.to_string(),
         Failure::Panic(_) | Failure::Timeout(_) | Failure::InvalidResult(_) => failure.to_string(),
         _ => return None,
     };
     // An error may quote the model's arguments, which must not forge a line or move the cursor.
-    let escaped = |character: char| match character.is_control() {
-        true => character.escape_default().to_string(),
-        false => character.to_string(),
-    };
-    Some(
-        format!("toolpact: {}: {text}", call.tool())
-            .chars()
-            .map(escaped)
-            .collect(),
-    )
+    Some(escape_as_json(&format!(
+        "toolpact: {}: {text}",
+        call.tool()
+    )))
 }
 
 #[cfg(test)]
@@ -56,7 +60,7 @@ mod tests {
         let hidden = Failure::Error("no table\n\u{1b}orders".into());
         assert_eq!(
             line(hidden).unwrap(),
-            r"toolpact: find: no table\n\u{1b}orders"
+            r"toolpact: find: no table\n\u001borders"
         );
         assert!(
             line(Failure::InvalidResult("/total: missing".into()))

@@ -6,9 +6,14 @@ use std::{
     sync::Arc,
 };
 
-use axum::{Router, middleware::from_fn_with_state};
+use axum::{
+    Router,
+    http::{HeaderMap, request::Parts},
+    middleware::from_fn_with_state,
+};
 use rmcp::{
-    ServerHandler,
+    ErrorData, RoleServer, ServerHandler,
+    service::RequestContext,
     transport::streamable_http_server::{
         StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
     },
@@ -18,12 +23,16 @@ use tokio::net::TcpListener;
 use crate::{
     allowed,
     sessions::{self, Sessions},
+    sign_in::{self, SignIn},
 };
 
 /// Each takes about 64 KB.
 const DEFAULT_MAX_SESSIONS: usize = 500;
 
 /// Where to serve streamable HTTP, and whom to answer. The path is `/mcp`.
+///
+/// A body may have 4 MiB (to change that, set `max_request_body_bytes` in a `StreamableHttpService` of your own), and
+/// a session takes about 64 KB.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Http {
@@ -31,6 +40,18 @@ pub struct Http {
     hosts: Vec<String>,
     origins: Vec<String>,
     max_sessions: usize,
+    sign_in: Option<SignIn>,
+}
+
+/// The user that [`Http::sign_in`] found for a request. It can serve as a server's context as it is:
+/// `Server::new(registry, signed_in::<Customer>)`.
+pub async fn signed_in<U: Clone + Send + Sync + 'static>(
+    request: RequestContext<RoleServer>,
+) -> Result<U, ErrorData> {
+    let http = request.extensions.get::<Parts>();
+    let user = http.and_then(|http| http.extensions.get::<U>());
+    user.cloned()
+        .ok_or_else(|| ErrorData::invalid_request("Sign in first.", None))
 }
 
 impl Http {
@@ -42,7 +63,19 @@ impl Http {
             hosts: Vec::new(),
             origins: Vec::new(),
             max_sessions: DEFAULT_MAX_SESSIONS,
+            sign_in: None,
         }
+    }
+
+    /// Finds the user of every request from its headers. A request without one gets 401, which tells
+    /// an MCP client to sign in. [`signed_in`] gives the user to the server.
+    pub fn sign_in<U, F>(mut self, user_of: impl Fn(HeaderMap) -> F + Send + Sync + 'static) -> Self
+    where
+        U: Clone + Send + Sync + 'static,
+        F: Future<Output = Option<U>> + Send + 'static,
+    {
+        self.sign_in = Some(SignIn::new(user_of));
+        self
     }
 
     /// Listens on another address. Clients also need [`allow_host`](Self::allow_host) for the name
@@ -87,12 +120,16 @@ impl Http {
         let sessions = Arc::new(Sessions::new(manager.clone(), self.max_sessions));
         let service =
             StreamableHttpService::new(move || Ok(server.clone()), manager, config.clone());
+        let mut router = Router::new()
+            .route_service("/mcp", service)
+            .layer(from_fn_with_state(sessions, sessions::track));
+        if let Some(sign_in) = self.sign_in {
+            router = router.layer(from_fn_with_state(sign_in, sign_in::require));
+        }
         Ok(Listener {
             address: socket.local_addr()?,
             socket,
-            router: Router::new()
-                .route_service("/mcp", service)
-                .layer(from_fn_with_state(sessions, sessions::track)),
+            router,
             config,
         })
     }

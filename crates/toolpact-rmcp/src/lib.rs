@@ -29,9 +29,12 @@ mod served;
 mod server;
 #[cfg(feature = "http")]
 mod sessions;
+#[cfg(feature = "http")]
+mod sign_in;
+mod uncounted;
 
 #[cfg(feature = "http")]
-pub use http::{Http, Listener};
+pub use http::{Http, Listener, signed_in};
 pub use rmcp;
 pub use server::Server;
 

@@ -53,7 +53,8 @@ impl Default for Questions {
 impl Questions {
     /// Gives the question's token. The oldest questions make room.
     pub(crate) fn keep(&self, question: Question, pending: &Pending) -> String {
-        let (units, now) = (units(pending), Instant::now());
+        let units = units(pending);
+        let now = Instant::now();
         let mut kept = locked(&self.kept);
         let mut taken = units + kept.values().map(|old| old.units).sum::<usize>();
         kept.retain(|_, old| {
@@ -63,7 +64,8 @@ impl Questions {
             }
             stays
         });
-        let (token, expires) = (Uuid::new_v4().to_string(), now + TIME_TO_ANSWER);
+        let token = Uuid::new_v4().to_string();
+        let expires = now + TIME_TO_ANSWER;
         kept.insert(
             token.clone(),
             Kept {

@@ -15,24 +15,30 @@ use rmcp::{
         tool::ToolCallContext,
     },
     model::{
-        CacheScope, CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
-        PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool,
+        CacheScope, CallToolRequestParams, CallToolResponse, DiscoverResult, Implementation,
+        InitializeRequestParams, ListToolsResult, PaginatedRequestParams, ServerCapabilities,
+        ServerConfig, SubscriptionFilter, Tool,
     },
     service::{
         NotificationContext, QuitReason, RequestContext, ServerInitializeError, SubscriptionContext,
     },
 };
 use tokio::io::{AsyncRead, AsyncWrite};
-use toolpact::{Registry, RegistryError};
+use toolpact::{Registry, RegistryError, ToolsetInfo};
 
 use crate::{
-    calls::{Calls, internal},
+    calls::{Calls, unlisted},
     list_changes::ListChanges,
     served::{RegistryOf, listed, served},
 };
 
+const DEFAULT_NAME: &str = "toolpact";
+
 /// An MCP server for a registry's tools. It is an rmcp [`ServerHandler`], so any of rmcp's transports
 /// can serve it. Clones share limits and waiting approvals.
+///
+/// 1,024 questions may wait in sessions and as many for stateless clients, each 64 KiB of arguments counting as one
+/// more; when that room is full, a session's call is denied and a stateless one pushes out the oldest.
 pub struct Server<C> {
     calls: Calls<C>,
     /// `None` if each client has a list of its own.
@@ -50,6 +56,10 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// Errors that the client does not read go to standard error, unless the registry has an
     /// [`on_failure`](Registry::on_failure) hook.
     ///
+    /// A stateless client gets an approval as `input_required` and repeats the call with its `requestState` and
+    /// `inputResponses.approval`; a reply that does not match uses up the question, and arguments that middleware changes
+    /// afterwards are denied.
+    ///
     /// # Errors
     ///
     /// A contract does not list the provider `mcp`, or its variables are not bound.
@@ -61,13 +71,13 @@ impl<C: Send + Sync + 'static> Server<C> {
         F: Future<Output = Result<C, ErrorData>> + Send + 'static,
     {
         let registry = served(&registry)?;
-        let (tools, info) = (
-            listed(&registry)?,
-            info(
-                &registry,
-                ServerCapabilities::builder().enable_tools().build(),
-            ),
-        );
+        let tools = listed(&registry)?;
+        let name = registry
+            .toolsets()
+            .next()
+            .map_or(DEFAULT_NAME, ToolsetInfo::name);
+        let mut info = info(name, ServerCapabilities::builder().enable_tools().build());
+        info.instructions = instructions(&registry);
         Ok(Self::with_parts(
             Some(tools.into()),
             info,
@@ -80,7 +90,7 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// the context, and `choose` derives a registry from `registry` with
     /// [`tagged`](Registry::tagged), [`only`](Registry::only) or [`bind`](Registry::bind).
     ///
-    /// A client can call only what it can list. Limits and approvals count across all such registries.
+    /// A client can call only what it can list, and reads the descriptions of only those toolsets. Limits and approvals count across all such registries.
     pub fn per_client<F>(
         registry: Registry<C>,
         context: impl Fn(RequestContext<RoleServer>) -> F + Send + Sync + 'static,
@@ -90,7 +100,7 @@ impl<C: Send + Sync + 'static> Server<C> {
         F: Future<Output = Result<C, ErrorData>> + Send + 'static,
     {
         let info = info(
-            &registry,
+            DEFAULT_NAME,
             ServerCapabilities::builder()
                 .enable_tools()
                 .enable_tool_list_changed()
@@ -134,8 +144,8 @@ impl<C: Send + Sync + 'static> Server<C> {
         self.list_changes.announce();
     }
 
-    /// Sets what clients call the server. By default it has the first toolset's name, and this
-    /// crate's version.
+    /// Sets what clients call the server. By default it has this crate's version, and the first
+    /// toolset's name unless it is [`per_client`](Self::per_client).
     #[must_use]
     pub fn named(mut self, name: impl Into<String>, version: impl Into<String>) -> Self {
         Arc::make_mut(&mut self.info).server_info = Implementation::new(name, version);
@@ -145,7 +155,10 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// Makes calls with the same key one conversation: they share limits, and no other can answer
     /// their approvals.
     ///
-    /// By default each session is a conversation, and all requests without a session are one more.
+    /// Over HTTP, a tool that has a limit needs this or [`Registry::share_limits`], and else does not run.
+    /// A key's counts expire a day after its last call of such a tool.
+    ///
+    /// The server counts for 100,000 keys at a time, and refuses limited calls for any more.
     #[must_use]
     pub fn conversation_key(mut self, key: impl Fn(&C) -> String + Send + Sync + 'static) -> Self {
         self.calls.key_of = Some(Arc::new(key));
@@ -153,6 +166,9 @@ impl<C: Send + Sync + 'static> Server<C> {
     }
 
     /// Serves standard input and output until the client closes them.
+    ///
+    /// `arguments` that are no object get the protocol error -32602, and a request that rmcp cannot parse may get no
+    /// reply.
     ///
     /// # Errors
     ///
@@ -190,11 +206,19 @@ impl<C: Send + Sync + 'static> Server<C> {
         }
     }
 
-    /// The tools as routes, to add to the router of a server that has `#[tool]` methods. A router has one
-    /// list for all clients, so a [`per_client`](Self::per_client) server gives it no route.
+    /// The tools as routes, to add to the router of a server that has `#[tool]` methods.
+    ///
+    /// rmcp's router lists tools by name, suggests none for an unknown one, and keeps your server's own instructions.
+    ///
+    /// # Panics
+    ///
+    /// The server is [`per_client`](Self::per_client). A router has one list for all clients.
     pub fn tool_router<S: Send + Sync + 'static>(&self) -> ToolRouter<S> {
+        let tools = self.tools.as_deref().expect(
+            "a router shows all clients one list, so a `per_client` server has no `tool_router`; serve it by itself",
+        );
         let mut router = ToolRouter::new();
-        for tool in self.tools.as_deref().unwrap_or_default() {
+        for tool in tools {
             let calls = self.calls.clone();
             router.add_route(ToolRoute::new_dyn(
                 tool.clone(),
@@ -203,31 +227,62 @@ impl<C: Send + Sync + 'static> Server<C> {
                     params.arguments = call.arguments;
                     params.input_responses = call.input_responses;
                     params.request_state = call.request_state;
-                    let (calls, request) = (calls.clone(), call.request_context);
+                    let calls = calls.clone();
+                    let request = call.request_context;
                     Box::pin(async move { calls.answer(params, request).await })
                 },
             ));
         }
         router
     }
+
+    /// A client that has no context yet, as before it signs in, is told of no toolset.
+    async fn instructions_for(&self, request: &RequestContext<RoleServer>) -> Option<String> {
+        if self.tools.is_some() {
+            return self.info.instructions.clone();
+        }
+        let (_, registry) = self.calls.client(request).await.ok()?;
+        instructions(&registry)
+    }
 }
 
-fn info<C>(registry: &Registry<C>, capabilities: ServerCapabilities) -> ServerConfig {
-    let name = registry
-        .toolsets()
-        .next()
-        .map_or("toolpact", |toolset| toolset.name());
-    let mut info = ServerConfig::new(capabilities)
-        .with_server_info(Implementation::new(name, env!("CARGO_PKG_VERSION")));
+fn info(name: &str, capabilities: ServerCapabilities) -> ServerConfig {
+    ServerConfig::new(capabilities)
+        .with_server_info(Implementation::new(name, env!("CARGO_PKG_VERSION")))
+}
+
+fn instructions<C>(registry: &Registry<C>) -> Option<String> {
     let descriptions: Vec<_> = registry
         .toolsets()
-        .filter_map(|toolset| toolset.description())
+        .filter_map(ToolsetInfo::description)
         .collect();
-    info.instructions = (!descriptions.is_empty()).then(|| descriptions.join("\n\n"));
-    info
+    (!descriptions.is_empty()).then(|| descriptions.join("\n\n"))
 }
 
 impl<C: Send + Sync + 'static> ServerHandler for Server<C> {
+    async fn initialize(
+        &self,
+        params: InitializeRequestParams,
+        request: RequestContext<RoleServer>,
+    ) -> Result<ServerConfig, ErrorData> {
+        request.peer.set_peer_info(params.clone());
+        let mut info = self.negotiate_initialize(&params)?;
+        info.instructions = self.instructions_for(&request).await;
+        Ok(info)
+    }
+
+    async fn discover(
+        &self,
+        request: RequestContext<RoleServer>,
+    ) -> Result<DiscoverResult, ErrorData> {
+        let mut info = self.get_info();
+        info.instructions = self.instructions_for(&request).await;
+        Ok(DiscoverResult::from_server_info(
+            self.supported_protocol_versions().into_owned(),
+            info,
+        ))
+    }
+
     fn get_info(&self) -> ServerConfig {
         ServerConfig::clone(&self.info)
     }
@@ -250,7 +305,7 @@ impl<C: Send + Sync + 'static> ServerHandler for Server<C> {
         }
         let (_, registry) = self.calls.client(&request).await?;
         Ok(
-            ListToolsResult::with_all_items(listed(&registry).map_err(internal)?)
+            ListToolsResult::with_all_items(listed(&registry).map_err(unlisted)?)
                 .with_cache_scope(CacheScope::Private),
         )
     }

@@ -1,6 +1,6 @@
 //! The table of the keys that a schema may have.
 
-use crate::{json::Json, rules::Types};
+use crate::types::Types;
 
 /// The key under which a schema carries the contract's named types. No author writes it.
 pub const TYPES_KEY: &str = "$types";
@@ -98,7 +98,8 @@ keywords! {
     Enforced, SchemaMap, ALL: Defs = "$defs", Definitions = "definitions";
     Annotation, Text, ALL: Description = "description", Title = "title", Schema = "$schema",
         Id = "$id", Comment = "$comment", ContentEncoding = "contentEncoding",
-        ContentMediaType = "contentMediaType", MarkdownDescription = "markdownDescription";
+        ContentMediaType = "contentMediaType", MarkdownDescription = "markdownDescription",
+        McpHeader = "x-mcp-header";
     Annotation, Flag, ALL: Deprecated = "deprecated", ReadOnly = "readOnly",
         WriteOnly = "writeOnly";
     Annotation, List, ALL: Examples = "examples", EnumNames = "enumNames",
@@ -106,9 +107,10 @@ keywords! {
     Annotation, Data, ALL: Example = "example", Discriminator = "discriminator",
         ContentSchema = "contentSchema", ExternalDocs = "externalDocs", Xml = "xml";
     Shorthand, SchemaMap, ALL: Fields = "fields";
-    Shorthand, Flag, ALL: Optional = "optional", Clearable = "clearable", RustNewtype = "x-rust-newtype";
+    Shorthand, Flag, ALL: Optional = "optional", Clearable = "clearable", Secret = "secret", RustNewtype = "x-rust-newtype";
     Shorthand, Text, ALL: RustName = "x-rust-name", RustType = "x-rust-type";
     Shorthand, List, ALL: RustDerive = "x-rust-derive", Aliases = "aliases";
+    Shorthand, Data, ALL: Lints = "lints", Extends = "extends";
     Unsupported, Data, ALL: UnevaluatedProperties = "unevaluatedProperties",
         UnevaluatedItems = "unevaluatedItems", AdditionalItems = "additionalItems",
         DynamicRef = "$dynamicRef", DynamicAnchor = "$dynamicAnchor",
@@ -117,17 +119,19 @@ keywords! {
 }
 
 impl Keyword {
-    /// Looks up a key that has this value. A map under `x-rust-type` is typify's extension.
-    pub fn of_entry(name: &str, value: &Json) -> Option<Self> {
-        match Self::named(name)? {
-            Self::RustType if value.as_object().is_some() => Some(Self::Extension),
-            keyword => Some(keyword),
-        }
+    /// Whether the schema that a model is shown lacks it.
+    pub fn is_hidden(self) -> bool {
+        self.is_for_rust()
+            || self.is_private()
+            || matches!(
+                self,
+                Self::Aliases | Self::Lints | Self::McpHeader | Self::Secret | Self::Extends
+            )
     }
 
-    /// Whether no model is ever shown it.
-    pub fn is_hidden(self) -> bool {
-        self.is_for_rust() || self == Self::Aliases
+    /// Whether it is a note of the team's own, which toolpact only carries along.
+    pub fn is_private(self) -> bool {
+        matches!(self, Self::Comment | Self::Extension)
     }
 
     /// Whether it only shapes generated code.

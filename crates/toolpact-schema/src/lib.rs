@@ -22,38 +22,35 @@
 //! change any item that `toolpact` does not re-export.
 #![warn(missing_docs)]
 
-mod binding;
-mod envelope;
 mod json;
 mod keyword;
-mod manifest;
-mod provider;
 mod read;
 mod rules;
 mod schema;
+mod secrets;
 mod shape;
-mod snapshot_files;
-mod strict_sizes;
 pub mod subschemas;
 mod text;
+mod types;
 mod variables;
 
-pub use binding::bound_declaration;
-pub use envelope::*;
-pub use json::{Json, MAX_DEPTH, Map, ParseError, child_pointer, compare_numbers, unescape_step};
+pub use json::{
+    Json, MAX_DEPTH, Map, ParseError, child_pointer, compare_numbers, is_exact, rounded_floats,
+    rounded_integer, unescape_step,
+};
 pub use keyword::{Holds, JSON_TYPES, Keyword, Role, TYPES_KEY};
-pub use manifest::*;
-pub use provider::*;
 pub use read::{
     Accepted, ArgumentError, Fault, MAX_ARGUMENT_BYTES, Repair, check_size, decode, own_types,
     summary, type_mismatch_error, unbound_error, unknown_tool,
 };
 pub use rules::{
-    Format, IntegerFormat, Limit, Members, Node, NodeId, Pattern, Rule, SchemaError, Types,
+    Format, IntegerFormat, Limit, ListVariable, Members, Node, NodeId, Pattern, Rule, SchemaError,
 };
 pub use schema::Schema;
+pub use secrets::MASK;
 pub use shape::{Field, Kind, Object, Shape, ShapeId, ShapeRef, Tag, Union};
-pub use snapshot_files::{snapshot_files, snapshot_name};
-pub use strict_sizes::{Excess, openai_strict_excesses};
 pub use text::*;
-pub use variables::{ListVariable, placeholders, with_values};
+pub use types::Types;
+pub use variables::{
+    approval_sentence, filled_in, placeholder_names, placeholders, strings, with_values,
+};

@@ -9,8 +9,9 @@ use indexmap::IndexSet;
 
 use crate::{
     json::Json,
-    rules::{self, Limit, Node, NodeId, Rule, SchemaError, Types, Validator},
+    rules::{self, Limit, Node, NodeId, Rule, SchemaError, Validator},
     shape::{self, Field, Kind, Object, Shape, ShapeId, ShapeRef, Union},
+    types::Types,
 };
 
 /// One schema document, ready to read values.
@@ -20,6 +21,8 @@ pub struct Schema {
     shapes: Vec<Shape>,
     root: ShapeRef,
     own_shapes: HashMap<NodeId, ShapeRef>,
+    has_own_types: bool,
+    nodes_with_secrets: Vec<bool>,
     by_pointer: OnceLock<HashMap<String, NodeId>>,
     takes_free_text: OnceLock<Vec<bool>>,
     root_keys: OnceLock<IndexSet<String>>,
@@ -40,6 +43,8 @@ impl Schema {
         let mut nodes = rules::compile(document)?;
         let shaped = shape::shape(&mut nodes, root_types).map_err(|error| vec![error])?;
         Ok(Self {
+            has_own_types: nodes.iter().any(|node| node.own_type().is_some()),
+            nodes_with_secrets: rules::nodes_with_secrets(&nodes),
             nodes,
             spellings: vec![OnceLock::new(); shaped.shapes.len()],
             shapes: shaped.shapes,
@@ -51,7 +56,25 @@ impl Schema {
         })
     }
 
+    /// Whether it has an `x-rust-type`.
+    #[inline]
+    pub fn has_own_types(&self) -> bool {
+        self.has_own_types
+    }
+
+    /// Whether any part of a value can be secret.
+    #[inline]
+    pub fn has_secrets(&self) -> bool {
+        self.node_holds_secret(0)
+    }
+
+    #[inline]
+    pub(crate) fn node_holds_secret(&self, id: NodeId) -> bool {
+        self.nodes_with_secrets.get(id) == Some(&true)
+    }
+
     /// The shape inside `id` if that is nullable, and else `id`.
+    #[inline]
     pub fn non_null(&self, id: ShapeId) -> ShapeId {
         match self.shape(id).kind {
             Kind::Nullable(inner) => inner,
@@ -96,7 +119,9 @@ impl Schema {
 
     /// The objects that the whole value can be: one, unless the root is a union.
     pub fn root_variants(&self) -> Vec<(&ShapeRef, &Object)> {
-        let (mut found, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![self.root()]);
+        let mut found = Vec::new();
+        let mut seen = HashSet::new();
+        let mut waiting = vec![self.root()];
         while let Some(shape_ref) = waiting.pop() {
             match &self.shape(shape_ref.shape).kind {
                 _ if !seen.insert(shape_ref.shape) => {}
@@ -126,13 +151,19 @@ impl Schema {
 
     /// The subschema written at `pointer`.
     pub fn node_at(&self, pointer: &str) -> Option<NodeId> {
-        let numbered = || self.nodes.iter().enumerate().rev();
-        let index = || {
-            numbered()
+        let index = self.by_pointer.get_or_init(|| {
+            let numbered = self.nodes.iter().enumerate().rev();
+            numbered
                 .map(|(id, node)| (node.pointer.clone(), id))
                 .collect()
-        };
-        self.by_pointer.get_or_init(index).get(pointer).copied()
+        });
+        index.get(pointer).copied()
+    }
+
+    /// The pointer of the outermost subschema at the place of `shape_ref`.
+    pub fn pointer_of(&self, shape_ref: &ShapeRef) -> &str {
+        let node = shape_ref.nodes.first();
+        node.map_or("", |id| &self.nodes[*id].pointer)
     }
 
     /// The outermost value of an annotation, such as `description`, at the place of `shape_ref`.
@@ -150,25 +181,32 @@ impl Schema {
 
     /// The same verdict from one of this schema's rules.
     pub fn meets(&self, rule: &Rule, value: &Json) -> bool {
-        (Validator::new(&self.nodes).rules(std::slice::from_ref(rule), value)).is_ok()
+        Validator::new(&self.nodes).rules([rule], value).is_ok()
     }
 
     /// Whether null for this field stands for "absent".
     #[inline]
     pub fn drops_null(&self, field: &Field) -> bool {
-        !field.required
-            && !self
-                .shape(field.shape_ref.shape)
-                .types
-                .overlaps(Types::NULL)
+        !field.required && !self.takes(field.shape_ref.shape, Types::NULL)
+    }
+
+    /// Whether the shape may take a value of any of these types.
+    #[inline]
+    pub(crate) fn takes(&self, id: ShapeId, types: Types) -> bool {
+        self.shape(id).types.overlaps(types)
+    }
+
+    /// The fields of all its objects, with their names.
+    pub(crate) fn all_fields(&self) -> impl Iterator<Item = (&String, &Field)> {
+        let objects = self
+            .shapes
+            .iter()
+            .filter_map(|shape| shape.kind.as_object());
+        objects.flat_map(|object| &object.fields)
     }
 
     pub(crate) fn variants_for(&self, union: &Union, types: Types) -> impl Iterator<Item = usize> {
-        let fits = move |index: &usize| {
-            self.shape(union.variants[*index].shape)
-                .types
-                .overlaps(types)
-        };
+        let fits = move |index: &usize| self.takes(union.variants[*index].shape, types);
         (0..union.variants.len()).filter(fits)
     }
 

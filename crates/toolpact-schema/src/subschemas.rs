@@ -2,7 +2,7 @@
 
 use crate::{
     json::{Json, Map, child_pointer},
-    keyword::{Holds, Keyword},
+    keyword::{Holds, Keyword, TYPES_KEY},
 };
 
 fn holds(name: &str) -> Holds {
@@ -46,6 +46,26 @@ pub fn walk<'a>(schema: &'a Json, pointer: &str, visit: &mut impl FnMut(&str, &'
     }
 }
 
+/// Visits every schema of a linked document, with those of its named types.
+pub fn walk_linked<'a>(document: &'a Json, mut visit: impl FnMut(&'a Json)) {
+    let types = document.get(TYPES_KEY).and_then(Json::as_object);
+    for root in [document]
+        .into_iter()
+        .chain(types.into_iter().flat_map(Map::values))
+    {
+        walk(root, "", &mut |_, schema| visit(schema));
+    }
+}
+
+/// The names of one schema's properties, and the texts in its `enum`.
+pub fn field_names_and_values(schema: &Json) -> impl Iterator<Item = &str> {
+    let values = schema.get("enum").and_then(Json::as_array);
+    let texts = values.into_iter().flatten().filter_map(Json::as_str);
+    member_names(schema, "properties")
+        .map(String::as_str)
+        .chain(texts)
+}
+
 /// A copy of `schema` in which `change` has replaced each schema directly inside it.
 pub fn map_subschemas(
     schema: &Json,
@@ -55,9 +75,12 @@ pub fn map_subschemas(
     let Some(members) = schema.as_object() else {
         return schema.clone();
     };
-    let mut changed = |pointer: String, value: &Json| match is_schema(value) {
-        true => change(&pointer, value),
-        false => value.clone(),
+    let mut changed = |pointer: String, value: &Json| {
+        if is_schema(value) {
+            change(&pointer, value)
+        } else {
+            value.clone()
+        }
     };
     Json::object(members.iter().map(|(key, value)| {
         let below = |step: &str| child_pointer(&child_pointer(pointer, key), step);
@@ -96,7 +119,29 @@ pub fn member_names<'a>(schema: &'a Json, keyword: &str) -> impl Iterator<Item =
 
 /// Takes out of one schema the keys that no model is shown.
 pub fn remove_hidden_keys(schema: &mut Map) {
-    schema.retain(|key, value| !Keyword::of_entry(key, value).is_some_and(Keyword::is_hidden));
+    let is_shown = |key: &str| !Keyword::named(key).is_some_and(Keyword::is_hidden);
+    schema.retain(|key, value| {
+        // These annotations have keywords inside, where private ones can stand too.
+        match Keyword::named(key) {
+            Some(Keyword::ContentSchema) => *value = without_hidden_keys(value),
+            Some(Keyword::Discriminator | Keyword::ExternalDocs | Keyword::Xml) => {
+                if let Some(members) = value.as_object_mut() {
+                    members.retain(|key, _| is_shown(key));
+                }
+            }
+            _ => {}
+        }
+        is_shown(key)
+    });
+}
+
+/// A copy of `schema` without the keys that no model is shown, at any depth.
+pub fn without_hidden_keys(schema: &Json) -> Json {
+    rewrite(schema, "", &mut |_, inner| {
+        if let Some(keywords) = inner.as_object_mut() {
+            remove_hidden_keys(keywords);
+        }
+    })
 }
 
 /// Replaces the `$ref` of one schema, if it has one and `edit` gives another.

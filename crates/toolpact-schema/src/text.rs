@@ -1,6 +1,12 @@
 //! Wording shared by every message: quoting, lists and suggestions.
 
-use std::fmt::{self, Write as _};
+use std::{
+    cmp::Reverse,
+    fmt::{self, Write as _},
+};
+
+/// The most candidates whose distance to a misspelt name is worked out.
+const MOST_COMPARED: usize = 200;
 
 /// The most characters of a value or key that a message quotes.
 const QUOTE_LIMIT: usize = 60;
@@ -33,6 +39,14 @@ fn cut(value: impl fmt::Display) -> String {
     capped.0
 }
 
+/// The whole characters within the first `bytes` of `text`.
+pub fn start_of(text: &str, bytes: usize) -> &str {
+    let start = (0..=bytes.min(text.len()))
+        .rev()
+        .find_map(|end| text.get(..end));
+    start.unwrap_or_default()
+}
+
 /// `text`, shortened, as a JSON string.
 pub fn quoted(text: &str) -> String {
     escape_as_json(&serde_json::Value::from(cut(text)).to_string())
@@ -44,11 +58,21 @@ pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut text = items.next().unwrap_or_default();
     while let Some(item) = items.next() {
         if text.len() > LIST_LIMIT {
-            return format!("{text} and {} more", 1 + items.count());
+            // Counting would also word each item, and there may be 100,000.
+            let rest = match items.size_hint() {
+                (fewest, Some(most)) if fewest == most => most,
+                _ => items.count(),
+            };
+            return format!("{text} and {} more", 1 + rest);
         }
         text = text + ", " + &item;
     }
     text
+}
+
+/// [`listed`], with each item in quotes.
+pub fn all_quoted(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    listed(items.into_iter().map(|item| quoted(item.as_ref())))
 }
 
 /// The candidates that `name` could be a misspelling of, likeliest first.
@@ -59,10 +83,16 @@ pub fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     if name.len() > LONGEST {
         return Vec::new();
     }
+    let candidates = candidates
+        .into_iter()
+        .filter(|candidate| candidate.len() <= LONGEST);
+    let mut candidates: Vec<_> = candidates.collect();
+    if candidates.len() > MOST_COMPARED {
+        keep_likeliest(&mut candidates, name);
+    }
     let name = letters(name);
     let mut scored: Vec<_> = candidates
         .into_iter()
-        .filter(|candidate| candidate.len() <= LONGEST)
         .filter_map(|candidate| {
             let other = letters(candidate);
             let score = strsim::normalized_damerau_levenshtein(&name, &other);
@@ -75,6 +105,21 @@ pub fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     scored.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
+/// Keeps the candidates that share the longest start and end with `name`, which is quick to tell.
+fn keep_likeliest(candidates: &mut Vec<&str>, name: &str) {
+    fn shared(left: impl Iterator<Item = u8>, right: impl Iterator<Item = u8>) -> usize {
+        let is_same = |(left, right): &(u8, u8)| left.eq_ignore_ascii_case(right);
+        left.zip(right).take_while(is_same).count()
+    }
+
+    candidates.sort_by_cached_key(|candidate| {
+        let start = shared(candidate.bytes(), name.bytes());
+        let end = shared(candidate.bytes().rev(), name.bytes().rev());
+        Reverse(start + end)
+    });
+    candidates.truncate(MOST_COMPARED);
+}
+
 /// The candidate that `name` is most likely a misspelling of.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     similar(name, candidates).first().copied()
@@ -85,8 +130,9 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 pub struct UnknownValue(String);
 
 impl UnknownValue {
-    pub(crate) fn new<'a>(text: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let known = listed(known.into_iter().map(quoted));
+    /// `text` is none of the `known` words.
+    pub fn new<'a>(text: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known = all_quoted(known);
         Self(format!("expected one of {known}, got {}", quoted(text)))
     }
 }

@@ -8,19 +8,12 @@ use indexmap::IndexSet;
 
 use crate::{
     json::{Json, Map},
-    rules::Limit,
+    rules::{Limit, ListVariable},
     schema::Schema,
+    secrets::MASK,
     shape::{Kind, ShapeId},
+    text::escape_as_json,
 };
-
-/// The variable that an `enum_from` names.
-#[derive(Debug)]
-pub struct ListVariable {
-    /// Its name in the contract.
-    pub name: String,
-    /// `None` until it is bound. Any string passes then, so a registry runs no unbound tool.
-    pub values: Option<IndexSet<String>>,
-}
 
 /// Each `{{name}}` in `text`, as its place and its name. Spaces may stand inside the braces.
 pub fn placeholders(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
@@ -33,21 +26,57 @@ pub fn placeholders(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     })
 }
 
-/// `text` with the values of its variables. It makes one pass, so a value is never read as a placeholder.
-pub fn with_values(text: &str, values: &Map) -> String {
-    let (mut filled, mut end) = (String::with_capacity(text.len()), 0);
+/// The name of each placeholder once, in order of first use.
+pub fn placeholder_names(text: &str) -> IndexSet<&str> {
+    placeholders(text).map(|(_, name)| name).collect()
+}
+
+/// `text` with each placeholder that has a value filled in. It makes one pass, so a value is never read
+/// as a placeholder.
+pub fn filled_in(text: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
+    let mut filled = String::with_capacity(text.len());
+    let mut end = 0;
     for (place, name) in placeholders(text) {
-        if let Some(value) = values.get(name) {
+        if let Some(value) = value_of(name) {
             filled += &text[end..place.start];
-            filled += &Vec::from_iter(strings(value)).join(", ");
+            filled += &value;
             end = place.end;
         }
     }
     filled + &text[end..]
 }
 
+/// `text` with the values of its variables.
+pub fn with_values(text: &str, values: &Map) -> String {
+    filled_in(text, |name| {
+        Some(Vec::from_iter(strings(values.get(name)?)).join(", "))
+    })
+}
+
+/// An `approval_message` with these arguments, which have their masks. Each is written as JSON, so that
+/// quotes set a text apart from the sentence.
+pub fn approval_sentence(message: &str, arguments: &Json) -> String {
+    filled_in(message.trim(), |path| {
+        Some(match argument_at(arguments, path) {
+            Some(value) => escape_as_json(&value.to_string()),
+            None => "(not given)".to_owned(),
+        })
+    })
+}
+
+/// Follows a path such as `address.city`, whose keys may have dots too.
+fn argument_at<'a>(value: &'a Json, path: &str) -> Option<&'a Json> {
+    if value.as_str() == Some(MASK) {
+        return Some(value);
+    }
+    let inner = |(at, _)| argument_at(value.get(&path[..at])?, &path[at + 1..]);
+    value
+        .get(path)
+        .or_else(|| path.match_indices('.').find_map(inner))
+}
+
 /// The items of a list, or else the one string.
-pub(crate) fn strings(value: &Json) -> impl Iterator<Item = &str> {
+pub fn strings(value: &Json) -> impl Iterator<Item = &str> {
     value
         .as_array()
         .unwrap_or(std::slice::from_ref(value))
@@ -68,17 +97,15 @@ impl Schema {
         if !self.has_list_variables() {
             return self.clone();
         }
-        let (mut schema, mut lists) = (Self::clone(self), HashMap::new());
+        let mut schema = Self::clone(self);
+        let mut lists = HashMap::new();
         for limit in schema.limits_mut() {
             if let Limit::EnumFrom(list) = limit {
                 let bound = lists.entry(list.name.clone()).or_insert_with_key(|name| {
-                    let values = values
-                        .get(name)
-                        .map(|value| strings(value).map(str::to_owned).collect());
-                    Arc::new(ListVariable {
-                        name: name.clone(),
-                        values,
-                    })
+                    let owned = |value| strings(value).map(str::to_owned).collect();
+                    let values = values.get(name).map(owned);
+                    let name = name.clone();
+                    Arc::new(ListVariable { name, values })
                 });
                 *list = bound.clone();
             }
@@ -89,7 +116,10 @@ impl Schema {
     /// Whether the value must hold an item of a list that is empty in `values`.
     pub fn requires_empty_list(&self, values: &Map) -> bool {
         let is_empty = |value: &Json| value.as_array().is_some_and(<[_]>::is_empty);
-        let is_empty_list = |limit: &Limit| matches!(limit, Limit::EnumFrom(list) if values.get(&list.name).is_some_and(is_empty));
+        let is_empty_list = |limit: &Limit| match limit {
+            Limit::EnumFrom(list) => values.get(&list.name).is_some_and(is_empty),
+            _ => false,
+        };
         if !values.values().any(is_empty) {
             return false;
         }

@@ -6,16 +6,30 @@ use std::{
 };
 
 use num_traits::ToPrimitive;
-use toolpact_schema::Repair;
+use toolpact_schema::{Repair, Schema};
 
-use crate::progress::{Listeners, Progress};
+use crate::{
+    call::ToolCall,
+    progress::{Progress, ProgressHook},
+};
 
 /// The application's context, the call's id and the repairs made. None of it is in a schema.
 pub struct Invocation<'a, C> {
     context: &'a C,
     call_id: &'a str,
     repairs: &'a [Repair],
-    listeners: Option<&'a Listeners<'a>>,
+    /// A handler that is called directly has none. A listener's panic is caught, so this stays unwind safe.
+    dispatch: Option<&'a AssertUnwindSafe<Dispatch<'a>>>,
+}
+
+/// What dispatch knows of a call.
+pub(crate) struct Dispatch<'a> {
+    /// With its secrets masked, for the hooks.
+    pub(crate) call: &'a ToolCall,
+    pub(crate) on_progress: &'a [ProgressHook],
+    pub(crate) schema: &'a Schema,
+    /// As they were read, with any secrets.
+    pub(crate) arguments: &'a str,
 }
 
 impl<'a, C> Invocation<'a, C> {
@@ -25,7 +39,7 @@ impl<'a, C> Invocation<'a, C> {
             context,
             call_id,
             repairs: &[],
-            listeners: None,
+            dispatch: None,
         }
     }
 
@@ -58,7 +72,10 @@ impl<'a, C> Invocation<'a, C> {
         total: impl Into<Option<N>>,
         message: impl fmt::Display,
     ) {
-        let Some(AssertUnwindSafe((call, hooks))) = self.listeners else {
+        let Some(dispatch) = self
+            .dispatch()
+            .filter(|dispatch| !dispatch.on_progress.is_empty())
+        else {
             return;
         };
         let finite = |number: N| number.to_f64().filter(|number| number.is_finite());
@@ -68,21 +85,26 @@ impl<'a, C> Invocation<'a, C> {
             total: total.into().and_then(finite),
             message: message.to_string(),
         };
-        for hook in *hooks {
+        for hook in dispatch.on_progress {
             // A listener's fault must not stop a tool halfway.
-            catch_unwind(AssertUnwindSafe(|| hook(call, &progress))).ok();
+            catch_unwind(AssertUnwindSafe(|| hook(dispatch.call, &progress))).ok();
         }
     }
 
-    pub(crate) fn with_listeners(self, listeners: &'a Listeners<'a>) -> Self {
+    pub(crate) fn dispatch(&self) -> Option<&'a Dispatch<'a>> {
+        Some(&self.dispatch?.0)
+    }
+
+    pub(crate) fn dispatched(
+        self,
+        dispatch: &'a AssertUnwindSafe<Dispatch<'a>>,
+        repairs: &'a [Repair],
+    ) -> Self {
         Self {
-            listeners: Some(listeners).filter(|AssertUnwindSafe((_, hooks))| !hooks.is_empty()),
+            repairs,
+            dispatch: Some(dispatch),
             ..self
         }
-    }
-
-    pub(crate) fn with_repairs(self, repairs: &'a [Repair]) -> Self {
-        Self { repairs, ..self }
     }
 
     pub(crate) fn with_context<D>(self, context: &'a D) -> Invocation<'a, D> {
@@ -90,7 +112,7 @@ impl<'a, C> Invocation<'a, C> {
             context,
             call_id: self.call_id,
             repairs: self.repairs,
-            listeners: self.listeners,
+            dispatch: self.dispatch,
         }
     }
 }

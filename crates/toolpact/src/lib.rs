@@ -28,7 +28,9 @@
 //! It needs no particular async runtime, and makes no network request.
 #![warn(missing_docs)]
 
+mod approval;
 mod call;
+mod cut;
 mod dispatch;
 mod generated;
 mod invocation;
@@ -37,13 +39,15 @@ mod progress;
 mod result;
 mod search;
 mod tool_error;
+mod typed_call;
 mod wire;
 
+pub use approval::Approval;
 pub use call::ToolCall;
 pub use dispatch::{
-    Bindings, CallLog, Conversation, ConversationError, ConversationState, Declarations, Exchange,
-    Granted, Middleware, Outcome, Pending, Registry, RegistryError, Reply, Request, Tool, ToolInfo,
-    Toolset, ToolsetInfo, Usage,
+    Bindings, CacheLifetime, CallLog, Conversation, ConversationError, ConversationState,
+    Declarations, Exchange, Granted, Middleware, Outcome, OutputError, PausedReply, Pending,
+    Registry, RegistryError, Reply, Request, Running, Tool, ToolInfo, Toolset, ToolsetInfo, Usage,
 };
 pub use generated::InvalidValue;
 pub use invocation::Invocation;
@@ -51,8 +55,9 @@ pub use output::{Media, Output, Part};
 pub use progress::Progress;
 pub use result::{Failure, ToolResult};
 pub use tool_error::ToolError;
-pub use toolpact_schema::{ArgumentError, Fault, Provider, Repair, UnknownValue};
-pub use wire::{ToolChoice, Turn, TurnStream, WireError};
+pub use toolpact_manifest::Provider;
+pub use toolpact_schema::{ArgumentError, Fault, Repair, UnknownValue};
+pub use wire::{Stop, StreamEvent, TokenUsage, ToolChoice, Turn, TurnStream, WireError};
 
 /// The types of other crates that generated fields have, so that a contract needs no new dependency.
 pub mod types {
@@ -65,23 +70,29 @@ pub mod types {
 #[doc(hidden)]
 pub mod __adapter {
     pub use crate::{
-        dispatch::{Counts, has_failure_hook, invalid_declaration, search_result, without_search},
-        search::SearchIndex,
+        dispatch::{
+            Counts, counts_per_conversation, has_failure_hook, invalid_declaration, search_result,
+            untyped_registry, without_search,
+        },
+        search::{SearchIndex, Searchable},
     };
+    pub use toolpact_schema::escape_as_json;
 }
 
 /// For generated code. No promise covers it.
 #[doc(hidden)]
 pub mod __private {
     pub use serde;
-    pub use toolpact_schema::{Origin, decode::*, own_types::*, parse_choice};
+    pub use toolpact_manifest::{Origin, Spec};
+    pub use toolpact_schema::{decode::*, own_types::*, parse_choice};
 
-    pub use crate::dispatch::Running;
+    pub use crate::dispatch::FinalAnswer;
     pub use crate::generated::*;
+    pub use crate::typed_call::Calls;
     pub use crate::{
         __calls as calls, __choice as choice, __decoded as decoded, __default as default,
-        __deserialize as deserialize, __generated_file as generated_file, __ignored as ignored,
-        __record as record, __require_version as require_version, __round_trip as round_trip,
-        __union as union, __validated as validated, __wrapper as wrapper,
+        __deserialize as deserialize, __generated_file as generated_file, __record as record,
+        __require_version as require_version, __round_trip as round_trip, __union as union,
+        __validated as validated, __wrapper as wrapper,
     };
 }

@@ -6,6 +6,8 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::tool_error::ToolError;
+
 /// A tool's result. `Display` gives it as text, one part to a line, and names each piece of media.
 ///
 /// ```
@@ -16,12 +18,11 @@ use serde_json::Value;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Output(Vec<Part>);
+pub struct Output(pub(crate) Vec<Part>);
 
 /// A piece of an [`Output`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Part {
     /// Plain text.
     Text(String),
@@ -58,6 +59,27 @@ impl Output {
         Self(vec![Part::Media(media)])
     }
 
+    /// The content of an MCP `tools/call` result. One with `isError` is an error that the model reads.
+    pub fn from_mcp(result: &impl Serialize) -> Result<Self, ToolError> {
+        let result = serde_json::to_value(result)?;
+        let blocks = result["content"].as_array().map_or(&[][..], Vec::as_slice);
+        let mut parts: Vec<_> = blocks.iter().map(mcp_part).collect();
+        let structured = &result["structuredContent"];
+        if !structured.is_null() {
+            // Servers repeat it as text, for older clients.
+            parts.retain(|part| !matches!(part, Part::Text(text) if serde_json::from_str(text).is_ok_and(|copy: Value| copy == *structured)));
+            parts.insert(0, Part::Json(structured.to_string()));
+        } else if !result["content"].is_array() {
+            return Err("this is no result of `tools/call`: it has no `content`".into());
+        }
+        let output = Self(parts);
+        if result["isError"] == true {
+            Err(ToolError::for_model(output.to_string()))
+        } else {
+            Ok(output)
+        }
+    }
+
     /// This, followed by `more`.
     #[must_use]
     pub fn and(mut self, more: impl Into<Self>) -> Self {
@@ -77,39 +99,28 @@ impl Output {
             _ => None,
         }
     }
+}
 
-    /// At most `limit` bytes of it and a note of the cut, if it is longer. Media is never cut: a
-    /// piece that does not fit is left out.
-    pub(crate) fn cut_to(&self, limit: usize) -> Option<Self> {
-        let total: usize = self.0.iter().map(Part::size).sum();
-        if total <= limit {
-            return None;
-        }
-        let (mut kept, mut room) = (Vec::new(), limit);
-        for part in &self.0 {
-            match part {
-                _ if part.size() <= room => {
-                    room -= part.size();
-                    kept.push(part.clone());
-                }
-                Part::Media(_) => {}
-                Part::Text(text) | Part::Json(text) => {
-                    let start = &text[..text.floor_char_boundary(room)];
-                    room -= start.len();
-                    kept.extend((!start.is_empty()).then(|| Part::Text(start.to_owned())));
-                    break;
-                }
-            }
-        }
-        Some(Self(kept).and(format!(
-            "[The result was cut: {} of {total} bytes are shown.]",
-            limit - room
-        )))
+/// A block that is neither text nor media, such as a link, is kept as its JSON text.
+fn mcp_part(block: &Value) -> Part {
+    let content = block.get("resource").unwrap_or(block);
+    if let Some(base64) = content["data"].as_str().or(content["blob"].as_str()) {
+        let mime_type = content["mimeType"]
+            .as_str()
+            .unwrap_or("application/octet-stream");
+        return Part::Media(Media {
+            mime_type: mime_type.to_owned(),
+            base64: base64.to_owned(),
+        });
+    }
+    match content["text"].as_str() {
+        Some(text) => Part::Text(text.to_owned()),
+        None => Part::Text(block.to_string()),
     }
 }
 
 impl Part {
-    fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         match self {
             Self::Text(text) | Self::Json(text) => text.len(),
             Self::Media(media) => media.base64.len(),

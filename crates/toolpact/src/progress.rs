@@ -1,6 +1,6 @@
 //! How far a running call has come.
 
-use std::{panic::AssertUnwindSafe, sync::Arc};
+use std::sync::Arc;
 
 use crate::call::ToolCall;
 
@@ -30,7 +30,3 @@ impl Progress {
 }
 
 pub(crate) type ProgressHook = Arc<dyn Fn(&ToolCall, &Progress) + Send + Sync>;
-
-/// A running call, and the hooks that hear of its progress. A hook's panic is caught, so an
-/// `Invocation` that refers to this stays unwind safe.
-pub(crate) type Listeners<'a> = AssertUnwindSafe<(&'a ToolCall, &'a [ProgressHook])>;

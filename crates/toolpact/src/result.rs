@@ -4,14 +4,16 @@ use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolpact_schema::{ArgumentError, Repair};
+use toolpact_schema::{ArgumentError, Repair, Schema, Types};
 
 use crate::{call::ToolCall, output::Output, tool_error::ToolError};
 
 const INTERNAL: &str = "The tool failed with an internal error.";
 
+const WITHHELD: &str = "The tool ran, but its result cannot be shown. Do not repeat the call.";
+
 /// The answer to one call. Only what is meant for the model is serialized.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct ToolResult {
     id: String,
     tool: String,
@@ -19,19 +21,22 @@ pub struct ToolResult {
     is_error: bool,
     /// The tool is declared with an output schema, and `output` is not JSON.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    lacks_promised_json: bool,
+    pub(crate) lacks_promised_json: bool,
     /// The names of the tools that a search has found.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    found_tools: Vec<String>,
+    pub(crate) found_tools: Vec<String>,
     #[serde(skip)]
     details: Box<Details>,
 }
 
 /// The parts of a result that only the application sees.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 struct Details {
     returned: Option<Output>,
-    uncut: Option<Output>,
+    /// The output for a log, if it holds a secret.
+    masked: Option<Output>,
+    /// The tool's `returns` is an object, which MCP clients demand in every success.
+    is_object_promised: bool,
     failure: Option<Failure>,
     repairs: Vec<Repair>,
     /// The declarations of `found_tools`, once a conversation has added them.
@@ -62,10 +67,21 @@ pub enum Failure {
     Cancelled,
     /// The handler, a middleware or the application gave an error.
     Error(ToolError),
-    /// A typed result breaks the tool's `returns`, for this reason. The model got it all the same, so
-    /// only [`Registry::on_failure`](crate::Registry::on_failure) sees this.
+    /// The tool ran, and its result breaks `returns` for this reason. The model reads only that it ran.
     InvalidResult(String),
 }
+
+/// Why a handler's typed result has no JSON. It travels as a [`ToolError`], though the tool succeeded.
+#[derive(Debug)]
+pub(crate) struct UnwritableResult(pub(crate) String);
+
+impl fmt::Display for UnwritableResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for UnwritableResult {}
 
 impl ToolResult {
     /// A success.
@@ -93,11 +109,11 @@ impl ToolResult {
         result
     }
 
-    /// A success whose output is withheld, because code that might have redacted it panicked. It is
-    /// no error: a model that heard of one would make the call again.
-    pub(crate) fn withheld(mut self, panic: Failure) -> Self {
-        self.replace_output("The tool ran, but its result cannot be shown.".into());
-        self.details.failure = Some(panic);
+    /// A success whose output is withheld, because it is wrong or because code that might have redacted
+    /// it panicked. It is no error: a model that heard of one would make the call again.
+    pub(crate) fn withheld(mut self, cause: Failure) -> Self {
+        self.replace_output(WITHHELD.into());
+        self.details.failure = Some(cause);
         self
     }
 
@@ -118,7 +134,7 @@ impl ToolResult {
 
     /// The output before the tool's hook or the size cap changed it.
     pub fn returned(&self) -> &Output {
-        self.details.returned.as_ref().unwrap_or(self.uncut())
+        self.details.returned.as_ref().unwrap_or(&self.output)
     }
 
     /// Whether the call failed.
@@ -126,8 +142,8 @@ impl ToolResult {
         self.is_error
     }
 
-    /// Why the call failed, for the application. A success has one only if a middleware or a hook
-    /// panicked after the tool had run. A deserialized result no longer has it.
+    /// Why the call failed, for the application. A success has one only if its output is withheld: it
+    /// broke `returns`, or a middleware or a hook panicked afterwards. A deserialized result no longer has it.
     pub fn failure(&self) -> Option<&Failure> {
         self.details.failure.as_ref()
     }
@@ -141,7 +157,7 @@ impl ToolResult {
     #[must_use]
     pub fn with_output(mut self, output: impl Into<Output>) -> Self {
         self.output = output.into();
-        (self.details.returned, self.details.uncut) = (None, None);
+        self.details.returned = None;
         self
     }
 
@@ -169,15 +185,6 @@ impl ToolResult {
         self
     }
 
-    pub(crate) fn with_found_tools(mut self, names: Vec<String>) -> Self {
-        self.found_tools = names;
-        self
-    }
-
-    pub(crate) fn found_tools(&self) -> &[String] {
-        &self.found_tools
-    }
-
     /// Keeps the found tools that `declare` has a declaration for.
     pub(crate) fn declare_found_tools(&mut self, declare: impl Fn(&str) -> Option<Value>) {
         let declared = self
@@ -192,29 +199,40 @@ impl ToolResult {
     }
 
     /// Notes that the model was promised JSON, which some providers hold every result to.
-    pub(crate) fn promise_json(&mut self) {
+    pub(crate) fn promise_json(&mut self, returns: &Schema) {
+        self.details.is_object_promised =
+            returns.shape(returns.root().shape).types == Types::OBJECT;
+        if returns.has_secrets() && !self.is_error {
+            self.details.masked = Some(returns.masked_text(&self.output.to_string()).into());
+        }
         self.lacks_promised_json = self.output.as_json().is_none();
     }
 
-    pub(crate) fn lacks_promised_json(&self) -> bool {
-        self.lacks_promised_json
+    pub(crate) fn is_object_promised(&self) -> bool {
+        self.details.is_object_promised
     }
 
-    /// The output before the size cap.
-    pub(crate) fn uncut(&self) -> &Output {
-        self.details.uncut.as_ref().unwrap_or(&self.output)
-    }
-
-    pub(crate) fn cut_to(&mut self, limit: usize) {
-        if let Some(cut) = self.output.cut_to(limit) {
-            let whole = std::mem::replace(&mut self.output, cut);
-            self.details.uncut.get_or_insert(whole);
-        }
+    /// The output with a mask for each secret of the tool's `returns`.
+    pub(crate) fn masked_output(&self) -> &Output {
+        self.details.masked.as_ref().unwrap_or(&self.output)
     }
 
     pub(crate) fn replace_output(&mut self, output: Output) {
         let returned = std::mem::replace(&mut self.output, output);
         self.details.returned.get_or_insert(returned);
+    }
+}
+
+impl fmt::Debug for ToolResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ToolResult")
+            .field("id", &self.id)
+            .field("tool", &self.tool)
+            .field("output", self.masked_output())
+            .field("is_error", &self.is_error)
+            .field("failure", &self.details.failure)
+            .field("repairs", &self.details.repairs)
+            .finish_non_exhaustive()
     }
 }
 
@@ -225,6 +243,19 @@ impl Failure {
             Self::Error(error) => error.model_message().unwrap_or(INTERNAL).to_owned(),
             _ => self.to_string(),
         }
+    }
+
+    /// Whether it is certain that the call did not reach its handler.
+    pub(crate) fn is_before_handler(&self) -> bool {
+        matches!(
+            self,
+            Self::Arguments(_)
+                | Self::InvocationLimit(_)
+                | Self::ExceptionLimit(_)
+                | Self::Denied(_)
+                | Self::Refused(_)
+                | Self::Cancelled
+        )
     }
 
     /// For `error.type` in a span.

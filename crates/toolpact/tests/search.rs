@@ -3,7 +3,7 @@
 use std::{collections::HashSet, env, fs, path::Path, time::Instant};
 
 use serde::Deserialize;
-use toolpact::__adapter::SearchIndex;
+use toolpact::__adapter::{SearchIndex, Searchable};
 use toolpact_schema::Json;
 
 #[derive(Deserialize)]
@@ -37,19 +37,22 @@ fn three_results_recall_as_much_as_an_embedding_model() {
             .unwrap_or_default()
     };
     let schema = |index: usize| tools[index].get("parameters").cloned().unwrap_or_default();
-    let index = SearchIndex::new((0..tools.len()).map(|index| {
-        (
-            text(index, "name"),
-            text(index, "description"),
-            schema(index),
-        )
+    let index = SearchIndex::new((0..tools.len()).map(|index| Searchable {
+        name: text(index, "name"),
+        description: text(index, "description"),
+        arguments: schema(index),
+        ..Searchable::default()
     }));
 
     let tasks: Vec<Task> = read("tasks.jsonl")
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
-    let (mut ours, mut theirs, mut needed, mut queries, start) = (0, 0, 0, 0, Instant::now());
+    let mut ours = 0;
+    let mut theirs = 0;
+    let mut needed = 0;
+    let mut queries = 0;
+    let start = Instant::now();
     for task in &tasks {
         let best = task
             .queries
@@ -69,4 +72,65 @@ fn three_results_recall_as_much_as_an_embedding_model() {
         start.elapsed() / queries
     );
     assert!(ours >= theirs);
+}
+
+fn ranked(tools: Vec<Searchable<'_>>, query: &str) -> Vec<usize> {
+    SearchIndex::new(tools)
+        .search(query)
+        .into_iter()
+        .map(|(position, _)| position)
+        .collect()
+}
+
+fn tool<'a>(name: &'a str, description: &'a str) -> Searchable<'a> {
+    Searchable {
+        name,
+        description,
+        ..Searchable::default()
+    }
+}
+
+#[test]
+fn an_exact_name_comes_first() {
+    let tools = || {
+        vec![
+            tool("get_orders", "Gets orders, every order."),
+            tool("get_order", "Shows one purchase."),
+        ]
+    };
+    assert_eq!(ranked(tools(), "get order"), [0, 1]);
+    assert_eq!(ranked(tools(), " get_order "), [1, 0]);
+}
+
+#[test]
+fn a_repeated_word_counts_once() {
+    let index = SearchIndex::new([
+        tool("list_files", "Lists files."),
+        tool("send_mail", "Sends it."),
+    ]);
+    assert_eq!(
+        index.search(&("file ".repeat(100_000) + "send mail")),
+        index.search("file send mail")
+    );
+}
+
+#[test]
+fn a_title_and_a_prompt_are_searched() {
+    let tools = || {
+        let titled = Searchable {
+            title: Some("Unsubscribe"),
+            ..tool("stop_mail", "Ends it.")
+        };
+        vec![
+            titled,
+            Searchable {
+                prompts: vec!["Where is my parcel?"],
+                ..tool("track", "Follows it.")
+            },
+        ]
+    };
+    assert_eq!(
+        (ranked(tools(), "unsubscribe"), ranked(tools(), "parcel")),
+        (vec![0], vec![1])
+    );
 }

@@ -11,7 +11,9 @@ async fn main() -> Result<(), toolpact::RegistryError> {
         match conversation.call(call).await {
             Outcome::Done(result) => println!("done: {}", result.output()),
             Outcome::Failed(result) => println!("failed: {}", result.output()),
-            _ => unreachable!("greet has a handler and needs no approval"),
+            Outcome::NeedsApproval(pending) | Outcome::External(pending) => {
+                println!("{} waits for you", pending.tool());
+            }
         }
     }
     Ok(())

@@ -30,23 +30,20 @@ async fn run(options: &Options) -> Result<String, Error> {
     ];
 
     for _ in 0..MAX_TURNS {
-        // The list grows when the model searches for tools.
-        let tools = conversation.declarations(Provider::OpenAi)?;
+        let tools = conversation.prepare_request(Provider::OpenAi, &mut messages)?;
         let request = json!({"model": options.model, "messages": messages, "tools": tools});
         let response = post(options, &request)?;
 
         let mut reply = conversation.respond(Provider::OpenAi, &response).await?;
         let exchange = loop {
-            if let Reply::Ready(exchange) = reply {
-                break exchange;
-            }
-            for pending in conversation.pending() {
-                let _ = terminal::settle(&conversation, &pending).await?;
+            match reply {
+                Reply::Ready(exchange) => break exchange,
+                Reply::Stopped(exchange) => return Err(terminal::unfinished(exchange.turn())),
+                Reply::Paused(_) => terminal::settle_all(&conversation).await?,
             }
             reply = conversation.resume().await?;
         };
         if exchange.results().is_empty() {
-            warn_if_cut(&response)?;
             return Ok(exchange.turn().text().to_owned());
         }
         exchange.results().iter().for_each(terminal::log);
@@ -75,11 +72,4 @@ fn post(options: &Options, body: &Value) -> Result<String, Error> {
         return Err(format!("{url}: HTTP {}: {text}", response.status()).into());
     }
     Ok(text)
-}
-
-fn warn_if_cut(response: &str) -> Result<(), Error> {
-    if serde_json::from_str::<Value>(response)?["choices"][0]["finish_reason"] == "length" {
-        eprintln!("warning: the answer was cut at the model's token limit");
-    }
-    Ok(())
 }

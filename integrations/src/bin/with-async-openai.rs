@@ -2,16 +2,10 @@
 
 use std::process::ExitCode;
 
-use async_openai::{
-    Client,
-    config::OpenAIConfig,
-    types::chat::{
-        ChatCompletionRequestSystemMessage, ChatCompletionRequestUserMessage,
-        CreateChatCompletionRequest,
-    },
-};
+use async_openai::{Client, config::OpenAIConfig, types::chat::CreateChatCompletionRequest};
 use integrations::{Error, INSTRUCTIONS, MAX_TURNS, Options, terminal};
 use order_support::Customer;
+use serde_json::json;
 use toolpact::{Provider, Reply};
 
 #[tokio::main(flavor = "current_thread")]
@@ -25,27 +19,27 @@ async fn run(options: Options) -> Result<String, Error> {
 
     let registry = order_support::registry()?;
     let conversation = registry.conversation(Customer { id: 1 });
-    let declarations = registry.declarations(Provider::OpenAi)?;
-    let mut request = CreateChatCompletionRequest {
-        model: options.model,
-        messages: vec![
-            ChatCompletionRequestSystemMessage::from(INSTRUCTIONS).into(),
-            ChatCompletionRequestUserMessage::from(options.prompt).into(),
-        ],
-        tools: Some(serde_json::from_str(declarations.as_str())?),
-        ..Default::default()
-    };
+    let mut messages = vec![
+        json!({"role": "system", "content": INSTRUCTIONS}),
+        json!({"role": "user", "content": options.prompt}),
+    ];
 
     for _ in 0..MAX_TURNS {
-        let response = client.chat().create(request.clone()).await?;
+        let declarations = conversation.prepare_request(Provider::OpenAi, &mut messages)?;
+        let request = CreateChatCompletionRequest {
+            model: options.model.clone(),
+            messages: serde_json::from_value(json!(messages))?,
+            tools: Some(serde_json::from_str(declarations.as_str())?),
+            ..Default::default()
+        };
+        let response = client.chat().create(request).await?;
         let response = serde_json::to_string(&response)?;
         let mut reply = conversation.respond(Provider::OpenAi, &response).await?;
         let exchange = loop {
-            if let Reply::Ready(exchange) = reply {
-                break exchange;
-            }
-            for pending in conversation.pending() {
-                let _ = terminal::settle(&conversation, &pending).await?;
+            match reply {
+                Reply::Ready(exchange) => break exchange,
+                Reply::Stopped(exchange) => return Err(terminal::unfinished(exchange.turn())),
+                Reply::Paused(_) => terminal::settle_all(&conversation).await?,
             }
             reply = conversation.resume().await?;
         };
@@ -53,9 +47,7 @@ async fn run(options: Options) -> Result<String, Error> {
             return Ok(exchange.turn().text().to_owned());
         }
         exchange.results().iter().for_each(terminal::log);
-        for message in exchange.messages().iter().cloned() {
-            request.messages.push(serde_json::from_value(message)?);
-        }
+        messages.extend_from_slice(exchange.messages());
     }
     Err(format!("no answer after {MAX_TURNS} turns").into())
 }

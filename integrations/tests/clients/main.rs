@@ -1,6 +1,7 @@
 //! Each client against a scripted server, judged by the requests that reach it.
 
 mod async_openai_types;
+mod backend;
 mod genai_requests;
 mod mock;
 mod programs;

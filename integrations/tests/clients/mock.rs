@@ -35,11 +35,17 @@ impl Mock {
                     authorization: key.map(|header| header.value.to_string()),
                     body: serde_json::from_reader(request.as_reader()).unwrap(),
                 };
+                let is_streamed = seen.body["stream"] == true;
                 sender.send(seen).unwrap();
                 let refusal = json!({"error": {"message": "The script has ended."}});
                 let (status, body) = script.next().map_or((400, refusal), |body| (200, body));
-                let response = Response::from_string(body.to_string())
-                    .with_header(Header::from_bytes("content-type", "application/json").unwrap());
+                let (kind, body) = if is_streamed && status == 200 {
+                    ("text/event-stream", streamed(&body))
+                } else {
+                    ("application/json", body.to_string())
+                };
+                let response = Response::from_string(body)
+                    .with_header(Header::from_bytes("content-type", kind).unwrap());
                 request.respond(response.with_status_code(status)).unwrap();
             }
         });
@@ -91,6 +97,28 @@ fn completion(message: Value, finish_reason: &str) -> Value {
         "choices": [{"index": 0, "message": message, "finish_reason": finish_reason}],
         "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
     })
+}
+
+/// A completion as server-sent events, with one for each word and each call.
+fn streamed(completion: &Value) -> String {
+    let choice = &completion["choices"][0];
+    let text = choice["message"]["content"].as_str().unwrap_or_default();
+    let words = text
+        .split_inclusive(' ')
+        .map(|word| json!({"content": word}));
+    let calls = choice["message"]["tool_calls"].as_array().cloned();
+    let calls = calls
+        .into_iter()
+        .flatten()
+        .zip(0..)
+        .map(|(mut call, index)| {
+            call["index"] = json!(index);
+            json!({"tool_calls": [call]})
+        });
+    let choices = words.chain(calls).map(|delta| json!({"delta": delta}));
+    let end = json!({"delta": {}, "finish_reason": choice["finish_reason"]});
+    let event = |choice| format!("data: {}\n\n", json!({"choices": [choice]}));
+    String::from_iter(choices.chain([end]).map(event)) + "data: [DONE]\n\n"
 }
 
 /// The id and the text of each result in a Chat Completions request.

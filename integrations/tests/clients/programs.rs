@@ -221,7 +221,7 @@ fn the_loop_says_when_an_answer_was_cut() {
     let mut cut = says("Your order is");
     cut["choices"][0]["finish_reason"] = "length".into();
     let run = run(LOOP, &Mock::new([cut]), "");
-    assert!(run.stderr.contains("token limit") && run.stdout == "Your order is\n");
+    assert!(run.stderr.contains("token limit: Your order is") && run.stdout.is_empty());
 }
 
 #[test]
@@ -245,4 +245,13 @@ fn the_loop_finds_a_deferred_tool_and_holds_it_to_the_customers_values() {
     let results = results(&request);
     assert!(results[1].1.contains(r#"got "Work""#), "{results:?}");
     assert_eq!(results[2].1, "New orders go to Cabin.");
+}
+
+#[test]
+fn the_approver_is_told_why_a_call_waits() {
+    let refund = r#"{"order_id":"ORD-000101","amount_cents":6000,"reason":"late"}"#;
+    let mock = Mock::new([calls(&[("refund_order", refund)]), says("No.")]);
+    let run = run(LOOP, &mock, "");
+    let prompt = "on \"ORD-000101\"?\nIt is more than 50 euros.\nAllow refund_order";
+    assert!(run.stderr.contains(prompt), "{run:?}");
 }

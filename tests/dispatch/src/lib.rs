@@ -9,3 +9,12 @@ pub mod tools {
 pub mod revised {
     toolpact::include_tools!("revised");
 }
+
+/// Errors, approval messages, secrets, limits on results and outputs.
+pub mod bank {
+    toolpact::include_tools!("bank");
+}
+
+pub mod ledger {
+    toolpact::include_tools!("ledger");
+}

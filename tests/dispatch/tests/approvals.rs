@@ -95,7 +95,7 @@ async fn a_denial_gives_the_model_the_reason_and_is_final() {
 
 #[tokio::test]
 async fn a_predicate_that_panics_lets_nothing_through() {
-    let mock = mock().on_refund_needs_approval(|_, _| panic!("no rates"));
+    let mock = mock().on_refund_needs_approval(|_, _| -> bool { panic!("no rates") });
     let conversation = Registry::new()
         .with(tools::Tools(mock.clone()))
         .unwrap()

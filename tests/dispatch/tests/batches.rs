@@ -9,7 +9,8 @@ fn stepping() -> (Conversation<()>, Arc<Mutex<String>>) {
     let finished = Arc::new(Mutex::new(String::new()));
     let log = finished.clone();
     let step = tool("step").handler(move |cx, _| {
-        let (id, log) = (cx.call_id().to_owned(), log.clone());
+        let id = cx.call_id().to_owned();
+        let log = log.clone();
         async move {
             for _ in 0..id.parse()? {
                 tokio::task::yield_now().await;

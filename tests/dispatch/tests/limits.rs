@@ -202,8 +202,12 @@ impl tools::Handler for Stuck {
         Err("unused".into())
     }
 
-    fn refund_needs_approval(&self, _: Invocation<'_, ()>, _: &tools::RefundArgs) -> bool {
-        true
+    async fn refund_needs_approval(
+        &self,
+        _: Invocation<'_, ()>,
+        _: &tools::RefundArgs,
+    ) -> Result<toolpact::Approval, ToolError> {
+        Ok(true.into())
     }
 }
 

@@ -12,11 +12,10 @@ use crate::support::*;
 
 #[tokio::test]
 async fn a_retry_shares_the_approval_after_the_rule_has_changed() {
-    let (is_careful, runs) = (
-        Arc::new(AtomicBool::new(true)),
-        Arc::new(AtomicUsize::new(0)),
-    );
-    let (rule, count) = (is_careful.clone(), runs.clone());
+    let is_careful = Arc::new(AtomicBool::new(true));
+    let runs = Arc::new(AtomicUsize::new(0));
+    let rule = is_careful.clone();
+    let count = runs.clone();
     let pay = tool("pay")
         .needs_approval(move |_, _| rule.load(SeqCst))
         .handler(move |_, _| {
@@ -91,7 +90,7 @@ async fn a_panic_after_the_tool_has_run_does_not_hide_that() {
         ("cancel", ORDER),
     ];
     let exchange = ready(conversation.respond_to_turn(turn(&calls)).await.unwrap());
-    const RAN: &str = "The tool ran, but its result cannot be shown.";
+    const RAN: &str = WITHHELD;
     assert_eq!(texts(&exchange), [RAN, INTERRUPTED, INTERNAL, INTERNAL]);
     let paid = &exchange.results()[0];
     assert!(!paid.is_error() && matches!(paid.failure(), Some(Failure::Panic(_))));
@@ -141,7 +140,7 @@ async fn responses_gets_json_for_every_result_of_a_tool_with_an_output_schema() 
         .iter()
         .map(|item| item["output"].as_str().unwrap());
     let parsed = Vec::from_iter(outputs.map(|text| serde_json::from_str::<Value>(text).ok()));
-    let cut = "{\"total\"\n[The result was cut: 8 of 13 bytes are shown.]";
+    let cut = "{\"total\"\n[The result was cut: 5 of 13 bytes are left out.]";
     assert!(
         parsed[0].as_ref().unwrap()["error"]
             .as_str()

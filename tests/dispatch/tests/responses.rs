@@ -208,7 +208,8 @@ async fn of_tasks_that_approve_and_resume_exactly_one_gets_the_messages() {
                 .unwrap(),
         );
         let replies = race(4, |index| {
-            let (conversation, id) = (conversation.clone(), ids[index].clone());
+            let conversation = conversation.clone();
+            let id = ids[index].clone();
             async move {
                 let _ = conversation.approve(&id).await.unwrap();
                 conversation.resume().await
@@ -259,7 +260,7 @@ async fn an_mcp_result_always_meets_the_declared_output_schema() {
         )
     };
     assert_eq!(
-        declared_and_sent(shop().0.max_result_bytes(5)).await,
+        declared_and_sent(shop().0.max_result_bytes(13)).await,
         (true, Some(json!({"total": 700})))
     );
     let hidden = shop()

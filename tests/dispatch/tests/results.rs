@@ -34,14 +34,30 @@ async fn text_json_and_images_arrive_as_parts() {
 }
 
 #[tokio::test]
-async fn a_typed_result_is_json_and_is_not_validated() {
-    let conversation =
-        registry(mock().on_lookup(|_, _| Ok(tools::LookupResult { total: -1 }))).conversation(());
-    let outcome = conversation.call(call("a", "lookup", ORDER)).await;
+async fn a_typed_result_is_checked_without_any_hook() {
+    let mock = mock().on_lookup(|_, args| {
+        Ok(tools::LookupResult {
+            total: 7 - args.order,
+        })
+    });
+    let conversation = registry(mock).conversation(());
     assert_eq!(
-        outcome.result().unwrap().output().as_json(),
-        Some(r#"{"total":-1}"#)
+        said(&conversation.call(call("a", "lookup", ORDER)).await),
+        r#"{"total":0}"#
     );
+
+    let Outcome::Done(result) = conversation
+        .call(call("b", "lookup", r#"{"order":8}"#))
+        .await
+    else {
+        panic!("the tool has run")
+    };
+    assert_eq!(result.output().to_string(), WITHHELD);
+    assert_eq!(result.returned().as_json(), Some(r#"{"total":-1}"#));
+    assert!(
+        matches!(result.failure(), Some(Failure::InvalidResult(why)) if why.contains("/total"))
+    );
+    assert_eq!(conversation.usage("lookup").unwrap().exceptions(), 0);
 }
 
 #[tokio::test]
@@ -50,23 +66,23 @@ async fn the_cap_cuts_at_a_character_and_says_so() {
     let cut = capped("a雨雨", 6).await;
     assert_eq!(
         said(&cut),
-        "a雨\n[The result was cut: 4 of 7 bytes are shown.]"
+        "a雨\n[The result was cut: 3 of 7 bytes are left out.]"
     );
     assert_eq!(cut.result().unwrap().returned().to_string(), "a雨雨");
     assert_eq!(
         said(&capped("雨", 0).await),
-        "[The result was cut: 0 of 3 bytes are shown.]"
+        "[The result was cut: 3 of 3 bytes are left out.]"
     );
 
     let half = capped(json!([1, 2, 3]), 4).await;
     assert_eq!(
         half.result().unwrap().output().parts()[0],
-        Part::Text("[1,2".into())
+        Part::Json("[1]".into())
     );
     let image = Output::media("image/png", [0; 30]).and("Label");
     assert_eq!(
         said(&capped(image, 10).await),
-        "Label\n[The result was cut: 5 of 45 bytes are shown.]"
+        "Label\n[The result was cut: 40 of 45 bytes are left out.]"
     );
 }
 
@@ -101,10 +117,7 @@ async fn a_hook_that_panics_does_not_make_a_paid_refund_look_failed() {
     else {
         panic!("the refund was paid");
     };
-    assert_eq!(
-        result.output().to_string(),
-        "The tool ran, but its result cannot be shown."
-    );
+    assert_eq!(result.output().to_string(), WITHHELD);
     assert_eq!(result.returned().to_string(), "paid 100 by card");
 }
 

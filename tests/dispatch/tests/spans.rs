@@ -36,7 +36,8 @@ fn visitor(fields: &mut Fields) -> impl FnMut(&Field, &dyn fmt::Debug) {
 
 impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Closed {
     fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, cx: Context<'_, S>) {
-        let (span, mut fields) = (cx.span(id).unwrap(), Fields::new());
+        let span = cx.span(id).unwrap();
+        let mut fields = Fields::new();
         attributes.record(&mut visitor(&mut fields));
         fields.extend(
             span.parent()

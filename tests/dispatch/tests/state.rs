@@ -187,6 +187,12 @@ async fn a_crash_after_a_grant_leaves_the_call_spent_and_counted() {
         survivor.grant("c1"),
         Err(ConversationError::AlreadySettled(_))
     ));
+    assert!(matches!(
+        survivor.abandon(""),
+        Err(ConversationError::UnfinishedTurn)
+    ));
+    assert_eq!(said(&survivor.mark_lost("c1").unwrap()), INTERRUPTED);
+    assert_eq!(invocations(&stored(&survivor)), 2);
     assert_eq!(texts(&survivor.abandon("").unwrap())[1], INTERRUPTED);
     assert_eq!(mock.calls(), []);
 
@@ -229,7 +235,8 @@ async fn replicas_that_swap_before_running_pay_once_and_keep_the_limit() {
             .await;
         let store = Arc::new(Mutex::new(stored(&conversation)));
         race(6, |replica| {
-            let (registry, store) = (registry.clone(), store.clone());
+            let registry = registry.clone();
+            let store = store.clone();
             async move {
                 loop {
                     let loaded = store.lock().unwrap().clone();

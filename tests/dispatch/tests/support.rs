@@ -26,6 +26,7 @@ pub use shop_mock::Mock;
 
 pub const INTERNAL: &str = "The tool failed with an internal error.";
 pub const INTERRUPTED: &str = "The call was interrupted. It may have had an effect.";
+pub const WITHHELD: &str = "The tool ran, but its result cannot be shown. Do not repeat the call.";
 pub const SMALL: &str = r#"{"cents":100}"#;
 pub const LARGE: &str = r#"{"cents":9000}"#;
 pub const ORDER: &str = r#"{"order":7}"#;
@@ -183,7 +184,8 @@ where
 {
     let barrier = Arc::new(Barrier::new(count));
     let spawn = |index| {
-        let (barrier, work) = (barrier.clone(), work(index));
+        let barrier = barrier.clone();
+        let work = work(index);
         tokio::spawn(async move {
             barrier.wait().await;
             work.await
@@ -194,4 +196,8 @@ where
         values.push(soon(task).await.unwrap());
     }
     values
+}
+
+pub mod bank_mock {
+    toolpact::include_mock!(dispatch_tests::bank, "bank");
 }

@@ -24,7 +24,8 @@ contracts!(
     non_portable "non-portable",
     prose "prose",
     shadows "shadows",
-    shapes "shapes"
+    shapes "shapes",
+    traits "traits"
 );
 
 /// A private module that nothing uses gives no warning either.

@@ -10,6 +10,10 @@ pub mod tools {
     toolpact::include_tools!();
 }
 
+// The generated test of these types would fail, as it should.
+#[cfg(not(test))]
+pub mod drifted;
+
 pub mod plain {
     toolpact::include_tools!("plain");
 }

@@ -16,11 +16,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         Provider::Bedrock,
     ] {
         let (mut tools, mut messages) = (Vec::new(), Vec::new());
-        for registry in [searchable(), searchable().hosted_search(), bound.clone()] {
+        for registry in [
+            searchable(),
+            searchable().native_search(),
+            searchable().hosted_search(),
+            bound.clone(),
+        ] {
             let declarations = registry
                 .conversation(())
                 .declarations(provider)?
-                .with_cache_mark();
+                .with_cache_mark_for(toolpact::CacheLifetime::OneHour);
             tools.extend(serde_json::from_str::<Vec<Value>>(declarations.as_str())?);
         }
         if provider != Provider::Bedrock {

@@ -60,6 +60,10 @@ impl library::Handler for Echo {
     }
 }
 
+pub fn tenant_toolset() -> toolpact::Toolset<()> {
+    tenant::Tools(Echo).into()
+}
+
 pub fn unbound() -> Registry<()> {
     Registry::new()
         .with(tenant::Tools(Echo))

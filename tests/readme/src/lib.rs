@@ -23,11 +23,13 @@ impl tools::Handler for Weather {
 
 #[tokio::test]
 async fn a_call_reaches_the_handler() -> Result<(), Box<dyn std::error::Error>> {
+    let mut messages = Vec::new();
     let registry = Registry::new().with(tools::Tools(Weather))?;
-    let declarations = registry.declarations(Provider::Anthropic)?; // the request's `tools`
+    let conversation = registry.conversation(());
+    let declarations = conversation.prepare_request(Provider::Anthropic, &mut messages)?; // the request's `tools`
 
     let call = ToolCall::new("call-1", "get_forecast", r#"{"city": "Oslo"}"#);
-    let outcome = registry.conversation(()).call(call).await; // checked, then run
+    let outcome = conversation.call(call).await; // checked, then run
 
     assert!(
         declarations

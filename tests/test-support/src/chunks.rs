@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use toolpact_schema::Provider::{self, *};
+use toolpact_manifest::Provider::{self, *};
 
 use crate::script::{Call, TEXT, THOUGHT, items, whole};
 
@@ -88,8 +88,8 @@ fn cut(mut text: &str, rng: &mut Rng, chunk: impl Fn(&str) -> Value) -> Vec<Valu
     let mut chunks = Vec::new();
     while !text.is_empty() {
         let piece;
-        (piece, text) =
-            text.split_at(text.ceil_char_boundary(rng.usize(..=longest).min(text.len())));
+        let end = (rng.usize(..=longest)..text.len()).find(|at| text.is_char_boundary(*at));
+        (piece, text) = text.split_at(end.unwrap_or(text.len()));
         chunks.push(chunk(piece));
     }
     chunks

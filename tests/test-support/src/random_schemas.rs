@@ -3,6 +3,8 @@
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
+use toolpact_schema::{Json, subschemas::rewrite};
+
 pub const KEYS: [&str; 5] = ["a", "b", "c", "kind", "x_1"];
 pub const WORDS: [&str; 9] = [
     "",
@@ -43,6 +45,17 @@ pub fn schema(rng: &mut Rng, extended: bool) -> Value {
     let mut root = maker.keywords(3, DEFINITIONS);
     root["$defs"] = definitions.into();
     root
+}
+
+/// `schema` with an `x-rust-type` on some of its subschemas.
+pub fn with_own_types(rng: &mut Rng, schema: &Value) -> Value {
+    let schema = Json::parse(&schema.to_string()).expect("it is JSON");
+    let marked = rewrite(&schema, "", &mut |_, inner| {
+        if let Some(keywords) = inner.as_object_mut().filter(|_| rng.u8(..4) == 0) {
+            keywords.insert("x-rust-type".into(), "Json".into());
+        }
+    });
+    marked.to_value()
 }
 
 struct Maker<'a> {

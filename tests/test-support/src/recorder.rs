@@ -3,6 +3,7 @@
 use toolpact_schema::{
     Json, Kind, Map, Object, Schema, ShapeId, ShapeRef,
     decode::{ExtraSlot, Slot, Token},
+    own_types::{Decoder, Serde},
 };
 
 /// What a handler would see.
@@ -42,12 +43,15 @@ impl<'s> Recorder<'s> {
         let schema = self.schema;
         let value = match (&schema.shape(shape).kind, token) {
             (Kind::Null | Kind::Nullable(_), Token::Null) => Json::Null,
+            (_, token @ Token::Own(_)) => <Serde as Decoder<Json>>::decode(token)?,
             (Kind::Nullable(inner), token) => return self.read(*inner, token),
             (Kind::Any, Token::Any(value)) => value.clone(),
             (Kind::Boolean, Token::Bool(value)) => Json::Bool(value),
             (Kind::Integer, Token::Integer(value)) => Json::Integer(value.into()),
             (Kind::Number, Token::Number(value)) => Json::Float(value),
             (Kind::String, Token::Text(text)) => text.into(),
+            // An own type gets an enum's value as text.
+            (Kind::Enum(values), Token::Text(text)) if values.contains(text) => text.into(),
             (Kind::Enum(values), Token::Enum(index)) => values[index].as_str().into(),
             (Kind::List(shape_ref), Token::Items(items)) => {
                 let mut list = Self::new(schema, shape_ref);

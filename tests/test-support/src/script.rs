@@ -2,7 +2,7 @@
 //! signed reasoning, a text, a call that the provider runs itself, and then the given calls.
 
 use serde_json::{Value, json};
-use toolpact_schema::Provider::{self, *};
+use toolpact_manifest::Provider::{self, *};
 
 pub const TEXT: &str = "Looking up \"Tromsø\".";
 pub const THOUGHT: &str = "They want the weather.";

@@ -3,7 +3,7 @@
 use toolpact_schema::Field;
 
 use super::{
-    Aspect, code,
+    change::{Aspect, code},
     finding::{Effect, Finding, Probe, Step},
     graph::Comparer,
     renames::suggestion,
@@ -12,10 +12,8 @@ use super::{
 impl<'a> Comparer<'a, '_> {
     /// The new name of an old field, if a new field has the old name as an alias.
     pub(super) fn renamed_to(&self, key: &str) -> Option<&'a String> {
-        let (old, new) = (
-            self.old.object(self.pair.old),
-            self.new.object(self.pair.new),
-        );
+        let old = self.old.object(self.pair.old);
+        let new = self.new.object(self.pair.new);
         let name = new
             .name_for_alias(key)
             .filter(|name| !old.fields.contains_key(*name));
@@ -40,40 +38,31 @@ impl<'a> Comparer<'a, '_> {
         }
         let step = Step::Key(names[0].clone());
         let found = |effect, message| Finding::new(effect, Aspect::Other, message).at(&step);
-        for alias in before
-            .aliases
-            .iter()
-            .filter(|alias| *alias != names[1] && !after.aliases.contains(alias))
-        {
+        let was_known = |alias: &&String| *alias == names[0] || before.aliases.contains(alias);
+        let is_known = |alias: &&String| *alias == names[1] || after.aliases.contains(alias);
+        for alias in before.aliases.iter().filter(|alias| !is_known(alias)) {
             let finding = found(Effect::NARROWS, format!("alias {} removed", code(alias)));
             self.add(finding.shown_by(Probe::GivenAs(alias.clone())));
         }
-        for alias in after
-            .aliases
-            .iter()
-            .filter(|alias| *alias != names[0] && !before.aliases.contains(alias))
-        {
-            self.add(found(
-                self.effect_of_new_key(),
-                format!("alias {} added", code(alias)),
-            ));
+        for alias in after.aliases.iter().filter(|alias| !was_known(alias)) {
+            let message = format!("alias {} added", code(alias));
+            self.add(found(self.effect_of_new_key(), message));
         }
     }
 
     /// The fix for a removed field that an added one looks like: by its description, or else as the
     /// only one of its type.
     pub(super) fn alias_suggestion(&self, key: &str, removed: &Field) -> Option<String> {
-        let (old, new) = (self.old, self.new);
+        let Self { old, new, pair, .. } = *self;
+        if self.mode.is_result {
+            return None;
+        }
         let types = old.shape(removed.shape_ref.shape).types;
-        let added = new
-            .object(self.pair.new)
-            .fields
-            .iter()
-            .filter(|(name, field)| {
-                !old.object(self.pair.old).fields.contains_key(*name)
-                    && new.shape(field.shape_ref.shape).types == types
-            });
-        let added: Vec<_> = added.filter(|_| !self.mode.is_result).collect();
+        let mut added = Vec::from_iter(&new.object(pair.new).fields);
+        added.retain(|(name, field)| {
+            !old.object(pair.old).fields.contains_key(*name)
+                && new.shape(field.shape_ref.shape).types == types
+        });
         let description = old.schema.annotation(&removed.shape_ref, "description");
         let same_description = added.iter().find(|(_, field)| {
             new.schema.annotation(&field.shape_ref, "description") == description

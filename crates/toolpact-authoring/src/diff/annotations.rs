@@ -1,14 +1,12 @@
 //! Compares descriptions, defaults and other annotations.
 
 use indexmap::{IndexMap, IndexSet};
-use toolpact_contract::{ENUM_DESCRIPTIONS, described};
+use toolpact_contract::{ENUM_DESCRIPTIONS, described, view::SchemaView};
 use toolpact_schema::{Format, Json, Keyword, Role, Rule, ShapeRef, shortened};
 
 use super::{
-    Aspect,
-    change::{code, reworded, setting},
+    change::{Aspect, code, reworded, setting},
     finding::{Effect, Finding},
-    view::SchemaView,
 };
 
 /// These say nothing about the value.
@@ -21,16 +19,22 @@ pub(super) fn compare(
     old: (SchemaView<'_>, &ShapeRef),
     new: (SchemaView<'_>, &ShapeRef),
 ) -> Vec<Finding> {
-    let (before, after) = (annotations(old), annotations(new));
+    let before = annotations(old);
+    let after = annotations(new);
     let mut findings = descriptions(&before, &after);
+    let [was_secret, is_secret] = [old, new].map(|(side, at)| side.schema.is_secret(at));
+    findings.extend(secrecy(was_secret, is_secret));
     let keys: IndexSet<_> = before.keys().chain(after.keys()).collect();
     for &key in keys {
         let (effect, aspect) = match key {
             "description" | ENUM_DESCRIPTIONS => continue,
             "default" | "clearable" => (Effect::BEHAVIOURAL, Aspect::Presence),
             "x-rust-name" => (Effect::NONE, Aspect::Existence),
-            _ if is_for_rust(key, &before) || is_for_rust(key, &after) => {
+            _ if Keyword::named(key).is_some_and(Keyword::is_for_rust) => {
                 (Effect::NONE, Aspect::RustType)
+            }
+            _ if Keyword::named(key).is_some_and(Keyword::is_private) => {
+                (Effect::NONE, Aspect::Other)
             }
             _ => (Effect::BEHAVIOURAL, Aspect::Other),
         };
@@ -40,11 +44,16 @@ pub(super) fn compare(
     findings
 }
 
-fn is_for_rust(key: &str, annotations: &Annotations<'_>) -> bool {
-    let keyword = annotations
-        .get(key)
-        .and_then(|value| Keyword::of_entry(key, value));
-    keyword.is_some_and(Keyword::is_for_rust)
+fn secrecy(was_secret: bool, is_secret: bool) -> Option<Finding> {
+    let message = if is_secret {
+        "now secret"
+    } else {
+        "no longer secret, so logs and approvers get its value"
+    };
+    (was_secret != is_secret).then(|| Finding {
+        weakens_safeguard: was_secret,
+        ..Finding::new(Effect::BEHAVIOURAL, Aspect::Other, message)
+    })
 }
 
 pub(super) fn wording(what: &str, old: Option<&str>, new: Option<&str>) -> Option<Finding> {
@@ -60,14 +69,15 @@ type Annotations<'a> = IndexMap<&'a str, Json>;
 
 /// The outermost value of each annotation.
 fn annotations<'a>((side, shape_ref): (SchemaView<'a>, &ShapeRef)) -> Annotations<'a> {
-    let (mut annotations, mut values) = (Annotations::new(), Vec::new());
+    let mut annotations = Annotations::new();
+    let mut values = Vec::new();
     let nodes = side.schema.nodes();
     for node in shape_ref.nodes.iter().map(|id| &nodes[*id]) {
         for (key, value) in node.source.as_object().into_iter().flatten() {
             let is_annotation = match key.as_str() {
-                "default" | "clearable" => true,
+                "default" | "clearable" | ENUM_DESCRIPTIONS => true,
                 "format" => value.as_str().and_then(Format::named).is_none(),
-                key => Keyword::of_entry(key, value)
+                key => Keyword::named(key)
                     .is_some_and(|known| known.role() == Role::Annotation || known.is_for_rust()),
             };
             if is_annotation && !IGNORED_KEYWORDS.contains(&key.as_str()) {
@@ -105,12 +115,12 @@ fn descriptions(old: &Annotations<'_>, new: &Annotations<'_>) -> Vec<Finding> {
         let values = values.cloned().unwrap_or_default();
         described(text, &Json::object([(ENUM_DESCRIPTIONS, values)]))
     };
-    let (whole_before, whole_after) = (whole(before, old), whole(after, new));
     let [Some(old_values), Some(new_values)] =
         [old, new].map(|annotations| annotations.get(ENUM_DESCRIPTIONS).and_then(Json::as_object))
     else {
-        let (before, after) = (whole_before.as_deref(), whole_after.as_deref());
-        return Vec::from_iter(wording("description", before, after));
+        let before = whole(before, old);
+        let after = whole(after, new);
+        return Vec::from_iter(wording("description", before.as_deref(), after.as_deref()));
     };
     // A value that comes or goes is reported as such, and takes its description with it.
     let values = old_values.iter().filter_map(|(value, text)| {

@@ -5,12 +5,12 @@ use std::fmt::Display;
 use toolpact_schema::{Json, escape_as_json, shortened};
 
 /// How much a change matters, least first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Grade {
     Additive,
     /// The model is told something else, or a call is treated differently.
     Behavioural,
-    /// An accepted call can now be refused, or a result loses something promised.
+    /// An accepted call can now be refused, a result loses something promised, or a safeguard is weaker.
     Breaking,
 }
 
@@ -31,7 +31,6 @@ pub enum Aspect {
 
 /// One difference in meaning.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Change {
     /// Empty for a change to the toolset itself.
     pub tool: String,
@@ -49,11 +48,13 @@ pub struct Change {
     /// Graded breaking because it could not be shown to be harmless.
     pub is_undecided: bool,
     pub breaks_rust: bool,
+    pub weakens_safeguard: bool,
+    /// Whether it is the addition of a tool.
+    pub adds_tool: bool,
 }
 
 /// Arguments that the old contract was seen to accept and the new one to refuse.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Witness {
     pub arguments: Json,
     /// The new contract's reason.
@@ -83,7 +84,17 @@ impl Change {
             witness: None,
             is_undecided: false,
             breaks_rust: false,
+            weakens_safeguard: false,
+            adds_tool: false,
         }
+    }
+
+    pub(super) fn about(self, aspect: Aspect) -> Self {
+        Self { aspect, ..self }
+    }
+
+    pub(super) fn worded(self, wording: Option<(String, String)>) -> Self {
+        Self { wording, ..self }
     }
 }
 
@@ -99,7 +110,8 @@ pub fn code(text: impl Display) -> String {
 
 /// Says how a setting changed, if it did.
 pub(super) fn setting(name: &str, old: Option<&Json>, new: Option<&Json>) -> Option<String> {
-    let (name, shown) = (code(name), |value| code(shortened(value)));
+    let name = code(name);
+    let shown = |value| code(shortened(value));
     Some(match (old, new) {
         (Some(old), Some(new)) if old != new => {
             format!("{name} changed from {} to {}", shown(old), shown(new))

@@ -1,42 +1,43 @@
 //! Compares two variants, and the members or items inside them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use toolpact_contract::view::SchemaView;
 use toolpact_schema::{Field, Json, Kind, Limit, ShapeRef, Types};
 
 use super::{
-    Aspect, annotations,
-    finding::{Effect, Finding, Probe, Step},
+    annotations,
+    change::Aspect,
+    finding::{Effect, Finding, Probe, ReadChange, Step},
     graph::{Comparer, ShapePair},
-    rules::ReadChange,
-    view::SchemaView,
 };
 
 impl Comparer<'_, '_> {
     pub(super) fn compare_variants(&mut self) {
-        let (old, new) = (self.old.shape(self.pair.old), self.new.shape(self.pair.new));
+        let old = self.old.shape(self.pair.old);
+        let new = self.new.shape(self.pair.new);
         let types = (old.types & new.types).without(Types::NULL);
         let is_any = |kind: &Kind| matches!(kind, Kind::Any);
         let has_children = !(is_any(&old.kind) && is_any(&new.kind));
-        let mut read_changes = Vec::new();
         if has_children && types.overlaps(Types::OBJECT) {
-            self.compare_members(&mut read_changes);
+            self.compare_members();
         }
         if has_children && types.overlaps(Types::ARRAY) {
-            self.compare_items(&mut read_changes);
+            self.compare_items();
         }
         // That the values fit a variable's example says nothing about its other values.
-        let has_variable = new
+        let has_variable = old
             .limits
             .iter()
+            .chain(&new.limits)
             .any(|limit| matches!(limit, Limit::EnumFrom(_)));
         if !self.compare_values(types) || has_variable {
-            self.compare_rules(types, &read_changes);
+            self.compare_rules(types);
         }
     }
 
-    fn compare_items(&mut self, read_changes: &mut Vec<ReadChange>) {
-        let (old, new, pair) = (self.old, self.new, self.pair);
+    fn compare_items(&mut self) {
+        let Self { old, new, pair, .. } = *self;
         let length = |side: SchemaView<'_>, id| match &side.shape(id).kind {
             Kind::Tuple(items) => Some(items.len()),
             _ => None,
@@ -48,33 +49,30 @@ impl Comparer<'_, '_> {
         };
         for (index, step) in steps.into_iter().enumerate() {
             let shape_refs = (old.item(pair.old, index), new.item(pair.new, index));
-            self.compare_child(step, shape_refs, (false, false), read_changes);
+            self.compare_child(step, shape_refs, (false, false));
         }
     }
 
-    fn compare_members(&mut self, read_changes: &mut Vec<ReadChange>) {
+    fn compare_members(&mut self) {
         let old = self.old.object(self.pair.old);
         let new = self.new.object(self.pair.new);
-        let mut new_names = HashMap::new();
+        // Of two fields that became one, only the first was renamed.
         let mut taken = HashSet::new();
+        let mut names = Vec::new();
         for key in old.fields.keys() {
-            // Of two fields that became one, only the first was renamed.
-            new_names.extend(
-                self.renamed_to(key)
-                    .filter(|name| taken.insert(*name))
-                    .map(|name| (key, name)),
-            );
+            let renamed = self.renamed_to(key).filter(|name| taken.insert(*name));
+            names.push([key, renamed.unwrap_or(key)]);
         }
         let is_new = |key: &&String| !old.fields.contains_key(*key) && !taken.contains(key);
-        let added = new.fields.keys().filter(is_new);
-        for key in old.fields.keys().chain(added) {
-            let name = new_names.get(key).copied().unwrap_or(key);
-            let (before, after) = (old.fields.get(key), new.fields.get(name));
+        names.extend(new.fields.keys().filter(is_new).map(|key| [key, key]));
+        for [key, name] in names {
+            let before = old.fields.get(key);
+            let after = new.fields.get(name);
             let step = Step::Key(key.clone());
             if name != key {
                 self.report_rename(&step, name);
-                read_changes
-                    .extend([key, name].map(|name| ReadChange::presence(Step::Key(name.clone()))));
+                self.changes_presence(step.clone());
+                self.changes_presence(Step::Key(name.clone()));
             }
             if let Some((before, after)) = before.zip(after) {
                 self.compare_aliases([key, name], before, after);
@@ -87,10 +85,10 @@ impl Comparer<'_, '_> {
             };
             let drops = (drops(self.old, before), drops(self.new, after));
             match shape_refs {
-                Some(shape_refs) => self.compare_child(step, shape_refs, drops, read_changes),
+                Some(shape_refs) => self.compare_child(step, shape_refs, drops),
                 None if !drops.1 && self.is_of_another_variant(key) => {
                     self.add_effect(Effect::STOPS_REPAIR);
-                    read_changes.push(ReadChange::presence(step));
+                    self.changes_presence(step);
                 }
                 None => {}
             }
@@ -98,12 +96,9 @@ impl Comparer<'_, '_> {
         let found =
             |effect, message| Finding::new(effect, Aspect::Existence, message).at(&Step::OtherKey);
         match (&old.extra, &new.extra) {
-            (Some(before), Some(after)) => self.compare_child(
-                Step::OtherKey,
-                (before, after),
-                (false, false),
-                read_changes,
-            ),
+            (Some(before), Some(after)) => {
+                self.compare_child(Step::OtherKey, (before, after), (false, false))
+            }
             (Some(_), None) => self.add(
                 found(Effect::NARROWS, "other keys are no longer allowed").shown_by(Probe::Given),
             ),
@@ -111,11 +106,19 @@ impl Comparer<'_, '_> {
                 let effect = Effect::WIDENS.when(!self.mode.is_result);
                 self.add(found(effect, "other keys are now allowed"));
                 if self.old.schema.root_variants().len() > 1 && self.is_root_variant() {
-                    read_changes.push(ReadChange::presence(Step::OtherKey));
+                    self.changes_presence(Step::OtherKey);
                 }
             }
             (None, None) => {}
         }
+    }
+
+    fn changes_presence(&mut self, step: Step) {
+        self.read_changes.push(ReadChange {
+            step,
+            is_presence: true,
+            alters: true,
+        });
     }
 
     fn is_root_variant(&self) -> bool {
@@ -138,32 +141,22 @@ impl Comparer<'_, '_> {
         let is_result = self.mode.is_result;
         let is_closed = self.new.object(self.pair.new).extra.is_none();
         let required = |field: Option<&Field>| field.map(|field| field.required);
-        let (effect, aspect, message) = match (required(before), required(after)) {
-            (Some(false), Some(true)) => (Effect::NARROWS, Aspect::Presence, "now required"),
-            (Some(true), Some(false)) => (Effect::WIDENS, Aspect::Presence, "no longer required"),
-            (None, Some(true)) => (
-                Effect::NARROWS | Effect::WIDENS.when(!is_result),
-                Aspect::Existence,
-                "required field added",
-            ),
-            (None, Some(false)) => (
-                Effect::WIDENS.when(!is_result),
-                Aspect::Existence,
-                "optional field added",
-            ),
+        let presence = |effect, message| Finding::new(effect, Aspect::Presence, message);
+        let existence = |effect, message| Finding::new(effect, Aspect::Existence, message);
+        let new_key = Effect::WIDENS.when(!is_result);
+        let mut finding = match (required(before), required(after)) {
+            (Some(false), Some(true)) => presence(Effect::NARROWS, "now required"),
+            (Some(true), Some(false)) => presence(Effect::WIDENS, "no longer required"),
+            (None, Some(true)) => existence(Effect::NARROWS | new_key, "required field added"),
+            (None, Some(false)) => existence(new_key, "optional field added"),
             (Some(required), None) => {
                 let effect =
                     Effect::NARROWS.when(is_closed) | Effect::WIDENS.when(required || is_result);
-                (
-                    effect | Effect::BEHAVIOURAL,
-                    Aspect::Existence,
-                    "field removed",
-                )
+                existence(effect | Effect::BEHAVIOURAL, "field removed")
             }
             _ => return,
         };
         let probe = after.map_or(Probe::Given, |_| Probe::Missing);
-        let mut finding = Finding::new(effect, aspect, message);
         if let (Some(removed), None) = (before, after) {
             finding.message.extend(self.alias_suggestion(key, removed));
         }
@@ -176,9 +169,8 @@ impl Comparer<'_, '_> {
         step: Step,
         (before, after): (&ShapeRef, &ShapeRef),
         drops: (bool, bool),
-        read_changes: &mut Vec<ReadChange>,
     ) {
-        let (old, new) = (self.old, self.new);
+        let Self { old, new, .. } = *self;
         let is_renamed = matches!(&step, Step::Key(key) if self.renamed_to(key).is_some());
         let is_listed = |side: SchemaView<'_>, id| match &step {
             Step::Key(key) => is_renamed || side.object(id).fields.contains_key(key),
@@ -213,18 +205,13 @@ impl Comparer<'_, '_> {
         };
         if let Some(finding) = finding {
             if finding.effect.has(Effect::READ_CHANGED) {
-                read_changes.push(ReadChange::presence(step.clone()));
+                self.changes_presence(step.clone());
             }
             self.add(finding.at(&step).shown_by(Probe::Null));
         }
-        let pair = ShapePair {
-            old: before.shape,
-            new: after.shape,
-            is_variant: false,
-        };
-        let effect = self.link(step.clone(), pair, None);
+        let effect = self.link(step.clone(), ShapePair::of(before, after), None);
         if effect.has(Effect::READ_CHANGED) {
-            read_changes.push(ReadChange {
+            self.read_changes.push(ReadChange {
                 step,
                 is_presence: false,
                 alters: effect.has(Effect::NEW_REPAIR),

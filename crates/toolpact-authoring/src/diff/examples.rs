@@ -1,10 +1,13 @@
 //! Compares the examples of a tool, and the prompts that should get no call.
 
 use indexmap::IndexSet;
-use toolpact_contract::{Contract, Tool};
+use toolpact_contract::{
+    Contract, Tool,
+    review::{answer_line, case_lines},
+};
 use toolpact_schema::Json;
 
-use super::{Change, Grade};
+use super::change::{Change, Grade, reworded};
 
 /// An example reduced to the parts that are compared.
 #[derive(PartialEq, Eq, Hash)]
@@ -30,7 +33,52 @@ pub(super) fn of_tool(old: &Tool, new: &Tool) -> Vec<Change> {
             arguments: Some(&example.arguments),
         }))
     });
-    changes(&old.name, "/examples", examples)
+    let answers = [old, new].map(|tool| {
+        let answered = tool
+            .examples
+            .iter()
+            .filter_map(|example| Some((&example.arguments, example.answer.as_ref()?)));
+        answered
+            .map(|(arguments, answer)| format!("{arguments} {}", answer_line(answer)))
+            .collect()
+    });
+    let mut all = changes(&old.name, "/examples", examples);
+    all.extend(for_trials(
+        &old.name,
+        "/examples",
+        "example's answer",
+        answers,
+    ));
+    all
+}
+
+pub(super) fn cases(old: &Contract, new: &Contract) -> Vec<Change> {
+    let text = |case| case_lines(case).join("\n");
+    let cases = [old, new].map(|contract| contract.cases.iter().map(text).collect());
+    for_trials("", "/cases", "case", cases)
+}
+
+/// Compares texts that only `serve` and `eval` use. Those that go are paired, in order, with those that come.
+fn for_trials(
+    tool: &str,
+    path: &str,
+    what: &str,
+    [old, new]: [IndexSet<String>; 2],
+) -> Vec<Change> {
+    let removed = Vec::from_iter(old.difference(&new).map(String::as_str));
+    let added = Vec::from_iter(new.difference(&old).map(String::as_str));
+    let changes = (0..removed.len().max(added.len())).map(|index| {
+        let before = removed.get(index).copied();
+        let after = added.get(index).copied();
+        let verb = match (before, after) {
+            (None, _) => "added",
+            (_, None) => "removed",
+            _ => "changed",
+        };
+        Change::new(tool, path, Grade::Additive, format!("{what} {verb}"))
+            .worded(reworded(before, after))
+    });
+    changes.collect()
 }
 
 pub(super) fn without_tool(old: &Contract, new: &Contract) -> Vec<Change> {
@@ -44,27 +92,23 @@ pub(super) fn without_tool(old: &Contract, new: &Contract) -> Vec<Change> {
 }
 
 fn changes(tool: &str, path: &str, [old, new]: [IndexSet<Example<'_>>; 2]) -> Vec<Change> {
-    let change = |message, wording| Change {
-        wording: Some(wording),
-        ..Change::new(tool, path, Grade::Behavioural, message)
+    let change = |message, wording| {
+        Change::new(tool, path, Grade::Behavioural, message).worded(Some(wording))
     };
-    let (mut changes, mut added) = (Vec::new(), Vec::from_iter(new.difference(&old)));
+    let mut changes = Vec::new();
+    let mut added = Vec::from_iter(new.difference(&old));
     for removed in old.difference(&new) {
         let same_prompt = added.iter().position(|one| one.prompt == removed.prompt);
-        let same_arguments = || {
-            added
-                .iter()
-                .position(|one| one.arguments == removed.arguments)
-        };
-        let successor = same_prompt.or_else(same_arguments);
-        changes.push(match successor {
+        let same_arguments = added
+            .iter()
+            .position(|one| one.arguments == removed.arguments);
+        changes.push(match same_prompt.or(same_arguments) {
             Some(at) => change("example changed", (removed.line(), added.remove(at).line())),
             None => change("example removed", (removed.line(), String::new())),
         });
     }
-    let added = added
-        .into_iter()
-        .map(|example| (String::new(), example.line()));
-    changes.extend(added.map(|wording| change("example added", wording)));
+    for example in added {
+        changes.push(change("example added", (String::new(), example.line())));
+    }
     changes
 }

@@ -4,7 +4,7 @@ use std::ops::BitOr;
 
 use toolpact_schema::{Json, Rule, ShapeId, Types, child_pointer};
 
-use super::Aspect;
+use super::change::Aspect;
 
 /// Flags for what a difference can do to a value. Unset is proved; set may be a precaution.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -65,6 +65,15 @@ impl Step {
     }
 }
 
+/// A member or item that is now read differently, which matters as rules apply after repairs.
+pub(super) struct ReadChange {
+    pub(super) step: Step,
+    /// Null was dropped and is kept, or the reverse.
+    pub(super) is_presence: bool,
+    /// Two values that differed may now be read alike.
+    pub(super) alters: bool,
+}
+
 /// Where to search for a witness of a finding.
 #[derive(Clone)]
 pub(super) enum Probe {
@@ -98,6 +107,7 @@ pub(super) struct Finding {
     pub(super) message: String,
     pub(super) wording: Option<(String, String)>,
     pub(super) probe: Probe,
+    pub(super) weakens_safeguard: bool,
 }
 
 impl Finding {
@@ -109,14 +119,13 @@ impl Finding {
             message: message.into(),
             wording: None,
             probe: Probe::Anywhere,
+            weakens_safeguard: false,
         }
     }
 
-    pub(super) fn at(self, step: &Step) -> Self {
-        Self {
-            step: step.clone(),
-            ..self
-        }
+    pub(super) fn at(mut self, step: &Step) -> Self {
+        self.step = step.clone();
+        self
     }
 
     pub(super) fn shown_by(self, probe: Probe) -> Self {

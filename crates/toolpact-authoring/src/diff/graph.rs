@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use toolpact_schema::ShapeId;
+use toolpact_contract::view::SchemaView;
+use toolpact_schema::{ShapeId, ShapeRef};
 
 use super::{
-    finding::{Effect, Finding, Step},
+    finding::{Effect, Finding, ReadChange, Step},
     prover::Prover,
-    view::SchemaView,
 };
 
 const MAX_COMPARISONS: usize = 500_000;
@@ -19,6 +19,16 @@ pub(super) struct ShapePair {
     pub(super) new: ShapeId,
     /// Whether these are two single variants, and not two shapes with all their variants.
     pub(super) is_variant: bool,
+}
+
+impl ShapePair {
+    pub(super) fn of(old: &ShapeRef, new: &ShapeRef) -> Self {
+        Self {
+            old: old.shape,
+            new: new.shape,
+            is_variant: false,
+        }
+    }
 }
 
 /// Leads from a pair to a pair nested in it.
@@ -39,7 +49,7 @@ pub(super) struct PairDiff {
 }
 
 /// Whether arguments or results are compared, and whether repairs apply.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct CompareMode {
     pub(super) is_result: bool,
     /// Neither tool is strict.
@@ -56,6 +66,7 @@ pub(super) struct Comparer<'a, 'g> {
     pub(super) mode: CompareMode,
     pub(super) pair: ShapePair,
     pub(super) prover: &'g mut Prover<'a>,
+    pub(super) read_changes: Vec<ReadChange>,
     graph: &'g DiffGraph,
     dependencies: Vec<ShapePair>,
     found: PairDiff,
@@ -97,7 +108,8 @@ pub(super) fn compare(
     let mut prover = Prover::new(old, new);
     let mut graph = DiffGraph::new();
     let mut dependents: HashMap<ShapePair, BTreeSet<ShapePair>> = HashMap::new();
-    let (mut pending, mut up_to_date) = (vec![root], HashSet::new());
+    let mut pending = vec![root];
+    let mut up_to_date = HashSet::new();
     for _ in 0..MAX_COMPARISONS {
         let Some(pair) = pending.pop() else {
             return Some(graph);
@@ -112,15 +124,18 @@ pub(super) fn compare(
             mode,
             pair,
             prover: &mut prover,
+            read_changes: Vec::new(),
             graph: &graph,
             dependencies: Vec::new(),
             found: PairDiff::default(),
         };
-        match pair.is_variant {
-            true => comparer.compare_variants(),
-            false => comparer.compare_shapes(),
+        if pair.is_variant {
+            comparer.compare_variants()
+        } else {
+            comparer.compare_shapes()
         }
-        let (dependencies, mut found) = (comparer.dependencies, comparer.found);
+        let dependencies = comparer.dependencies;
+        let mut found = comparer.found;
         let unknown = Vec::from_iter(dependencies.iter().filter(|part| !graph.contains_key(part)));
         if !unknown.is_empty() {
             pending.push(pair);

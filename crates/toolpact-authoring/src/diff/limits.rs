@@ -1,9 +1,7 @@
 //! What follows from bounds on numbers, lengths and counts.
 
-use toolpact_contract::patterns;
+use toolpact_contract::{patterns, view::SchemaView};
 use toolpact_schema::{Json, Kind, Limit, ShapeId, Types};
-
-use super::view::SchemaView;
 
 /// A range of integers up to this long is compared value by value.
 const MAX_RANGE: i128 = 256;

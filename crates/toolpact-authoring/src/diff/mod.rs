@@ -7,45 +7,41 @@ mod aliases;
 mod annotations;
 mod change;
 mod children;
+mod errors_and_outputs;
 mod examples;
 mod finding;
-mod formats;
 mod graph;
-mod keys;
 mod limits;
 mod named_types;
+mod order;
 mod overlap;
 mod prover;
 mod renames;
 mod rules;
-mod samples;
+mod safeguards;
 mod schema;
+mod stale_texts;
 mod tool;
 mod values;
 mod variants;
-mod view;
 mod witness;
 
 use std::collections::HashSet;
 
 pub use change::{Aspect, Change, Grade, Witness, code};
+pub use order::reordered;
+pub use stale_texts::{StaleText, stale_texts};
 
-use toolpact_contract::Contract;
+use toolpact_contract::{Contract, Tool};
 
 /// Every difference in meaning, tool by tool. `breaks_rust` is left for the generator to set.
 pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
     let mut new_tools = new.tools_by_name();
     new_tools.retain(|_, tool| !tool.is_search);
-    let successors = old
-        .tools
-        .iter()
-        .filter_map(|tool| new_tools.get(&*tool.name));
-    let kept: HashSet<_> = successors.map(|tool| &tool.name).collect();
-    let added: Vec<_> = new
-        .tools
-        .iter()
-        .filter(|tool| !kept.contains(&tool.name))
-        .collect();
+    let successor = |tool: &Tool| Some(&new_tools.get(&*tool.name)?.name);
+    let kept: HashSet<_> = old.tools.iter().filter_map(successor).collect();
+    let mut added = Vec::from_iter(&new.tools);
+    added.retain(|tool| !kept.contains(&tool.name));
 
     let mut changes = tool::toolset(old, new);
     for before in &old.tools {
@@ -54,14 +50,12 @@ pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
                 changes.extend(renames::of_tool(before, after));
                 changes.extend(tool::changed(before, after));
             }
-            None => changes.push(renames::with_suggestion(
-                tool::removed(before),
-                before,
-                &added,
-            )),
+            None => changes.extend(renames::of_removed(before, &added)),
         }
     }
     changes.extend(added.into_iter().map(tool::added));
+    changes.extend(errors_and_outputs::errors(old, new));
+    changes.extend(errors_and_outputs::outputs(old, new));
     named_types::attribute(old, new, &mut changes);
     changes
 }

@@ -2,56 +2,58 @@
 
 use std::collections::HashMap;
 
-use toolpact_contract::{Contract, Document};
+use toolpact_contract::{Contract, Document, Tool, view::SchemaView};
 use toolpact_schema::{Kind, ShapeId, ShapeRef, TYPES_KEY, unescape_step};
 
-use super::{Change, schema, view::SchemaView};
+use super::{change::Change, schema};
 
 /// Sets `named_type` on each change that a type shows when it is compared by itself.
 pub(super) fn attribute(old: &Contract, new: &Contract, changes: &mut [Change]) {
     let [old_types, new_types] = [old, new].map(|contract| {
-        HashMap::<_, _>::from_iter(
-            contract
-                .types
-                .iter()
-                .map(|named| (&*named.name, &named.schema)),
-        )
+        let types = contract.types.iter();
+        HashMap::<_, _>::from_iter(types.map(|named| (&*named.name, &named.schema)))
     });
     let tools = old.tools_by_name();
     let mut compared = HashMap::new();
     for change in changes {
-        let Some(tool) = tools.get(&*change.tool) else {
+        let Some((document, path)) =
+            schema_of(old, tools.get(&*change.tool).copied(), &change.path)
+        else {
             continue;
         };
-        let in_arguments = change
-            .path
-            .strip_prefix("/args")
-            .map(|path| (&tool.arguments, path));
-        let in_result = tool
-            .returns
-            .as_ref()
-            .zip(change.path.strip_prefix("/returns"));
-        let Some((document, path)) = in_arguments.or(in_result) else {
-            continue;
-        };
+        let is_result = change.path.starts_with("/returns");
+        for (name, path) in enclosing_types(document, path).into_iter().rev() {
+            let Some((before, after)) = old_types.get(name).zip(new_types.get(name)) else {
+                continue;
+            };
+            let own = compared
+                .entry((name, is_result))
+                .or_insert_with(|| schema::of_type(before, after, is_result));
+            if own.iter().any(|(at, finding)| {
+                at == path && finding.aspect == change.aspect && finding.wording == change.wording
+            }) {
+                change.named_type = Some((name.to_owned(), path.to_owned()));
+                break;
+            }
+        }
+    }
+}
 
-        let is_result = in_result.is_some();
-        let edited = enclosing_types(document, path)
-            .into_iter()
-            .rev()
-            .find(|(name, path)| {
-                let Some((before, after)) = old_types.get(name).zip(new_types.get(name)) else {
-                    return false;
-                };
-                let own = compared
-                    .entry((*name, is_result))
-                    .or_insert_with(|| schema::of_type(before, after, is_result));
-                own.iter().any(|(at, finding)| {
-                    (&**at, finding.aspect, &finding.wording)
-                        == (*path, change.aspect, &change.wording)
-                })
-            });
-        change.named_type = edited.map(|(name, path)| (name.to_owned(), path.to_owned()));
+/// The schema that a change's `path` leads into, and the rest of the path.
+fn schema_of<'a, 'p>(
+    contract: &'a Contract,
+    tool: Option<&'a Tool>,
+    path: &'p str,
+) -> Option<(&'a Document, &'p str)> {
+    let Some(tool) = tool else {
+        let inside = path.strip_prefix("/outputs/")?;
+        let (name, rest) = inside.split_at(inside.find('/').unwrap_or(inside.len()));
+        let output = contract.outputs.iter().find(|output| output.name == name)?;
+        return Some((&output.arguments, rest));
+    };
+    match path.strip_prefix("/args") {
+        Some(rest) => Some((&tool.arguments, rest)),
+        None => tool.returns.as_ref().zip(path.strip_prefix("/returns")),
     }
 }
 
@@ -60,7 +62,8 @@ fn enclosing_types<'a, 'p>(document: &'a Document, mut path: &'p str) -> Vec<(&'
     let view = SchemaView {
         schema: &document.compiled,
     };
-    let (mut places, mut found) = (vec![view.schema.root()], Vec::new());
+    let mut places = vec![view.schema.root()];
+    let mut found = Vec::new();
     loop {
         let variants: Vec<_> = places
             .iter()
@@ -90,11 +93,8 @@ fn enclosing_types<'a, 'p>(document: &'a Document, mut path: &'p str) -> Vec<(&'
 }
 
 fn type_at(pointer: &str) -> Option<&str> {
-    let name = pointer
-        .strip_prefix('/')?
-        .strip_prefix(TYPES_KEY)?
-        .strip_prefix('/')?;
-    (!name.contains('/')).then_some(name)
+    let (holder, name) = pointer.strip_prefix('/')?.rsplit_once('/')?;
+    (holder == TYPES_KEY).then_some(name)
 }
 
 fn child<'a>(view: SchemaView<'a>, id: ShapeId, step: &str) -> Option<&'a ShapeRef> {

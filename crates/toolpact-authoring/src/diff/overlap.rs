@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
+use toolpact_contract::view::{SchemaView, Variant, case_folded};
 use toolpact_schema::{Json, Kind, Limit, ShapeId, Types};
 
 use super::{
-    Aspect,
+    change::Aspect,
     finding::{Effect, Finding, Probe},
     graph::Comparer,
     limits,
     variants::{VariantMatch, label},
-    view::{SchemaView, Variant, case_folded},
 };
 
 /// How many levels of nesting are searched for proof that two variants are disjoint.
@@ -26,13 +26,15 @@ impl Comparer<'_, '_> {
         news: &[Variant],
         matches: &[VariantMatch],
     ) {
-        let (old, new, repairs) = (self.old, self.new, self.mode.repairs);
+        let Self { old, new, .. } = *self;
+        let repairs = self.mode.repairs;
         let mut previous_matches = vec![None; news.len()];
         for found in matches {
             previous_matches[found.new].get_or_insert(found);
         }
         for own in matches {
-            let (from, to) = (&olds[own.old], &news[own.new]);
+            let from = &olds[own.old];
+            let to = &news[own.new];
             for (at, sibling) in news.iter().enumerate().filter(|(at, _)| *at != own.new) {
                 let previous = previous_matches[at].filter(|other| other.old != own.old);
                 let was_exclusive =
@@ -70,7 +72,8 @@ impl Comparer<'_, '_> {
                     let message = "forms that can take the same value changed their order";
                     (Effect::BEHAVIOURAL | Effect::NEW_REPAIR, message.to_owned())
                 } else if is_newly_ahead && !self.mode.is_result && overlaps(false) {
-                    let (first, second) = (label(new, sibling), label(new, to));
+                    let first = label(new, sibling);
+                    let second = label(new, to);
                     let message = format!("{first} comes first, and can take values from {second}");
                     (Effect::BEHAVIOURAL | Effect::NEW_REPAIR, message)
                 } else {
@@ -116,7 +119,8 @@ fn enum_values((side, id): ShapeIn<'_>) -> Option<HashSet<String>> {
 
 /// Whether no value fits both variants, however it is repaired.
 fn are_disjoint(one: ShapeIn<'_>, other: ShapeIn<'_>, repairs: bool, levels: usize) -> bool {
-    let (left, right) = (one.0.shape(one.1), other.0.shape(other.1));
+    let left = one.0.shape(one.1);
+    let right = other.0.shape(other.1);
     let shared = (left.types & right.types).without(Types::NULL);
     if shared == Types::NONE {
         return true;

@@ -1,12 +1,15 @@
 //! Proves that rules of one schema follow from rules of the other, as plain JSON Schema.
 //! `false` means only that no proof was found.
+//!
+//! `contains`, `if`, `not` and `dependentSchemas` follow only from their equals.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, iter::zip};
 
 use indexmap::IndexSet;
+use toolpact_contract::view::SchemaView;
 use toolpact_schema::{Json, Members, NodeId, Object, Rule, ShapeId, Types};
 
-use super::{limits, view::SchemaView};
+use super::limits;
 
 const MAX_WORK: usize = 2_000_000;
 const MAX_DEPTH: usize = 200;
@@ -65,15 +68,10 @@ impl<'f> Facts<'f> {
             types: Types::ALL,
             object: None,
         };
-        let (mut pending, mut seen) = (nodes.to_vec(), HashSet::new());
-        while let Some(node) = pending.pop() {
-            let is_new = seen.insert(node);
-            for rule in side.schema.nodes()[node].rules.iter().filter(|_| is_new) {
-                match rule {
-                    Rule::All(parts) => pending.extend(parts),
-                    Rule::Types(types) => facts.types = facts.types & *types,
-                    _ => facts.rules.push(rule),
-                }
+        for rule in side.rules_of(nodes) {
+            match rule {
+                Rule::Types(types) => facts.types = facts.types & *types,
+                _ => facts.rules.push(rule),
             }
         }
         facts
@@ -91,11 +89,6 @@ impl<'f> Facts<'f> {
         self.object
             .is_some_and(|object| object.extra.is_none() && !object.fields.contains_key(key))
     }
-}
-
-/// The rules of a node and of all that it includes, its types aside.
-pub(super) fn rules_of(side: SchemaView<'_>, node: NodeId) -> Vec<&Rule> {
-    Facts::of_nodes(side, &[node]).rules
 }
 
 impl<'a> Prover<'a> {
@@ -181,20 +174,6 @@ impl<'a> Prover<'a> {
                     self.implies(way, at(prefix, rest, index), at(wanted, wanted_rest, index))
                 })
             }
-            (
-                Contains { node, min, max },
-                Contains {
-                    node: wanted,
-                    min: least,
-                    max: most,
-                },
-            ) => {
-                min >= least
-                    && self.implies(way, [*node], Some(*wanted))
-                    && most.is_none_or(|most| {
-                        max.is_some_and(|max| max <= most) && self.are_equal(way, *node, *wanted)
-                    })
-            }
             (Members(own), Members(wanted)) => self.members(way, own, wanted),
             (PropertyNames(own), PropertyNames(wanted)) => self.implies(way, [*own], Some(*wanted)),
             (
@@ -204,14 +183,6 @@ impl<'a> Prover<'a> {
                     needs: wanted,
                 },
             ) => key == other && wanted.iter().all(|name| needs.contains(name)),
-            (
-                DependentSchema { key, node },
-                DependentSchema {
-                    key: other,
-                    node: wanted,
-                },
-            ) => key == other && self.implies(way, [*node], Some(*wanted)),
-            (Not(own), Not(wanted)) => self.implies(way.reversed(), [*wanted], Some(*own)),
             (
                 Union { branches, .. },
                 Union {
@@ -241,24 +212,35 @@ impl<'a> Prover<'a> {
                         equivalent.map(|at| left.remove(at)).is_some()
                     })
             }
+            _ => self.is_same_rule(way, fact, goal),
+        }
+    }
+
+    /// For the keywords of which nothing more is proved.
+    fn is_same_rule(&mut self, way: Direction, fact: &Rule, goal: &Rule) -> bool {
+        use Rule::*;
+
+        let has_same_settings = match (fact, goal) {
             (
-                If {
-                    condition,
-                    then,
-                    otherwise,
-                },
-                If {
-                    condition: test,
-                    then: yes,
-                    otherwise: no,
+                Contains { node, min, max },
+                Contains {
+                    node: other,
+                    min: least,
+                    max: most,
                 },
             ) => {
-                self.are_equal(way, *condition, *test)
-                    && self.implies(way, *then, *yes)
-                    && self.implies(way, *otherwise, *no)
+                return (min, max) == (least, most) && self.are_equal(way, *node, *other);
             }
+            (DependentSchema { key, .. }, DependentSchema { key: other, .. }) => key == other,
+            (If { then, .. }, If { then: other, .. }) => then.is_some() == other.is_some(),
+            (Not(_), Not(_)) => true,
             _ => false,
-        }
+        };
+        let own = fact.in_place_nodes();
+        let wanted = goal.in_place_nodes();
+        has_same_settings
+            && own.len() == wanted.len()
+            && zip(own, wanted).all(|(own, wanted)| self.are_equal(way, own, wanted))
     }
 
     fn members(&mut self, way: Direction, own: &Members, wanted: &Members) -> bool {
@@ -314,9 +296,6 @@ impl<'a> Prover<'a> {
             Rule::DependentRequired { key, needs } => {
                 facts.lacks(key) || needs.iter().all(|name| facts.has(name))
             }
-            Rule::DependentSchema { key, node } => {
-                facts.lacks(key) || self.meets(way, facts, *node)
-            }
             Rule::All(nodes) => nodes.iter().all(|node| self.meets(way, facts, *node)),
             Rule::Union {
                 branches,
@@ -326,16 +305,6 @@ impl<'a> Prover<'a> {
                 open.retain(|node| !self.excludes(way, facts, *node));
                 (!exclusive || open.len() == 1)
                     && open.iter().any(|node| self.meets(way, facts, *node))
-            }
-            Rule::Not(node) => self.excludes(way, facts, *node),
-            Rule::If {
-                condition,
-                then,
-                otherwise,
-            } => {
-                (self.excludes(way, facts, *condition)
-                    || then.is_none_or(|node| self.meets(way, facts, node)))
-                    && otherwise.is_none_or(|node| self.meets(way, facts, node))
             }
             _ => false,
         }
@@ -356,7 +325,8 @@ impl<'a> Prover<'a> {
             }),
             Rule::Union { branches, .. } => branches.iter().all(|branch| {
                 let mut case = Facts::of_nodes(own, &[*branch]);
-                (case.types, case.object) = (case.types & facts.types, facts.object);
+                case.types = case.types & facts.types;
+                case.object = facts.object;
                 self.follows(way, &case, goal)
             }),
             _ => false,

@@ -1,8 +1,11 @@
 //! Compares the names and aliases of a tool.
 
-use toolpact_contract::Tool;
+use toolpact_contract::{Tool, subschemas::member_names};
 
-use super::{Change, Grade, code, tool};
+use super::{
+    change::{Change, Grade, code},
+    tool,
+};
 
 pub(super) fn of_tool(old: &Tool, new: &Tool) -> Vec<Change> {
     let mut changes = Vec::new();
@@ -24,36 +27,33 @@ pub(super) fn of_tool(old: &Tool, new: &Tool) -> Vec<Change> {
         });
     }
     for alias in new.aliases.iter().filter(|alias| !is_accepted(old, alias)) {
-        changes.push(Change::new(
-            &old.name,
-            "/aliases",
-            Grade::Additive,
-            format!("alias {} added", code(alias)),
-        ));
+        let message = format!("alias {} added", code(alias));
+        changes.push(Change::new(&old.name, "/aliases", Grade::Additive, message));
     }
     changes
 }
 
-/// Adds the fix to a tool's `removal`, if one of the `added` tools looks like it under another name.
-pub(super) fn with_suggestion(mut removal: Change, old: &Tool, added: &[&Tool]) -> Change {
-    let has_arguments = old
-        .arguments
-        .shown
-        .get("properties")
-        .and_then(|all| all.as_object())
-        .is_some_and(|all| !all.is_empty());
+/// A tool's removal. If one of the `added` tools looks like it under another name, this has the fix, and
+/// any safeguard that was lost on the way.
+pub(super) fn of_removed(old: &Tool, added: &[&Tool]) -> Vec<Change> {
+    let mut changes = vec![tool::removed(old)];
+    let arguments = &old.arguments.shown;
+    let has_arguments = member_names(arguments, "properties").next().is_some();
     let same_description = added
         .iter()
         .find(|new| new.description.trim() == old.description.trim());
-    let same_arguments = || {
-        added
-            .iter()
-            .find(|new| has_arguments && new.arguments.shown == old.arguments.shown)
-    };
-    if let Some(new) = same_description.or_else(same_arguments) {
-        removal.message += &suggestion(&old.name, &new.name);
+    let same_arguments = added
+        .iter()
+        .find(|new| has_arguments && new.arguments.shown == *arguments);
+    if let Some(new) = same_description.or(same_arguments) {
+        changes[0].message += &suggestion(&old.name, &new.name);
+        let others = tool::changed(old, new).into_iter();
+        for mut change in others.filter(|change| change.weakens_safeguard) {
+            change.message += &format!(", if {} is this tool", code(&new.name));
+            changes.push(change);
+        }
     }
-    removal
+    changes
 }
 
 /// The end of a message about a removed tool or field.

@@ -3,40 +3,21 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
+use toolpact_contract::view::SchemaView;
 use toolpact_schema::{Json, Kind, Limit, Rule, ShapeId, Types};
 
 use super::{
-    Aspect,
-    change::{code, setting},
-    finding::{Effect, Finding, Probe, Step},
+    change::{Aspect, code, setting},
+    finding::{Effect, Finding, Probe, ReadChange, Step},
     graph::Comparer,
     prover::{Direction, Facts},
-    view::SchemaView,
 };
 
-/// A member or item that is now read differently, which matters as rules apply after repairs.
-pub(super) struct ReadChange {
-    pub(super) step: Step,
-    /// Null was dropped and is kept, or the reverse.
-    pub(super) is_presence: bool,
-    /// Two values that differed may now be read alike.
-    pub(super) alters: bool,
-}
-
-impl ReadChange {
-    pub(super) fn presence(step: Step) -> Self {
-        Self {
-            step,
-            is_presence: true,
-            alters: true,
-        }
-    }
-}
-
 impl Comparer<'_, '_> {
-    pub(super) fn compare_rules(&mut self, types: Types, read_changes: &[ReadChange]) {
-        let (old, new, pair) = (self.old, self.new, self.pair);
-        let (before, after) = (rules(old, pair.old, types), rules(new, pair.new, types));
+    pub(super) fn compare_rules(&mut self, types: Types) {
+        let Self { old, new, pair, .. } = *self;
+        let before = rules(old, pair.old, types);
+        let after = rules(new, pair.new, types);
         let names: IndexSet<_> = before.iter().chain(&after).map(keyword_of).collect();
         let old_facts = Facts::of_variant(old, pair.old, types, &before);
         let new_facts = Facts::of_variant(new, pair.new, types, &after);
@@ -45,7 +26,8 @@ impl Comparer<'_, '_> {
                 let rules = rules.iter().filter(|rule| keyword_of(rule) == keyword);
                 Vec::from_iter(rules.cloned())
             };
-            let (olds, news) = (named(&before), named(&after));
+            let olds = named(&before);
+            let news = named(&after);
             let unmet = news
                 .iter()
                 .find(|rule| !self.prover.follows(Direction::Forward, &old_facts, rule));
@@ -58,13 +40,14 @@ impl Comparer<'_, '_> {
                     "format" | "prefixItems" | "minItems" | "maxItems" => Aspect::Type,
                     _ => Aspect::Other,
                 };
-                let finding = Finding::new(effect, aspect, message(keyword, &olds, &news, effect));
+                let mut finding =
+                    Finding::new(effect, aspect, message(keyword, &olds, &news, effect));
+                finding.weakens_safeguard = keyword == "enum_from" && widens;
                 self.add(finding.shown_by(unmet.cloned().map_or(Probe::Anywhere, Probe::Against)));
             }
             let affected = |rule: &Rule| {
-                read_changes
-                    .iter()
-                    .any(|change| is_affected(new, rule, change))
+                let mut changes = self.read_changes.iter();
+                changes.any(|change| is_affected(new, rule, change))
             };
             if unmet.is_none() && !self.mode.is_result && news.iter().any(affected) {
                 let message = format!(
@@ -141,7 +124,8 @@ fn is_affected(side: SchemaView<'_>, rule: &Rule, change: &ReadChange) -> bool {
     let is_named = |name: &String| {
         change.is_presence && !matches!(&change.step, Step::Key(key) if key != name)
     };
-    let (mut pending, mut seen) = (vec![rule], HashSet::new());
+    let mut pending = vec![rule];
+    let mut seen = HashSet::new();
     while let Some(inner) = pending.pop() {
         let is_affected = match inner {
             Rule::Values(_) | Rule::Items { .. } | Rule::Contains { .. } => true,

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use toolpact_contract::{Document, Tool, subschemas};
-use toolpact_schema::{Json, Rule, Types};
+use toolpact_contract::{Document, Tool, subschemas, view::SchemaView};
+use toolpact_schema::{Json, Map, Rule, TYPES_KEY, Types};
 
 use super::{
-    Change, Grade, annotations,
+    annotations,
+    change::{Aspect, Change, Grade},
+    children::nullability,
     finding::{Effect, Finding, Probe},
     graph::{self, CompareMode, ShapePair},
-    samples::Samples,
-    view::SchemaView,
     witness::{self, Ancestors},
 };
 
@@ -25,19 +25,19 @@ struct LocatedFinding {
     ancestors: Ancestors,
 }
 
-pub(super) fn arguments(old: &Tool, new: &Tool) -> Vec<Change> {
+/// The changes stand under the name `owner`, at paths that begin with `start`.
+pub(super) fn arguments(old: &Tool, new: &Tool, owner: &str, start: &str) -> Vec<Change> {
     let mode = CompareMode {
         is_result: false,
         repairs: !old.strict && !new.strict,
     };
     let mut changes = Vec::new();
-    let mut samples = Samples::new(old, new);
-    for located in findings(&old.arguments, &new.arguments, mode, "/args") {
-        let effect = located.finding.effect;
-        let mut change = graded(old, &located, effect.has(Effect::NARROWS));
-        if change.grade == Grade::Breaking {
-            let (finding, ancestors) = (&located.finding, &located.ancestors);
-            change.witness = witness::find(&mut samples, finding, located.pair, ancestors);
+    let mut search = witness::Search::new(old, new);
+    for located in findings(&old.arguments, &new.arguments, mode, start) {
+        let narrows = located.finding.effect.has(Effect::NARROWS);
+        let mut change = graded(owner, &located, narrows);
+        if narrows {
+            change.witness = search.find(&located.finding, located.pair, &located.ancestors);
             change.is_undecided = change.witness.is_none();
         }
         changes.push(change);
@@ -48,11 +48,11 @@ pub(super) fn arguments(old: &Tool, new: &Tool) -> Vec<Change> {
 pub(super) fn results(tool: &Tool, old: &Document, new: &Document) -> Vec<Change> {
     let mode = CompareMode {
         is_result: true,
-        ..CompareMode::default()
+        repairs: false,
     };
     let grade = |located: LocatedFinding| {
         let effect = located.finding.effect;
-        let mut change = graded(tool, &located, effect.has(Effect::WIDENS));
+        let mut change = graded(&tool.name, &located, effect.has(Effect::WIDENS));
         change.is_undecided = effect.has(Effect::WIDENS)
             && effect.has(Effect::NARROWS)
             && matches!(&located.finding.probe, Probe::Against(rule) if !matches!(rule, Rule::Limit(_)));
@@ -78,17 +78,20 @@ pub(super) fn of_type(old: &Document, new: &Document, is_result: bool) -> Vec<(S
         .collect()
 }
 
-fn graded(tool: &Tool, located: &LocatedFinding, breaks: bool) -> Change {
+fn graded(owner: &str, located: &LocatedFinding, breaks: bool) -> Change {
     let LocatedFinding { finding, path, .. } = located;
-    let grade = match (breaks, finding.effect.has(Effect::BEHAVIOURAL)) {
-        (true, _) => Grade::Breaking,
-        (_, true) => Grade::Behavioural,
-        _ => Grade::Additive,
+    let grade = if breaks || finding.weakens_safeguard {
+        Grade::Breaking
+    } else if finding.effect.has(Effect::BEHAVIOURAL) {
+        Grade::Behavioural
+    } else {
+        Grade::Additive
     };
     Change {
         aspect: finding.aspect,
         wording: finding.wording.clone(),
-        ..Change::new(&tool.name, path, grade, &finding.message)
+        weakens_safeguard: finding.weakens_safeguard,
+        ..Change::new(owner, path, grade, &finding.message)
     }
 }
 
@@ -104,19 +107,15 @@ fn findings(
     let [old, new] = [before, after].map(|document| SchemaView {
         schema: &document.compiled,
     });
-    let (old_root, new_root) = (old.schema.root(), new.schema.root());
-    let root = ShapePair {
-        old: old_root.shape,
-        new: new_root.shape,
-        is_variant: false,
-    };
+    let old_root = old.schema.root();
+    let new_root = new.schema.root();
+    let root = ShapePair::of(old_root, new_root);
     let mut own = annotations::compare((old, old_root), (new, new_root));
-    let takes_null = |side: SchemaView<'_>, id| side.takes(id, Types::NULL);
-    let (was_nullable, is_nullable) = (takes_null(old, root.old), takes_null(new, root.new));
-    own.extend(super::children::nullability(was_nullable, is_nullable));
+    let was_nullable = old.takes(root.old, Types::NULL);
+    own.extend(nullability(was_nullable, new.takes(root.new, Types::NULL)));
     let graph = graph::compare(old, new, mode, root).unwrap_or_else(|| {
         let message = "the schemas differ, and have too many alternatives to compare";
-        own.push(Finding::new(Effect::DIFFERS, super::Aspect::Other, message));
+        own.push(Finding::new(Effect::DIFFERS, Aspect::Other, message));
         HashMap::new()
     });
     let at_root = |finding| LocatedFinding {
@@ -143,7 +142,8 @@ fn findings(
             finding
                 .message
                 .extend(label.iter().map(|label| format!(" (in {label})")));
-            let (path, ancestors) = (finding.step.below(&path), ancestors.clone());
+            let path = finding.step.below(&path);
+            let ancestors = ancestors.clone();
             located.push(LocatedFinding {
                 finding,
                 path,
@@ -159,31 +159,47 @@ fn findings(
     }
     let mut seen = HashSet::new();
     located.retain(|LocatedFinding { finding, path, .. }| {
-        let (message, wording) = (finding.message.clone(), finding.wording.clone());
-        seen.insert((path.clone(), message, wording))
+        seen.insert((
+            path.clone(),
+            finding.message.clone(),
+            finding.wording.clone(),
+        ))
     });
     if located.is_empty() {
-        located.extend(unattached_descriptions(&before.shown, &after.shown).map(at_root));
+        located.extend(unattached_descriptions(before, after).map(at_root));
     }
     located
 }
 
 /// Descriptions that belong to no shape, such as one under `then`, still reach the model.
-fn unattached_descriptions(old: &Json, new: &Json) -> Option<Finding> {
-    let [old, new] = [old, new].map(|shown| {
-        let mut texts = BTreeSet::new();
-        subschemas::walk(shown, "", &mut |_, schema| {
-            let description = schema.get("description").and_then(Json::as_str);
-            texts.extend(description.map(str::trim));
-        });
-        texts
-    });
-    let only = |own: &BTreeSet<&str>, other: &BTreeSet<&str>| {
-        let lists = || other.iter().filter(|one| one.contains("\n- "));
-        let mut texts = Vec::from_iter(own.difference(other).copied());
+fn unattached_descriptions(old: &Document, new: &Document) -> Option<Finding> {
+    let only = |own: &Document, other: &Document| {
+        // A type's description that a field replaces is not shown, but it has not changed.
+        let mut others = descriptions(&other.shown);
+        let types = other.linked.get(TYPES_KEY).and_then(Json::as_object);
+        others.extend(
+            types
+                .into_iter()
+                .flat_map(Map::values)
+                .flat_map(descriptions),
+        );
+        let lists = || others.iter().filter(|one| one.contains("\n- "));
+        let mut texts = Vec::from_iter(descriptions(&own.shown).difference(&others).copied());
         texts.retain(|text| !lists().any(|list| list.contains(text)));
         texts.join("\n")
     };
-    let (old, new) = (only(&old, &new), only(&new, &old));
-    annotations::wording("a description inside the schema", Some(&old), Some(&new))
+    annotations::wording(
+        "a description inside the schema",
+        Some(&only(old, new)),
+        Some(&only(new, old)),
+    )
+}
+
+fn descriptions(schema: &Json) -> BTreeSet<&str> {
+    let mut texts = BTreeSet::new();
+    subschemas::walk(schema, "", &mut |_, schema| {
+        let text = schema.get("description").and_then(Json::as_str);
+        texts.extend(text.map(str::trim));
+    });
+    texts
 }

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
+use toolpact_contract::view::case_folded;
 use toolpact_schema::{Json, Kind, Limit, Types, listed, shortened};
 
 use super::{
-    Aspect, code,
+    change::{Aspect, code},
     finding::{Effect, Finding, Probe},
     graph::Comparer,
     limits,
-    view::case_folded,
 };
 
 const MAX_SPELLINGS: usize = 64;
@@ -17,8 +17,9 @@ const MAX_SPELLINGS: usize = 64;
 impl Comparer<'_, '_> {
     /// `false` if neither side lists any.
     pub(super) fn compare_values(&mut self, types: Types) -> bool {
-        let (old, new, pair) = (self.old, self.new, self.pair);
-        let (before, after) = (old.values(pair.old, types), new.values(pair.new, types));
+        let Self { old, new, pair, .. } = *self;
+        let before = old.values(pair.old, types);
+        let after = new.values(pair.new, types);
         if before.is_none() && after.is_none() {
             return false;
         }
@@ -52,7 +53,8 @@ impl Comparer<'_, '_> {
             self.add(found(Effect::NARROWS, message));
             return true;
         };
-        let (mut removed, mut kept) = (Vec::new(), Vec::new());
+        let mut removed = Vec::new();
+        let mut kept = Vec::new();
         for value in values {
             match new.read(pair.new, &value, true) {
                 Some(read) if read == value => kept.push(value),
@@ -76,7 +78,7 @@ impl Comparer<'_, '_> {
 
     /// An enum also takes a value in another letter case, as long as only one value matches.
     fn compare_letter_cases(&mut self, kept: &[Json]) {
-        let (old, new, pair) = (self.old, self.new, self.pair);
+        let Self { old, new, pair, .. } = *self;
         let counts = |kind: &Kind| {
             let mut counts = HashMap::<_, usize>::new();
             if let Kind::Enum(values) = kind {
@@ -87,14 +89,14 @@ impl Comparer<'_, '_> {
             counts
         };
         let shape = new.shape(pair.new);
-        let (before, after) = (counts(&old.shape(pair.old).kind), counts(&shape.kind));
+        let before = counts(&old.shape(pair.old).kind);
+        let after = counts(&shape.kind);
         let is_length = |limit: &Limit| matches!(limit, Limit::MinLength(_) | Limit::MaxLength(_));
         let counts_only = shape.rules.is_empty() && shape.limits.iter().all(is_length);
-        let (mut lost, mut shown) = (Vec::new(), Vec::new());
-        for (value, text) in kept
-            .iter()
-            .filter_map(|value| Some((value, value.as_str()?)))
-        {
+        let mut lost = Vec::new();
+        let mut shown = Vec::new();
+        for value in kept {
+            let Some(text) = value.as_str() else { continue };
             let is_safe = match after.get(&case_folded(text)) {
                 Some(count) => *count == 1,
                 None => counts_only && (text.is_ascii() || shape.limits.is_empty()),
@@ -120,7 +122,8 @@ impl Comparer<'_, '_> {
 
 /// `text` in other letter cases, and whether these are all of them.
 fn spellings(text: &str) -> (Vec<Json>, bool) {
-    let (mut all, mut is_complete) = (vec![String::new()], text.is_ascii());
+    let mut all = vec![String::new()];
+    let mut is_complete = text.is_ascii();
     for letter in text.chars() {
         let mut cases = vec![letter.to_ascii_uppercase(), letter.to_ascii_lowercase()];
         cases.dedup();

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
+use toolpact_contract::view::{SchemaView, Variant};
 use toolpact_schema::{Kind, Types, listed, shortened};
 
 use super::{
-    Aspect, annotations, code,
+    annotations,
+    change::{Aspect, code},
     finding::{Effect, Finding, Probe, Step},
     graph::{Comparer, ShapePair},
-    view::{SchemaView, Variant},
 };
 
 /// Null is compared by the parent shape, since a field can read it as absent.
@@ -30,13 +31,14 @@ pub(super) struct VariantMatch {
 
 impl Comparer<'_, '_> {
     pub(super) fn compare_shapes(&mut self) {
-        let (old, new, pair) = (self.old, self.new, self.pair);
+        let Self { old, new, pair, .. } = *self;
         let before = old.shape(pair.old).types.without(Types::NULL);
         let after = new.shape(pair.new).types.without(Types::NULL);
         if before != after {
             self.report_type_change(before, after);
         }
-        let (old_variants, new_variants) = (old.variants(pair.old), new.variants(pair.new));
+        let old_variants = old.variants(pair.old);
+        let new_variants = new.variants(pair.new);
         let mut linked = HashSet::new();
         let is_shared = |one: &Types| (before & after).overlaps(*one);
         for types in NON_NULL_TYPES.into_iter().filter(is_shared) {
@@ -44,10 +46,12 @@ impl Comparer<'_, '_> {
                 let has_type = |variant: &&Variant| side.takes(variant.shape(), types);
                 variants.iter().filter(has_type).cloned().collect()
             };
-            let (olds, news) = (of_type(old, &old_variants), of_type(new, &new_variants));
+            let olds = of_type(old, &old_variants);
+            let news = of_type(new, &new_variants);
             let matches = self.match_variants(&olds, &news);
             for found in &matches {
-                let (from, to) = (&olds[found.old], &news[found.new]);
+                let from = &olds[found.old];
+                let to = &news[found.new];
                 if linked.insert(variant_pair(from, to)) {
                     self.link_variants(from, to, olds.len() > 1);
                 }
@@ -55,6 +59,7 @@ impl Comparer<'_, '_> {
             self.report_unmatched(&olds, &news, &matches);
             self.check_overlaps(&olds, &news, &matches);
         }
+        self.compare_list_wrapping(&new_variants);
         self.compare_unquoting(&new_variants);
     }
 
@@ -110,10 +115,11 @@ impl Comparer<'_, '_> {
                 candidates.sort_by_key(|new| new.abs_diff(old));
                 let mut best = None;
                 for new in candidates {
-                    let (to, is_taken) = (&news[new], taken.contains(&new));
+                    let to = &news[new];
+                    let is_taken = taken.contains(&new);
                     let effect = self.effect_of(variant_pair(from, to));
-                    let (differs, narrows) =
-                        (effect.has(Effect::DIFFERS), effect.has(Effect::NARROWS));
+                    let differs = effect.has(Effect::DIFFERS);
+                    let narrows = effect.has(Effect::NARROWS);
                     let is_same = !differs && !is_taken;
                     let is_successor =
                         !narrows || is_named || (!is_taken && self.resemble(from, to));
@@ -139,10 +145,10 @@ impl Comparer<'_, '_> {
 
     /// Whether one variant looks like an edit of the other. This affects only the wording.
     fn resemble(&self, from: &Variant, to: &Variant) -> bool {
-        let (old, new) = (from.shape(), to.shape());
-        let (before, after) = (&self.old.object(old).fields, &self.new.object(new).fields);
+        let before = &self.old.object(from.shape()).fields;
+        let after = &self.new.object(to.shape()).fields;
         let shared = before.keys().filter(|key| after.contains_key(*key)).count();
-        self.old.tag(old).is_none() && 2 * shared >= before.len().max(after.len())
+        self.old.tag(from.shape()).is_none() && 2 * shared >= before.len().max(after.len())
     }
 
     fn report_unmatched(&mut self, olds: &[Variant], news: &[Variant], matches: &[VariantMatch]) {
@@ -161,22 +167,20 @@ impl Comparer<'_, '_> {
 
     /// `5` is read as `[5]` only where no single value of its type fits.
     fn compare_list_wrapping(&mut self, new_variants: &[Variant]) {
-        let (old, new, pair) = (self.old, self.new, self.pair);
+        let Self { old, new, pair, .. } = *self;
         let scalars = Types::STRING | Types::NUMBER | Types::BOOLEAN;
         let gained = (new.shape(pair.new).types & scalars).without(old.shape(pair.old).types);
         if !self.mode.repairs || gained == Types::NONE {
             return;
         }
         let takes_every = |types: Types| {
-            new_variants
-                .iter()
-                .map(|variant| new.shape(variant.shape()))
-                .any(|shape| {
-                    let is_limited = shape.all_limits().next().is_some() || !shape.rules.is_empty();
-                    types.without(shape.types) == Types::NONE
-                        && !is_limited
-                        && !matches!(shape.kind, Kind::Enum(_))
-                })
+            new_variants.iter().any(|variant| {
+                let shape = new.shape(variant.shape());
+                let is_limited = shape.all_limits().next().is_some() || !shape.rules.is_empty();
+                types.without(shape.types) == Types::NONE
+                    && !is_limited
+                    && !matches!(shape.kind, Kind::Enum(_))
+            })
         };
         let old_variants = old.variants(pair.old);
         let lists = old_variants.iter().map(Variant::shape);
@@ -199,8 +203,7 @@ impl Comparer<'_, '_> {
 
     /// `"5"` is read as 5 only where no free text fits.
     fn compare_unquoting(&mut self, new_variants: &[Variant]) {
-        let (new, pair) = (self.new, self.pair);
-        self.compare_list_wrapping(new_variants);
+        let Self { new, pair, .. } = *self;
         if !self.old.unquotes(pair.old) {
             self.add_effect(Effect::WIDENS.when(self.mode.repairs && new.unquotes(pair.new)));
             return;

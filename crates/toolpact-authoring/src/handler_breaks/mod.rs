@@ -6,23 +6,13 @@ mod walk;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use toolpact_build::__private::layout::{Layout, lay_out};
-use toolpact_contract::{Contract, Diagnostic};
+use toolpact_build::__private::layout::{Layout, ToolNames, lay_out};
+use toolpact_contract::{Contract, Diagnostic, Tool};
+use toolpact_schema::child_pointer;
 
 use crate::diff::{Aspect, Change};
-use walk::{TypeDifference, TypeWalker};
-
-/// A difference in generated code that no change in meaning accounts for.
-pub struct RustChange {
-    /// The tool's name.
-    pub tool: String,
-    /// As in a [`Change`].
-    pub path: String,
-    /// What differs.
-    pub message: String,
-    /// As in a [`Change`].
-    pub breaks_rust: bool,
-}
+pub use walk::RustChange;
+use walk::TypeWalker;
 
 /// Changes by their tool and path.
 type ChangesByPath<'a> = BTreeMap<(String, String), Vec<&'a mut Change>>;
@@ -33,95 +23,136 @@ pub fn mark_breaks(
     new: &Contract,
     changes: &mut [Change],
 ) -> Result<Vec<RustChange>, Vec<Diagnostic>> {
-    let (before, after) = (lay_out(old)?, lay_out(new)?);
-    let positions = |contract: &Contract| -> HashMap<String, usize> {
-        let names = contract.tools.iter().map(|tool| tool.name.clone());
-        names.zip(0..).collect()
-    };
-    let (old_tools, new_tools) = (positions(old), positions(new));
-    // A renamed tool whose `x-rust-name` keeps its method is the same tool to a handler.
-    let named_tools = new.tools.iter().zip(&after.tools).enumerate();
-    let added = named_tools.filter(|(_, (tool, _))| !old_tools.contains_key(&tool.name));
-    let added_by_method: HashMap<_, _> =
-        added.map(|(at, (_, names))| (&names.method, at)).collect();
-    let by_alias = new.tools_by_name();
-    let mut counterparts = Vec::new();
-    for (tool, names) in old.tools.iter().zip(&before.tools) {
-        let renamed = added_by_method.get(&names.method);
-        let successor = by_alias
-            .get(&*tool.name)
-            .and_then(|successor| new_tools.get(&successor.name));
-        counterparts.push(successor.or(renamed).copied());
+    let old = Version::of(old)?;
+    let new = Version::of(new)?;
+    let mut differences = output_differences(&old, &new);
+    // The tools whose methods come or go.
+    let mut unmatched = Vec::new();
+    let mut kept = HashSet::new();
+    for (before, after) in old.tools().zip(successors(&old, &new)) {
+        let Some(after) = after else {
+            unmatched.push(before);
+            continue;
+        };
+        kept.insert(&after.0.name);
+        let walk = TypeWalker::new(&before.0.name, [&old.layout, &new.layout]);
+        differences.extend(tool_differences(walk, before, after));
     }
-    let kept: HashSet<_> = counterparts.iter().flatten().collect();
+    unmatched.extend(new.tools().filter(|(tool, _)| !kept.contains(&tool.name)));
+    unmatched.retain(|(tool, names)| !tool.policy.declaration_only || names.predicate.is_some());
+    let with_methods: HashSet<_> = unmatched.iter().map(|(tool, _)| &tool.name).collect();
 
     let mut by_path = ChangesByPath::new();
     for change in changes {
-        let has_method = |contract: &Contract, names: &Layout, index: Option<&usize>| {
-            index.is_some_and(|at| {
-                !contract.tools[*at].policy.declaration_only || names.tools[*at].predicate.is_some()
-            })
-        };
-        let removed = old_tools
-            .get(&change.tool)
-            .filter(|at| counterparts[**at].is_none());
-        let added = new_tools.get(&change.tool).filter(|at| !kept.contains(at));
-        let changes_methods = has_method(old, &before, removed) || has_method(new, &after, added);
-        change.breaks_rust =
-            change.aspect == Aspect::RustType || (change.path.is_empty() && changes_methods);
+        let changes_methods = change.path.is_empty() && with_methods.contains(&change.tool);
+        change.breaks_rust = change.aspect == Aspect::RustType || changes_methods;
         let key = (change.tool.clone(), change.path.clone());
         by_path.entry(key).or_default().push(change);
     }
 
-    let mut others = Vec::new();
-    for ((tool, names), counterpart) in old.tools.iter().zip(&before.tools).zip(&counterparts) {
-        let Some(index) = *counterpart else {
-            continue;
-        };
-        let (new_tool, new_names) = (&new.tools[index], &after.tools[index]);
-        let is_handled = !new_tool.policy.declaration_only;
-        let mut walk = TypeWalker::new([&before, &after]);
-        let mut check = |path, aspect, differs: bool| {
-            if differs {
-                walk.add(path, aspect, "the method changed".into());
-            }
-        };
-        let sync_differs = is_handled && tool.sync != new_tool.sync;
-        check("/sync", Aspect::Other, sync_differs);
-        let handling_differs = is_handled == tool.policy.declaration_only;
-        check("/declaration_only", Aspect::Other, handling_differs);
-        let predicate_differs = names.predicate.is_some() != new_names.predicate.is_some();
-        check("/approval_mode", Aspect::Other, predicate_differs);
-        let name_differs = names.method != new_names.method;
-        let name_path = if tool.name == new_tool.name {
-            "/x-rust-name"
-        } else {
-            "/name"
-        };
-        check(name_path, Aspect::Other, name_differs);
-        let result_differs = is_handled && names.returns.is_some() != new_names.returns.is_some();
-        check("/returns", Aspect::Existence, result_differs);
-        walk.types("/args", &names.arguments, &new_names.arguments);
-        if let Some((from, to)) = names.returns.as_ref().zip(new_names.returns.as_ref()) {
-            walk.results(from, to);
+    differences.retain(|found| !mark_causes(&mut by_path, found));
+    Ok(differences)
+}
+
+/// A contract with its Rust.
+struct Version<'a> {
+    contract: &'a Contract,
+    layout: Layout,
+}
+
+/// A tool with its names in Rust.
+type NamedTool<'a> = (&'a Tool, &'a ToolNames);
+
+impl<'a> Version<'a> {
+    fn of(contract: &'a Contract) -> Result<Self, Vec<Diagnostic>> {
+        let layout = lay_out(contract)?;
+        Ok(Self { contract, layout })
+    }
+
+    fn tools(&self) -> impl Iterator<Item = NamedTool<'_>> {
+        self.contract.tools.iter().zip(&self.layout.tools)
+    }
+}
+
+/// For each old tool, the new one that has its name or has that as an alias. Failing that, a
+/// new tool whose `x-rust-name` keeps the method is the same tool to a handler.
+fn successors<'a>(old: &Version<'_>, new: &'a Version<'_>) -> Vec<Option<NamedTool<'a>>> {
+    let old_names: HashSet<_> = old.tools().map(|(tool, _)| &tool.name).collect();
+    let mut by_name = HashMap::new();
+    let mut added_by_method = HashMap::new();
+    for (tool, names) in new.tools() {
+        for name in tool.aliases.iter().chain([&tool.name]) {
+            by_name.insert(name, (tool, names));
         }
-        for found in walk.differences {
-            if !mark_causes(&mut by_path, &tool.name, &found) {
-                others.push(RustChange {
-                    tool: tool.name.clone(),
-                    path: found.path,
-                    message: found.message,
-                    breaks_rust: found.breaks_rust,
-                });
-            }
+        if !old_names.contains(&tool.name) {
+            added_by_method.insert(&names.method, (tool, names));
         }
     }
-    Ok(others)
+    let successor = |(tool, names): NamedTool<'_>| {
+        let named = by_name.get(&tool.name);
+        named.or(added_by_method.get(&names.method)).copied()
+    };
+    old.tools().map(successor).collect()
+}
+
+fn tool_differences(
+    mut walk: TypeWalker<'_>,
+    (old_tool, old_names): NamedTool<'_>,
+    (new_tool, new_names): NamedTool<'_>,
+) -> Vec<RustChange> {
+    let is_handled = !new_tool.policy.declaration_only;
+    let name_path = if old_tool.name == new_tool.name {
+        "/x-rust-name"
+    } else {
+        "/name"
+    };
+    let had_predicate = old_names.predicate.is_some();
+    let has_other_trait = old_names.trait_name != new_names.trait_name;
+    let signature = [
+        ("/sync", is_handled && old_tool.sync != new_tool.sync),
+        (
+            "/declaration_only",
+            is_handled == old_tool.policy.declaration_only,
+        ),
+        (
+            "/approval_mode",
+            had_predicate != new_names.predicate.is_some(),
+        ),
+        (
+            "/x-rust-trait",
+            (is_handled || had_predicate) && has_other_trait,
+        ),
+        (name_path, old_names.method != new_names.method),
+    ];
+    for (path, _) in signature.into_iter().filter(|(_, differs)| *differs) {
+        walk.add(path, Aspect::Other, "the method changed");
+    }
+    if is_handled && old_names.returns.is_some() != new_names.returns.is_some() {
+        walk.add("/returns", Aspect::Existence, "the method changed");
+    }
+    walk.types("/args", &old_names.arguments, &new_names.arguments);
+    if let Some((from, to)) = old_names.returns.as_ref().zip(new_names.returns.as_ref()) {
+        walk.results(from, to);
+    }
+    walk.differences
+}
+
+fn output_differences(old: &Version<'_>, new: &Version<'_>) -> Vec<RustChange> {
+    let mut walk = TypeWalker::new("", [&old.layout, &new.layout]);
+    for (output, from) in old.contract.outputs.iter().zip(&old.layout.outputs) {
+        let mut outputs = new.contract.outputs.iter().zip(&new.layout.outputs);
+        if let Some((_, to)) = outputs.find(|(other, _)| other.name == output.name) {
+            walk.types(&child_pointer("/outputs", &output.name), from, to);
+        }
+    }
+    walk.differences
 }
 
 /// Marks the changes that cause a break, and says whether there are any.
-fn mark_causes(by_path: &mut ChangesByPath<'_>, tool: &str, found: &TypeDifference) -> bool {
-    let TypeDifference { path, aspect, .. } = found;
+fn mark_causes(by_path: &mut ChangesByPath<'_>, found: &RustChange) -> bool {
+    let RustChange {
+        tool, path, aspect, ..
+    } = found;
     let key = |ending: &str| (tool.to_owned(), format!("{path}{ending}"));
     let here = by_path.get_mut(&key("")).into_iter().flatten();
     let causes =

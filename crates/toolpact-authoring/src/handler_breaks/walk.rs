@@ -11,22 +11,26 @@ use crate::diff::{Aspect, code};
 const MAX_PATHS: usize = 20;
 
 /// One difference between the old and the new generated Rust.
-pub(super) struct TypeDifference {
-    pub(super) path: String,
+pub struct RustChange {
+    /// The tool's name.
+    pub tool: String,
+    /// As in a [`Change`](crate::diff::Change).
+    pub path: String,
     /// `None` for a type's new name, which no change in meaning causes.
     pub(super) aspect: Option<Aspect>,
-    pub(super) message: String,
+    pub message: String,
     /// Whether a typical handler stops compiling.
-    pub(super) breaks_rust: bool,
+    pub breaks_rust: bool,
 }
 
 /// Collects the differences between the old and the new Rust types of one tool.
 pub(super) struct TypeWalker<'a> {
+    tool: &'a str,
     layouts: [&'a Layout; 2],
     is_result: bool,
     in_progress: Vec<[ItemId; 2]>,
     visits: HashMap<[ItemId; 2], usize>,
-    pub(super) differences: Vec<TypeDifference>,
+    pub(super) differences: Vec<RustChange>,
 }
 
 /// A type without its aliases, and how many `Option`s stand around it.
@@ -48,8 +52,9 @@ fn peel<'a>(layout: &'a Layout, mut ty: &'a Type) -> (&'a Type, usize) {
 }
 
 impl<'a> TypeWalker<'a> {
-    pub(super) fn new(layouts: [&'a Layout; 2]) -> Self {
+    pub(super) fn new(tool: &'a str, layouts: [&'a Layout; 2]) -> Self {
         Self {
+            tool,
             layouts,
             is_result: false,
             in_progress: Vec::new(),
@@ -59,15 +64,17 @@ impl<'a> TypeWalker<'a> {
     }
 
     pub(super) fn results(&mut self, old: &Type, new: &Type) {
-        (self.is_result, self.visits) = (true, HashMap::new());
+        self.is_result = true;
+        self.visits.clear();
         self.types("/returns", old, new);
     }
 
-    pub(super) fn add(&mut self, path: &str, aspect: Aspect, message: String) {
-        self.differences.push(TypeDifference {
+    pub(super) fn add(&mut self, path: &str, aspect: Aspect, message: &str) {
+        self.differences.push(RustChange {
+            tool: self.tool.to_owned(),
             path: path.to_owned(),
             aspect: Some(aspect),
-            message,
+            message: message.to_owned(),
             breaks_rust: true,
         });
     }
@@ -78,10 +85,10 @@ impl<'a> TypeWalker<'a> {
 
     /// Each type comes with the `Option`s that its field adds.
     fn ty(&mut self, path: &str, old: (&Type, usize), new: (&Type, usize)) {
-        let ((from, before), (to, after)) =
-            (peel(self.layouts[0], old.0), peel(self.layouts[1], new.0));
+        let (from, before) = peel(self.layouts[0], old.0);
+        let (to, after) = peel(self.layouts[1], new.0);
         if before + old.1 != after + new.1 {
-            self.add(path, Aspect::Presence, "gained or lost an `Option`".into());
+            self.add(path, Aspect::Presence, "gained or lost an `Option`");
         }
         match (from, to) {
             (Type::Primitive(from), Type::Primitive(to)) if from == to => {}
@@ -106,20 +113,20 @@ impl<'a> TypeWalker<'a> {
                     self.in_progress.pop();
                 }
             }
-            _ => self.add(path, Aspect::Type, "has another type".into()),
+            _ => self.add(path, Aspect::Type, "has another type"),
         }
     }
 
     fn items(&mut self, path: &str, pair: [ItemId; 2]) {
         let [old, new] = [0, 1].map(|side| &self.layouts[side].items[pair[side]]);
         let [from, to] = [old, new].map(|item| {
-            [&item.module[..], std::slice::from_ref(&item.name)]
-                .concat()
-                .join("::")
+            let steps = item.module.iter().chain([&item.name]);
+            Vec::from_iter(steps.cloned()).join("::")
         });
         // The arguments keep their name through an alias.
         if from != to && path != "/args" {
-            self.differences.push(TypeDifference {
+            self.differences.push(RustChange {
+                tool: self.tool.to_owned(),
                 path: path.to_owned(),
                 aspect: None,
                 message: format!("the type {} is now {}", code(from), code(to)),
@@ -143,7 +150,7 @@ impl<'a> TypeWalker<'a> {
                     _ => self.add(
                         &format!("{path}/*"),
                         Aspect::Existence,
-                        "gained or lost the field for other keys".into(),
+                        "gained or lost the field for other keys",
                     ),
                 }
             }
@@ -164,13 +171,13 @@ impl<'a> TypeWalker<'a> {
             }
             (Body::Newtype(from), Body::Newtype(to))
             | (Body::Validated(from), Body::Validated(to)) => self.types(path, from, to),
-            _ => self.add(path, Aspect::Type, "has another type".into()),
+            _ => self.add(path, Aspect::Type, "has another type"),
         }
     }
 
     fn variants(&mut self, path: &str, old: HashSet<&str>, new: HashSet<&str>) {
         if !old.is_subset(&new) || (!self.is_result && old != new) {
-            self.add(path, Aspect::Type, "the enum has other variants".into());
+            self.add(path, Aspect::Type, "the enum has other variants");
         }
     }
 
@@ -187,19 +194,19 @@ impl<'a> TypeWalker<'a> {
             let counterpart = unmatched.remove(&field.name);
             if counterpart.is_none() && ty(field).is_some() {
                 let message = format!("the field {} is gone", code(&field.name));
-                self.add(&path, Aspect::Existence, message);
+                self.add(&path, Aspect::Existence, &message);
             }
             match (ty(field), counterpart.map(ty)) {
                 (Some(from), Some(Some(to))) => self.ty(&path, from, to),
                 (_, None) | (None, Some(None)) => {}
-                _ => self.add(&path, Aspect::Type, "has another type".into()),
+                _ => self.add(&path, Aspect::Type, "has another type"),
             }
         }
         for field in new {
             if self.is_result && unmatched.contains_key(&field.name) && ty(field).is_some() {
                 let message = format!("the field {} is new", code(&field.name));
                 let path = child_pointer(path, &field.wire);
-                self.add(&path, Aspect::Existence, message);
+                self.add(&path, Aspect::Existence, &message);
             }
         }
     }

@@ -1,6 +1,9 @@
 //! Reads the text to import, as JSON or as YAML.
 
-use toolpact_contract::{Source, yaml};
+use toolpact_contract::{
+    Source,
+    yaml::{self, Node, Value},
+};
 use toolpact_schema::{Json, ParseError, quoted};
 
 /// How JSON starts, also when it is pasted with a code fence or a comment.
@@ -15,17 +18,56 @@ pub(super) fn parse(text: &str) -> Result<Json, String> {
     let root = yaml::read(&Source::new("", text), &mut faults);
     match faults.first() {
         Some(fault) => {
-            let (line, message) = (fault.span.line_column().0, &fault.message);
-            let help = fault
-                .help
-                .as_ref()
-                .map(|help| format!("; {help}"))
-                .unwrap_or_default();
+            let line = fault.span.line_column().0;
+            let message = &fault.message;
+            let help = String::from_iter(fault.help.iter().map(|help| format!("; {help}")));
             Err(format!(
                 "it is not usable as one YAML document: line {line}: {message}{help}"
             ))
         }
-        None => Ok(root.map(|root| root.to_json()).unwrap_or_default()),
+        None => Ok(root.map(|root| to_json(&root)).unwrap_or_default()),
+    }
+}
+
+/// `node` as JSON. Where text is meant, a scalar such as `1.10` keeps its spelling.
+fn to_json(node: &Node) -> Json {
+    match &node.value {
+        Value::Scalar(value) => value.clone(),
+        Value::List(items) => Json::array(items.iter().map(to_json)),
+        Value::Map(entries) => Json::object(entries.iter().map(|entry| {
+            let is_text = match entry.key.as_str() {
+                "enum" | "const" | "default" | "example" | "examples" => takes_only_text(node),
+                "description" | "summary" | "title" | "name" | "operationId" | "pattern" => {
+                    entry.value.scalar().is_some()
+                }
+                _ => false,
+            };
+            let read = if is_text { as_written } else { to_json };
+            (&entry.key, read(&entry.value))
+        })),
+    }
+}
+
+/// Whether a schema, or the one for its items, takes strings and no numbers.
+fn takes_only_text(schema: &Node) -> bool {
+    let types = schema.get("type").or(schema.get("kind")).into_iter();
+    let names = types.flat_map(|types| types.items().unwrap_or(std::slice::from_ref(types)));
+    let mut names = names
+        .filter_map(Node::as_str)
+        .filter(|name| *name != "null")
+        .peekable();
+    names.peek().is_some()
+        && names.all(|name| match name.to_lowercase().as_str() {
+            "array" => schema.get("items").is_some_and(takes_only_text),
+            name => matches!(name, "string" | "str"),
+        })
+}
+
+fn as_written(node: &Node) -> Json {
+    match (node.items(), node.written()) {
+        (Some(items), _) => Json::array(items.iter().map(as_written)),
+        (_, Some(text)) if !node.is_null() && node.as_str().is_none() => text.into(),
+        _ => to_json(node),
     }
 }
 

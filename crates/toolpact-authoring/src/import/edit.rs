@@ -2,7 +2,13 @@
 
 use std::sync::Arc;
 
-use toolpact_schema::{Json, Map, unescape_step};
+use toolpact_contract::subschemas::rewrite;
+use toolpact_schema::{Json, Keyword, Map, unescape_step};
+
+use super::{
+    changes::ChangeLog,
+    lookup::{one_or_many, spelling},
+};
 
 pub(super) fn at_mut<'a>(root: &'a mut Json, pointer: &str) -> Option<&'a mut Json> {
     let mut steps = pointer.split('/').skip(1);
@@ -16,6 +22,41 @@ pub(super) fn members_at<'a>(root: &'a mut Json, pointer: &str) -> Option<&'a mu
     at_mut(root, pointer)?.as_object_mut()
 }
 
+/// `schema` after an edit to the keywords of each schema in it, innermost first.
+pub(super) fn rewrite_keywords(schema: &Json, mut edit: impl FnMut(&str, &mut Map)) -> Json {
+    rewrite(schema, "", &mut |pointer, inner| {
+        if let Some(keywords) = inner.as_object_mut() {
+            edit(pointer, keywords);
+        }
+    })
+}
+
+/// Adds an item to the list under `key`, which need not be there yet.
+pub(super) fn append(keywords: &mut Map, key: &str, item: Json) {
+    let items = keywords.get(key).map_or(&[][..], one_or_many);
+    keywords.insert(key.into(), [items, &[item]].concat().into());
+}
+
+/// Writes `type: name` in the place of `$ref`.
+pub(super) fn refer_by_type(keywords: &mut Map, name: &str) {
+    keywords.shift_remove("type");
+    rename(keywords, "$ref", "type");
+    keywords["type"] = name.into();
+}
+
+/// The members that have a value.
+pub(super) fn present<'a>(members: impl IntoIterator<Item = (&'a str, Option<Json>)>) -> Map {
+    let members = members.into_iter();
+    members
+        .filter_map(|(key, value)| Some((key.to_owned(), value?)))
+        .collect()
+}
+
+/// Those of `keys` that `holder` has, with their values.
+pub(super) fn picked(holder: &Json, keys: &[&str]) -> Map {
+    present(keys.iter().map(|key| (*key, holder.get(key).cloned())))
+}
+
 /// Gives a key another name, in the same place.
 pub(super) fn rename(members: &mut Map, key: &str, name: &str) {
     if let Some((index, _, value)) = members.shift_remove_full(key) {
@@ -23,24 +64,53 @@ pub(super) fn rename(members: &mut Map, key: &str, name: &str) {
     }
 }
 
-/// Renames a keyword to an `x-` annotation, which the model still reads, and describes the edit.
+/// Stops a keyword from being enforced, and describes the edit. A model still reads it, in words.
 pub(super) fn demote(schema: &mut Map, key: &str) -> String {
-    let mut name = format!("x-{}", key.trim_start_matches('$'));
-    while schema.contains_key(&name) || is_our_annotation(&name) {
-        name.insert_str(0, "x-");
+    // These name a schema, and say nothing about its values.
+    if matches!(key, "id" | "$id") {
+        let name = free_name("x-id", |name| schema.contains_key(name));
+        rename(schema, key, &name);
+        return format!("kept as `{name}`");
     }
-    rename(schema, key, &name);
-    format!("kept as `{name}`")
+    let Some(value) = schema.shift_remove(key).filter(|_| !key.starts_with("x-")) else {
+        return "removed".to_owned();
+    };
+    add_to_description(
+        schema,
+        &format!("({key}: {})", without_private_keys(&value)),
+    );
+    "moved into the description".to_owned()
 }
 
-/// The `x-*` keys that mean something in a contract, and so would not reach the model.
+/// What a keyword that is not enforced holds is not known, so every map in it may be a schema.
+fn without_private_keys(value: &Json) -> Json {
+    match value {
+        Json::Array(items) => Json::array(items.iter().map(without_private_keys)),
+        Json::Object(members) => {
+            let shown = members
+                .iter()
+                .filter(|(key, _)| !Keyword::named(key).is_some_and(Keyword::is_private));
+            Json::object(shown.map(|(key, member)| (key, without_private_keys(member))))
+        }
+        _ => value.clone(),
+    }
+}
+
+pub(super) fn add_to_description(schema: &mut Map, words: &str) {
+    let text = schema.get("description").map(spelling);
+    let text = format!("{} {words}", text.unwrap_or_default().trim_end());
+    schema.insert("description".into(), text.trim_start().into());
+}
+
+/// The `x-*` keys that would mean something in a contract.
 pub(super) fn is_our_annotation(key: &str) -> bool {
-    toolpact_contract::rust_key_name(key).is_some() || key == toolpact_contract::ENUM_DESCRIPTIONS
+    toolpact_contract::rust_key_name(key).is_some()
 }
 
 /// `name`, or else the first of `name_2`, `name_3` and so on that is free.
 pub(super) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let (mut candidate, mut number) = (name.to_owned(), 1);
+    let mut candidate = name.to_owned();
+    let mut number = 1;
     while is_taken(&candidate) {
         number += 1;
         candidate = format!("{name}_{number}");
@@ -59,4 +129,15 @@ pub(super) fn unquoted(value: &Json) -> Option<Json> {
 pub(super) fn as_text(value: &Json) -> Option<Json> {
     matches!(value, Json::Bool(_) | Json::Integer(_) | Json::Float(_))
         .then(|| value.to_string().into())
+}
+
+/// A boolean, if `value` spells one.
+pub(super) fn flag(value: Json, pointer: &str, log: &mut ChangeLog<'_>) -> Json {
+    match unquoted(&value) {
+        Some(meant @ Json::Bool(_)) => {
+            log.note(pointer, format!("changed {value} to {meant}"));
+            meant
+        }
+        _ => value,
+    }
 }

@@ -1,38 +1,90 @@
 //! The tools and named types of the contract under construction.
 
-use toolpact_contract::yaml::to_yaml;
-use toolpact_schema::Json;
+use std::collections::HashSet;
+
+use toolpact_contract::subschemas::walk;
+use toolpact_schema::{Json, Map};
+
+use super::{edit::present, lookup::text_at};
 
 /// The key under which a named type has its schema.
 pub(super) const TYPE_SCHEMA: &str = "/schema";
 
+/// The keys of a tool that hold a schema, before any shorthand is written.
+const SCHEMA_KEYS: [&str; 2] = ["parameters", "returns"];
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct Entries {
     pub(super) tools: Vec<Json>,
     /// Each is `{"name": ..., "schema": ...}`, so that it can be fixed as a tool is.
     pub(super) types: Vec<Json>,
 }
 
+pub(super) fn name_of(entry: &Json) -> &str {
+    text_at(entry, "name").unwrap_or_default()
+}
+
+/// The names of the types that `schema` uses, directly or not.
+pub(super) fn reach<'a>(schema: &Json, types: &'a Map, reached: &mut HashSet<&'a str>) {
+    let mut pending = vec![schema.clone()];
+    while let Some(next) = pending.pop() {
+        walk(&next, "", &mut |_, inner| {
+            let new = named_type(inner, types).filter(|(name, _)| reached.insert(name));
+            pending.extend(new.map(|(_, schema)| schema.clone()));
+        });
+    }
+}
+
+pub(super) fn named_type<'a>(schema: &Json, types: &'a Map) -> Option<(&'a String, &'a Json)> {
+    let referred = text_at(schema, "$ref").and_then(|target| target.strip_prefix("#/$defs/"));
+    types.get_key_value(referred.or(text_at(schema, "type"))?)
+}
+
+/// The names of the types that `tools` use, directly or not.
+pub(super) fn used_types<'a>(tools: &[Json], types: &'a Map) -> HashSet<&'a str> {
+    let mut used = HashSet::new();
+    for tool in tools {
+        for schema in SCHEMA_KEYS.iter().filter_map(|key| tool.get(key)) {
+            reach(schema, types, &mut used);
+        }
+    }
+    used
+}
+
+/// The schemas of these tools or types.
+pub(super) fn schemas_mut(entries: &mut [Json]) -> impl Iterator<Item = &mut Json> {
+    let members = entries.iter_mut().filter_map(Json::as_object_mut).flatten();
+    members
+        .filter(|(key, _)| SCHEMA_KEYS.contains(&key.as_str()) || *key == "schema")
+        .map(|(_, schema)| schema)
+}
+
 impl Entries {
+    pub(super) fn add_type(&mut self, name: &str, schema: Json) {
+        self.types
+            .push(Json::object([("name", name.into()), ("schema", schema)]));
+    }
+
     /// The tools are counted first, and then the types.
     pub(super) fn get_mut(&mut self, index: usize) -> Option<&mut Json> {
         self.tools.iter_mut().chain(&mut self.types).nth(index)
     }
 
-    /// The contract's keys `types` and `tools`.
-    pub(super) fn to_yaml(&self) -> String {
-        let types = self.types_by_name().map(|types| ("types", types));
-        let tools = ("tools", self.tools.clone().into());
-        to_yaml(&Json::object(types.into_iter().chain([tools])))
+    /// The value of the contract's `types`.
+    pub(super) fn types_by_name(&self) -> Map {
+        let types = self.types.iter();
+        present(types.map(|entry| (name_of(entry), entry.pointer(TYPE_SCHEMA).cloned())))
     }
 
-    /// The value of the contract's `types`, if there are any.
-    fn types_by_name(&self) -> Option<Json> {
-        let types = self.types.iter().filter_map(|entry| {
-            Some((
-                entry.get("name")?.as_str()?,
-                entry.pointer(TYPE_SCHEMA)?.clone(),
-            ))
-        });
-        (!self.types.is_empty()).then(|| Json::object(types))
+    /// The contract's keys `types` and `tools`.
+    pub(super) fn members(&self) -> Map {
+        let types = (!self.types.is_empty()).then(|| self.types_by_name().into());
+        present([("types", types), ("tools", Some(self.tools.clone().into()))])
+    }
+
+    pub(super) fn remove_unused_types(&mut self) {
+        let types = self.types_by_name();
+        let used = used_types(&self.tools, &types);
+        self.types.retain(|entry| used.contains(name_of(entry)));
     }
 }

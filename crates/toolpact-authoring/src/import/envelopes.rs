@@ -2,7 +2,10 @@
 
 use toolpact_schema::{Json, Map, child_pointer, quoted};
 
-use super::changes::ImportChange;
+use super::{
+    changes::{ChangeKind, ImportChange, record, skip},
+    lookup::has_any,
+};
 
 /// Keys that lead to a list of tools, in a request, a response or a list's own entry.
 const LIST_KEYS: &[&str] = &[
@@ -32,6 +35,16 @@ pub(super) const PARAMETER_KEYS: &[&str] = &[
     "parameter_definitions",
 ];
 
+/// The other keys that a tool often has.
+const USUAL_KEYS: &[&str] = &[
+    "name",
+    "description",
+    "title",
+    "strict",
+    "tags",
+    "annotations",
+];
+
 /// Each tool's keys, with those of its envelope.
 pub(super) fn declarations(document: &Json, changes: &mut Vec<ImportChange>) -> Vec<Map> {
     let mut finder = DeclarationFinder {
@@ -40,6 +53,21 @@ pub(super) fn declarations(document: &Json, changes: &mut Vec<ImportChange>) -> 
     };
     finder.search(document, "", false);
     finder.found
+}
+
+/// Many other formats have a `name` and a `description` too, among keys of their own.
+pub(super) fn looks_like_a_tool(declaration: &Map) -> bool {
+    let is_usual = |key: &&String| {
+        key.starts_with("x-")
+            || PARAMETER_KEYS.contains(&key.as_str())
+            || USUAL_KEYS.contains(&key.as_str())
+    };
+    let parameters = PARAMETER_KEYS.iter().find_map(|key| declaration.get(*key));
+    let has_schema =
+        parameters.is_some_and(|schema| has_any(schema, &["type", "properties", "$ref", "json"]));
+    let is_mostly_usual = !declaration.contains_key("kind")
+        && declaration.keys().filter(is_usual).count() * 2 > declaration.len();
+    declaration.contains_key("name") && (has_schema || is_mostly_usual)
 }
 
 /// Searches a document for tool declarations, and records what it skips.
@@ -57,7 +85,7 @@ impl DeclarationFinder<'_> {
             return;
         }
         let Some(members) = value.as_object() else {
-            return self.skip(pointer, "it is not a tool");
+            return skip(self.changes, pointer, "it is not a tool");
         };
         let mut lists = Vec::from_iter(members);
         lists.retain(|(key, value)| LIST_KEYS.contains(&key.as_str()) && holds_list(value));
@@ -71,16 +99,19 @@ impl DeclarationFinder<'_> {
             let pointer = child_pointer(pointer, key);
             if key == "nextCursor" {
                 let message = "the server has more tools than this page lists";
-                self.changes.push(ImportChange::general(&pointer, message));
+                record(self.changes, ChangeKind::Skipped, &pointer, message);
             } else if is_listed && value.as_object().is_some() && !holds_list(value) {
                 // Gemini lists its own tools beside the declarations.
-                self.skip(&pointer, "it is not a function tool");
+                skip(self.changes, &pointer, "it is not a function tool");
             }
         }
     }
 
     fn entry(&mut self, mut members: Map, pointer: &str, is_listed: bool) {
-        let kind = members.shift_remove("type");
+        let kind = members
+            .shift_remove("type")
+            .or_else(|| members.get("kind").cloned());
+        members.retain(|key, value| key != "kind" || value.as_str() != Some("function"));
         let kind = kind.as_ref().and_then(Json::as_str);
         let is_function = kind.is_none_or(|kind| kind.eq_ignore_ascii_case("function"));
         let is_named = members.contains_key("name")
@@ -91,12 +122,11 @@ impl DeclarationFinder<'_> {
         let name = members.get("name").and_then(Json::as_str).or(kind);
         let name = name.or(members.keys().next().map(String::as_str));
         let name = name.map_or("it".to_owned(), quoted);
-        self.skip(pointer, &format!("{name} is not a function tool"));
-    }
-
-    fn skip(&mut self, pointer: &str, reason: &str) {
-        let message = format!("skipped, because {reason}");
-        self.changes.push(ImportChange::general(pointer, message));
+        skip(
+            self.changes,
+            pointer,
+            &format!("{name} is not a function tool"),
+        );
     }
 }
 

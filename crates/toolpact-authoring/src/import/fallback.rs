@@ -10,7 +10,7 @@ use toolpact_contract::{
 use toolpact_schema::{Holds, Json, Keyword, child_pointer, unescape_step};
 
 use super::{
-    changes::ChangeLog,
+    changes::{ChangeKind, ChangeLog},
     edit::{at_mut, demote, members_at},
     entries::TYPE_SCHEMA,
     schema::fix_values,
@@ -89,7 +89,12 @@ pub(super) fn disable(tool: &mut Json, pointer: &str, found: &Diagnostic, log: &
         None => remove_from_tool(tool, pointer),
     };
     let Some((pointer, edit)) = edit else { return };
-    log.note(&pointer, format!("{edit}, because {}", found.message));
+    let kind = if edit == "removed" {
+        ChangeKind::LeftOut
+    } else {
+        ChangeKind::NotEnforced
+    };
+    log.record(kind, &pointer, format!("{edit}, because {}", found.message));
     // Until a schema compiled, its defaults could not be tried.
     for base in SCHEMA_KEYS {
         if let Some(schema) = at_mut(tool, base).filter(|_| found.code == "invalid-schema") {

@@ -1,8 +1,9 @@
-//! Makes a contract of a published tool list, changing as little as it can.
+//! Makes a contract of a published tool list or an OpenAPI document.
 //!
 //! `envelopes` finds the tools in any provider's format, and `openapi` makes them of operations.
 //! `tool` writes each as a contract's entry, `schema` fixes the faults that published schemas are
-//! known for, and `draft` runs the checker until nothing is left.
+//! known for, and `draft` runs the checker until nothing is left. `shorthand` then says the same in
+//! fewer words, and `settings` chooses the providers and allows the lints.
 
 mod changes;
 mod document;
@@ -11,84 +12,105 @@ mod edit;
 mod entries;
 mod envelopes;
 mod fallback;
+mod files;
+mod hints;
+mod lookup;
+mod names;
 mod openapi;
 mod schema;
+mod settings;
+mod shorthand;
 mod tool;
+mod yaml;
 
-use std::fmt;
+use toolpact_schema::{Json, Map};
 
-use toolpact_schema::Json;
-
-pub use self::changes::ImportChange;
 use self::entries::Entries;
-use toolpact_contract::{Contract, Diagnostic};
+pub use self::{
+    changes::{ChangeKind, ImportChange},
+    draft::GeneratorCheck,
+    openapi::Selection,
+    yaml::to_yaml,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub selection: Selection,
+    /// Whether schemas stay as they were published.
+    pub is_exact: bool,
+}
 
 /// A contract that loads without a diagnostic.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Imported {
-    pub yaml: String,
+    settings: Map,
+    entries: Entries,
     /// Every way in which it departs from the list.
     pub changes: Vec<ImportChange>,
 }
 
-/// Why a text gave no contract.
-#[derive(Clone, Debug)]
-pub struct ImportError(String);
+impl Imported {
+    /// The contract as one file.
+    pub fn yaml(&self) -> String {
+        let mut members = self.settings.clone();
+        members.extend(self.entries.members());
+        to_yaml(&members)
+    }
 
-impl fmt::Display for ImportError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+    /// The contract as several files, each after its path. The main one comes last.
+    pub fn files(&self) -> Vec<(String, String)> {
+        files::split(&self.settings, &self.entries)
     }
 }
 
-impl std::error::Error for ImportError {}
-
-/// What the code generator finds in a contract that loads.
-pub type GeneratorCheck<'a> = &'a dyn Fn(&Contract) -> Vec<Diagnostic>;
-
-/// Imports a tool list or an OpenAPI document, in JSON or YAML. The result also passes
-/// `generator_check`. If there are `tags`, only the operations that have one of them are imported.
+/// Imports a text in JSON or YAML. The result also passes `generator_check`. An error says why there is no contract.
 pub fn import(
     text: &str,
-    tags: &[String],
+    options: &Options,
     generator_check: GeneratorCheck<'_>,
-) -> Result<Imported, ImportError> {
-    let document = document::parse(text).map_err(ImportError)?;
+) -> Result<Imported, String> {
+    let document = document::parse(text)?;
     let mut changes = Vec::new();
     let entries = if openapi::is_api_description(&document) {
-        openapi::entries(&document, tags, &mut changes).map_err(ImportError)?
-    } else if tags.is_empty() {
+        openapi::entries(&document, &options.selection, &mut changes)?
+    } else if options.selection.is_everything() {
         Entries {
             tools: listed_tools(&document, &mut changes)?,
             types: Vec::new(),
         }
     } else {
-        return Err(ImportError(
-            "`--tag` picks operations, and this is not an OpenAPI document".into(),
-        ));
+        return Err("`--tag`, `--path` and `--operation` pick operations, and this is not an OpenAPI document".into());
     };
-    let yaml = draft::fix_until_valid(entries, generator_check, &mut changes)?;
-    Ok(Imported { yaml, changes })
+    let mut draft = draft::fix_until_valid(entries, generator_check, &mut changes)?;
+    if !options.is_exact {
+        draft = shorthand::shorten(draft, generator_check, &mut changes);
+    }
+    let (settings, entries) = settings::choose(draft, &mut changes);
+    Ok(Imported {
+        settings,
+        entries,
+        changes,
+    })
 }
 
-fn listed_tools(
-    document: &Json,
-    changes: &mut Vec<ImportChange>,
-) -> Result<Vec<Json>, ImportError> {
+fn listed_tools(document: &Json, changes: &mut Vec<ImportChange>) -> Result<Vec<Json>, String> {
     let declarations = envelopes::declarations(document, changes);
     if declarations.is_empty() && document.get("properties").is_some() {
-        return Err(ImportError(
-            "it is a JSON Schema, and not a list of tools; paste it under a tool's `parameters` \
+        return Err("it is a JSON Schema, and not a list of tools; paste it under a tool's `parameters` \
              in a contract, or import {\"name\": ..., \"description\": ..., \"parameters\": the schema}"
-                .into(),
-        ));
+            .into());
     }
-    if declarations.is_empty() {
-        return Err(ImportError(
+    let Some(first) = declarations.first() else {
+        return Err(
             "it declares no function tools; give a list of them, an object with `tools`, \
              a `tools/list` result, a request body or an OpenAPI document"
                 .into(),
+        );
+    };
+    if !declarations.iter().any(envelopes::looks_like_a_tool) {
+        let keys = toolpact_schema::listed(first.keys().map(|key| toolpact_schema::quoted(key)));
+        return Err(format!(
+            "it is in a format that `import` does not read: a tool needs a `name` beside a JSON Schema of its parameters, and this has {keys}"
         ));
     }
     Ok(tool::entries(&declarations, document, changes))

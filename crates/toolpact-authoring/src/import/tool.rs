@@ -1,13 +1,16 @@
 //! Writes each declaration as an entry of a contract's `tools`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use toolpact_schema::{Json, Map, Schema, child_pointer, quoted};
 
 use super::{
-    changes::{ChangeLog, ImportChange},
-    edit::{as_text, free_name, is_our_annotation, unquoted},
+    changes::{ChangeKind, ChangeLog, ImportChange},
+    edit::{as_text, flag, is_our_annotation, present},
     envelopes::PARAMETER_KEYS,
+    hints::take_annotations,
+    lookup::{one_or_many, spelling},
+    names::Names,
     schema,
 };
 
@@ -31,6 +34,12 @@ const CONFIRMATION_KEYS: &[&str] = &[
     "needs_approval",
 ];
 
+/// Keys of one provider's declarations, which go to its `provider_options`.
+const PROVIDER_KEYS: [(&str, &[&str]); 2] = [
+    ("anthropic", &["cache_control", "eager_input_streaming"]),
+    ("mcp", &["_meta", "icons"]),
+];
+
 /// MCP's limit, which no provider exceeds.
 const LONGEST_NAME: usize = 128;
 
@@ -39,39 +48,35 @@ pub(super) fn entries(
     document: &Json,
     changes: &mut Vec<ImportChange>,
 ) -> Vec<Json> {
-    let published = declarations.iter().filter_map(published_name);
-    let mut taken: HashSet<_> = published.collect();
+    let mut names = Names::default();
+    for name in declarations.iter().filter_map(published_name) {
+        names.reserve(&name);
+    }
     let mut first_by_name = HashMap::new();
     let mut entries = Vec::new();
     for (index, declaration) in declarations.iter().enumerate() {
         let published = published_name(declaration).unwrap_or_default();
         let first = *first_by_name.entry(published.clone()).or_insert(index);
         let mut name = legal_name(&published);
-        let is_repeat = first != index && declarations[first] == *declaration;
-        let renaming = match () {
-            () if is_repeat => Some("skipped a second, identical declaration".to_owned()),
-            () if published.is_empty() => Some("the tool had no name".to_owned()),
-            () if name != published => Some(format!(
-                "renamed from {}, which providers refuse",
-                quoted(&published)
-            )),
-            () if first != index => Some(format!(
-                "renamed from {}, which an earlier tool is called",
-                quoted(&published)
-            )),
-            () => None,
-        };
-        if renaming.is_some() && !is_repeat {
-            name = free_name(&name, |name| taken.contains(name));
-            taken.insert(name.clone());
+        if first != index && declarations[first] == *declaration {
+            let message = "skipped a second, identical declaration";
+            ChangeLog::new(&name, changes).record(ChangeKind::LeftOut, "/name", message);
+            continue;
+        }
+        if name != published || first != index {
+            let old = quoted(&published);
+            let message = if published.is_empty() {
+                "the tool had no name".to_owned()
+            } else if name != published {
+                format!("renamed from {old}, which providers refuse")
+            } else {
+                format!("renamed from {old}, which an earlier tool is called")
+            };
+            name = names.claim(&name);
+            ChangeLog::new(&name, changes).record(ChangeKind::Renamed, "/name", message);
         }
         let mut log = ChangeLog::new(&name, changes);
-        if let Some(message) = renaming {
-            log.note("/name", message);
-        }
-        if !is_repeat {
-            entries.push(entry(declaration.clone(), document, &mut log));
-        }
+        entries.push(entry(declaration.clone(), document, &mut log));
     }
     entries
 }
@@ -86,12 +91,12 @@ fn legal_name(name: &str) -> String {
     let is_legal = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
     let mut legal = name.trim().replace(|c| !is_legal(c), "_");
     if legal.len() > LONGEST_NAME {
-        // Short enough for every provider, even with a number after it.
-        legal.truncate(toolpact_contract::MAX_NAME_LENGTH - 8);
+        legal.truncate(toolpact_contract::MAX_NAME_LENGTH);
     }
-    match legal.is_empty() {
-        true => "tool".to_owned(),
-        false => legal,
+    if legal.is_empty() {
+        "tool".to_owned()
+    } else {
+        legal
     }
 }
 
@@ -100,6 +105,8 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
     let enclosing = [rest.clone().into(), document.clone()];
     // SDKs write null for what is not set.
     rest.retain(|key, value| key != "name" && !value.is_null());
+    let annotations = take_annotations(&mut rest, log);
+    let provider_options = take_provider_options(&mut rest);
     let mut take = |keys: &[&str]| keys.iter().find_map(|key| rest.shift_remove(*key));
 
     let title = take(&["title"]);
@@ -108,7 +115,8 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
     let parameters = parameters(take(PARAMETER_KEYS), &enclosing, log);
     let returns = take(RESULT_KEYS)
         .map(|result| schema::fix_result(unwrapped(result), &enclosing, &mut log.part("/returns")));
-    let annotations = take(&["annotations"]).map(|hints| annotations(hints, log));
+    let defer_loading =
+        take(&["defer_loading", "deferLoading"]).map(|value| flag(value, "/defer_loading", log));
     let examples = take(EXAMPLE_KEYS).and_then(|list| examples(&list, parameters.as_ref(), log));
     let tags = take(&["tags"]);
     let approval = take(CONFIRMATION_KEYS).and_then(|value| approval_mode(&value, log));
@@ -116,7 +124,7 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
     let (extensions, rest): (Map, Map) = rest.into_iter().partition(is_extension);
     for key in rest.keys() {
         let message = "left out, because a contract has no place for it";
-        log.note(&child_pointer("", key), message);
+        log.record(ChangeKind::LeftOut, &child_pointer("", key), message);
     }
 
     let members = [
@@ -130,11 +138,23 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
         ("annotations", annotations),
         ("examples", examples),
         ("tags", tags),
+        ("defer_loading", defer_loading),
+        ("provider_options", provider_options),
     ];
-    let members = members
-        .into_iter()
-        .filter_map(|(key, value)| Some((key.to_owned(), value?)));
-    Json::object(members.chain(extensions))
+    Json::object(present(members).into_iter().chain(extensions))
+}
+
+fn take_provider_options(tool: &mut Map) -> Option<Json> {
+    let mut options = Map::new();
+    for (provider, keys) in PROVIDER_KEYS {
+        let own: Map = tool
+            .extract_if(.., |key, _| keys.contains(&key.as_str()))
+            .collect();
+        if !own.is_empty() {
+            options.insert(provider.to_owned(), own.into());
+        }
+    }
+    (!options.is_empty()).then(|| options.into())
 }
 
 /// A misplaced brace often leaves `required` beside the parameters.
@@ -164,31 +184,19 @@ fn description(published: Option<Json>, title: Option<&Json>, log: &mut ChangeLo
         return other.to_string().into();
     }
     let message = "there was none, so the tool's title or name stands in; write a real one";
-    log.note("/description", message);
+    log.record(ChangeKind::Assumed, "/description", message);
     title.filter(is_text).cloned().unwrap_or(log.tool.into())
 }
 
 /// Any value but a clear no asks for approval, which is the safe reading.
 fn approval_mode(value: &Json, log: &mut ChangeLog<'_>) -> Option<Json> {
-    let word = value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_lowercase);
+    let word = spelling(value).to_lowercase();
     if matches!(word.as_str(), "disabled" | "false") {
         return None;
     }
     let message = "set to `always_require`, because calls need confirmation";
-    log.note("/approval_mode", message);
+    log.record(ChangeKind::Setting, "/approval_mode", message);
     Some("always_require".into())
-}
-
-fn flag(value: Json, pointer: &str, log: &mut ChangeLog<'_>) -> Json {
-    match unquoted(&value) {
-        Some(meant @ Json::Bool(_)) => {
-            log.note(pointer, format!("changed {value} to {meant}"));
-            meant
-        }
-        _ => value,
-    }
 }
 
 fn parameters(
@@ -198,7 +206,8 @@ fn parameters(
 ) -> Option<Json> {
     let mut log = log.part("/parameters");
     if published.is_none() {
-        log.note("", "there were none, so the tool takes no arguments");
+        let message = "there were none, so the tool takes no arguments";
+        log.record(ChangeKind::Assumed, "", message);
     }
     published.map(|json| schema::fix_parameters(unwrapped(json), enclosing, &mut log))
 }
@@ -210,28 +219,17 @@ fn unwrapped(schema: Json) -> Json {
     inner.unwrap_or(schema)
 }
 
-fn annotations(mut value: Json, log: &mut ChangeLog<'_>) -> Json {
-    if let Some(members) = value.as_object_mut() {
-        members.retain(|_, member| !member.is_null());
-        for (key, hint) in members.iter_mut().filter(|(key, _)| key.ends_with("Hint")) {
-            *hint = flag(hint.clone(), &child_pointer("/annotations", key), log);
-        }
-    }
-    value
-}
-
 fn examples(published: &Json, parameters: Option<&Json>, log: &mut ChangeLog<'_>) -> Option<Json> {
     let schema = parameters.and_then(|schema| Schema::compile_arguments(schema).ok());
-    let listed = published
-        .as_array()
-        .unwrap_or(std::slice::from_ref(published));
     let mut kept = Vec::new();
-    for (index, arguments) in listed.iter().enumerate() {
-        let verdict = schema
+    for (index, arguments) in one_or_many(published).iter().enumerate() {
+        let refusal = schema
             .as_ref()
-            .map(|schema| schema.read_value(arguments, true));
-        let fault = verdict.and_then(|verdict| verdict.err()?.faults().first().cloned());
-        match fault {
+            .and_then(|schema| schema.read_value(arguments, true).err());
+        match refusal
+            .as_ref()
+            .and_then(|refusal| refusal.faults().first())
+        {
             Some(fault) => log.note(
                 &format!("/examples/{index}"),
                 format!("removed, because it would be refused: {fault}"),

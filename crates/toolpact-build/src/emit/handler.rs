@@ -1,17 +1,18 @@
-//! `Call`, the `Handler` trait, and the one dispatch between them.
+//! `Call`, the handler's traits, and the one dispatch between them.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use toolpact_contract::{Contract, Tool};
+use toolpact_contract::Contract;
 
 use super::{
     docs::docs,
+    methods::{self, Kind, Method},
     own_types::decoder,
-    paths::{Position, TOP, ident},
+    paths::{TOP, ident},
     traits::{Constructor, conditional_impls, derive_attribute},
     wire::by,
 };
-use crate::layout::{Layout, ToolNames};
+use crate::layout::Layout;
 
 pub(super) fn call(contract: &Contract, layout: &Layout) -> TokenStream {
     let tool_docs = contract
@@ -43,11 +44,9 @@ pub(super) fn call_impls(contract: &Contract, layout: &Layout) -> TokenStream {
             .zip(&layout.tools)
             .enumerate()
             .map(|(index, (tool, names))| {
-                let (index, wire, variant) = (
-                    Literal::usize_unsuffixed(index),
-                    &tool.name,
-                    ident(&names.variant),
-                );
+                let index = Literal::usize_unsuffixed(index);
+                let wire = &tool.name;
+                let variant = ident(&names.variant);
                 let decoder = by(decoder(layout, &names.arguments));
                 quote!(#index #wire #variant #decoder)
             });
@@ -55,7 +54,7 @@ pub(super) fn call_impls(contract: &Contract, layout: &Layout) -> TokenStream {
     let constructors: Vec<_> = layout
         .tools
         .iter()
-        .map(|names| Constructor::variant(&names.variant))
+        .map(|names| Constructor::variant(&names.variant, names.hides_arguments))
         .collect();
     let conditional = conditional_impls(layout, &quote!(Call), &layout.call_derives, &constructors);
     quote! {
@@ -64,115 +63,135 @@ pub(super) fn call_impls(contract: &Contract, layout: &Layout) -> TokenStream {
     }
 }
 
-/// What a tool's method gives back, inside its future.
-pub(super) fn result(layout: &Layout, names: &ToolNames, from: Position<'_>) -> TokenStream {
-    let returns = names
-        .returns
-        .as_ref()
-        .map(|returns| layout.type_path(returns, from));
-    let returns = returns.unwrap_or_else(|| quote!(::toolpact::Output));
-    quote!(::std::result::Result<#returns, ::toolpact::ToolError>)
-}
-
-/// The tools that have a method.
-pub(super) fn handled<'a>(
-    contract: &'a Contract,
-    layout: &'a Layout,
-) -> impl Iterator<Item = (&'a Tool, &'a ToolNames)> {
-    let tools = contract.tools.iter().zip(&layout.tools);
-    tools.filter(|(tool, _)| !tool.policy.declaration_only)
-}
-
-fn method(layout: &Layout, tool: &Tool, names: &ToolNames) -> TokenStream {
-    let (method, doc) = (ident(&names.method), docs(&tool.description));
-    let arguments = layout.type_path(&names.arguments, TOP);
-    let mut result = result(layout, names, TOP);
-    if !tool.sync {
-        result = quote!(impl ::std::future::Future<Output = #result> + ::std::marker::Send);
-    }
-    quote!(#doc fn #method(&self, cx: ::toolpact::Invocation<'_, Self::Context>, args: #arguments) -> #result;)
-}
-
-fn predicate(layout: &Layout, tool: &Tool, names: &ToolNames) -> Option<TokenStream> {
-    let predicate = ident(names.predicate.as_ref()?);
-    let arguments = layout.type_path(&names.arguments, TOP);
-    let doc = docs(&format!(
-        "Whether this call of `{}` must wait for approval.",
-        tool.name
-    ));
-    Some(
-        quote!(#doc fn #predicate(&self, cx: ::toolpact::Invocation<'_, Self::Context>, args: &#arguments) -> bool;),
-    )
-}
-
-fn run_arm(tool: &Tool, names: &ToolNames) -> TokenStream {
-    let (variant, method) = (ident(&names.variant), ident(&names.method));
-    let start = if tool.sync {
-        quote!(finished)
-    } else {
-        quote!(running)
+fn declaration(layout: &Layout, method: &Method<'_>) -> TokenStream {
+    let tool = method.tool;
+    let text = match method.kind {
+        Kind::Tool => tool.description.trim_end().to_owned(),
+        Kind::ApprovalRule => format!(
+            "Whether this call of `{}` must wait for approval. An error denies it.",
+            tool.name
+        ),
     };
-    let mut run = quote!(runtime::#start(Handler::#method(&self.0, cx, args)));
-    if names.returns.is_some() {
-        run = quote!(runtime::typed(#run));
-    }
-    quote!(Call::#variant(args) => #run,)
-}
-
-fn predicate_arm(names: &ToolNames) -> Option<TokenStream> {
-    let (variant, predicate) = (ident(&names.variant), ident(names.predicate.as_ref()?));
-    Some(quote!(Call::#variant(args) => Handler::#predicate(&self.0, cx, args),))
+    let doc = docs(&format!(
+        "{text}\n\nWritten at `{}`.",
+        tool.name_span.file_and_line()
+    ));
+    let signature = method.signature(layout, TOP);
+    quote!(#doc #signature;)
 }
 
 pub(super) fn handler(contract: &Contract, layout: &Layout) -> TokenStream {
-    let methods = handled(contract, layout).map(|(tool, names)| method(layout, tool, names));
-    let tools = contract.tools.iter().zip(&layout.tools);
-    let predicates = tools.filter_map(|(tool, names)| predicate(layout, tool, names));
-    let doc = docs(
-        contract
-            .description
-            .as_deref()
-            .unwrap_or("What the tools do: one method each."),
-    );
+    let traits = methods::by_trait(contract, layout)
+        .into_iter()
+        .map(|(name, methods)| {
+            let methods = methods.iter().map(|method| declaration(layout, method));
+            if name != "Handler" {
+                let name = ident(name);
+                return quote! {
+                    /// More of what the tools do. `Tools` needs it beside `Handler`.
+                    pub trait #name: Handler { #(#methods)* }
+                };
+            }
+            let doc = docs(
+                contract
+                    .description
+                    .as_deref()
+                    .unwrap_or("What the tools do: one method each."),
+            );
+            quote! {
+                #doc
+                pub trait Handler: ::std::marker::Send + ::std::marker::Sync + 'static {
+                    /// The application's data for one conversation. It is never in a schema.
+                    type Context: ::std::marker::Send + ::std::marker::Sync + 'static;
+
+                    #(#methods)*
+                }
+            }
+        });
     quote! {
         /// A handler as a toolset: `Registry::new().with(Tools(handler))`.
         #[derive(Clone, Debug)]
         pub struct Tools<H>(pub H);
 
-        #doc
-        pub trait Handler: ::std::marker::Send + ::std::marker::Sync + 'static {
-            /// The application's data for one conversation. It is never in a schema.
-            type Context: ::std::marker::Send + ::std::marker::Sync + 'static;
-            #(#methods)*
-            #(#predicates)*
-        }
+        #(#traits)*
     }
 }
 
+/// Makes `Arc<H>` a handler wherever `H` is one.
+fn shared_handler(layout: &Layout, name: &str, methods: &[Method<'_>]) -> TokenStream {
+    let context = (name == "Handler").then(|| {
+        quote!(
+            type Context = __H::Context;
+        )
+    });
+    let name = ident(name);
+    let methods = methods.iter().map(|method| {
+        let signature = method.signature(layout, TOP);
+        let method = method.ident();
+        quote!(#signature { <__H as #name>::#method(self, cx, args) })
+    });
+    quote!(impl<__H: #name> #name for ::std::sync::Arc<__H> { #context #(#methods)* })
+}
+
+fn arm(method: &Method<'_>) -> TokenStream {
+    let [variant, trait_name, name] =
+        [&method.names.variant, &method.names.trait_name, method.name].map(ident);
+    let start = if method.tool.sync {
+        quote!(finished)
+    } else {
+        quote!(running)
+    };
+    let mut run = quote!(runtime::#start(#trait_name::#name(&self.0, cx, args)));
+    if method.kind == Kind::Tool && method.names.returns.is_some() {
+        run = quote!(runtime::typed(#run));
+    }
+    quote!(Call::#variant(args) => #run,)
+}
+
 pub(super) fn dispatch(contract: &Contract, layout: &Layout) -> TokenStream {
-    let run_arms = handled(contract, layout).map(|(tool, names)| run_arm(tool, names));
-    let predicate_arms = layout.tools.iter().filter_map(predicate_arm);
+    let traits = methods::by_trait(contract, layout);
+    let shared = traits
+        .iter()
+        .map(|(name, methods)| shared_handler(layout, name, methods));
+    let names = traits.iter().map(|(name, _)| ident(name));
+    let bounds = quote!(#(#names)+*);
+    let arms = |kind| {
+        traits
+            .iter()
+            .flat_map(|(_, methods)| methods)
+            .filter(move |method| method.kind == kind)
+            .map(arm)
+    };
+    let rule_arms = arms(Kind::ApprovalRule);
+    let run_arms = arms(Kind::Tool);
     quote! {
-        impl<H: Handler> ::std::convert::From<Tools<H>> for ::toolpact::Toolset<H::Context> {
-            fn from(tools: Tools<H>) -> Self {
+        #(#shared)*
+
+        impl<__H: #bounds> ::std::convert::From<Tools<__H>> for ::toolpact::Toolset<__H::Context> {
+            fn from(tools: Tools<__H>) -> Self {
                 ::toolpact::__private::toolset(&__CONTRACT, tools)
             }
         }
 
         #[allow(unused, clippy::all)]
-        impl<H: Handler> ::toolpact::__private::Generated for Tools<H> {
-            type Context = H::Context;
+        impl<__H: #bounds> ::toolpact::__private::Generated for Tools<__H> {
+            type Context = __H::Context;
             type Call = Call;
 
-            fn needs_approval(&self, cx: ::toolpact::Invocation<'_, H::Context>, call: &Call) -> bool {
-                match call { #(#predicate_arms)* _ => true }
+            fn needs_approval<'a>(
+                &'a self,
+                cx: ::toolpact::Invocation<'a, __H::Context>,
+                call: &'a Call,
+            ) -> ::std::option::Option<::toolpact::Running<'a, ::toolpact::Approval>> {
+                use ::toolpact::__private as runtime;
+                match call { #(#rule_arms)* _ => ::std::option::Option::None }
             }
 
             fn run<'a>(
                 &'a self,
-                cx: ::toolpact::Invocation<'a, H::Context>,
+                cx: ::toolpact::Invocation<'a, __H::Context>,
                 call: Call,
-            ) -> ::std::option::Option<::toolpact::__private::Running<'a>> {
+            ) -> ::std::option::Option<::toolpact::Running<'a>> {
                 use ::toolpact::__private as runtime;
                 match call { #(#run_arms)* _ => ::std::option::Option::None }
             }

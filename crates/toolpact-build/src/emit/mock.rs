@@ -2,72 +2,79 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use toolpact_contract::{Contract, Tool};
+use toolpact_contract::Contract;
 
 use super::{
     docs::docs,
-    handler::{handled, result},
+    methods::{self, Kind, Method},
     paths::{Position, ident},
 };
-use crate::layout::{Layout, ToolNames};
+use crate::layout::Layout;
 
-/// The `on_` method that sets a stub, and the trait's method that uses it.
-type Stub = (TokenStream, TokenStream);
-
-fn setter(method: &str, doc: &str, arguments: &TokenStream, result: &TokenStream) -> TokenStream {
-    let (setter, doc) = (ident(&format!("on_{method}")), docs(doc));
+/// The `on_` method that sets a stub.
+fn setter(layout: &Layout, method: &Method<'_>) -> TokenStream {
+    let name = method.name;
+    let setter = ident(&format!("on_{name}"));
+    let arguments = layout.type_path(&method.names.arguments, Position::Mock);
+    let input = quote!(::toolpact::Invocation<'_, C>, #arguments);
+    if method.kind == Kind::ApprovalRule {
+        let doc = docs(&format!(
+            "Picks the calls of `{}` that wait for approval. Without a stub, all do.",
+            method.tool.name
+        ));
+        return quote! {
+            #doc
+            pub fn #setter<R: ::toolpact::__private::IntoRuling>(self, stub: impl Fn(#input) -> R + Send + Sync + 'static) -> Self {
+                Self(self.0.with(#name, move |cx, args| stub(cx, args).into_ruling()))
+            }
+        };
+    }
+    let doc = docs(&format!(
+        "Answers `{}`. Without a stub, its calls fail.",
+        method.tool.name
+    ));
+    let result = method.result(layout, Position::Mock);
     quote! {
         #doc
-        pub fn #setter(
-            self,
-            stub: impl Fn(::toolpact::Invocation<'_, C>, #arguments) -> #result + Send + Sync + 'static,
-        ) -> Self {
-            Self(self.0.with(#method, stub))
+        pub fn #setter(self, stub: impl Fn(#input) -> #result + Send + Sync + 'static) -> Self {
+            Self(self.0.with(#name, stub))
         }
     }
 }
 
-fn method(layout: &Layout, tool: &Tool, names: &ToolNames) -> Stub {
-    let (name, method, variant) = (&names.method, ident(&names.method), ident(&names.variant));
-    let arguments = layout.type_path(&names.arguments, Position::Mock);
-    let result = result(layout, names, Position::Mock);
-    let asyncness = (!tool.sync).then(|| quote!(async));
-    let doc = format!("Answers `{}`. Without a stub, its calls fail.", tool.name);
-    let implementation = quote! {
-        #asyncness fn #method(&self, cx: ::toolpact::Invocation<'_, C>, args: #arguments) -> #result {
-            self.0.run(#name, contract::Call::#variant, cx, args)
-        }
+fn implementation(layout: &Layout, method: &Method<'_>) -> TokenStream {
+    let Method { name, index, .. } = method;
+    let signature = method.signature(layout, Position::Mock);
+    let variant = ident(&method.names.variant);
+    let body = match method.kind {
+        Kind::Tool => quote! {
+            let copier = (&Original(&args)).copier(contract::Call::#variant, cx, #index);
+            self.0.run(#name, copier, cx, args)
+        },
+        Kind::ApprovalRule => quote! {
+            match (&Original(args)).copier(contract::Call::#variant, cx, #index)() {
+                Some(contract::Call::#variant(args)) => self.0.ask(#name, cx, args).unwrap_or(Ok(true.into())),
+                _ => Ok(true.into()),
+            }
+        },
     };
-    (setter(name, &doc, &arguments, &result), implementation)
-}
-
-fn predicate(layout: &Layout, tool: &Tool, names: &ToolNames) -> Option<Stub> {
-    let name = names.predicate.as_ref()?;
-    let (predicate, arguments) = (
-        ident(name),
-        layout.type_path(&names.arguments, Position::Mock),
-    );
-    let doc = format!(
-        "Picks the calls of `{}` that wait for approval. Without a stub, all do.",
-        tool.name
-    );
-    let implementation = quote! {
-        fn #predicate(&self, cx: ::toolpact::Invocation<'_, C>, args: &#arguments) -> bool {
-            self.0.ask(#name, cx, <#arguments as Clone>::clone(args)).unwrap_or(true)
-        }
-    };
-    Some((
-        setter(name, &doc, &arguments, &quote!(bool)),
-        implementation,
-    ))
+    quote!(#signature { #body })
 }
 
 pub(super) fn mock(contract: &Contract, layout: &Layout) -> TokenStream {
-    let methods = handled(contract, layout).map(|(tool, names)| method(layout, tool, names));
-    let tools = contract.tools.iter().zip(&layout.tools);
-    let predicates = tools.filter_map(|(tool, names)| predicate(layout, tool, names));
-    let (setters, implementations): (Vec<_>, Vec<_>) = methods.chain(predicates).unzip();
+    let setters = methods::all(contract, layout)
+        .into_iter()
+        .map(|method| setter(layout, &method));
+    let impls = methods::by_trait(contract, layout).into_iter().map(|(name, methods)| {
+        let context = (name == "Handler").then(|| quote!(type Context = C;));
+        let name = ident(name);
+        let methods = methods.iter().map(|method| implementation(layout, method));
+        quote!(impl<C: Send + Sync + 'static> contract::#name for Mock<C> { #context #(#methods)* })
+    });
     quote! {
+        #[allow(unused_imports)]
+        use ::toolpact::__private::{CopyByClone as _, CopyByReading as _, Original};
+
         /// A handler for tests, with the context `C`. Clones share the record of calls.
         pub struct Mock<C = ()>(::toolpact::__private::Stubs<C, contract::Call>);
 
@@ -97,9 +104,6 @@ pub(super) fn mock(contract: &Contract, layout: &Layout) -> TokenStream {
             }
         }
 
-        impl<C: Send + Sync + 'static> contract::Handler for Mock<C> {
-            type Context = C;
-            #(#implementations)*
-        }
+        #(#impls)*
     }
 }

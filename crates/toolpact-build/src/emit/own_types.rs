@@ -2,94 +2,72 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use toolpact_schema::escape_as_json;
 
-use super::{
-    paths::{TOP, own_type_alias},
-    skeleton::Placeholder,
-};
-use crate::layout::{Body, Layout, Type};
+use super::paths::{TOP, own_type_alias};
+use crate::layout::{Layout, OwnType, Type, without_aliases};
 
-/// The run time's decoder for a type that is an own type, or an alias of one.
+/// The run time's decoder for a type, such as `Vec<Serde>` for `Vec<Url>`. A type without an own type needs none.
 pub(super) fn decoder(layout: &Layout, ty: &Type) -> Option<TokenStream> {
-    match ty {
+    let native = quote!(::toolpact::__private::Native);
+    let inner = |ty| decoder(layout, ty);
+    match without_aliases(&layout.items, ty) {
         Type::Own(_) => Some(quote!(::toolpact::__private::Serde)),
-        Type::Item(id) if let Body::Alias(inner) = &layout.items[*id].body => {
-            decoder(layout, inner)
+        Type::Primitive(_) | Type::Item(_) => None,
+        Type::Option(value) => inner(value).map(|value| quote!(::std::option::Option<#value>)),
+        Type::Boxed(value) => inner(value).map(|value| quote!(::std::boxed::Box<#value>)),
+        Type::List(item) => inner(item).map(|item| quote!(::std::vec::Vec<#item>)),
+        Type::Map(value) => {
+            inner(value).map(|value| quote!(::std::collections::BTreeMap<#native, #value>))
         }
-        _ => None,
+        Type::Tuple(parts) => {
+            let decoders: Vec<_> = parts.iter().map(inner).collect();
+            decoders.iter().flatten().next()?;
+            let decoders = decoders
+                .into_iter()
+                .map(|one| one.unwrap_or(native.clone()));
+            Some(quote!((#(#decoders,)*)))
+        }
     }
 }
 
-/// The decoder for one of typify's types, such as `Vec<Serde>` for `Vec<Url>`. A type without an
-/// own type needs none.
-pub(super) fn member_decoder(layout: &Layout, ty: &syn::Type) -> Option<TokenStream> {
-    match Placeholder::of(ty) {
-        Some(Placeholder::Own(id)) => return decoder(layout, &Type::Own(id)),
-        Some(Placeholder::Item(id)) => return decoder(layout, &Type::Item(id)),
-        Some(Placeholder::Primitive(_)) | None => {}
-    }
-    let decoders: Vec<_> = inner_types(ty)
-        .into_iter()
-        .map(|inner| member_decoder(layout, inner))
-        .collect();
-    if decoders.iter().all(Option::is_none) {
-        return None;
-    }
-    let decoders = decoders
-        .into_iter()
-        .map(|one| one.unwrap_or(quote!(::toolpact::__private::Native)));
-    Some(match ty {
-        syn::Type::Path(container) => {
-            let names = container.path.segments.iter().map(|segment| &segment.ident);
-            quote!(#(::#names)*<#(#decoders),*>)
-        }
-        _ => quote!((#(#decoders,)*)),
-    })
+/// An alias for each own type. They come first in the module, each with a comment on its line, so that the
+/// compiler's first error about a misnamed type shows the place in the contract.
+pub(super) fn aliases(layout: &Layout) -> String {
+    let lines = layout.own_types.iter().enumerate().map(|(id, own_type)| {
+        let path = layout
+            .own_type_path(id, TOP)
+            .to_string()
+            .replace(" :: ", "::");
+        let written_at = escape_as_json(&own_type.written_at);
+        format!(
+            "#[doc(hidden)]\npub type {} = {path}; // the x-rust-type at {written_at}\n",
+            own_type_alias(id)
+        )
+    });
+    lines.collect()
 }
 
-/// The items of a tuple, or the arguments of a generic type.
-pub(super) fn inner_types(ty: &syn::Type) -> Vec<&syn::Type> {
-    match ty {
-        syn::Type::Tuple(tuple) => tuple.elems.iter().collect(),
-        syn::Type::Path(ty)
-            if let Some(last) = ty.path.segments.last()
-                && let syn::PathArguments::AngleBracketed(generics) = &last.arguments =>
-        {
-            let types = generics.args.iter().filter_map(|argument| match argument {
-                syn::GenericArgument::Type(inner) => Some(inner),
-                _ => None,
-            });
-            types.collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// An alias for each own type, and the test that they agree with the contract.
+/// The test that the own types agree with the contract.
 ///
 /// The test is here, and not in `snapshot_tools!`, because only code in the contract's own crate can
 /// name its private types.
-pub(super) fn aliases_and_test(layout: &Layout, samples_file: &str) -> TokenStream {
-    let (mut tokens, mut tested) = (TokenStream::new(), Vec::new());
-    for (id, own_type) in layout.own_types.iter().enumerate() {
-        let (alias, path, written) = (
-            own_type_alias(id),
-            layout.own_type_path(id, TOP),
-            &own_type.path,
-        );
-        tokens.extend(quote!(#[doc(hidden)] pub type #alias = #path;));
-        if !own_type.is_number() {
-            tested.push(quote!((#written, ::toolpact::__private::round_trip!(#alias))));
+pub(super) fn test(layout: &Layout, samples_file: &str) -> Option<TokenStream> {
+    let own_types = layout
+        .own_types
+        .iter()
+        .enumerate()
+        .filter(|(_, own_type)| !own_type.is_number());
+    let tested = own_types.map(|(id, OwnType { path, .. })| {
+        let alias = own_type_alias(id);
+        quote!((#path, ::toolpact::__private::round_trip!(#alias)))
+    });
+    let tested: Vec<_> = tested.collect();
+    (!tested.is_empty()).then(|| quote! {
+        #[cfg(test)]
+        #[test]
+        fn tool_snapshots_own_types() {
+            ::toolpact::__private::check_own_types(&__CONTRACT, ::std::include_str!(#samples_file), &[#(#tested),*]);
         }
-    }
-    if !tested.is_empty() {
-        tokens.extend(quote! {
-            #[cfg(test)]
-            #[test]
-            fn tool_snapshots_own_types() {
-                ::toolpact::__private::check_own_types(&__CONTRACT, ::std::include_str!(#samples_file), &[#(#tested),*]);
-            }
-        });
-    }
-    tokens
+    })
 }

@@ -15,11 +15,34 @@ pub(super) enum Position<'a> {
     Inside(&'a [String]),
     /// In the mock's module, which imports the generated one as `contract`.
     Mock,
+    /// In a user's module beside the generated one, which it imports as `tools`.
+    User,
+}
+
+/// The way up from a module of generated types to the one that holds `include_tools!`.
+pub(super) fn way_out(module: &[String]) -> TokenStream {
+    let steps = vec![quote!(super); module.len() + 1];
+    quote!(#(#steps)::*)
 }
 
 pub(super) const TOP: Position<'static> = Position::Inside(&[]);
 
-pub(super) fn primitive_path(primitive: Primitive) -> TokenStream {
+impl Position<'_> {
+    /// An item that a user's module has in scope, and that generated code spells out.
+    pub(super) fn in_scope(self, module: TokenStream, name: &str) -> TokenStream {
+        let name = ident(name);
+        match self {
+            Self::User => quote!(#name),
+            Self::Inside(_) | Self::Mock => quote!(#module::#name),
+        }
+    }
+}
+
+fn generic(outer: TokenStream, inner: TokenStream) -> TokenStream {
+    quote!(#outer<#inner>)
+}
+
+fn primitive_path(primitive: Primitive) -> TokenStream {
     let types = quote!(::toolpact::types);
     match primitive {
         Primitive::Unit => quote!(()),
@@ -45,6 +68,7 @@ impl Layout {
         let item = &self.items[id];
         let (start, shared) = match from {
             Position::Mock => (vec![quote!(contract)], 0),
+            Position::User => (vec![quote!(tools)], 0),
             Position::Inside(module) => {
                 let shared = module
                     .iter()
@@ -64,8 +88,17 @@ impl Layout {
     pub(super) fn own_type_path(&self, id: OwnTypeId, from: Position<'_>) -> TokenStream {
         match from {
             Position::Inside(module) => self.own_types[id]
-                .resolved(module.len() + 1)
+                .resolved(&way_out(module))
                 .into_token_stream(),
+            Position::User => {
+                let own_type = &self.own_types[id];
+                let module = if own_type.path.starts_with("super::") {
+                    quote!(self)
+                } else {
+                    quote!(tools)
+                };
+                own_type.resolved(&module).into_token_stream()
+            }
             Position::Mock => {
                 let alias = own_type_alias(id);
                 quote!(contract::#alias)
@@ -78,27 +111,30 @@ impl Layout {
         derives
             .opaque_types
             .iter()
-            .map(|id| self.own_type_path(*id, TOP))
+            .map(|id| own_type_alias(*id).into_token_stream())
             .collect()
     }
 
     pub(super) fn type_path(&self, ty: &Type, from: Position<'_>) -> TokenStream {
-        let (outer, inner) = match ty {
-            Type::Primitive(primitive) => return primitive_path(*primitive),
-            Type::Item(id) => return self.item_path(*id, from),
-            Type::Own(id) => return self.own_type_path(*id, from),
+        let inner = |ty| self.type_path(ty, from);
+        match ty {
+            Type::Primitive(Primitive::String) => from.in_scope(quote!(::std::string), "String"),
+            Type::Primitive(primitive) => primitive_path(*primitive),
+            Type::Item(id) => self.item_path(*id, from),
+            Type::Own(id) => self.own_type_path(*id, from),
             Type::Tuple(parts) => {
-                let parts = parts.iter().map(|part| self.type_path(part, from));
-                return quote!((#(#parts,)*));
+                let parts = parts.iter().map(inner);
+                quote!((#(#parts,)*))
             }
-            Type::Option(inner) => (quote!(::std::option::Option<), inner),
-            Type::List(inner) => (quote!(::std::vec::Vec<), inner),
-            Type::Map(inner) => (
-                quote!(::std::collections::BTreeMap < ::std::string::String,),
-                inner,
-            ),
-        };
-        let inner = self.type_path(inner, from);
-        quote!(#outer #inner>)
+            Type::Option(value) => {
+                generic(from.in_scope(quote!(::std::option), "Option"), inner(value))
+            }
+            Type::Boxed(value) => generic(quote!(::std::boxed::Box), inner(value)),
+            Type::List(item) => generic(from.in_scope(quote!(::std::vec), "Vec"), inner(item)),
+            Type::Map(value) => {
+                let value = inner(value);
+                quote!(::std::collections::BTreeMap<::std::string::String, #value>)
+            }
+        }
     }
 }

@@ -6,16 +6,17 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
+use toolpact_schema::MASK;
 
-use super::paths::ident;
-use crate::layout::{Body, Derives, Layout, Trait, resolved_path};
+use super::paths::{ident, way_out};
+use crate::layout::{Body, Derives, Item, Layout, Trait, resolved_path};
 
 pub(super) fn derive_attribute(derives: &Derives, module: &[String]) -> TokenStream {
     let traits = derives.traits.iter().map(|one| ident(&one.name()));
     let macros = derives
         .macros
         .iter()
-        .map(|path| resolved_path(path, module.len() + 1));
+        .map(|path| resolved_path(path, &way_out(module)));
     let names: Vec<_> = traits
         .map(|name| quote!(#name))
         .chain(macros.map(|path| quote!(#path)))
@@ -32,22 +33,32 @@ pub(super) struct Constructor {
     name: String,
     path: TokenStream,
     fields: Vec<syn::Member>,
+    /// For each field, whether `Debug` shows a mask in its place. It is empty if none has one.
+    masked: Vec<bool>,
 }
 
 impl Constructor {
-    pub(super) fn variant(name: &str) -> Self {
+    pub(super) fn variant(name: &str, is_masked: bool) -> Self {
         let variant = ident(name);
         Self {
             name: name.to_owned(),
             path: quote!(Self::#variant),
             fields: vec![0.into()],
+            masked: vec![is_masked],
         }
     }
 
-    pub(super) fn all_of(name: &str, body: &Body) -> Vec<Self> {
+    pub(super) fn all_of(
+        Item {
+            name, body, masked, ..
+        }: &Item,
+    ) -> Vec<Self> {
         let members = body.member_names().into_iter();
         let fields = match body {
-            Body::Union(_) => return members.map(Self::variant).collect(),
+            Body::Union(_) => {
+                let variant = |(index, name)| Self::variant(name, masked.get(index) == Some(&true));
+                return members.enumerate().map(variant).collect();
+            }
             Body::Struct { .. } => members.map(|field| ident(field).into()).collect(),
             _ => vec![0.into()],
         };
@@ -55,12 +66,14 @@ impl Constructor {
             name: name.to_owned(),
             path: quote!(Self),
             fields,
+            masked: masked.clone(),
         }]
     }
 
     /// A pattern that binds every field, and the names of those bindings.
     fn pattern(&self, prefix: &str) -> (TokenStream, Vec<Ident>) {
-        let (path, fields) = (&self.path, &self.fields);
+        let path = &self.path;
+        let fields = &self.fields;
         let names: Vec<_> = (0..fields.len())
             .map(|index| format_ident!("{prefix}{index}"))
             .collect();
@@ -70,17 +83,26 @@ impl Constructor {
     /// The arm of this constructor in the one `match` of the trait's method.
     fn arm(&self, wanted: Trait) -> TokenStream {
         let ((own, left), (other, right)) = (self.pattern("left"), self.pattern("right"));
-        let (name, path, fields) = (&self.name, &self.path, &self.fields);
+        let name = &self.name;
+        let path = &self.path;
+        let fields = &self.fields;
         let equal = quote!(::std::cmp::Ordering::Equal);
+        let shown = left
+            .iter()
+            .enumerate()
+            .map(|(index, value)| match self.masked.get(index) {
+                Some(true) => quote!(&::std::format_args!(#MASK)),
+                _ => quote!(#value),
+            });
         match (wanted, &fields[..]) {
             (Trait::Clone, _) => {
                 quote!(#own => #path { #(#fields: ::std::clone::Clone::clone(#left)),* },)
             }
             (Trait::Debug, [syn::Member::Unnamed(_)]) => {
-                quote!(#own => f.debug_tuple(#name)#(.field(#left))*.finish(),)
+                quote!(#own => f.debug_tuple(#name)#(.field(#shown))*.finish(),)
             }
             (Trait::Debug, _) => {
-                quote!(#own => f.debug_struct(#name)#(.field(::std::stringify!(#fields), #left))*.finish(),)
+                quote!(#own => f.debug_struct(#name)#(.field(::std::stringify!(#fields), #shown))*.finish(),)
             }
             (Trait::Hash, _) => quote!(#own => { #(::std::hash::Hash::hash(#left, state);)* }),
             (Trait::PartialEq, _) => quote!((#own, #other) => #(#left == #right)&&*,),
@@ -110,7 +132,7 @@ pub(super) fn conditional_impls(
     let impls = derives.conditional.iter().map(|wanted| {
         let (path, method) = path_and_method(*wanted, constructors);
         quote! {
-            #[allow(unreachable_patterns)]
+            #[allow(unreachable_patterns, unused_variables)]
             impl #path for #ty where #(for<'a> #own_types: #path,)* { #method }
         }
     });
@@ -119,10 +141,8 @@ pub(super) fn conditional_impls(
 
 fn path_and_method(wanted: Trait, constructors: &[Constructor]) -> (TokenStream, TokenStream) {
     let arms: TokenStream = constructors.iter().map(|one| one.arm(wanted)).collect();
-    let (paths, indexes) = (
-        constructors.iter().map(|one| &one.path),
-        0..constructors.len(),
-    );
+    let paths = constructors.iter().map(|one| &one.path);
+    let indexes = 0..constructors.len();
     let index = quote!(let index = |value: &Self| match value { #(#paths { .. } => #indexes,)* };);
     match wanted {
         Trait::Copy => (quote!(::std::marker::Copy), quote!()),

@@ -1,37 +1,28 @@
-//! The argument and result types: typify's items with our names and docs, in their modules.
+//! The argument and result types, in their modules.
 
 use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use syn::visit_mut::{self, VisitMut};
+use quote::quote;
 
 use super::{
     docs::docs,
-    paths::{Position, ident, primitive_path},
-    skeleton::{MemberTypes, Placeholder},
+    paths::{Position, ident},
     traits::derive_attribute,
 };
 use crate::layout::{Body, FieldStorage, Item, Layout};
 
-pub(super) fn types(layout: &Layout, members: &MemberTypes) -> TokenStream {
+pub(super) fn types(layout: &Layout, errors: TokenStream) -> TokenStream {
     let mut top = Module::default();
-    for (id, item) in layout.items.iter().enumerate() {
-        let mut resolver = ResolvePlaceholders {
-            layout,
-            from: Position::Inside(&item.module),
-        };
-        let resolved = members.get(&id).into_iter().flatten().map(|ty| {
-            let mut ty = ty.clone();
-            resolver.visit_type_mut(&mut ty);
-            ty.into_token_stream()
-        });
+    // The types inside a type called `Errors` share this module.
+    if !errors.is_empty() {
+        top.children.entry("errors").or_default().items = errors;
+    }
+    for item in &layout.items {
         let module = item.module.iter().fold(&mut top, |module, step| {
             module.children.entry(step).or_default()
         });
-        module
-            .items
-            .extend(declaration(layout, item, resolved.collect()));
+        module.items.extend(declaration(layout, item));
     }
     top.into_tokens()
 }
@@ -46,9 +37,10 @@ impl Module<'_> {
     fn into_tokens(self) -> TokenStream {
         let mut tokens = self.items;
         for (name, child) in self.children {
-            let (name, items) = (ident(name), child.into_tokens());
+            let name = ident(name);
+            let items = child.into_tokens();
             tokens.extend(quote! {
-                /// Types inside the type of this name.
+                /// What belongs to the contract's item of this name.
                 pub mod #name { #items }
             });
         }
@@ -56,25 +48,15 @@ impl Module<'_> {
     }
 }
 
-/// Replaces made-up names with real paths.
-struct ResolvePlaceholders<'a> {
-    layout: &'a Layout,
-    from: Position<'a>,
-}
-
-impl VisitMut for ResolvePlaceholders<'_> {
-    fn visit_type_mut(&mut self, ty: &mut syn::Type) {
-        *ty = syn::Type::Verbatim(match Placeholder::of(ty) {
-            Some(Placeholder::Item(id)) => self.layout.item_path(id, self.from),
-            Some(Placeholder::Own(id)) => self.layout.own_type_path(id, self.from),
-            Some(Placeholder::Primitive(primitive)) => primitive_path(primitive),
-            None => return visit_mut::visit_type_mut(self, ty),
-        });
-    }
-}
-
-fn declaration(layout: &Layout, item: &Item, ty: Vec<TokenStream>) -> TokenStream {
-    let (name, doc) = (ident(&item.name), docs(&item.doc));
+fn declaration(layout: &Layout, item: &Item) -> TokenStream {
+    let ty: Vec<_> = item
+        .body
+        .types()
+        .into_iter()
+        .map(|ty| layout.type_path(ty, Position::Inside(&item.module)))
+        .collect();
+    let name = ident(&item.name);
+    let doc = docs(&item.doc);
     let derives = derive_attribute(&item.derives, &item.module);
     match &item.body {
         Body::Struct { fields, extra } => {
@@ -84,7 +66,8 @@ fn declaration(layout: &Layout, item: &Item, ty: Vec<TokenStream>) -> TokenStrea
                 .filter(|field| field.storage.stored_type().is_some());
             let mut members = TokenStream::new();
             for (field, ty) in kept.zip(&mut ty) {
-                let (name, doc) = (ident(&field.name), docs(&field.doc));
+                let name = ident(&field.name);
+                let doc = docs(&field.doc);
                 members.extend(match field.storage {
                     FieldStorage::Always(_) => quote!(#doc pub #name: #ty,),
                     _ => quote!(#doc pub #name: ::std::option::Option<#ty>,),
@@ -109,13 +92,7 @@ fn declaration(layout: &Layout, item: &Item, ty: Vec<TokenStream>) -> TokenStrea
             quote!(#doc #derives pub enum #name { #(#value_docs #names,)* })
         }
         Body::Newtype(_) => quote!(#doc #derives pub struct #name(#(pub #ty)*);),
-        Body::Validated(ty) => {
-            let ty = layout.type_path(ty, Position::Inside(&item.module));
-            quote!(#doc #derives pub struct #name(#ty);)
-        }
-        Body::Alias(ty) => {
-            let ty = layout.type_path(ty, Position::Inside(&item.module));
-            quote!(#doc pub type #name = #ty;)
-        }
+        Body::Validated(_) => quote!(#doc #derives pub struct #name(#(#ty)*);),
+        Body::Alias(_) => quote!(#doc pub type #name = #(#ty)*;),
     }
 }

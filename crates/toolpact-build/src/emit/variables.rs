@@ -41,7 +41,7 @@ pub(super) fn conversion(contract: &Contract, layout: &Layout) -> Option<TokenSt
     Some(quote! {
         impl ::std::convert::From<Variables> for ::toolpact::Bindings {
             fn from(variables: Variables) -> Self {
-                __CONTRACT.bindings([#((#names, ::toolpact::__private::VariableValue::into_json(variables.#fields))),*])
+                ::toolpact::__private::bindings::<Call>(::std::vec![#((#names, ::toolpact::__private::VariableValue::into_json(variables.#fields))),*])
             }
         }
     })

@@ -2,40 +2,32 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use toolpact_schema::Origin;
+use toolpact_manifest::Origin;
 
 use super::{
-    own_types::{decoder, inner_types, member_decoder},
+    own_types::decoder,
     paths::{TOP, ident},
-    skeleton::MemberTypes,
     traits::{Constructor, conditional_impls},
 };
 use crate::layout::{Body, Field, FieldStorage, Item, Layout, Primitive, Type};
 
-pub(super) fn wire(layout: &Layout, members: &MemberTypes) -> TokenStream {
+pub(super) fn wire(layout: &Layout) -> TokenStream {
     let mut tokens = TokenStream::new();
     for (id, item) in layout.items.iter().enumerate() {
         if matches!(item.body, Body::Alias(_)) {
             continue;
         }
-        let (path, own_types) = (
-            layout.item_path(id, TOP),
-            layout.opaque_type_paths(&item.derives),
-        );
+        let path = layout.item_path(id, TOP);
+        let own_types = layout.opaque_type_paths(&item.derives);
         let origin = origin(item);
         let header = quote!(#path, [#(#own_types),*], #origin);
-        tokens.extend(invocation(
-            layout,
-            item,
-            &header,
-            members.get(&id).map_or(&[], Vec::as_slice),
-        ));
+        tokens.extend(invocation(layout, item, &header));
         if let Some(value) = &item.derives.default {
             let json = value.to_string();
             tokens.extend(quote!(::toolpact::__private::default!(#header, #json);));
         }
         if !item.derives.conditional.is_empty() {
-            let constructors = Constructor::all_of(&item.name, &item.body);
+            let constructors = Constructor::all_of(item);
             tokens.extend(conditional_impls(
                 layout,
                 &path,
@@ -45,6 +37,28 @@ pub(super) fn wire(layout: &Layout, members: &MemberTypes) -> TokenStream {
         }
     }
     tokens
+}
+
+/// Ties each of the contract's outputs to its type.
+pub(super) fn outputs(layout: &Layout) -> TokenStream {
+    let impls = layout.outputs.iter().enumerate().map(|(index, ty)| {
+        let path = layout.type_path(ty, TOP);
+        let decoder = by(decoder(layout, ty));
+        quote! {
+            impl ::toolpact::__private::FinalAnswer for #path {
+                type Call = Call;
+
+                fn spec() -> &'static ::std::sync::Arc<::toolpact::__private::Spec> {
+                    __CONTRACT.output(#index)
+                }
+
+                fn decode(token: ::toolpact::__private::Token<'_>) -> ::std::option::Option<Self> {
+                    ::toolpact::__private::decoded!(decode(token) #decoder)
+                }
+            }
+        }
+    });
+    impls.collect()
 }
 
 fn origin(item: &Item) -> TokenStream {
@@ -62,20 +76,16 @@ pub(super) fn by(decoder: Option<TokenStream>) -> Option<TokenStream> {
     decoder.map(|decoder| quote!(by #decoder))
 }
 
-fn invocation(
-    layout: &Layout,
-    item: &Item,
-    header: &TokenStream,
-    members: &[syn::Type],
-) -> TokenStream {
-    let mut decoders = members.iter().map(|ty| member_decoder(layout, ty));
+fn invocation(layout: &Layout, item: &Item, header: &TokenStream) -> TokenStream {
+    let mut decoders = item.body.types().into_iter().map(|ty| decoder(layout, ty));
     match &item.body {
         Body::Struct { fields, extra } => {
             let fields = fields.iter().map(|one| field(one, &mut decoders));
-            let extra = extra.iter().zip(members.last()).map(|((name, _), map)| {
-                let decoder = by(inner_types(map)
-                    .last()
-                    .and_then(|value| member_decoder(layout, value)));
+            let extra = extra.iter().map(|(name, map)| {
+                let decoder = match map {
+                    Type::Map(value) => by(decoder(layout, value)),
+                    _ => None,
+                };
                 let name = ident(name);
                 quote!(#name #decoder)
             });
@@ -97,7 +107,8 @@ fn invocation(
             quote!(::toolpact::__private::wrapper!(#header #decoder);)
         }
         Body::Validated(inner) => {
-            let (decoder, path) = (by(decoder(layout, inner)), layout.type_path(inner, TOP));
+            let decoder = by(decoder(layout, inner));
+            let path = layout.type_path(inner, TOP);
             let kind = match inner {
                 Type::Primitive(Primitive::String) => quote!(string),
                 Type::Primitive(Primitive::DateTime) => quote!(date_time),
@@ -115,7 +126,8 @@ fn invocation(
 
 /// `decoders` has an entry for each field that the struct keeps.
 fn field(field: &Field, decoders: &mut impl Iterator<Item = Option<TokenStream>>) -> TokenStream {
-    let (wire, name) = (&field.wire, ident(&field.name));
+    let wire = &field.wire;
+    let name = ident(&field.name);
     let mut next_decoder = || decoders.next().flatten();
     let (how, decoder) = match &field.storage {
         FieldStorage::Always(_) => (quote!(always), next_decoder()),

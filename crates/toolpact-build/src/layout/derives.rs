@@ -24,6 +24,15 @@ pub struct Derives {
     pub default: Option<Json>,
 }
 
+impl Derives {
+    /// A derived `Debug` would show secrets.
+    fn write_debug_if(&mut self, has_secrets: bool) {
+        if has_secrets && self.traits.remove(&Trait::Debug) {
+            self.conditional.insert(Trait::Debug);
+        }
+    }
+}
+
 /// One entry of an `x-rust-derive` that stands on a schema.
 pub(super) struct DeriveRequest {
     pub(super) ty: Type,
@@ -124,11 +133,13 @@ impl Layout {
             };
             let mut derives = std::mem::take(&mut self.items[id].derives);
             self.add_possible(&[&Type::Item(id)], wanted, &mut derives);
+            derives.write_debug_if(self.items[id].masked.contains(&true));
             self.items[id].derives = derives;
         }
         let arguments: Vec<_> = self.tools.iter().map(|tool| &tool.arguments).collect();
         let mut derives = Derives::default();
         self.add_possible(&arguments, &everywhere, &mut derives);
+        derives.write_debug_if(self.tools.iter().any(|tool| tool.hides_arguments));
         self.call_derives = derives;
         errors
     }
@@ -142,9 +153,10 @@ impl Layout {
             {
                 continue;
             }
-            match derives.opaque_types.is_empty() {
-                true => derives.traits.insert(wanted),
-                false => derives.conditional.insert(wanted),
+            if derives.opaque_types.is_empty() {
+                derives.traits.insert(wanted)
+            } else {
+                derives.conditional.insert(wanted)
             };
         }
     }

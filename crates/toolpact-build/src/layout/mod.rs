@@ -5,12 +5,14 @@ mod builder;
 mod derives;
 mod naming;
 mod own_types;
+mod skeleton;
 mod traits;
 
 use std::collections::HashMap;
 
 use toolpact_contract::{Contract, Diagnostic};
-use toolpact_schema::{Json, Origin, ShapeId};
+use toolpact_manifest::Origin;
+use toolpact_schema::{Json, ShapeId};
 
 use crate::names::{Case, Scope};
 use builder::{ItemBuilder, ItemPath};
@@ -22,7 +24,7 @@ pub use own_types::{OwnType, OwnTypeId, resolved_path};
 pub use traits::Trait;
 
 /// What the generated module itself defines.
-const RESERVED: [&str; 3] = ["Call", "Handler", "Tools"];
+const RESERVED: [&str; 4] = ["Call", "Handler", "Tools", "Variables"];
 
 /// An index into [`Layout::items`].
 pub type ItemId = usize;
@@ -38,15 +40,29 @@ pub struct Layout {
     pub call_derives: Derives,
     /// The field of `Variables` for each of the contract's variables.
     pub variables: Vec<String>,
+    /// In the contract's order.
+    pub errors: Vec<ErrorFunction>,
+    /// The type of each of the contract's outputs.
+    pub outputs: Vec<Type>,
+}
+
+/// The function for one of the contract's errors.
+pub struct ErrorFunction {
+    pub name: String,
+    pub parameters: Vec<String>,
 }
 
 /// The Rust names and types of one tool.
 pub struct ToolNames {
+    /// The trait that has its methods.
+    pub trait_name: String,
     pub method: String,
     /// The method that decides on a `conditional` approval.
     pub predicate: Option<String>,
     pub variant: String,
     pub arguments: Type,
+    /// Whether the arguments hold a secret that their own `Debug` would show.
+    pub hides_arguments: bool,
     pub returns: Option<Type>,
 }
 
@@ -60,6 +76,8 @@ pub struct Item {
     pub origin: (Origin, ShapeId),
     pub body: Body,
     pub derives: Derives,
+    /// For each of the body's types, whether `Debug` shows a mask in its place.
+    pub masked: Vec<bool>,
     /// The `default` of its schema.
     written_default: Option<Json>,
 }
@@ -123,6 +141,8 @@ pub enum Type {
     Item(ItemId),
     Own(OwnTypeId),
     Option(Box<Type>),
+    /// Where a type holds itself. Only [`Layout::settle_member_types`] makes these.
+    Boxed(Box<Type>),
     List(Box<Type>),
     Map(Box<Type>),
     Tuple(Vec<Type>),
@@ -191,13 +211,14 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
         &mut state.diagnostics,
     );
 
-    let variables = naming::variables(contract, &type_names, &mut state.diagnostics);
+    let variables = naming::variables(contract);
     let pointers = contract
         .types
         .iter()
         .map(|named| naming::type_pointer(&named.name));
     state.type_names = pointers.zip(type_names.iter().cloned()).collect();
-    lay_out_named_types(contract, type_names, &mut state);
+    let named_types = lay_out_named_types(contract, type_names, &mut state);
+    let outputs = outputs(contract, &named_types, &mut state);
 
     let mut tools = Vec::new();
     for (index, (tool, (method, variant))) in contract
@@ -219,7 +240,10 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
             ItemBuilder::new(&mut state, returns, Origin::Returns(index), &path).root(&path)
         });
         tools.push(ToolNames {
+            trait_name: naming::trait_name(tool, &state.items, &mut state.diagnostics),
             predicate: naming::predicate_name(tool, &method),
+            hides_arguments: tool.arguments.compiled.has_secrets()
+                && !state.masks_itself(&arguments),
             method,
             variant,
             arguments,
@@ -232,6 +256,8 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
         own_types: state.own_types,
         call_derives: Derives::default(),
         variables,
+        errors: naming::errors(contract),
+        outputs,
     };
     let mut diagnostics = state.diagnostics;
     diagnostics.extend(layout.add_derives(contract, &state.derive_requests));
@@ -244,22 +270,89 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
     }
 }
 
-fn lay_out_named_types(contract: &Contract, names: Vec<String>, state: &mut LayoutState) {
+/// A trait is implemented for each, so it must be a type of this crate, and no two may be the same.
+fn outputs(
+    contract: &Contract,
+    named_types: &HashMap<usize, Type>,
+    state: &mut LayoutState,
+) -> Vec<Type> {
+    let mut types = Vec::new();
+    for output in &contract.outputs {
+        let ty = without_aliases(
+            &state.items,
+            &named_types[&contract.type_of_output(output).0],
+        )
+        .clone();
+        let is_of_another_crate = |path: &str| {
+            path.contains("::")
+                && !["crate::", "self::", "super::"]
+                    .iter()
+                    .any(|start| path.starts_with(start))
+        };
+        let problem = match &ty {
+            _ if types.contains(&ty) => Some("the same Rust type as another output"),
+            Type::Item(_) => None,
+            Type::Own(id) if !is_of_another_crate(&state.own_types[*id].path) => None,
+            _ => Some("a Rust type of another crate"),
+        };
+        state.diagnostics.extend(problem.map(|problem| {
+            let message = format!("this output has {problem}");
+            Diagnostic::error("invalid-rust-type", message, output.name_span.clone())
+                .help("list a type that has `fields` of its own, and no such `x-rust-type`")
+        }));
+        types.push(ty);
+    }
+    types
+}
+
+pub fn without_aliases<'a>(items: &'a [Item], ty: &'a Type) -> &'a Type {
+    match ty {
+        Type::Item(id) => match &items[*id].body {
+            Body::Alias(inner) => without_aliases(items, inner),
+            _ => ty,
+        },
+        _ => ty,
+    }
+}
+
+impl LayoutState {
+    /// Whether `ty` is made only of generated types that hide their own secrets from `Debug`.
+    fn masks_itself(&self, ty: &Type) -> bool {
+        match without_aliases(&self.items, ty) {
+            Type::Option(inner) | Type::List(inner) | Type::Map(inner) => self.masks_itself(inner),
+            Type::Item(id) => self.items[*id].masked.contains(&true),
+            _ => false,
+        }
+    }
+}
+
+/// Gives the Rust type of each, by its index.
+fn lay_out_named_types(
+    contract: &Contract,
+    names: Vec<String>,
+    state: &mut LayoutState,
+) -> HashMap<usize, Type> {
     let mut types: Vec<_> = contract.types.iter().zip(names).enumerate().collect();
     // Other types are written with the names of scalars, so those come first, each after any that
     // it refers to.
     types.sort_by_key(|(_, (named, _))| {
         let schema = &named.schema.compiled;
-        match builder::is_scalar(schema, schema.root().shape) {
-            true => schema.root().nodes.len(),
-            false => usize::MAX,
+        if builder::is_scalar(schema, schema.root().shape) {
+            schema.root().nodes.len()
+        } else {
+            usize::MAX
         }
     });
+    let mut laid_out = HashMap::new();
     for (index, (named, name)) in types {
         let path = ItemPath::top(name, format!("The contract's type `{}`.", named.name));
-        ItemBuilder::new(state, &named.schema, Origin::Type(index), &path)
-            .named_type(&naming::type_pointer(&named.name));
+        let mut builder = ItemBuilder::new(state, &named.schema, Origin::Type(index), &path);
+        laid_out.insert(
+            index,
+            builder.named_type(&naming::type_pointer(&named.name)),
+        );
     }
+    laid_out
 }
 
 impl FieldStorage {
@@ -284,6 +377,25 @@ impl Body {
             }
             Self::Enum(_) => Vec::new(),
             Self::Union(variants) => variants.iter().map(|variant| &variant.ty).collect(),
+            Self::Newtype(ty) | Self::Validated(ty) | Self::Alias(ty) => vec![ty],
+        }
+    }
+
+    fn types_mut(&mut self) -> Vec<&mut Type> {
+        match self {
+            Self::Struct { fields, extra } => {
+                let stored = fields
+                    .iter_mut()
+                    .filter_map(|field| match &mut field.storage {
+                        FieldStorage::Always(ty)
+                        | FieldStorage::Optional(ty)
+                        | FieldStorage::AbsentOrNull(ty) => Some(ty),
+                        FieldStorage::Tag(_) | FieldStorage::Never => None,
+                    });
+                stored.chain(extra.iter_mut().map(|(_, map)| map)).collect()
+            }
+            Self::Enum(_) => Vec::new(),
+            Self::Union(variants) => variants.iter_mut().map(|variant| &mut variant.ty).collect(),
             Self::Newtype(ty) | Self::Validated(ty) | Self::Alias(ty) => vec![ty],
         }
     }

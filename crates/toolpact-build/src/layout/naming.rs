@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use toolpact_contract::{Contract, Diagnostic, Document, Span, Tool};
+use toolpact_manifest::ApprovalMode;
 use toolpact_schema::{
-    Approval, Format, Json, Kind, Object, Schema, ShapeRef, TYPES_KEY, Union, child_pointer, quoted,
+    Format, Json, Kind, Object, Schema, ShapeRef, TYPES_KEY, Union, child_pointer,
+    placeholder_names, quoted,
 };
 
-use super::RESERVED;
+use super::{ErrorFunction, Item, RESERVED};
 use crate::names::{Case, identifier, is_identifier, siblings};
 
 /// Something that needs an identifier: its name in JSON, and the author's choice if there is one.
@@ -122,28 +124,29 @@ pub(super) fn types(contract: &Contract, diagnostics: &mut Vec<Diagnostic>) -> V
 }
 
 /// The fields of the struct `Variables`, which only a contract with variables has.
-pub(super) fn variables(
-    contract: &Contract,
-    types: &[String],
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<String> {
-    let same_name = types
+pub(super) fn variables(contract: &Contract) -> Vec<String> {
+    let names = contract
+        .variables
         .iter()
-        .zip(&contract.types)
-        .find(|(name, _)| *name == "Variables");
-    if let (Some((name, named)), Some(first)) = (same_name, contract.variables.first()) {
-        diagnostics.push(clash(name, &named.name_span, &first.span));
-    }
-    siblings(
-        &Vec::from_iter(
-            contract
-                .variables
-                .iter()
-                .map(|variable| variable.name.as_str()),
-        ),
-        Case::Snake,
-        &[],
-    )
+        .map(|variable| variable.name.as_str());
+    siblings(&Vec::from_iter(names), Case::Snake, &[])
+}
+
+pub(super) fn errors(contract: &Contract) -> Vec<ErrorFunction> {
+    let names = Vec::from_iter(contract.errors.iter().map(|error| error.name.as_str()));
+    let functions = siblings(&names, Case::Snake, &[])
+        .into_iter()
+        .zip(&contract.errors);
+    functions
+        .map(|(name, error)| ErrorFunction {
+            name,
+            parameters: siblings(
+                &Vec::from_iter(placeholder_names(&error.text)),
+                Case::Snake,
+                &[],
+            ),
+        })
+        .collect()
 }
 
 pub fn arguments_name(variant: &str) -> String {
@@ -154,8 +157,35 @@ pub fn result_name(variant: &str) -> String {
     format!("{}Result", variant.trim_end_matches('_'))
 }
 
+/// `items` have all named types, and the tool's own.
+pub(super) fn trait_name(tool: &Tool, items: &[Item], diagnostics: &mut Vec<Diagnostic>) -> String {
+    let Some((name, span)) = tool
+        .rust_trait
+        .clone()
+        .filter(|(name, _)| name != "Handler")
+    else {
+        return "Handler".to_owned();
+    };
+    if items
+        .iter()
+        .any(|item| item.module.is_empty() && item.name == name)
+    {
+        let fault = Diagnostic::error(
+            "rust-name-clash",
+            format!("a type is named `{name}` in Rust too"),
+            span.clone(),
+        );
+        diagnostics.push(fault.help("give the trait another name"));
+    }
+    let request = NameRequest {
+        wire: "",
+        explicit: Some(ExplicitName { name, span }),
+    };
+    resolve(&[request], Case::Pascal, &RESERVED, diagnostics).remove(0)
+}
+
 pub(super) fn predicate_name(tool: &Tool, method: &str) -> Option<String> {
-    let is_conditional = tool.policy.approval == Approval::Conditional;
+    let is_conditional = tool.policy.approval == ApprovalMode::Conditional;
     is_conditional.then(|| format!("{}_needs_approval", method.trim_end_matches('_')))
 }
 

@@ -1,5 +1,6 @@
 //! The types that a contract names with `x-rust-type`. Each is parsed, and never pasted into source.
 
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{
     parse_quote,
@@ -23,16 +24,11 @@ pub type OwnTypeId = usize;
 pub struct OwnType {
     /// The value of `x-rust-type`.
     pub path: String,
+    /// The file and the line that first name it.
+    pub written_at: String,
 }
 
 impl OwnType {
-    fn parse(text: &str) -> Option<Self> {
-        parse_rust::<syn::Type>(text).filter(is_owned_data)?;
-        Some(Self {
-            path: text.to_owned(),
-        })
-    }
-
     pub fn is_float(&self) -> bool {
         FLOATS.contains(&self.path.trim())
     }
@@ -42,10 +38,10 @@ impl OwnType {
         self.is_float() || INTEGERS.contains(&self.path.trim())
     }
 
-    /// The type as it is written `depth` modules below the one that holds `include_tools!`.
-    pub fn resolved(&self, depth: usize) -> syn::Type {
+    /// The type as it is written where `module` leads to the module that holds `include_tools!`.
+    pub fn resolved(&self, module: &TokenStream) -> syn::Type {
         let mut ty = syn::parse_str(&self.path).expect("it has been parsed before");
-        ResolvePaths { depth }.visit_type_mut(&mut ty);
+        ResolvePaths { module }.visit_type_mut(&mut ty);
         ty
     }
 }
@@ -85,42 +81,43 @@ pub(super) fn own_types(contract: &Contract, diagnostics: &mut Vec<Diagnostic>) 
             let Some(text) = node.own_type().filter(is_new) else {
                 continue;
             };
-            match OwnType::parse(text) {
-                Some(own_type) => found.push(own_type),
-                None => {
-                    let span = document.span(&child_pointer(&node.pointer, "x-rust-type"));
-                    let message =
-                        format!("{} is not a Rust type that can hold a value", quoted(text));
-                    let help = "write a type without references, such as `u32`, `url::Url` or `crate::Money`";
-                    diagnostics
-                        .push(Diagnostic::error("invalid-rust-type", message, span).help(help));
-                }
+            let span = document.span(&child_pointer(&node.pointer, "x-rust-type"));
+            if parse_rust::<syn::Type>(text).is_some_and(|ty| is_owned_data(&ty)) {
+                found.push(OwnType {
+                    path: text.to_owned(),
+                    written_at: span.file_and_line(),
+                });
+            } else {
+                let message = format!("{} is not a Rust type that can hold a value", quoted(text));
+                let help =
+                    "write a type without references, such as `u32`, `url::Url` or `crate::Money`";
+                diagnostics.push(Diagnostic::error("invalid-rust-type", message, span).help(help));
             }
         }
     }
     found
 }
 
-/// A derive's path as it is written `depth` modules below the one that holds `include_tools!`.
-pub fn resolved_path(text: &str, depth: usize) -> syn::Path {
+/// A derive's path, resolved as an own type's is.
+pub fn resolved_path(text: &str, module: &TokenStream) -> syn::Path {
     let mut path = syn::parse_str(text).expect("it has been parsed before");
-    ResolvePaths { depth }.visit_path_mut(&mut path);
+    ResolvePaths { module }.visit_path_mut(&mut path);
     path
 }
 
 /// Rewrites paths so that no generated name can shadow them.
-struct ResolvePaths {
-    depth: usize,
+struct ResolvePaths<'a> {
+    module: &'a TokenStream,
 }
 
-impl VisitMut for ResolvePaths {
+impl VisitMut for ResolvePaths<'_> {
     fn visit_path_mut(&mut self, path: &mut syn::Path) {
         visit_mut::visit_path_mut(self, path);
         if path.leading_colon.is_some() {
             return;
         }
         let first = path.segments[0].ident.to_token_stream().to_string();
-        let up = vec![quote::quote!(super); self.depth];
+        let module = self.module;
         let rest = path.segments.iter().skip(1);
         *path = match (first.as_str(), path.segments.len()) {
             ("crate", _) | ("bool" | "char" | "str", 1) => return,
@@ -129,8 +126,8 @@ impl VisitMut for ResolvePaths {
             ("Vec", 1) => parse_quote!(::std::vec::#path),
             ("Option", 1) => parse_quote!(::std::option::#path),
             ("Box", 1) => parse_quote!(::std::boxed::#path),
-            ("self", _) => parse_quote!(#(#up)::* #(::#rest)*),
-            ("super", _) | (_, 1) => parse_quote!(#(#up::)* #path),
+            ("self", _) => parse_quote!(#module #(::#rest)*),
+            ("super", _) | (_, 1) => parse_quote!(#module::#path),
             _ => parse_quote!(::#path),
         };
     }

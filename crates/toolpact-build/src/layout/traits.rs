@@ -61,11 +61,12 @@ impl Layout {
             .into_iter()
             .map(|ty| Part { ty, holder: None })
             .collect();
-        let (mut opened, mut next) = (HashSet::new(), 0);
+        let mut opened = HashSet::new();
+        let mut next = 0;
         while let Some(&Part { ty, holder }) = parts.get(next) {
             next += 1;
             match ty {
-                Type::Option(ty) | Type::List(ty) | Type::Map(ty) => {
+                Type::Option(ty) | Type::Boxed(ty) | Type::List(ty) | Type::Map(ty) => {
                     parts.push(Part { ty, holder })
                 }
                 Type::Tuple(items) => parts.extend(items.iter().map(|ty| Part { ty, holder })),

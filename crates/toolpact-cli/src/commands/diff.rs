@@ -8,9 +8,13 @@ use toolpact_contract::{Contract, Source};
 use crate::{
     call_log::CallLog,
     contract,
-    diff::{Base, Format, Review, replay},
+    diff::{
+        Format, replay,
+        review::{Base, Review, Version},
+    },
     exit::{Failure, Outcome, Verdict},
-    revision, terminal,
+    revision::{self, Earlier},
+    terminal,
 };
 
 #[derive(clap::Args)]
@@ -53,7 +57,7 @@ impl Diff {
         let mut report = self.format.report();
         report.review(&review)?;
         let totals = log
-            .map(|log| replay::run(&old, &new, log, &mut *report))
+            .map(|log| replay::run(&old.contract, &new.contract, log, |call| report.call(call)))
             .transpose()?;
         report.end(totals.as_ref())?;
         if let Some(totals) = totals {
@@ -68,14 +72,10 @@ impl Diff {
             FailOn::Additive => Grade::Additive,
             FailOn::Never => return Ok(Verdict::Fine),
         };
-        Ok(if worst >= Some(least) {
-            Verdict::Findings
-        } else {
-            Verdict::Fine
-        })
+        Ok(Verdict::findings_if(worst >= Some(least)))
     }
 
-    fn contracts(&self) -> Result<(Contract, Contract, Option<Base>), Failure> {
+    fn contracts(&self) -> Result<(Version, Version, Option<Base>), Failure> {
         let read = |path: &Path| Source::read(path).map_err(Failure::new);
         let (before, after, base) = match (&self.base, &self.files[..]) {
             (None, [old, new]) => (Some(read(old)?), read(new)?, None),
@@ -85,6 +85,7 @@ impl Diff {
                     .map_or(Path::new("tools.yaml"), PathBuf::as_path);
                 let after = read(file)?;
                 let earlier = revision::read(base, file)?;
+                let earlier = earlier.or_else(|| became_included_file(base, &after));
                 let base = Base {
                     revision: base.clone(),
                     is_new_file: earlier.is_none(),
@@ -100,34 +101,50 @@ impl Diff {
         };
         let new = require(&after)?;
         let Some(before) = before else {
-            return Ok((
-                Contract {
-                    tools: Vec::new(),
-                    search: None,
-                    ..new.clone()
-                },
-                new,
-                base,
-            ));
+            let contract = Contract {
+                tools: Vec::new(),
+                types: Vec::new(),
+                search: None,
+                errors: Vec::new(),
+                cases: Vec::new(),
+                outputs: Vec::new(),
+                ..new.contract.clone()
+            };
+            let warnings = Vec::new();
+            return Ok((Version { contract, warnings }, new, base));
         };
         let mut old = require(&before)?;
-        if is_named_after_file(&old, &before) && is_named_after_file(&new, &after) {
-            old.name.clone_from(&new.name);
+        if is_named_after_file(&old.contract, &before) && is_named_after_file(&new.contract, &after)
+        {
+            old.contract.name.clone_from(&new.contract.name);
         }
         Ok((old, new, base))
     }
+}
+
+/// Git takes a contract that was renamed and split at once for one of the new included files.
+fn became_included_file(base: &str, new: &Source) -> Option<Earlier> {
+    let included = toolpact_contract::load(new).inputs;
+    included
+        .iter()
+        .filter(|path| path.is_file())
+        .filter_map(|path| revision::read(base, path).ok()?)
+        .filter(|earlier| earlier.renamed_from.is_some())
+        .find(|earlier| toolpact_contract::load(&earlier.source).contract.is_some())
 }
 
 fn is_named_after_file(contract: &Contract, source: &Source) -> bool {
     Path::new(source.path()).file_stem() == Some(contract.name.as_ref())
 }
 
-/// Shows errors alone: warnings are the job of `check`, and would come twice.
-fn require(source: &Source) -> Result<Contract, Failure> {
-    let mut checked = contract::check(source);
-    checked.diagnostics.retain(|found| found.is_error());
-    terminal::show(&checked.diagnostics);
-    checked
-        .contract
-        .ok_or_else(|| Failure::new(format!("{} has errors", source.path())))
+/// Shows errors alone. The report has the warnings that are new.
+fn require(source: &Source) -> Result<Version, Failure> {
+    let checked = contract::check(source);
+    let (errors, warnings): (Vec<_>, Vec<_>) = checked
+        .diagnostics
+        .into_iter()
+        .partition(|found| found.is_error());
+    terminal::show(&errors);
+    let contract = checked.contract.ok_or_else(|| Failure::unsound(source))?;
+    Ok(Version { contract, warnings })
 }

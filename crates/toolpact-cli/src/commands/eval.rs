@@ -1,14 +1,14 @@
 //! `toolpact eval`
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use clap::value_parser;
-use serde_json::Value;
-use toolpact_contract::{Source, escape_for_terminal};
+use serde_json::{Value, json};
+use toolpact_contract::Source;
 
 use crate::{
     contract::{self, ContractFile},
@@ -17,15 +17,17 @@ use crate::{
         compare::Comparison,
         endpoint::Endpoint,
         journal::Journal,
+        questions::{Question, Questions},
         report::Report,
         request::{self, Protocol, RequestSetup},
         results::{CaseResult, Results, Run, Score},
-        runner::{Question, Runner},
+        runner::Runner,
         suite::Suite,
     },
     exit::{Failure, Outcome, Verdict},
     revision,
     terminal::{self, counted},
+    tokens,
 };
 
 #[derive(clap::Args)]
@@ -53,11 +55,19 @@ pub struct Eval {
 struct RunOptions {
     /// The API's base URL, such as http://localhost:8080/v1
     #[allow(rustdoc::bare_urls)]
-    #[arg(long, required_unless_present = "check")]
+    #[arg(long, required_unless_present_any = ["check", "dry_run"])]
     url: Option<String>,
     /// The model's name
-    #[arg(long, required_unless_present = "check")]
+    #[arg(long, required_unless_present_any = ["check", "dry_run"])]
     model: Option<String>,
+
+    /// Ask only the cases that expect this tool, and store no results; may be repeated
+    #[arg(long, value_name = "TOOL")]
+    only: Vec<String>,
+
+    /// Ask nothing, and print the number of requests and their tokens
+    #[arg(long)]
+    dry_run: bool,
     /// The API that the server speaks
     #[arg(long, value_enum, ignore_case = true, default_value_t = Protocol::OpenAi)]
     provider: Protocol,
@@ -118,35 +128,65 @@ impl Eval {
         // Also before a run, so that a file which cannot be updated costs no request.
         let stored = Results::read(&path)?;
         let system = self.system.as_deref().map(system_prompt).transpose()?;
-        let (Some(url), Some(model)) = (&self.options.url, &self.options.model) else {
+        if self.check {
             return self.check(&source, &stored, &path, system.as_deref());
-        };
+        }
         let setup = RequestSetup {
             protocol: self.options.provider,
-            model: model.clone(),
+            model: self.options.model.clone().unwrap_or_default(),
             system,
             settings: self.options.set.iter().cloned().collect(),
         };
+        let suite = Suite::load(&source, setup.protocol.provider())?;
+        let base = self.base_suite(&setup)?;
+        let questions = Questions::new(&suite, base.as_ref(), &setup, &self.options.only)?;
+        let Some(url) = self.options.url.as_ref().filter(|_| !self.options.dry_run) else {
+            return self.estimate(&questions, &setup);
+        };
         let key_env = self.options.key_env.as_deref();
         let endpoint = Endpoint::new(url, setup.protocol, key_env, self.options.timeout)?;
-        self.ask(&source, &setup, &endpoint, &path)
+        self.ask(&suite, &questions, &setup, &endpoint, &path)
+    }
+
+    fn estimate(&self, questions: &Questions<'_>, setup: &RequestSetup) -> Outcome {
+        let repeats = usize::from(self.options.repeats);
+        let distinct: HashMap<_, _> = questions
+            .all()
+            .into_iter()
+            .map(|one| (&one.key, &one.case))
+            .collect();
+        let requests = distinct.len() * repeats;
+        // Most cases are sent the same tools, which are most of a request.
+        let mut counter = tokens::Counter::default();
+        let mut tokens = 0;
+        for case in distinct.into_values() {
+            let mut body = setup.body(case);
+            body.as_object_mut()
+                .map(|fields| fields.shift_remove("tools"));
+            let tools = counter.count(case.tools.to_string());
+            tokens += repeats * (tools + tokens::count(&body.to_string()));
+        }
+        match self.options.format {
+            Format::Json => terminal::print_json(json!({"requests": requests, "tokens": tokens}))?,
+            Format::Text => terminal::print(format_args!(
+                "{}, with about {tokens} input tokens ({}). Each search or look-up of the model adds a request.\n",
+                counted(requests, "request"),
+                tokens::ENCODING
+            ))?,
+        }
+        Ok(Verdict::Fine)
     }
 
     fn ask(
         &self,
-        source: &Source,
+        suite: &Suite,
+        questions: &Questions<'_>,
         setup: &RequestSetup,
         endpoint: &Endpoint,
         path: &Path,
     ) -> Outcome {
-        let suite = Suite::load(source, setup.protocol.provider())?;
-        let base = self.base_suite(setup)?;
-        let (current, previous) = questions(&suite, base.as_ref(), setup)?;
-        let both = current.iter().zip(&previous);
-        let all: Vec<_> = both
-            .flat_map(|(current, previous)| previous.iter().chain([current]))
-            .collect();
-
+        let Questions { current, previous } = questions;
+        let all = questions.all();
         let runner = Runner {
             endpoint,
             setup,
@@ -158,7 +198,7 @@ impl Eval {
             Journal::open(path, &format!("{}{}", endpoint.identity, setup.model))?;
         let failures = runner.run(&all, &mut answers, &journal)?;
         let result = |one: &Question<'_>| CaseResult::new(&one.case, &answers[&one.key]);
-        let run = Run::new(setup, &suite, current.iter().map(result).collect());
+        let run = Run::new(setup, suite, current.iter().map(result).collect());
 
         let keys: HashSet<_> = all.iter().map(|one| &one.key).collect();
         if !failures.is_empty() {
@@ -177,7 +217,11 @@ impl Eval {
                 path.display()
             )));
         }
-        Results::record(path, &run)?;
+        // A part of the cases must not take the place of a whole run.
+        let is_whole = self.options.only.is_empty();
+        if is_whole {
+            Results::record(path, &run)?;
+        }
         let used = keys.iter().map(|&key| (key.clone(), answers[key].clone()));
         journal.remove(used.collect())?;
         let comparison = self.options.base.as_ref().map(|revision| {
@@ -185,12 +229,15 @@ impl Eval {
             Comparison::new(revision, &before, &run.cases)
         });
         self.print(&Report::new(&run, 0, comparison.as_ref()))?;
-        terminal::note(format_args!("wrote {}", path.display()));
+        if is_whole {
+            terminal::note(format_args!("wrote {}", path.display()));
+        }
         let floor = self
             .fail_under
             .unwrap_or(if comparison.is_some() { 0.0 } else { 100.0 });
         let got_worse = comparison.is_some_and(|comparison| comparison.has_regression());
-        Ok(verdict(got_worse || Score::of(&run.cases).is_below(floor)))
+        let is_low = Score::of(&run.cases).is_below(floor);
+        Ok(Verdict::findings_if(got_worse || is_low))
     }
 
     fn base_suite(&self, setup: &RequestSetup) -> Result<Option<Suite>, Failure> {
@@ -222,13 +269,16 @@ impl Eval {
         system: Option<&str>,
     ) -> Outcome {
         let contract = contract::require(source)?;
-        let (mut lines, mut is_stale, mut is_low) = (Vec::new(), stored.runs.is_empty(), false);
+        let mut lines = Vec::new();
+        let mut is_stale = stored.runs.is_empty();
+        let mut is_low = false;
         if stored.runs.is_empty() {
             lines.push(format!("no results in {}", path.display()));
         }
         for run in &stored.runs {
-            let suite = Suite::new(contract.clone(), source, run.provider.provider())?;
-            let (changes, score) = (check::changes(run, &suite, system), Score::of(&run.cases));
+            let suite = Suite::new(contract.clone(), run.provider.provider())?;
+            let changes = check::changes(run, &suite, system);
+            let score = Score::of(&run.cases);
             if !changes.is_empty() {
                 is_stale = true;
                 lines.push(format!("{}: out of date", run.title()));
@@ -250,43 +300,13 @@ impl Eval {
                 "Run `toolpact eval --url URL --model MODEL`, and commit the results.".into(),
             );
         }
-        let lines = lines.iter().map(|line| escape_for_terminal(line) + "\n");
-        terminal::print(lines.collect::<String>())?;
-        Ok(verdict(is_stale || is_low))
+        terminal::print(terminal::lines(lines))?;
+        Ok(Verdict::findings_if(is_stale || is_low))
     }
-}
-
-/// The contract's questions, and for each its counterpart in `base`.
-fn questions<'a>(
-    suite: &'a Suite,
-    base: Option<&'a Suite>,
-    setup: &RequestSetup,
-) -> Result<(Vec<Question<'a>>, Vec<Option<Question<'a>>>), Failure> {
-    let cases = suite.cases();
-    if cases.is_empty() || suite.tools().is_empty() {
-        return Err(Failure::new(
-            "there is nothing to try; give a tool `examples`, each with a `prompt` and `arguments`",
-        ));
-    }
-    let previous = cases
-        .iter()
-        .map(|case| Some(Question::new(base?, base?.counterpart(case)?, setup)))
-        .collect();
-    let current = cases
-        .into_iter()
-        .map(|case| Question::new(suite, case, setup));
-    Ok((current.collect(), previous))
 }
 
 /// Line endings are made alike, so that every checkout agrees on the text.
 fn system_prompt(path: &Path) -> Result<String, Failure> {
     let source = Source::read(path).map_err(Failure::new)?;
     Ok(source.text().replace("\r\n", "\n").trim().to_owned())
-}
-
-fn verdict(has_findings: bool) -> Verdict {
-    match has_findings {
-        true => Verdict::Findings,
-        false => Verdict::Fine,
-    }
 }

@@ -9,6 +9,7 @@ mod import;
 mod init;
 mod schema;
 mod search;
+mod serve;
 mod snapshot;
 mod validate;
 
@@ -30,7 +31,9 @@ pub enum Command {
     Validate(validate::Validate),
     /// Grade the differences between two versions of a contract
     Diff(diff::Diff),
-    /// Try the contract's examples on a model
+    /// Serve the tools to an MCP client, and answer its calls from the examples
+    Serve(serve::Serve),
+    /// Try the contract's examples and cases on a model
     Eval(eval::Eval),
     /// Show which tools a search for some words finds
     Search(search::Search),
@@ -51,6 +54,7 @@ impl Command {
             Self::Snapshot(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Import(command) => command.run(),
+            Self::Serve(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Validate(command) => command.run(),
             Self::Diff(command) => command.run(),

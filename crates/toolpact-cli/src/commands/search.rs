@@ -2,7 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use toolpact_contract::{DEFAULT_SEARCH_LIMIT, escape_for_terminal};
+use toolpact_contract::Tool;
+use toolpact_manifest::SearchSpec;
 use toolpact_schema::Json;
 
 use crate::{
@@ -45,7 +46,7 @@ impl Search {
             .limit
             .map(usize::from)
             .or(own_limit)
-            .unwrap_or(DEFAULT_SEARCH_LIMIT);
+            .unwrap_or(SearchSpec::LIMIT);
         let found = search::Search::new(&contract).find(&contract, &self.query, limit);
         match self.format {
             Format::Json => {
@@ -59,10 +60,8 @@ impl Search {
             }
             Format::Text if found.is_empty() => terminal::print("No tool matches.\n")?,
             Format::Text => {
-                let lines = found.iter().map(|(tool, score)| {
-                    format!("{score:6.2}  {}\n", escape_for_terminal(&tool.name))
-                });
-                terminal::print(String::from_iter(lines))?;
+                let line = |(tool, score): &(&Tool, f64)| format!("{score:6.2}  {}", tool.name);
+                terminal::print(terminal::lines(found.iter().map(line)))?;
             }
         }
         Ok(Verdict::Fine)

@@ -1,16 +1,16 @@
 //! `toolpact validate`
 
-use std::{collections::HashMap, path::PathBuf};
+use std::path::PathBuf;
 
-use toolpact::ArgumentError;
-use toolpact_contract::{Contract, Tool, escape_for_terminal};
-use toolpact_schema::{Accepted, Json, MAX_ARGUMENT_BYTES, check_size, shortened, unknown_tool};
+use toolpact_contract::{Contract, Tool};
+use toolpact_schema::{Json, shortened, unknown_tool};
 
 use crate::{
-    call_log::{Call, CallLog, Entry},
+    call_log::{CallLog, Entry},
+    call_summary::{Remark, Summary},
     contract::{self, ContractFile},
     exit::{Outcome, Verdict},
-    terminal::{self, counted},
+    terminal,
 };
 
 #[derive(clap::Args)]
@@ -20,6 +20,10 @@ pub struct Validate {
     /// JSON lines, each {"tool": ..., "arguments": ...}; `-` for standard input
     #[arg(long, value_name = "LOG")]
     calls: PathBuf,
+    /// Print a line for each tool instead of each fault, the worst first
+    #[arg(long)]
+    summary: bool,
+
     /// How to print the results
     #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
     format: Format,
@@ -33,12 +37,6 @@ enum Format {
     Json,
 }
 
-/// A fault or a repair.
-struct Remark {
-    path: String,
-    message: String,
-}
-
 /// What became of one line of the log.
 struct Judgement {
     /// `None` when the call is refused.
@@ -49,55 +47,48 @@ struct Judgement {
 impl Validate {
     pub fn run(self) -> Outcome {
         let contract = contract::require(&self.contract.read()?)?;
-        let judge = Judge::new(&contract);
+        let tools = contract.tools_by_name();
         let log = CallLog::open(&self.calls)?;
         let log_name = log.name().to_owned();
-        let (mut calls, mut repaired, mut refused) = (0, 0, 0);
+        let mut summary = Summary::default();
         for entry in log {
             let entry = entry?;
-            let judgement = judge.judge(&entry);
-            calls += 1;
-            match judgement.arguments {
-                Some(_) => repaired += usize::from(!judgement.remarks.is_empty()),
-                None => refused += 1,
-            }
+            let called = entry.call.as_ref().ok().map(|call| call.tool.as_str());
+            let tool = called.and_then(|name| tools.get(name).copied());
+            let judgement = Judgement::of(&entry, tool, &contract);
+            let name = tool.map(|tool| tool.name.as_str()).or(called);
+            summary.add(name, judgement.arguments.is_none(), &judgement.remarks);
             match self.format {
+                _ if self.summary => {}
                 Format::Json => terminal::print_json(judgement.to_json())?,
                 Format::Text => terminal::print(judgement.to_text(&log_name, &entry))?,
             }
         }
-        if self.format == Format::Text {
-            let (accepted, calls) = (calls - refused, counted(calls, "call"));
-            terminal::print(format!(
-                "{calls}: {accepted} accepted ({repaired} repaired), {refused} refused\n"
-            ))?;
+        match self.format {
+            Format::Json if self.summary => terminal::print_json(summary.to_json(&contract))?,
+            Format::Json => {}
+            Format::Text if self.summary => {
+                terminal::print(summary.to_text(&contract) + &summary.totals())?
+            }
+            Format::Text => terminal::print(summary.totals())?,
         }
-        Ok(match refused {
-            0 => Verdict::Fine,
-            _ => Verdict::Findings,
-        })
+        Ok(Verdict::findings_if(summary.has_refusals()))
     }
 }
 
-struct Judge<'a> {
-    contract: &'a Contract,
-    by_name: HashMap<&'a str, &'a Tool>,
-}
-
-impl<'a> Judge<'a> {
-    fn new(contract: &'a Contract) -> Self {
-        Self {
-            contract,
-            by_name: contract.tools_by_name(),
-        }
-    }
-
-    fn judge(&self, entry: &Entry) -> Judgement {
+impl Judgement {
+    /// `tool` is the one that the entry calls, if the contract has it.
+    fn of(entry: &Entry, tool: Option<&Tool>, contract: &Contract) -> Self {
+        let names = contract.tools.iter().map(|tool| tool.name.as_str());
+        let read = entry.call.as_ref().map(|call| match tool {
+            Some(tool) => call.read(tool),
+            None => Err(unknown_tool(&call.tool, names)),
+        });
         let remark = |path: &str, message: &str| Remark {
             path: path.to_owned(),
             message: message.to_owned(),
         };
-        let (arguments, remarks) = match entry.call.as_ref().map(|call| self.read(call)) {
+        let (arguments, remarks) = match read {
             Ok(Ok(accepted)) => {
                 let repairs = accepted.repairs.iter();
                 let remarks = repairs.map(|repair| remark(repair.path(), repair.message()));
@@ -110,19 +101,9 @@ impl<'a> Judge<'a> {
             }
             Err(cause) => (None, vec![remark("", cause)]),
         };
-        Judgement { arguments, remarks }
+        Self { arguments, remarks }
     }
 
-    fn read(&self, call: &Call) -> Result<Accepted, ArgumentError> {
-        let names = self.contract.tools.iter().map(|tool| tool.name.as_str());
-        let tool = (self.by_name.get(call.tool.as_str()))
-            .ok_or_else(|| unknown_tool(&call.tool, names))?;
-        check_size(&call.arguments, MAX_ARGUMENT_BYTES)?;
-        tool.arguments.compiled.read(&call.arguments, tool.strict)
-    }
-}
-
-impl Judgement {
     fn to_json(&self) -> Json {
         let remarks = Json::array(self.remarks.iter().map(|remark| {
             Json::object([
@@ -152,10 +133,8 @@ impl Judgement {
         let lines = self.remarks.iter().map(|Remark { path, message }| {
             let at = if path.is_empty() { "" } else { " at " };
             let line = entry.line;
-            escape_for_terminal(&format!(
-                "{log_name}:{line}: {word}{tool}{at}{path}: {message}"
-            )) + "\n"
+            format!("{log_name}:{line}: {word}{tool}{at}{path}: {message}")
         });
-        lines.collect()
+        terminal::lines(lines)
     }
 }

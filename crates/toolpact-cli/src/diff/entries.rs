@@ -1,59 +1,77 @@
-//! The changes as a person reads them: once for a named type, however many tools use it.
+//! The changes as a person reads them: one edit once, however many places it reaches.
 
-use std::collections::HashMap;
+use indexmap::{IndexMap, IndexSet};
+use toolpact_authoring::diff::{Change, Grade, code};
 
-use toolpact_authoring::diff::{Change, code};
+use super::words;
 
-/// One change, or the same change at each use of a named type.
+/// One change, or the same change in several places.
 pub struct Entry<'a> {
-    uses: Vec<&'a Change>,
+    places: Vec<&'a Change>,
+}
+
+/// What makes two changes the same edit.
+#[derive(PartialEq, Eq, Hash)]
+enum Edit<'a> {
+    /// The words that went and came, wherever they stand.
+    Wording(&'a str, Vec<(String, String)>),
+    /// What happened, and the last step of the path.
+    Other(&'a str, &'a str),
+    NewTool(&'a str),
 }
 
 /// In the order of each entry's first change.
 pub fn entries(changes: &[Change]) -> Vec<Entry<'_>> {
-    let (mut entries, mut positions) = (Vec::<Entry<'_>>::new(), HashMap::new());
+    let mut entries = IndexMap::<(Grade, bool, Edit<'_>), Vec<_>>::new();
     for change in changes {
-        let key = change.named_type.as_ref().map(|named| {
-            (
-                named,
-                change.grade.as_str(),
-                &change.message,
-                &change.wording,
-            )
-        });
-        match key.map(|key| *positions.entry(key).or_insert(entries.len())) {
-            Some(position) if position < entries.len() => entries[position].uses.push(change),
-            _ => entries.push(Entry { uses: vec![change] }),
-        }
+        let path = match &change.named_type {
+            Some((_, path)) => path,
+            None => &change.path,
+        };
+        let edit = match &change.wording {
+            _ if change.adds_tool => Edit::NewTool(&change.tool),
+            Some(wording) => Edit::Wording(&change.message, words::edits(wording)),
+            None => Edit::Other(&change.message, path.rsplit('/').next().unwrap_or_default()),
+        };
+        let key = (change.grade, change.weakens_safeguard, edit);
+        entries.entry(key).or_default().push(change);
     }
     entries
+        .into_values()
+        .map(|places| Entry { places })
+        .collect()
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
     /// The change that stands for all: one with a witness, if there is one.
-    pub fn change(&self) -> &Change {
-        self.uses
+    pub fn change(&self) -> &'a Change {
+        self.places
             .iter()
             .find(|change| change.witness.is_some())
-            .unwrap_or(&self.uses[0])
+            .unwrap_or(&self.places[0])
     }
 
-    /// The named type and the path inside it, if the change shows in several places.
-    pub fn shared_type(&self) -> Option<&(String, String)> {
-        self.change()
-            .named_type
-            .as_ref()
-            .filter(|_| self.uses.len() > 1)
+    pub fn count(&self) -> usize {
+        self.places.len()
     }
 
-    /// The tools that it reaches, as code spans.
-    pub fn tools(&self) -> String {
-        let mut tools: Vec<_> = self.uses.iter().map(|change| code(&change.tool)).collect();
-        tools.dedup();
-        tools.join(", ")
+    /// The named type and the path inside it, if that is where all of several places get the change from.
+    pub fn shared_type(&self) -> Option<&'a (String, String)> {
+        let named = self.change().named_type.as_ref();
+        let is_same = |change: &&Change| change.named_type.as_ref() == named;
+        named.filter(|_| self.count() > 1 && self.places.iter().all(is_same))
+    }
+
+    /// Each place as a code span. For a named type, those are the tools that it reaches.
+    pub fn places(&self) -> IndexSet<String> {
+        let place = |change: &&Change| match self.shared_type() {
+            Some(_) => code(&change.tool),
+            None => code(format!("{} {}", change.tool, change.path).trim()),
+        };
+        self.places.iter().map(place).collect()
     }
 
     pub fn breaks_rust(&self) -> bool {
-        self.uses.iter().any(|change| change.breaks_rust)
+        self.places.iter().any(|change| change.breaks_rust)
     }
 }

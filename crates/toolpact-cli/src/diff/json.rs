@@ -1,9 +1,15 @@
 //! The review as one JSON object, written in pieces.
 
 use toolpact_authoring::diff::Change;
+use toolpact_contract::Span;
 use toolpact_schema::{Json, escape_as_json};
 
-use super::{Affected, Report, Review, Totals, sentence, words};
+use super::{
+    costs::Cost,
+    replay::{Affected, Totals},
+    review::{Report, Review, sentence},
+    words,
+};
 use crate::{exit::Failure, terminal, tokens};
 
 #[derive(Default)]
@@ -17,21 +23,15 @@ fn line(json: Json) -> String {
 
 fn list(items: impl Iterator<Item = Json>) -> String {
     let items: Vec<_> = items.map(|item| format!("\n    {}", line(item))).collect();
-    format!(
-        "[{}{}]",
-        items.join(","),
-        if items.is_empty() { "" } else { "\n  " }
-    )
+    let end = if items.is_empty() { "" } else { "\n  " };
+    format!("[{}{end}]", items.join(","))
 }
 
 fn change(change: &Change) -> Json {
     let mut message = sentence(change);
-    message.extend(
-        change
-            .wording
-            .iter()
-            .map(|wording| format!(": {}", words::diff(wording))),
-    );
+    if let Some(wording) = &change.wording {
+        message += &format!(": {}", words::marked(wording));
+    }
     let witness = change.witness.as_ref().map(|witness| {
         Json::object([
             ("tool", change.tool.as_str().into()),
@@ -44,10 +44,37 @@ fn change(change: &Change) -> Json {
         ("path", change.path.as_str().into()),
         ("grade", change.grade.as_str().into()),
         ("breaks_rust", change.breaks_rust.into()),
+        ("weakens_safeguard", change.weakens_safeguard.into()),
         ("message", message.into()),
         ("undecided", change.is_undecided.into()),
         ("witness", witness.unwrap_or_default()),
     ])
+}
+
+fn note(span: &Span, key: &'static str, value: &str, message: String) -> Json {
+    Json::object([
+        ("file", span.source.path().into()),
+        ("line", span.line_column().0.into()),
+        (key, value.into()),
+        ("message", message.into()),
+    ])
+}
+
+fn token_counts(costs: &[Cost]) -> Json {
+    let of_provider = |cost: &Cost| {
+        let [old, new] = cost.first_request;
+        let first_request = Json::object([("old", old.into()), ("new", new.into())]);
+        vec![
+            ("provider", cost.provider.as_str().into()),
+            ("old", cost.all_tools[0].into()),
+            ("new", cost.all_tools[1].into()),
+            ("first_request", first_request),
+        ]
+    };
+    let each = Json::array(costs.iter().map(|cost| Json::object(of_provider(cost))));
+    let mut members = of_provider(&costs[0]);
+    members.extend([("encoding", tokens::ENCODING.into()), ("providers", each)]);
+    Json::object(members)
 }
 
 impl Report for Object {
@@ -68,18 +95,26 @@ impl Report for Object {
                 ("renamed_from", renamed_from.unwrap_or_default()),
             ])
         });
-        let tokens = Json::object([
-            ("provider", review.provider.as_str().into()),
-            ("encoding", tokens::ENCODING.into()),
-            ("old", review.tokens[0].into()),
-            ("new", review.tokens[1].into()),
-        ]);
-        terminal::print(format_args!(
-            "{{\n  \"changes\": {},\n  \"rust_only\": {},\n  \"base\": {},\n  \"tokens\": {tokens}",
-            list(review.changes.iter().map(change)),
-            list(rust_changes),
-            line(base.unwrap_or_default()),
-        ))
+        let stale = review.stale_texts.iter().map(|stale| {
+            let message = format!("still names {}", stale.what);
+            note(&stale.span, "owner", &stale.owner, message)
+        });
+        let warnings = review
+            .new_warnings
+            .iter()
+            .map(|warning| note(&warning.span, "code", warning.code, warning.message.clone()));
+        let members = [
+            ("changes", list(review.changes.iter().map(change))),
+            ("rust_only", list(rust_changes)),
+            ("needs_engineer", review.needs_engineer().to_string()),
+            ("stale_texts", list(stale)),
+            ("new_warnings", list(warnings)),
+            ("reordered", line(Json::array(review.reordered.clone()))),
+            ("base", line(base.unwrap_or_default())),
+            ("tokens", line(token_counts(&review.costs))),
+        ];
+        let members = members.map(|(key, value)| format!("\n  \"{key}\": {value}"));
+        terminal::print(format_args!("{{{}", members.join(",")))
     }
 
     fn call(&mut self, call: &Affected) -> Result<(), Failure> {
@@ -106,14 +141,7 @@ impl Report for Object {
             } else {
                 ",\n  \"calls\": []"
             };
-            let totals = Json::object([
-                ("calls", totals.calls.into()),
-                ("newly_refused", totals.newly_refused.into()),
-                ("read_differently", totals.read_differently.into()),
-                ("newly_accepted", totals.newly_accepted.into()),
-                ("still_refused", totals.still_refused.into()),
-                ("bad_lines", totals.bad_lines.into()),
-            ]);
+            let totals = serde_json::to_string(totals).expect("its keys are text");
             format!("{calls},\n  \"replay\": {totals}")
         });
         terminal::print(format_args!("{}\n}}\n", replay.unwrap_or_default()))

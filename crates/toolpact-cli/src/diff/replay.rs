@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use serde::Serialize;
 use toolpact_authoring::diff::Grade;
 use toolpact_contract::{Contract, Tool};
-use toolpact_schema::{Json, MAX_ARGUMENT_BYTES, check_size, child_pointer, shortened};
+use toolpact_schema::{Json, child_pointer, shortened};
 
-use super::Report;
 use crate::{
     call_log::{Call, CallLog},
     exit::Failure,
@@ -23,7 +23,7 @@ pub struct Affected {
     pub message: String,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub struct Totals {
     pub calls: usize,
     pub newly_refused: usize,
@@ -37,13 +37,11 @@ pub fn run(
     old: &Contract,
     new: &Contract,
     log: CallLog,
-    report: &mut dyn Report,
+    mut report: impl FnMut(&Affected) -> Result<(), Failure>,
 ) -> Result<Totals, Failure> {
-    let (old, new, name) = (
-        old.tools_by_name(),
-        new.tools_by_name(),
-        log.name().to_owned(),
-    );
+    let old = old.tools_by_name();
+    let new = new.tools_by_name();
+    let name = log.name().to_owned();
     let mut totals = Totals::default();
     for entry in log {
         let entry = entry?;
@@ -61,10 +59,7 @@ pub fn run(
             (Ok(before), Ok(after))
                 if before != after && !is_only_renamed(&new, &call, &before, &after) =>
             {
-                (
-                    false,
-                    difference(Some(&before), Some(&after), String::new()),
-                )
+                (false, difference(Some(&before), Some(&after), ""))
             }
             (before, after) => {
                 totals.newly_accepted += usize::from(before.is_err() && after.is_ok());
@@ -74,7 +69,7 @@ pub fn run(
         };
         totals.newly_refused += usize::from(is_refused);
         totals.read_differently += usize::from(!is_refused);
-        report.call(&Affected {
+        report(&Affected {
             line: entry.line,
             tool: call.tool,
             is_refused,
@@ -90,28 +85,22 @@ fn read(tools: &HashMap<&str, &Tool>, call: &Call) -> Result<Json, (String, Stri
     let tool = tools
         .get(&*call.tool)
         .ok_or_else(|| (String::new(), "there is no such tool".to_owned()))?;
-    let accepted = check_size(&call.arguments, MAX_ARGUMENT_BYTES)
-        .and_then(|()| tool.arguments.compiled.read(&call.arguments, tool.strict));
-    accepted
+    call.read(tool)
         .map(|accepted| accepted.arguments)
         .map_err(|error| {
             let first = error.faults().first();
-            first.map_or_else(Default::default, |fault| {
-                (fault.path().to_owned(), fault.message().to_owned())
-            })
+            let first = first.map(|fault| (fault.path().to_owned(), fault.message().to_owned()));
+            first.unwrap_or_default()
         })
 }
 
 /// Whether the two readings are the same, apart from fields that have a new name and an alias.
 fn is_only_renamed(new: &HashMap<&str, &Tool>, call: &Call, before: &Json, after: &Json) -> bool {
-    let renamed = new[&*call.tool]
-        .arguments
-        .compiled
-        .with_current_names(before);
-    renamed.as_ref() == Some(after)
+    let schema = &new[&*call.tool].arguments.compiled;
+    schema.with_current_names(before).as_ref() == Some(after)
 }
 
-fn difference(old: Option<&Json>, new: Option<&Json>, path: String) -> (String, String) {
+fn difference(old: Option<&Json>, new: Option<&Json>, path: &str) -> (String, String) {
     let inner = match (old, new) {
         (Some(Json::Object(old)), Some(Json::Object(new))) => (old.keys().chain(new.keys()))
             .map(|key| (old.get(key), new.get(key), key.clone()))
@@ -122,10 +111,10 @@ fn difference(old: Option<&Json>, new: Option<&Json>, path: String) -> (String, 
         _ => None,
     };
     if let Some((old, new, step)) = inner {
-        return difference(old, new, child_pointer(&path, &step));
+        return difference(old, new, &child_pointer(path, &step));
     }
     let [old, new] = [old, new].map(|value| value.map_or("absent".into(), shortened));
-    (path, format!("was {old}, and is {new}"))
+    (path.to_owned(), format!("was {old}, and is {new}"))
 }
 
 impl Affected {

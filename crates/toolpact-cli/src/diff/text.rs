@@ -1,11 +1,22 @@
 //! The review for a terminal.
 
+use toolpact_contract::{Diagnostic, escape_for_terminal};
 use toolpact_schema::escape_as_json;
 
-use super::{Affected, Report, Review, Totals, entries, sentence, words};
+use super::{
+    costs::Cost,
+    entries::{Entry, entries},
+    replay::{Affected, Totals},
+    review::{Report, Review, sentence},
+    words::{self, Piece},
+};
 use crate::{exit::Failure, terminal};
 
 const BREAKS_RUST: &str = "    breaks handler code";
+
+/// Starts each line of a contract's own text. Without it, a CI runner would take a line such as
+/// `::error::` for a command.
+const BAR: &str = "    | ";
 
 pub struct Text;
 
@@ -13,71 +24,115 @@ fn place(tool: &str, path: &str) -> String {
     format!("{tool} {path}").trim().to_owned()
 }
 
-fn print(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
-    terminal::print(String::from_iter(
-        lines.into_iter().map(|line| escape_as_json(&line) + "\n"),
-    ))
+/// `text` on one line, on which it can steer nothing.
+fn plain(text: &str) -> String {
+    escape_for_terminal(&escape_as_json(text))
+}
+
+fn plain_lines(lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().map(|line| plain(&line) + "\n").collect()
+}
+
+fn changed_words(wording: &(String, String), has_colour: bool) -> String {
+    let mut text = BAR.to_owned();
+    for piece in words::pieces(wording) {
+        let colour = match piece {
+            Piece::Removed(_) if has_colour => Some("31"),
+            Piece::Added(_) if has_colour => Some("32"),
+            _ => None,
+        };
+        let mut marked = piece.marked();
+        if text.ends_with('#') && marked.starts_with('[') {
+            // The piece's own bracket would complete `##[`.
+            marked.insert(0, ' ');
+        }
+        for (index, line) in marked.split('\n').enumerate() {
+            if index > 0 {
+                text += &format!("\n{BAR}");
+            }
+            text += &colour.map_or(plain(line), |colour| {
+                format!("\x1b[{colour}m{}\x1b[0m", plain(line))
+            });
+        }
+    }
+    text + "\n"
+}
+
+fn item(review: &Review, entry: &Entry<'_>, has_colour: bool) -> String {
+    let change = entry.change();
+    let has_one_place = entry.count() == 1;
+    let place = match entry.shared_type() {
+        Some((name, path)) => format!("type {}", place(name, path)),
+        None if has_one_place => place(&change.tool, &change.path),
+        None => format!("in {} places", entry.count()),
+    };
+    let safeguard = if change.weakens_safeguard {
+        "weakened safeguard: "
+    } else {
+        ""
+    };
+    let grade = change.grade.as_str();
+    let mut text = plain_lines([format!("{grade}: {safeguard}{place}: {}", sentence(change))]);
+    if let Some(wording) = &change.wording {
+        text += &changed_words(wording, has_colour);
+    }
+
+    let page = review.new_page(change).map_or("", String::as_str);
+    let mut lines = Vec::from_iter(page.lines().map(|line| format!("{BAR}{line}")));
+    if !has_one_place {
+        let places = Vec::from_iter(entry.places()).join(", ");
+        lines.push(format!("    reaches: {places}"));
+    }
+    if let Some(witness) = &change.witness {
+        let tool = if has_one_place {
+            String::new()
+        } else {
+            format!("{} ", change.tool)
+        };
+        lines.push(format!("    was accepted: {tool}{}", witness.arguments));
+        lines.push(format!("    is refused: {}", witness.refusal));
+    }
+    lines.extend(entry.breaks_rust().then(|| BREAKS_RUST.into()));
+    text + &plain_lines(lines)
 }
 
 impl Report for Text {
     fn review(&mut self, review: &Review) -> Result<(), Failure> {
+        let entries = entries(&review.changes);
+        let has_colour = terminal::has_colour(&std::io::stdout());
+        let items: String = entries
+            .iter()
+            .map(|entry| item(review, entry, has_colour))
+            .collect();
         let mut lines = Vec::new();
-        for entry in entries(&review.changes) {
-            let change = entry.change();
-            let place = match entry.shared_type() {
-                Some((name, path)) => format!("type {}", place(name, path)),
-                None => place(&change.tool, &change.path),
-            };
-            lines.push(format!(
-                "{}: {place}: {}",
-                change.grade.as_str(),
-                sentence(change)
-            ));
-            lines.extend(
-                entry
-                    .shared_type()
-                    .map(|_| format!("    reaches: {}", entry.tools())),
-            );
-            if let Some(wording) = &change.wording {
-                // Without the bar, a CI runner would take a line such as `::error::` for a command.
-                lines.extend(
-                    words::diff(wording)
-                        .lines()
-                        .map(|line| format!("    | {line}")),
-                );
-            }
-            if let Some(witness) = &change.witness {
-                let tool = entry
-                    .shared_type()
-                    .map_or(String::new(), |_| format!("{} ", change.tool));
-                lines.push(format!("    was accepted: {tool}{}", witness.arguments));
-                lines.push(format!("    is refused: {}", witness.refusal));
-            }
-            lines.extend(entry.breaks_rust().then(|| BREAKS_RUST.into()));
-        }
         for change in &review.rust_changes {
-            lines.push(format!(
-                "in Rust only: {}: {}",
-                place(&change.tool, &change.path),
-                change.message
-            ));
+            let place = place(&change.tool, &change.path);
+            lines.push(format!("in Rust only: {place}: {}", change.message));
             lines.extend(change.breaks_rust.then(|| BREAKS_RUST.into()));
         }
-        lines.extend((!lines.is_empty()).then(String::new));
+        for stale in &review.stale_texts {
+            let place = place(&stale.span.file_and_line(), &stale.owner);
+            lines.push(format!("stale text: {place}: still names {}", stale.what));
+        }
+        for warning in &review.new_warnings {
+            let Diagnostic { message, code, .. } = warning;
+            let place = warning.span.file_and_line();
+            lines.push(format!("new warning: {place}: {message} [{code}]"));
+        }
+        lines.extend((!items.is_empty() || !lines.is_empty()).then(String::new));
         lines.extend(review.origin());
-        print(lines.into_iter().chain([review.summary(), review.cost()]))
+        lines.push(review.headline(&entries));
+        lines.extend(review.order());
+        lines.extend(review.costs.iter().map(Cost::sentence));
+        terminal::print(items + &plain_lines(lines))
     }
 
     fn call(&mut self, call: &Affected) -> Result<(), Failure> {
-        print([format!(
-            "line {}: {}: {}",
-            call.line,
-            call.verdict(),
-            call.detail()
-        )])
+        let line = format!("line {}: {}: {}", call.line, call.verdict(), call.detail());
+        terminal::print(plain_lines([line]))
     }
 
     fn end(&mut self, totals: Option<&Totals>) -> Result<(), Failure> {
-        print(totals.map(Totals::summary))
+        terminal::print(plain_lines(totals.map(Totals::summary)))
     }
 }

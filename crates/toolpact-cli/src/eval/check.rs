@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use toolpact_schema::quoted;
 
-use super::{digest, results::Run, suite::Suite};
+use super::{digest::digest, results::Run, suite::Suite};
 
 /// What has changed since `run`. Nothing, if its results still hold.
 pub fn changes(run: &Run, suite: &Suite, system: Option<&str>) -> Vec<String> {
@@ -26,11 +26,18 @@ pub fn changes(run: &Run, suite: &Suite, system: Option<&str>) -> Vec<String> {
     let gone = run.tools.keys().filter(|name| !tools.contains_key(*name));
     found.extend(gone.map(|name| format!("the tool {name} is gone")));
 
-    let mut stored: BTreeMap<_, _> = run.cases.iter().map(|case| (&case.prompt, case)).collect();
+    if run.look_ups.is_some() && run.look_ups != suite.look_ups {
+        found.push("what a look-up or a search answers has changed".into());
+    }
+    let stored = run
+        .cases
+        .iter()
+        .map(|case| ((case.prompt.clone(), case.history.clone()), case));
+    let mut stored: BTreeMap<_, _> = stored.collect();
     let mut request_differs = false;
     for case in suite.cases() {
         let prompt = quoted(&case.prompt);
-        match stored.remove(&case.prompt) {
+        match stored.remove(&(case.prompt.clone(), case.history_digest())) {
             None => found.push(format!("the case {prompt} is new")),
             Some(before) if before.expected != case.stored_expected() => {
                 found.push(format!("the case {prompt} expects another answer"));
@@ -39,7 +46,7 @@ pub fn changes(run: &Run, suite: &Suite, system: Option<&str>) -> Vec<String> {
         }
     }
     let gone = stored.keys();
-    found.extend(gone.map(|prompt| format!("the case {} is gone", quoted(prompt))));
+    found.extend(gone.map(|(prompt, _)| format!("the case {} is gone", quoted(prompt))));
     if request_differs && found.is_empty() {
         found.push("the tools are shown in another order, or with other examples".into());
     }

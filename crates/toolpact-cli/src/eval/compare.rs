@@ -101,11 +101,13 @@ fn changes(scores: &[Scores<'_>]) -> Vec<ScoreChange> {
         let tests: Vec<TestResult> = tests.collect();
         (threshold(&tests), tests)
     };
-    let (drops, rises) = (tests(|table| table), tests(Contingency::reversed));
+    let drops = tests(|table| table);
+    let rises = tests(Contingency::reversed);
     let mut changes = Vec::new();
     for (index, (prompt, measure, tables)) in subjects.iter().enumerate() {
         let sum = |count: fn(&Contingency) -> usize| tables.iter().map(count).sum::<usize>();
-        let (before, after) = (sum(|table| table.before), sum(|table| table.after));
+        let before = sum(|table| table.before);
+        let after = sum(|table| table.after);
         let (trend, (threshold, tests)) = match after.cmp(&before) {
             std::cmp::Ordering::Less => (Trend::Worse, &drops),
             std::cmp::Ordering::Greater => (Trend::Better, &rises),
@@ -119,9 +121,10 @@ fn changes(scores: &[Scores<'_>]) -> Vec<ScoreChange> {
             before,
             after,
             p,
-            verdict: match p <= *threshold {
-                true => trend,
-                false => Trend::WithinNoise,
+            verdict: if p <= *threshold {
+                trend
+            } else {
+                Trend::WithinNoise
             },
         });
     }
@@ -156,6 +159,7 @@ mod tests {
                 right_tool,
                 accepted_arguments: right_tool,
                 right_arguments,
+                steps: 0,
             }
         };
         let is_alarm = |_: &usize| {

@@ -14,7 +14,7 @@ use ureq::{
     tls::{RootCerts, TlsConfig},
 };
 
-use super::{digest, judge::is_rejected_call, request::Protocol, secrets::Secrets};
+use super::{digest::digest, judge::is_rejected_call, request::Protocol, secrets::Secrets};
 use crate::{exit::Failure, terminal};
 
 /// Our own name, so that a provider's key goes to a URL only when the user says so.

@@ -1,35 +1,81 @@
-//! Answers a model's tool search, so that the call after it can be graded.
+//! Answers a model's searches and look-ups, so that the call after them can be graded.
 
 use indexmap::IndexSet;
-use toolpact::{__adapter::search_result, Turn};
+use toolpact::{__adapter::search_result, Conversation, Outcome, ToolCall, ToolResult, Turn};
+use toolpact_manifest::hides_deferred_by_default;
 use toolpact_schema::Json;
 
-use super::suite::{Case, Suite};
+use super::{
+    history::as_json,
+    suite::{Case, Suite},
+};
 
-/// A model that searches more often than this for one prompt has called the wrong tool.
-pub const MAX_SEARCHES: usize = 3;
+/// A model that takes more steps than this for one prompt has called the wrong tool.
+pub const MAX_STEPS: usize = 5;
 
-/// The request that follows `request`, if every call in its `response` is a search.
-pub fn after_search(suite: &Suite, case: &Case, request: &Json, response: &str) -> Option<Json> {
-    let turn = Turn::from_json(suite.provider(), response)
-        .ok()
-        .filter(|turn| !turn.calls().is_empty())?;
-    let mut tools: IndexSet<_> = request.get("tools")?.as_array()?.iter().cloned().collect();
-    let mut results = Vec::new();
-    for call in turn.calls() {
-        let (names, declarations): (Vec<_>, Vec<_>) = suite.search(case, call)?.into_iter().unzip();
-        tools.extend(declarations);
-        results.push(search_result(call, names));
+/// One attempt at a case, with the steps that it has taken.
+pub struct Trial<'a> {
+    suite: &'a Suite,
+    case: &'a Case,
+    conversation: Conversation<()>,
+    pub request: Json,
+    /// The tools that each step called.
+    pub steps: Vec<String>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(suite: &'a Suite, case: &'a Case, request: Json) -> Self {
+        Self {
+            suite,
+            case,
+            conversation: suite.stand_in.conversation(()),
+            request,
+            steps: Vec::new(),
+        }
     }
-    let mut messages = request.get("messages")?.as_array()?.to_vec();
-    for message in turn.messages(&results).ok()? {
-        messages.push(Json::parse(&message.to_string()).ok()?);
+
+    /// Makes the next request, if every call in `response` is a search or a look-up.
+    pub fn follow(&mut self, response: &str) -> Option<()> {
+        let turn = Turn::from_json(self.suite.provider, response).ok()?;
+        if turn.calls().is_empty() || self.steps.len() == MAX_STEPS {
+            return None;
+        }
+        let sent = self.request.get("tools")?.as_array()?;
+        let mut tools: IndexSet<_> = sent.iter().cloned().collect();
+        let mut results = Vec::new();
+        for call in turn.calls() {
+            if self.suite.is_look_up(self.case, call) {
+                results.push(pollster::block_on(self.look_up(call))?);
+                continue;
+            }
+            let (names, declarations): (Vec<_>, Vec<_>) =
+                self.suite.search(self.case, call)?.into_iter().unzip();
+            // Such a provider has been sent them already.
+            if !hides_deferred_by_default(self.suite.provider) {
+                tools.extend(declarations);
+            }
+            results.push(search_result(call, names));
+        }
+
+        let mut messages = self.request.get("messages")?.as_array()?.to_vec();
+        messages.extend(turn.messages(&results).ok()?.iter().map(as_json));
+        let request = self.request.as_object_mut()?;
+        request.insert("messages".to_owned(), messages.into());
+        request.insert("tools".to_owned(), Json::array(tools));
+        let names = turn
+            .calls()
+            .iter()
+            .filter_map(|call| Some(self.suite.tool(call.tool())?.name.as_str()));
+        self.steps
+            .push(Vec::from_iter(IndexSet::<_>::from_iter(names)).join(" and "));
+        Some(())
     }
-    let changed = [
-        ("messages".to_owned(), messages.into()),
-        ("tools".to_owned(), Json::array(tools)),
-    ];
-    Some(Json::object(
-        request.as_object()?.clone().into_iter().chain(changed),
-    ))
+
+    async fn look_up(&self, call: &ToolCall) -> Option<ToolResult> {
+        let mut outcome = self.conversation.call(call.clone()).await;
+        if let Outcome::NeedsApproval(pending) = &outcome {
+            outcome = self.conversation.approve(pending.id()).await.ok()?;
+        }
+        outcome.result().cloned()
+    }
 }

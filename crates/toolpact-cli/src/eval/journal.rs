@@ -3,14 +3,14 @@
 use std::{
     collections::HashMap,
     fs::{self, File},
-    io::{self, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::{judge::Answer, lock::ResultsLock};
-use crate::exit::Failure;
+use super::{digest::digest, judge::Answer, lock::ResultsLock};
+use crate::{exit::Failure, files};
 
 const VERSION: u32 = 1;
 
@@ -36,7 +36,7 @@ impl Journal {
     pub fn open(results: &Path, run: &str) -> Result<(Self, Answers), Failure> {
         let journal = Self {
             results: results.to_owned(),
-            path: results.with_added_extension(format!("{}.partial", super::digest(run))),
+            path: files::with_ending(results, &format!("{}.partial", digest(run))),
         };
         let _lock = ResultsLock::acquire(results)?;
         let mut answers = Answers::new();
@@ -73,19 +73,18 @@ impl Journal {
                 None => kept += &line.to_text(),
             }
         }
-        let written = match kept.is_empty() && self.path.exists() {
-            true => fs::remove_file(&self.path),
-            false if kept.is_empty() => Ok(()),
-            false => fs::write(&self.path, kept),
+        let written = if !kept.is_empty() {
+            fs::write(&self.path, kept)
+        } else if self.path.exists() {
+            fs::remove_file(&self.path)
+        } else {
+            Ok(())
         };
         written.map_err(|cause| Failure::writing_file(&self.path, &cause))
     }
 
     fn lines(&self) -> Result<Vec<JournalEntry>, Failure> {
-        let bytes = match fs::read(&self.path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
-            bytes => bytes.map_err(|cause| Failure::reading(self.path.display(), cause))?,
-        };
+        let bytes = files::read_if_any(&self.path)?;
         // A line that an interruption cut off is asked again.
         let lines = bytes
             .split(|byte| *byte == b'\n')

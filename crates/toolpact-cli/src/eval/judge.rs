@@ -1,17 +1,15 @@
 //! Grades one response by the contract's own argument reader.
 
-use std::collections::HashSet;
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolpact::{ToolCall, Turn, WireError};
-use toolpact_contract::Tool;
-use toolpact_schema::{Json, MAX_ARGUMENT_BYTES, check_size};
+use toolpact::{Stop, ToolCall, Turn, WireError};
+use toolpact_schema::{MAX_ARGUMENT_BYTES, Map, check_size, summary};
 
 use super::{
     secrets::Secrets,
     suite::{Case, Expected, Suite},
 };
+use crate::arguments::normalized;
 
 /// How good an answer is, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -34,6 +32,12 @@ pub struct Answer {
     pub grade: AnswerGrade,
     /// What the model called, unless the answer is right.
     pub calls: Vec<Called>,
+    /// The tools that it searched or looked up with first, one entry for each response.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<String>,
+    /// Its words, if it is wrong to make no call.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub said: Option<String>,
 }
 
 /// A tool call of the model, with secrets redacted.
@@ -57,30 +61,42 @@ pub fn judge(
     let bare = |grade| Answer {
         grade,
         calls: Vec::new(),
+        steps: Vec::new(),
+        said: None,
     };
     if is_rejected_call(body) {
         return Ok(bare(AnswerGrade::RejectedCall));
     }
-    let turn = match Turn::from_json(suite.provider(), body) {
+    let message = &serde_json::from_str(body).unwrap_or(Value::Null)["choices"][0]["message"];
+    let turn = match Turn::from_json(suite.provider, body) {
         Err(WireError::CutShort(_)) => return Ok(bare(AnswerGrade::CutShort)),
         // The model's own turn is unusable. Asking again would hide that.
-        Err(WireError::Malformed(_)) if has_message(body) => {
+        Err(WireError::Malformed(_)) if message.is_object() => {
             return Ok(bare(AnswerGrade::NoAnswer));
         }
         turn => turn?,
     };
     if turn.calls().is_empty() {
-        let is_right = case.expected.iter().any(|right| right.tool.is_none());
-        let grade = if is_right {
-            AnswerGrade::Right
-        } else {
-            AnswerGrade::WrongTool
-        };
-        return Ok(bare(non_answer(&turn, body).unwrap_or(grade)));
+        // Some servers leave the model's thinking in the text.
+        let words = turn.text().rsplit("</think>").next();
+        let words = words.unwrap_or_default().trim();
+        let grade = grade_without_calls(case, &turn.stop(), words, message);
+        let said =
+            (grade != AnswerGrade::Right && !words.is_empty()).then(|| secrets.excerpt(words));
+        return Ok(Answer {
+            said,
+            ..bare(grade)
+        });
     }
     let mut unused: Vec<_> = case.expected.iter().collect();
     let mut answer = bare(AnswerGrade::Right);
-    for call in turn.calls() {
+    // A look-up beside another call does no harm.
+    let is_look_up = |call: &&ToolCall| suite.is_look_up(case, call);
+    let mut calls = Vec::from_iter(turn.calls());
+    if !calls.iter().all(is_look_up) {
+        calls.retain(|call| !is_look_up(call));
+    }
+    for call in calls {
         let (grade, refusal) = grade_call(suite, case, call, &mut unused);
         answer.grade = answer.grade.min(grade);
         answer.calls.push(Called {
@@ -111,51 +127,18 @@ pub fn is_rejected_call(body: &str) -> bool {
         || message.starts_with("error parsing tool call")
 }
 
-fn has_message(body: &str) -> bool {
-    serde_json::from_str(body).is_ok_and(|body: Value| body["choices"][0]["message"].is_object())
-}
-
-/// The grade of a turn that has no calls for another reason than the model's choice.
-fn non_answer(turn: &Turn, body: &str) -> Option<AnswerGrade> {
-    const TOKEN_LIMITS: [&str; 5] = [
-        "length",
-        "model_length",
-        "max_tokens",
-        "max_output_tokens",
-        "model_context_window_exceeded",
-    ];
-    const INTERRUPTIONS: [&str; 6] = [
-        "pause_turn",
-        "content_filter",
-        "refusal",
-        "safety",
-        "sensitive",
-        "guardrail_intervened",
-    ];
-    let body: Value = serde_json::from_str(body).unwrap_or_default();
-    let choice = &body["choices"][0];
-    let reasons = [
-        &choice["finish_reason"],
-        &choice["native_finish_reason"],
-        &body["stop_reason"],
-    ];
-    let stopped_by = |known: &[&str]| {
-        let mut reasons = reasons.iter().filter_map(|reason| reason.as_str());
-        reasons.any(|reason| known.contains(&reason.to_lowercase().as_str()))
-    };
-    let has_refused = choice["message"]["refusal"]
-        .as_str()
-        .is_some_and(|text| !text.is_empty());
-    // Some servers leave the model's thinking in the text.
-    let said = turn.text().rsplit("</think>").next().unwrap_or_default();
-    if choice["message"]["tool_calls"][0].is_object() {
-        Some(AnswerGrade::WrongTool)
-    } else if stopped_by(&TOKEN_LIMITS) {
-        Some(AnswerGrade::CutShort)
-    } else if stopped_by(&INTERRUPTIONS) || has_refused || said.trim().is_empty() {
-        Some(AnswerGrade::NoAnswer)
+/// A turn can have no calls for other reasons than the model's choice.
+fn grade_without_calls(case: &Case, stop: &Stop, words: &str, message: &Value) -> AnswerGrade {
+    if message["tool_calls"][0].is_object() {
+        AnswerGrade::WrongTool
+    } else if *stop == Stop::TokenLimit {
+        AnswerGrade::CutShort
+    } else if !stop.is_complete() || words.is_empty() {
+        AnswerGrade::NoAnswer
+    } else if case.expected.iter().any(|right| right.tool.is_none()) {
+        AnswerGrade::Right
     } else {
-        None
+        AnswerGrade::WrongTool
     }
 }
 
@@ -175,53 +158,20 @@ fn grade_call(
     let read = check_size(call.arguments(), MAX_ARGUMENT_BYTES)
         .and_then(|()| tool.arguments.compiled.read(call.arguments(), tool.strict));
     let sent = match read {
-        Ok(accepted) => Some(without_redundant_nulls(tool, &accepted.arguments)),
-        Err(error) => {
-            let faults = error.faults().iter().map(|fault| match fault.path() {
-                "" => fault.message().to_owned(),
-                path => format!("{path}: {}", fault.message()),
-            });
-            let refusal = faults.collect::<Vec<_>>().join("; ");
-            return (AnswerGrade::RefusedArguments, Some(refusal));
-        }
+        Ok(accepted) => normalized(tool, &accepted.arguments).unwrap_or(accepted.arguments),
+        Err(error) => return (AnswerGrade::RefusedArguments, Some(summary(&error))),
     };
-    let before = unused.len();
-    unused.retain(|expected| !names_it(expected) || normalized(tool, &expected.arguments) != sent);
-    match unused.len() < before {
-        true => (AnswerGrade::Right, None),
-        false => (AnswerGrade::OtherArguments, None),
-    }
-}
-
-/// What the handler gets for an example's arguments, if the tool accepts them.
-pub fn normalized(tool: &Tool, arguments: &Json) -> Option<Json> {
-    let accepted = tool.arguments.compiled.read_value(arguments, true).ok()?;
-    Some(without_redundant_nulls(tool, &accepted.arguments))
-}
-
-/// Only a `clearable` field tells null from left out, and a strict model must send null for both.
-fn without_redundant_nulls(tool: &Tool, arguments: &Json) -> Json {
-    fn strip(value: &Json, redundant: &HashSet<&String>) -> Json {
-        match value {
-            Json::Array(items) => Json::array(items.iter().map(|item| strip(item, redundant))),
-            Json::Object(members) => Json::object(
-                members
-                    .iter()
-                    .filter(|(key, member)| !(member.is_null() && redundant.contains(key)))
-                    .map(|(key, member)| (key, strip(member, redundant))),
-            ),
-            other => other.clone(),
-        }
-    }
-
-    let nodes = tool.arguments.compiled.nodes().iter();
-    let fields = nodes.filter_map(|node| node.source.get("properties")?.as_object());
-    let (clearable, others): (Vec<_>, Vec<_>) = fields
-        .flatten()
-        .partition(|(_, field)| field.get("clearable") == Some(&Json::Bool(true)));
-    let mut redundant: HashSet<_> = others.into_iter().map(|(name, _)| name).collect();
-    for (name, _) in clearable {
-        redundant.remove(name);
-    }
-    strip(arguments, &redundant)
+    // The call uses up the most exact answer that it meets, which leaves looser ones for the turn's other calls.
+    let exactness = |expected: &Expected| {
+        let listed = expected.arguments.as_object().map_or(0, Map::len);
+        (!expected.is_partial, listed)
+    };
+    let met = unused
+        .iter()
+        .filter(|expected| names_it(expected) && expected.is_met_by(tool, &sent));
+    let Some(used) = met.max_by_key(|expected| exactness(expected)).copied() else {
+        return (AnswerGrade::OtherArguments, None);
+    };
+    unused.retain(|expected| *expected != used);
+    (AnswerGrade::Right, None)
 }

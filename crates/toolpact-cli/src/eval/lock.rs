@@ -8,7 +8,10 @@ use std::{
 
 use same_file::Handle;
 
-use crate::exit::Failure;
+use crate::{
+    exit::Failure,
+    files::{real_path, with_ending},
+};
 
 /// An exclusive lock on a results file, released on drop or when the process is killed.
 pub struct ResultsLock {
@@ -19,10 +22,7 @@ pub struct ResultsLock {
 impl ResultsLock {
     /// Waits for the lock. It is a file of its own, because the results are replaced by renaming.
     pub fn acquire(results: &Path) -> Result<Self, Failure> {
-        let real_path = results
-            .canonicalize()
-            .unwrap_or_else(|_| results.to_owned());
-        Self::wait_for(real_path.with_added_extension("lock"))
+        Self::wait_for(with_ending(&real_path(results), "lock"))
             .map_err(|cause| Failure::writing_file(results, &cause))
     }
 
@@ -33,7 +33,7 @@ impl ResultsLock {
                 .append(true)
                 .read(true)
                 .open(&path)?;
-            file.lock()?;
+            fs4::FileExt::lock(&file)?;
             let file = Handle::from_file(file)?;
             // The last holder has removed the file that it locked, which may be this one.
             if Handle::from_path(&path).is_ok_and(|current| current == file) {

@@ -3,15 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use toolpact_contract::escape_for_terminal;
-use toolpact_schema::quoted;
+use toolpact_schema::{Json, quoted};
 
 use super::{
     compare::{Comparison, Measure, Trend},
     judge::{Answer, AnswerGrade},
-    results::{CaseResult, Run, Score},
+    results::{CaseResult, Run, Score, Wrong},
 };
-use crate::terminal::counted;
+use crate::terminal::{self, counted};
 
 const NO_TOOL: &str = "(no tool)";
 
@@ -62,7 +61,8 @@ impl<'a> Report<'a> {
             counted(self.total.answers, "answer")
         );
         let confusions = self.confusions.iter().map(|confusion| {
-            let (expected, called) = (either(&confusion.expected), either(&[confusion.called]));
+            let expected = either(&confusion.expected);
+            let called = either(&[confusion.called]);
             format!("  {expected} -> {called}: {}", confusion.count)
         });
         let mistakes = self.run.cases.iter().flat_map(mistakes);
@@ -74,10 +74,7 @@ impl<'a> Report<'a> {
         ];
         sections.extend(self.base.map(comparison));
         sections.retain(|lines| !lines.is_empty());
-        let text = |lines: &Vec<String>| {
-            String::from_iter(lines.iter().map(|line| escape_for_terminal(line) + "\n"))
-        };
-        (sections.iter().map(text).collect::<Vec<String>>()).join("\n")
+        Vec::from_iter(sections.iter().map(terminal::lines)).join("\n")
     }
 
     fn table(&self) -> Vec<String> {
@@ -90,10 +87,15 @@ impl<'a> Report<'a> {
         rows.push(("(all)".to_owned(), self.total));
         let width = rows.iter().map(|(name, _)| name.chars().count()).max();
         let width = width.unwrap_or_default();
-        let line = |name: &str, [tool, accepted, right]: [String; 3]| {
-            format!("{name:width$}  {tool:>10}  {accepted:>18}  {right:>15}")
+        let line = |name: &str, [tool, accepted, right, steps]: [String; 4]| {
+            format!("{name:width$}  {tool:>10}  {accepted:>18}  {right:>15}  {steps:>5}")
         };
-        let heads = ["right tool", "accepted arguments", "right arguments"];
+        let heads = [
+            "right tool",
+            "accepted arguments",
+            "right arguments",
+            "steps",
+        ];
         let mut lines = vec![line("", heads.map(str::to_owned))];
         for (name, score) in rows {
             let counts = [
@@ -101,8 +103,9 @@ impl<'a> Report<'a> {
                 score.accepted_arguments,
                 score.right_arguments,
             ];
-            let cells = counts.map(|count| format!("{count}/{}", score.answers));
-            lines.push(line(&name, cells));
+            let [tool, accepted, right] = counts.map(|count| format!("{count}/{}", score.answers));
+            let steps = format!("{:.1}", score.steps as f64 / score.answers.max(1) as f64);
+            lines.push(line(&name, [tool, accepted, right, steps]));
         }
         lines
     }
@@ -136,7 +139,9 @@ fn confusions(cases: &[CaseResult]) -> Vec<Confusion<'_>> {
         for wrong in all_wrong.filter(|wrong| wrong.answer.grade == AnswerGrade::WrongTool) {
             let calls = &wrong.answer.calls;
             let mut called: BTreeSet<_> = calls.iter().map(|call| Some(&*call.tool)).collect();
-            called.extend(calls.is_empty().then_some(None));
+            if calls.is_empty() {
+                called.insert(wrong.answer.steps.last().map(String::as_str));
+            }
             for tool in called.into_iter().filter(|tool| !expected.contains(tool)) {
                 *counts.entry((expected.clone(), tool)).or_default() += wrong.count;
             }
@@ -161,10 +166,15 @@ fn mistakes(case: &CaseResult) -> Vec<String> {
         Some(tool) => format!("    expected {tool} {}", expected.arguments),
         None => "    expected no call".to_owned(),
     }));
-    lines.extend(case.wrong.iter().map(|wrong| {
-        let (count, answers) = (wrong.count, case.score.answers);
-        format!("    {count} of {answers}: {}", described(&wrong.answer))
-    }));
+    for Wrong { count, answer } in &case.wrong {
+        let mut line = format!("    {count} of {}: ", case.score.answers);
+        line.extend(answer.steps.iter().map(|step| format!("{step}, then ")));
+        line += &described(answer);
+        if let Some(words) = answer.said.as_deref() {
+            line += &format!(", and said {}", Json::from(words));
+        }
+        lines.push(line);
+    }
     lines
 }
 
@@ -183,7 +193,8 @@ fn described(answer: &Answer) -> String {
 }
 
 fn comparison(base: &Comparison) -> Vec<String> {
-    let (before, after) = (base.before, base.after);
+    let before = base.before;
+    let after = base.after;
     let mut lines = vec![format!(
         "Since {}: right tool {} -> {}, right arguments {} -> {}, of {}",
         base.revision,

@@ -58,6 +58,7 @@ impl RequestSetup {
                 fields.extend(system.map(|text| ("system", text.into())));
             }
         }
+        messages.extend_from_slice(&case.messages);
         messages.push(message("user", &case.prompt));
         fields.push(("messages", messages.into()));
         fields.push(("tools", case.tools.clone()));

@@ -1,11 +1,6 @@
 //! The results file. It holds no time, URL or order of arrival, so equal answers give equal bytes.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    io::{self, Write},
-    path::Path,
-};
+use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,13 +8,16 @@ use toolpact_contract::decode;
 use toolpact_schema::escape_as_json;
 
 use super::{
-    digest,
+    digest::digest,
     judge::{Answer, AnswerGrade},
     lock::ResultsLock,
     request::{Protocol, RequestSetup},
     suite::{Case, StoredExpected, Suite},
 };
-use crate::exit::Failure;
+use crate::{
+    exit::Failure,
+    files::{read_if_any, real_path, write_whole},
+};
 
 const VERSION: u64 = 1;
 
@@ -41,6 +39,9 @@ pub struct Run {
     pub system: Option<String>,
     /// A digest of each declaration, to name the tools that have changed.
     pub tools: BTreeMap<String, String>,
+    /// A digest of what the read-only tools answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub look_ups: Option<String>,
     pub cases: Vec<CaseResult>,
 }
 
@@ -48,6 +49,9 @@ pub struct Run {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct CaseResult {
     pub prompt: String,
+    /// A digest of the history, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub history: Option<String>,
     pub expected: Vec<StoredExpected>,
     pub shown: String,
     #[serde(flatten)]
@@ -55,13 +59,15 @@ pub struct CaseResult {
     pub wrong: Vec<Wrong>,
 }
 
-/// Counts of answers, each a subset of the one before.
+/// Counts of answers, each a subset of the one before, and the steps that all of them took.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Score {
     pub answers: usize,
     pub right_tool: usize,
     pub accepted_arguments: usize,
     pub right_arguments: usize,
+    #[serde(default)]
+    pub steps: usize,
 }
 
 /// A wrong answer and how often it was given.
@@ -82,6 +88,7 @@ impl Score {
                 .accepted_arguments
                 .saturating_add(score.accepted_arguments);
             sum.right_arguments = sum.right_arguments.saturating_add(score.right_arguments);
+            sum.steps = sum.steps.saturating_add(score.steps);
         }
         sum
     }
@@ -100,6 +107,7 @@ impl CaseResult {
         }
         Self {
             prompt: case.prompt.clone(),
+            history: case.history_digest(),
             expected: case.stored_expected(),
             shown: case.shown.clone(),
             score: Score {
@@ -107,6 +115,7 @@ impl CaseResult {
                 right_tool: at_least(AnswerGrade::RefusedArguments),
                 accepted_arguments: at_least(AnswerGrade::OtherArguments),
                 right_arguments: at_least(AnswerGrade::Right),
+                steps: answers.iter().map(|answer| answer.steps.len()).sum(),
             },
             wrong: counts
                 .into_iter()
@@ -124,6 +133,7 @@ impl Run {
             settings: setup.settings.clone(),
             system: setup.system.as_ref().map(digest),
             tools: suite.digests().collect(),
+            look_ups: suite.look_ups.clone(),
             cases,
         }
     }
@@ -137,10 +147,7 @@ impl Results {
     /// Without runs if there is no such file.
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let failure = |cause: String| Failure::reading(path.display(), cause);
-        let bytes = match fs::read(path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
-            bytes => bytes.map_err(|cause| failure(cause.to_string()))?,
-        };
+        let bytes = read_if_any(path)?;
         let text = decode(&bytes).map_err(|cause| failure(cause.to_string()))?;
         if text.trim().is_empty() {
             return Ok(Self {
@@ -174,20 +181,7 @@ impl Results {
         let json = serde_json::to_string_pretty(&results).expect("its keys are text");
         // The file is reviewed, and holds what a model wrote.
         let text = String::from_iter(json.lines().map(|line| escape_as_json(line) + "\n"));
-        replace(path, &text).map_err(|cause| Failure::writing_file(path, &cause))
+        // A link stays one, and its target is replaced.
+        write_whole(&real_path(path), &text).map_err(|cause| Failure::writing_file(path, &cause))
     }
-}
-
-/// Readers see the old file or the new one, whenever this is interrupted.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-    if let Ok(old) = fs::metadata(&path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
 }

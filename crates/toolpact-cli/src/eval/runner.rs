@@ -11,13 +11,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use toolpact_schema::Json;
 
 use super::{
-    digest,
     endpoint::{Endpoint, Recovery, RequestError},
-    follow_up::{MAX_SEARCHES, after_search},
+    follow_up::Trial,
     journal::{Answers, Journal},
     judge::{Answer, judge},
+    questions::Question,
     request::RequestSetup,
-    suite::{Case, Suite},
 };
 use crate::{exit::Failure, terminal};
 
@@ -27,22 +26,6 @@ const MAX_RETRY_AFTER: Duration = Duration::from_secs(300);
 
 /// After this many requests in a row have failed for good, the server is taken to be down.
 const MAX_FAILURES_IN_A_ROW: usize = 5;
-
-/// A case of one contract.
-pub struct Question<'a> {
-    pub suite: &'a Suite,
-    pub case: Case,
-    /// Equal for questions that are asked and judged alike, which then share their answers.
-    pub key: String,
-}
-
-impl<'a> Question<'a> {
-    pub fn new(suite: &'a Suite, case: Case, setup: &RequestSetup) -> Self {
-        let expected = serde_json::json!(case.stored_expected());
-        let key = digest(format!("{}{expected}{}", setup.body(&case), suite.rules));
-        Self { suite, case, key }
-    }
-}
 
 /// Sends the questions to the endpoint from a pool of threads.
 pub struct Runner<'a> {
@@ -75,12 +58,15 @@ impl Runner<'_> {
         let bar = ProgressBar::new(jobs.len() as u64).with_style(style.expect("it is well formed"));
         bar.enable_steady_tick(Duration::from_millis(250));
         let workers = self.concurrency.min(jobs.len());
-        let (queue, throttle) = (Mutex::new(jobs.into_iter()), Throttle::new());
+        let queue = Mutex::new(jobs.into_iter());
+        let throttle = Throttle::new();
         let (sender, receiver) = mpsc::channel();
         let mut failures = BTreeMap::new();
         let outcome = thread::scope(|scope| {
             for sender in vec![sender; workers] {
-                let (queue, throttle, bar) = (&queue, &throttle, &bar);
+                let queue = &queue;
+                let throttle = &throttle;
+                let bar = &bar;
                 let next = move || queue.lock().expect("no worker panics").next();
                 scope.spawn(move || {
                     while let Some(question) = next()
@@ -135,7 +121,8 @@ impl Runner<'_> {
         bar: &ProgressBar,
     ) -> Option<Result<Answer, String>> {
         let body = self.setup.body(&question.case);
-        let (mut attempt, mut backoff) = (0, Duration::ZERO);
+        let mut attempt = 0;
+        let mut backoff = Duration::ZERO;
         loop {
             throttle.wait_turn(backoff)?;
             let RequestError {
@@ -181,20 +168,22 @@ impl Runner<'_> {
     }
 
     fn attempt(&self, question: &Question<'_>, body: &Json) -> Result<Answer, RequestError> {
-        let (mut request, mut response) = (body.clone(), self.endpoint.post(&body.to_string())?);
-        for _ in 0..MAX_SEARCHES {
-            let Some(next) = after_search(question.suite, &question.case, &request, &response)
-            else {
-                break;
-            };
-            response = self.endpoint.post(&next.to_string())?;
-            request = next;
+        let mut trial = Trial::new(question.suite, &question.case, body.clone());
+        let mut response = self.endpoint.post(&body.to_string())?;
+        while trial.follow(&response).is_some() {
+            response = self.endpoint.post(&trial.request.to_string())?;
         }
         let secrets = &self.endpoint.secrets;
-        judge(question.suite, &question.case, &response, secrets).map_err(|error| RequestError {
-            cause: secrets.excerpt(&error.to_string()),
-            recovery: Recovery::Retry,
-        })
+        let answer = judge(question.suite, &question.case, &response, secrets);
+        answer
+            .map(|answer| Answer {
+                steps: trial.steps,
+                ..answer
+            })
+            .map_err(|error| RequestError {
+                cause: secrets.excerpt(&error.to_string()),
+                recovery: Recovery::Retry,
+            })
     }
 }
 

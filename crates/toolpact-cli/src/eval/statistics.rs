@@ -24,7 +24,8 @@ impl Contingency {
     /// If the contract makes no difference, the right answers fall on the two sides at random.
     /// Gives the fewest that can be `after`, and the chance of each count from there.
     fn probabilities(self) -> (usize, Vec<f64>) {
-        let (side, right) = (self.answers, self.before + self.after);
+        let side = self.answers;
+        let right = self.before + self.after;
         let fewest = right.saturating_sub(side);
         // Logarithms of the hypergeometric terms, each from the one before.
         let mut logs = vec![0.0];
@@ -51,7 +52,8 @@ pub struct TestResult {
 /// Fisher's exact test, one-sided. Several tables are taken as strata, so that cases of different
 /// difficulty are never pooled.
 pub fn test_drop(tables: &[Contingency]) -> TestResult {
-    let (mut probabilities, mut excess) = (vec![1.0], 0);
+    let mut probabilities = vec![1.0];
+    let mut excess = 0;
     for table in tables {
         let (fewest, own) = table.probabilities();
         excess += table.after - fewest;

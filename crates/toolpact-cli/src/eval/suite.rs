@@ -1,21 +1,49 @@
 //! A contract's examples as cases, each with the declarations that the model gets for it.
 
-use std::collections::HashMap;
-
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolpact::{Provider, ToolCall};
-use toolpact_contract::{Contract, Diagnostic, Source, Tool, providers};
-use toolpact_schema::{Json, deferred, hosted_search};
+use toolpact::{Provider, Registry, ToolCall};
+use toolpact_contract::{
+    Answer, Contract, Example, Expectation, Message, Source, Tool, providers, review::answer_line,
+};
+use toolpact_manifest::{deferred, hides_deferred_by_default};
+use toolpact_schema::Json;
 
-use super::{digest, judge::normalized};
-use crate::{contract, exit::Failure, search::Search, terminal};
+use super::{digest::digest, history};
+use crate::{
+    arguments::{has_listed, normalized},
+    contract,
+    exit::Failure,
+    search::Search,
+    stand_in,
+};
 
 /// One right answer. Without a tool, it is to call none.
 #[derive(Clone, PartialEq)]
 pub struct Expected {
     pub tool: Option<String>,
     pub arguments: Json,
+    /// Whether only the listed arguments are compared, as for an entry of `cases`.
+    pub is_partial: bool,
+}
+
+impl Expected {
+    /// `sent` is a normalized call of `tool`.
+    pub fn is_met_by(&self, tool: &Tool, sent: &Json) -> bool {
+        if self.is_partial {
+            return has_listed(tool, sent, &self.arguments);
+        }
+        normalized(tool, &self.arguments).as_ref() == Some(sent)
+    }
+
+    fn suits(&self, tool: &Tool) -> bool {
+        if self.is_partial {
+            let schema = &tool.arguments.compiled;
+            return schema.read_partial(&self.arguments).is_ok();
+        }
+        normalized(tool, &self.arguments).is_some()
+    }
 }
 
 /// [`Expected`] as it is stored.
@@ -24,10 +52,15 @@ pub struct StoredExpected {
     pub tool: Option<String>,
     #[serde(default, skip_serializing_if = "Value::is_null")]
     pub arguments: Value,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
 }
 
 /// One prompt with its right answers and the tool declarations that are sent with it.
 pub struct Case {
+    history: Vec<Message>,
+    /// The history as the provider takes it.
+    pub messages: Vec<Json>,
     pub prompt: String,
     /// One for each example with this prompt. Any of them is right.
     pub expected: Vec<Expected>,
@@ -37,6 +70,10 @@ pub struct Case {
 }
 
 impl Case {
+    /// What tells it from another case with the same prompt.
+    pub fn history_digest(&self) -> Option<String> {
+        (!self.messages.is_empty()).then(|| digest(Json::from(self.messages.clone())))
+    }
     pub fn stored_expected(&self) -> Vec<StoredExpected> {
         let stored = |expected: &Expected| {
             let mut arguments = expected.arguments.to_value();
@@ -44,6 +81,7 @@ impl Case {
             StoredExpected {
                 tool: expected.tool.clone(),
                 arguments,
+                partial: expected.is_partial,
             }
         };
         let mut all: Vec<_> = self.expected.iter().map(stored).collect();
@@ -56,49 +94,50 @@ impl Case {
 /// A contract as one provider receives it.
 pub struct Suite {
     contract: Contract,
-    provider: Provider,
-    /// In the order of `declared_tools`.
-    declarations: Vec<Json>,
+    pub provider: Provider,
+    /// By the tool's name, in the order of `declared_tools`.
+    declarations: IndexMap<String, Json>,
     search: Option<Search>,
-    positions: HashMap<String, usize>,
+    /// Answers look-ups.
+    pub stand_in: Registry<()>,
     /// A digest of the rules by which answers are judged.
     pub rules: String,
+    /// A digest of what the read-only tools and the search answer, if there are any.
+    pub look_ups: Option<String>,
 }
 
 impl Suite {
     pub fn load(source: &Source, provider: Provider) -> Result<Self, Failure> {
-        Self::new(contract::require(source)?, source, provider)
+        Self::new(contract::require(source)?, provider)
     }
 
-    pub fn new(contract: Contract, source: &Source, provider: Provider) -> Result<Self, Failure> {
-        let refuse = |diagnostics: Vec<Diagnostic>| {
-            terminal::show(&diagnostics);
-            Failure::new(format!("{} cannot be sent to `{provider}`", source.path()))
-        };
+    pub fn new(contract: Contract, provider: Provider) -> Result<Self, Failure> {
+        let refuse = |errors| stand_in::refusal(&contract, provider, errors);
         if !contract.providers.contains(&provider) {
-            let mut errors = providers::check_for(&contract, provider);
-            errors.retain(Diagnostic::is_error);
+            let mut errors = toolpact_contract::check_for_provider(&contract, provider);
+            errors.retain(|found| found.is_error());
             if !errors.is_empty() {
                 return Err(refuse(errors));
             }
         }
         let tools = || contract.declared_tools();
-        let declarations = tools().map(|tool| providers::declaration(tool, provider));
-        let positions = tools().enumerate().flat_map(|(index, tool)| {
-            tool.aliases
-                .iter()
-                .chain([&tool.name])
-                .map(move |name| (name.clone(), index))
-        });
-        let declarations: Vec<_> = declarations.collect::<Result<_, _>>().map_err(refuse)?;
+        let mut declarations = IndexMap::new();
+        for tool in tools() {
+            let declaration = providers::declaration(tool, provider).map_err(refuse)?;
+            declarations.insert(tool.name.clone(), declaration);
+        }
         let mut rules: Vec<_> = tools().map(|tool| tool.arguments.linked.clone()).collect();
         if let Some(search) = &contract.search {
             // The first request does not show what decides a search, or what follows one.
-            rules.extend([search.limit.into(), declarations.clone().into()]);
+            let declarations = Json::array(declarations.values().cloned());
+            rules.extend([search.limit.into(), declarations]);
         }
+        let look_ups = look_ups_digest(&contract);
+        rules.extend(look_ups.clone().map(Json::from));
         Ok(Self {
+            look_ups,
+            stand_in: stand_in::registry(&contract, provider)?,
             declarations,
-            positions: positions.collect(),
             rules: digest(Json::from(rules)),
             search: contract.search.as_ref().map(|_| Search::new(&contract)),
             provider,
@@ -106,161 +145,213 @@ impl Suite {
         })
     }
 
-    pub fn provider(&self) -> Provider {
-        self.provider
-    }
-
     pub fn tools(&self) -> &[Tool] {
         &self.contract.tools
     }
 
     pub fn tool(&self, name: &str) -> Option<&Tool> {
-        self.contract
-            .declared_tools()
-            .nth(*self.positions.get(name)?)
+        let mut tools = self.contract.declared_tools();
+        tools.find(|tool| tool.name == name || tool.aliases.iter().any(|alias| alias == name))
     }
 
     /// Each tool's name and a digest of its declaration, in order.
     pub fn digests(&self) -> impl Iterator<Item = (String, String)> {
-        let names = self.contract.declared_tools().map(|tool| tool.name.clone());
-        names.zip(self.declarations.iter().map(digest))
+        let declarations = self.declarations.iter();
+        declarations.map(|(name, declaration)| (name.clone(), digest(declaration)))
     }
 
     /// In the order of their prompts, so that moving an example changes nothing.
     pub fn cases(&self) -> Vec<Case> {
-        let mut all: Vec<_> = self.examples().collect();
-        all.sort_by_key(|(prompt, _)| *prompt);
-        let case = |same: &[(&str, Expected)]| {
-            let expected = same.iter().map(|(_, expected)| expected.clone());
-            self.case(same[0].0, expected.collect())
-        };
-        all.chunk_by(|left, right| left.0 == right.0)
-            .map(case)
-            .collect()
+        let mut by_question = IndexMap::<_, Vec<_>>::new();
+        for (history, prompt, expected) in self.right_answers() {
+            by_question
+                .entry((prompt, history))
+                .or_default()
+                .push(expected);
+        }
+        let cases = by_question
+            .into_iter()
+            .map(|((prompt, history), expected)| self.case(history, prompt, expected));
+        let mut cases: Vec<_> = cases.collect();
+        cases.sort_by_cached_key(|case| (case.prompt.clone(), case.history_digest()));
+        cases
+    }
+
+    /// Whether `call` only reads, and is on the way to a call that `case` expects.
+    pub fn is_look_up(&self, case: &Case, call: &ToolCall) -> bool {
+        let mut expected = case.expected.iter().flat_map(|one| &one.tool).peekable();
+        let tool = self.tool(call.tool()).filter(|tool| is_read_only(tool));
+        expected.peek().is_some()
+            && tool.is_some_and(|tool| expected.all(|name| *name != tool.name))
     }
 
     /// Adapts a case of a later contract to this one. It keeps the right answers that these tools
     /// accept. If there are none, as after a rename, this contract's own examples decide.
     pub fn counterpart(&self, later: &Case) -> Option<Case> {
         let accepted = |expected: &&Expected| {
-            expected.tool.as_ref().is_none_or(|name| {
-                self.tool(name)
-                    .is_some_and(|tool| normalized(tool, &expected.arguments).is_some())
-            })
+            expected
+                .tool
+                .as_ref()
+                .is_none_or(|name| self.tool(name).is_some_and(|tool| expected.suits(tool)))
         };
         let mut expected: Vec<_> = later.expected.iter().filter(accepted).cloned().collect();
         if expected.is_empty() {
-            let own = self.examples().filter(|(text, _)| *text == later.prompt);
-            expected.extend(own.map(|(_, expected)| expected));
+            let own = self.right_answers().filter(|(history, prompt, _)| {
+                *history == later.history && *prompt == later.prompt
+            });
+            expected.extend(own.map(|(.., expected)| expected));
         }
-        (!expected.is_empty() && !self.tools().is_empty())
-            .then(|| self.case(&later.prompt, expected))
+        let has_called_tools = called_tools(&later.history).all(|name| self.tool(name).is_some());
+        (!expected.is_empty() && has_called_tools && !self.tools().is_empty())
+            .then(|| self.case(&later.history, &later.prompt, expected))
     }
 
-    fn examples(&self) -> impl Iterator<Item = (&str, Expected)> {
-        let calls = self.tools().iter().flat_map(|tool| {
-            tool.examples.iter().filter_map(|example| {
-                let expected = Expected {
-                    tool: Some(tool.name.clone()),
-                    arguments: example.arguments.clone(),
-                };
-                Some((example.prompt.as_deref()?, expected))
-            })
-        });
-        let no_call = Expected {
-            tool: None,
-            arguments: Json::Null,
+    /// Each right answer of the examples and the cases, after its history and its prompt.
+    fn right_answers(&self) -> impl Iterator<Item = (&[Message], &str, Expected)> {
+        let mut all = Vec::new();
+        let mut add = |history, prompt, tool, arguments, is_partial| {
+            all.push((
+                history,
+                prompt,
+                Expected {
+                    tool,
+                    arguments,
+                    is_partial,
+                },
+            ));
         };
-        let prompts = self.contract.no_tool_prompts.iter();
-        let others = prompts.map(move |prompt| (prompt.as_str(), no_call.clone()));
-        calls
-            .chain(others)
-            .filter(|(prompt, _)| !prompt.trim().is_empty())
+        for tool in self.tools() {
+            for Example {
+                prompt, arguments, ..
+            } in &tool.examples
+            {
+                let prompt = prompt.as_deref().unwrap_or_default();
+                add(
+                    &[][..],
+                    prompt,
+                    Some(tool.name.clone()),
+                    arguments.clone(),
+                    false,
+                );
+            }
+        }
+        for prompt in &self.contract.no_tool_prompts {
+            add(&[], prompt, None, Json::Null, false);
+        }
+        for case in &self.contract.cases {
+            for Expectation { tool, arguments } in case.expected.iter().cloned() {
+                let is_partial = tool.is_some();
+                add(&case.history, &case.prompt, tool, arguments, is_partial);
+            }
+        }
+        all.into_iter()
+            .filter(|(_, prompt, _)| !prompt.trim().is_empty())
     }
 
-    fn case(&self, prompt: &str, expected: Vec<Expected>) -> Case {
-        let (later, first): (Vec<_>, Vec<_>) = self
-            .contract
-            .declared_tools()
-            .partition(|tool| tool.is_deferred);
-        let marked = later
+    fn case(&self, history: &[Message], prompt: &str, expected: Vec<Expected>) -> Case {
+        // A tool that the history has called has been found.
+        let is_hidden =
+            |tool: &&Tool| tool.is_deferred && called_tools(history).all(|name| *name != tool.name);
+        let (hidden, shown): (Vec<_>, Vec<_>) = self.contract.declared_tools().partition(is_hidden);
+        let declaration = |tool| self.declaration(tool, prompt, &expected);
+        let marked = hidden
             .into_iter()
-            .filter(|_| hosted_search(self.provider).is_some());
-        let tools = Json::array(
-            first
-                .into_iter()
-                .chain(marked)
-                .map(|tool| self.declaration(tool, prompt, &expected)),
-        );
+            .filter(|_| hides_deferred_by_default(self.provider));
+        let marked = marked.map(|tool| deferred(self.provider, declaration(tool)));
+        let tools = Json::array(shown.into_iter().map(declaration).chain(marked));
         Case {
             shown: digest(Json::array([tools.clone(), prompt.into()])),
+            history: history.to_vec(),
+            messages: history::messages(&self.contract, self.provider, history),
             prompt: prompt.to_owned(),
             expected,
             tools,
         }
     }
 
-    fn declaration(&self, tool: &Tool, prompt: &str, expected: &[Expected]) -> Json {
-        let whole = || self.declarations[self.positions[&tool.name]].clone();
-        let declaration = self
-            .without_answers(tool, prompt, expected)
-            .unwrap_or_else(whole);
-        if tool.is_deferred {
-            deferred(self.provider, declaration)
-        } else {
-            declaration
-        }
-    }
-
     /// If `call` is a search, the tools that it finds, each with its declaration for `case`.
     pub fn search(&self, case: &Case, call: &ToolCall) -> Option<Vec<(String, Json)>> {
         let (search, settings) = self.search.as_ref().zip(self.contract.search.as_ref())?;
-        (call.tool() == settings.tool.name).then_some(())?;
-        let arguments = settings
-            .tool
-            .arguments
-            .compiled
-            .read(call.arguments(), false)
-            .ok()?
-            .arguments;
-        let found = search
-            .find(
-                &self.contract,
-                arguments.get("query")?.as_str()?,
-                settings.limit,
-            )
-            .into_iter();
-        Some(
-            found
-                .map(|(tool, _)| {
-                    (
-                        tool.name.clone(),
-                        self.declaration(tool, &case.prompt, &case.expected),
-                    )
-                })
-                .collect(),
-        )
+        if call.tool() != settings.tool.name {
+            return None;
+        }
+        let schema = &settings.tool.arguments.compiled;
+        let arguments = schema.read(call.arguments(), false).ok()?.arguments;
+        let query = arguments.get("query")?.as_str()?;
+        let found = search.find(&self.contract, query, settings.limit);
+        let declared = found.into_iter().map(|(tool, _)| {
+            let declaration = self.declaration(tool, &case.prompt, &case.expected);
+            (tool.name.clone(), declaration)
+        });
+        Some(declared.collect())
     }
 
-    /// The declaration without the examples that would give the answer away, if it has any.
-    fn without_answers(&self, tool: &Tool, prompt: &str, expected: &[Expected]) -> Option<Json> {
-        let answers: Vec<_> = expected
+    /// The declaration without the examples that would give the answer away.
+    fn declaration(&self, tool: &Tool, prompt: &str, expected: &[Expected]) -> Json {
+        let is_answer = |example: &Example| {
+            let mut answers = expected
+                .iter()
+                .filter(|expected| expected.tool.as_ref() == Some(&tool.name));
+            answers.any(|answer| {
+                normalized(tool, &example.arguments)
+                    .is_some_and(|arguments| answer.is_met_by(tool, &arguments))
+            })
+        };
+        let kept = tool
+            .examples
             .iter()
-            .filter(|expected| expected.tool.as_ref() == Some(&tool.name))
-            .map(|expected| normalized(tool, &expected.arguments))
-            .collect();
-        let kept = tool.examples.iter().filter(|example| {
-            example.prompt.as_deref() != Some(prompt)
-                && (answers.is_empty() || !answers.contains(&normalized(tool, &example.arguments)))
-        });
+            .filter(|example| example.prompt.as_deref() != Some(prompt) && !is_answer(example));
         let examples: Vec<_> = kept.cloned().collect();
-        (examples.len() < tool.examples.len()).then(|| {
-            let tool = Tool {
-                examples,
-                ..tool.clone()
-            };
-            providers::declaration(&tool, self.provider)
-                .expect("it was declared with more examples")
-        })
+        if examples.len() == tool.examples.len() {
+            return self.declarations[&tool.name].clone();
+        }
+        let tool = Tool {
+            examples,
+            ..tool.clone()
+        };
+        providers::declaration(&tool, self.provider).expect("it was declared with more examples")
     }
+}
+
+fn look_ups_digest(contract: &Contract) -> Option<String> {
+    let mut facts = Vec::new();
+    for tool in contract.tools.iter().filter(|tool| is_read_only(tool)) {
+        facts.push(tool.name.clone());
+        if let Some(returns) = &tool.returns {
+            facts.push(returns.linked.to_string());
+        }
+        if let Some(limit) = &tool.max_result {
+            facts.push(limit.bytes.to_string());
+            facts.extend(limit.hint.clone());
+        }
+        for example in &tool.examples {
+            let Some(answer) = &example.answer else {
+                continue;
+            };
+            facts.extend([example.arguments.to_string(), answer_line(answer)]);
+            if let Answer::Error(name, _) = answer {
+                let error = contract.errors.iter().find(|error| error.name == *name);
+                facts.extend(error.map(|error| error.text.clone()));
+            }
+        }
+    }
+    for tool in contract.tools.iter().filter(|tool| tool.is_deferred) {
+        facts.push(tool.name.clone());
+        facts.extend(tool.title.iter().chain(&tool.tags).cloned());
+        let examples = tool.examples.iter();
+        facts.extend(examples.filter_map(|example| example.prompt.clone()));
+    }
+    (!facts.is_empty()).then(|| digest(Json::array(facts)))
+}
+
+fn is_read_only(tool: &Tool) -> bool {
+    let hint = || tool.annotations.as_ref()?.get("readOnlyHint")?.as_bool();
+    hint() == Some(true)
+}
+
+fn called_tools(history: &[Message]) -> impl Iterator<Item = &String> {
+    history.iter().filter_map(|message| match message {
+        Message::Call { tool, .. } => Some(tool),
+        Message::User(_) | Message::Assistant(_) => None,
+    })
 }

@@ -125,9 +125,10 @@ fn traced<'a>(renames: &'a str, mut path: &'a str) -> Vec<String> {
 }
 
 fn stdout(output: Output) -> Result<Vec<u8>, String> {
-    match output.status.success() {
-        true => Ok(output.stdout),
-        false => Err(line(output.stderr)),
+    if output.status.success() {
+        Ok(output.stdout)
+    } else {
+        Err(line(output.stderr))
     }
 }
 

@@ -8,7 +8,7 @@ use std::{path::Path, sync::Arc};
 use toolpact_contract::Source;
 
 use self::{git::Git, tree::Tree};
-use crate::exit::Failure;
+use crate::{exit::Failure, files::real_path};
 
 /// A file at a revision.
 pub struct Earlier {
@@ -26,7 +26,7 @@ pub fn read(revision: &str, file: &Path) -> Result<Option<Earlier>, Failure> {
     let name = |file: &Path| format!("{revision}:{}", Path::new(".").join(file).display());
     let failure = |cause: String| Failure::reading(name(file), cause);
     // Git keeps a link as its target's name, so the link is followed here.
-    let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    let real = real_path(file);
     let file_name = real
         .file_name()
         .ok_or_else(|| failure("it is not a file".into()))?;

@@ -2,10 +2,10 @@
 
 use std::{
     io,
-    path::{MAIN_SEPARATOR, Path, PathBuf},
+    path::{Component, MAIN_SEPARATOR, Path, PathBuf},
 };
 
-use toolpact_contract::{Files, FolderEntry, normalized};
+use toolpact_contract::{Files, FolderEntry};
 
 use super::git::{Git, TreeEntry};
 
@@ -29,34 +29,60 @@ impl Tree {
             .map_err(io::Error::other)
     }
 
-    /// The file at `path`, or the one that a link there leads to.
-    fn file(&self, path: &Path) -> io::Result<TreeEntry> {
-        let mut path = path.to_owned();
-        for _ in 0..MAX_LINKS {
-            let entry = self
-                .entries(&path.to_string_lossy())?
-                .pop()
-                .ok_or_else(|| {
-                    io::Error::new(io::ErrorKind::NotFound, "that revision has no such file")
-                })?;
-            if !entry.is_link {
-                return Ok(entry);
-            }
-            let target = self.git.contents(&entry).map_err(io::Error::other)?;
-            path = normalized(&path.with_file_name(&*String::from_utf8_lossy(&target)));
-        }
-        Err(io::Error::other("its links go round in a circle"))
+    fn entry(&self, path: &Path) -> io::Result<Option<TreeEntry>> {
+        Ok(self.entries(&path.to_string_lossy())?.pop())
     }
+
+    /// `path` without links and `..`, which are followed step by step as a file system would.
+    fn resolved(&self, path: &Path, links_left: &mut usize) -> io::Result<PathBuf> {
+        let mut real = PathBuf::new();
+        for step in path.components() {
+            match step {
+                Component::CurDir => {}
+                Component::ParentDir if real.pop() => {}
+                Component::Normal(name) => {
+                    let entry = self.entry(&real.join(name))?.ok_or_else(not_found)?;
+                    if entry.is_link {
+                        let circle = || io::Error::other("its links go round in a circle");
+                        *links_left = links_left.checked_sub(1).ok_or_else(circle)?;
+                        let target = self.git.contents(&entry).map_err(io::Error::other)?;
+                        real = self
+                            .resolved(&real.join(&*String::from_utf8_lossy(&target)), links_left)?;
+                    } else {
+                        real.push(name);
+                    }
+                }
+                _ => return Err(io::Error::other("it is outside the repository")),
+            }
+        }
+        Ok(real)
+    }
+
+    fn is_folder(&self, entry: &TreeEntry) -> io::Result<bool> {
+        if !entry.is_link {
+            return Ok(entry.is_folder);
+        }
+        let target = self.canonical(&entry.path)?;
+        Ok(target.as_os_str().is_empty()
+            || self.entry(&target)?.is_some_and(|entry| entry.is_folder))
+    }
+}
+
+fn not_found() -> io::Error {
+    io::Error::new(io::ErrorKind::NotFound, "that revision has no such file")
 }
 
 impl Files for Tree {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.git
-            .contents(&self.file(path)?)
-            .map_err(io::Error::other)
+        let file = self.entry(&self.canonical(path)?)?.ok_or_else(not_found)?;
+        self.git.contents(&file).map_err(io::Error::other)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
+        let folder = match self.canonical(folder) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            folder => folder?,
+        };
         let entries = self.entries(&format!("{}/", folder.display()))?.into_iter();
         let entries = entries.map(|entry| FolderEntry {
             name: entry
@@ -65,13 +91,24 @@ impl Files for Tree {
                 .unwrap_or_default()
                 .to_string_lossy()
                 .into_owned(),
-            is_folder: entry.is_folder,
+            is_folder: self.is_folder(&entry),
         });
         Ok(entries.collect())
     }
 
     fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
-        Ok(self.file(path)?.path)
+        // Most paths have no link in them, and need only one question to git.
+        let is_direct = path
+            .components()
+            .all(|step| matches!(step, Component::Normal(_)));
+        if is_direct
+            && path.file_name().is_some()
+            && let Some(entry) = self.entry(path)?.filter(|entry| !entry.is_link)
+        {
+            return Ok(entry.path);
+        }
+        let mut links_left = MAX_LINKS;
+        self.resolved(path, &mut links_left)
     }
 
     fn name(&self, path: &Path) -> String {

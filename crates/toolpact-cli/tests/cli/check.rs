@@ -22,9 +22,9 @@ fn every_error_is_shown_at_its_line_without_colour() {
 
 #[test]
 fn a_warning_is_shown_and_passes() {
-    let run = Project::with("tools.yaml", ORDERS.replace("Answers.", "Issue #12")).run("check");
+    let run = Project::with("tools.yaml", ORDERS.replace("Answers.", "Pings.")).run("check");
     assert_eq!(run.status, 0);
-    assert!(run.err.starts_with("warning[cut-at-comment]"));
+    assert!(run.err.starts_with("warning[description-repeats-name]"));
     assert_eq!(run.out, "tools.yaml: ok, 3 tools, 1 warning\n");
 }
 
@@ -80,7 +80,8 @@ fn json_gives_each_finding_with_its_places() {
 #[test]
 fn an_annotation_names_the_file_from_the_top_of_the_checkout() {
     let project = Project::with("a,b.yaml", REPEATED);
-    let (top, folder) = (project.0.path().parent(), project.0.path().file_name());
+    let top = project.0.path().parent();
+    let folder = project.0.path().file_name();
     let mut command = project.command("check ./a,b.yaml --format github");
     let run = crate::Run::of(command.env("GITHUB_WORKSPACE", top.unwrap()));
     let expected = format!(

@@ -66,7 +66,8 @@ fn the_markdown_reads_as_reviewed() {
 fn users_text_stays_text_in_markdown() {
     // The elements other than code and line breaks, and the text.
     let read = |markdown: &str| {
-        let (mut elements, mut text) = (Vec::new(), String::new());
+        let mut elements = Vec::new();
+        let mut text = String::new();
         let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
         for event in Parser::new_ext(markdown, options) {
             match event {

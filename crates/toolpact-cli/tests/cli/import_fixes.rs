@@ -36,7 +36,7 @@ pub fn fixes_argument(published: &str, expected: &str, reported: &[&str]) {
 fn what_the_checker_accepts_is_left_alone() {
     for schema in [
         r#"{"type": "string", "default": null, "nullable": true, "example": 1, "optional": true}"#,
-        r#"{"enum": ["+1", "1.10", "null", "NO", "<<", "", "a #b"], "x-unit": null}"#,
+        r#"{"enum": ["+1", "1.10", "null", "NO", "<<", "", "a #b"], "example": null}"#,
         r#"{"type": "object", "properties": {"fields": {}, "type": {}, "required": {}}}"#,
         r#"{"type": "object", "default": {"type": "dict", "$ref": "x"}}"#,
         r##"{"type": "array", "items": {"$ref": "#"}}"##,
@@ -138,8 +138,8 @@ fn foreign_type_names_are_translated() {
         ("str | None", r#"{"type": ["string", "null"]}"#),
         ("Optional[int]", r#"{"type": ["integer", "null"]}"#),
         ("Union[int, str]", r#"{"type": ["integer", "string"]}"#),
-        ("any", r#"{"x-type": "any"}"#),
-        ("Order", r#"{"x-type": "Order"}"#),
+        ("any", r#"{"description": "(type: \"any\")"}"#),
+        ("Order", r#"{"description": "(type: \"Order\")"}"#),
     ] {
         fixes_argument(&format!(r#"{{"type": "{name}"}}"#), expected, &["/type"]);
     }
@@ -184,12 +184,10 @@ fn other_dialects_are_translated() {
 }
 
 #[test]
-fn what_cannot_be_enforced_stays_as_an_annotation() {
+fn what_cannot_be_enforced_is_said_in_words() {
     for (key, value) in [
-        ("id", r#""point""#),
         ("fields", r#"["a"]"#),
         ("clearable", "true"),
-        ("x-rust-name", r#""b""#),
         ("unevaluatedProperties", "false"),
         ("pattern", r#""(a)\\1""#),
         ("enum", r#"{"a": "A."}"#),
@@ -199,12 +197,24 @@ fn what_cannot_be_enforced_stays_as_an_annotation() {
         ("anyOf", "[]"),
         ("description", r#"["Two", "lines"]"#),
     ] {
-        let schema = |key: &str| format!(r#"{{"{key}": {value}, "title": "A"}}"#);
+        let words = serde_json::json!(format!("({key}: {})", compact(value)));
         fixes_argument(
-            &schema(key),
-            &schema(&format!("x-{key}")),
+            &format!(r#"{{"{key}": {value}, "title": "A"}}"#),
+            &format!(r#"{{"title": "A", "description": {words}}}"#),
             &[&format!("/{key}")],
         );
+    }
+}
+
+#[test]
+fn what_means_nothing_to_a_model_is_not_shown() {
+    for (key, value) in [
+        ("id", r#""point""#),
+        ("x-rust-name", r#""b""#),
+        ("x-rust-type", r#"{"crate": "uuid"}"#),
+    ] {
+        let published = format!(r#"{{"{key}": {value}, "title": "A"}}"#);
+        fixes_argument(&published, r#"{"title": "A"}"#, &[&format!("/{key}")]);
     }
 }
 
@@ -212,7 +222,7 @@ fn what_cannot_be_enforced_stays_as_an_annotation() {
 fn a_default_is_still_converted_beside_a_broken_keyword() {
     fixes_argument(
         r#"{"type": "integer", "maximum": "many", "default": "5"}"#,
-        r#"{"type": "integer", "x-maximum": "many", "default": 5}"#,
+        r#"{"type": "integer", "default": 5, "description": "(maximum: \"many\")"}"#,
         &["/maximum", "/default"],
     );
 }
@@ -220,8 +230,8 @@ fn a_default_is_still_converted_beside_a_broken_keyword() {
 #[test]
 fn references_are_pointed_at_their_schema_or_set_aside() {
     for target in ["#/$defs/Gone", "common.json#/Id"] {
-        let schema = |key| format!(r#"{{"{key}": "{target}"}}"#);
-        fixes_argument(&schema("$ref"), &schema("x-ref"), &["/$ref"]);
+        let in_words = format!(r#"{{"description": "($ref: \"{target}\")"}}"#);
+        fixes_argument(&format!(r#"{{"$ref": "{target}"}}"#), &in_words, &["/$ref"]);
     }
     fixes_argument(
         r##"{"$defs": {"N": {"type": "number"}}, "items": {"$ref": "#/$defs/N"}}"##,
@@ -230,14 +240,14 @@ fn references_are_pointed_at_their_schema_or_set_aside() {
     );
     fixes_argument(
         r#"{"$id": "Node", "type": "array", "items": {"$ref": "Node"}}"#,
-        r##"{"x-id": "Node", "type": "array", "items": {"$ref": "#/properties/a"}}"##,
+        r##"{"type": "array", "items": {"$ref": "#/properties/a"}}"##,
         &["/$id", "/items/$ref"],
     );
     fixes(
         r##"{"type": "object", "properties": {"a": {"$ref": "#/parts/N"}}, "parts": {"N": {"type": "int"}}}"##,
         r##"{"type": "object", "properties": {"a": {"$ref": "#/$defs/N"}},
-            "x-parts": {"N": {"type": "int"}}, "$defs": {"N": {"type": "integer"}}}"##,
-        &["/parts", "/$defs", "/$defs/N/type", "/properties/a/$ref"],
+            "description": "(parts: {\"N\":{\"type\":\"int\"}})", "$defs": {"N": {"type": "integer"}}}"##,
+        &["/parts", "/$defs/N/type", "/$defs", "/properties/a/$ref"],
     );
 }
 
@@ -248,7 +258,7 @@ fn the_root_becomes_an_object() {
     fixes("{}", r#"{"type": "object"}"#, &["/type"]);
     fixes(
         r##"{"$ref": "#/definitions/A", "definitions": {"A": {"type": "object"}}}"##,
-        r##"{"$ref": "#/definitions/A", "definitions": {"A": {"type": "object"}}, "type": "object"}"##,
+        r#"{"type": "object", "properties": {}}"#,
         &["/type"],
     );
     let one = r#"{"type": "object", "properties": {"a": {"type": "string"}}}"#;

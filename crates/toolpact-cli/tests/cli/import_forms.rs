@@ -73,10 +73,9 @@ fn flags_titles_hints_results_and_examples_are_kept() {
     assert_eq!(
         places,
         [
+            "/annotations/cost",
             "/annotations/readOnlyHint",
-            "/examples/0",
-            "/_meta",
-            "/annotations/cost"
+            "/examples/0"
         ]
     );
 }
@@ -136,8 +135,8 @@ fn settings_are_preferred_to_edits() {
     assert_eq!(shown.to_string(), compact(schema));
     for setting in [
         "/portable",
-        "/lints/missing-description",
-        "/lints/missing-items",
+        "t: /lints/missing-description",
+        "t: /lints/missing-items",
     ] {
         assert!(
             imported

@@ -95,7 +95,7 @@ fn characters_that_only_look_like_ascii_are_named() {
 fn other_versions_are_refused() {
     for (text, reason) in [
         ("swagger: '2.0'", "Swagger 2.0"),
-        ("openapi: 4.0.0", "only 3.0 and 3.1"),
+        ("openapi: 4.0.0", "only 3.0 to 3.2"),
         ("openapi: 3.1", "no operation"),
     ] {
         let err = Project::with("api.yaml", text)
@@ -113,7 +113,7 @@ fn a_document_that_is_too_large_is_refused_and_loses_no_schema() {
         "
 openapi: 3.1.0
 paths:
-  /a: {{get: {{responses: {{200: {{content: {{application/json: {{schema: {{$ref: '#/T10'}}}}}}}}}}}}}}
+  /a: {{post: {{requestBody: {{content: {{application/json: {{schema: {{$ref: '#/T10'}}}}}}}}}}}}
 T0: {{type: string, description: {}}}
 ",
         "x".repeat(40_000)

@@ -71,7 +71,12 @@ fn required_beside_the_parameters_is_moved_in() {
     );
     let required = imported.mcp.pointer("/0/inputSchema/required").unwrap();
     assert_eq!(required.to_string(), r#"["a"]"#);
-    assert!(imported.changes[0].starts_with("t: /parameters/required: moved in"));
+    assert!(
+        imported
+            .changes
+            .iter()
+            .any(|note| note.starts_with("t: /parameters/required: moved in"))
+    );
 }
 
 #[test]

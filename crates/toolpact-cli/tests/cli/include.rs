@@ -92,3 +92,104 @@ fn the_size_limit_counts_all_files() {
         "{err}"
     );
 }
+
+#[cfg(unix)]
+mod links {
+    use std::{os::unix::fs::symlink, process::Command};
+
+    use super::*;
+
+    fn linked(include: &str) -> Project {
+        let project = Project::with("app/tools.yaml", format!("include: ['{include}']\n{TYPES}"))
+            .and(
+                "app/common.yaml",
+                format!("tools:\n{}", tool("beside_the_link")),
+            )
+            .and(
+                "team/common.yaml",
+                format!("tools:\n{}", tool("beside_the_target")),
+            )
+            .and("team/tools/a.yaml", format!("tools:\n{}", tool("linked")))
+            .and("app/parts/own/b.yaml", format!("tools:\n{}", tool("own")));
+        let root = project.0.path();
+        symlink("../../team/tools", root.join("app/parts/team")).unwrap();
+        symlink("../team/tools", root.join("app/team")).unwrap();
+        symlink("..", root.join("app/parts/own/up")).unwrap();
+        project
+    }
+
+    fn names(project: &Project) -> Vec<String> {
+        let out = project
+            .run("schema --provider mcp app/tools.yaml")
+            .exits(0)
+            .out;
+        let tools: Vec<serde_json::Value> = serde_json::from_str(&out).unwrap();
+        tools
+            .iter()
+            .map(|tool| tool["name"].as_str().unwrap().to_owned())
+            .collect()
+    }
+
+    /// The last commit holds the same contract as the folder.
+    fn assert_git_agrees(project: &Project) {
+        let identity = "-c user.name=t -c user.email=t@example.com";
+        for line in ["init -q", "add .", &format!("{identity} commit -qm first")] {
+            let mut git = Command::new("git");
+            assert!(
+                git.args(line.split(' '))
+                    .current_dir(project.0.path())
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
+        let report = project
+            .run("diff --base HEAD --format json app/tools.yaml")
+            .exits(0)
+            .out;
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        assert_eq!(report["changes"], serde_json::json!([]));
+    }
+
+    #[test]
+    fn a_pattern_follows_a_linked_folder_once() {
+        for pattern in ["parts/**/*.yaml", "parts/*/*.yaml"] {
+            let project = linked(pattern);
+            assert_eq!(names(&project), ["own", "linked"]);
+            assert_git_agrees(&project);
+        }
+    }
+
+    #[test]
+    fn two_dots_after_a_link_lead_where_the_system_would() {
+        for path in ["team/../common.yaml", "team/../c*.yaml"] {
+            let project = linked(path);
+            assert_eq!(names(&project), ["beside_the_target"]);
+            assert_git_agrees(&project);
+        }
+    }
+
+    #[test]
+    fn a_folder_that_cannot_be_read_and_a_pipe_are_errors() {
+        let project = linked("parts/**/*.yaml");
+        symlink("nowhere", project.0.path().join("app/parts/gone")).unwrap();
+        assert!(
+            project
+                .run("check app/tools.yaml")
+                .exits(1)
+                .err
+                .contains("cannot read app/parts/gone")
+        );
+
+        let project = linked("pipe.yaml");
+        let pipe = project.0.path().join("app/pipe.yaml");
+        assert!(Command::new("mkfifo").arg(pipe).status().unwrap().success());
+        assert!(
+            project
+                .run("check app/tools.yaml")
+                .exits(1)
+                .err
+                .contains("it is a pipe")
+        );
+    }
+}

@@ -247,6 +247,19 @@ fn a_contract_that_the_build_already_compiles_is_the_one_used() {
 }
 
 #[test]
+fn a_stub_names_an_own_type_from_the_handlers_module() {
+    let contract = "tools: [{name: pay, description: Pays., \
+        returns: {type: string, x-rust-type: super::Receipt}}]";
+    let files = [("tools.yaml", contract)];
+    let handler = after_init(&files, "--by-version", "src/tool_handler.rs");
+    let mut words = handler.split(['<', ',']);
+    let path = words
+        .find(|word| word.ends_with("Receipt"))
+        .expect(&handler);
+    assert_eq!(path.trim_start_matches("self::"), "super::Receipt");
+}
+
+#[test]
 fn a_second_run_accepts_no_snapshot_unreviewed() {
     let project = library(&[]);
     project.run("init");

@@ -2,9 +2,12 @@
 
 mod check;
 mod docs;
+mod import_faults;
 mod import_fixes;
 mod import_forms;
 mod import_openapi;
+mod import_safety;
+mod import_shorthand;
 mod import_structure;
 mod include;
 mod init;
@@ -13,6 +16,7 @@ mod pictures;
 mod release;
 mod schema;
 mod search;
+mod serve;
 mod snapshot;
 mod steering;
 mod tutorials;
@@ -78,9 +82,10 @@ impl Project {
     }
 }
 
-/// An imported list, whose contract has passed `check` in silence.
+/// A list as `--exact` imports it. That and the shorthand have passed `check` in silence, and mean the same.
 struct Imported {
     yaml: String,
+    shorthand: String,
     changes: Vec<String>,
     mcp: Json,
 }
@@ -88,15 +93,29 @@ struct Imported {
 #[track_caller]
 fn import(list: impl AsRef<[u8]>) -> Imported {
     let project = Project::with("list.json", list);
-    let import = project.run("import list.json");
-    assert_eq!(import.status, 0, "{}", import.err);
-    let project = project.and("tools.yaml", &import.out);
-    let check = project.run("check");
-    assert_eq!((check.status, &*check.err), (0, ""), "{}", import.out);
+    let import = project.run("import list.json --exact --all-notes").exits(0);
+    let shorthand = project.run("import list.json").exits(0).out;
+    let project = project
+        .and("tools.yaml", &import.out)
+        .and("short/tools.yaml", &shorthand);
+    for (file, text) in [
+        ("tools.yaml", &import.out),
+        ("short/tools.yaml", &shorthand),
+    ] {
+        let check = project.run(&format!("check {file}"));
+        assert_eq!((check.status, &*check.err), (0, ""), "{text}");
+    }
+    let diff = project.run("diff tools.yaml short/tools.yaml").out;
+    assert!(diff.contains("No change in meaning"), "{diff}");
     let schema = project.run("schema --provider mcp");
     Imported {
         yaml: import.out,
-        changes: import.err.lines().map(str::to_owned).collect(),
+        shorthand,
+        changes: import
+            .err
+            .lines()
+            .filter_map(|line| Some(line.strip_prefix("  ")?.to_owned()))
+            .collect(),
         mcp: Json::parse(&schema.out).expect(&schema.err),
     }
 }

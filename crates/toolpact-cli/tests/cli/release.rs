@@ -1,24 +1,81 @@
-//! The first release's command lines and JSON keys, on the files that it stored.
+//! The command lines and JSON keys of earlier releases, on the files that they stored.
 
 use std::{fs, path::Path};
 
 use serde_json::{Value, json};
 
-use crate::Project;
+use crate::{Project, checkout};
 
-fn stored(name: &str) -> String {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/release-1");
-    fs::read_to_string(folder.join(name)).unwrap()
+const RELEASES: [&str; 2] = ["16a3903", "359d937"];
+
+/// A crate with a copy of all that a release stored.
+fn stored(release: &str) -> Project {
+    let folder = checkout().join("tests/releases/stored").join(release);
+    let project = Project::with("Cargo.toml", "[package]\nname = \"stored\"\n");
+    let files = walkdir::WalkDir::new(&folder)
+        .into_iter()
+        .map(Result::unwrap);
+    files
+        .filter(|file| file.file_type().is_file())
+        .fold(project, |project, file| {
+            let name: &Path = file.path().strip_prefix(&folder).unwrap();
+            project.and(name.to_str().unwrap(), fs::read(file.path()).unwrap())
+        })
 }
 
 fn project() -> Project {
-    Project::with("tools.yaml", stored("tools.yaml"))
-        .and("tools.eval.json", stored("tools.eval.json"))
-        .and("calls.jsonl", stored("stored/calls.jsonl"))
-        .and(
-            "new.yaml",
-            stored("tools.yaml").replace("maximum: 60", "maximum: 40"),
-        )
+    let project = stored(RELEASES[0]);
+    let edited = project
+        .read("tools.yaml")
+        .replace("maximum: 60", "maximum: 40");
+    project.and("new.yaml", edited)
+}
+
+#[test]
+fn the_stored_snapshots_are_compared_and_moved() {
+    let verdicts = [
+        "something different:\nchanged for openai-responses: lend\n",
+        "No model would read anything different.",
+    ];
+    for (release, verdict) in RELEASES.into_iter().zip(verdicts) {
+        let project = stored(release).and("snapshots/tools__notes.snap", "Mine.");
+        let out = project.run("snapshot").exits(1).out;
+        assert!(
+            out.contains(verdict)
+                && out.matches("\nchanged").count()
+                    == out.matches("changed for openai-responses").count(),
+            "{out}"
+        );
+
+        project.run("snapshot --accept").exits(0);
+        project.run("snapshot").exits(0);
+        assert_eq!(
+            fs::read_dir(project.0.path().join("snapshots"))
+                .unwrap()
+                .count(),
+            2
+        );
+        assert_eq!(project.read("snapshots/tools__notes.snap"), "Mine.");
+    }
+}
+
+#[test]
+fn moving_the_snapshots_hides_no_edit() {
+    let project = stored(RELEASES[0]);
+    let edited = project
+        .read("tools.yaml")
+        .replace("max_invocations: 2", "max_invocations: 9")
+        .replace("maximum: 60", "maximum: 40");
+    let out = project
+        .and("tools.yaml", edited)
+        .run("snapshot")
+        .exits(1)
+        .out;
+    assert!(
+        out.contains("| +Calls per conversation: at most 9")
+            && out.contains("changed for mcp: lend"),
+        "{out}"
+    );
 }
 
 fn parsed(text: &str) -> Value {

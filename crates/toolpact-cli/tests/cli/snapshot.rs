@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use crate::{ORDERS, Project};
 
 fn files(project: &Project) -> Vec<String> {
-    let entries = fs::read_dir(project.0.path().join("snapshots")).unwrap();
+    let entries = fs::read_dir(project.0.path().join("snapshots/contracts/tools")).unwrap();
     let mut names: Vec<_> = entries
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())
         .collect();
@@ -16,15 +16,13 @@ fn files(project: &Project) -> Vec<String> {
 #[test]
 fn it_agrees_with_the_snapshots_that_insta_wrote() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    for contract in ["tools.yaml", "tests/release-1/tools.yaml"] {
-        let project = Project::with("unused", "");
-        let run =
-            test_support::Run::of(project.command("snapshot").arg(root.join(contract))).exits(0);
-        assert!(
-            run.out.starts_with("Up to date") && run.err.is_empty(),
-            "{run:?}"
-        );
-    }
+    let project = Project::with("unused", "");
+    let run =
+        test_support::Run::of(project.command("snapshot").arg(root.join("tools.yaml"))).exits(0);
+    assert!(
+        run.out.starts_with("Up to date") && run.err.is_empty(),
+        "{run:?}"
+    );
 }
 
 #[test]
@@ -35,15 +33,17 @@ fn a_rewording_is_shown_and_then_accepted() {
     project.run("snapshot --accept").exits(0);
 
     let crlf = project
-        .read("snapshots/tools__ping.snap")
+        .read("snapshots/tools/tool.ping.snap")
         .replace('\n', "\r\n");
-    let project = project.and("snapshots/tools__ping.snap", &crlf).and(
+    let project = project.and("snapshots/tools/tool.ping.snap", &crlf).and(
         "tools.yaml",
         ORDERS.replace("Finds orders.", "Finds open orders."),
     );
     let out = project.run("snapshot").exits(1).out;
     assert!(
-        out.contains("changed: tools__search.snap\n")
+        out.contains("changed: tools/tool.search.snap\n")
+            && out.contains("changed: tools/provider.openai.snap (1 tool)\n")
+            && out.matches("open orders").count() == 1
             && out.contains("| +  | Finds open orders.\n"),
         "{out}"
     );
@@ -51,7 +51,7 @@ fn a_rewording_is_shown_and_then_accepted() {
 
     project.run("snapshot --accept").exits(0);
     project.run("snapshot").exits(0);
-    assert_eq!(project.read("snapshots/tools__ping.snap"), crlf);
+    assert_eq!(project.read("snapshots/tools/tool.ping.snap"), crlf);
 }
 
 #[test]
@@ -59,34 +59,107 @@ fn only_our_obsolete_files_are_removed() {
     let one_tool = |name| format!("providers: []\ntools: [{{name: {name}, description: Acts.}}]");
     let project = Project::with("Cargo.toml", "")
         .and("contracts/tools.yaml", one_tool("old"))
-        .and("contracts/tools__admin.yaml", one_tool("ban"))
+        .and("contracts/tools__old.yaml", one_tool("ban"))
+        .and("other/tools.yaml", one_tool("other"))
         .and(
-            "snapshots/tools__mine.snap",
+            "snapshots/contracts/tools/tool.mine.snap",
             "---\nsource: tests/a.rs\nexpression: 1\n---\n1\n",
         )
-        .and("snapshots/tools__old.snap.new", "");
-    project
-        .run("snapshot contracts/tools.yaml --accept")
-        .exits(0);
-    project
-        .run("snapshot contracts/tools__admin.yaml --accept")
-        .exits(0);
+        .and("snapshots/contracts/tools/notes.snap", "")
+        .and("snapshots/contracts/tools/tool.old.snap.new", "");
+    let contracts = [
+        "contracts/tools.yaml",
+        "contracts/tools__old.yaml",
+        "other/tools.yaml",
+    ];
+    for contract in contracts {
+        project
+            .run(&format!("snapshot {contract} --accept"))
+            .exits(0);
+    }
 
     let project = project.and("contracts/tools.yaml", one_tool("new"));
     let out = project
         .run("snapshot contracts/tools.yaml --accept")
         .exits(0)
         .out;
-    assert!(out.starts_with("removed: tools__old.snap\n"), "{out}");
+    assert!(
+        out.starts_with("removed: contracts/tools/tool.old.snap\n"),
+        "{out}"
+    );
     assert_eq!(
         files(&project),
         [
-            "tools.snap",
-            "tools__admin.snap",
-            "tools__admin__ban.snap",
-            "tools__mine.snap",
-            "tools__new.snap"
+            ".gitattributes",
+            "contract.snap",
+            "notes.snap",
+            "tool.mine.snap",
+            "tool.new.snap"
         ]
+    );
+    for contract in contracts {
+        project.run(&format!("snapshot {contract}")).exits(0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_not_written_through() {
+    for (link, target) in [
+        ("snapshots/tools/tool.ping.snap", "mine/notes.txt"),
+        ("snapshots/tools", "mine"),
+    ] {
+        let project = Project::with("tools.yaml", ORDERS).and("mine/notes.txt", "Mine.");
+        let [link, target] = [link, target].map(|path| project.0.path().join(path));
+        fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, link).unwrap();
+        assert!(
+            project
+                .run("snapshot --accept")
+                .exits(2)
+                .err
+                .contains("is a link")
+        );
+        assert_eq!(project.read("mine/notes.txt"), "Mine.");
+    }
+}
+
+#[test]
+fn edits_of_neighbouring_tools_merge_and_git_folds_the_json() {
+    let mut project = Project::with("tools.yaml", ORDERS);
+    let git = |project: &Project, line: &str| {
+        let mut git = std::process::Command::new("git");
+        git.args([
+            "-c",
+            "user.name=Editor",
+            "-c",
+            "user.email=editor@example.com",
+        ]);
+        test_support::Run::of(git.args(line.split(' ')).current_dir(project.0.path()))
+            .exits(0)
+            .out
+    };
+    git(&project, "init --initial-branch main");
+    for (switch, old, new) in [
+        ("status", "", ""),
+        ("switch --create one", "The amount.", "Cents."),
+        ("switch main", "Answers.", "Replies."),
+    ] {
+        git(&project, switch);
+        project = project.and("tools.yaml", ORDERS.replace(old, new));
+        project.run("snapshot --accept").exits(0);
+        git(&project, "add .");
+        git(&project, "commit --message Edit");
+    }
+    git(&project, "merge --no-edit one");
+    project.run("snapshot").exits(0);
+    let attributes = git(
+        &project,
+        "check-attr linguist-generated snapshots/tools/provider.mcp.snap snapshots/tools/tool.ping.snap",
+    );
+    assert!(
+        attributes.contains("mcp.snap: linguist-generated: set")
+            && attributes.contains("ping.snap: linguist-generated: unspecified")
     );
 }
 

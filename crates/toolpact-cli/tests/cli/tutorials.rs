@@ -26,6 +26,10 @@ impl Reader {
             match info.split_once(" title=") {
                 Some(("diff", file)) => self.edit(file, body),
                 Some((_, file)) => fs::write(self.folder.join(file), body).unwrap(),
+                // Another program's settings.
+                None if info == "json" => {
+                    drop(serde_json::from_str::<serde_json::Value>(body).unwrap())
+                }
                 None => {
                     assert_eq!(info, "console");
                     for step in format!("\n{body}").split("\n$ ").skip(1) {

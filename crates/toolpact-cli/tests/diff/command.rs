@@ -92,7 +92,7 @@ fn a_revision_is_read_from_a_subfolder() {
     fs::write(folder.join("tools.yaml"), NEW).unwrap();
     let (status, out, _) = diff(folder, "--base HEAD --format markdown --fail-on never");
     assert!(
-        status == 0 && out.contains("`` [-Acts.-]{+Acts `for` @all.+} ``"),
+        status == 0 && out.contains("~~`Acts.`~~ **`` Acts `for` @all. ``**"),
         "{out}"
     );
     let (status, _, err) = diff(folder, "--base=--all");

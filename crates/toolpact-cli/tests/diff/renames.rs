@@ -90,7 +90,8 @@ tools:
     let new = old.replace("Where it is.", "Where it stands.");
     let (_, text) = report(old, &new, "");
     assert!(
-        text.starts_with("behavioural: type State: description changed\n    reaches: `a`, `b`\n"),
+        text.starts_with("behavioural: type State: description changed\n")
+            && text.contains("\n    reaches: `a`, `b`\n"),
         "{text}"
     );
     assert!(text.contains("1 change:"), "{text}");

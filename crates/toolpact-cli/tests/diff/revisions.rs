@@ -137,3 +137,17 @@ fn included_files_are_read_at_the_revision() {
     let (status, out) = repository.diff("--base HEAD");
     assert!(status == 1 && out.contains("`maximum` added"), "{out}");
 }
+
+#[test]
+fn a_contract_that_is_renamed_and_split_at_once_is_still_compared() {
+    let repository = Repository::new();
+    repository.git("mv tools.yaml part.yaml");
+    repository.write("shop.yaml", "include: [part.yaml]");
+    repository.commit();
+    repository.write("part.yaml", NEW);
+    let (status, report) = repository.json("--base main shop.yaml");
+    assert_eq!(
+        (status, &report["base"]["renamed_from"]),
+        (1, &json!("tools.yaml"))
+    );
+}

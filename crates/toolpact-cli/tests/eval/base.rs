@@ -31,15 +31,17 @@ fn is_vague_refund(request: &Request) -> bool {
 }
 
 fn misled(request: &Request) -> Vec<u8> {
-    match is_vague_refund(request) {
-        true => request.calls(&[("search", json!({"query": "money"}))]),
-        false => right(request),
+    if is_vague_refund(request) {
+        request.calls(&[("search", json!({"query": "money"}))])
+    } else {
+        right(request)
     }
 }
 
 #[test]
 fn a_description_that_misleads_is_a_regression() {
-    let (project, mock) = (edited(ORDERS, &vague()), Mock::new(misled));
+    let project = edited(ORDERS, &vague());
+    let mock = Mock::new(misled);
     let run = project.ask(&mock, "--base HEAD").exits(1);
     insta::assert_snapshot!("regression", run.out);
     assert_eq!(mock.requests().len(), 60);
@@ -73,9 +75,12 @@ fn a_few_more_misses_are_noise() {
 
 #[test]
 fn worse_arguments_are_a_regression_too() {
-    let mock = Mock::new(|request| match is_vague_refund(request) {
-        true => request.calls(&[("refund", json!({"cents": 5}))]),
-        false => right(request),
+    let mock = Mock::new(|request| {
+        if is_vague_refund(request) {
+            request.calls(&[("refund", json!({"cents": 5}))])
+        } else {
+            right(request)
+        }
     });
     let run = edited(ORDERS, &vague()).ask(&mock, "--base HEAD").exits(1);
     run.says("worse: \"Pay me back\": right arguments 10 -> 0 of 10");

@@ -12,7 +12,8 @@ use crate::{
 
 #[test]
 fn openai_gets_the_contracts_own_declarations() {
-    let (project, mock) = (Project::new(ORDERS), Mock::new(right));
+    let project = Project::new(ORDERS);
+    let mock = Mock::new(right);
     project.write("system.txt", "\u{feff}Be brief.\r\nBe kind.\r\n");
     let options = "--repeats 2 --system system.txt --set temperature=0.5 --set effort=low";
     project.ask(&mock, options).exits(0).says("6/6");
@@ -39,7 +40,8 @@ fn anthropic_gets_every_example_but_those_that_give_the_answer_away() {
       - {arguments: {limit: 10, query: shoes}}
       - {arguments: {query: hats}}";
     let contract = ORDERS.replace("- {prompt: Find shoes, arguments: {query: shoes}}", more);
-    let (project, mock) = (Project::new(&contract), Mock::new(right));
+    let project = Project::new(&contract);
+    let mock = Mock::new(right);
     project.write("system.txt", "Be brief.");
     let options = "--provider anthropic --repeats 1 --system system.txt --set max_tokens=9";
     project.ask(&mock, options).exits(0).says("3/3");
@@ -142,7 +144,8 @@ fn a_turn_that_ran_out_of_tokens_is_not_a_choice_to_call_nothing() {
 
 #[test]
 fn mistakes_in_the_command_cost_no_request() {
-    let (project, mock) = (Project::new(ONE_CASE), Mock::new(right));
+    let project = Project::new(ONE_CASE);
+    let mock = Mock::new(right);
     project.run("--model m").exits(2).says("--url");
     for (options, message) in [
         ("--check", "cannot be used with"),
@@ -170,9 +173,10 @@ fn a_search_is_answered_and_the_call_after_it_is_graded() {
             .unwrap()
             .iter()
             .map(|tool| &tool["function"]["name"]);
-        match names.clone().any(|name| name == "ping") {
-            true => request.calls(&[("ping", json!({}))]),
-            false => request.calls(&[("search_tools", json!({"query": "ping"}))]),
+        if names.clone().any(|name| name == "ping") {
+            request.calls(&[("ping", json!({}))])
+        } else {
+            request.calls(&[("search_tools", json!({"query": "ping"}))])
         }
     });
     let project = Project::new(&format!("defer_loading: true\n{}", crate::ONE_CASE));

@@ -1,6 +1,7 @@
 //! Runs `toolpact eval` against a mock of a model's server.
 
 mod base;
+mod cases;
 mod grading;
 mod mock;
 mod non_answers;

@@ -65,10 +65,12 @@ impl Mock {
             url: format!("http://{}", listener.local_addr().unwrap()),
             requests: Arc::default(),
         };
-        let (requests, answer) = (mock.requests.clone(), Arc::new(answer));
+        let requests = mock.requests.clone();
+        let answer = Arc::new(answer);
         thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let (requests, answer) = (requests.clone(), answer.clone());
+                let requests = requests.clone();
+                let answer = answer.clone();
                 thread::spawn(move || {
                     let mut request = read(&stream)?;
                     let mut seen = requests.lock().unwrap();

@@ -14,7 +14,8 @@ const RESULTS: &str = "tools.eval.json";
 
 #[test]
 fn equal_answers_give_equal_bytes_and_other_models_stay() {
-    let (first, second) = (Project::new(ORDERS), Project::new(ORDERS));
+    let first = Project::new(ORDERS);
+    let second = Project::new(ORDERS);
     for (project, models) in [(&first, ["a", "b", "a"]), (&second, ["b", "b", "a"])] {
         let url = Mock::new(right).url;
         for model in models {
@@ -30,7 +31,8 @@ fn equal_answers_give_equal_bytes_and_other_models_stay() {
 
 #[test]
 fn check_fails_exactly_when_the_model_would_be_shown_or_asked_something_else() {
-    let (project, mock) = (Project::new(ORDERS), Mock::new(right));
+    let project = Project::new(ORDERS);
+    let mock = Mock::new(right);
     project.run("--check").exits(1).says("no results");
     project.ask(&mock, "--repeats 1").exits(0);
     let saved = format!("\u{feff}{}", project.read(RESULTS).replace('\n', "\r\n"));
@@ -56,7 +58,9 @@ fn check_fails_exactly_when_the_model_would_be_shown_or_asked_something_else() {
         check(ORDERS.replace(old, new)).exits(1).says(message);
     }
     let at = |text| ORDERS.find(text).unwrap();
-    let (search, refund, rest) = (at("  - name: s"), at("  - name: r"), at("no_tool"));
+    let search = at("  - name: s");
+    let refund = at("  - name: r");
+    let rest = at("no_tool");
     let parts = [0..search, refund..rest, search..refund, rest..ORDERS.len()];
     let swapped = parts.map(|part| &ORDERS[part]).concat();
     check(swapped).exits(1).says("another order");
@@ -66,7 +70,8 @@ fn check_fails_exactly_when_the_model_would_be_shown_or_asked_something_else() {
 
 #[test]
 fn check_covers_the_system_prompt() {
-    let (project, mock) = (Project::new(ONE_CASE), Mock::new(right));
+    let project = Project::new(ONE_CASE);
+    let mock = Mock::new(right);
     project.write("system.txt", "Be brief.");
     project.ask(&mock, "--system system.txt").exits(0);
     project.run("--check --system system.txt").exits(0);
@@ -78,7 +83,8 @@ fn check_covers_the_system_prompt() {
 
 #[test]
 fn a_file_that_cannot_be_read_is_left_alone() {
-    let (project, mock) = (Project::new(ONE_CASE), Mock::new(right));
+    let project = Project::new(ONE_CASE);
+    let mock = Mock::new(right);
     for (text, message) in [
         ("{\"version\": 2}", "it has version 2"),
         ("<<<<<<< HEAD\n", "merge conflict"),

@@ -29,7 +29,8 @@ fn ask_with_key(project: &Project, mock: &Mock, options: &str) -> Run {
 
 #[test]
 fn each_protocol_gets_the_key_in_its_own_header() {
-    let (project, mock) = (Project::new(ONE_CASE), Mock::new(right));
+    let project = Project::new(ONE_CASE);
+    let mock = Mock::new(right);
     ask_with_key(&project, &mock, "").exits(0);
     ask_with_key(&project, &mock, "--provider anthropic").exits(0);
     let requests = mock.requests();
@@ -40,7 +41,8 @@ fn each_protocol_gets_the_key_in_its_own_header() {
 
 #[test]
 fn a_providers_key_is_sent_only_when_named() {
-    let (project, mock) = (Project::new(ONE_CASE), Mock::new(right));
+    let project = Project::new(ONE_CASE);
+    let mock = Mock::new(right);
     for options in ["--repeats 1", "--repeats 1 --key-env OPENAI_API_KEY"] {
         Run::of(project.asking(&mock, options).env("OPENAI_API_KEY", KEY)).exits(0);
     }
@@ -71,7 +73,8 @@ fn an_echoed_key_is_hidden_even_when_escaped_or_shortened() {
 
 #[test]
 fn a_stand_in_key_does_not_change_the_grades() {
-    let (project, mock) = (Project::new(ONE_CASE), Mock::new(right));
+    let project = Project::new(ONE_CASE);
+    let mock = Mock::new(right);
     Run::of(project.asking(&mock, "").env("TOOLPACT_API_KEY", "ping")).exits(0);
 }
 
@@ -89,7 +92,9 @@ fn a_redirect_is_not_followed() {
 
 #[test]
 fn a_loopback_url_does_not_go_through_a_proxy() {
-    let (project, mock, proxy) = (Project::new(ONE_CASE), Mock::new(right), Mock::new(right));
+    let project = Project::new(ONE_CASE);
+    let mock = Mock::new(right);
+    let proxy = Mock::new(right);
     let mut command = project.asking(&mock, "--repeats 1 --retries 0");
     command.env_remove("NO_PROXY").env_remove("no_proxy");
     Run::of(command.env("ALL_PROXY", &proxy.url)).exits(0);

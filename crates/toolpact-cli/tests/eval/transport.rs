@@ -124,7 +124,8 @@ fn a_server_that_refuses_everything_is_soon_left_alone() {
 
 #[test]
 fn concurrency_is_used_and_bounded() {
-    let (under_way, most) = (AtomicUsize::new(0), Arc::new(AtomicUsize::new(0)));
+    let under_way = AtomicUsize::new(0);
+    let most = Arc::new(AtomicUsize::new(0));
     let seen = most.clone();
     let mock = Mock::new(move |request| {
         seen.fetch_max(under_way.fetch_add(1, SeqCst) + 1, SeqCst);
@@ -142,7 +143,8 @@ fn concurrency_is_used_and_bounded() {
 
 #[test]
 fn the_url_may_be_a_host_a_base_or_the_route() {
-    let (project, mock) = (Project::new(ONE_CASE), Mock::new(right));
+    let project = Project::new(ONE_CASE);
+    let mock = Mock::new(right);
     for (path, target) in [
         ("/", "/v1/chat/completions"),
         ("/api/v2/", "/api/v2/chat/completions"),

@@ -55,8 +55,6 @@ pub(super) enum Nulls {
 pub(super) enum References {
     Anywhere,
     NoRecursion,
-    /// A cycle should pass an optional field, or a list that may be empty.
-    OptionalRecursion,
     OnlyUnderItems,
 }
 

@@ -1,7 +1,7 @@
 //! What each provider is sent for a tool, and what it cannot be sent.
 //!
 //! ```
-//! use toolpact_schema::Provider;
+//! use toolpact_manifest::Provider;
 //! use toolpact_contract::{Source, load, providers};
 //!
 //! let source = Source::new("tools.yaml", "tools: [{name: ping, description: Answers.}]");
@@ -13,23 +13,23 @@
 mod checks;
 mod dialect;
 mod draft;
+mod mcp_headers;
 pub(crate) mod options;
 mod patch;
 pub(crate) mod prose;
 mod rebuild;
-mod rules;
+pub(crate) mod rules;
 pub(crate) mod sharing;
 mod unsupported;
 
 use std::collections::HashMap;
 
-use toolpact_schema::{
-    DeclarationParts, IntegerFormat, Json, Provider, Schema, as_search_tool, bound_declaration,
-    envelope, openai_strict_excesses,
+use toolpact_manifest::{
+    DeclarationParts, Provider, bound_declaration, envelope, openai_strict_excesses,
 };
+use toolpact_schema::{IntegerFormat, Json, Schema};
 
 use self::{
-    dialect::References,
     rebuild::{Rewritten, rebuild},
     rules::{ANTHROPIC_STRICT, RULES, Treatment},
     unsupported::too_large,
@@ -38,20 +38,13 @@ use crate::{
     diagnostic::Diagnostic,
     limits::{Limit, MAX_NODES, Size},
     model::{Contract, Tool},
-    subschemas::rewrite,
+    subschemas::{member_names, rewrite, walk},
 };
 
 /// One tool's entry in the provider's list of tools, with the examples of its variables, or the
 /// errors that stand in its way.
 pub fn declaration(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnostic>> {
-    with_examples(tool, provider, template(tool, provider)?)
-}
-
-pub(crate) fn with_examples(
-    tool: &Tool,
-    provider: Provider,
-    template: Json,
-) -> Result<Json, Vec<Diagnostic>> {
+    let template = template(tool, provider)?;
     if tool.variables.is_empty() {
         return Ok(template);
     }
@@ -77,18 +70,6 @@ pub(crate) fn template(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diag
         Some(text) => &format!("{}\nArguments: {text}", tool.description.trim_end()),
         None => &tool.description,
     };
-    let output_schema = tool
-        .returns
-        .as_ref()
-        .map(|returns| match RULES.get(provider).ordinary {
-            Treatment::AsWritten => returns.shown.clone(),
-            Treatment::Patched(dialect) if patch::can_patch(&returns.shown, dialect) => {
-                patch::patch(&returns.shown, dialect)
-            }
-            Treatment::Patched(dialect) | Treatment::Rebuilt(dialect) => {
-                rebuild::rebuild_result(returns, dialect)
-            }
-        });
     let parts = DeclarationParts {
         name: &tool.name,
         title: tool.title.as_deref(),
@@ -103,49 +84,70 @@ pub(crate) fn template(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diag
             Vec::new()
         },
         parameters: schema,
-        output_schema,
+        output_schema: output_schema(tool, provider),
         annotations: tool.annotations.clone(),
     };
     let declaration = envelope(provider, parts);
     Ok(match tool.provider_options.get(&provider) {
-        _ if tool.is_search => as_search_tool(provider, declaration),
         Some(options) => options::merged(declaration, options),
         None => declaration,
     })
 }
 
-/// The errors and warnings for the contract's own providers. [`load`](crate::load) reports these.
-pub fn check(contract: &Contract) -> Vec<Diagnostic> {
-    with_provider_names(
-        contract
-            .providers
-            .iter()
-            .flat_map(|provider| findings(contract, *provider)),
-    )
+fn output_schema(tool: &Tool, provider: Provider) -> Option<Json> {
+    let returns = tool.returns.as_ref()?;
+    let schema = match RULES.get(provider).ordinary {
+        Treatment::AsWritten | Treatment::WithPlainRoot(_) => returns.shown.clone(),
+        Treatment::Patched(dialect) if patch::can_patch(&returns.shown, dialect) => {
+            patch::patch(&returns.shown, dialect)
+        }
+        Treatment::Patched(dialect) | Treatment::Rebuilt(dialect) => {
+            rebuild::rebuild_result(returns, dialect)
+        }
+    };
+    if provider != Provider::OpenAiResponses {
+        return Some(schema);
+    }
+    // OpenAI's own library sends only a strict object, and only for a tool that programs may call.
+    let callers = tool
+        .provider_options
+        .get(&provider)?
+        .get("allowed_callers")?
+        .as_array()?;
+    (callers.contains(&"programmatic".into()) && is_strict_object(&schema)).then_some(schema)
 }
 
-/// The errors and warnings for one provider, listed or not. `lints` has not been applied to them.
-pub fn check_for(contract: &Contract, provider: Provider) -> Vec<Diagnostic> {
-    with_provider_names(findings(contract, provider))
+/// Whether the root is an object, and every object is closed and requires all its fields.
+fn is_strict_object(schema: &Json) -> bool {
+    let mut is_strict = patch::has_type(schema, "object") && patch::has_plain_root(schema);
+    walk(schema, "", &mut |_, inner| {
+        if patch::has_type(inner, "object") {
+            let required = inner
+                .get("required")
+                .and_then(Json::as_array)
+                .unwrap_or_default();
+            is_strict &= inner.get("additionalProperties") == Some(&false.into())
+                && member_names(inner, "properties").count() == required.len();
+        }
+    });
+    is_strict
 }
 
 /// The optional fields and the unions that a tool takes of Anthropic's budgets for one request.
 /// A tool that is not strict takes none.
 pub fn strict_cost(tool: &Tool) -> (usize, usize) {
-    match tool.strict {
-        true => checks::cost(&rebuild(&tool.arguments, &ANTHROPIC_STRICT).schema),
-        false => (0, 0),
+    if tool.strict {
+        checks::cost(&rebuild(&tool.arguments, &ANTHROPIC_STRICT).schema)
+    } else {
+        (0, 0)
     }
 }
 
-fn findings(
-    contract: &Contract,
-    provider: Provider,
-) -> impl Iterator<Item = (Provider, Diagnostic)> {
-    let rules = RULES.get(provider);
-    let (mut found, mut costs) = (Vec::new(), Vec::new());
+/// What the provider cannot be sent. Each message is to follow its name.
+pub(crate) fn findings(contract: &Contract, provider: Provider) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
     let mut nodes = 0;
-    for tool in contract.declared_tools() {
+    for tool in contract.sent_to(provider) {
         if !tool.variables.is_empty() {
             let bound = template(tool, provider).map(|template| {
                 bound_declaration(provider, template, tool.strict, &tool.variables)
@@ -169,22 +171,14 @@ fn findings(
             });
             break;
         }
-        if tool.strict && rules.has_strict_budgets {
-            costs.push((tool, checks::cost(&rewritten.schema)));
-        }
     }
-    found.extend(checks::budgets(&costs));
-    found.extend(
-        rules
-            .most_tools
-            .and_then(|most| checks::tool_count(&contract.tools, most)),
-    );
-    found.into_iter().map(move |found| (provider, found))
+    found
 }
 
 /// A tool's parameters in the provider's form, with all that is found about this tool alone.
 fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
-    let (rules, document) = (RULES.get(provider), &tool.arguments);
+    let rules = RULES.get(provider);
+    let document = &tool.arguments;
     let unchanged = |schema| Rewritten {
         schema,
         root_text: None,
@@ -193,13 +187,18 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
     let strict = rules.strict.filter(|_| tool.strict);
     let mut rewritten = match strict.map_or(rules.ordinary, Treatment::Rebuilt) {
         Treatment::AsWritten => unchanged(document.shown.clone()),
+        Treatment::WithPlainRoot(_) if patch::has_plain_root(&document.shown) => {
+            unchanged(document.shown.clone())
+        }
         Treatment::Patched(dialect)
             if patch::has_plain_root(&document.shown)
                 && patch::can_patch(&document.shown, dialect) =>
         {
             unchanged(patch::patch(&document.shown, dialect))
         }
-        Treatment::Patched(dialect) | Treatment::Rebuilt(dialect) => {
+        Treatment::WithPlainRoot(dialect)
+        | Treatment::Patched(dialect)
+        | Treatment::Rebuilt(dialect) => {
             let mut rebuilt = rebuild(document, dialect);
             if dialect.limits_sizes {
                 let excesses = openai_strict_excesses(&rebuilt.schema);
@@ -207,28 +206,19 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
                     .findings
                     .extend(excesses.map(|excess| too_large(excess, tool.name_span.clone())));
             }
-            if dialect.references == References::OptionalRecursion {
-                rebuilt
-                    .findings
-                    .extend(checks::required_recursion(document));
-            }
             rebuilt
         }
     };
     let found = &mut rewritten.findings;
     found.extend(checks::name_and_description(tool, provider, rules));
-    if let Some(rule) = rules.property_names {
-        found.extend(checks::property_names(document, rule));
-    }
-    if rules.refuses_boolean_properties {
-        let documents = std::iter::once(document).chain(&tool.returns);
-        found.extend(documents.flat_map(checks::boolean_properties));
+    if provider == Provider::Mcp {
+        found.extend(mcp_headers::add(document, &mut rewritten.schema));
     }
     rewritten
 }
 
 /// Puts the providers' names before each message, and reports once what several of them refuse.
-fn with_provider_names(
+pub(crate) fn with_provider_names(
     findings: impl IntoIterator<Item = (Provider, Diagnostic)>,
 ) -> Vec<Diagnostic> {
     let mut merged: Vec<(Vec<String>, Diagnostic)> = Vec::new();
@@ -243,7 +233,8 @@ fn with_provider_names(
         if at == merged.len() {
             merged.push((Vec::new(), found));
         }
-        let (names, name) = (&mut merged[at].0, format!("`{provider}`"));
+        let names = &mut merged[at].0;
+        let name = format!("`{provider}`");
         if !names.contains(&name) {
             names.push(name);
         }

@@ -1,6 +1,7 @@
 //! A tool's `provider_options`: keys of its declaration that toolpact does not write itself.
 
-use toolpact_schema::{DeclarationParts, Json, Map, Provider, deferred, envelope, wrapper_key};
+use toolpact_manifest::{DeclarationParts, Provider, deferred, envelope, wrapper_key};
+use toolpact_schema::{Json, Map};
 
 /// Whether toolpact may write `key`, at the top of a declaration or inside its wrapper.
 pub(crate) fn is_ours(provider: Provider, key: &str) -> bool {

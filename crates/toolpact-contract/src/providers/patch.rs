@@ -32,16 +32,19 @@ pub(super) fn can_patch(shown: &Json, dialect: &Dialect) -> bool {
 
 pub(super) fn patch(shown: &Json, dialect: &Dialect) -> Json {
     rewrite(shown, "", &mut |pointer, schema| {
+        let needs_items = dialect.needs_items && has_type(schema, "array");
+        let needs_properties =
+            dialect.needs_items && pointer.is_empty() && has_type(schema, "object");
         let Some(schema) = schema.as_object_mut() else {
             return;
         };
         replace_nullable(schema);
         replace_boolean_schemas(schema);
         move_pattern(schema, dialect);
-        if has_type(schema, "array") && dialect.needs_items {
+        if needs_items {
             schema.entry("items".into()).or_insert(Map::new().into());
         }
-        if pointer.is_empty() && has_type(schema, "object") && dialect.needs_items {
+        if needs_properties {
             schema
                 .entry("properties".into())
                 .or_insert(Map::new().into());
@@ -49,9 +52,9 @@ pub(super) fn patch(shown: &Json, dialect: &Dialect) -> Json {
     })
 }
 
-fn has_type(schema: &Map, name: &str) -> bool {
+pub(super) fn has_type(schema: &Json, name: &str) -> bool {
     let name = Json::from(name);
-    (schema.get("type")).is_some_and(|types| {
+    schema.get("type").is_some_and(|types| {
         *types == name || types.as_array().is_some_and(|types| types.contains(&name))
     })
 }

@@ -3,7 +3,7 @@
 use toolpact_schema::{Json, Kind, Limit, NodeId, Rule, Schema, Shape, ShapeRef, Types};
 
 use crate::{
-    enum_descriptions::ENUM_DESCRIPTIONS,
+    enum_descriptions::{ENUM_DESCRIPTIONS, add_value_lines, value_name},
     subschemas::{remove_hidden_keys, rewrite},
 };
 
@@ -20,13 +20,6 @@ pub(crate) fn values(shape: &Shape) -> Option<Vec<Json>> {
     let mut values: Vec<_> = sets.next()?.iter().filter(fits).cloned().collect();
     sets.for_each(|set| values.retain(|value| set.contains(value)));
     Some(values)
-}
-
-/// A value as a line of a description names it.
-pub(crate) fn value_name(value: &Json) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Each described value of an enum, whether written as a map or as a union of constants.
@@ -105,20 +98,15 @@ pub(super) fn with_notes(description: Option<&str>, notes: &[String]) -> Option<
 
 /// What a shape's rules ask for, apart from its [`values`].
 pub(crate) fn rules(schema: &Schema, shape: &Shape) -> Vec<String> {
-    rules_without(schema, shape, &[])
-}
-
-/// The same, with these annotations left out of the subschemas that it quotes.
-pub(crate) fn rules_without(schema: &Schema, shape: &Shape, left_out: &[&str]) -> Vec<String> {
     shape
         .rules
         .iter()
-        .filter_map(|one| rule(schema, one, left_out))
+        .filter_map(|one| rule(schema, one))
         .collect()
 }
 
-fn rule(schema: &Schema, rule: &Rule, left_out: &[&str]) -> Option<String> {
-    let sketch = |id: &NodeId| sketch_without(schema, *id, left_out);
+fn rule(schema: &Schema, rule: &Rule) -> Option<String> {
+    let sketch = |id: &NodeId| sketch(schema, *id);
     let keys = |id: &NodeId| only_required(schema, *id).map(|keys| keys.join(" with "));
     let demand = |id: &NodeId| {
         keys(id).map_or_else(
@@ -137,9 +125,12 @@ fn rule(schema: &Schema, rule: &Rule, left_out: &[&str]) -> Option<String> {
                     joined(prefix.iter().map(sketch), ", ")
                 )
             });
-            let rest = rest.map(|id| match schema.nodes()[id].is_false() {
-                true => "no further items".to_owned(),
-                false => format!("further items: {}", sketch(&id)),
+            let rest = rest.map(|id| {
+                if schema.nodes()[id].is_false() {
+                    "no further items".to_owned()
+                } else {
+                    format!("further items: {}", sketch(&id))
+                }
             });
             joined(first.into_iter().chain(rest), ", and ")
         }
@@ -151,9 +142,12 @@ fn rule(schema: &Schema, rule: &Rule, left_out: &[&str]) -> Option<String> {
             let patterns = members.patterns.iter().map(|(pattern, id)| {
                 format!("keys matching {} hold {}", pattern.as_str(), sketch(id))
             });
-            let rest = members.rest.map(|id| match schema.nodes()[id].is_false() {
-                true => "there are no other keys".to_owned(),
-                false => format!("other keys hold {}", sketch(&id)),
+            let rest = members.rest.map(|id| {
+                if schema.nodes()[id].is_false() {
+                    "there are no other keys".to_owned()
+                } else {
+                    format!("other keys hold {}", sketch(&id))
+                }
             });
             joined(patterns.chain(rest), ", and ")
         }
@@ -208,10 +202,6 @@ fn only_required(schema: &Schema, id: NodeId) -> Option<&[String]> {
 /// A subschema as compact JSON. References are written out one level deep, since the model cannot
 /// look them up.
 pub(super) fn sketch(schema: &Schema, id: NodeId) -> String {
-    sketch_without(schema, id, &[])
-}
-
-fn sketch_without(schema: &Schema, id: NodeId, left_out: &[&str]) -> String {
     let written_out = rewrite(&schema.nodes()[id].source, "", &mut |_, inner| {
         let pointer = inner
             .get("$ref")
@@ -231,7 +221,7 @@ fn sketch_without(schema: &Schema, id: NodeId, left_out: &[&str]) -> String {
     let plain = rewrite(&written_out, "", &mut |_, inner| {
         if let Some(members) = inner.as_object_mut() {
             remove_hidden_keys(members);
-            members.retain(|key, _| !left_out.contains(&key.as_str()));
+            add_value_lines(members);
             // Binding fills the placeholder with plain text, which would not do as an `enum`.
             if let Some(Json::String(name)) = members.shift_remove("enum_from") {
                 members.insert(

@@ -2,29 +2,34 @@
 //!
 //! Where sources disagree or are second-hand, the entry is the form that is safe either way, or
 //! breaking it is only a warning. Tool names, enum values, sizes and Anthropic's budgets are in
-//! toolpact-schema, because the run time checks them too.
+//! toolpact-manifest, because the run time checks them too.
 
-use toolpact_schema::{ByProvider, Format, NameRule, Provider, takes_in_enum};
+use toolpact_manifest::{ByProvider, NameRule, Provider, takes_in_enum};
+use toolpact_schema::Format;
 
 use super::dialect::{Dialect, Nulls, Patterns, References};
 
 /// One provider.
-pub(super) struct Rules {
+pub(crate) struct Rules {
     pub(super) ordinary: Treatment,
     /// `None` where there is no strict flag, or no other form goes with it.
     pub(super) strict: Option<&'static Dialect>,
-    pub(super) property_names: Option<NameRule>,
+    pub(crate) property_names: Option<NameRule>,
     pub(super) longest_description: Option<usize>,
-    pub(super) most_tools: Option<usize>,
-    pub(super) has_strict_budgets: bool,
+    pub(crate) most_tools: Option<usize>,
+    pub(crate) has_strict_budgets: bool,
+    /// A cycle should pass an optional field, or a list that may be empty.
+    pub(crate) refuses_required_recursion: bool,
     /// A top-level property's schema must be an object, and nothing may be rewritten to make it one.
-    pub(super) refuses_boolean_properties: bool,
+    pub(crate) refuses_boolean_properties: bool,
 }
 
 /// How a schema reaches a provider.
 #[derive(Clone, Copy)]
 pub(super) enum Treatment {
     AsWritten,
+    /// As written, unless its root is a union or the like. The form serves then.
+    WithPlainRoot(&'static Dialect),
     /// As written, apart from what is refused. The form serves when that is not enough.
     Patched(&'static Dialect),
     /// Written anew from the compiled shapes.
@@ -102,7 +107,6 @@ const GEMINI: Dialect = Dialect {
     patterns: Patterns::Nothing,
     takes_in_enum: |value| takes_in_enum(Provider::Gemini, false, value),
     nulls: Nulls::NeverListed,
-    references: References::OptionalRecursion,
     takes_reference_siblings: false,
     ..PLAIN
 };
@@ -121,6 +125,7 @@ const UNCHANGED: Rules = Rules {
     longest_description: None,
     most_tools: None,
     has_strict_budgets: false,
+    refuses_required_recursion: false,
     refuses_boolean_properties: false,
 };
 
@@ -143,7 +148,7 @@ const ANTHROPIC_RULES: Rules = Rules {
     ..UNCHANGED
 };
 
-pub(super) static RULES: ByProvider<Rules> = ByProvider {
+pub(crate) static RULES: ByProvider<Rules> = ByProvider {
     // The count is unconfirmed: widely reported, and absent from the OpenAPI description.
     openai: Rules {
         most_tools: Some(128),
@@ -162,14 +167,17 @@ pub(super) static RULES: ByProvider<Rules> = ByProvider {
             starts_with_letter: true,
         }),
         most_tools: Some(512),
+        refuses_required_recursion: true,
         ..UNCHANGED
     },
     ollama: Rules {
         ordinary: Treatment::Rebuilt(&OLLAMA),
         ..UNCHANGED
     },
-    // The specification's `schema.json`, up to revision 2025-11-25.
+    // The specification's `schema.json`, up to revision 2025-11-25. Clients pass a schema on to APIs
+    // that refuse the whole request over a union at its root.
     mcp: Rules {
+        ordinary: Treatment::WithPlainRoot(&PLAIN),
         refuses_boolean_properties: true,
         ..UNCHANGED
     },

@@ -38,18 +38,20 @@ pub(crate) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &ShapeRef)> {
 }
 
 /// What a walk from the root finds.
-pub(super) struct Reached<'a> {
+pub(crate) struct Reached<'a> {
     /// Each shape after those inside it, cycles aside, with the first place that holds it.
-    pub(super) order: Vec<(ShapeId, &'a str, &'a ShapeRef)>,
+    pub(crate) order: Vec<(ShapeId, &'a str, &'a ShapeRef)>,
     uses: HashMap<ShapeId, usize>,
     /// At least one shape of every cycle.
     recursive: HashSet<ShapeId>,
 }
 
-pub(super) fn reached(schema: &Schema) -> Reached<'_> {
+pub(crate) fn reached(schema: &Schema) -> Reached<'_> {
     let root = schema.non_null(schema.root().shape);
-    let (mut order, mut recursive) = (Vec::new(), HashSet::new());
-    let (mut uses, mut open) = (HashMap::from([(root, 1)]), HashSet::from([root]));
+    let mut order = Vec::new();
+    let mut recursive = HashSet::new();
+    let mut uses = HashMap::from([(root, 1)]);
+    let mut open = HashSet::from([root]);
     let mut path = vec![((root, "", schema.root()), inside(schema, root).into_iter())];
     while let Some((place, rest)) = path.last_mut() {
         let Some((key, shape_ref)) = rest.next() else {
@@ -83,10 +85,12 @@ impl Sharing {
             uses,
             recursive,
         } = reached(schema);
-        let (mut names, mut taken) = (HashMap::new(), HashMap::<String, usize>::new());
+        let mut names = HashMap::new();
+        let mut taken = HashMap::<String, usize>::new();
         let mut inlined = HashMap::new();
         for (id, key, shape_ref) in order {
-            let (mut bytes, mut height) = (own_bytes(schema, id), 0);
+            let mut bytes = own_bytes(schema, id);
+            let mut height = 0;
             for (key, shape_ref) in inside(schema, id) {
                 let below = inlined.get(&schema.non_null(shape_ref.shape));
                 let (more, levels) = below.copied().unwrap_or((OVERHEAD, 0));

@@ -1,8 +1,9 @@
 //! What a provider cannot be told. Each message is to follow the providers' names.
 
-use toolpact_schema::{Excess, shortened};
+use toolpact_manifest::Excess;
+use toolpact_schema::shortened;
 
-use crate::{diagnostic::Diagnostic, source::Span};
+use crate::{codes::Lint, diagnostic::Diagnostic, source::Span};
 
 const NOT_STRICT: &str = "set `strict: false` on the tool (its arguments are still checked)";
 const NOT_LISTED: &str = "list other `providers`";
@@ -18,7 +19,6 @@ pub(super) enum Unsupported<'a> {
     OpenVariant(&'a str),
     Recursion(&'a str),
     RecursionOutsideList(&'a str),
-    RequiredRecursion(&'a str),
     TooLargeInlined,
 }
 
@@ -44,18 +44,13 @@ impl Unsupported<'_> {
                 .label(format!("another variant's `{}` must be sent, and null counts as given here", shortened(key))),
             Self::Recursion(name) => strict("unsupported-recursion", &format!("the recursive type `{}`", shortened(name)), "write out a fixed number of levels")
                 .label("this leads back to itself"),
-            Self::OpenObject => Diagnostic::warning("strict-closes-object", "will send only the listed keys of this object in a strict tool", span)
+            Self::OpenObject => Lint::StrictClosesObject.at(span, "will send only the listed keys of this object in a strict tool")
                 .help(format!("write `additionalProperties: false`, or {NOT_STRICT}")),
             Self::RecursionOutsideList(name) => {
                 let message = format!("cannot take the recursive type `{}` outside an array", shortened(name));
                 Diagnostic::error("unsupported-recursion", message, span)
                     .label("this leads back to itself")
                     .help(format!("hold it in an array, or write out a fixed number of levels, or {NOT_LISTED}"))
-            }
-            Self::RequiredRecursion(name) => {
-                let message = format!("may refuse the type `{}`, which leads back to itself through required fields", shortened(name));
-                Diagnostic::warning("required-recursion", message, span)
-                    .help("make one field of the cycle optional, or an array that may be empty")
             }
             Self::TooLargeInlined => Diagnostic::error("provider-limit", "cannot take references, and without them this schema passes the limit of 100,000 nodes or 128 levels", span)
                 .help(format!("repeat and nest its types less, or {NOT_LISTED}")),

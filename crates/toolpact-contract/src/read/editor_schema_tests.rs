@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use toolpact_schema::{Approval, Keyword, Provider, Role};
+use toolpact_manifest::{ApprovalMode, Provider};
+use toolpact_schema::{Keyword, Role};
 
 use super::{CONTRACT_KEYS, EDITOR_SCHEMA, load, tool};
-use crate::{Source, codes::LINTS};
+use crate::{Source, codes::Lint};
 
 /// Errors that depend on another part of the contract, which the schema does not look at.
 const BEYOND_THE_SCHEMA: &[&str] = &[
@@ -26,7 +27,11 @@ fn maps() -> Vec<(&'static str, &'static str, Vec<&'static str>)> {
         .filter(|key| key.role() != Role::Unsupported);
     vec![
         ("", "", CONTRACT_KEYS.into()),
-        ("/properties/lints", "/lints", LINTS.into()),
+        (
+            "/definitions/lints",
+            "/lints",
+            Lint::ALL.iter().map(|lint| lint.code()).collect(),
+        ),
         (
             "/properties/variables/additionalProperties",
             "/variables/string",
@@ -42,6 +47,11 @@ fn maps() -> Vec<(&'static str, &'static str, Vec<&'static str>)> {
             "/no_tool_examples/0",
             vec!["prompt"],
         ),
+        (
+            "/definitions/maxResult",
+            "/max_result",
+            super::policy::MAX_RESULT_KEYS.into(),
+        ),
         ("/definitions/tool", "/tools/0", tool::TOOL_KEYS.into()),
         (
             "/definitions/tool/properties/annotations",
@@ -51,7 +61,22 @@ fn maps() -> Vec<(&'static str, &'static str, Vec<&'static str>)> {
         (
             "/definitions/tool/properties/examples/items",
             "/tools/0/examples/0",
-            tool::EXAMPLE_KEYS.into(),
+            super::examples::EXAMPLE_KEYS.into(),
+        ),
+        (
+            "/properties/cases/items",
+            "/cases/0",
+            super::cases::CASE_KEYS.into(),
+        ),
+        (
+            "/definitions/step",
+            "/cases/0/history/1",
+            super::cases::MESSAGE_KEYS.into(),
+        ),
+        (
+            "/definitions/expectation",
+            "/cases/0/expect",
+            super::cases::EXPECT_KEYS.into(),
         ),
         (
             "/definitions/schema",
@@ -67,6 +92,8 @@ fn sample() -> Value {
         "lints": {},
         "variables": {"string": {"example": ["a"]}},
         "tool_search": {},
+        "cases": [{"history": [{"user": "Hello."}, {"call": "a"}], "prompt": "Go on.", "expect": {"tool": "a"}}],
+        "max_result": {"bytes": 100},
         "types": {"T": {"fields": {"a": {"contains": {}}}}},
         "no_tool_examples": [{"prompt": "Hello."}],
         "tools": [{"name": "a", "description": "Acts.", "annotations": {}, "examples": [{}]}],
@@ -106,7 +133,7 @@ fn both_know_the_same_keys_and_words() {
     );
     assert_eq!(
         schema["definitions"]["tool"]["properties"]["approval_mode"]["enum"],
-        json!(Approval::ALL.map(Approval::as_str))
+        json!(ApprovalMode::ALL.map(ApprovalMode::as_str))
     );
 }
 
@@ -117,7 +144,8 @@ fn both_take_the_same_values_for_every_key() {
         null, true, false, 1, 0, -1, 1.5, "string", "warn", "conditional", "2m", [], ["string"], ["mcp"],
         [1], [{}], {}, {"a": {}}, {"a": 1}, {"a": "text"}, {"a": ["b"]}, {"type": "object"},
     ]);
-    let (mut disagreements, mut verdicts) = (Vec::new(), BTreeSet::new());
+    let mut disagreements = Vec::new();
+    let mut verdicts = BTreeSet::new();
     for (_, place, keys) in maps() {
         for key in keys
             .into_iter()
@@ -137,18 +165,23 @@ fn both_take_the_same_values_for_every_key() {
                 let found = load(&Source::new("tools.yaml", contract.to_string())).diagnostics;
                 let errors = found
                     .iter()
-                    .filter(|found| found.is_error() && !LINTS.contains(&found.code));
+                    .filter(|found| found.is_error() && Lint::of(found).is_none());
                 let errors: Vec<_> = errors.map(|found| found.code).collect();
                 let is_valid = validator.is_valid(&contract);
                 let is_beyond = |code: &&str| {
                     BEYOND_THE_SCHEMA.contains(code)
                         // The schema also takes an included file, which needs no tools.
 || (key == "tools" && value.is_none())
+                        // These name another part of the contract.
+                        || (["tool", "call", "error", "name", "tools"].contains(&key) && *code == "unknown-value")
+                        // A tool may take it from the contract.
+                        || (["bytes", "max_result"].contains(&key) && *code == "missing-key")
  || (["$ref", "enum_from"].contains(&key) && value.is_some_and(Value::is_string))
                 };
-                let agree = match is_valid {
-                    true => errors.iter().all(is_beyond),
-                    false => !errors.is_empty(),
+                let agree = if is_valid {
+                    errors.iter().all(is_beyond)
+                } else {
+                    !errors.is_empty()
                 };
                 if !agree {
                     disagreements.push(format!("{place}/{key}: {} {errors:?}", json!(value)));

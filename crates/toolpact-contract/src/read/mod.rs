@@ -1,15 +1,19 @@
 //! Reads a contract's top level.
 
+mod cases;
 #[cfg(test)]
 mod editor_schema_tests;
+mod examples;
 mod include;
 mod keys;
-mod lints;
 mod no_tool;
+mod outputs;
 mod policy;
 mod provider_options;
 mod search;
+mod sentences;
 mod tool;
+mod tool_schemas;
 mod variables;
 
 use std::{
@@ -17,13 +21,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use toolpact_schema::Provider;
+use toolpact_manifest::Provider;
 
-use self::{include::Gathered, keys::CONTRACT_KEYS, lints::Levels, tool::ToolReader};
-pub use self::{search::DEFAULT_SEARCH_LIMIT, tool::MAX_NAME_LENGTH};
+pub use self::tool::MAX_NAME_LENGTH;
+use self::{include::Gathered, keys::CONTRACT_KEYS, tool::ToolReader};
 use crate::{
-    advice, diagnostic::Diagnostic, model::Contract, report::Report, schema::TypeTable,
-    source::Source, traps, yaml::Node,
+    diagnostic::Diagnostic,
+    lints::{self, Levels},
+    model::Contract,
+    report::Report,
+    schema::TypeTable,
+    source::Source,
+    variables::Examples,
+    yaml::Node,
 };
 
 /// The providers of a contract that lists none.
@@ -54,14 +64,18 @@ pub fn load(source: &Source) -> Checked {
         .filter(|_| !gathered.is_incomplete);
     let inputs = std::mem::take(&mut gathered.inputs);
     let contract = root.map(|root| {
-        levels = Levels::read(root.get("lints"), &mut report);
+        let types = gathered
+            .types
+            .values()
+            .map(|entry| (&entry.key_span, &entry.value));
+        let tools = gathered.tools.iter().map(|tool| (&tool.span, tool));
+        levels = Levels::read(&root, &Vec::from_iter(types.chain(tools)), &mut report);
         valid_parts(&root, gathered, source, &mut report)
     });
     let mut diagnostics = report.diagnostics;
     if let Some(contract) = &contract {
-        diagnostics.extend(advice::check(contract, &diagnostics));
-        diagnostics.extend(crate::providers::check(contract));
-        diagnostics.extend(crate::variables::check(contract));
+        diagnostics.extend(lints::wording::check(contract, &diagnostics));
+        diagnostics.extend(lints::check_providers(contract, &contract.providers));
     }
     levels.apply(&mut diagnostics);
     // What an alias or a named type repeats is found once for each use.
@@ -83,7 +97,7 @@ fn sort_key(found: &Diagnostic) -> impl Ord {
 
 /// The contract, without the types and tools that have errors.
 fn valid_parts(root: &Node, gathered: Gathered, source: &Source, report: &mut Report) -> Contract {
-    traps::in_map(root, CONTRACT_KEYS, report);
+    lints::yaml::in_map(root, CONTRACT_KEYS, report);
     let mut has_tools = false;
     for entry in root.entries().unwrap_or_default() {
         report.unknown_rust_key(entry, &["x-rust-derive"]);
@@ -110,12 +124,11 @@ fn valid_parts(root: &Node, gathered: Gathered, source: &Source, report: &mut Re
             .to_string_lossy()
             .into_owned()
     };
-    let (name, description) = (text("name").unwrap_or_else(stem), text("description"));
+    let name = text("name").unwrap_or_else(stem);
+    let description = text("description");
     let mut flag = |key| report.flag(key, root.get(key)?);
-    let (strict, portable) = (
-        flag("strict").unwrap_or(false),
-        flag("portable").unwrap_or(true),
-    );
+    let strict = flag("strict").unwrap_or(false);
+    let portable = flag("portable").unwrap_or(true);
     let is_deferred = flag("defer_loading").unwrap_or(false);
     let providers = root
         .get("providers")
@@ -125,43 +138,62 @@ fn valid_parts(root: &Node, gathered: Gathered, source: &Source, report: &mut Re
     let variables = variables::read(root, report);
     let examples = variables
         .iter()
-        .map(|variable| (variable.name.clone(), variable.example.clone()))
-        .collect();
+        .map(|variable| (variable.name.clone(), variable.example.clone()));
+    let examples = Examples::new(examples.collect());
+    lints::variables::in_settings(root, &examples.values, report);
+    for tool in &gathered.tools {
+        lints::variables::in_item(tool, &examples.values, report);
+    }
     let mut type_table = TypeTable::new(&entries, &examples, report);
     let types = type_table.named_types(report);
+    let errors: Vec<_> = gathered
+        .errors
+        .values()
+        .filter_map(|entry| sentences::error(entry, report))
+        .collect();
+    let max_result = policy::max_result(root, None, report);
     let mut reader = ToolReader {
         report,
+        errors: &errors,
+        max_result: max_result.clone(),
         type_table,
         strict,
         is_deferred,
         portable,
         names: HashMap::new(),
     };
-    let mut tools: Vec<_> = gathered
-        .tools
-        .iter()
-        .filter_map(|node| reader.tool(node))
-        .collect();
-    for tool in &mut tools {
-        tool.variables = crate::variables::needed_by(tool, &examples);
-    }
+    let tools = reader.tools(&gathered.tools);
     let search = search::read(root, &tools, &mut reader);
-    Contract {
+    let outputs = outputs::read(root, &types, &mut reader);
+    let has_all_tools = tools.len() == gathered.tools.len();
+    let mut contract = Contract {
+        cases: Vec::new(),
         span: source.span(0..0),
         name,
         description,
+        description_span: root
+            .get("description")
+            .map_or(source.span(0..0), |text| text.span.clone()),
         providers,
         portable,
+        strict,
+        defers_tools: is_deferred,
         types,
         tools,
         variables,
         search,
+        errors,
+        outputs,
+        max_result,
+        hint_span: policy::hint_span(root),
         no_tool_prompts: no_tool::prompts(root, report),
         derives: root
             .get("x-rust-derive")
             .map(|list| report.texts("x-rust-derive", list))
             .unwrap_or_default(),
-    }
+    };
+    contract.cases = cases::read(&gathered.cases, &contract, has_all_tools, report);
+    contract
 }
 
 fn providers(node: &Node, report: &mut Report) -> Vec<Provider> {

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use toolpact_schema::{Approval, Json, Policy};
+use toolpact_manifest::{ApprovalMode, MaxResult, Policy};
+use toolpact_schema::Json;
 
-use crate::{report::Report, yaml::Node};
+use crate::{diagnostic::Diagnostic, report::Report, source::Span, yaml::Node};
 
 /// Keys that would never take effect beside a flag that is `true`, and why.
 const POINTLESS: &[(&str, &str, &str)] = &[
@@ -37,25 +38,64 @@ pub(super) fn policy(tool: &Node, report: &mut Report) -> Policy {
     }
 }
 
-fn approval(node: &Node, report: &mut Report) -> Option<Approval> {
+pub(super) const MAX_RESULT_KEYS: &[&str] = &["bytes", "hint"];
+
+/// The `max_result` of a tool or a contract. A key that it lacks is taken from `inherited`.
+pub(super) fn max_result(
+    holder: &Node,
+    inherited: Option<&MaxResult>,
+    report: &mut Report,
+) -> Option<MaxResult> {
+    let Some(node) = holder.get("max_result") else {
+        return inherited.cloned();
+    };
+    let help = "write `max_result: {bytes: 8000, hint: Narrow the search.}`";
+    if node.entries().is_none() {
+        report.wrong_type("`max_result`", node, "a map", help);
+        return None;
+    }
+    report.unknown_keys(node, "`max_result`", MAX_RESULT_KEYS);
+    if node.get("bytes").is_none() && inherited.is_none() {
+        let fault = Diagnostic::error(
+            "missing-key",
+            "`max_result` has no `bytes`",
+            node.span.clone(),
+        );
+        report.add(fault.help(help));
+    }
+    let hint = node.get("hint").and_then(|hint| report.text("hint", hint));
+    let bytes = limit(node, "bytes", report).map(|bytes| bytes as usize);
+    Some(MaxResult {
+        bytes: bytes.or(inherited.map(|inherited| inherited.bytes))?,
+        hint: hint.map(str::to_owned).or_else(|| inherited?.hint.clone()),
+    })
+}
+
+pub(super) fn hint_span(holder: &Node) -> Option<Span> {
+    Some(holder.get("max_result")?.get("hint")?.span.clone())
+}
+
+fn approval(node: &Node, report: &mut Report) -> Option<ApprovalMode> {
     if let Some(is_required) = node.as_bool() {
         let meant = if is_required {
-            Approval::Always
+            ApprovalMode::Always
         } else {
-            Approval::Never
+            ApprovalMode::Never
         };
         let help = format!("write `approval_mode: {}`", meant.as_str());
         report.wrong_type("`approval_mode`", node, "the name of a mode", &help);
         return None;
     }
     let word = report.text("approval_mode", node)?;
-    let mode = Approval::ALL.into_iter().find(|mode| mode.as_str() == word);
+    let mode = ApprovalMode::ALL
+        .into_iter()
+        .find(|mode| mode.as_str() == word);
     if mode.is_none() {
         report.unknown_value(
             "approval mode",
             word,
             node,
-            &Approval::ALL.map(Approval::as_str),
+            &ApprovalMode::ALL.map(ApprovalMode::as_str),
         );
     }
     mode

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use toolpact_schema::{Map, Provider, shortened, wrapper_key};
+use toolpact_manifest::{Provider, wrapper_key};
+use toolpact_schema::{Map, shortened};
 
 use crate::{diagnostic::Diagnostic, providers::options::is_ours, report::Report, yaml::Node};
 

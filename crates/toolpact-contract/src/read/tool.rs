@@ -2,17 +2,24 @@
 
 use std::collections::HashMap;
 
-use toolpact_schema::{Json, MAX_DESCRIPTION_LENGTH, Map, shortened};
+use toolpact_manifest::{MAX_DESCRIPTION_LENGTH, MaxResult};
+use toolpact_schema::{Json, Map, shortened};
 
-use super::{policy::policy, provider_options};
+use super::{
+    examples::{Signature, example},
+    policy::{self, policy},
+    provider_options, sentences,
+    tool_schemas::Schemas,
+};
 use crate::{
     diagnostic::Diagnostic,
-    model::{Document, Example, Tool},
+    lints,
+    model::{ErrorText, Tool},
+    parallel::check_each,
     report::{Report, rust_key_name},
-    schema::{Root, TypeTable},
+    schema::TypeTable,
     source::Span,
-    traps,
-    yaml::{Entry, Node, Value},
+    yaml::Node,
 };
 
 pub(super) const TOOL_KEYS: &[&str] = &[
@@ -20,12 +27,15 @@ pub(super) const TOOL_KEYS: &[&str] = &[
     "title",
     "description",
     "args",
+    "extends",
     "parameters",
     "returns",
     "strict",
     "sync",
     "declaration_only",
     "approval_mode",
+    "approval_message",
+    "max_result",
     "max_invocations",
     "max_invocation_exceptions",
     "timeout",
@@ -35,7 +45,9 @@ pub(super) const TOOL_KEYS: &[&str] = &[
     "aliases",
     "defer_loading",
     "provider_options",
+    "lints",
     "x-rust-name",
+    "x-rust-trait",
 ];
 
 /// What other formats call a tool's keys.
@@ -54,7 +66,6 @@ pub(super) const ANNOTATION_KEYS: &[&str] = &[
     "idempotentHint",
     "openWorldHint",
 ];
-pub(super) const EXAMPLE_KEYS: &[&str] = &["prompt", "arguments"];
 
 /// The most characters of a portable tool's name.
 pub const MAX_NAME_LENGTH: usize = 64;
@@ -67,10 +78,13 @@ fn is_extension(key: &str) -> bool {
 pub(super) struct ToolReader<'a> {
     pub(super) report: &'a mut Report,
     pub(super) type_table: TypeTable<'a>,
+    pub(super) errors: &'a [ErrorText],
     /// For a tool that does not say.
     pub(super) strict: bool,
     /// For a tool that does not say.
     pub(super) is_deferred: bool,
+    /// For a tool that does not say.
+    pub(super) max_result: Option<MaxResult>,
     pub(super) portable: bool,
     pub(super) names: HashMap<String, Span>,
 }
@@ -78,8 +92,26 @@ pub(super) struct ToolReader<'a> {
 impl ToolReader<'_> {
     /// The tool, if it has no errors.
     pub(super) fn tool(&mut self, node: &Node) -> Option<Tool> {
+        let schemas = Schemas::read(node, &self.type_table, self.report);
+        self.tool_with(node, schemas)
+    }
+
+    /// Each tool that has no errors.
+    pub(super) fn tools(&mut self, nodes: &[Node]) -> Vec<Tool> {
+        let type_table = &self.type_table;
+        let schemas = check_each(nodes, self.report, |node, report| {
+            Schemas::read(node, type_table, report)
+        });
+        nodes
+            .iter()
+            .zip(schemas)
+            .filter_map(|(node, schemas)| self.tool_with(node, schemas))
+            .collect()
+    }
+
+    fn tool_with(&mut self, node: &Node, Schemas { arguments, returns }: Schemas) -> Option<Tool> {
         let errors_before = self.report.errors;
-        let misspelt = self.check_keys(node, "a tool", TOOL_KEYS)?;
+        let misspelt = self.check_keys(node)?;
         for key in ["name", "description"] {
             if node.get(key).is_none() && !misspelt.contains(&key) {
                 self.missing(key, node.get("name").unwrap_or(node));
@@ -89,13 +121,14 @@ impl ToolReader<'_> {
         let description = node
             .get("description")
             .and_then(|text| self.description(text));
-        let arguments = self.arguments(node);
-        let returns = node
-            .entry("returns")
-            .map(|entry| self.type_table.document(Root::Returns(entry), self.report));
+        let signature = arguments.as_ref().map(|arguments| Signature {
+            arguments,
+            returns: returns.as_ref().and_then(Option::as_ref),
+            errors: self.errors,
+        });
         let examples = self.list(node, "examples").iter();
         let examples = examples
-            .filter_map(|example| self.example(example, arguments.as_ref()))
+            .filter_map(|node| example(node, signature, self.report))
             .collect();
         let tags = self.list(node, "tags").iter();
         let tags = tags
@@ -113,26 +146,38 @@ impl ToolReader<'_> {
         let extensions = extensions
             .map(|entry| (entry.key.clone(), entry.value.to_json()))
             .collect();
-        traps::in_map(node, TOOL_KEYS, self.report);
+        lints::yaml::in_map(node, TOOL_KEYS, self.report);
+        let schemas: Vec<_> = arguments.iter().chain(returns.iter().flatten()).collect();
+        lints::yaml::swallowed_policies(node, &schemas, self.report);
         let annotations = node
             .get("annotations")
             .and_then(|hints| self.annotations(hints));
-        let (title, rust_name) = (self.text(node, "title"), self.text(node, "x-rust-name"));
-        let (strict, sync) = (self.flag(node, "strict"), self.flag(node, "sync"));
+        let title = self.text(node, "title");
+        let [rust_name, rust_trait] = ["x-rust-name", "x-rust-trait"]
+            .map(|key| Some((self.text(node, key)?, node.get(key)?.span.clone())));
+        let strict = self.flag(node, "strict");
+        let sync = self.flag(node, "sync");
         let policy = policy(node, self.report);
 
+        let approval_message =
+            sentences::approval_message(node, policy.approval, arguments.as_ref(), self.report);
+        let max_result = policy::max_result(node, self.max_result.as_ref(), self.report);
         let provider_options = provider_options::read(node, self.report);
         let is_deferred = self.flag(node, "defer_loading").unwrap_or(self.is_deferred);
-        let tool = Tool {
+        let mut tool = Tool {
             name: name?,
             name_span: node.get("name")?.span.clone(),
-            rust_name: rust_name.zip(node.get("x-rust-name").map(|name| name.span.clone())),
+            rust_name,
+            rust_trait,
             title,
             description: description?,
             description_span: node.get("description")?.span.clone(),
             strict: strict.unwrap_or(self.strict),
             sync: sync.unwrap_or(false),
             policy,
+            approval_message,
+            max_result,
+            hint_span: policy::hint_span(node),
             arguments: arguments?,
             returns: returns.map_or(Some(None), |sound| sound.map(Some))?,
             annotations,
@@ -145,6 +190,13 @@ impl ToolReader<'_> {
             is_deferred,
             is_search: false,
         };
+        let variables = self.type_table.variables;
+        self.type_table.count_size(
+            variables.size_in_prose(&tool),
+            &tool.description_span,
+            self.report,
+        )?;
+        tool.variables = variables.needed_by(&tool);
         (self.report.errors == errors_before).then_some(tool)
     }
 
@@ -163,32 +215,24 @@ impl ToolReader<'_> {
     }
 
     /// Reports unknown keys and gives those that were likely meant, or `None` if `node` is no map.
-    fn check_keys(
-        &mut self,
-        node: &Node,
-        what: &str,
-        known: &[&'static str],
-    ) -> Option<Vec<&'static str>> {
+    fn check_keys(&mut self, node: &Node) -> Option<Vec<&'static str>> {
         let mut meant = Vec::new();
-        for entry in self.report.map(what, node) {
-            let is_tool = known == TOOL_KEYS;
-            if known.contains(&entry.key.as_str())
-                || (is_tool
-                    && (self.report.unknown_rust_key(entry, &["x-rust-name"])
-                        || is_extension(&entry.key)))
+        for entry in self.report.map("a tool", node) {
+            if TOOL_KEYS.contains(&entry.key.as_str())
+                || self
+                    .report
+                    .unknown_rust_key(entry, &["x-rust-name", "x-rust-trait"])
+                || is_extension(&entry.key)
             {
                 continue;
             }
-            match FOREIGN_KEYS
-                .iter()
-                .find(|(key, ours)| *key == entry.key && known.contains(ours))
-            {
+            match FOREIGN_KEYS.iter().find(|(key, _)| *key == entry.key) {
                 Some((key, ours)) => {
-                    let message = format!("unknown key `{key}` in {what}");
+                    let message = format!("unknown key `{key}` in a tool");
                     let fault = Diagnostic::error("unknown-key", message, entry.key_span.clone());
                     self.report.add(fault.help(format!("call it `{ours}`")));
                 }
-                None => meant.extend(self.report.unknown_key(entry, what, known)),
+                None => meant.extend(self.report.unknown_key(entry, "a tool", TOOL_KEYS)),
             }
         }
         node.entries().map(|_| meant)
@@ -272,41 +316,9 @@ impl ToolReader<'_> {
         Some(text.to_owned())
     }
 
-    fn arguments(&mut self, node: &Node) -> Option<Document> {
-        let mut read = |root| self.type_table.document(root, self.report);
-        match (node.entry("args"), node.entry("parameters")) {
-            (Some(args), None) => read(Root::Args(args)),
-            (None, Some(parameters)) => read(Root::Parameters(parameters)),
-            (Some(args), Some(parameters)) => {
-                read(Root::Args(args));
-                read(Root::Parameters(parameters));
-                self.report.conflict(
-                    parameters,
-                    args,
-                    "keep one: `args` lists fields, and `parameters` is a whole schema",
-                );
-                None
-            }
-            (None, None) => {
-                let span = node.get("name").unwrap_or(node).span.clone();
-                let value = Node {
-                    value: Value::Map(Vec::new()),
-                    span: span.clone(),
-                    plain: false,
-                };
-                let none = Entry {
-                    key: "args".into(),
-                    key_span: span,
-                    plain_key: true,
-                    value,
-                };
-                self.type_table.document(Root::Args(&none), self.report)
-            }
-        }
-    }
-
     fn annotations(&mut self, node: &Node) -> Option<Json> {
-        self.check_keys(node, "`annotations`", ANNOTATION_KEYS)?;
+        self.report
+            .unknown_keys(node, "`annotations`", ANNOTATION_KEYS);
         for key in ANNOTATION_KEYS {
             if *key == "title" {
                 self.text(node, key);
@@ -315,42 +327,5 @@ impl ToolReader<'_> {
             }
         }
         Some(node.to_json())
-    }
-
-    fn example(&mut self, node: &Node, schema: Option<&Document>) -> Option<Example> {
-        let misspelt = self.check_keys(node, "an example", EXAMPLE_KEYS)?;
-        let prompt = self.text(node, "prompt");
-        let written = node.get("arguments");
-        if let Some(written) = written {
-            self.report.map("`arguments`", written);
-            written.entries()?;
-        } else if misspelt.contains(&"arguments") {
-            return None;
-        }
-        let arguments = written.map_or_else(|| Map::new().into(), Node::to_json);
-        let compiled = &schema?.compiled;
-        let (refusal, diagnostic): (_, fn(String, Span) -> Diagnostic) =
-            match compiled.check_example(&arguments) {
-                Err(error) => (Some(error), |message, span| {
-                    Diagnostic::error("invalid-example", message, span)
-                }),
-                Ok(()) => (
-                    compiled.read_value(&arguments, true).err(),
-                    |message, span| Diagnostic::warning("format-conflict", message, span),
-                ),
-            };
-        for fault in refusal.iter().flat_map(|error| error.faults()) {
-            let place = written.map_or(node, |written| written.nearest_to(fault.path()));
-            let at = if fault.path().is_empty() {
-                String::new()
-            } else {
-                format!(" at {}", shortened(fault.path()))
-            };
-            let message = format!("this example would be refused{at}: {}", fault.message());
-            let fault = diagnostic(message, place.span.clone());
-            self.report
-                .add(fault.help("change the example or the tool's arguments"));
-        }
-        Some(Example { prompt, arguments })
     }
 }

@@ -22,24 +22,22 @@ pub(super) fn read(root: &Node, report: &mut Report) -> Vec<Variable> {
         .collect()
 }
 
+pub(super) fn is_plain_name(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
 fn variable(entry: &Entry, report: &mut Report) -> Variable {
-    let (name, node) = (&entry.key, &entry.value);
-    if !name.starts_with(|first: char| first.is_ascii_alphabetic())
-        || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    {
+    let name = &entry.key;
+    let node = &entry.value;
+    if !is_plain_name(name) {
         let message = format!("`{}` cannot be the name of a variable", shortened(name));
         report.add(
             Diagnostic::error("invalid-name", message, entry.key_span.clone())
                 .help("start with a letter, and use only a-z, A-Z, 0-9 and _"),
         );
     }
-    for member in report
-        .map("a variable", node)
-        .iter()
-        .filter(|member| !VARIABLE_KEYS.contains(&member.key.as_str()))
-    {
-        report.unknown_key(member, "a variable", VARIABLE_KEYS);
-    }
+    report.unknown_keys(node, "a variable", VARIABLE_KEYS);
     let example = node
         .get("example")
         .filter(|example| example.items().is_none_or(|items| !items.is_empty()));

@@ -1,26 +1,57 @@
 //! A contract as plain text, for people who review what a model is told.
 //!
-//! Written text has one sentence to a line, so that rewording one is a one-line change. `|` starts
+//! Each fact stands on one page: that of the contract, of a tool or of a named type. Written text has one sentence to a line, so that rewording one is a one-line change. `|` starts
 //! a line of the original, and a sentence without it carries on the line above.
 
 mod outline;
 mod page;
 mod table;
 
-use toolpact_schema::{Approval, Json};
+use toolpact_manifest::{
+    ApprovalMode, MaxResult,
+    snapshots::{CONTRACT_PAGE, Pages, TOOL_PREFIX, TYPE_PREFIX, file_names},
+};
+use toolpact_schema::{Json, Map, TYPES_KEY, approval_sentence};
 
 use self::{outline::outline, page::Page};
+use crate::{
+    model::{Answer, Case, Contract, Message, NamedType, Tool},
+    providers::prose::joined,
+};
 
 pub use self::{
     page::visible,
     table::{Row, Table, tables},
 };
-use crate::{
-    model::{Contract, Tool},
-    providers::prose::joined,
-};
 
-/// The toolset's name, description and providers, and its tools in order.
+/// Every page, under its snapshot's name.
+pub fn pages(contract: &Contract) -> Pages {
+    let tool_files = file_names(contract.declared_tools().map(|tool| &*tool.name));
+    let type_files = file_names(contract.types.iter().map(|named| &*named.name));
+    let mut pages = vec![(CONTRACT_PAGE.to_owned(), toolset(contract))];
+    for one in contract.declared_tools() {
+        pages.push((
+            format!("{TOOL_PREFIX}{}", tool_files[&*one.name]),
+            tool(contract, one),
+        ));
+    }
+    for named in &contract.types {
+        pages.push((
+            format!("{TYPE_PREFIX}{}", type_files[&*named.name]),
+            named_type(named),
+        ));
+    }
+    let examples = contract
+        .variables
+        .iter()
+        .map(|variable| (&variable.name, variable.example.clone()));
+    Pages {
+        pages,
+        variables: Json::object(examples),
+    }
+}
+
+/// The toolset's name, description and providers, the settings that its tools inherit, and their order.
 pub fn toolset(contract: &Contract) -> String {
     let mut page = Page::default();
     page.line(0, &format!("Toolset: {}", contract.name));
@@ -28,9 +59,29 @@ pub fn toolset(contract: &Contract) -> String {
         0,
         &format!("Providers: {}", joined(&contract.providers, ", ")),
     );
+    page.line(
+        0,
+        &format!("Tools are strict: {}", yes_or_no(contract.strict)),
+    );
+    if contract.defers_tools {
+        page.line(0, "Tools are deferred: hidden until a search finds them");
+    }
     if let Some(text) = &contract.description {
         page.heading("Description");
         page.text(1, text);
+    }
+    if let Some(limit) = &contract.max_result {
+        max_result(&mut page, limit, None);
+    }
+    for error in &contract.errors {
+        page.heading(&format!("Error {}", error.name));
+        page.text(1, error.text.trim());
+    }
+    if !contract.outputs.is_empty() {
+        page.heading("Outputs");
+        for output in &contract.outputs {
+            page.line(1, &contract.type_of_output(output).1.name);
+        }
     }
     for variable in &contract.variables {
         page.heading(&format!("Variable {}", variable.name));
@@ -51,24 +102,105 @@ pub fn toolset(contract: &Contract) -> String {
     for tool in &contract.tools {
         page.line(1, &tool.name);
     }
+    for case in &contract.cases {
+        page.heading("Case");
+        case_lines(case).iter().for_each(|line| page.line(1, line));
+    }
     page.0
 }
 
-/// All that a model can be told about one tool.
-pub fn tool(tool: &Tool) -> String {
+/// Writes what differs from `inherited`.
+fn max_result(page: &mut Page, limit: &MaxResult, inherited: Option<&MaxResult>) {
+    page.heading("A result that is too long");
+    if inherited.is_none_or(|inherited| inherited.bytes != limit.bytes) {
+        page.line(1, &format!("(cut to {} bytes)", limit.bytes));
+    }
+    if let Some(hint) = &limit.hint
+        && inherited.is_none_or(|inherited| inherited.hint != limit.hint)
+    {
+        page.text(1, hint);
+    }
+}
+
+/// The tool's `approval_message` as an approver would read it for its first example.
+pub fn example_approval(tool: &Tool) -> Option<String> {
+    let (message, _) = tool.approval_message.as_ref()?;
+    let schema = &tool.arguments.compiled;
+    let accepted = schema
+        .read_value(&tool.examples.first()?.arguments, true)
+        .ok()?;
+    Some(approval_sentence(
+        message,
+        &schema.masked_valid(&accepted.arguments),
+    ))
+}
+
+/// Such as `gives {"id":7}`.
+pub fn answer_line(answer: &Answer) -> String {
+    match answer {
+        Answer::Result(value) => format!("gives {value}"),
+        Answer::Error(name, values) => format!("fails with {name} {values}"),
+    }
+}
+
+/// A line for each step of the history, for the prompt, and for each right answer.
+pub fn case_lines(case: &Case) -> Vec<String> {
+    let prompt = Message::User(case.prompt.clone());
+    let said = case
+        .history
+        .iter()
+        .chain([&prompt])
+        .map(|message| match message {
+            Message::User(words) => format!("user: {}", words.trim()),
+            Message::Assistant(words) => format!("assistant: {}", words.trim()),
+            Message::Call {
+                tool,
+                arguments,
+                answer: None,
+            } => format!("call: {tool} {arguments}"),
+            Message::Call {
+                tool,
+                arguments,
+                answer: Some(answer),
+            } => format!("call: {tool} {arguments} {}", answer_line(answer)),
+        });
+    let expected = case.expected.iter().map(|expected| match &expected.tool {
+        Some(tool) => format!("expect: {tool} {}", expected.arguments),
+        None => "expect: no call".to_owned(),
+    });
+    said.chain(expected).collect()
+}
+
+fn yes_or_no(flag: bool) -> &'static str {
+    if flag { "yes" } else { "no" }
+}
+
+/// A named type, which names the other types that it uses.
+pub fn named_type(named: &NamedType) -> String {
+    let mut page = Page::default();
+    let pointer = format!("/{TYPES_KEY}/{}", named.name);
+    outline(
+        &mut page,
+        &format!("Type {}", named.name),
+        &named.schema,
+        &pointer,
+    );
+    page.0.trim_start().to_owned()
+}
+
+/// What one tool says itself. It names its types, and leaves out the settings that it inherits.
+pub fn tool(contract: &Contract, tool: &Tool) -> String {
     let mut page = Page::default();
     page.line(0, &format!("Tool: {}", tool.name));
     if let Some(title) = &tool.title {
         page.line(0, &format!("Title: {title}"));
     }
-    page.line(
-        0,
-        if tool.strict {
-            "Strict: yes"
-        } else {
-            "Strict: no"
-        },
-    );
+    if tool.strict != contract.strict && !tool.is_search {
+        page.line(0, &format!("Strict: {}", yes_or_no(tool.strict)));
+    }
+    if tool.is_deferred != contract.defers_tools && !tool.is_search {
+        page.line(0, &format!("Deferred: {}", yes_or_no(tool.is_deferred)));
+    }
     for line in policies(tool) {
         page.line(0, &line);
     }
@@ -83,11 +215,35 @@ pub fn tool(tool: &Tool) -> String {
     {
         page.line(0, &format!("Annotation: {hint} is {value}"));
     }
+    for (provider, options) in &tool.provider_options {
+        page.line(
+            0,
+            &format!(
+                "Also sent to {provider}: {}",
+                Json::from(Map::clone(options))
+            ),
+        );
+    }
     page.heading("Description");
     page.text(1, &tool.description);
-    outline(&mut page, "Arguments", &tool.arguments);
+    if let Some((message, _)) = &tool.approval_message {
+        page.heading("An approver reads");
+        page.text(1, message.trim());
+    }
+    if let Some(sentence) = example_approval(tool) {
+        page.heading("For the first example");
+        page.text(1, &sentence);
+    }
+    if let Some(limit) = tool
+        .max_result
+        .as_ref()
+        .filter(|_| tool.max_result != contract.max_result)
+    {
+        max_result(&mut page, limit, contract.max_result.as_ref());
+    }
+    outline(&mut page, "Arguments", &tool.arguments, "");
     if let Some(returns) = &tool.returns {
-        outline(&mut page, "Result", returns);
+        outline(&mut page, "Result", returns, "");
     }
     for example in &tool.examples {
         page.heading("Example");
@@ -95,6 +251,9 @@ pub fn tool(tool: &Tool) -> String {
             page.text(1, prompt);
         }
         page.line(1, &example.arguments.to_string());
+        if let Some(answer) = &example.answer {
+            page.line(1, &answer_line(answer));
+        }
     }
     page.0
 }
@@ -103,9 +262,9 @@ pub fn tool(tool: &Tool) -> String {
 pub fn policies(tool: &Tool) -> Vec<String> {
     let policy = tool.policy;
     let approval = match policy.approval {
-        Approval::Never => "never",
-        Approval::Always => "always",
-        Approval::Conditional => "when the handler asks for it",
+        ApprovalMode::Never => "never",
+        ApprovalMode::Always => "always",
+        ApprovalMode::Conditional => "when the handler asks for it",
     };
     let lines = [
         Some(format!("Approval: {approval}")),
@@ -123,21 +282,10 @@ pub fn policies(tool: &Tool) -> Vec<String> {
             .map(|timeout| format!("Timeout: {}", humantime::format_duration(timeout))),
         (!tool.aliases.is_empty())
             .then(|| format!("Also accepted as: {}", tool.aliases.join(", "))),
-        tool.is_deferred
-            .then(|| "Deferred: hidden until a search finds it".to_owned()),
     ];
-    let variables = tool
-        .variables
-        .iter()
-        .map(|(name, example)| format!("Varies with {name}, such as {example}"));
     let extensions = tool
         .extensions
         .iter()
         .map(|(key, value)| format!("{key}: {value}"));
-    lines
-        .into_iter()
-        .flatten()
-        .chain(variables)
-        .chain(extensions)
-        .collect()
+    lines.into_iter().flatten().chain(extensions).collect()
 }

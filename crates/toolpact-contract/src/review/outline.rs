@@ -1,214 +1,225 @@
-//! A schema as an indented outline.
+//! A schema as an indented outline of what is written in it. A named type is only named, so that
+//! editing it changes no other page.
 
-use std::collections::HashSet;
-
-use toolpact_schema::{Json, Keyword, Kind, Role, Schema, ShapeId, ShapeRef, Types};
+use toolpact_schema::{Holds, Json, Keyword, Rule, TYPES_KEY, child_pointer};
 
 use super::page::Page;
 use crate::{
-    enum_descriptions::{ENUM_DESCRIPTIONS, described},
+    enum_descriptions::{ENUM_DESCRIPTIONS, value_name},
     model::Document,
-    providers::{prose, sharing::Sharing},
-    subschemas::walk,
+    providers::prose::joined,
+    subschemas::{member_names, subschemas},
+    texts::extended_types,
 };
 
-/// The annotations that hold written text.
-const PROSE: &[&str] = &["title", "description"];
+/// The keys that an outline shows in its first line or in a form of their own.
+const SHOWN_APART: &[&str] = &[
+    "type",
+    "$ref",
+    "nullable",
+    "description",
+    "enum",
+    "const",
+    "required",
+    "optional",
+    "extends",
+    ENUM_DESCRIPTIONS,
+    TYPES_KEY,
+];
 
-pub(super) fn outline(page: &mut Page, title: &str, document: &Document) {
-    let schema = &*document.compiled;
-    let sharing = Sharing::new(schema);
+/// The keys by which a field says for itself whether it may be left out.
+const PRESENCE_KEYS: &[&str] = &["optional", "default", "nullable", "clearable"];
+
+/// Writes the schema at `pointer`.
+pub(super) fn outline(page: &mut Page, title: &str, document: &Document, pointer: &str) {
     page.0.push('\n');
-    let mut outline = Outline {
-        page,
-        schema,
-        sharing: &sharing,
-        named: Vec::new(),
-        told: HashSet::new(),
-    };
-    outline.place(0, title, schema.root(), "");
-    let mut next = 0;
-    while let Some(&(id, name)) = outline.named.get(next) {
-        outline.page.0.push('\n');
-        outline
-            .page
-            .line(0, &format!("Type {name}: {}", kind_name(schema, id)));
-        outline.contents(1, id, &[]);
-        next += 1;
+    if let Some(schema) = document.linked.pointer(pointer) {
+        Outline { page, document }.place(0, title, schema, pointer, "");
     }
-    outline.remaining_text(&document.shown);
 }
 
 struct Outline<'a> {
     page: &'a mut Page,
-    schema: &'a Schema,
-    sharing: &'a Sharing,
-    /// The types that were mentioned by name, and are written out at the end.
-    named: Vec<(ShapeId, &'a str)>,
-    /// The titles and descriptions that are on the page.
-    told: HashSet<String>,
+    document: &'a Document,
 }
 
 impl Outline<'_> {
-    fn text(&mut self, depth: usize, text: &str) {
-        self.told.insert(text.to_owned());
-        self.page.text(depth, text);
-    }
-
-    /// Text that has no place in the outline: behind another description, in a condition, or in
-    /// a definition that nothing uses. A model reads it all the same.
-    fn remaining_text(&mut self, shown: &Json) {
-        walk(shown, "", &mut |pointer, schema| {
-            for key in PROSE {
-                let text = schema.get(key).and_then(Json::as_str);
-                if let Some(text) = text.filter(|text| !self.told.contains(*text)) {
-                    self.page.heading(&format!("Also, at {pointer}/{key}"));
-                    self.text(1, text);
-                }
-            }
-        });
-    }
-
-    fn place(&mut self, depth: usize, label: &str, shape_ref: &ShapeRef, presence: &str) {
-        let schema = self.schema;
-        let id = schema.non_null(shape_ref.shape);
-        let name = self.sharing.name(id);
-        let kind = name.map_or(kind_name(schema, id).to_owned(), |name| {
-            format!("type {name}")
-        });
-        let null = if id == shape_ref.shape {
-            ""
-        } else {
-            " or null"
-        };
+    fn place(&mut self, depth: usize, label: &str, schema: &Json, pointer: &str, presence: &str) {
         self.page
-            .line(depth, &format!("{label}: {kind}{null}{presence}"));
-        let text = schema
-            .annotation(shape_ref, "description")
-            .and_then(Json::as_str);
-        if let Some(text) = text {
-            self.text(depth + 1, text);
+            .line(depth, &format!("{label}: {}{presence}", kind(schema)));
+        let depth = depth + 1;
+        if let Some(text) = schema.get("description").and_then(Json::as_str) {
+            self.page.text(depth, text);
         }
-        // A model gets the lines of an enum's values as part of the description.
-        let values = schema.annotation(shape_ref, ENUM_DESCRIPTIONS).cloned();
-        let values = Json::object(values.map(|values| (ENUM_DESCRIPTIONS, values)));
-        self.told.extend(described(text, &values));
-        self.annotations(depth + 1, shape_ref);
-        let values = prose::value_descriptions(schema, shape_ref);
-        let Some(name) = name else {
-            return self.contents(depth + 1, id, &values);
+        for fact in self.facts(schema, pointer) {
+            self.page.line(depth, &format!("({fact})"));
+        }
+        self.values(depth, schema);
+        for name in extended_types(schema) {
+            self.page
+                .line(depth, &format!("(with the fields of {name})"));
+        }
+        let is_inherited = |key: &str| {
+            schema
+                .get("extends")
+                .is_some_and(|fields| fields.get(key).is_some())
         };
-        self.values(depth + 1, &[], &values);
-        if !self.named.contains(&(id, name)) {
-            self.named.push((id, name));
-        }
-    }
 
-    fn annotations(&mut self, depth: usize, shape_ref: &ShapeRef) {
-        let limits = &self
-            .schema
-            .shape(self.schema.non_null(shape_ref.shape))
-            .limits;
-        let has_format = limits
-            .iter()
-            .any(|limit| limit.keyword() == Keyword::Format);
-        let mut shown = vec!["description", ENUM_DESCRIPTIONS];
-        let sources = shape_ref
-            .nodes
-            .iter()
-            .filter_map(|id| self.schema.nodes()[*id].source.as_object());
-        for (key, value) in sources.flatten() {
-            let is_worth_a_line = match key.as_str() {
-                "default" | "clearable" | "aliases" => true,
-                "format" => !has_format,
-                key => Keyword::of_entry(key, value)
-                    .is_some_and(|keyword| keyword.role() == Role::Annotation),
+        for (keyword, inner_pointer, inner) in subschemas(schema, pointer) {
+            let step = toolpact_schema::unescape_step(
+                inner_pointer.rsplit('/').next().unwrap_or_default(),
+            );
+            let label = match keyword {
+                "additionalProperties"
+                    if *inner == false.into() && schema.get("properties").is_some() =>
+                {
+                    continue;
+                }
+                "additionalProperties" => "any other key".to_owned(),
+                "properties" if is_inherited(&step) => continue,
+                "properties" => format!("- {step}"),
+                "items" => "each item".to_owned(),
+                "prefixItems" => format!("item at index {step}"),
+                "anyOf" | "oneOf" if step == "0" => "either".to_owned(),
+                "anyOf" | "oneOf" => "or".to_owned(),
+                "allOf" => "and".to_owned(),
+                _ if step == keyword => keyword.to_owned(),
+                _ => format!("{keyword} {step}"),
             };
-            if is_worth_a_line && !shown.contains(&key.as_str()) {
-                shown.push(key);
-                self.told
-                    .extend(value.as_str().filter(|_| key == "title").map(str::to_owned));
-                self.page.line(depth, &format!("({key}: {value})"));
-            }
+            let presence = match keyword {
+                "properties" => self.presence(schema, pointer, &step, inner),
+                _ => "",
+            };
+            self.place(depth, &label, inner, &inner_pointer, presence);
         }
     }
 
-    fn values(&mut self, depth: usize, values: &[Json], described: &[(String, &str)]) {
-        let mut texts: std::collections::HashMap<_, _> = described
-            .iter()
-            .map(|(name, text)| (name.as_str(), *text))
-            .collect();
-        for value in values {
-            self.page.line(depth, &format!("= {value}"));
-            if let Some(text) = texts.remove(prose::value_name(value).as_str()) {
-                self.text(depth + 1, text);
-            }
-        }
-        for (name, text) in described
-            .iter()
-            .filter(|(name, _)| texts.contains_key(name.as_str()))
+    /// Nothing for a field of `fields` that leaves it to its named type.
+    fn presence(&self, object: &Json, pointer: &str, key: &str, field: &Json) -> &'static str {
+        let properties = child_pointer(pointer, "properties");
+        let says_itself = |own: &&str| {
+            field.get(own).is_some()
+                || self
+                    .document
+                    .is_written(&child_pointer(&child_pointer(&properties, key), own))
+        };
+        if field.get("$ref").is_some()
+            && !self.document.is_written(&properties)
+            && !PRESENCE_KEYS.iter().any(says_itself)
         {
-            self.page.line(depth, &format!("= {name}"));
-            self.text(depth + 1, text);
+            ""
+        } else if required(object).contains(&key.into()) {
+            ", required"
+        } else {
+            ", optional"
         }
     }
 
-    fn contents(&mut self, depth: usize, id: ShapeId, described: &[(String, &str)]) {
-        let shape = self.schema.shape(id);
-        let limits = shape.limits.iter().map(|limit| limit.describe());
-        for constraint in limits.chain(prose::rules_without(self.schema, shape, PROSE)) {
-            self.page.line(depth, &format!("({constraint})"));
+    /// Every key that has no other place on the page, so that no change can hide.
+    fn facts(&self, schema: &Json, pointer: &str) -> Vec<String> {
+        let compiled = &self.document.compiled;
+        let rules = compiled
+            .node_at(pointer)
+            .map_or(&[][..], |id| &compiled.nodes()[id].rules);
+        let mut facts = Vec::new();
+        for (key, value) in schema.as_object().into_iter().flatten() {
+            let keyword = Keyword::named(key);
+            let limit = rules.iter().find_map(|rule| match rule {
+                Rule::Limit(limit) if Some(limit.keyword()) == keyword => Some(limit),
+                _ => None,
+            });
+            let has_other_place = SHOWN_APART.contains(&key.as_str())
+                || keyword.is_some_and(|keyword| {
+                    keyword.is_for_rust()
+                        || matches!(
+                            keyword.holds(),
+                            Holds::Schema | Holds::SchemaList | Holds::SchemaMap
+                        )
+                });
+            match limit {
+                Some(limit) => facts.push(limit.describe()),
+                None if keyword == Some(Keyword::Dependencies) || !has_other_place => {
+                    facts.push(format!("{key}: {value}"))
+                }
+                None => {}
+            }
         }
-        self.values(depth, &prose::values(shape).unwrap_or_default(), described);
-        match &shape.kind {
-            Kind::List(item) => self.place(depth, "each item", item, ""),
-            Kind::Tuple(items) => {
-                for (at, item) in items.iter().enumerate() {
-                    self.place(depth, &format!("item {}", at + 1), item, "");
-                }
+        let is_listed =
+            |name: &&Json| member_names(schema, "properties").any(|key| name.as_str() == Some(key));
+        let unlisted: Vec<_> = required(schema)
+            .iter()
+            .filter(|name| !is_listed(name))
+            .collect();
+        facts.extend((!unlisted.is_empty()).then(|| {
+            format!(
+                "give {}",
+                joined(unlisted.into_iter().map(value_name), " with ")
+            )
+        }));
+        facts
+    }
+
+    fn values(&mut self, depth: usize, schema: &Json) {
+        let listed = schema
+            .get("enum")
+            .and_then(Json::as_array)
+            .unwrap_or_default();
+        for value in listed.iter().chain(schema.get("const")) {
+            self.page.line(depth, &format!("= {value}"));
+            let described = schema
+                .get(ENUM_DESCRIPTIONS)
+                .and_then(|texts| texts.get(&value_name(value))?.as_str());
+            if let Some(text) = described {
+                self.page.text(depth + 1, text);
             }
-            Kind::Union(union) => {
-                for (at, variant) in union.variants.iter().enumerate() {
-                    self.place(depth, if at == 0 { "either" } else { "or" }, variant, "");
-                }
-            }
-            Kind::Object(object) => {
-                for (key, field) in &object.fields {
-                    let presence = if field.required {
-                        ", required"
-                    } else {
-                        ", optional"
-                    };
-                    self.place(depth, &format!("- {key}"), &field.shape_ref, presence);
-                }
-                if let Some(extra) = &object.extra {
-                    self.place(depth, "any other key", extra, "");
-                }
-            }
-            _ => {}
         }
     }
 }
 
-pub(super) fn kind_name(schema: &Schema, id: ShapeId) -> &'static str {
-    let shape = schema.shape(id);
-    match &shape.kind {
-        Kind::Any if shape.types == Types::ALL => "any value",
-        Kind::Any => "any other value",
-        Kind::Never => "no value",
-        Kind::Null => "null",
-        Kind::Boolean => "true or false",
-        Kind::Integer => "whole number",
-        Kind::Number => "number",
-        Kind::String => "text",
-        Kind::Enum(_) => "choice",
-        Kind::List(_) | Kind::Tuple(_) => "list",
-        Kind::Object(object) if object.fields.is_empty() && object.extra.is_none() => {
-            "empty object"
-        }
-        Kind::Object(_) => "object",
-        Kind::Nullable(inner) => kind_name(schema, *inner),
-        Kind::Union(union) if union.exclusive => "exactly one of these",
-        Kind::Union(_) => "one of these",
+fn required(schema: &Json) -> &[Json] {
+    schema
+        .get("required")
+        .and_then(Json::as_array)
+        .unwrap_or_default()
+}
+
+fn kind(schema: &Json) -> String {
+    let has = |key| schema.get(key).is_some();
+    let mut parts = Vec::new();
+    if let Some(reference) = schema.get("$ref").and_then(Json::as_str) {
+        parts.push(match reference.strip_prefix(&format!("#/{TYPES_KEY}/")) {
+            Some(name) => format!("type {name}"),
+            None => format!("as {reference}"),
+        });
+    }
+    if let Some(types) = schema.get("type") {
+        let names = types.as_array().unwrap_or(std::slice::from_ref(types));
+        parts.push(joined(
+            names.iter().filter_map(Json::as_str).map(type_name),
+            " or ",
+        ));
+    }
+    parts.extend(has("oneOf").then(|| "exactly one of these".to_owned()));
+    parts.extend(has("anyOf").then(|| "one of these".to_owned()));
+    let mut kind = match parts.join(", ") {
+        kind if !kind.is_empty() => kind,
+        _ if *schema == false.into() => "no value".to_owned(),
+        _ if has("enum") || has("const") => "choice".to_owned(),
+        _ if has("allOf") => "all of these".to_owned(),
+        _ => "any value".to_owned(),
+    };
+    if schema.get("nullable") == Some(&true.into()) {
+        kind += " or null";
+    }
+    kind
+}
+
+fn type_name(json_type: &str) -> &str {
+    match json_type {
+        "string" => "text",
+        "integer" => "whole number",
+        "boolean" => "true or false",
+        "array" => "list",
+        other => other,
     }
 }

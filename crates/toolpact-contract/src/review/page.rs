@@ -44,9 +44,10 @@ impl Page {
 pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        match is_invisible(character) && !matches!(character, '\n' | '\t') {
-            true => shown += &numbered(character),
-            false => shown.push(character),
+        if is_invisible(character) && !matches!(character, '\n' | '\t') {
+            shown += &numbered(character)
+        } else {
+            shown.push(character)
         }
     }
     shown
@@ -64,7 +65,8 @@ fn is_invisible(character: char) -> bool {
 
 /// Cuts after each sentence. The one space that follows a Western one is all that is dropped.
 fn sentences(line: &str) -> Vec<&str> {
-    let (mut found, mut start) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut start = 0;
     for (at, mark) in line.match_indices(['.', '!', '?', '。', '！', '？']) {
         let end = at + mark.len();
         let rest = match line[end..].strip_prefix(' ') {

@@ -1,9 +1,9 @@
 //! A schema as the rows of a reference.
 
-use toolpact_schema::{Field, Json, Kind, Schema, ShapeId, ShapeRef};
+use toolpact_schema::{Field, Json, Kind, Schema, ShapeId, ShapeRef, Types};
 
-use super::outline::kind_name;
 use crate::{
+    enum_descriptions::value_name,
     model::Document,
     providers::{prose, sharing::Sharing},
 };
@@ -76,7 +76,8 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn place(&mut self, depth: usize, label: &str, shape_ref: &ShapeRef, field: Option<&Field>) {
-        let (schema, id) = (self.schema, self.schema.non_null(shape_ref.shape));
+        let schema = self.schema;
+        let id = self.schema.non_null(shape_ref.shape);
         let name = self.sharing.name(id);
         let null = if id == shape_ref.shape {
             ""
@@ -100,6 +101,7 @@ impl Writer<'_> {
             description: text.map(str::to_owned),
             constraints: (flags.iter().filter(|(key, _)| is_set(key)))
                 .map(|(_, words)| (*words).to_owned())
+                .chain(schema.is_secret(shape_ref).then(|| "secret".to_owned()))
                 .chain(
                     field
                         .into_iter()
@@ -130,14 +132,15 @@ impl Writer<'_> {
         let texts: std::collections::HashMap<_, _> = described.iter().cloned().collect();
         let values = prose::values(shape).unwrap_or_default().into_iter();
         row.values.extend(values.map(|value| {
-            let text = texts.get(&prose::value_name(&value));
+            let text = texts.get(&value_name(&value));
             (value, text.map(|text| (*text).to_owned()))
         }));
         row
     }
 
     fn contents(&mut self, row: Row, id: ShapeId, described: &[(String, &str)]) {
-        let (at, depth) = (self.rows.len(), row.depth + 1);
+        let at = self.rows.len();
+        let depth = row.depth + 1;
         self.rows.push(self.with_rules(row, id, described));
         match &self.schema.shape(id).kind {
             Kind::List(item) => {
@@ -188,5 +191,28 @@ impl Writer<'_> {
                 .iter_mut()
                 .for_each(|row| row.depth -= 1);
         }
+    }
+}
+
+fn kind_name(schema: &Schema, id: ShapeId) -> &'static str {
+    let shape = schema.shape(id);
+    match &shape.kind {
+        Kind::Any if shape.types == Types::ALL => "any value",
+        Kind::Any => "any other value",
+        Kind::Never => "no value",
+        Kind::Null => "null",
+        Kind::Boolean => "true or false",
+        Kind::Integer => "whole number",
+        Kind::Number => "number",
+        Kind::String => "text",
+        Kind::Enum(_) => "choice",
+        Kind::List(_) | Kind::Tuple(_) => "list",
+        Kind::Object(object) if object.fields.is_empty() && object.extra.is_none() => {
+            "empty object"
+        }
+        Kind::Object(_) => "object",
+        Kind::Nullable(inner) => kind_name(schema, *inner),
+        Kind::Union(union) if union.exclusive => "exactly one of these",
+        Kind::Union(_) => "one of these",
     }
 }

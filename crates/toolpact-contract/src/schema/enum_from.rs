@@ -4,9 +4,10 @@ use std::{collections::HashSet, sync::Arc};
 
 use toolpact_schema::{Json, Limit, Map, Schema, TYPES_KEY, shortened};
 
-use super::{check::LinkedSchema, expand::Expander};
+use super::expand::Expander;
 use crate::{
     diagnostic::Diagnostic,
+    model::LinkedSchema,
     report::Report,
     subschemas::{rewrite, walk},
     yaml::Node,

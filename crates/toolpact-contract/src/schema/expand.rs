@@ -7,15 +7,31 @@ use toolpact_schema::{Holds, JSON_TYPES, Json, Keyword, Map, Role, child_pointer
 use super::{
     Fragment,
     link::{TypeNames, type_reference},
-    mistakes::{PLACEHOLDER_DESCRIPTION, add_placeholder_description},
-    rust_keys::RUST_KEYS,
+    merged_fields,
 };
 use crate::{
     diagnostic::Diagnostic,
+    lints,
     report::Report,
-    traps,
     yaml::{Entry, Node},
 };
+
+const RUST_KEYS: &[&str] = &[
+    "x-rust-name",
+    "x-rust-type",
+    "x-rust-newtype",
+    "x-rust-derive",
+];
+
+const PLACEHOLDER_DESCRIPTION: &str = "(unreadable)";
+
+/// A field of an object.
+pub(super) struct Field<'n> {
+    pub(super) entry: &'n Entry,
+    pub(super) is_required: bool,
+    /// The entry of `extends` through which it came.
+    pub(super) extended: Option<&'n str>,
+}
 
 /// What holds a schema. It decides whether `optional` and `clearable` make sense.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,8 +74,8 @@ impl<'a> Expander<'a> {
         self.finish(json)
     }
 
-    /// Reads a tool's `args`.
-    pub(super) fn fields_entry(mut self, entry: &Entry) -> Fragment {
+    /// Reads a tool's `args` and `extends`.
+    pub(super) fn fields_entry(mut self, entry: &Entry, extends: Option<&Entry>) -> Fragment {
         if self.holds_whole_schema(entry) {
             return self.schema_entry(entry);
         }
@@ -67,7 +83,8 @@ impl<'a> Expander<'a> {
         self.fragment
             .spans
             .insert(String::new(), entry.key_span.clone());
-        self.fields(entry, None, "", &mut schema);
+        let fields = self.all_fields(Some(entry), extends);
+        self.fields(fields, None, "", &mut schema);
         self.finish(schema.into())
     }
 
@@ -101,7 +118,9 @@ impl<'a> Expander<'a> {
             .is_some_and(|values| values.entries().is_some());
         if self.in_shorthand
             || enum_is_map
-            || node.get("fields").or(node.get("clearable")).is_some()
+            || ["fields", "extends", "clearable"]
+                .iter()
+                .any(|key| node.get(key).is_some())
         {
             self.fragment.shorthand.insert(pointer.to_owned());
         }
@@ -110,9 +129,13 @@ impl<'a> Expander<'a> {
         }
         self.conflicts_with_fields(node, &mut schema);
         self.check_values(node, &mut schema);
+        self.check_repeats(node);
         self.enum_from(node, pointer, &mut schema);
         self.rust_keys(node, pointer, &mut schema);
-        traps::in_schema(node, self.report);
+        lints::yaml::in_schema(node, self.report);
+        if merged_fields::may_merge(&schema) {
+            self.fragment.merges.push(pointer.to_owned());
+        }
         schema.into()
     }
 
@@ -124,9 +147,9 @@ impl<'a> Expander<'a> {
         parent: Parent,
         schema: &mut Map,
     ) {
-        let (key, value) = (entry.key.as_str(), &entry.value);
-        let written = value.entries().map_or(Json::Null, |_| Map::new().into());
-        let Some(keyword) = Keyword::of_entry(key, &written) else {
+        let key = entry.key.as_str();
+        let value = &entry.value;
+        let Some(keyword) = Keyword::named(key) else {
             return self.unknown_keyword(entry, node, schema);
         };
         if keyword == Keyword::Extension && self.report.unknown_rust_key(entry, RUST_KEYS) {
@@ -144,10 +167,31 @@ impl<'a> Expander<'a> {
         let json = match (key, keyword.holds()) {
             _ if keyword.role() == Role::Unsupported => return self.unsupported(entry),
             ("fields", _) if self.holds_whole_schema(entry) => None,
-            ("fields", _) => return self.fields(entry, Some(node), schema_pointer, schema),
+            ("extends", _) if node.get("fields").is_some() => None,
+            ("fields" | "extends", _) => {
+                let fields = self.all_fields(node.entry("fields"), node.entry("extends"));
+                return self.fields(fields, Some(node), schema_pointer, schema);
+            }
             ("type", _) => return self.type_keyword(entry, node, schema_pointer, schema),
             ("enum", _) if value.entries().is_some() => {
                 return self.enum_map(node, value, schema_pointer, schema);
+            }
+            // The levels of the lints have been read already.
+            ("lints", _) if !schema_pointer.is_empty() && schema_pointer == self.fragment.base => {
+                None
+            }
+            ("lints", _) => {
+                let help = "move it to the tool or the named type that holds this schema";
+                self.misplaced(
+                    entry,
+                    "`lints` belongs on a contract, a tool or a named type",
+                    help,
+                )
+            }
+            ("x-rust-type", _) if value.entries().is_some() => {
+                let help =
+                    "write the type's path, as in `x-rust-type: uuid::Uuid`, or remove the key";
+                return self.report.wrong_type("`x-rust-type`", value, "text", help);
             }
             ("optional", _) => self.optional(entry, parent),
             ("clearable", _) => self.clearable(entry, node, parent),
@@ -222,24 +266,43 @@ impl<'a> Expander<'a> {
         }))
     }
 
-    fn fields(&mut self, entry: &Entry, node: Option<&Node>, pointer: &str, schema: &mut Map) {
+    fn fields(
+        &mut self,
+        fields: Vec<Field<'_>>,
+        node: Option<&Node>,
+        pointer: &str,
+        schema: &mut Map,
+    ) {
         let sibling = |key| node.and_then(|node| node.entry(key));
         if sibling("type").is_none() {
             schema.insert("type".into(), "object".into());
         }
+        if sibling("additionalProperties").is_none() {
+            self.fragment.closed_by_fields.insert(pointer.to_owned());
+        }
         let pointer = child_pointer(pointer, "properties");
         let outer = std::mem::replace(&mut self.in_shorthand, true);
-        let (mut properties, mut required) = (Map::new(), Vec::new());
-        for field in self.report.map(&format!("`{}`", entry.key), &entry.value) {
-            let pointer = child_pointer(&pointer, &field.key);
+        let mut properties = Map::new();
+        let mut required = Vec::new();
+        let mut inherited = Map::new();
+        for Field {
+            entry,
+            is_required,
+            extended,
+        } in fields
+        {
+            let pointer = child_pointer(&pointer, &entry.key);
             properties.insert(
-                field.key.clone(),
-                self.schema(&field.value, &pointer, Parent::Fields),
+                entry.key.clone(),
+                self.schema(&entry.value, &pointer, Parent::Fields),
             );
-            self.fragment.spans.insert(pointer, field.key_span.clone());
-            if !self.names.is_optional(&field.value) {
-                required.push(Json::from(field.key.as_str()));
-            }
+            self.fragment.spans.insert(pointer, entry.key_span.clone());
+            required.extend(is_required.then(|| Json::from(entry.key.as_str())));
+            inherited.extend(extended.map(|name| (entry.key.clone(), name.into())));
+        }
+        // In the linked form, `extends` gives the type that each such field came from.
+        if !inherited.is_empty() {
+            schema.insert("extends".into(), inherited.into());
         }
         self.in_shorthand = outer;
         schema.insert("properties".into(), properties.into());
@@ -257,10 +320,8 @@ impl<'a> Expander<'a> {
 
     fn type_keyword(&mut self, entry: &Entry, node: &Node, pointer: &str, schema: &mut Map) {
         let value = &entry.value;
-        let (members, words) = (
-            value.items().unwrap_or(std::slice::from_ref(value)),
-            type_words(value),
-        );
+        let members = value.items().unwrap_or(std::slice::from_ref(value));
+        let words = type_words(value);
         if words.len() != members.len() {
             let help = "write a name such as `type: string`; a property called `type` belongs under `properties` or `fields`";
             return self.report.wrong_type(
@@ -344,8 +405,9 @@ impl<'a> Expander<'a> {
             let help = "make the field optional; to allow null only, write `nullable: true`";
             return self.misplaced(entry, "`clearable` belongs on an optional field", help);
         }
-        if let Some(default) = node
-            .entry("default")
+        if let Some(default) = self
+            .names
+            .default_of(node)
             .filter(|default| !default.value.is_null())
         {
             self.report.conflict(
@@ -367,4 +429,11 @@ pub(super) fn type_words(node: &Node) -> Vec<&str> {
             .or((member.is_null() && member.plain).then_some("null"))
     });
     words.flatten().collect()
+}
+
+/// Keeps a mistake that hides a description from being reported as a missing one as well.
+pub(super) fn add_placeholder_description(schema: &mut Map) {
+    schema
+        .entry("description".into())
+        .or_insert(PLACEHOLDER_DESCRIPTION.into());
 }

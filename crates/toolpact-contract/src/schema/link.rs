@@ -49,11 +49,31 @@ impl<'n> TypeNames<'n> {
         self.entries.iter().map(|entry| entry.key.as_str())
     }
 
-    /// A schema, then its named type, then that one's, and so on.
+    /// A schema, then the one whose default and other annotations it takes on, and so on.
     pub(super) fn layers<'a>(&'a self, schema: &'a Node) -> impl Iterator<Item = &'a Node> {
-        let named =
-            |node: &&Node| Some(&self.entries[self.index(node.get("type")?.as_str()?)?].value);
-        std::iter::successors(Some(schema), named).take(MAX_DEPTH)
+        std::iter::successors(Some(schema), |node| self.underlying(node)).take(MAX_DEPTH)
+    }
+
+    /// The named type of a schema, or its only part or branch apart from null.
+    fn underlying<'a>(&'a self, schema: &'a Node) -> Option<&'a Node> {
+        let types = schema.get("type").into_iter();
+        let names = types.flat_map(|types| types.items().unwrap_or(std::slice::from_ref(types)));
+        let referred = schema
+            .get("$ref")
+            .and_then(|target| target.as_str()?.strip_prefix("#/$defs/"));
+        let mut names = names.filter_map(Node::as_str).chain(referred);
+        if let Some(index) = names.find_map(|name| self.index(name)) {
+            return Some(&self.entries[index].value);
+        }
+        let is_null = |part: &Node| {
+            part.get("type")
+                .is_some_and(|name| name.is_null() || name.as_str() == Some("null"))
+        };
+        let parts = ["allOf", "anyOf", "oneOf"]
+            .into_iter()
+            .filter_map(|key| schema.get(key)?.items());
+        let mut parts = parts.flatten().filter(|part| !is_null(part));
+        parts.next().filter(|_| parts.next().is_none())
     }
 
     /// Whether a member of `fields` may be left out. Its named type's keys count as its own.
@@ -68,10 +88,16 @@ impl<'n> TypeNames<'n> {
         })
     }
 
+    /// The default of a field, or of its named type.
+    pub(super) fn default_of<'a>(&'a self, field: &'a Node) -> Option<&'a Entry> {
+        self.layers(field).find_map(|node| node.entry("default"))
+    }
+
     /// Points a fragment's references at their places in a linked document, and notes the types used.
     pub(super) fn link(&self, fragment: &mut Fragment) {
         let is_type = !fragment.base.is_empty();
-        let (mut anchors, mut has_references) = (HashMap::new(), false);
+        let mut anchors = HashMap::new();
+        let mut has_references = false;
         walk(&fragment.json, &fragment.base, &mut |pointer, schema| {
             has_references |= schema.get("$ref").is_some();
             if let Some(anchor) = schema
@@ -144,7 +170,8 @@ impl<'n> TypeNames<'n> {
 /// The types in an order that has each after those it uses, cycles aside, and which are in a cycle.
 pub(super) fn order_and_cycles(types: &[Fragment]) -> (Vec<usize>, Vec<bool>) {
     // Kosaraju's algorithm, with explicit stacks because a chain of types may be long.
-    let (mut order, mut seen) = (Vec::new(), vec![false; types.len()]);
+    let mut order = Vec::new();
+    let mut seen = vec![false; types.len()];
     let mut users = vec![Vec::new(); types.len()];
     for start in 0..types.len() {
         let mut path = Vec::new();
@@ -163,7 +190,8 @@ pub(super) fn order_and_cycles(types: &[Fragment]) -> (Vec<usize>, Vec<bool>) {
             }
         }
     }
-    let (mut component, mut cyclic) = (vec![None; types.len()], vec![false; types.len()]);
+    let mut component = vec![None; types.len()];
+    let mut cyclic = vec![false; types.len()];
     for &start in order.iter().rev() {
         let mut pending = vec![start];
         while let Some(at) = pending.pop() {

@@ -2,12 +2,10 @@
 
 use toolpact_schema::{Format, JSON_TYPES, Json, Keyword, Map, Role, shortened};
 
-use super::{
-    expand::{Expander, type_words},
-    intent::format_like,
-};
+use super::expand::{Expander, add_placeholder_description, type_words};
 use crate::{
     diagnostic::Diagnostic,
+    lints::schema::format_like,
     report::ticked,
     yaml::{Entry, Node},
 };
@@ -68,10 +66,11 @@ impl Expander<'_> {
             );
         }
         let format = match lower {
-            "enum" => return Some("remove `type`, and list the values as `enum: [a, b]`".into()),
-            "any" => return Some("remove `type` to allow any value".into()),
+            "enum" | "choice" => {
+                return Some("remove `type`, and list the values as `enum: [a, b]`".into());
+            }
+            "any" | "any value" => return Some("remove `type` to allow any value".into()),
             "timestamp" => Format::DateTime,
-            "url" => Format::Uri,
             _ => format_like(word)?,
         };
         Some(format!(
@@ -83,7 +82,10 @@ impl Expander<'_> {
     fn meant_type(&self, word: &str) -> Option<&str> {
         let foreign = match word.to_lowercase().as_str() {
             "float" | "double" | "decimal" | "f32" | "f64" => Some("number"),
-            "long" | "i32" | "i64" | "u32" | "u64" | "int32" | "int64" => Some("integer"),
+            "true or false" => Some("boolean"),
+            "whole number" | "long" | "i32" | "i64" | "u32" | "u64" | "int32" | "int64" => {
+                Some("integer")
+            }
             "list" | "tuple" | "vec" => Some("array"),
             "dict" | "map" => Some("object"),
             "text" => Some("string"),
@@ -95,7 +97,7 @@ impl Expander<'_> {
 
     /// Reports the keys that contradict `fields`, and leaves them out of later checks.
     pub(super) fn conflicts_with_fields(&mut self, node: &Node, schema: &mut Map) {
-        let Some(fields) = node.entry("fields") else {
+        let Some(fields) = node.entry("fields").or(node.entry("extends")) else {
             return;
         };
         if let Some(other) = node.entry("properties") {
@@ -197,7 +199,9 @@ impl Expander<'_> {
             None if key.contains(' ') => {
                 "if it is part of the text before it, put quotes around that text".to_owned()
             }
-            None => format!("remove it, or call it `x-{key}` to pass it through unchecked"),
+            None => {
+                format!("remove it, or call it `x-{key}` to keep it as a note that no model sees")
+            }
         };
         let message = format!("unknown key `{key}` in a schema");
         self.report
@@ -226,13 +230,4 @@ fn foreign_keyword(key: &str, node: &Node) -> Option<&'static str> {
         "regex" | "regexp" => Some("pattern"),
         _ => None,
     }
-}
-
-pub(super) const PLACEHOLDER_DESCRIPTION: &str = "(unreadable)";
-
-/// Keeps a mistake that hides a description from being reported as a missing one as well.
-pub(super) fn add_placeholder_description(schema: &mut Map) {
-    schema
-        .entry("description".into())
-        .or_insert(PLACEHOLDER_DESCRIPTION.into());
 }

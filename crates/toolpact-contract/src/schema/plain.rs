@@ -6,7 +6,7 @@ use toolpact_schema::{Json, Keyword, Map, Role, TYPES_KEY};
 
 use super::{Fragment, link::split_reference};
 use crate::{
-    enum_descriptions::{ENUM_DESCRIPTIONS, described},
+    enum_descriptions::{ENUM_DESCRIPTIONS, add_value_lines},
     nulls::{allow_null, can_allow_null, null_schema},
     subschemas::{edit_reference, map_subschemas, remove_hidden_keys, rewrite},
 };
@@ -104,7 +104,8 @@ pub(super) fn through_null_wrappers(
     reference: &str,
     is_wrapped: impl Fn(&str) -> bool,
 ) -> Option<String> {
-    let (mut old, mut new) = (String::new(), "#".to_owned());
+    let mut old = String::new();
+    let mut new = "#".to_owned();
     for step in reference.strip_prefix("#/")?.split('/') {
         if is_wrapped(&old) && !stays_outside(step) {
             new += "/anyOf/0";
@@ -227,15 +228,7 @@ fn clash(named: &Map, own: &Map) -> bool {
 
 /// Respells one schema's shorthand, and tells whether its constraints moved into an `anyOf`.
 pub(super) fn expand_shorthand(schema: &mut Map) -> bool {
-    if let Some(values) = schema
-        .get(ENUM_DESCRIPTIONS)
-        .filter(|values| values.as_object().is_some())
-    {
-        let values = Json::object([(ENUM_DESCRIPTIONS, values.clone())]);
-        let text = described(schema.get("description").and_then(Json::as_str), &values);
-        schema.shift_remove(ENUM_DESCRIPTIONS);
-        schema.extend(text.map(|text| ("description".to_owned(), text.into())));
-    }
+    add_value_lines(schema);
     if !schema.contains_key("type")
         && let Some((at, _, values)) = schema.get_full("enum")
         && let Some(types) = values.as_array().and_then(common_type)

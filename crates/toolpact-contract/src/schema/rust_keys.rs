@@ -3,17 +3,15 @@
 
 use std::cmp::Ordering;
 
-use toolpact_schema::{JSON_TYPES, Json, Map, compare_numbers};
+use toolpact_schema::{
+    Json, Kind, Map, Schema, Types, child_pointer, compare_numbers, rounded_floats,
+};
 
 use super::expand::{Expander, type_words};
-use crate::{diagnostic::Diagnostic, yaml::Node};
-
-pub(super) const RUST_KEYS: &[&str] = &[
-    "x-rust-name",
-    "x-rust-type",
-    "x-rust-newtype",
-    "x-rust-derive",
-];
+use crate::{
+    codes::Lint, diagnostic::Diagnostic, model::LinkedSchema, providers::sharing::inside,
+    report::Report, yaml::Node,
+};
 
 /// The keywords whose schemas are only checked, and become no Rust type.
 const WITHOUT_RUST_TYPE: &[&str] = &["not", "if", "then", "else", "contains", "propertyNames"];
@@ -32,12 +30,13 @@ impl<'a> NumberType<'a> {
             "u8" => integers(0, u8::MAX.into()),
             "u16" => integers(0, u16::MAX.into()),
             "u32" => integers(0, u32::MAX.into()),
-            // What a model is shown must not depend on the machine that builds it.
-            "u64" | "usize" => integers(0, u64::MAX.into()),
+            // JSON's integers are read up to 64 bits, whichever machine builds the contract.
+            "u64" | "usize" | "u128" => integers(0, u64::MAX.into()),
             "i8" => integers(i8::MIN.into(), i8::MAX.into()),
             "i16" => integers(i16::MIN.into(), i16::MAX.into()),
             "i32" => integers(i32::MIN.into(), i32::MAX.into()),
             "i64" | "isize" => integers(i64::MIN.into(), i64::MAX.into()),
+            "i128" => integers(i64::MIN.into(), u64::MAX.into()),
             // This is how `f32::MAX` is written in JSON.
             "f32" => (Json::Float(-3.4028235e38), Json::Float(3.4028235e38)),
             _ => return None,
@@ -65,44 +64,51 @@ impl Expander<'_> {
             );
         }
         for key in WITHOUT_RUST_TYPE {
-            if let Some(unused) = node.get(key).and_then(|inner| inner.get("x-rust-type"))
-                && unused.as_str().is_some()
-            {
+            if let Some(unused) = node.get(key).and_then(|inner| inner.get("x-rust-type")) {
                 let message = format!("`x-rust-type` does nothing under `{key}`");
-                let fault =
-                    Diagnostic::warning("inapplicable-keyword", message, unused.span.clone());
+                let fault = Lint::InapplicableKeyword.at(unused.span.clone(), message);
                 self.report
                     .add(fault.help("remove it, or move it to the schema of the whole value"));
             }
         }
-        let named = layers.iter().find_map(|layer| layer.get("x-rust-type"));
-        if let Some(number_type) = named.and_then(|name| NumberType::named(name.as_str()?.trim())) {
-            self.number_type(&number_type, &layers, schema);
+        let named = layers
+            .iter()
+            .find_map(|layer| layer.get("x-rust-type")?.as_str());
+        match named.map(|name| (name.trim(), NumberType::named(name.trim()))) {
+            Some((_, Some(number_type))) => self.number_type(&number_type, &layers, schema),
+            Some((name, None)) if name != "f64" => self.check_digits(node),
+            _ => {}
         }
     }
 
-    /// Writes the type's range into the schema, on each side that has no bound of its own.
-    fn number_type(&mut self, number_type: &NumberType<'_>, layers: &[&Node], schema: &mut Map) {
-        let (node, name) = (layers[0], number_type.name);
-        let own_key = node.get("x-rust-type");
-        let types = layers
-            .iter()
-            .filter_map(|layer| layer.get("type"))
-            .flat_map(type_words);
-        let mut types = types.filter(|word| JSON_TYPES.contains(word));
-        let fits =
-            |word: &&str| matches!(*word, "integer" | "null") || (*word, name) == ("number", "f32");
-        if let (Some(key), Some(other)) = (own_key, types.find(|word| !fits(word))) {
-            let message = format!("`{name}` cannot hold a value of type `{other}`");
-            let help = match other {
-                "array" => "move `x-rust-type` under `items`",
-                _ if name == "f32" => "write `type: number`",
-                _ => "write `type: integer`",
-            };
-            return self
-                .report
-                .add(Diagnostic::error("invalid-rust-type", message, key.span.clone()).help(help));
+    /// A type that may keep decimal digits must get those that the contract has.
+    fn check_digits(&mut self, schema: &Node) {
+        let written = schema
+            .get("default")
+            .and_then(|default| Some((default, default.written()?)));
+        if let Some((default, text)) = written
+            && matches!(default.scalar(), Some(Json::Float(_)))
+            && rounded_floats(text).next().is_some()
+        {
+            let message = "this default has more digits than a number keeps";
+            let fault = Diagnostic::error("invalid-default", message, default.span.clone());
+            self.report
+                .add(fault.help("write at most 15 digits, or use `type: string`"));
         }
+    }
+
+    /// Writes the type's range into the schema, on each side that has no bound of its own. The
+    /// limits of 64-bit integers and of floats would only cost tokens, and the type enforces them.
+    fn number_type(&mut self, number_type: &NumberType<'_>, layers: &[&Node], schema: &mut Map) {
+        let types = layers.iter().filter_map(|layer| layer.get("type"));
+        // Such a schema is reported once it has been compiled.
+        if types
+            .flat_map(type_words)
+            .any(|word| matches!(word, "string" | "boolean" | "array" | "object"))
+        {
+            return;
+        }
+        let own_key = layers[0].get("x-rust-type");
         // A named type that has the key itself has had its own numbers checked.
         let unchecked = if own_key.is_some() {
             layers
@@ -118,7 +124,9 @@ impl Expander<'_> {
         ];
         for (keys, bound) in sides.into_iter().filter(|_| own_key.is_some()) {
             let has_bound = |layer: &&Node| keys.iter().any(|key| layer.get(key).is_some());
-            if !layers.iter().any(has_bound) {
+            let is_small =
+                matches!(bound, Json::Integer(bound) if bound.unsigned_abs() <= u32::MAX.into());
+            if is_small && !layers.iter().any(has_bound) {
                 schema.insert(keys[0].into(), bound.clone());
             }
         }
@@ -156,6 +164,54 @@ impl Expander<'_> {
                     );
                 }
             }
+        }
+    }
+}
+
+/// The JSON types that one of Rust's own types can hold, and the `type` that says so.
+fn held_by(rust_type: &str) -> Option<(Types, &'static str)> {
+    let path = rust_type.split('<').next()?.trim().trim_start_matches("::");
+    let is_standard = !path.contains("::")
+        || ["std::", "core::"]
+            .iter()
+            .any(|root| path.starts_with(root));
+    Some(match path.rsplit("::").next().filter(|_| is_standard)? {
+        "f32" | "f64" => (Types::NUMBER, "number"),
+        "bool" => (Types::BOOLEAN, "boolean"),
+        "String" | "char" => (Types::STRING, "string"),
+        "Vec" => (Types::ARRAY, "array"),
+        name => NumberType::named(name).map(|_| (Types::INTEGER, "integer"))?,
+    })
+}
+
+/// Reports a standard type that would refuse values of the schema which names it.
+pub(super) fn check_standard_types(
+    linked: &LinkedSchema<'_>,
+    schema: &Schema,
+    report: &mut Report,
+) {
+    if !schema.has_own_types() {
+        return;
+    }
+    let inner = (0..schema.shapes().len()).flat_map(|id| inside(schema, id));
+    for place in inner.map(|(_, place)| place).chain([schema.root()]) {
+        let shape = schema.shape(place.shape);
+        let Some(node) = place.own_type.map(|id| &schema.nodes()[id]) else {
+            continue;
+        };
+        let name = node.own_type().unwrap_or_default().trim();
+        let Some((held, fitting)) = held_by(name).filter(|_| !matches!(shape.kind, Kind::Any))
+        else {
+            continue;
+        };
+        if let Some((other, _)) = shape.types.without(held | Types::NULL).members().next() {
+            let message = format!("`{name}` cannot hold a value of type `{other}`");
+            let help = match other {
+                "array" => "move `x-rust-type` under `items`".to_owned(),
+                _ => format!("write `type: {fitting}`"),
+            };
+            let span = linked.span(&child_pointer(&node.pointer, "x-rust-type"));
+            report.add(Diagnostic::error("invalid-rust-type", message, span).help(help));
         }
     }
 }

@@ -1,11 +1,15 @@
 //! The values that a schema lists, and the ways in which YAML retypes them.
 
-use std::{cell::LazyCell, collections::HashSet};
+use std::{
+    cell::LazyCell,
+    collections::{HashMap, HashSet},
+};
 
 use toolpact_schema::{JSON_TYPES, Json, Map, Schema, shortened};
 
 use super::expand::{Expander, type_words};
 use crate::{
+    codes::Lint,
     diagnostic::Diagnostic,
     enum_descriptions::ENUM_DESCRIPTIONS,
     source::Span,
@@ -16,9 +20,12 @@ impl Expander<'_> {
     /// Reads `enum` as a map from each value to its description.
     pub(super) fn enum_map(&mut self, node: &Node, map: &Node, pointer: &str, schema: &mut Map) {
         let entries = map.entries().unwrap_or_default();
-        let resolve = |entry: &Entry| match entry.plain_key {
-            true => plain_scalar(&entry.key),
-            false => entry.key.as_str().into(),
+        let resolve = |entry: &Entry| {
+            if entry.plain_key {
+                plain_scalar(&entry.key)
+            } else {
+                entry.key.as_str().into()
+            }
         };
         // Keys stay the text that was written, unless `type` or all of them say otherwise.
         let is_text = match node.get("type").map(type_words) {
@@ -30,7 +37,8 @@ impl Expander<'_> {
                 matches!(value, Json::Integer(_) | Json::Bool(_)) && value.to_string() == entry.key
             }),
         };
-        let (mut values, mut descriptions) = (Vec::new(), Map::new());
+        let mut values = Vec::new();
+        let mut descriptions = Map::new();
         for (at, entry) in entries.iter().enumerate() {
             let value = if is_text {
                 entry.key.as_str().into()
@@ -101,7 +109,7 @@ impl Expander<'_> {
             } else if types.is_none() {
                 let help = format!("{help}; if objects are meant, add `type: object`");
                 self.report
-                    .add(Diagnostic::error("enum-of-maps", message, span).help(help));
+                    .add(Lint::EnumOfMaps.at(span, message).help(help));
             }
         }
         for (at, value) in values.iter_mut().enumerate() {
@@ -136,6 +144,23 @@ impl Expander<'_> {
         schema.insert("enum".into(), values.into());
     }
 
+    /// JSON Schema asks for distinct items in these lists, and some clients refuse a tool otherwise.
+    pub(super) fn check_repeats(&mut self, node: &Node) {
+        for key in ["enum", "required", "type"] {
+            let mut firsts = HashMap::new();
+            for item in node.get(key).and_then(Node::items).unwrap_or_default() {
+                let value = item.to_json();
+                if let Some(first) = firsts.insert(value.clone(), &item.span) {
+                    let message = format!("`{key}` lists {} twice", shortened(value));
+                    let fault = Diagnostic::error("duplicate-value", message, item.span.clone());
+                    let fault = fault.also(first.clone(), "also written here");
+                    self.report
+                        .add(fault.help("remove or change one of the two"));
+                }
+            }
+        }
+    }
+
     /// Reports a scalar that was meant as text, and goes on as if it had quotes.
     fn restore_text(&mut self, node: &Node, value: &mut Json, other_edit: &str) -> bool {
         let Some(written) = node.written() else {
@@ -149,7 +174,8 @@ impl Expander<'_> {
 
 /// The first `- value: description` of a list that reads like the map form of `enum`.
 fn described_item(listed: &Node) -> Option<&Node> {
-    let (items, mut keys) = (listed.items()?, HashSet::new());
+    let items = listed.items()?;
+    let mut keys = HashSet::new();
     let reads_so = items.iter().all(|item| match item.entries() {
         Some([only]) => {
             (only.value.as_str().is_some() || only.value.is_null()) && keys.insert(&only.key)

@@ -13,12 +13,18 @@ use crate::diagnostic::Diagnostic;
 pub(super) fn resolve_keys(node: &mut Node, diagnostics: &mut Vec<Diagnostic>) {
     match &mut node.value {
         Value::Scalar(_) => {}
-        Value::List(items) => items
-            .iter_mut()
-            .for_each(|item| resolve_keys(item, diagnostics)),
+        Value::List(items) => {
+            for item in items {
+                if let Value::Map(entries) = &mut item.value {
+                    drop_next_tool(entries, diagnostics);
+                }
+                resolve_keys(item, diagnostics);
+            }
+        }
         Value::Map(entries) => {
             for entry in entries.iter_mut() {
                 resolve_keys(&mut entry.value, diagnostics);
+                drop_slashed_comment(entry, diagnostics);
             }
             drop_split_text(entries, diagnostics);
             drop_repeats(entries, diagnostics);
@@ -46,10 +52,17 @@ fn drop_split_text(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) 
     };
     let mut rest = mem::take(entries).into_iter().peekable();
     while let Some(entry) = rest.next() {
+        if is_stray(&entry)
+            && let Some(fault) = missing_space(&entry)
+        {
+            diagnostics.push(fault);
+            continue;
+        }
         let mut whole = entry.value.span.clone();
         while entry.value.plain
-            && let Some(stray) =
-                rest.next_if(|next| is_stray(next) && next.key_span.end > whole.end)
+            && let Some(stray) = rest.next_if(|next| {
+                is_stray(next) && next.key_span.end > whole.end && missing_space(next).is_none()
+            })
         {
             whole.end = stray.key_span.end;
         }
@@ -74,15 +87,72 @@ fn drop_split_text(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) 
     }
 }
 
+/// `maximum: 50 // why` is valid YAML, and its value is a text.
+fn drop_slashed_comment(entry: &mut Entry, diagnostics: &mut Vec<Diagnostic>) {
+    let parts = entry
+        .value
+        .as_str()
+        .filter(|_| entry.value.plain)
+        .and_then(|text| text.split_once(" //"));
+    let is_setting =
+        |value: &str| entry.key == "type" || super::plain_scalar(value).as_str().is_none();
+    if let Some((value, comment)) = parts.filter(|(value, _)| is_setting(value.trim_end())) {
+        let value = value.trim_end();
+        let fault = Diagnostic::error(
+            "yaml-syntax",
+            "a comment starts with `#`, and not with `//`",
+            entry.value.span.clone(),
+        );
+        let fixed = format!(
+            "{}: {}  #{}",
+            shortened(&entry.key),
+            shortened(value),
+            shortened(comment)
+        );
+        diagnostics.push(fault.help(format!("write `{fixed}`, or put quotes around the text")));
+        entry.value.value = Value::Scalar(super::plain_scalar(value));
+    }
+}
+
+/// In `{maximum:50}`, the keyword and its value are one key.
+fn missing_space(entry: &Entry) -> Option<Diagnostic> {
+    let (key, value) = entry
+        .key
+        .split_once(':')
+        .filter(|(key, _)| Keyword::named(key).is_some())?;
+    let message = format!("`{}` needs a space after its colon", shortened(key));
+    let fault = Diagnostic::error("yaml-syntax", message, entry.key_span.clone());
+    Some(fault.help(format!("write `{}: {}`", shortened(key), shortened(value))))
+}
+
+/// A second `name` in a tool is the next tool, without its dash.
+fn drop_next_tool(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) {
+    let is_name = |entry: &Entry| entry.key == "name" && entry.value.as_str().is_some();
+    let mut names = entries
+        .iter()
+        .enumerate()
+        .filter(|(_, entry)| is_name(entry));
+    if let Some((position, second)) = names.nth(1) {
+        let name = shortened(second.value.as_str().unwrap_or_default());
+        let message = "this `name` has no `- ` before it, so it is part of the tool above";
+        let fault = Diagnostic::error("duplicate-key", message, second.key_span.clone());
+        diagnostics.push(fault.help(format!(
+            "start each tool with a dash, in the column of the others: `- name: {name}`"
+        )));
+        entries.truncate(position);
+    }
+}
+
 fn drop_repeats(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) {
     let mut firsts = HashMap::new();
     entries.retain(|entry| {
         let Some(first) = firsts.insert(entry.key.clone(), entry.key_span.clone()) else {
             return true;
         };
-        let help = match is_merge(entry) {
-            true => "merge several maps with one key: `<<: [*first, *second]`",
-            false => "remove or rename one of the two",
+        let help = if is_merge(entry) {
+            "merge several maps with one key: `<<: [*first, *second]`"
+        } else {
+            "remove or rename one of the two"
         };
         let message = format!("the key `{}` is written twice", shortened(&entry.key));
         let fault = Diagnostic::error("duplicate-key", message, entry.key_span.clone());

@@ -1,15 +1,17 @@
-//! YAML to nodes that know their place, and JSON to YAML. Nothing else touches serde_yaml.
+//! YAML to nodes that know their place. Nothing else touches serde_yaml.
 
 mod locate;
 mod maps;
+mod mistakes;
 mod node;
 mod parse;
 mod probe;
+mod syntax_errors;
 mod write;
 
 pub use node::{Entry, Node, Value};
 pub(crate) use parse::plain_scalar;
-pub use write::to_yaml;
+pub use write::scalar;
 
 use crate::{diagnostic::Diagnostic, limits::Size, source::Source};
 

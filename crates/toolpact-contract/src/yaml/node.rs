@@ -129,13 +129,13 @@ impl Node {
 
     /// A comment such as `#12` straight after the value, or in its place.
     pub fn tight_comment(&self) -> Option<&str> {
-        let after = match self.plain {
-            true => self.span.text_after(),
-            false => self
-                .span
+        let after = if self.plain {
+            self.span.text_after()
+        } else {
+            self.span
                 .text_after()
                 .strip_prefix(':')
-                .filter(|_| self.is_null())?,
+                .filter(|_| self.is_null())?
         };
         let comment = after.trim_start_matches([' ', '\t']);
         let is_tight = comment

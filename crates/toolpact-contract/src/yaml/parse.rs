@@ -8,6 +8,7 @@ use toolpact_schema::{Json, shortened};
 use super::{
     node::{Entry, Node, Value},
     probe::suspect_starts,
+    syntax_errors::{self, KEY_EXPECTED, TWO_DOCUMENTS},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -80,7 +81,8 @@ fn repeated_anchors(source: &Source) -> Vec<Diagnostic> {
     if places.is_empty() {
         return Vec::new();
     }
-    let (mut tagged, mut copied) = (String::new(), 0);
+    let mut tagged = String::new();
+    let mut copied = 0;
     for at in places {
         tagged += &format!("{}!{at} ", &text[copied..at]);
         copied = at;
@@ -117,7 +119,8 @@ pub(super) fn place(source: &Source, part: &str) -> Option<(Span, bool)> {
     let text = source.text();
     let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
     let end = start + part.len();
-    let (before, after) = (text.get(..start)?, text.get(end..)?);
+    let before = text.get(..start)?;
+    let after = text.get(end..)?;
     let quoted = ['"', '\'']
         .into_iter()
         .any(|q| before.ends_with(q) && after.starts_with(q));
@@ -187,82 +190,11 @@ impl<'t> Builder<'t> {
     }
 
     fn explain(&self, error: &serde_yaml::Error) -> Diagnostic {
-        let at = self
-            .text
-            .floor_char_boundary(error.location().map_or(0, |place| place.index()));
-        let message = error.to_string();
-        let fault = |message: &str, at: usize, help: &str| {
-            let span = self.source.span(at..self.text.ceil_char_boundary(at + 1));
-            Diagnostic::error(
-                "yaml-syntax",
-                format!("this is not valid YAML: {message}"),
-                span,
-            )
-            .help(help)
-        };
-        if let Some(limit) = self.passed {
-            limit.diagnostic(self.source.span(at..at))
-        } else if message.starts_with("repetition limit") {
-            let message = "the contract passes the limit of 100 aliases followed per node written";
-            Diagnostic {
-                message: message.into(),
-                ..Limit::Nodes.diagnostic(self.last_key.clone())
-            }
-        } else if message.contains(TWO_DOCUMENTS) {
-            let mut markers = self.text.match_indices("\n---").map(|(at, _)| at + 1);
-            let at = markers
-                .find(|at| *at > self.last_key.start)
-                .unwrap_or(self.last_key.start);
-            fault(
-                "a contract is one document",
-                at,
-                "remove the `---` and join the two parts",
-            )
-        } else if message.starts_with("control characters") {
-            let is_refused = |c: char| {
-                (c.is_control() && !"\t\n\r\u{85}".contains(c)) || "\u{fffe}\u{ffff}".contains(c)
-            };
-            let help =
-                "remove it, or write it as an escape in double quotes; save the file as UTF-8";
-            fault(
-                "it holds a control character",
-                self.text.find(is_refused).unwrap_or(0),
-                help,
-            )
-        } else if message.contains(KEY_EXPECTED) {
-            fault(
-                "a key must be text",
-                at,
-                "put quotes around text that starts with `{` or `[`",
-            )
-        } else {
-            let help = if self.text[at..].starts_with('\t') {
-                "indent with spaces, not tabs"
-            } else if self.text[at..].starts_with("```") {
-                "remove the Markdown code fence"
-            } else if [":\u{a0}", "-\u{a0}", "\n\u{a0}"]
-                .iter()
-                .any(|gap| self.text.contains(gap))
-            {
-                "the file has no-break spaces, as text copied from a web page does; make them plain spaces"
-            } else if message.starts_with("unknown anchor") {
-                "set the anchor with `&name` further up, or put quotes around text that starts with `*`"
-            } else if message.contains("invalid Unicode character escape") {
-                r"YAML has no surrogate pairs, which JSON writes as `\ud83d\ude00`: write the character itself, or `\U0001F600`"
-            } else if message.contains("escape") {
-                "write a backslash twice, or use single quotes"
-            } else {
-                "check the indentation and the brackets, and put quotes around text that holds `: ` or starts with a symbol"
-            };
-            // The first position in the message is the one that is marked.
-            let (line, column) = error
-                .location()
-                .map_or((0, 0), |at| (at.line(), at.column()));
-            fault(
-                &message.replacen(&format!(" at line {line} column {column}"), "", 1),
-                at,
-                help,
-            )
+        let at = error.location().map_or(0, |place| place.index());
+        let at = toolpact_schema::start_of(self.text, at).len();
+        match self.passed {
+            Some(limit) => limit.diagnostic(self.source.span(at..at)),
+            None => syntax_errors::explain(self.source, error, at, &self.last_key),
         }
     }
 }
@@ -376,9 +308,6 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
         Ok(self.node(Value::Map(entries)))
     }
 }
-
-const KEY_EXPECTED: &str = "text as a key";
-const TWO_DOCUMENTS: &str = "more than one document";
 
 /// Reads any scalar as the text that was written, and gives its [`place`] if it is on one line.
 pub(super) struct Written<'t>(pub(super) &'t Source);

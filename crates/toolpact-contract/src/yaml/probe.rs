@@ -66,7 +66,8 @@ impl Part {
 /// that have reached the same part, the deepest is kept.
 fn deep_places(text: &str) -> impl Iterator<Item = usize> {
     const LIMIT: isize = MAX_DEPTH as isize;
-    let (mut readings, mut next) = (Vec::<(Part, isize)>::new(), Vec::new());
+    let mut readings = Vec::<(Part, isize)>::new();
+    let mut next = Vec::new();
     let mut previous = b' ';
     text.bytes().enumerate().filter_map(move |(at, byte)| {
         let opens = matches!(byte, b'[' | b'{');

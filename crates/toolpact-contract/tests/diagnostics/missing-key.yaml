@@ -1,3 +1,8 @@
 tools:
   - name: find
   - description: Has no name.
+
+cases:
+  - prompt: Hello
+    expect:
+      tool:

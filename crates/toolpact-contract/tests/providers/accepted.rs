@@ -1,7 +1,7 @@
 //! The providers' documented rules, stated a second time as a check on every schema in these tests.
 
 use serde_json::Value;
-use toolpact_schema::Provider::{self, *};
+use toolpact_manifest::Provider::{self, *};
 
 const STRUCTURE: &str =
     "type description enum anyOf properties required additionalProperties items $ref $defs";

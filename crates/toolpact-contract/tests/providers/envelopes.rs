@@ -2,7 +2,8 @@
 
 use serde_json::json;
 use toolpact_contract::providers::declaration;
-use toolpact_schema::{Json, Provider, renamed};
+use toolpact_manifest::{Provider, renamed};
+use toolpact_schema::Json;
 
 use crate::support::{OneTool, contract, tool};
 
@@ -49,8 +50,55 @@ fn renaming_changes_the_name_alone() {
 }
 
 #[test]
+fn mcp_gets_a_union_at_the_root_as_one_object() {
+    let OneTool(contract) = tool(
+        false,
+        r#""oneOf":[{"required":["b"]},{"required":["a"]}],"properties":{"b":{"type":"integer"},"a":{"type":"string"}}"#,
+    );
+    let declared = |provider, key| {
+        declaration(&contract.tools[0], provider)
+            .unwrap()
+            .get(key)
+            .cloned()
+            .unwrap()
+    };
+    assert_eq!(
+        declared(Provider::Mcp, "inputSchema"),
+        declared(Provider::Anthropic, "input_schema")
+    );
+    assert_eq!(declared(Provider::Mcp, "inputSchema").get("oneOf"), None);
+}
+
+#[test]
+fn the_responses_api_gets_only_a_strict_output_schema_and_only_for_programs() {
+    let for_programs = "provider_options: {openai-responses: {allowed_callers: [programmatic]}}";
+    for (keys, is_sent) in [
+        (
+            format!("returns: {{fields: {{n: {{type: integer}}}}}}, {for_programs}"),
+            true,
+        ),
+        (
+            format!(
+                "returns: {{fields: {{n: {{type: integer, optional: true}}}}}}, {for_programs}"
+            ),
+            false,
+        ),
+        (
+            format!("returns: {{type: array, items: {{type: string}}}}, {for_programs}"),
+            false,
+        ),
+        ("returns: {fields: {n: {type: integer}}}".to_owned(), false),
+    ] {
+        let declared = with_keys(&keys)
+            .declaration(Provider::OpenAiResponses)
+            .unwrap();
+        assert_eq!(declared.get("output_schema").is_some(), is_sent, "{keys}");
+    }
+}
+
+#[test]
 fn mcp_and_adaline_get_parameters_as_written_even_when_strict() {
-    let written = r#""oneOf":[{"required":["b"]},{"required":["a"]}],"properties":{"b":{"minimum":1,"type":"integer","nullable":true},"a":{"type":"string","x-z":1}}"#;
+    let written = r#""properties":{"b":{"minimum":1,"type":"integer","nullable":true},"a":{"type":"string"}}"#;
     let OneTool(contract) = tool(true, written);
     for (provider, key) in [
         (Provider::Mcp, "inputSchema"),
@@ -70,7 +118,6 @@ fn a_result_that_is_no_object_has_no_schema_in_mcp() {
     let list = json!({"type": "array", "items": {"type": "string"}});
     let declared = |provider| tool.declaration(provider).unwrap();
     assert_eq!(declared(Provider::Mcp).get("outputSchema"), None);
-    assert_eq!(declared(Provider::OpenAiResponses)["output_schema"], list);
     assert_eq!(declared(Provider::Gemini)["responseJsonSchema"], list);
 }
 

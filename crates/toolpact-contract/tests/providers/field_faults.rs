@@ -1,7 +1,7 @@
 //! Schemas that have failed at providers, each with what is sent instead and what is still enforced.
 
 use serde_json::json;
-use toolpact_schema::Provider::{self, *};
+use toolpact_manifest::Provider::{self, *};
 
 use crate::support::{REWRITING, contract, refused, tool};
 
@@ -354,7 +354,7 @@ fn names_that_a_provider_refuses_are_reported_for_that_provider() {
          args: {'ids[]': {type: string, description: Ids.}}}]}",
     );
     for &provider in Provider::ALL {
-        let found = toolpact_contract::providers::check_for(&contract, provider);
+        let found = toolpact_contract::check_for_provider(&contract, provider);
         let expected: &[&str] = match provider {
             OpenAi | OpenAiResponses | Adaline => &["invalid-name"],
             Anthropic | Bedrock => &["invalid-name", "property-name"],

@@ -1,8 +1,8 @@
 //! Each size is taken at its limit, and refused one past it.
 
 use serde_json::{Map, Value, json};
-use toolpact_contract::providers::check_for;
-use toolpact_schema::Provider::*;
+use toolpact_contract::check_for_provider;
+use toolpact_manifest::Provider::*;
 
 use crate::support::{OneTool, contract};
 
@@ -41,7 +41,11 @@ fn anthropics_budgets() {
         (json!({"type": ["string", "null"]}), 16),
     ] {
         for provider in [Anthropic, Bedrock] {
-            assert_eq!(strict(fields(most, &schema)).codes(provider), [""; 0]);
+            assert_eq!(strict(fields(most / 2, &schema)).codes(provider), [""; 0]);
+            assert_eq!(
+                strict(fields(most, &schema)).codes(provider),
+                ["strict-complexity"]
+            );
             assert_eq!(
                 strict(fields(most + 1, &schema)).codes(provider),
                 ["strict-budget"]
@@ -57,22 +61,22 @@ fn anthropic_counts_only_the_strict_tools() {
             |at| json!({"name": format!("t{at}"), "description": "T.", "strict": at < strict_tools}),
         );
         let contract = contract(&json!({"tools": Value::from_iter(tools)}).to_string());
-        assert_eq!(check_for(&contract, Anthropic).len(), warnings);
-        assert!(check_for(&contract, OpenAi).is_empty());
+        assert_eq!(check_for_provider(&contract, Anthropic).len(), warnings);
+        assert!(check_for_provider(&contract, OpenAi).is_empty());
     }
 }
 
 #[test]
-fn only_adaline_limits_a_description_that_is_not_portable() {
+fn only_adaline_and_mcp_limit_a_description_that_is_not_portable() {
     let text = format!(
         "portable: false\ntools: [{{name: t, description: {}}}]",
         "a".repeat(4_097)
     );
     let contract = contract(&text);
-    for &provider in toolpact_schema::Provider::ALL {
+    for &provider in toolpact_manifest::Provider::ALL {
         assert_eq!(
-            check_for(&contract, provider).len(),
-            usize::from(provider == Adaline)
+            check_for_provider(&contract, provider).len(),
+            usize::from(matches!(provider, Adaline | Mcp))
         );
     }
 }

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 use test_support::{random_schemas, random_values::near, seeds};
-use toolpact_schema::Provider::{self, *};
+use toolpact_manifest::Provider::{self, *};
 
 use crate::support::{OneTool, judge};
 

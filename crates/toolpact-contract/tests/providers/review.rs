@@ -43,7 +43,8 @@ tools:
 
 fn page(text: &str) -> String {
     let contract = contract(text);
-    review::tool(&contract.tools[0])
+    let pages = review::pages(&contract).pages.into_iter().skip(1);
+    Vec::from_iter(pages.map(|(_, page)| page)).join("\n--------\n")
 }
 
 #[test]
@@ -98,4 +99,30 @@ fn text_that_is_hard_to_see_is_written_by_number() {
         page.contains("  | Safe.⟨U+200B⟩⟨U+202E⟩⟨U+E0041⟩⟨U+0020⟩\n  | Next⟨U+0009⟩line\n"),
         "{page}"
     );
+}
+
+#[test]
+fn a_one_line_edit_changes_one_page() {
+    let text = "strict: false
+types:
+  Owner: {type: string, maxLength: 39, description: Who has it.}
+  Repo: {fields: {owner: {type: Owner}}, description: A repository.}
+tools:
+  - {name: a, description: Reads., args: {owner: {type: Owner}, repo: {type: Repo, optional: true}}}
+  - {name: b, description: Writes., args: {owner: {type: Owner, optional: true}}, returns: {type: Repo}}";
+    let before = review::pages(&contract(text)).pages;
+    for (old, new, page) in [
+        ("Who has it.", "Whose it is.", "type.Owner"),
+        ("maxLength: 39", "maxLength: 39, default: me", "type.Owner"),
+        ("strict: false", "strict: true", "contract"),
+        (
+            "Reads.",
+            "Reads., provider_options: {anthropic: {eager_input_streaming: true}}",
+            "tool.a",
+        ),
+    ] {
+        let after = review::pages(&contract(&text.replace(old, new))).pages;
+        let changed = after.iter().filter(|page| !before.contains(page));
+        assert_eq!(Vec::from_iter(changed.map(|(name, _)| name)), [page]);
+    }
 }

@@ -1,7 +1,7 @@
 //! A union at the root is sent as one object, and read as the union.
 
 use serde_json::json;
-use toolpact_schema::Provider::*;
+use toolpact_manifest::Provider::*;
 
 use crate::support::{REWRITING, refused, tool};
 

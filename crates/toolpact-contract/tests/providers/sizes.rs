@@ -1,7 +1,7 @@
 //! A rewritten schema says nothing that goes without saying, since each request pays for it.
 
 use serde_json::json;
-use toolpact_schema::Provider::*;
+use toolpact_manifest::Provider::*;
 
 use crate::support::{REWRITING, refused, tool};
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use toolpact_contract::{Contract, Diagnostic, Source, load, providers};
-use toolpact_schema::Provider;
+use toolpact_manifest::Provider;
 
 use crate::accepted;
 
@@ -83,7 +83,7 @@ impl OneTool {
     }
 
     pub fn codes(&self, provider: Provider) -> Vec<&'static str> {
-        let found = providers::check_for(&self.0, provider);
+        let found = toolpact_contract::check_for_provider(&self.0, provider);
         found.iter().map(|found| found.code).collect()
     }
 

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 use test_support::seeds;
-use toolpact_schema::Provider;
+use toolpact_manifest::Provider;
 
 use crate::support::{OneTool, judge};
 

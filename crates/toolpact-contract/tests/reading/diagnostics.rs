@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use toolpact_contract::{Diagnostic, Severity, Source, codes, load};
+use toolpact_contract::{Diagnostic, Severity, Source, load};
 
 fn cases() -> Vec<Source> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/diagnostics");
@@ -52,10 +52,7 @@ fn every_code_has_a_case_and_every_case_a_listed_code() {
         .into_iter()
         .flat_map(|source| load(&source).diagnostics);
     let found: BTreeSet<_> = found.map(|found| found.code).collect();
-    assert_eq!(
-        found,
-        codes::ERRORS.iter().chain(codes::LINTS).copied().collect()
-    );
+    assert_eq!(found, crate::all_codes().collect());
 }
 
 #[test]
@@ -169,8 +166,10 @@ fn no_mutation_of_a_case_panics() {
     for _ in 0..4000 {
         let mut text = random.choice(&seeds).unwrap().clone();
         for _ in 0..random.usize(1..4) {
-            let start = text.floor_char_boundary(random.usize(..=text.len()));
-            let end = text.floor_char_boundary(start + random.usize(..3) * random.usize(..5));
+            let start = toolpact_schema::start_of(&text, random.usize(..=text.len())).len();
+            let end =
+                toolpact_schema::start_of(&text, start + random.usize(..3) * random.usize(..5))
+                    .len();
             text.replace_range(start..end, random.choice(INSERTS).unwrap());
         }
         let source = Source::new("tools.yaml", text);

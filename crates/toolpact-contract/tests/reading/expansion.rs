@@ -80,7 +80,7 @@ fn named_types_are_linked_and_inlined() {
         r##"{"type":"object","properties":{
         "a":{"$ref":"#/$types/Status"},"b":{"$ref":"#/$types/Status","description":"Own.","nullable":true}},
         "required":["a"],"additionalProperties":false,"$types":{"Status":
-        {"description":"Where.","enum":["open","shipped"],"x-enum-descriptions":{"open":"Paid."},"x-rust-name":"S"}}}"##,
+        {"description":"Where.","enum":["open","shipped"],"$enumDescriptions":{"open":"Paid."},"x-rust-name":"S"}}}"##,
     );
     assert_json(
         document.shown.get("properties").unwrap(),
@@ -92,8 +92,8 @@ fn named_types_are_linked_and_inlined() {
 
 #[test]
 fn plain_parameters_stay_as_written() {
-    let written = r##"{"$schema":"x","properties":{"type":{"enum":["a","a"],"nullable":true,"default":null,"optional":true},
-        "fields":{"$ref":"#/$defs/F","x-a":{"type":"Nope"}},"any":{"not":false}},"type":"object","required":[],
+    let written = r##"{"$schema":"x","properties":{"type":{"enum":["a","b"],"nullable":true,"default":null,"optional":true},
+        "fields":{"$ref":"#/$defs/F","example":{"type":"Nope"}},"any":{"not":false}},"type":"object","required":[],
         "$defs":{"F":{"type":"number","default":1.0}}}"##;
     let document = arguments("F: {type: string}", &format!("parameters: {written}"));
     assert_json(&document.shown, written);

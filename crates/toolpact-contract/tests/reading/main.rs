@@ -6,9 +6,19 @@ mod expansion;
 mod intent;
 mod limits;
 mod manual;
+mod merged_fields;
+mod private_text;
+mod safeguards;
+mod scopes;
+mod stale_prose;
 mod text;
+mod wrong_values;
 
-use toolpact_contract::{Contract, Source, load};
+use toolpact_contract::{
+    Contract, Source,
+    codes::{ERRORS, Lint},
+    load,
+};
 
 /// A contract that must have no diagnostics at all.
 #[track_caller]
@@ -27,4 +37,9 @@ fn clean(text: &str) -> Contract {
 fn codes(text: &str) -> Vec<&'static str> {
     let checked = load(&Source::new("tools.yaml", text));
     checked.diagnostics.iter().map(|found| found.code).collect()
+}
+
+fn all_codes() -> impl Iterator<Item = &'static str> {
+    let lints = Lint::ALL.iter().map(|lint| lint.code());
+    ERRORS.iter().copied().chain(lints)
 }

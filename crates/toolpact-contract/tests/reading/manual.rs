@@ -1,6 +1,6 @@
 //! The contract reference tells the truth.
 
-use toolpact_contract::{EDITOR_SCHEMA, codes};
+use toolpact_contract::EDITOR_SCHEMA;
 use toolpact_schema::{Format, Json, Keyword, Schema};
 
 const MANUAL: &str = concat!(
@@ -27,7 +27,7 @@ fn every_example_is_a_clean_contract() {
 #[test]
 fn every_keyword_and_code_is_listed() {
     let keywords = Keyword::ALL.iter().map(|keyword| keyword.name());
-    for name in keywords.chain(codes::ERRORS.iter().chain(codes::LINTS).copied()) {
+    for name in keywords.chain(crate::all_codes()) {
         assert!(
             MANUAL.contains(&format!("`{name}`")),
             "the manual lacks `{name}`"
@@ -72,5 +72,5 @@ fn the_table_of_formats_is_what_is_enforced() {
     }
     assert_eq!(listed, Vec::from_iter(Format::all().map(Format::name)));
     let int32 = Json::object([("format", "int32".into())]);
-    assert!(passes(int32, Json::Integer(1 << 40)));
+    assert!(!passes(int32, Json::Integer(1 << 40)));
 }

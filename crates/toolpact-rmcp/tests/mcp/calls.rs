@@ -171,3 +171,20 @@ async fn progress_reaches_the_client_in_rising_order() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_list_is_structured_content_for_the_clients_that_take_one() {
+    for (era, is_structured) in [(Era::Session, false), (Era::Stateless, true)] {
+        let client = connect(shop(), era).await;
+        let result = client
+            .call_tool(params("search_orders", json!({})))
+            .await
+            .unwrap();
+        assert_eq!(
+            result
+                .structured_content
+                .is_some_and(|value| value.is_array()),
+            is_structured
+        );
+    }
+}

@@ -1,9 +1,8 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
-use http_types::request::Parts;
 use order_support::Customer;
 use rmcp::{
-    ErrorData, ServerHandler,
+    ServerHandler,
     service::ClientServiceExt,
     transport::{
         StreamableHttpClientTransport, streamable_http_client::StreamableHttpClientTransportConfig,
@@ -15,7 +14,7 @@ use tokio::{
     net::TcpStream,
 };
 use toolpact::Provider;
-use toolpact_rmcp::{Http, Server};
+use toolpact_rmcp::{Http, Server, signed_in};
 
 use crate::support::*;
 
@@ -56,19 +55,32 @@ async fn list_with(address: SocketAddr, headers: &str) -> String {
 }
 
 #[tokio::test]
-async fn both_eras_approve_and_count_on_loopback() {
-    for (era, left_for_the_next) in [(Era::Session, 2), (Era::Stateless, 0)] {
-        let address = serve(Http::port(0), shop()).await;
+async fn without_a_key_only_a_tool_with_a_limit_is_refused_and_the_log_says_why() {
+    for era in ERAS {
+        let log = Log::default();
+        let heard = log.clone();
+        let registry = order_support::registry()
+            .unwrap()
+            .on_failure(move |_, failure| heard.push(failure));
+        let server =
+            |registry| Server::new(registry, |_| async { Ok(Customer { id: 1 }) }).unwrap();
+        let address = serve(Http::port(0), server(registry.clone())).await;
         assert_eq!(address.ip(), Ipv4Addr::LOCALHOST);
         let first = client(address, era, "a").await;
         let order = call(&first, "cancel_order", json!({"order_id": "ORD-000103"})).await;
         assert!(order.unwrap().contains("cancelled"));
-        assert_eq!(first.service().seen.lines().len(), 1);
-        assert_eq!(refunds_left(&first).await, 2);
-        assert_eq!(
-            refunds_left(&client(address, era, "a").await).await,
-            left_for_the_next
+        let refund = json!({"order_id": "ORD-000101", "amount_cents": 1, "reason": "late"});
+        assert!(
+            call(&first, "refund_order", refund)
+                .await
+                .unwrap_err()
+                .starts_with("The tool did not run.")
         );
+        assert!(log.lines()[0].contains("`Server::conversation_key`"));
+
+        let shared = serve(Http::port(0), server(registry.share_limits())).await;
+        assert_eq!(refunds_left(&client(shared, era, "a").await).await, 2);
+        assert_eq!(refunds_left(&client(shared, era, "b").await).await, 0);
     }
 }
 
@@ -82,15 +94,12 @@ async fn sign_in(authorization: &[u8]) -> Option<Customer> {
 
 #[tokio::test]
 async fn a_key_from_the_headers_names_the_conversation() -> Result<(), Box<dyn std::error::Error>> {
-    let server = Server::new(order_support::registry()?, |request| async move {
-        let unknown = || ErrorData::invalid_request("Sign in first.", None);
-        let http = request.extensions.get::<Parts>().ok_or_else(unknown)?;
-        let credentials = http.headers.get("authorization").ok_or_else(unknown)?;
-        sign_in(credentials.as_bytes()).await.ok_or_else(unknown)
-    })?
-    .conversation_key(|customer| customer.id.to_string());
+    let server = Server::new(order_support::registry()?, signed_in::<Customer>)?
+        .conversation_key(|customer| customer.id.to_string());
+    let http = Http::port(0)
+        .sign_in(|headers| async move { sign_in(headers.get("authorization")?.as_bytes()).await });
 
-    let address = serve(Http::port(0), server).await;
+    let address = serve(http, server).await;
     assert_eq!(
         refunds_left(&client(address, Era::Stateless, "one").await).await,
         2
@@ -105,13 +114,13 @@ async fn a_key_from_the_headers_names_the_conversation() -> Result<(), Box<dyn s
         call(&other, "refund_order", refund).await.unwrap_err(),
         "This customer has no order ORD-000101."
     );
-    let stranger = client(address, Era::Stateless, "three").await;
-    assert!(
-        stranger
-            .call_tool(params("search_orders", json!({})))
-            .await
-            .is_err()
-    );
+    for credentials in ["", "\r\nAuthorization: Bearer three"] {
+        let response = list_with(address, &format!("Host: localhost{credentials}")).await;
+        assert!(
+            response.starts_with("HTTP/1.1 401") && response.contains("www-authenticate: Bearer"),
+            "{response}"
+        );
+    }
     Ok(())
 }
 
@@ -272,7 +281,8 @@ async fn one_session_too_many_ends_the_one_that_was_idle_longest() {
             .await
             .starts_with("HTTP/1.1 200")
     };
-    let (first, second) = (start().await, start().await);
+    let first = start().await;
+    let second = start().await;
     assert!(is_open(&first).await);
     let third = start().await;
     let open = [

@@ -30,7 +30,8 @@ async fn the_wire_holds_each_declaration_byte_for_byte() {
     for requests in [vec![handshake, list(json!({}))], vec![list(stateless)]] {
         let (near, far) = tokio::io::duplex(1 << 16);
         tokio::spawn(async { shop().serve(far).await.unwrap().waiting().await });
-        let (mut pipe, mut line) = (BufReader::new(near), String::new());
+        let mut pipe = BufReader::new(near);
+        let mut line = String::new();
         for request in requests {
             line.clear();
             pipe.write_all(format!("{request}\n").as_bytes())

@@ -5,6 +5,7 @@ mod beside_macros;
 mod calls;
 mod http;
 mod listing;
+mod other_servers;
 mod per_client;
 mod replies;
 mod support;

@@ -90,3 +90,43 @@ async fn so_does_a_subscriber() {
         Some(ServerNotification::ToolListChangedNotification(_))
     ));
 }
+
+#[tokio::test]
+async fn a_client_learns_nothing_of_tools_that_it_cannot_list() {
+    let group = |name: &'static str| {
+        let handled = tool(name)
+            .tag(name)
+            .handler(|_, _| async { Ok("Done.".into()) });
+        toolpact::Toolset::new(name)
+            .description(format!("For {name}."))
+            .with(handled)
+    };
+    let registry = Registry::new()
+        .with(group("staff"))
+        .unwrap()
+        .with(group("guests"))
+        .unwrap();
+    for era in ERAS {
+        for (tag, instructions) in [
+            (Some("guests"), Some("For guests.")),
+            (Some("staf"), None),
+            (None, None),
+        ] {
+            let context = move |_| async move {
+                tag.ok_or(rmcp::ErrorData::invalid_request("Sign in.", None))
+            };
+            let server = Server::per_client(registry.clone(), context, |all, tag| all.tagged(tag));
+            let client = connect(server, era).await;
+            let info = client.peer_info().unwrap();
+            assert_eq!(info.instructions.as_deref(), instructions);
+            let all_it_reads = format!("{info:?} {:?}", client.list_all_tools().await);
+            assert!(!all_it_reads.contains("staff"), "{all_it_reads}");
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "has no `tool_router`")]
+fn it_has_no_router() {
+    server().0.tool_router::<()>();
+}

@@ -1,6 +1,7 @@
 //! A JSON value that keeps key order and numbers whichever serde_json features are on.
 
 mod compare;
+mod exact;
 mod parse;
 mod rounding;
 
@@ -10,8 +11,11 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 pub use compare::compare_numbers;
+pub use exact::is_exact;
+pub(crate) use exact::{exact_float, exact_integer};
 pub use parse::{MAX_DEPTH, ParseError};
-pub(crate) use rounding::rounded_integer;
+pub(crate) use rounding::{RoundedFloats, significant_digits};
+pub use rounding::{rounded_floats, rounded_integer};
 
 /// Among this many members, comparing a key with each costs less than hashing it. That holds most of
 /// all in a build script, which Cargo does not optimise.
@@ -60,14 +64,34 @@ impl Json {
         None
     }
 
+    /// Whether the member `key` is `true`.
+    pub fn is_set(&self, key: &str) -> bool {
+        matches!(self.get(key), Some(Self::Bool(true)))
+    }
+
     /// Follows a JSON Pointer such as `/properties/id`.
     pub fn pointer(&self, pointer: &str) -> Option<&Json> {
         let mut steps = pointer.split('/');
         steps.next().filter(|first| first.is_empty())?;
-        steps.try_fold(self, |value, step| match value {
+        steps.try_fold(self, Self::child)
+    }
+
+    /// Follows one step of a JSON Pointer.
+    pub fn child(&self, step: &str) -> Option<&Json> {
+        match self {
             Self::Array(items) => items.get(step.parse::<usize>().ok()?),
-            _ => value.get(&unescape_step(step)),
-        })
+            _ => self.get(&unescape_step(step)),
+        }
+    }
+
+    /// Whether this value or any inside it passes `test`.
+    pub fn holds(&self, test: &impl Fn(&Json) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Array(items) => items.iter().any(|item| item.holds(test)),
+                Self::Object(members) => members.values().any(|member| member.holds(test)),
+                _ => false,
+            }
     }
 
     pub fn to_raw(&self) -> Box<serde_json::value::RawValue> {

@@ -47,12 +47,12 @@ impl Json {
 
     /// Parses a value that may nest this many levels deep.
     pub fn parse_within(text: &str, levels: usize) -> Result<Self, ParseError> {
-        let repeated = RepeatedKey::default();
+        let repeated = &RepeatedKey::default();
         let mut deserializer = serde_json::Deserializer::from_str(text);
-        Parser::new(levels, &repeated)
+        Parser { levels, repeated }
             .deserialize(&mut deserializer)
             .and_then(|value| deserializer.end().map(|()| value))
-            .map_err(|error| match repeated.0.into_inner() {
+            .map_err(|error| match repeated.0.take() {
                 Some(pointer) => ParseError::RepeatedKey { pointer },
                 None => ParseError::Syntax(error),
             })
@@ -61,7 +61,9 @@ impl Json {
 
 impl<'de> Deserialize<'de> for Json {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Parser::new(MAX_DOCUMENT_DEPTH, &RepeatedKey::default()).deserialize(deserializer)
+        let levels = MAX_DOCUMENT_DEPTH;
+        let repeated = &RepeatedKey::default();
+        Parser { levels, repeated }.deserialize(deserializer)
     }
 }
 
@@ -84,11 +86,7 @@ struct Parser<'a> {
     repeated: &'a RepeatedKey,
 }
 
-impl<'a> Parser<'a> {
-    fn new(levels: usize, repeated: &'a RepeatedKey) -> Self {
-        Self { levels, repeated }
-    }
-
+impl Parser<'_> {
     fn nested<E: de::Error>(self) -> Result<Self, E> {
         match self.levels.checked_sub(1) {
             Some(levels) => Ok(Self { levels, ..self }),
@@ -96,32 +94,6 @@ impl<'a> Parser<'a> {
                 "nested deeper than the limit of {MAX_DEPTH} levels"
             ))),
         }
-    }
-
-    /// Reads an object whose first key has been taken already.
-    fn members<'de, A: MapAccess<'de>>(
-        self,
-        mut next_key: Option<String>,
-        mut access: A,
-    ) -> Result<Json, A::Error> {
-        if next_key.as_deref() == Some(NUMBER_KEY) && numbers_are_maps() {
-            let number = access.next_value::<String>()?.parse::<f64>();
-            return self.visit_f64(number.map_err(de::Error::custom)?);
-        }
-        let nested = self.nested()?;
-        let mut members = Map::new();
-        while let Some(key) = next_key {
-            if members.contains_key(&key) {
-                self.repeated.0.replace(Some(child_pointer("", &key)));
-                return Err(de::Error::custom(format_args!("repeated key {key:?}")));
-            }
-            let value = access
-                .next_value_seed(nested)
-                .inspect_err(|_| self.repeated.inside(&key))?;
-            members.insert(key, value);
-            next_key = access.next_key()?;
-        }
-        Ok(members.into())
     }
 }
 
@@ -192,6 +164,24 @@ impl<'de> Visitor<'de> for Parser<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json, A::Error> {
-        self.members(access.next_key()?, access)
+        let mut next_key = access.next_key::<String>()?;
+        if next_key.as_deref() == Some(NUMBER_KEY) && numbers_are_maps() {
+            let number = access.next_value::<String>()?.parse::<f64>();
+            return self.visit_f64(number.map_err(de::Error::custom)?);
+        }
+        let nested = self.nested()?;
+        let mut members = Map::new();
+        while let Some(key) = next_key {
+            if members.contains_key(&key) {
+                self.repeated.0.replace(Some(child_pointer("", &key)));
+                return Err(de::Error::custom(format_args!("repeated key {key:?}")));
+            }
+            let value = access
+                .next_value_seed(nested)
+                .inspect_err(|_| self.repeated.inside(&key))?;
+            members.insert(key, value);
+            next_key = access.next_key()?;
+        }
+        Ok(members.into())
     }
 }

@@ -3,17 +3,16 @@
 //! A reader hands each checked value to a [`Slot`] as a [`Token`]. Nothing here is generic over the
 //! input, so the parser is compiled once, in this crate, and not for each generated type.
 
-use std::{cell::Cell, collections::BTreeMap};
+use std::collections::BTreeMap;
 
 use chrono::{DateTime, FixedOffset, NaiveDate};
 use serde_json::Value;
 use uuid::Uuid;
 
+use super::own_value::OwnValue;
 use crate::{
     json::Json,
     rules::{parse_date, parse_date_time, parse_uuid},
-    schema::Schema,
-    shape::ShapeId,
 };
 
 /// A checked value. A list, an object or a union comes as a way to read its parts.
@@ -26,33 +25,28 @@ pub enum Token<'a> {
     Text(&'a str),
     /// An index into the enum's values.
     Enum(usize),
+    /// A value of any type, or an integer that `i64` cannot hold.
     Any(&'a Json),
     Items(&'a mut dyn ItemSource),
     Members(&'a mut dyn MemberSource),
     /// An index into the union's variants, and that variant's value.
     Variant(usize, &'a mut dyn VariantSource),
-    /// For a type of the user's own: the JSON of a checked value, and a place for the type's refusal.
-    OwnChecked(&'a str, &'a mut Option<String>),
-    /// For a type of the user's own: a value that is checked while the type reads it.
-    OwnUnchecked(&'a UncheckedValue<'a>),
-}
-
-/// A value that the streaming reader has come to, and has not read.
-pub struct UncheckedValue<'a> {
-    pub(super) schema: &'a Schema,
-    pub(super) shape: ShapeId,
-    /// The text from the value's start on.
-    pub(super) text: &'a str,
-    /// How many levels the value may nest.
-    pub(super) levels: usize,
-    /// Set to the value's length in bytes once it has been read.
-    pub(super) length: Cell<usize>,
+    /// A whole value, for a type of the user's own.
+    Own(&'a OwnValue<'a>),
 }
 
 /// Where a reader puts a value. `None` means that reading stops.
 pub trait Slot {
     /// Takes the value.
     fn fill(&mut self, token: Token<'_>) -> Option<()>;
+
+    /// Whether it collects a part of an own type's value, where a further `x-rust-type` means nothing.
+    fn is_inside_own_type(&self) -> bool {
+        false
+    }
+
+    /// Tells it that the next value is a default, which the call did not give.
+    fn expect_default(&mut self) {}
 }
 
 /// Where a reader puts the members that no field holds.

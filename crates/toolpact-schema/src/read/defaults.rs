@@ -6,9 +6,10 @@ use super::{
 };
 use crate::{
     json::{Json, MAX_DEPTH, child_pointer},
-    rules::{NodeId, SchemaError, Types},
+    rules::{NodeId, Quotable, SchemaError},
     schema::Schema,
-    shape::Kind,
+    shape::{Kind, ShapeId},
+    types::Types,
 };
 
 /// The most values that a schema's defaults may grow to with the defaults inside them.
@@ -17,58 +18,51 @@ const MAX_DEFAULT_VALUES: usize = 1_000_000;
 impl Schema {
     /// Compiles the schema of a result or a named type.
     pub fn compile(document: &Json) -> Result<Self, Vec<SchemaError>> {
-        Self::new(document, Types::ALL)?
-            .without_misfit_defaults()
-            .with_finite_defaults()
+        Self::compile_as(document, Types::ALL)
     }
 
     /// Compiles the schema of a tool's arguments, which are always an object.
     pub fn compile_arguments(document: &Json) -> Result<Self, Vec<SchemaError>> {
-        Self::new(document, Types::OBJECT)?
-            .without_misfit_defaults()
-            .with_finite_defaults()
+        Self::compile_as(document, Types::OBJECT)
     }
 
-    /// Drops each default that its field would refuse. That happens where a union's variant narrows
-    /// a field whose default was written outside it.
-    fn without_misfit_defaults(mut self) -> Self {
+    fn compile_as(document: &Json, root_types: Types) -> Result<Self, Vec<SchemaError>> {
+        let mut schema = Self::new(document, root_types)?;
+        for (object, field) in schema.misfit_defaults() {
+            schema.drop_default(object, field);
+        }
+        schema.check_finite_defaults()?;
+        Ok(schema)
+    }
+
+    /// The object and the index of each field that would refuse its own default. That happens where a
+    /// union's variant narrows a field whose default was written outside it.
+    fn misfit_defaults(&self) -> Vec<(ShapeId, usize)> {
         let mut misfits = Vec::new();
-        let mut reader = TreeReader::new(&self, Mode::ContractValue);
+        let mut reader = TreeReader::new(self, Mode::Strict);
         for (id, shape) in self.shapes().iter().enumerate() {
             let Kind::Object(object) = &shape.kind else {
                 continue;
             };
             for (index, field) in object.fields.values().enumerate() {
-                let reading = field
-                    .default
-                    .as_ref()
-                    .map(|value| reader.read(field.shape_ref.shape, value));
-                if reading.is_some_and(|reading| {
-                    !reading.is_ok_and(|read| read.repair_level == RepairLevel::Exact)
-                }) {
+                let Some(default) = &field.default else {
+                    continue;
+                };
+                let reading = reader.read(field.shape_ref.shape, default);
+                if !reading.is_ok_and(|read| read.repair_level == RepairLevel::Exact) {
                     misfits.push((id, index));
                 }
             }
         }
-        drop(reader);
-        for (id, index) in misfits {
-            self.drop_default(id, index);
-        }
-        self
+        misfits
     }
 
     /// Refuses a default that holds itself. It looks at merged fields, since the default and the
     /// `$ref` may be written in different places.
-    fn with_finite_defaults(self) -> Result<Self, Vec<SchemaError>> {
-        let (mut reader, mut budget) = (
-            TreeReader::new(&self, Mode::ContractValue),
-            MAX_DEFAULT_VALUES,
-        );
-        let objects = self.shapes().iter().filter_map(|shape| match &shape.kind {
-            Kind::Object(object) => Some(object),
-            _ => None,
-        });
-        for field in objects.flat_map(|object| object.fields.values()) {
+    fn check_finite_defaults(&self) -> Result<(), Vec<SchemaError>> {
+        let mut reader = TreeReader::new(self, Mode::Strict);
+        let mut budget = MAX_DEFAULT_VALUES;
+        for (_, field) in self.all_fields() {
             if let Some(default) = &field.default
                 && reader
                     .filled(field.shape_ref.shape, default, MAX_DEPTH, &mut budget)
@@ -83,8 +77,7 @@ impl Schema {
                 )]);
             }
         }
-        drop(reader);
-        Ok(self)
+        Ok(())
     }
 
     /// Checks every `default` against its own schema. Null means "no default", and passes.
@@ -111,14 +104,6 @@ impl Schema {
         errors
     }
 
-    /// Checks the arguments of one of the contract's examples.
-    pub fn check_example(&self, arguments: &Json) -> Result<(), ArgumentError> {
-        let reading = TreeReader::new(self, Mode::ContractValue).read(self.root().shape, arguments);
-        reading
-            .map(drop)
-            .map_err(|faults| ArgumentError::from_faults(&faults))
-    }
-
     /// Checks `value`, without repairs, against the subschema at `pointer`.
     pub fn check_at(&self, pointer: &str, value: &Json) -> Result<(), String> {
         self.node_at(pointer)
@@ -126,13 +111,13 @@ impl Schema {
     }
 
     fn check_node(&self, id: NodeId, value: &Json) -> Result<(), String> {
-        let mut reader = TreeReader::new(self, Mode::ContractValue);
+        let mut reader = TreeReader::new(self, Mode::Strict);
         let reading = self.own_shape(id).map(|own| reader.read(own.shape, value));
         let verdict = match reading {
             Some(Ok(reading)) if reading.repair_level == RepairLevel::Exact => Ok(()),
             Some(Err(faults)) => Err(faults),
             _ => reader.validator.node(id, value),
         };
-        verdict.map_err(|faults| summary(&ArgumentError::from_faults(&faults)))
+        verdict.map_err(|faults| summary(&ArgumentError::from_faults(&faults, &|_| Quotable::All)))
     }
 }

@@ -5,12 +5,13 @@ use std::{fmt::Display, mem};
 use super::{
     decode::{ExtraSlot, ItemSource, MemberSource, Slot, Token},
     error::Repair,
-    exact_float, exact_integer, integer_of,
-    repair::is_quoted_null,
+    own_types,
+    own_value::Refusal,
+    syntax::is_quoted_null,
     tree::TreeReader,
 };
 use crate::{
-    json::{Json, Map},
+    json::{Json, Map, exact_float, exact_integer},
     rules::{Faults, Problem, step_pointer},
     shape::{Kind, Object, ShapeId, ShapeRef},
     text::{escape_as_json, shortened},
@@ -30,10 +31,10 @@ impl<'s> TreeReader<'s> {
         value: &Json,
         slot: &mut dyn Slot,
     ) -> Option<()> {
-        match shape_ref.own_type {
-            None => self.deliver(shape_ref.shape, value, slot),
-            Some(_) => self.deliver_own(shape_ref.shape, value, slot),
+        if shape_ref.own_type.is_none() || slot.is_inside_own_type() {
+            return self.deliver(shape_ref.shape, value, slot);
         }
+        self.deliver_own(shape_ref.shape, value, slot)
     }
 
     /// Gives `value`, with its defaults, to a type of the user's own, and notes that type's refusal.
@@ -43,19 +44,24 @@ impl<'s> TreeReader<'s> {
         value: &Json,
         slot: &mut dyn Slot,
     ) -> Option<()> {
-        if value.is_null() && matches!(self.schema.shape(id).kind, Kind::Nullable(_)) {
-            return slot.fill(Token::Null);
+        let rounded = mem::take(&mut self.rounded);
+        let delivered = own_types::deliver(self.schema, id, &rounded, slot, |slot| {
+            self.deliver(id, value, slot)
+        });
+        self.rounded = rounded;
+        let mut refusal = match delivered {
+            Ok(()) => return Some(()),
+            Err(refusal) => refusal?,
+        };
+        // The type's own words may quote any part of the value.
+        if let Refusal::Invalid(reason) = &mut *refusal
+            && self.schema.has_secrets()
+            && value.as_str().is_none()
+        {
+            "the tool's code refuses it".clone_into(reason);
         }
-        let (json, mut refusal) = (self.with_defaults(id, value)?.to_string(), None);
-        let delivered = slot.fill(Token::OwnChecked(&json, &mut refusal));
-        if let Some(reason) = refusal {
-            let reason = escape_as_json(&reason[..reason.floor_char_boundary(MAX_REASON_BYTES)]);
-            let problem = Problem::new(move |value| {
-                format!("{} is not accepted: {reason}", shortened(value))
-            });
-            self.refusals.add(Faults::one(problem, value));
-        }
-        delivered
+        self.refusals.add(faults_of(*refusal, value));
+        None
     }
 
     /// Runs `deliver`, and puts the refusals that it meets under `step`.
@@ -67,7 +73,7 @@ impl<'s> TreeReader<'s> {
         let earlier = mem::take(&mut self.refusals);
         let delivered = deliver(self);
         let inner = mem::replace(&mut self.refusals, earlier);
-        if inner.total() > 0 {
+        if !inner.is_empty() {
             self.refusals.add_under(step, inner);
         }
         delivered
@@ -91,18 +97,10 @@ impl<'s> TreeReader<'s> {
                     |slot: &mut dyn Slot| self.deliver_to(&union.variants[index], value, slot);
                 return slot.fill(Token::Variant(index, &mut read));
             }
-            (Kind::List(item), Json::Array(items)) => {
-                let shape_refs = std::slice::from_ref(item);
+            (kind @ (Kind::List(_) | Kind::Tuple(_)), Json::Array(items)) => {
                 return slot.fill(Token::Items(&mut ReadItems {
                     reader: self,
-                    shape_refs,
-                    items,
-                }));
-            }
-            (Kind::Tuple(shape_refs), Json::Array(items)) => {
-                return slot.fill(Token::Items(&mut ReadItems {
-                    reader: self,
-                    shape_refs,
+                    shape_refs: kind.items(),
                     items,
                 }));
             }
@@ -114,7 +112,7 @@ impl<'s> TreeReader<'s> {
                 }));
             }
             (Kind::Enum(values), _) => Token::Enum(values.get_index_of(value.as_str()?)?),
-            (Kind::Integer, _) => Token::Integer(exact_integer(value)?),
+            (Kind::Integer, _) => exact_integer(value).map_or(Token::Any(value), Token::Integer),
             (Kind::Number, _) => Token::Number(exact_float(value)?),
             (Kind::Boolean, _) => Token::Bool(value.as_bool()?),
             _ => Token::Text(value.as_str()?),
@@ -137,21 +135,16 @@ impl<'s> TreeReader<'s> {
         };
         Some(match (&self.schema.shape(id).kind, value) {
             (_, Json::Null) => Json::Null,
+            _ if self.is_mask(value) => value.clone(),
             (Kind::Nullable(inner), _) => self.filled(*inner, value, levels, budget)?,
             (Kind::Union(union), _) => {
                 let variant = &union.variants[self.variant_of(id, union, value)?];
                 self.filled(variant.shape, value, levels, budget)?
             }
-            (Kind::Integer, _) => Json::Integer(integer_of(self.schema.shape(id), value)?),
-            (Kind::List(shape_ref), Json::Array(items)) => {
-                let items = items.iter().map(|item| part(self, shape_ref, item));
-                items.collect::<Option<Vec<_>>>()?.into()
-            }
-            (Kind::Tuple(shape_refs), Json::Array(items)) => {
-                let items = shape_refs
-                    .iter()
-                    .zip(&**items)
-                    .map(|(shape_ref, item)| part(self, shape_ref, item));
+            (Kind::Integer, _) => Json::Integer(self.schema.shape(id).integer_of(value)?),
+            (kind @ (Kind::List(_) | Kind::Tuple(_)), Json::Array(items)) => {
+                let places = kind.items().iter().cycle().zip(&**items);
+                let items = places.map(|(shape_ref, item)| part(self, shape_ref, item));
                 items.collect::<Option<Vec<_>>>()?.into()
             }
             (Kind::Object(object), Json::Object(members)) => {
@@ -168,6 +161,26 @@ impl<'s> TreeReader<'s> {
             }
             _ => value.clone(),
         })
+    }
+}
+
+fn faults_of<'s>(refusal: Refusal, value: &Json) -> Faults<'s> {
+    match refusal {
+        Refusal::Invalid(reason) => {
+            let reason = escape_as_json(crate::start_of(&reason, MAX_REASON_BYTES));
+            let words =
+                move |value: &Json| format!("{} is not accepted: {reason}", shortened(value));
+            Faults::one(Problem::new(words), value)
+        }
+        Refusal::Dropped { path, is_null } => {
+            let message = if is_null {
+                "the tool's code would read null here as left out"
+            } else {
+                "the tool's code would ignore this field"
+            };
+            let fault = Faults::one(Problem::new(move |_| message.into()), value);
+            path.into_iter().fold(fault, Faults::under)
+        }
     }
 }
 
@@ -193,7 +206,8 @@ impl ItemSource for ReadItems<'_, '_> {
         let mut all_delivered = true;
         for (index, item) in self.items.iter().enumerate() {
             let place = index.min(self.shape_refs.len() - 1);
-            let (shape_ref, slot) = (&self.shape_refs[place], &mut **slots.get_mut(place)?);
+            let shape_ref = &self.shape_refs[place];
+            let slot = &mut **slots.get_mut(place)?;
             let delivered = self
                 .reader
                 .under(index, |reader| reader.deliver_to(shape_ref, item, slot));
@@ -218,7 +232,11 @@ impl MemberSource for ReadMembers<'_, '_> {
     ) -> Option<()> {
         let mut all_delivered = true;
         for ((key, field), slot) in self.object.fields.iter().zip(fields) {
-            if let Some(value) = self.members.get(key).or(field.default.as_ref()) {
+            let sent = self.members.get(key);
+            if let Some(value) = sent.or(field.default.as_ref()) {
+                if sent.is_none() {
+                    slot.expect_default();
+                }
                 let delivered = self.reader.under(key, |reader| {
                     reader.deliver_to(&field.shape_ref, value, *slot)
                 });
@@ -226,7 +244,8 @@ impl MemberSource for ReadMembers<'_, '_> {
             }
         }
         for (key, value) in extra_members(self.object, self.members) {
-            let (shape_ref, extra) = (self.object.extra.as_ref()?, extra.as_mut()?);
+            let shape_ref = self.object.extra.as_ref()?;
+            let extra = extra.as_mut()?;
             let delivered = self.reader.under(key, |reader| {
                 extra.fill(key, &mut |slot| reader.deliver_to(shape_ref, value, slot))
             });
@@ -279,10 +298,4 @@ pub(super) fn add_repairs(sent: &Json, read: &Json, path: &mut String, found: &m
             found.push(Repair::new(path.clone(), message));
         }
     }
-}
-
-pub(super) fn repairs(sent: &Json, read: &Json) -> Vec<Repair> {
-    let mut found = Vec::new();
-    add_repairs(sent, read, &mut String::new(), &mut found);
-    found
 }

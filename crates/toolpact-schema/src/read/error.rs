@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    rules::{Faults, MAX_FAULTS},
-    text::{listed, quoted, similar},
+    rules::{Faults, MAX_FAULTS, Quotable},
+    text::{all_quoted, quoted, similar},
 };
 
 /// Why a call was refused. Its `Display` text is meant for the model.
@@ -14,7 +14,7 @@ use crate::{
 pub struct ArgumentError(Box<Refusal>);
 
 /// The contents of an `ArgumentError`, boxed to keep results small.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Refusal {
     faults: Vec<Fault>,
     omitted: usize,
@@ -46,28 +46,25 @@ impl ArgumentError {
         self.0.is_unknown_tool
     }
 
-    pub(crate) fn at(path: String, message: String) -> Self {
-        let faults = vec![Fault { path, message }];
-        Self(Box::new(Refusal {
-            faults,
-            omitted: 0,
-            is_unknown_tool: false,
-        }))
+    /// The refusal of a call as a whole.
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self::at(String::new(), message.into())
     }
 
-    pub(crate) fn from_faults(found: &Faults<'_>) -> Self {
-        let mut faults = Vec::new();
-        for (path, message) in found.messages() {
+    pub(crate) fn at(path: String, message: String) -> Self {
+        Self(Box::default()).after(path, message)
+    }
+
+    pub(crate) fn from_faults(found: &Faults<'_>, quotable: &dyn Fn(&str) -> Quotable) -> Self {
+        let mut refusal = Box::<Refusal>::default();
+        refusal.omitted = found.omitted();
+        for (path, message) in found.messages(quotable) {
             let fault = Fault { path, message };
-            if !faults.contains(&fault) {
-                faults.push(fault);
+            if !refusal.faults.contains(&fault) {
+                refusal.faults.push(fault);
             }
         }
-        Self(Box::new(Refusal {
-            faults,
-            omitted: found.omitted(),
-            is_unknown_tool: false,
-        }))
+        Self(refusal)
     }
 
     /// This refusal, with one more fault before its own.
@@ -151,19 +148,13 @@ impl fmt::Display for Repair {
 pub fn unknown_tool<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> ArgumentError {
     let nearest = similar(name, known.clone());
     let advice = if !nearest.is_empty() {
-        format!(
-            "Did you mean {}?",
-            listed(nearest.into_iter().take(3).map(quoted))
-        )
+        format!("Did you mean {}?", all_quoted(nearest.iter().take(3)))
     } else if known.clone().next().is_some() {
-        format!("The tools are {}.", listed(known.map(quoted)))
+        format!("The tools are {}.", all_quoted(known))
     } else {
         "No tools are available.".to_owned()
     };
-    let mut error = ArgumentError::at(
-        String::new(),
-        format!("Unknown tool {}. {advice}", quoted(name)),
-    );
+    let mut error = ArgumentError::new(format!("Unknown tool {}. {advice}", quoted(name)));
     error.0.is_unknown_tool = true;
     error
 }
@@ -172,4 +163,31 @@ pub fn unknown_tool<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone
 pub fn summary(error: &ArgumentError) -> String {
     let faults: Vec<_> = error.faults().iter().map(Fault::to_string).collect();
     faults.join("; ")
+}
+
+/// Refuses arguments that are longer than `limit` bytes.
+#[inline]
+pub fn check_size(text: &str, limit: usize) -> Result<(), ArgumentError> {
+    if text.len() <= limit {
+        return Ok(());
+    }
+    let message = format!(
+        "the arguments have {} bytes, past the limit of {limit}",
+        text.len()
+    );
+    Err(ArgumentError::new(message))
+}
+
+/// The refusal of a call that cannot be checked without the values of its variables.
+pub fn unbound_error(variables: &[String]) -> ArgumentError {
+    let message = format!(
+        "this tool needs values for {}, so only a bound registry can read its calls",
+        variables.join(", ")
+    );
+    ArgumentError::new(message)
+}
+
+/// The refusal of a value that meets its schema and not its Rust type, which is a fault in toolpact.
+pub fn type_mismatch_error() -> ArgumentError {
+    ArgumentError::new("the value does not fit the tool's types")
 }

@@ -4,10 +4,11 @@ use indexmap::IndexSet;
 
 use super::sketch::{notable_limits, sketch};
 use crate::{
-    rules::{self, Limit, Rule, Types},
+    rules::{self, Limit, Rule},
     schema::Schema,
     shape::{Kind, ShapeId, Union},
     text::{escape_as_json, quoted, shortened},
+    types::Types,
 };
 
 /// A wider union is described by its types alone.
@@ -47,12 +48,8 @@ fn of_union(schema: &Schema, union: &Union) -> String {
         each.fold(Types::NONE, |all, types| all | types).describe()
     };
     let variants = union.variants.iter().map(|variant| variant.shape);
-    let (with_parts, scalars): (Vec<_>, Vec<_>) = variants.partition(|id| {
-        schema
-            .shape(*id)
-            .types
-            .overlaps(Types::ARRAY | Types::OBJECT)
-    });
+    let (with_parts, scalars): (Vec<_>, Vec<_>) =
+        variants.partition(|id| schema.takes(*id, Types::ARRAY | Types::OBJECT));
     let mut phrases: IndexSet<_> = scalars
         .iter()
         .map(|id| match schema.shape(*id).kind {

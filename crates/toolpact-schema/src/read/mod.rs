@@ -5,7 +5,9 @@ mod defaults;
 mod deliver;
 mod error;
 mod expectation;
+mod masking;
 pub mod own_types;
+mod own_value;
 mod repair;
 mod sketch;
 mod streaming;
@@ -14,17 +16,21 @@ mod tree;
 mod variants;
 mod wrapper;
 
-pub use error::{ArgumentError, Fault, Repair, summary, unknown_tool};
+pub use error::{
+    ArgumentError, Fault, Repair, check_size, summary, type_mismatch_error, unbound_error,
+    unknown_tool,
+};
 
 use std::cell::RefCell;
 
 use decode::Slot;
-use tree::{Checked, Mode, RepairLevel, TreeReader};
+use tree::{Mode, RepairLevel, TreeReader};
 
 use crate::{
     json::{Json, MAX_DEPTH, rounded_integer},
     schema::Schema,
-    shape::{Shape, ShapeId},
+    secrets::MASK,
+    shape::ShapeId,
     text::shortened,
 };
 
@@ -38,71 +44,6 @@ pub struct Accepted {
     pub arguments: Json,
     /// What was put right.
     pub repairs: Vec<Repair>,
-}
-
-/// The `i64` that a number stands for. A large float has lost digits, so it stands for none.
-#[inline]
-fn exact_integer(value: &Json) -> Option<i64> {
-    const EXACT_BELOW: f64 = (1u64 << 53) as f64;
-    match value {
-        Json::Integer(value) => i64::try_from(*value).ok(),
-        Json::Float(value) if value.fract() == 0.0 && value.abs() < EXACT_BELOW => {
-            Some(*value as i64)
-        }
-        _ => None,
-    }
-}
-
-/// The integer that a number stands for, if `shape` can hold it.
-#[inline]
-fn integer_of(shape: &Shape, value: &Json) -> Option<i128> {
-    match value {
-        Json::Integer(value) if shape.takes_wide_integers => Some(*value),
-        _ => exact_integer(value).map(i128::from),
-    }
-}
-
-/// The `f64` that a number stands for. A long identifier must not be rounded to another one.
-#[inline]
-fn exact_float(value: &Json) -> Option<f64> {
-    match value {
-        Json::Float(value) => Some(*value),
-        Json::Integer(value) => match i32::try_from(*value) {
-            Ok(small) => Some(small.into()),
-            Err(_) => Some(*value as f64).filter(|float| *float as i128 == *value),
-        },
-        _ => None,
-    }
-}
-
-/// Refuses arguments that are longer than `limit` bytes.
-#[inline]
-pub fn check_size(text: &str, limit: usize) -> Result<(), ArgumentError> {
-    if text.len() <= limit {
-        return Ok(());
-    }
-    let message = format!(
-        "the arguments have {} bytes, past the limit of {limit}",
-        text.len()
-    );
-    Err(ArgumentError::at(String::new(), message))
-}
-
-/// The refusal of a call that cannot be checked without the values of its variables.
-pub fn unbound_error(variables: &[String]) -> ArgumentError {
-    let message = format!(
-        "this tool needs values for {}, so only a bound registry can read its calls",
-        variables.join(", ")
-    );
-    ArgumentError::at(String::new(), message)
-}
-
-/// The refusal of a value that meets its schema and not its Rust type, which is a fault in toolpact.
-pub fn type_mismatch_error() -> ArgumentError {
-    ArgumentError::at(
-        String::new(),
-        "the value does not fit the tool's types".into(),
-    )
 }
 
 impl Schema {
@@ -120,7 +61,13 @@ impl Schema {
             mode: Mode::of_tool(strict),
             made: repairs.is_some().then(RefCell::default),
         };
-        let made = match streaming::read(self, text, Some(&in_passing), slot) {
+        // Only the tree reader keeps secrets out of the repairs that it reports.
+        let streamed = if self.has_secrets() {
+            None
+        } else {
+            streaming::read(self, text, Some(&in_passing), slot)
+        };
+        let made = match streamed {
             Some(()) => in_passing.made.unwrap_or_default().into_inner(),
             None => self.fill_again(text, strict, slot)?,
         };
@@ -130,6 +77,10 @@ impl Schema {
         Ok(())
     }
 
+    fn tree_reader(&self, strict: bool) -> TreeReader<'_> {
+        TreeReader::new(self, Mode::of_tool(strict))
+    }
+
     #[cold]
     fn fill_again(
         &self,
@@ -137,8 +88,12 @@ impl Schema {
         strict: bool,
         slot: &mut dyn Slot,
     ) -> Result<Vec<Repair>, ArgumentError> {
-        let parsed = syntax::parse(text, strict)?;
-        let repairs = self.fill_from_tree(self.root().shape, &parsed.value, strict, slot)?;
+        let parsed = syntax::parse(text, strict, self.has_secrets())?;
+        let mut reader = self.tree_reader(strict);
+        if self.has_own_types() {
+            reader.rounded.add_from(parsed.text);
+        }
+        let repairs = self.fill_with(reader, self.root().shape, &parsed.value, slot)?;
         self.check_digits(parsed.text, strict)?;
         Ok(parsed.repair.into_iter().chain(repairs).collect())
     }
@@ -149,27 +104,14 @@ impl Schema {
             return Ok(());
         };
         let with_quotes = Json::parse(&text.replace(integer, &format!("\"{integer}\"")));
-        let advice = match with_quotes.is_ok_and(|value| self.read_value(&value, strict).is_ok()) {
-            true => "; put it in quotes",
-            false => "",
+        let advice = if with_quotes.is_ok_and(|value| self.read_value(&value, strict).is_ok()) {
+            "; put it in quotes"
+        } else {
+            ""
         };
-        let integer = shortened(integer);
+        let integer = shortened(if self.has_secrets() { MASK } else { integer });
         let message = format!("the integer {integer} has more digits than a number keeps{advice}");
-        Err(ArgumentError::at(String::new(), message))
-    }
-
-    fn read_or_refuse(
-        reader: &mut TreeReader<'_>,
-        id: ShapeId,
-        sent: &Json,
-    ) -> Result<Checked, ArgumentError> {
-        reader.read(id, sent).map_err(|faults| {
-            let is_root = id == reader.schema.root().shape;
-            let wrapped = is_root.then(|| wrapper::refusal(reader.schema, sent, reader.mode));
-            wrapped
-                .flatten()
-                .unwrap_or_else(|| ArgumentError::from_faults(&faults))
-        })
+        Err(ArgumentError::new(message))
     }
 
     /// Runs the streaming reader alone, with no repairs, and says whether it took the call.
@@ -186,24 +128,58 @@ impl Schema {
         strict: bool,
         slot: &mut dyn Slot,
     ) -> Result<Vec<Repair>, ArgumentError> {
-        let mut reader = TreeReader::new(self, Mode::of_tool(strict));
-        let reading = Self::read_or_refuse(&mut reader, id, sent)?;
+        self.fill_with(self.tree_reader(strict), id, sent, slot)
+    }
+
+    /// Gives `value` to the type of the user's own that holds the shape `id`, as a call would.
+    pub fn fill_own_type(
+        &self,
+        id: ShapeId,
+        value: &Json,
+        slot: &mut dyn Slot,
+    ) -> Result<(), ArgumentError> {
+        let mut reader = TreeReader::new(self, Mode::Strict);
+        let delivered = reader.deliver_own(id, value, slot);
+        delivered.ok_or_else(|| self.refusal(id, value, &reader.refusals))
+    }
+
+    fn fill_with(
+        &self,
+        mut reader: TreeReader<'_>,
+        id: ShapeId,
+        sent: &Json,
+        slot: &mut dyn Slot,
+    ) -> Result<Vec<Repair>, ArgumentError> {
+        let reading = reader.read_or_refuse(id, sent)?;
         // Nothing is generated below a root of the user's own type, so `id` is then the root's shape.
         let delivered = match self.root().own_type {
             None => reader.deliver(id, &reading.value, slot),
             Some(_) => reader.deliver_own(id, &reading.value, slot),
         };
-        if reader.refusals.total() > 0 {
-            return Err(ArgumentError::from_faults(&reader.refusals));
+        if !reader.refusals.is_empty() {
+            return Err(self.refusal(id, &reading.value, &reader.refusals));
         }
         delivered.ok_or_else(type_mismatch_error)?;
-        Ok(deliver::repairs(sent, &reading.value))
+        Ok(self.repairs(id, sent, &reading.value))
     }
 
     /// Reads arguments without a Rust type. The caller checks their size.
     pub fn read(&self, text: &str, strict: bool) -> Result<Accepted, ArgumentError> {
-        let parsed = syntax::parse(text, strict)?;
-        let mut accepted = self.read_value(&parsed.value, strict)?;
+        self.read_with(self.tree_reader(strict), text)
+    }
+
+    /// As [`read`](Self::read), for a call from a log. A mask passes for any value.
+    pub fn read_logged(&self, text: &str, strict: bool) -> Result<Accepted, ArgumentError> {
+        let mut reader = self.tree_reader(strict);
+        // Only what was refused is masked whole.
+        reader.takes_masks = text.trim().trim_matches('"') != MASK;
+        self.read_with(reader, text)
+    }
+
+    fn read_with(&self, reader: TreeReader<'_>, text: &str) -> Result<Accepted, ArgumentError> {
+        let strict = reader.mode == Mode::Strict;
+        let parsed = syntax::parse(text, strict, self.has_secrets())?;
+        let mut accepted = self.read_value_with(reader, &parsed.value)?;
         self.check_digits(parsed.text, strict)?;
         accepted.repairs.splice(..0, parsed.repair);
         Ok(accepted)
@@ -211,12 +187,14 @@ impl Schema {
 
     /// `sent` as one shape reads it, without defaults, or `None` if the shape refuses it.
     pub fn reading(&self, id: ShapeId, sent: &Json, strict: bool) -> Option<Json> {
-        Some(
-            TreeReader::new(self, Mode::of_tool(strict))
-                .read(id, sent)
-                .ok()?
-                .value,
-        )
+        Some(self.tree_reader(strict).read(id, sent).ok()?.value)
+    }
+
+    /// Reads some of a call's arguments strictly, without defaults. Any field may be missing.
+    pub fn read_partial(&self, arguments: &Json) -> Result<Json, ArgumentError> {
+        let mut reader = TreeReader::new(self, Mode::Strict);
+        reader.takes_parts = true;
+        Ok(reader.read_or_refuse(self.root().shape, arguments)?.value)
     }
 
     /// Arguments with each alias replaced by its field's name, if they fit with no other change.
@@ -246,9 +224,7 @@ impl Schema {
             reading.is_ok_and(|reading| reading.repair_level <= RepairLevel::DroppedNull)
         };
         match TreeReader::new(self, Mode::Exact).read(id, value) {
-            Err(faults) if is_result || !only_has_nulls() => {
-                Err(ArgumentError::from_faults(&faults))
-            }
+            Err(faults) if is_result || !only_has_nulls() => Err(self.refusal(id, value, &faults)),
             _ => Ok(()),
         }
     }
@@ -257,19 +233,24 @@ impl Schema {
     pub fn read_value(&self, sent: &Json, strict: bool) -> Result<Accepted, ArgumentError> {
         if !sent.nests_within(MAX_DEPTH) {
             let message = format!("the arguments nest deeper than the limit of {MAX_DEPTH} levels");
-            return Err(ArgumentError::at(String::new(), message));
+            return Err(ArgumentError::new(message));
         }
-        let (id, mut reader) = (
-            self.root().shape,
-            TreeReader::new(self, Mode::of_tool(strict)),
-        );
-        let reading = Self::read_or_refuse(&mut reader, id, sent)?;
+        self.read_value_with(self.tree_reader(strict), sent)
+    }
+
+    fn read_value_with(
+        &self,
+        mut reader: TreeReader<'_>,
+        sent: &Json,
+    ) -> Result<Accepted, ArgumentError> {
+        let id = self.root().shape;
+        let reading = reader.read_or_refuse(id, sent)?;
         let arguments = reader
             .with_defaults(id, &reading.value)
             .ok_or_else(type_mismatch_error)?;
         Ok(Accepted {
             arguments,
-            repairs: deliver::repairs(sent, &reading.value),
+            repairs: self.repairs(id, sent, &reading.value),
         })
     }
 }

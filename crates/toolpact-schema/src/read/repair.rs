@@ -2,32 +2,29 @@
 
 use super::{
     expectation::expectation,
-    syntax::{is_exact, syntax_fault, without_code_fence},
+    syntax::{is_blank, is_quoted_null, syntax_fault, without_code_fence},
     tree::{Checked, Mode, Outcome, RepairLevel, TreeReader},
 };
 use crate::{
-    json::{Json, MAX_DEPTH, rounded_integer},
-    rules::{ByAddress, Faults, Problem, Types},
+    json::{Json, MAX_DEPTH, is_exact, rounded_integer},
+    rules::{ByAddress, Faults, Problem},
     shape::{Kind, ShapeId},
+    text::shortened,
+    types::Types,
 };
 
-/// Whether `value` is null as JSON or Python writes it, in quotes.
-pub(super) fn is_quoted_null(value: &Json) -> bool {
-    let text = value.as_str().unwrap_or_default().trim();
-    text.eq_ignore_ascii_case("null") || text == "None"
+fn separates_items(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';' | '|' | '，' | '；' | '、')
 }
 
-pub(super) fn is_blank(value: &Json) -> bool {
-    value.as_str().is_some_and(|text| text.trim().is_empty())
-}
-
-/// Whether `text` may be a list, such as `a, b` or `*.rs *.py`. `New York` is not.
-fn could_be_several(text: &str) -> bool {
-    let words: Vec<_> = text.split(' ').collect();
-    let is_name =
-        |word: &&str| word.chars().all(char::is_alphabetic) && !matches!(*word, "and" | "or");
-    text.contains([',', ';', '|', '\n', '\t', '，', '；', '、'])
-        || (words.len() > 1 && !words.iter().all(is_name))
+/// The digits of `text`, if its point may group thousands, as in `1.000`.
+fn grouped_digits(text: &str) -> Option<String> {
+    let (first, rest) = text.trim().split_once('.')?;
+    let is_group = |digits: &str| digits.len() == 3 && digits.bytes().all(|b| b.is_ascii_digit());
+    let starts_number = first
+        .parse::<i16>()
+        .is_ok_and(|n| (1..1000).contains(&n.unsigned_abs()));
+    (starts_number && rest.split('.').all(is_group)).then(|| text.trim().replace('.', ""))
 }
 
 fn starts_like_json(text: &str) -> bool {
@@ -43,12 +40,8 @@ impl<'s> TreeReader<'s> {
         faults: impl FnOnce(&mut Self) -> Faults<'s>,
     ) -> Outcome<'s> {
         let may_repair = self.mode == Mode::Repairing;
-        if may_repair && is_quoted_null(value) && self.schema.shape(id).types.overlaps(Types::NULL)
-        {
-            return Ok(Checked {
-                value: Json::Null,
-                repair_level: RepairLevel::Unquoted,
-            });
+        if self.schema.takes(id, Types::NULL) && self.stands_for_null(id, value) {
+            return Ok(Checked::new(Json::Null, RepairLevel::Unquoted));
         }
         let faults = match self.as_unquoted(id, value) {
             Some(Ok(reading)) => return Ok(reading),
@@ -62,14 +55,36 @@ impl<'s> TreeReader<'s> {
         reading.flatten().ok_or(faults)
     }
 
+    /// Whether `value` may be repaired to null. Where text is taken, `"None"` may be meant as text.
+    pub(super) fn stands_for_null(&self, id: ShapeId, value: &Json) -> bool {
+        self.mode == Mode::Repairing && is_quoted_null(value) && !self.takes_text(id)
+    }
+
+    /// Whether the shape takes a string, by itself or as the one item of a list.
+    fn takes_text(&self, id: ShapeId) -> bool {
+        let id = self.schema.non_null(id);
+        match &self.schema.shape(id).kind {
+            Kind::List(item) => self.schema.takes(item.shape, Types::STRING),
+            _ => self.schema.takes(id, Types::STRING),
+        }
+    }
+
     /// `None` unless `value` is a string that holds JSON of a type that the shape takes.
     fn as_unquoted(&mut self, id: ShapeId, value: &Json) -> Option<Outcome<'s>> {
         let schema = self.schema;
         if schema.takes_free_text(id) {
             return None;
         }
+        let types = schema.shape(id).types;
+        if types & Types::NUMBER == Types::INTEGER
+            && let Some(digits) = grouped_digits(value.as_str()?)
+        {
+            let problem = Problem::expected(move || expectation(schema, id))
+                .with_advice(move |_| Some(format!("did you mean {digits}? Send plain digits")));
+            return Some(Err(Faults::one(problem, value)));
+        }
         let inner = self.unquote(value)?;
-        if !schema.shape(id).types.overlaps(Types::of(&inner)) {
+        if !types.overlaps(Types::of(&inner)) {
             return None;
         }
         if self.mode != Mode::Repairing {
@@ -77,22 +92,24 @@ impl<'s> TreeReader<'s> {
                 .with_advice(|_| Some("send it without the quotes".into()));
             return Some(Err(Faults::one(problem, value)));
         }
-        Some(self.read_keeping_type(id, &inner).map(|reading| Checked {
-            repair_level: RepairLevel::Unquoted,
-            ..reading
-        }))
+        let reading = self.read_keeping_type(id, &inner);
+        Some(reading.map(|reading| Checked::new(reading.value, RepairLevel::Unquoted)))
     }
 
     fn unquote(&mut self, value: &Json) -> Option<Json> {
         let text = value.as_str()?;
         let text = without_code_fence(text).unwrap_or(text).trim();
-        for flag in [true, false] {
-            if text.eq_ignore_ascii_case(if flag { "true" } else { "false" }) {
+        for (word, flag) in [("true", true), ("false", false)] {
+            if text.eq_ignore_ascii_case(word) {
                 return Some(flag.into());
             }
         }
-        let parse = || {
-            (Json::parse_within(text, self.levels).ok()).filter(|_| rounded_integer(text).is_none())
+        let mut parse = || {
+            let inner = Json::parse_within(text, self.levels).ok()?;
+            if self.schema.has_own_types() {
+                self.rounded.add_from(text);
+            }
+            rounded_integer(text).is_none().then_some(inner)
         };
         let parsed = if starts_like_json(text) {
             let cached = self.unquoted.entry(ByAddress(value.clone()));
@@ -110,7 +127,8 @@ impl<'s> TreeReader<'s> {
             Json::String(text) => {
                 let is_json =
                     starts_like_json(text) || text.starts_with('"') || is_quoted_null(value);
-                !(could_be_several(text) || is_json || is_blank(value))
+                let could_be_several = text.contains(separates_items) && !self.lists_item(id, text);
+                !(could_be_several || is_json || is_blank(value))
             }
             Json::Bool(_) | Json::Integer(_) | Json::Float(_) => true,
         };
@@ -122,10 +140,16 @@ impl<'s> TreeReader<'s> {
             return None;
         }
         let reading = self.read_keeping_type(id, &Json::array([value.clone()]));
-        Some(Checked {
-            value: reading.ok()?.value,
-            repair_level: RepairLevel::PutInList,
-        })
+        Some(Checked::new(reading.ok()?.value, RepairLevel::PutInList))
+    }
+
+    /// Whether the shape is a list of an enum that has the value `text`.
+    fn lists_item(&self, id: ShapeId, text: &str) -> bool {
+        let kind = |id| &self.schema.shape(self.schema.non_null(id)).kind;
+        let Kind::List(item) = kind(id) else {
+            return false;
+        };
+        matches!(kind(item.shape), Kind::Enum(values) if values.contains(text))
     }
 
     /// Says why, where the faults alone would leave the model guessing.
@@ -140,6 +164,25 @@ impl<'s> TreeReader<'s> {
                     Some(format!(
                         "the JSON in this string is broken: {}",
                         syntax_fault(text, &error)
+                    ))
+                })
+            }
+            Json::String(_) if is_quoted_null(value) && shape.types.overlaps(Types::NULL) => {
+                faults.with_advice(|_| Some("did you mean null, without quotes?".into()))
+            }
+            Json::String(text)
+                if text.trim().contains(separates_items)
+                    && !shape.types.overlaps(Types::STRING)
+                    && self.takes_text(id) =>
+            {
+                faults.with_advice(|value| {
+                    let items = value.as_str()?.split(separates_items);
+                    let several = Json::array(items.filter(|item| !item.is_empty()));
+                    let one = Json::array([value.clone()]);
+                    Some(format!(
+                        "did you mean {} or {}?",
+                        shortened(several),
+                        shortened(one)
                     ))
                 })
             }

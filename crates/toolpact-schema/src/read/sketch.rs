@@ -79,7 +79,7 @@ pub(super) fn notable_limits(shape: &Shape) -> Vec<String> {
 
 /// What a list or an object must meet beyond its limits.
 fn requirement(schema: &Schema, rule: &Rule) -> Option<String> {
-    let source = |node: &NodeId| shortened(&schema.nodes()[*node].source);
+    let source = |node: &NodeId| shortened(schema.nodes()[*node].shown());
     Some(match rule {
         Rule::UniqueItems => "no repeated items".into(),
         Rule::Contains { node, .. } => format!("with an item that fits {}", source(node)),
@@ -175,16 +175,13 @@ impl Writer<'_> {
             }
         }
         let mut notes = notable_limits(shape);
-        notes.extend(
-            shape
-                .rules
-                .iter()
-                .filter_map(|rule| requirement(self.schema, rule)),
-        );
-        match notes.is_empty() {
-            true => Ok(()),
-            false => write!(self, " ({})", notes.join(", ")),
+        for rule in &shape.rules {
+            notes.extend(requirement(self.schema, rule));
         }
+        if notes.is_empty() {
+            return Ok(());
+        }
+        write!(self, " ({})", notes.join(", "))
     }
 
     fn alternatives<T>(
@@ -206,7 +203,8 @@ impl Writer<'_> {
         let level = self.level;
         self.level += 1;
         self.write_str("{")?;
-        let (mut separator, mut has_omitted) = ("", false);
+        let mut separator = "";
+        let mut has_omitted = false;
         for (key, field) in &object.fields {
             if !field.required && level >= self.detail.levels_with_optional_fields {
                 has_omitted = true;
@@ -231,8 +229,9 @@ impl Writer<'_> {
 /// A key, in quotes if it could be misread without them.
 fn field_name(key: &str) -> String {
     let is_plain = key.chars().all(|c| c.is_alphanumeric() || c == '_');
-    match is_plain && !key.is_empty() {
-        true => shortened(key),
-        false => quoted(key),
+    if is_plain && !key.is_empty() {
+        shortened(key)
+    } else {
+        quoted(key)
     }
 }

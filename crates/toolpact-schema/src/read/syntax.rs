@@ -18,16 +18,21 @@ pub(super) struct Parsed<'t> {
     pub(super) repair: Option<Repair>,
 }
 
-pub(super) fn parse(sent: &str, strict: bool) -> Result<Parsed<'_>, ArgumentError> {
+pub(super) fn parse(
+    sent: &str,
+    strict: bool,
+    has_secrets: bool,
+) -> Result<Parsed<'_>, ArgumentError> {
     let unfenced = without_code_fence(sent);
     if strict && unfenced.is_some() {
         let message = "the arguments are inside a code fence; send the JSON alone";
-        return Err(ArgumentError::at(String::new(), message.into()));
+        return Err(ArgumentError::new(message));
     }
     let text = unfenced.unwrap_or(sent);
     let value = match text.trim() {
         "" | "null" => Map::new().into(),
-        _ => Json::parse_within(text, MAX_DEPTH).map_err(|error| refusal(text, &error))?,
+        _ => Json::parse_within(text, MAX_DEPTH)
+            .map_err(|error| refusal(text, &error, has_secrets))?,
     };
     let repair = unfenced.map(|_| Repair::new(String::new(), "removed a code fence".into()));
     Ok(Parsed {
@@ -49,7 +54,7 @@ pub(super) fn without_code_fence(text: &str) -> Option<&str> {
     Some(code.trim_end_matches(mark).trim()).filter(|code| !code.is_empty())
 }
 
-fn refusal(text: &str, error: &ParseError) -> ArgumentError {
+fn refusal(text: &str, error: &ParseError, has_secrets: bool) -> ArgumentError {
     let message = match error {
         ParseError::RepeatedKey { pointer } => {
             let steps = pointer.split('/').skip(1);
@@ -59,6 +64,9 @@ fn refusal(text: &str, error: &ParseError) -> ArgumentError {
         ParseError::Syntax(error) if error.is_eof() => {
             format!("the arguments are cut off: {error}")
         }
+        ParseError::Syntax(error) if has_secrets => {
+            format!("the arguments are not usable JSON: {error}")
+        }
         ParseError::Syntax(_) => {
             format!(
                 "the arguments are not usable JSON: {}",
@@ -66,7 +74,7 @@ fn refusal(text: &str, error: &ParseError) -> ArgumentError {
             )
         }
     };
-    ArgumentError::at(String::new(), message)
+    ArgumentError::new(message)
 }
 
 /// The error, and the text around its place: a model cannot count columns.
@@ -78,8 +86,8 @@ pub(super) fn syntax_fault(text: &str, error: &ParseError) -> String {
         .split_inclusive('\n')
         .take(error.line().saturating_sub(1));
     let offset = earlier_lines.map(str::len).sum::<usize>() + error.column();
-    let start = text.floor_char_boundary(offset.saturating_sub(EXCERPT_REACH));
-    let end = text.floor_char_boundary(offset + EXCERPT_REACH);
+    let start = crate::start_of(text, offset.saturating_sub(EXCERPT_REACH)).len();
+    let end = crate::start_of(text, offset + EXCERPT_REACH).len();
     let before = if start > 0 { "…" } else { "" };
     let after = if end < text.len() { "…" } else { "" };
     let advice = match text.as_bytes().get(offset.saturating_sub(1)) {
@@ -92,9 +100,12 @@ pub(super) fn syntax_fault(text: &str, error: &ParseError) -> String {
     )
 }
 
-/// Whether every program that handles this number keeps all its digits.
-pub(super) fn is_exact(number: &Json) -> bool {
-    number
-        .as_f64()
-        .is_some_and(|number| number.abs() < (1u64 << 53) as f64)
+/// Whether `value` is null as JSON or Python writes it, in quotes.
+pub(super) fn is_quoted_null(value: &Json) -> bool {
+    let text = value.as_str().unwrap_or_default().trim();
+    text.eq_ignore_ascii_case("null") || text == "None"
+}
+
+pub(super) fn is_blank(value: &Json) -> bool {
+    value.as_str().is_some_and(|text| text.trim().is_empty())
 }

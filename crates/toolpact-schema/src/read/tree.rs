@@ -1,18 +1,19 @@
 //! The tree reader: it walks a parsed value, repairs what it may and explains the rest.
 
-use std::{collections::HashMap, fmt::Display};
+use std::{collections::HashMap, fmt::Display, mem};
 
 use super::{
-    exact_float,
     expectation::{expectation, further_requirements},
-    integer_of,
-    repair::{is_blank, is_quoted_null},
+    syntax::{is_blank, is_quoted_null},
 };
 use crate::{
-    json::{Json, MAX_DEPTH, Map},
-    rules::{ByAddress, Faults, Problem, Types, Validator},
+    json::{Json, MAX_DEPTH, Map, RoundedFloats, exact_float},
+    rules::{ByAddress, Faults, Problem, Validator},
     schema::Schema,
-    shape::{Kind, Object, ShapeId, ShapeRef},
+    secrets::MASK,
+    shape::{Field, Kind, Object, ShapeId, ShapeRef},
+    text::quoted,
+    types::Types,
 };
 
 /// How much a value had to be changed to fit, least first. A union takes the variant that needs
@@ -33,9 +34,6 @@ pub(super) enum RepairLevel {
 pub(super) enum Mode {
     Repairing,
     Strict,
-    /// For a default or an example of the contract. It is strict, but skips the ranges of formats
-    /// such as `int32`.
-    ContractValue,
     /// For a result, which nothing repairs: not even letter case, or null for an absent field.
     Exact,
 }
@@ -58,6 +56,15 @@ pub(super) struct Checked {
     pub(super) repair_level: RepairLevel,
 }
 
+impl Checked {
+    pub(super) fn new(value: Json, repair_level: RepairLevel) -> Self {
+        Self {
+            value,
+            repair_level,
+        }
+    }
+}
+
 /// What a reader makes of a value, or the faults for which it refuses it.
 pub(super) type Outcome<'s, T = Checked> = Result<T, Faults<'s>>;
 
@@ -78,6 +85,11 @@ pub(super) struct TreeReader<'s> {
     pub(super) is_second_reader: bool,
     /// What types of the user's own have refused while the value was delivered.
     pub(super) refusals: Faults<'s>,
+    pub(super) rounded: RoundedFloats,
+    /// Whether the mask of a secret passes for any value.
+    pub(super) takes_masks: bool,
+    /// Whether an object may lack required fields.
+    pub(super) takes_parts: bool,
 }
 
 /// What reading the items of a list or the members of an object has found so far.
@@ -86,12 +98,32 @@ struct Parts<'s> {
     repair_level: RepairLevel,
 }
 
+/// What a member of an object turns out to be.
+enum Member<'s> {
+    Given(Outcome<'s>),
+    /// It stands for no value, such as null for an optional field.
+    LeftOut(RepairLevel),
+}
+
 impl<'s> Parts<'s> {
+    fn note_repair(&mut self, repair_level: RepairLevel) {
+        self.repair_level = self.repair_level.max(repair_level);
+    }
+
+    /// The list or object that holds the parts. The caches know a value by its address, so one in which
+    /// nothing was repaired stays the one that was sent.
+    fn whole(&self, sent: &Json, repaired: impl FnOnce() -> Json) -> Json {
+        match self.repair_level {
+            RepairLevel::Exact => sent.clone(),
+            _ => repaired(),
+        }
+    }
+
     /// The part as it was read. One with faults stays as sent, so that its parent is still judged.
     fn add(&mut self, step: impl Display, sent: &Json, outcome: Outcome<'s>) -> Json {
         match outcome {
             Ok(reading) => {
-                self.repair_level = self.repair_level.max(reading.repair_level);
+                self.note_repair(reading.repair_level);
                 reading.value
             }
             Err(faults) => {
@@ -104,26 +136,34 @@ impl<'s> Parts<'s> {
 
 impl<'s> TreeReader<'s> {
     pub(super) fn new(schema: &'s Schema, mode: Mode) -> Self {
-        let mut validator = Validator::new(schema.nodes());
-        validator.checks_integer_formats = mode != Mode::ContractValue;
         Self {
             schema,
             mode,
             levels: MAX_DEPTH,
             is_reading_item: false,
-            validator,
+            validator: Validator::new(schema.nodes()),
             choices: HashMap::new(),
             unquoted: HashMap::new(),
             second_reader: None,
             is_second_reader: false,
             refusals: Faults::default(),
+            rounded: RoundedFloats::default(),
+            takes_masks: false,
+            takes_parts: false,
         }
+    }
+
+    pub(super) fn is_mask(&self, value: &Json) -> bool {
+        self.takes_masks && value.as_str() == Some(MASK)
     }
 
     /// Reads `value` as the shape `id`, and repairs it if it does not fit as sent.
     pub(super) fn read(&mut self, id: ShapeId, value: &Json) -> Outcome<'s> {
+        if self.is_mask(value) {
+            return Ok(Checked::new(value.clone(), RepairLevel::Exact));
+        }
         // A value of the wrong type is often repaired, so its faults are only made if that fails.
-        if !self.schema.shape(id).types.overlaps(Types::of(value)) {
+        if !self.schema.takes(id, Types::of(value)) {
             return self.repair(id, value, |reader| {
                 reader
                     .read_keeping_type(id, value)
@@ -158,13 +198,12 @@ impl<'s> TreeReader<'s> {
             faults: Faults::default(),
             repair_level: RepairLevel::Exact,
         };
-        let read = match (&shape.kind, value) {
-            (Kind::Integer, _) if integer_of(shape, value).is_none() => {
-                let what = match shape.takes_wide_integers {
-                    true => "an integer of at most 64 bits, in plain digits",
-                    false => {
-                        "a signed 64-bit integer (at most 9223372036854775807), in plain digits"
-                    }
+        let value = match (&shape.kind, value) {
+            (Kind::Integer, _) if shape.integer_of(value).is_none() => {
+                let what = if shape.takes_wide_integers {
+                    "an integer of at most 64 bits, in plain digits"
+                } else {
+                    "a signed 64-bit integer (at most 9223372036854775807), in plain digits"
                 };
                 return refuse(Problem::expected(|| what.into()));
             }
@@ -175,69 +214,77 @@ impl<'s> TreeReader<'s> {
             (Kind::Enum(values), Json::String(text)) if !values.contains(&**text) => {
                 parts.repair_level = RepairLevel::ChangedCase;
                 let intended = schema.value_in_other_case(id, text);
-                let Some(intended) = intended.filter(|_| self.mode != Mode::Exact) else {
-                    return Err(unexpected(schema, id, value));
-                };
-                intended.into()
+                match intended.filter(|_| self.mode != Mode::Exact) {
+                    Some(intended) if is_plain_word(text) && is_plain_word(intended) => {
+                        intended.into()
+                    }
+                    likely => {
+                        let hint =
+                            move |_: &Json| Some(format!("did you mean {}?", quoted(likely?)));
+                        return Err(unexpected(schema, id, value).with_advice(hint));
+                    }
+                }
             }
             (Kind::List(item), Json::Array(items)) => {
-                self.items(std::iter::repeat(item), items, &mut parts)
+                let read = self.items(std::iter::repeat(item), items, &mut parts);
+                parts.whole(value, || read.into())
             }
             (Kind::Tuple(shape_refs), Json::Array(items)) if shape_refs.len() == items.len() => {
-                self.items(shape_refs.iter(), items, &mut parts)
+                let read = self.items(shape_refs.iter(), items, &mut parts);
+                parts.whole(value, || read.into())
             }
             (Kind::Tuple(_), _) => return Err(unexpected(schema, id, value)),
             (Kind::Object(object), Json::Object(members)) => {
-                self.members(object, members, &mut parts)
+                let read = self.members(object, members, &mut parts);
+                parts.whole(value, || Json::object(read))
             }
             _ => value.clone(),
         };
-        let Parts {
-            mut faults,
-            repair_level,
-        } = parts;
-        // The caches know a value by its address, so an unchanged one must keep it.
-        let value = if repair_level == RepairLevel::Exact {
-            value.clone()
-        } else {
-            read
-        };
-        for limit in shape.limits.iter().filter(|limit| !limit.allows(&value)) {
+        self.check_rules(id, &value, &mut parts.faults);
+        parts.faults.or(Checked::new(value, parts.repair_level))
+    }
+
+    /// Adds what the shape's limits and rules find in a value whose parts have been read.
+    fn check_rules(&mut self, id: ShapeId, value: &Json, faults: &mut Faults<'s>) {
+        let schema = self.schema;
+        let shape = schema.shape(id);
+        for limit in shape.limits.iter().filter(|limit| !limit.allows(value)) {
             let problem = Problem::broken_limit(limit).with_advice(move |value| {
                 let is_empty = value.as_array().is_some_and(<[_]>::is_empty);
                 is_empty.then(|| format!("send {}", expectation(schema, id)))
             });
-            faults.add(Faults::one(problem, &value));
+            faults.add(Faults::one(problem, value));
         }
-        if faults.total() == 0
-            && self.mode != Mode::ContractValue
+        if faults.is_empty()
             && let Some(bound) = shape
                 .format_bounds
                 .iter()
-                .find(|bound| !bound.allows(&value))
+                .find(|bound| !bound.allows(value))
         {
-            faults.add(Faults::one(Problem::broken_limit(bound), &value));
+            faults.add(Faults::one(Problem::broken_limit(bound), value));
         }
         // These rules do not know of `nullable`, so the shape's types alone decide on null.
         let is_taken_null = value.is_null() && shape.types.overlaps(Types::NULL);
-        for rule in shape.rules.iter().filter(|_| !is_taken_null) {
-            self.validator.rule(rule, &value, &mut faults);
+        let holds_mask = || self.takes_masks && value.holds(&|part| part.as_str() == Some(MASK));
+        let is_part = self.takes_parts && value.holds(&|part| part.as_object().is_some());
+        if !shape.rules.is_empty() && !is_taken_null && !is_part && !holds_mask() {
+            for rule in &shape.rules {
+                self.validator.rule(rule, value, faults);
+            }
         }
-        if faults.total() == 0 && !shape.types.overlaps(Types::of(&value)) {
-            return Err(unexpected(schema, id, &value));
+        if faults.is_empty() && !shape.types.overlaps(Types::of(value)) {
+            faults.add(unexpected(schema, id, value));
         }
-        faults.or(Checked {
-            value,
-            repair_level,
-        })
     }
 
     /// Reads an item or a member.
     fn part(&mut self, shape_ref: &ShapeRef, value: &Json, is_item: bool) -> Outcome<'s> {
-        let outer = (self.levels, self.is_reading_item);
-        (self.levels, self.is_reading_item) = (self.levels.saturating_sub(1), is_item);
+        let levels = self.levels;
+        let was_reading_item = mem::replace(&mut self.is_reading_item, is_item);
+        self.levels = levels.saturating_sub(1);
         let outcome = self.read(shape_ref.shape, value);
-        (self.levels, self.is_reading_item) = outer;
+        self.levels = levels;
+        self.is_reading_item = was_reading_item;
         outcome
     }
 
@@ -246,26 +293,24 @@ impl<'s> TreeReader<'s> {
         shape_refs: impl Iterator<Item = &'s ShapeRef>,
         items: &[Json],
         parts: &mut Parts<'s>,
-    ) -> Json {
-        let numbered = items.iter().zip(shape_refs).enumerate();
-        Json::array(numbered.map(|(index, (item, shape_ref))| {
-            parts.add(index, item, self.part(shape_ref, item, true))
-        }))
+    ) -> Vec<Json> {
+        let mut read = Vec::with_capacity(items.len());
+        for (index, (item, shape_ref)) in items.iter().zip(shape_refs).enumerate() {
+            read.push(parts.add(index, item, self.part(shape_ref, item, true)));
+        }
+        read
     }
 
     /// Providers are shown a root union as one object, where null leaves out another variant's key.
     fn is_of_another_variant(&self, object: &Object, key: &str) -> bool {
         let schema = self.schema;
-        let takes_null =
-            |shape_ref: &ShapeRef| schema.shape(shape_ref.shape).types.overlaps(Types::NULL);
+        let takes_null = |extra: &ShapeRef| schema.takes(extra.shape, Types::NULL);
         if self.levels != MAX_DEPTH || object.extra.as_ref().is_some_and(takes_null) {
             return false;
         }
         let variants = schema.root_variants();
         variants.iter().any(|(_, own)| std::ptr::eq(*own, object))
-            && variants
-                .iter()
-                .any(|(_, other)| other.fields.contains_key(key))
+            && schema.root_keys().contains(key)
     }
 
     /// The field's name if `key` is an alias, and else `key`.
@@ -276,80 +321,119 @@ impl<'s> TreeReader<'s> {
         object.name_for_alias(key).unwrap_or(key)
     }
 
-    /// Gives the repaired object, or null if nothing changed, since the caller then keeps what was sent.
-    fn members(&mut self, object: &'s Object, members: &Map, parts: &mut Parts<'s>) -> Json {
-        let schema = self.schema;
-        let mut values = Vec::with_capacity(members.len());
-        let mut renamed = Vec::new();
-        for (sent_key, value) in members {
-            let key = self.current_name(object, sent_key);
-            if key != sent_key {
-                parts.repair_level = parts.repair_level.max(RepairLevel::Renamed);
-                if members.contains_key(key) || renamed.contains(&key) {
-                    let problem = Problem::new(|name| {
-                        format!(
-                            "this is another name for {name}, which is given too; send only that"
-                        )
-                    });
-                    parts
-                        .faults
-                        .add_under(sent_key, Faults::one(problem, &key.as_str().into()));
-                    continue;
-                }
-                renamed.push(key);
-            }
-            let field = object.fields.get(key);
-            let drops_null = match field {
-                Some(field) => schema.drops_null(field),
-                None => value.is_null() && self.is_of_another_variant(object, key),
-            };
-            if drops_null && value.is_null() && self.mode != Mode::Exact {
-                parts.repair_level = parts.repair_level.max(RepairLevel::DroppedNull);
-                continue;
-            }
-            let outcome = match field
-                .map(|field| &field.shape_ref)
-                .or(object.extra.as_ref())
-            {
-                Some(shape_ref) => self.part(shape_ref, value, false),
-                None => {
-                    let problem = Problem::unknown_key(|| object.fields.keys().map(String::as_str));
-                    Err(Faults::one(problem, &key.as_str().into()))
-                }
-            };
-            let is_optional = field.is_some_and(|field| !field.required);
-            let outcome = match outcome {
-                Err(_) if drops_null && is_quoted_null(value) && self.mode == Mode::Repairing => {
-                    parts.repair_level = parts.repair_level.max(RepairLevel::Unquoted);
-                    continue;
-                }
-                Err(faults) if is_optional && (is_blank(value) || is_quoted_null(value)) => {
-                    let advice = match self.mode == Mode::Strict && drops_null {
-                        true => "if there is no value, leave it out or send null",
-                        false => "if there is no value, leave it out",
-                    };
-                    Err(faults.with_advice(|_| Some(advice.into())))
-                }
-                outcome => outcome,
-            };
-            values.push((key, parts.add(sent_key, value, outcome)));
+    /// Reads the value of a field that the object lists.
+    fn field(&mut self, field: &Field, value: &Json) -> Member<'s> {
+        let shape = field.shape_ref.shape;
+        let drops_null = self.schema.drops_null(field) && self.mode != Mode::Exact;
+        if drops_null && value.is_null() {
+            return Member::LeftOut(RepairLevel::DroppedNull);
         }
-        for (key, field) in &object.fields {
-            if field.required && !members.contains_key(key) && !renamed.contains(&key) {
-                let expected = move || expectation(schema, field.shape_ref.shape);
-                let problem = Problem::new(move |_| format!("missing; expected {}", expected()))
-                    .with_advice(move |_| further_requirements(schema, field.shape_ref.shape));
-                parts
-                    .faults
-                    .add_under(key, Faults::one(problem, &Json::Null));
+        let refuse = |faults: Faults<'s>, advice: &'static str| {
+            Member::Given(Err(faults.with_advice(move |_| Some(advice.into()))))
+        };
+        match self.part(&field.shape_ref, value, false) {
+            // Null erases a clearable field, so no repair may produce one.
+            Ok(reading) if field.is_clearable && reading.value.is_null() && !value.is_null() => {
+                let faults = unexpected(self.schema, shape, value);
+                refuse(faults, "to clear it, send null without quotes")
             }
-        }
-        if parts.repair_level == RepairLevel::Exact {
-            Json::Null
-        } else {
-            Json::object(values)
+            Err(_) if drops_null && self.stands_for_null(shape, value) => {
+                Member::LeftOut(RepairLevel::Unquoted)
+            }
+            // The model had no value to give, and wrote something in its place.
+            Err(faults) if !field.required && (is_blank(value) || is_quoted_null(value)) => {
+                if self.mode == Mode::Strict && drops_null {
+                    refuse(faults, "if there is no value, leave it out or send null")
+                } else {
+                    refuse(faults, "if there is no value, leave it out")
+                }
+            }
+            outcome => Member::Given(outcome),
         }
     }
+
+    fn unlisted_member(&mut self, object: &'s Object, key: &str, value: &Json) -> Member<'s> {
+        if value.is_null() && self.mode != Mode::Exact && self.is_of_another_variant(object, key) {
+            return Member::LeftOut(RepairLevel::DroppedNull);
+        }
+        Member::Given(match &object.extra {
+            Some(shape_ref) => self.part(shape_ref, value, false),
+            None => {
+                let problem = Problem::unknown_key(|| object.fields.keys().map(String::as_str));
+                Err(Faults::one(problem, &key.into()))
+            }
+        })
+    }
+
+    /// Reads each member, and gives those that have a value, under their fields' names.
+    fn members<'k>(
+        &mut self,
+        object: &'s Object,
+        members: &'k Map,
+        parts: &mut Parts<'s>,
+    ) -> Vec<(&'k String, Json)>
+    where
+        's: 'k,
+    {
+        let mut given = GivenKeys {
+            members,
+            by_alias: Vec::new(),
+        };
+        let mut read = Vec::with_capacity(members.len());
+        for (sent_key, value) in members {
+            let key = self.current_name(object, sent_key);
+            let is_alias = key != sent_key;
+            if is_alias {
+                parts.note_repair(RepairLevel::Renamed);
+                if given.contains(key) {
+                    parts.faults.add_under(sent_key, given_twice(key));
+                    continue;
+                }
+                given.by_alias.push(key);
+            }
+            let member = match object.fields.get(key) {
+                Some(field) => self.field(field, value),
+                None => self.unlisted_member(object, key, value),
+            };
+            match member {
+                Member::Given(outcome) => read.push((key, parts.add(sent_key, value, outcome))),
+                Member::LeftOut(repair_level) => parts.note_repair(repair_level),
+            }
+        }
+        for (key, field) in &object.fields {
+            if field.required && !self.takes_parts && !given.contains(key) {
+                parts
+                    .faults
+                    .add_under(key, missing(self.schema, field.shape_ref.shape));
+            }
+        }
+        read
+    }
+}
+
+/// The keys that an object was sent with, and the fields that its aliases so far stand for.
+struct GivenKeys<'k> {
+    members: &'k Map,
+    by_alias: Vec<&'k String>,
+}
+
+impl GivenKeys<'_> {
+    fn contains(&self, key: &String) -> bool {
+        self.members.contains_key(key) || self.by_alias.contains(&key)
+    }
+}
+
+fn missing(schema: &Schema, id: ShapeId) -> Faults<'_> {
+    let problem = Problem::missing(move || expectation(schema, id))
+        .with_advice(move |_| further_requirements(schema, id));
+    Faults::one(problem, &Json::Null)
+}
+
+fn given_twice<'s>(name: &str) -> Faults<'s> {
+    let words = |name: &Json| {
+        format!("this is another name for {name}, which is given too; send only that")
+    };
+    Faults::one(Problem::new(words), &name.into())
 }
 
 fn unexpected<'s>(schema: &'s Schema, id: ShapeId, value: &Json) -> Faults<'s> {
@@ -359,4 +443,14 @@ fn unexpected<'s>(schema: &'s Schema, id: ShapeId, value: &Json) -> Faults<'s> {
             .with_advice(move |_| further_requirements(schema, id)),
     };
     Faults::one(problem, value)
+}
+
+/// Whether letter case means nothing in `text`. It does in a symbol such as `mW`, `Mb` or `M`.
+fn is_plain_word(text: &str) -> bool {
+    const FEWEST_LETTERS: usize = 3;
+    let has_plain_case = |word: &str| {
+        !word.chars().any(char::is_lowercase) || !word.chars().skip(1).any(char::is_uppercase)
+    };
+    text.chars().filter(|c| c.is_alphabetic()).count() >= FEWEST_LETTERS
+        && text.split(|c: char| !c.is_alphabetic()).all(has_plain_case)
 }

@@ -6,9 +6,10 @@ use super::{
 };
 use crate::{
     json::Json,
-    rules::{ByAddress, Faults, Problem, Types},
+    rules::{ByAddress, Faults, Problem},
     schema::lowercase,
-    shape::{Kind, ShapeId, ShapeRef, Tag, Union},
+    shape::{ShapeId, ShapeRef, Tag, Union},
+    types::Types,
 };
 
 /// A variant's index, and the value as that variant reads it.
@@ -36,21 +37,12 @@ impl<'s> TreeReader<'s> {
 
     fn remember(&mut self, id: ShapeId, sent: &Json, outcome: &Outcome<'s, VariantMatch>) {
         // The repaired value is asked about again when it is decoded.
-        if let Ok((
-            index,
-            Checked {
-                value,
-                repair_level,
-            },
-        )) = outcome
-            && *repair_level != RepairLevel::Exact
+        if let Ok((index, reading)) = outcome
+            && reading.repair_level != RepairLevel::Exact
         {
-            let exact = Checked {
-                value: value.clone(),
-                repair_level: RepairLevel::Exact,
-            };
+            let exact = Checked::new(reading.value.clone(), RepairLevel::Exact);
             self.choices
-                .insert((id, ByAddress(value.clone())), Ok((*index, exact)));
+                .insert((id, ByAddress(reading.value.clone())), Ok((*index, exact)));
         }
         self.choices
             .insert((id, ByAddress(sent.clone())), outcome.clone());
@@ -98,22 +90,17 @@ impl<'s> TreeReader<'s> {
         let expected = || one_of(tag.variants.keys());
         let problem = match sent {
             Some(_) => Problem::expected(expected),
-            None => Problem::new(move |_| format!("missing; expected {}", expected())),
+            None => Problem::missing(expected),
         };
-        let mut faults = Faults::default();
-        faults.add_under(&tag.key, Faults::one(problem, sent.unwrap_or(&Json::Null)));
-        Err(faults)
+        Err(Faults::one(problem, sent.unwrap_or(&Json::Null)).under(&tag.key))
     }
 
     /// Whether a value may give the tag under another key.
     fn has_aliases(&self, union: &Union, tag: &Tag) -> bool {
-        union
-            .variants
-            .iter()
-            .any(|variant| match &self.schema.shape(variant.shape).kind {
-                Kind::Object(object) => !object.fields[&tag.key].aliases.is_empty(),
-                _ => false,
-            })
+        union.variants.iter().any(|variant| {
+            let object = self.schema.shape(variant.shape).kind.as_object();
+            object.is_some_and(|object| !object.fields[&tag.key].aliases.is_empty())
+        })
     }
 
     /// Of the candidates that fit, the one that needed the least repair.
@@ -128,14 +115,12 @@ impl<'s> TreeReader<'s> {
             .iter()
             .zip(&outcomes)
             .filter_map(|(index, outcome)| Some((*index, outcome.as_ref().ok()?)));
-        let Some((index, best)) = fitting
+        let least = fitting
             .clone()
-            .min_by_key(|(_, reading)| reading.repair_level)
-        else {
-            return Err(likeliest_faults(
-                outcomes.into_iter().filter_map(Result::err).collect(),
-                value,
-            ));
+            .min_by_key(|(_, reading)| reading.repair_level);
+        let Some((index, best)) = least else {
+            let attempts = outcomes.into_iter().filter_map(Result::err).collect();
+            return Err(likeliest_faults(attempts, value));
         };
         if union.exclusive {
             let equally_repaired =
@@ -183,8 +168,8 @@ fn tagged_variant(tag: &Tag, text: &str) -> Option<usize> {
 
 /// The faults of the variant that came nearest, or of several if none stands out.
 fn likeliest_faults<'s>(mut attempts: Vec<Faults<'s>>, value: &Json) -> Faults<'s> {
-    let fewest = attempts.iter().map(Faults::faulty_parts).min();
-    attempts.retain(|faults| Some(faults.faulty_parts()) == fewest);
+    let fewest = attempts.iter().map(|faults| faults.faulty_parts).min();
+    attempts.retain(|faults| Some(faults.faulty_parts) == fewest);
     match <[_; 1]>::try_from(attempts) {
         Ok([only]) => only,
         Err(several) => Faults::one(Problem::no_alternative(&several), value),

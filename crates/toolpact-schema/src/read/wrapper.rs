@@ -2,9 +2,9 @@
 
 use super::{
     ArgumentError,
-    tree::{Mode, TreeReader},
+    tree::{Checked, Mode, TreeReader},
 };
-use crate::{json::Json, rules::step_pointer, schema::Schema, text::quoted};
+use crate::{json::Json, rules::step_pointer, schema::Schema, shape::ShapeId, text::quoted};
 
 /// What providers and frameworks call a tool's arguments.
 const WRAPPER_KEYS: [&str; 7] = [
@@ -20,8 +20,25 @@ const WRAPPER_KEYS: [&str; 7] = [
 /// What stands beside the arguments in a whole call.
 const CALL_KEYS: [&str; 4] = ["id", "name", "tool", "type"];
 
+impl TreeReader<'_> {
+    /// As `read`, with the faults in words. Where the real fault is a wrapper, they say so.
+    pub(super) fn read_or_refuse(
+        &mut self,
+        id: ShapeId,
+        sent: &Json,
+    ) -> Result<Checked, ArgumentError> {
+        self.read(id, sent).map_err(|faults| {
+            let is_root = id == self.schema.root().shape;
+            let wrapped = is_root
+                .then(|| refusal(self.schema, sent, self.mode))
+                .flatten();
+            wrapped.unwrap_or_else(|| self.schema.refusal(id, sent, &faults))
+        })
+    }
+}
+
 /// The refusal of `sent`, if its real fault is a wrapper.
-pub(super) fn refusal(schema: &Schema, sent: &Json, mode: Mode) -> Option<ArgumentError> {
+fn refusal(schema: &Schema, sent: &Json, mode: Mode) -> Option<ArgumentError> {
     let members = sent.as_object()?;
     let mut candidates = members
         .iter()
@@ -29,11 +46,7 @@ pub(super) fn refusal(schema: &Schema, sent: &Json, mode: Mode) -> Option<Argume
     let (Some((key, inner)), None) = (candidates.next(), candidates.next()) else {
         return None;
     };
-    let variants = schema.root_variants();
-    if variants
-        .iter()
-        .any(|(_, object)| object.fields.contains_key(key))
-    {
+    if schema.root_keys().contains(key) {
         return None;
     }
     let inner = inner.as_str().map_or(Ok(inner.clone()), Json::parse).ok()?;
@@ -48,9 +61,11 @@ pub(super) fn refusal(schema: &Schema, sent: &Json, mode: Mode) -> Option<Argume
         Ok(_) if is_usual_key || (members.len() == 1 && !is_empty) => {
             Some(ArgumentError::at(path, message))
         }
-        Err(faults) if is_usual_key => {
-            Some(ArgumentError::from_faults(&faults).after(path, message))
-        }
+        Err(faults) if is_usual_key => Some(
+            schema
+                .refusal(schema.root().shape, &inner, &faults)
+                .after(path, message),
+        ),
         _ => None,
     }
 }

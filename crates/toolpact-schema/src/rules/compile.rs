@@ -2,10 +2,11 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::{Node, NodeId, Pattern, Rule, SchemaError, Types, depth};
+use super::{Node, NodeId, Pattern, Rule, SchemaError, depth};
 use crate::{
     json::{Json, child_pointer},
     text::{nearest, quoted},
+    types::Types,
 };
 
 /// Every subschema holds its pointer, so one huge key would be copied for all that lie below it.
@@ -78,9 +79,8 @@ impl Compiler<'_> {
             Json::Bool(true) => {}
             Json::Bool(false) => self.nodes[id].rules.push(Rule::Types(Types::NONE)),
             Json::Object(keywords) => {
-                let is_set = |key| source.get(key) == Some(&Json::Bool(true));
                 let mut owner = id;
-                if is_set("nullable") || is_set("clearable") {
+                if source.is_set("nullable") || source.is_set("clearable") {
                     owner = self.push(source, &pointer, Vec::new());
                     let null = self.push(&Json::Null, &pointer, vec![Rule::Types(Types::NULL)]);
                     let branches = vec![owner, null];
@@ -115,7 +115,8 @@ impl Compiler<'_> {
     }
 
     fn push(&mut self, source: &Json, pointer: &str, rules: Vec<Rule>) -> NodeId {
-        let (source, pointer) = (source.clone(), pointer.to_owned());
+        let source = source.clone();
+        let pointer = pointer.to_owned();
         self.nodes.push(Node {
             pointer,
             source,
@@ -133,29 +134,26 @@ impl Compiler<'_> {
                 self.nodes[target].is_referenced = true;
                 self.nodes[reference.node].rules[reference.rule] = Rule::All(vec![target]);
             }
-            Err((message, help)) => {
-                self.errors.push(SchemaError::new(
-                    &child_pointer(&from, "$ref"),
-                    message,
-                    help,
-                ));
-            }
+            Err(error) => self.errors.push(error),
         }
     }
 
-    fn resolve(&mut self, target: &str, from: &str) -> Result<NodeId, (String, String)> {
+    fn resolve(&mut self, target: &str, from: &str) -> Result<NodeId, SchemaError> {
+        let error = |message: &str, help: &str| {
+            SchemaError::new(&child_pointer(from, "$ref"), message, help)
+        };
         let (address, fragment) = target.split_once('#').unwrap_or((target, ""));
         let own_address = self.root.get("$id").and_then(Json::as_str);
         if !address.is_empty() && Some(address) != own_address.map(|id| id.trim_end_matches('#')) {
-            return Err((
-                format!("the reference {} leaves this schema", quoted(target)),
-                "copy what it points to into `$defs`, and write `$ref: \"#/$defs/Name\"`".into(),
+            return Err(error(
+                &format!("the reference {} leaves this schema", quoted(target)),
+                "copy what it points to into `$defs`, and write `$ref: \"#/$defs/Name\"`",
             ));
         }
         if self.is_under_nested_id(from) {
-            return Err((
-                "a reference below a nested `$id` is not supported".into(),
-                "remove that `$id`, and write the reference from the root of the schema".into(),
+            return Err(error(
+                "a reference below a nested `$id` is not supported",
+                "remove that `$id`, and write the reference from the root of the schema",
             ));
         }
         let fragment = percent_decoded(fragment);
@@ -179,10 +177,8 @@ impl Compiler<'_> {
             Some(name) => format!("did you mean \"#{}\"?", child_pointer(parent, name)),
             None => "define it under `$defs`, or correct the reference".into(),
         };
-        Err((
-            format!("the reference {} points to nothing", quoted(target)),
-            help,
-        ))
+        let message = format!("the reference {} points to nothing", quoted(target));
+        Err(error(&message, &help))
     }
 
     /// Whether a schema above `pointer`, other than the root, has an `$id`, which would change what

@@ -8,7 +8,8 @@ const MAX_OPEN_NODES: usize = 640;
 
 pub(super) fn check(nodes: &[Node]) -> Vec<SchemaError> {
     let mut depths = vec![Depth::Unknown; nodes.len()];
-    let (mut by_depth, mut errors) = (Vec::new(), Vec::new());
+    let mut by_depth = Vec::new();
+    let mut errors = Vec::new();
     for id in 0..nodes.len() {
         match in_place_depth(nodes, id, 0, &mut depths) {
             Ok(depth) => by_depth.push((depth, id)),

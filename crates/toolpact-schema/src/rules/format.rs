@@ -61,7 +61,10 @@ static MAILBOX: LazyLock<Pattern> = LazyLock::new(|| {
 /// RFC 3986, `URI`. What stands in brackets is checked apart.
 static URI: LazyLock<Pattern> = LazyLock::new(|| {
     let plain = |also: &str| format!(r"([\w.~!$&'()*+,;={also}-]|%[0-9A-Fa-f]{{2}})");
-    let (user, host, segment, tail) = (plain(":"), plain(""), plain(":@"), plain(":@/?"));
+    let user = plain(":");
+    let host = plain("");
+    let segment = plain(":@");
+    let tail = plain(":@/?");
     let authority = format!(r"({user}*@)?(\[{user}+\]|{host}*)(:\d*)?");
     let path = format!("//{authority}(/{segment}*)*|/?({segment}+(/{segment}*)*)?");
     Pattern::built_in(&format!(
@@ -77,10 +80,7 @@ impl Format {
 
     /// `None` for a format that only annotates.
     pub fn named(name: &str) -> Option<Self> {
-        FORMATS
-            .iter()
-            .find(|entry| entry.1 == name)
-            .map(|entry| entry.0)
+        Self::all().find(|format| format.name() == name)
     }
 
     /// The value of the `format` keyword.
@@ -174,7 +174,7 @@ fn is_duration(text: &str) -> bool {
 
 /// `text` with `more` before its last `count` bytes.
 fn with_inserted(text: &str, more: &str, count: usize) -> String {
-    let (start, end) = text.split_at(text.floor_char_boundary(text.len().saturating_sub(count)));
+    let (start, end) = text.split_at(crate::start_of(text, text.len().saturating_sub(count)).len());
     format!("{start}{more}{end}")
 }
 
@@ -183,9 +183,12 @@ fn is_uri_character(character: char) -> bool {
 }
 
 fn percent_encoded(text: &str) -> String {
-    let encoded = |byte: u8| match is_uri_character(byte.into()) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
+    let encoded = |byte: u8| {
+        if is_uri_character(byte.into()) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
     };
     text.bytes().map(encoded).collect()
 }
@@ -213,7 +216,8 @@ fn minute_of_day(clock: &[u8]) -> Option<i32> {
     let [h1, h2, b':', m1, m2] = *clock else {
         return None;
     };
-    let (hour, minute) = (digits(&[h1, h2])?, digits(&[m1, m2])?);
+    let hour = digits(&[h1, h2])?;
+    let minute = digits(&[m1, m2])?;
     (hour < 24 && minute < 60).then_some((hour * 60 + minute) as i32)
 }
 

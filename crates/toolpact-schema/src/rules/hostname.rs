@@ -48,9 +48,13 @@ fn decode_punycode(encoded: &str) -> Option<String> {
     let (basic, deltas) = encoded.rsplit_once('-').unwrap_or(("", encoded));
     let mut output: Vec<char> = basic.chars().collect();
     let mut digits = deltas.chars().peekable();
-    let (mut code, mut index, mut bias, mut damping) = (128u32, 0u32, 72u32, 700);
+    let mut code = 128u32;
+    let mut index = 0u32;
+    let mut bias = 72u32;
+    let mut damping = 700;
     while digits.peek().is_some() {
-        let (start, mut weight) = (index, 1u32);
+        let start = index;
+        let mut weight = 1u32;
         for k in (36u32..).step_by(36) {
             let digit = (digits.next()?.to_digit(36)? + 26) % 36;
             index = index.checked_add(digit.checked_mul(weight)?)?;
@@ -65,7 +69,8 @@ fn decode_punycode(encoded: &str) -> Option<String> {
         delta += delta / length;
         bias = 0;
         while delta > 455 {
-            (delta, bias) = (delta / 35, bias + 36);
+            delta /= 35;
+            bias += 36;
         }
         bias += 36 * delta / (delta + 38);
         code = code.checked_add(index / length)?;

@@ -3,14 +3,14 @@
 use std::{mem, sync::Arc};
 
 use super::{
-    Format, IntegerFormat, Limit, Members, NodeId, Pattern, Rule, SchemaError, Types,
+    Format, IntegerFormat, Limit, ListVariable, Members, NodeId, Pattern, Rule, SchemaError,
     compile::{Compiler, Reference},
 };
 use crate::{
     json::{Json, Map, child_pointer},
     keyword::{Keyword, TYPES_KEY},
     text::{nearest, quoted, shortened},
-    variables::ListVariable,
+    types::Types,
 };
 
 /// A key of a schema with its value, as written.
@@ -24,19 +24,13 @@ struct Entry<'a> {
 type Compiled<T> = Result<T, SchemaError>;
 
 impl<'a> Entry<'a> {
-    fn wrong_kind(&self, expected: &str, help: impl Into<String>) -> SchemaError {
-        let (name, value) = (shortened(self.name), shortened(self.value));
+    fn expected(&self, expected: &str, example: &str) -> SchemaError {
+        let name = shortened(self.name);
+        let message = format!("`{name}` must be {expected}, not {}", shortened(self.value));
         SchemaError::new(
             &self.pointer,
-            format!("`{name}` must be {expected}, not {value}"),
-            help,
-        )
-    }
-
-    fn expected(&self, expected: &str, value: &str) -> SchemaError {
-        self.wrong_kind(
-            expected,
-            format!("write it like `{}: {value}`", shortened(self.name)),
+            message,
+            format!("write it like `{name}: {example}`"),
         )
     }
 
@@ -48,13 +42,10 @@ impl<'a> Entry<'a> {
     }
 
     fn count(&self) -> Compiled<usize> {
-        let count = self
-            .value
-            .as_f64()
-            .filter(|count| *count >= 0.0 && count.fract() == 0.0);
-        count
-            .map(|count| count as usize)
-            .ok_or_else(|| self.expected("a whole number from 0", "1"))
+        match self.value.as_f64() {
+            Some(count) if count >= 0.0 && count.fract() == 0.0 => Ok(count as usize),
+            _ => Err(self.expected("a whole number from 0", "1")),
+        }
     }
 
     fn text(&self, example: &str) -> Compiled<&'a str> {
@@ -102,19 +93,20 @@ impl<'a> Entry<'a> {
             .value
             .as_array()
             .unwrap_or(std::slice::from_ref(self.value));
-        let known = || Types::NAMED.into_iter();
+
         let expected = "string, number, integer, boolean, array, object or null";
         if names.is_empty() {
             return Err(self.expected(expected, "string"));
         }
-        names.iter().try_fold(Types::NONE, |all, name| {
-            let name = name.as_str().unwrap_or_default();
-            let found = known().find(|(known, _)| *known == name).ok_or_else(|| {
-                let guess = nearest(name, known().map(|(known, _)| known));
-                self.expected(expected, guess.unwrap_or("string"))
-            });
-            Ok(all | found?.1)
-        })
+        let mut all = Types::NONE;
+        for name in names.iter().map(|name| name.as_str().unwrap_or_default()) {
+            let Some((_, types)) = Types::NAMED.iter().find(|(known, _)| *known == name) else {
+                let guess = nearest(name, Types::NAMED.map(|(known, _)| known));
+                return Err(self.expected(expected, guess.unwrap_or("string")));
+            };
+            all = all | *types;
+        }
+        Ok(all)
     }
 
     fn flag(&self) -> Compiled<bool> {
@@ -134,7 +126,8 @@ impl Compiler<'_> {
             let (name, value) = keywords.get_key_value(keyword.name())?;
             Some(Entry::under(pointer, name, value))
         };
-        let (mut has_members, mut has_items) = (false, false);
+        let mut has_members = false;
+        let mut has_items = false;
         for (name, value) in keywords {
             let keyword = match name.as_str() {
                 TYPES_KEY => Some(Keyword::Defs),
@@ -151,12 +144,8 @@ impl Compiler<'_> {
                 _ => false,
             };
             if let Some(keyword) = keyword.filter(|_| !is_repeat) {
-                match self.keyword(
-                    owner,
-                    keyword,
-                    &Entry::under(pointer, name, value),
-                    &sibling,
-                ) {
+                let entry = Entry::under(pointer, name, value);
+                match self.keyword(owner, keyword, &entry, &sibling) {
                     Ok(rules) => self.nodes[owner].rules.extend(rules),
                     Err(error) => self.errors.push(error),
                 }
@@ -202,19 +191,17 @@ impl Compiler<'_> {
             }
             Format => return Ok(format_rule(entry.text("date")?).into_iter().collect()),
             EnumFrom => {
-                let list = entry.value.as_str().map(|name| ListVariable {
-                    name: name.to_owned(),
-                    values: None,
-                });
-                return Ok(Vec::from_iter(
-                    list.map(|list| Rule::Limit(Limit::EnumFrom(list.into()))),
-                ));
+                let Some(name) = entry.value.as_str().map(str::to_owned) else {
+                    return Ok(Vec::new());
+                };
+                Rule::Limit(Limit::EnumFrom(ListVariable { name, values: None }.into()))
             }
             UniqueItems if entry.flag()? => Rule::UniqueItems,
             PrefixItems | Items => self.items(sibling)?,
             Contains => {
                 let count = |keyword| sibling(keyword).map(|entry| entry.count()).transpose();
-                let (min, max) = (count(MinContains)?.unwrap_or(1), count(MaxContains)?);
+                let min = count(MinContains)?.unwrap_or(1);
+                let max = count(MaxContains)?;
                 let node = self.subschema(entry);
                 Rule::Contains { node, min, max }
             }
@@ -265,16 +252,18 @@ impl Compiler<'_> {
             MinContains | MaxContains if sibling(Contains).is_none() => {
                 return entry.count().map(|_| Vec::new());
             }
-            UniqueItems | Nullable | Clearable => return entry.flag().map(|_| Vec::new()),
+            UniqueItems | Nullable | Clearable | Secret => return entry.flag().map(|_| Vec::new()),
             MinContains | MaxContains | Then | Else | Default => return Ok(Vec::new()),
             Description | Title | Schema | Id | Comment | ContentEncoding | ContentMediaType
             | MarkdownDescription | Deprecated | ReadOnly | WriteOnly | Examples | EnumNames
             | EnumDescriptions | PropertyOrdering | Example | Discriminator | ContentSchema
-            | ExternalDocs | Xml | Extension => return Ok(Vec::new()),
+            | ExternalDocs | Xml | McpHeader | Extension => return Ok(Vec::new()),
             // The contract's reader expands or refuses these.
             Fields
+            | Extends
             | Optional
             | Aliases
+            | Lints
             | RustName
             | RustType
             | RustNewtype
@@ -323,12 +312,13 @@ impl Compiler<'_> {
 
     fn items(&mut self, sibling: Sibling<'_, '_>) -> Compiled<Rule> {
         let rest = sibling(Keyword::Items);
-        if let Some(list) = rest
-            .as_ref()
-            .filter(|items| items.value.as_array().is_some())
+        if let Some(list) = &rest
+            && list.value.as_array().is_some()
         {
-            let help = "for a schema per position, rename `items` to `prefixItems`";
-            return Err(list.wrong_kind("one schema", help));
+            return Err(SchemaError {
+                help: "for a schema per position, rename `items` to `prefixItems`".into(),
+                ..list.expected("one schema", "")
+            });
         }
         let prefix = sibling(Keyword::PrefixItems)
             .map(|prefix| self.subschemas(&prefix))

@@ -2,12 +2,14 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use super::{Format, Pattern, Types};
+use indexmap::IndexSet;
+
+use super::{Format, Pattern};
 use crate::{
     json::{Json, compare_numbers},
     keyword::Keyword,
-    text::{listed, quoted},
-    variables::ListVariable,
+    text::all_quoted,
+    types::Types,
 };
 
 /// A keyword that needs no subschema, with its value.
@@ -28,6 +30,15 @@ pub enum Limit {
     MaxItems(usize),
     MinProperties(usize),
     MaxProperties(usize),
+}
+
+/// The variable that an `enum_from` names.
+#[derive(Debug)]
+pub struct ListVariable {
+    /// Its name in the contract.
+    pub name: String,
+    /// `None` until it is bound. Any string passes then, so a registry runs no unbound tool.
+    pub values: Option<IndexSet<String>>,
 }
 
 /// As much of a value as a limit looks at. The streaming reader never has a whole list or object.
@@ -134,16 +145,15 @@ impl Limit {
 
     /// What it asks of a call. Unlike [`describe`](Self::describe), it lists a variable's values.
     pub(crate) fn requirement(&self) -> String {
-        match self {
-            Self::EnumFrom(list) if let Some(values) = &list.values => match values.is_empty() {
-                true => "no value, as there is none to choose from".to_owned(),
-                false => format!(
-                    "one of {}",
-                    listed(values.iter().map(|value| quoted(value)))
-                ),
-            },
-            _ => self.describe(),
+        if let Self::EnumFrom(list) = self
+            && let Some(values) = &list.values
+        {
+            if values.is_empty() {
+                return "no value, as there is none to choose from".to_owned();
+            }
+            return format!("one of {}", all_quoted(values));
         }
+        self.describe()
     }
 
     /// What it asks for, as in "at most 50".
@@ -177,7 +187,8 @@ impl Limit {
 
 /// Works on decimal digits, since in binary 19.99 is no multiple of 0.01.
 fn is_multiple(number: &Json, step: &Json) -> Option<bool> {
-    let ((digits, exponent), (step_digits, step_exponent)) = (decimal(number)?, decimal(step)?);
+    let (digits, exponent) = decimal(number)?;
+    let (step_digits, step_exponent) = decimal(step)?;
     if digits == 0 {
         return Some(true);
     }

@@ -4,10 +4,11 @@ use std::{fmt::Display, rc::Rc};
 
 use indexmap::IndexSet;
 
-use super::{Limit, Types};
+use super::Limit;
 use crate::{
     json::{Json, child_pointer},
     text::{escape_as_json, listed, nearest, quoted, shortened},
+    types::Types,
 };
 
 /// The most faults that a refusal shows.
@@ -32,7 +33,7 @@ const MAX_REASONS: usize = 5;
 #[derive(Clone)]
 pub(crate) struct Problem<'s> {
     words: Rc<dyn Fn(&Json) -> String + 's>,
-    /// For a union that nothing fits: the first fault of each alternative.
+    /// For a union that nothing fits: the first fault of each alternative. `words` then adds only advice.
     reasons: Option<Rc<[LocatedProblem<'s>]>>,
 }
 
@@ -46,6 +47,10 @@ impl<'s> Problem<'s> {
 
     pub(crate) fn expected(what: impl Fn() -> String + 's) -> Self {
         Self::new(move |value| format!("expected {}, got {}", what(), shown(value)))
+    }
+
+    pub(crate) fn missing(what: impl Fn() -> String + 's) -> Self {
+        Self::new(move |_| format!("missing; expected {}", what()))
     }
 
     pub(crate) fn wrong_type(types: Types) -> Self {
@@ -127,19 +132,9 @@ impl<'s> Problem<'s> {
                 }
             }
         }
-        let reasons: Rc<[_]> = reasons.into();
-        let shared = reasons.clone();
-        let problem = Self::new(move |_| {
-            let reasons: IndexSet<_> = shared.iter().map(LocatedProblem::as_reason).collect();
-            let numbered = (1..)
-                .zip(reasons)
-                .map(|(number, reason)| format!("({number}) {reason}"));
-            let reasons = Vec::from_iter(numbered).join(" ");
-            format!("fits none of the alternatives; fix one: {reasons}")
-        });
         Self {
-            reasons: Some(reasons),
-            ..problem
+            reasons: Some(reasons.into()),
+            ..Self::new(|_| String::new())
         }
     }
 
@@ -177,6 +172,27 @@ fn shown(value: &Json) -> String {
     value.as_str().map_or_else(|| shortened(value), quoted)
 }
 
+/// How much of the value at some path a message may quote.
+pub(crate) enum Quotable {
+    All,
+    /// It has secret parts, and this is the rest.
+    Masked(Json),
+    Nothing,
+}
+
+/// The wording of a problem without all that it says of the value. Most kinds say too much.
+fn without_value(message: &str) -> String {
+    match message.split_once(", got ") {
+        Some((expected, _)) if expected.starts_with("expected ") => {
+            format!("{expected}, got another secret value")
+        }
+        _ if message.starts_with("unknown key") || message.starts_with("this is another name") => {
+            message.to_owned()
+        }
+        _ => "this secret value is not accepted".to_owned(),
+    }
+}
+
 /// A problem, with the path to the value that has it.
 #[derive(Clone)]
 struct LocatedProblem<'s> {
@@ -191,15 +207,39 @@ impl LocatedProblem<'_> {
         Rc::ptr_eq(&self.problem.words, &other.problem.words) && self.path == other.path
     }
 
-    fn message(&self) -> String {
-        (self.problem.words)(&self.value)
+    /// `outer` is the path that this one starts from.
+    fn message(&self, outer: &str, quotable: &dyn Fn(&str) -> Quotable) -> String {
+        let path = format!("{outer}{}", self.path);
+        let words = match quotable(&path) {
+            Quotable::Masked(value) => (self.problem.words)(&value),
+            Quotable::Nothing if self.problem.reasons.is_some() => String::new(),
+            Quotable::Nothing if !self.value.is_null() => {
+                without_value(&(self.problem.words)(&self.value))
+            }
+            Quotable::Nothing | Quotable::All => (self.problem.words)(&self.value),
+        };
+        let Some(reasons) = &self.problem.reasons else {
+            return words;
+        };
+        let reasons: IndexSet<_> = reasons
+            .iter()
+            .map(|reason| reason.as_reason(&path, quotable))
+            .collect();
+        let numbered = (1..)
+            .zip(reasons)
+            .map(|(number, reason)| format!("({number}) {reason}"));
+        format!(
+            "fits none of the alternatives; fix one: {}{words}",
+            Vec::from_iter(numbered).join(" ")
+        )
     }
 
-    fn as_reason(&self) -> String {
+    fn as_reason(&self, outer: &str, quotable: &dyn Fn(&str) -> Quotable) -> String {
         const LONGEST: usize = 400;
+        let message = self.message(outer, quotable);
         let mut reason = match self.path.strip_prefix('/') {
-            Some(path) => format!("{}: {}", escape_as_json(path), self.message()),
-            None => self.message(),
+            Some(path) => format!("{}: {message}", escape_as_json(path)),
+            None => message,
         };
         if let Some((end, _)) = reason.char_indices().nth(LONGEST) {
             reason.replace_range(end.., "…");
@@ -215,7 +255,7 @@ pub(crate) struct Faults<'s> {
     found: Vec<LocatedProblem<'s>>,
     total: usize,
     /// The number of members and items with a fault, plus the value's own faults.
-    faulty_parts: usize,
+    pub(crate) faulty_parts: usize,
 }
 
 impl<'s> Faults<'s> {
@@ -231,16 +271,12 @@ impl<'s> Faults<'s> {
         }
     }
 
-    pub(crate) fn total(&self) -> usize {
-        self.total
+    pub(crate) fn is_empty(&self) -> bool {
+        self.total == 0
     }
 
     pub(crate) fn omitted(&self) -> usize {
         self.total - self.found.len()
-    }
-
-    pub(crate) fn faulty_parts(&self) -> usize {
-        self.faulty_parts
     }
 
     pub(crate) fn add(&mut self, mut other: Self) {
@@ -273,6 +309,13 @@ impl<'s> Faults<'s> {
         }
     }
 
+    /// These faults, as those of the member or item at `step`.
+    pub(crate) fn under(self, step: impl Display) -> Self {
+        let mut outer = Self::default();
+        outer.add_under(step, self);
+        outer
+    }
+
     /// Adds advice to the first fault.
     pub(crate) fn with_advice(mut self, advice: impl Fn(&Json) -> Option<String> + 's) -> Self {
         if let Some(first) = self.found.first_mut() {
@@ -283,7 +326,7 @@ impl<'s> Faults<'s> {
 
     /// `value`, if there are no faults.
     pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
-        if self.total == 0 {
+        if self.is_empty() {
             Ok(value)
         } else {
             Err(self)
@@ -291,9 +334,12 @@ impl<'s> Faults<'s> {
     }
 
     /// Each fault's path and message.
-    pub(crate) fn messages(&self) -> impl Iterator<Item = (String, String)> {
+    pub(crate) fn messages(
+        &self,
+        quotable: &dyn Fn(&str) -> Quotable,
+    ) -> impl Iterator<Item = (String, String)> {
         self.found
             .iter()
-            .map(|fault| (fault.path.clone(), fault.message()))
+            .map(|fault| (fault.path.clone(), fault.message("", quotable)))
     }
 }

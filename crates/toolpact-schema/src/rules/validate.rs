@@ -5,10 +5,11 @@ use std::{
     hash::{Hash, Hasher},
 };
 
-use super::{Faults, Members, Node, NodeId, Problem, Rule, Types, one_of};
+use super::{Faults, Members, Node, NodeId, Problem, Quotable, Rule, one_of};
 use crate::{
     json::{Json, Map},
-    text::{listed, quoted, shortened},
+    text::{all_quoted, listed, quoted, shortened},
+    types::Types,
 };
 
 /// A key for caches that compares values by address, without walking them. It holds the value, so
@@ -48,9 +49,6 @@ pub(crate) struct Validator<'s> {
     /// would take exponential time.
     verdicts: HashMap<(NodeId, ByAddress), Validation<'s>>,
     visits: usize,
-    /// Off for the values that a contract itself holds. One outside its integer format only gets a
-    /// warning there, so a default must stay a default.
-    pub(crate) checks_integer_formats: bool,
 }
 
 impl<'s> Validator<'s> {
@@ -59,7 +57,6 @@ impl<'s> Validator<'s> {
             nodes,
             verdicts: HashMap::new(),
             visits: 0,
-            checks_integer_formats: true,
         }
     }
 
@@ -83,7 +80,11 @@ impl<'s> Validator<'s> {
         verdict
     }
 
-    pub(crate) fn rules(&mut self, rules: &'s [Rule], value: &Json) -> Validation<'s> {
+    pub(crate) fn rules(
+        &mut self,
+        rules: impl IntoIterator<Item = &'s Rule>,
+        value: &Json,
+    ) -> Validation<'s> {
         let mut faults = Faults::default();
         for rule in rules {
             self.rule(rule, value, &mut faults);
@@ -91,76 +92,56 @@ impl<'s> Validator<'s> {
         faults.or(())
     }
 
-    fn apply(&mut self, id: NodeId, value: &Json, faults: &mut Faults<'s>) {
-        if let Err(found) = self.node(id, value) {
-            faults.add(found);
+    fn apply(&mut self, nodes: &[NodeId], value: &Json, faults: &mut Faults<'s>) {
+        for id in nodes {
+            if let Err(found) = self.node(*id, value) {
+                faults.add(found);
+            }
         }
     }
 
     pub(crate) fn rule(&mut self, rule: &'s Rule, value: &Json, faults: &mut Faults<'s>) {
-        let problem = match (rule, value) {
-            (Rule::Types(types), _) => {
+        let problem = match rule {
+            Rule::Types(types) => {
                 (!types.overlaps(Types::of(value))).then(|| Problem::wrong_type(*types))
             }
-            (Rule::Values(values), _) => (!values.contains(value))
+            Rule::Values(values) => (!values.contains(value))
                 .then(|| Problem::expected(|| one_of(values.iter().map(shortened)))),
-            (Rule::Limit(limit), _) => (!limit.allows(value)).then(|| Problem::broken_limit(limit)),
-            (Rule::IntegerFormat(format), _) if self.checks_integer_formats => {
-                format.broken_by(value).map(Problem::broken_limit)
+            Rule::Limit(limit) => (!limit.allows(value)).then(|| Problem::broken_limit(limit)),
+            Rule::IntegerFormat(format) => format.broken_by(value).map(Problem::broken_limit),
+            Rule::All(nodes) => return self.apply(nodes, value, faults),
+            Rule::Union {
+                branches,
+                exclusive,
+            } => self.union(branches, *exclusive, value),
+            Rule::Not(node) => self
+                .node(*node, value)
+                .is_ok()
+                .then(|| forbidden(&self.nodes[*node], value)),
+            Rule::If {
+                condition,
+                then,
+                otherwise,
+            } => {
+                let holds = self.node(*condition, value).is_ok();
+                let branch = if holds { then } else { otherwise };
+                return self.apply(branch.as_slice(), value, faults);
             }
-            (Rule::All(nodes), _) => {
-                return nodes
-                    .iter()
-                    .for_each(|node| self.apply(*node, value, faults));
+            Rule::DependentSchema { key, node } if value.get(key).is_some() => {
+                return self.apply(&[*node], value, faults);
             }
-            (
-                Rule::Union {
-                    branches,
-                    exclusive,
-                },
-                _,
-            ) => self.union(branches, *exclusive, value),
-            (Rule::Not(node), _) => self.node(*node, value).is_ok().then(|| {
-                let node = &self.nodes[*node];
-                match &node.rules[..] {
-                    [Rule::Required(keys)] if value.as_object().is_some() => Problem::new(|_| {
-                        let together = if keys.len() > 1 { " together" } else { "" };
-                        let keys = listed(keys.iter().map(|key| quoted(key)));
-                        format!("{keys} must not be given{together}")
-                    }),
-                    _ => Problem::expected(|| {
-                        format!("a value that does not fit {}", shortened(&node.source))
-                    }),
-                }
-            }),
-            (
-                Rule::If {
-                    condition,
-                    then,
-                    otherwise,
-                },
-                _,
-            ) => {
-                let branch = if self.node(*condition, value).is_ok() {
-                    then
-                } else {
-                    otherwise
-                };
-                return branch
-                    .iter()
-                    .for_each(|node| self.apply(*node, value, faults));
-            }
-            (Rule::DependentSchema { key, node }, _) if value.get(key).is_some() => {
-                return self.apply(*node, value, faults);
-            }
-            (Rule::IntegerFormat(_) | Rule::DependentSchema { .. }, _) => None,
-            (Rule::Items { .. } | Rule::UniqueItems | Rule::Contains { .. }, _) => value
+            Rule::DependentSchema { .. } => None,
+            Rule::Items { .. } | Rule::UniqueItems | Rule::Contains { .. } => value
                 .as_array()
                 .and_then(|items| self.array_rule(rule, items, faults)),
-            (Rule::Members(_) | Rule::Required(_) | Rule::PropertyNames(_), _)
-            | (Rule::DependentRequired { .. }, _) => {
-                let members = value.as_object().into_iter();
-                return members.for_each(|members| self.object_rule(rule, members, faults));
+            Rule::Members(_)
+            | Rule::Required(_)
+            | Rule::PropertyNames(_)
+            | Rule::DependentRequired { .. } => {
+                if let Some(members) = value.as_object() {
+                    self.object_rule(rule, members, faults);
+                }
+                None
             }
         };
         if let Some(problem) = problem {
@@ -169,7 +150,8 @@ impl<'s> Validator<'s> {
     }
 
     fn union(&mut self, branches: &[NodeId], exclusive: bool, value: &Json) -> Option<Problem<'s>> {
-        let (mut matching, mut attempts) = (Vec::new(), Vec::new());
+        let mut matching = Vec::new();
+        let mut attempts = Vec::new();
         for (index, branch) in branches.iter().enumerate() {
             match self.node(*branch, value) {
                 Ok(()) if !exclusive => return None,
@@ -227,9 +209,9 @@ impl<'s> Validator<'s> {
                     _ if count < *min => ("least", min),
                     _ => return None,
                 };
-                let source = &self.nodes[*node].source;
+                let node = &self.nodes[*node];
                 Some(Problem::new(move |_| {
-                    let schema = shortened(source);
+                    let schema = shortened(node.shown());
                     format!("expected at {side} {bound} of the items to fit {schema}, got {count}")
                 }))
             }
@@ -257,7 +239,9 @@ impl<'s> Validator<'s> {
                 for key in members.keys() {
                     if let Err(found) = self.node(*node, &key.as_str().into()) {
                         let problem = Problem::new(move |_| {
-                            let reasons = found.messages().map(|(_, message)| message);
+                            let reasons = found
+                                .messages(&|_| Quotable::All)
+                                .map(|(_, message)| message);
                             format!("this key is not allowed: {}", listed(reasons))
                         });
                         faults.add_under(key, Faults::one(problem, &Json::Null));
@@ -281,5 +265,16 @@ impl<'s> Validator<'s> {
                 }
             }
         }
+    }
+}
+
+/// The problem of a value that fits `node`, which is the schema of a `not`.
+fn forbidden<'s>(node: &'s Node, value: &Json) -> Problem<'s> {
+    match &node.rules[..] {
+        [Rule::Required(keys)] if value.as_object().is_some() => Problem::new(move |_| {
+            let together = if keys.len() > 1 { " together" } else { "" };
+            format!("{} must not be given{together}", all_quoted(keys))
+        }),
+        _ => Problem::expected(|| format!("a value that does not fit {}", shortened(node.shown()))),
     }
 }

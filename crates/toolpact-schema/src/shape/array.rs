@@ -4,14 +4,19 @@ use super::{
     Kind, Shape,
     builder::{RuleRef, ShapeBuilder},
 };
-use crate::rules::{Limit, Rule, Types};
+use crate::{
+    rules::{Limit, Rule},
+    types::Types,
+};
 
 /// Rust implements its traits for tuples up to this long.
 const MAX_TUPLE: usize = 12;
 
 impl ShapeBuilder<'_> {
     pub(super) fn array(&mut self, rule_refs: &[RuleRef]) -> Shape {
-        let (mut min, mut max, mut lists) = (0, usize::MAX, Vec::new());
+        let mut min = 0;
+        let mut max = usize::MAX;
+        let mut lists = Vec::new();
         for rule in self.rules(rule_refs) {
             match rule {
                 Rule::Limit(Limit::MinItems(count)) => min = min.max(*count),

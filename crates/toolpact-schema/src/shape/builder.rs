@@ -7,10 +7,11 @@ use std::{
 
 use indexmap::IndexSet;
 
-use super::{Kind, Shape, ShapeId, ShapeRef, union::find_tags};
+use super::{Kind, Shape, ShapeId, ShapeRef, tags::find_tags};
 use crate::{
     json::Json,
-    rules::{Faults, Limit, Node, NodeId, Rule, SchemaError, Types, Validator},
+    rules::{Limit, Node, NodeId, Rule, SchemaError, Validator},
+    types::Types,
 };
 
 /// Bounds the rules that shaping visits, since merging can multiply them.
@@ -28,9 +29,9 @@ pub(super) struct RuleRef {
 /// Rules that must all hold, for values of these types. Each distinct conjunction becomes one
 /// shape.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Conjunction {
-    pub(super) rule_refs: Vec<RuleRef>,
-    pub(super) types: Types,
+struct Conjunction {
+    rule_refs: Vec<RuleRef>,
+    types: Types,
 }
 
 /// A schema's shapes.
@@ -53,12 +54,9 @@ pub(crate) fn shape(nodes: &mut Vec<Node>, root_types: Types) -> Result<Shapes, 
     let root = builder.shape_ref_within(&[0], root_types);
     let mut own_shapes = HashMap::new();
     for id in 0..builder.nodes.len() {
-        let Node {
-            source,
-            is_referenced,
-            ..
-        } = &builder.nodes[id];
-        if *is_referenced || source.get("default").or(source.get("examples")).is_some() {
+        let node = &builder.nodes[id];
+        let has = |key| node.source.get(key).is_some();
+        if node.is_referenced || has("default") || has("examples") {
             own_shapes.insert(id, builder.shape_ref(&[id]));
         }
     }
@@ -113,7 +111,8 @@ impl ShapeBuilder<'_> {
 
     /// The rules of `roots` and of all that they include through `allOf` and `$ref`.
     pub(super) fn rule_refs(&self, roots: &[NodeId]) -> Vec<RuleRef> {
-        let (mut seen, mut rule_refs) = (HashSet::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut rule_refs = Vec::new();
         for root in roots {
             self.gather(*root, &mut seen, &mut rule_refs);
         }
@@ -171,10 +170,7 @@ impl ShapeBuilder<'_> {
     }
 
     fn shape_ref_within(&mut self, roots: &[NodeId], types: Types) -> ShapeRef {
-        let shape = self.intern(Conjunction {
-            rule_refs: self.rule_refs(roots),
-            types,
-        });
+        let shape = self.intern(self.rule_refs(roots), types);
         self.use_of(shape, roots)
     }
 
@@ -208,9 +204,11 @@ impl ShapeBuilder<'_> {
     }
 
     /// The id of the shape for a conjunction. The shape is built later.
-    pub(super) fn intern(&mut self, conjunction: Conjunction) -> ShapeId {
-        self.count_work(conjunction.rule_refs.len().max(1));
-        let (id, is_new) = self.conjunctions.insert_full(conjunction);
+    pub(super) fn intern(&mut self, rule_refs: Vec<RuleRef>, types: Types) -> ShapeId {
+        self.count_work(rule_refs.len().max(1));
+        let (id, is_new) = self
+            .conjunctions
+            .insert_full(Conjunction { rule_refs, types });
         if is_new {
             self.shapes.push(None);
         }
@@ -223,7 +221,10 @@ impl ShapeBuilder<'_> {
         let shape = match self.shapes[id].take() {
             Some(shape) => shape,
             None if !self.count_work(self.size(id)) => Shape::new(Kind::Never, Types::NONE),
-            None => self.build(&self.conjunctions[id].clone()),
+            None => {
+                let Conjunction { rule_refs, types } = self.conjunctions[id].clone();
+                self.build(rule_refs, types)
+            }
         };
         self.shapes[id].insert(shape)
     }
@@ -240,16 +241,11 @@ impl ShapeBuilder<'_> {
         sizes.sum()
     }
 
-    fn build(&mut self, conjunction: &Conjunction) -> Shape {
-        let types = conjunction.types.without(Types::NULL);
-        let non_null = Conjunction {
-            rule_refs: conjunction.rule_refs.clone(),
-            types,
-        };
-        if !conjunction.types.overlaps(Types::NULL) || !self.takes_null(&conjunction.rule_refs) {
-            return self.non_null(&non_null);
+    fn build(&mut self, rule_refs: Vec<RuleRef>, types: Types) -> Shape {
+        if !types.overlaps(Types::NULL) || !self.takes_null(&rule_refs) {
+            return self.non_null(&rule_refs, types.without(Types::NULL));
         }
-        let id = self.intern(non_null);
+        let id = self.intern(rule_refs, types.without(Types::NULL));
         let inner = self.build_now(id);
         let types = inner.types | Types::NULL;
         match inner.kind {
@@ -266,19 +262,14 @@ impl ShapeBuilder<'_> {
     }
 
     fn takes_null(&self, rule_refs: &[RuleRef]) -> bool {
-        if !self
-            .declared_types(rule_refs)
-            .unwrap_or(Types::ALL)
-            .overlaps(Types::NULL)
-        {
+        let declared = self.declared_types(rule_refs).unwrap_or(Types::ALL);
+        if !declared.overlaps(Types::NULL) {
             return false;
         }
-        let (mut validator, mut faults) = (Validator::new(self.nodes), Faults::default());
-        for rule in self.rules(rule_refs) {
-            validator.rule(rule, &Json::Null, &mut faults);
-        }
+        let mut validator = Validator::new(self.nodes);
+        let verdict = validator.rules(self.rules(rule_refs), &Json::Null);
         self.count_work(validator.visits());
-        faults.total() == 0
+        verdict.is_ok()
     }
 
     /// What `type`, `enum` and `const` allow together, if any is written.
@@ -299,18 +290,14 @@ impl ShapeBuilder<'_> {
     }
 
     /// The shape of the values other than null.
-    fn non_null(&mut self, conjunction: &Conjunction) -> Shape {
-        let rule_refs = &conjunction.rule_refs;
+    fn non_null(&mut self, rule_refs: &[RuleRef], types: Types) -> Shape {
         let declared = self.declared_types(rule_refs);
-        let types = conjunction.types & declared.unwrap_or(Types::ALL);
+        let types = types & declared.unwrap_or(Types::ALL);
         let members: Vec<_> = types.members().map(|(_, member)| member).collect();
-        let narrowed = Conjunction {
-            rule_refs: rule_refs.clone(),
-            types,
-        };
+
         let mut shape = if members.is_empty() {
             Shape::new(Kind::Never, Types::NONE)
-        } else if let Some(shape) = self.union(&narrowed) {
+        } else if let Some(shape) = self.union(rule_refs, types) {
             return shape;
         } else if members.len() == 1 {
             self.single(rule_refs, types)
@@ -321,15 +308,14 @@ impl ShapeBuilder<'_> {
         } else {
             self.shape_with_rules(Kind::Any, types, rule_refs, |_| true)
         };
-        shape.rust_type_id = self.rust_type_id(&narrowed);
+        shape.rust_type_id = self.rust_type_id(rule_refs, types);
         shape
     }
 
     /// The id of the Rust type for a conjunction. Only the rules that affect a Rust type count. Ids
     /// start at 1, because 0 is for shapes that no value or only null fits.
-    pub(super) fn rust_type_id(&mut self, conjunction: &Conjunction) -> usize {
-        let shaping = conjunction
-            .rule_refs
+    pub(super) fn rust_type_id(&mut self, rule_refs: &[RuleRef], types: Types) -> usize {
+        let shaping = rule_refs
             .iter()
             .filter(|rule_ref| match self.rule(**rule_ref) {
                 Rule::Limit(Limit::Format(format)) => format.has_own_type(),
@@ -347,7 +333,7 @@ impl ShapeBuilder<'_> {
             });
         let key = Conjunction {
             rule_refs: shaping.copied().collect(),
-            types: conjunction.types,
+            types,
         };
         self.rust_types.insert_full(key).0 + 1
     }
@@ -379,9 +365,10 @@ impl ShapeBuilder<'_> {
             Types::INTEGER => Kind::Integer,
             _ => Kind::Number,
         };
+        let is_wide = |own_type: &str| !matches!(own_type.trim(), "i64" | "isize");
         let mut sources = rule_refs.iter().map(|rule_ref| &self.nodes[rule_ref.node]);
         Shape {
-            takes_wide_integers: sources.any(|node| node.own_type().is_some()),
+            takes_wide_integers: sources.any(|node| node.own_type().is_some_and(is_wide)),
             ..self.shape_with_rules(kind, types, rule_refs, |_| true)
         }
     }

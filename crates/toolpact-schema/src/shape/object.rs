@@ -13,7 +13,8 @@ use super::{
 };
 use crate::{
     json::{Json, needs_escape},
-    rules::{Members, Node, NodeId, Rule, Types},
+    rules::{Members, Node, NodeId, Rule},
+    types::Types,
 };
 
 impl ShapeBuilder<'_> {
@@ -33,17 +34,12 @@ impl ShapeBuilder<'_> {
 
     pub(super) fn object(&mut self, rule_refs: &[RuleRef]) -> Shape {
         let parts = self.members(rule_refs);
-        let required: IndexSet<String> = self
-            .rules(rule_refs)
-            .flat_map(|rule| {
-                if let Rule::Required(names) = rule {
-                    &names[..]
-                } else {
-                    &[]
-                }
-            })
-            .cloned()
-            .collect();
+        let mut required = IndexSet::new();
+        for rule in self.rules(rule_refs) {
+            if let Rule::Required(names) = rule {
+                required.extend(names.iter().cloned());
+            }
+        }
         let has_patterns = parts.iter().any(|part| !part.patterns.is_empty());
         let closed_by_listing = self.lists_properties(rule_refs)
             && !has_patterns
@@ -68,28 +64,11 @@ impl ShapeBuilder<'_> {
                 }
             }
         }
-        let fields = sources.into_iter().map(|(key, nodes)| {
-            let (shape_ref, required) = (self.shape_ref(&nodes), required.contains(&key));
-            let mut defaults = shape_ref
-                .nodes
-                .iter()
-                .map(|id| self.nodes[*id].source.get("default"));
-            let default = defaults
-                .find_map(|default| default)
-                .filter(|value| !value.is_null());
-            let default = default.filter(|_| !required).cloned();
-            (
-                key,
-                Field {
-                    shape_ref,
-                    required,
-                    default,
-                    aliases: self.aliases(&nodes),
-                    default_text: OnceLock::new(),
-                },
-            )
-        });
-        let fields: IndexMap<String, Field> = fields.collect();
+        let mut fields = IndexMap::with_capacity(sources.len());
+        for (key, nodes) in sources {
+            let field = self.field(&nodes, required.contains(&key));
+            fields.insert(key, field);
+        }
         let has_plain_keys = !fields.keys().flat_map(|key| key.bytes()).any(needs_escape);
 
         let extra = self.extra_nodes(&parts).filter(|_| !closed_by_listing);
@@ -109,6 +88,23 @@ impl ShapeBuilder<'_> {
             ),
             _ => true,
         })
+    }
+
+    /// The field that these subschemas declare.
+    fn field(&mut self, declarations: &[NodeId], required: bool) -> Field {
+        let shape_ref = self.shape_ref(declarations);
+        let sources = || shape_ref.nodes.iter().map(|id| &self.nodes[*id].source);
+        let default = sources().find_map(|source| source.get("default"));
+        Field {
+            required,
+            default: default
+                .filter(|value| !required && !value.is_null())
+                .cloned(),
+            aliases: self.aliases(declarations),
+            is_clearable: sources().any(|source| source.is_set("clearable")),
+            read_by: OnceLock::new(),
+            shape_ref,
+        }
     }
 
     fn aliases(&self, declarations: &[NodeId]) -> Vec<String> {
@@ -158,20 +154,12 @@ impl ShapeBuilder<'_> {
                 Rule::If { condition, .. } => Some(*condition),
                 _ => None,
             };
-            for node in rule
-                .in_place_nodes()
-                .into_iter()
-                .rev()
-                .filter(|node| seen.insert(*node))
-            {
-                let declares = declares && tested != Some(node);
-                waiting.extend(
-                    self.nodes[node]
-                        .rules
-                        .iter()
-                        .rev()
-                        .map(|rule| (rule, declares)),
-                );
+            for node in rule.in_place_nodes().into_iter().rev() {
+                if seen.insert(node) {
+                    let declares = declares && tested != Some(node);
+                    let rules = self.nodes[node].rules.iter().rev();
+                    waiting.extend(rules.map(|rule| (rule, declares)));
+                }
             }
         }
         found
@@ -183,24 +171,21 @@ impl ShapeBuilder<'_> {
         if others.is_empty() {
             return Some(first);
         }
-        let nodes = &mut *self.nodes;
-        Some(
-            *self
-                .alternatives
-                .entry(branches)
-                .or_insert_with_key(|branches| {
-                    let description = nodes[first].source.get("description").cloned();
-                    nodes.push(Node {
-                        pointer: nodes[first].pointer.clone(),
-                        source: Json::object(description.map(|text| ("description", text))),
-                        rules: vec![Rule::Union {
-                            branches: branches.clone(),
-                            exclusive: false,
-                        }],
-                        is_referenced: false,
-                    });
-                    nodes.len() - 1
-                }),
-        )
+        if let Some(known) = self.alternatives.get(&branches) {
+            return Some(*known);
+        }
+        let id = self.nodes.len();
+        self.alternatives.insert(branches.clone(), id);
+        let description = self.nodes[first].source.get("description").cloned();
+        self.nodes.push(Node {
+            pointer: self.nodes[first].pointer.clone(),
+            source: Json::object(description.map(|text| ("description", text))),
+            rules: vec![Rule::Union {
+                branches,
+                exclusive: false,
+            }],
+            is_referenced: false,
+        });
+        Some(id)
     }
 }

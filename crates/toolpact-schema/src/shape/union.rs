@@ -2,13 +2,16 @@
 
 use std::collections::HashSet;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::{
-    Kind, Object, Shape, ShapeRef, Tag, Union,
-    builder::{Conjunction, RuleRef, ShapeBuilder},
+    Kind, Shape, ShapeRef, Union,
+    builder::{RuleRef, ShapeBuilder},
 };
-use crate::rules::{NodeId, Rule, Types};
+use crate::{
+    rules::{NodeId, Rule},
+    types::Types,
+};
 
 /// Unions side by side multiply. Past this many variants, the later ones are only checked.
 const MAX_PRODUCT: usize = 32;
@@ -16,49 +19,32 @@ const MAX_PRODUCT: usize = 32;
 impl ShapeBuilder<'_> {
     /// A union with one variant for each set of types.
     pub(super) fn by_type(&mut self, rule_refs: &[RuleRef], members: &[Types]) -> Shape {
-        let mut variants = Vec::new();
-        for &types in members {
-            let shape = self.intern(Conjunction {
-                rule_refs: rule_refs.to_vec(),
-                types,
-            });
-            variants.push(ShapeRef::bare(shape));
-        }
+        let variant = |types: &Types| ShapeRef::bare(self.intern(rule_refs.to_vec(), *types));
+        let variants = members.iter().map(variant).collect();
         self.of_variants(variants, false)
     }
 
     /// The shape for the first union whose branches differ in kind. Each variant is one branch
     /// together with all the other rules.
-    pub(super) fn union(&mut self, conjunction: &Conjunction) -> Option<Shape> {
-        let mut unions =
-            conjunction
-                .rule_refs
-                .iter()
-                .filter_map(|rule_ref| match self.rule(*rule_ref) {
-                    Rule::Union {
-                        branches,
-                        exclusive,
-                    } if !rule_ref.checked_only => Some((*rule_ref, branches, *exclusive)),
-                    _ => None,
-                });
+    pub(super) fn union(&mut self, rule_refs: &[RuleRef], types: Types) -> Option<Shape> {
+        let mut unions = rule_refs.iter().filter_map(|own| match self.rule(*own) {
+            Rule::Union {
+                branches,
+                exclusive,
+            } if !own.checked_only => Some((*own, branches, *exclusive)),
+            _ => None,
+        });
         let sizes = unions.clone().map(|(_, branches, _)| branches.len().max(2));
         let is_too_wide = sizes.fold(1, usize::saturating_mul) > MAX_PRODUCT;
         let (own, branches, exclusive) =
-            unions.find(|(_, branches, _)| self.changes_shape(&conjunction.rule_refs, branches))?;
+            unions.find(|(_, branches, _)| self.changes_shape(rule_refs, branches))?;
         let branches = branches.clone();
 
-        let others = conjunction
-            .rule_refs
-            .iter()
-            .filter(|rule_ref| **rule_ref != own)
-            .map(|&rule_ref| {
-                let is_union = matches!(self.rule(rule_ref), Rule::Union { .. });
-                RuleRef {
-                    checked_only: rule_ref.checked_only || (is_union && is_too_wide),
-                    ..rule_ref
-                }
-            });
-        let others: IndexSet<_> = others.collect();
+        let mut others = IndexSet::new();
+        for mut other in rule_refs.iter().copied().filter(|other| *other != own) {
+            other.checked_only |= is_too_wide && matches!(self.rule(other), Rule::Union { .. });
+            others.insert(other);
+        }
         let mut variants = Vec::new();
         for branch in branches {
             if !self.count_work(1) {
@@ -66,17 +52,13 @@ impl ShapeBuilder<'_> {
             }
             let mut rule_refs = others.clone();
             rule_refs.extend(self.rule_refs(&[branch]));
-            let rule_refs = rule_refs.into_iter().collect();
-            let shape = self.intern(Conjunction {
-                rule_refs,
-                types: conjunction.types,
-            });
+            let shape = self.intern(Vec::from_iter(rule_refs), types);
             variants.push(self.use_of(shape, &[branch]));
         }
         let mut shape = self.of_variants(variants, exclusive);
         if let Kind::Union(union) = &shape.kind {
-            shape = self.as_one_scalar(union, conjunction).unwrap_or(shape);
-            shape.rust_type_id = self.rust_type_id(conjunction);
+            shape = self.as_one_scalar(union, rule_refs).unwrap_or(shape);
+            shape.rust_type_id = self.rust_type_id(rule_refs, types);
         }
         Some(shape)
     }
@@ -92,13 +74,13 @@ impl ShapeBuilder<'_> {
         }
         let listed = self.members(rule_refs);
         let has_fields = self.lists_properties(rule_refs);
-        let (mut waiting, mut seen) = (branches.to_vec(), HashSet::new());
+        let mut waiting = branches.to_vec();
+        let mut seen = HashSet::new();
         while let Some(node) = waiting.pop().filter(|_| self.count_work(1)) {
-            for rule in self.nodes[node]
-                .rules
-                .iter()
-                .filter(|_| !seen.contains(&node))
-            {
+            if !seen.insert(node) {
+                continue;
+            }
+            for rule in &self.nodes[node].rules {
                 let changes = match rule {
                     Rule::Members(members) if has_fields => members
                         .properties
@@ -120,7 +102,6 @@ impl ShapeBuilder<'_> {
                     return true;
                 }
             }
-            seen.insert(node);
         }
         false
     }
@@ -148,7 +129,7 @@ impl ShapeBuilder<'_> {
 
     /// One shape for a union whose variants all have the same scalar type. The union stays on it as
     /// a rule.
-    fn as_one_scalar(&mut self, union: &Union, conjunction: &Conjunction) -> Option<Shape> {
+    fn as_one_scalar(&mut self, union: &Union, rule_refs: &[RuleRef]) -> Option<Shape> {
         let mut merged = Shape::new(Kind::Never, Types::NONE);
         let mut needs_check = false;
         let has_own_rust_type = |variant: &ShapeRef| {
@@ -178,62 +159,6 @@ impl ShapeBuilder<'_> {
                 _ => return None,
             }
         }
-        Some(
-            self.shape_with_rules(merged.kind, merged.types, &conjunction.rule_refs, |_| {
-                needs_check
-            }),
-        )
+        Some(self.shape_with_rules(merged.kind, merged.types, rule_refs, |_| needs_check))
     }
-}
-
-/// Finds the tag of each union. It runs last, when every field has its shape.
-pub(super) fn find_tags(shapes: &mut [Shape]) {
-    for id in 0..shapes.len() {
-        let Kind::Union(union) = &shapes[id].kind else {
-            continue;
-        };
-        let tag = find_tag(shapes, union);
-        if let Kind::Union(union) = &mut shapes[id].kind {
-            union.tag = tag;
-        }
-    }
-}
-
-fn find_tag(shapes: &[Shape], union: &Union) -> Option<Tag> {
-    let variants = union
-        .variants
-        .iter()
-        .map(|variant| &shapes[variant.shape])
-        .enumerate();
-    let objects = variants.filter(|(_, shape)| shape.types.overlaps(Types::OBJECT));
-    let objects: Vec<(usize, &Object)> = objects
-        .map(|(index, shape)| match &shape.kind {
-            Kind::Object(object) => Some((index, object)),
-            _ => None,
-        })
-        .collect::<Option<_>>()?;
-    let [(_, first), _, ..] = objects[..] else {
-        return None;
-    };
-    first.fields.keys().find_map(|key| {
-        let mut variants = IndexMap::new();
-        for (index, object) in &objects {
-            let Kind::Enum(values) = &shapes[object.fields.get(key)?.shape_ref.shape].kind else {
-                return None;
-            };
-            if values
-                .iter()
-                .any(|value| variants.insert(value.clone(), *index).is_some())
-            {
-                return None;
-            }
-        }
-        Some(Tag {
-            key: key.clone(),
-            required: objects
-                .iter()
-                .all(|(_, object)| object.fields[key].required),
-            variants,
-        })
-    })
 }

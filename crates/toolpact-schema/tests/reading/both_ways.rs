@@ -13,10 +13,16 @@ use crate::support::{from_value, json};
 
 #[test]
 fn both_ways_decode_what_validates() {
-    let (mut cases, mut direct_cases, mut repaired_cases, mut defaulted_cases) = (0, 0, 0, 0);
+    let mut cases = 0;
+    let mut direct_cases = 0;
+    let mut repaired_cases = 0;
+    let mut defaulted_cases = 0;
     for seed in seeds(800) {
         let rng = &mut Rng::with_seed(seed);
-        let document = random_schemas::schema(rng, true);
+        let mut document = random_schemas::schema(rng, true);
+        if seed % 3 == 0 {
+            document = random_schemas::with_own_types(rng, &document);
+        }
         let schema = match Schema::compile(&from_value(&document)) {
             Ok(schema) => schema,
             Err(errors) => {
@@ -27,7 +33,8 @@ fn both_ways_decode_what_validates() {
         for round in 0..30 {
             let value = near(rng, &document, &document);
             let text = written(rng, &value, round % 2 == 0);
-            let (sent, streamed) = (json(&text), directly(&schema, &text));
+            let sent = json(&text);
+            let streamed = directly(&schema, &text);
             let case = || format!("seed {seed}: {text} against {document}");
             for strict in [true, false] {
                 let mut recorder = Recorder::new(&schema, schema.root());

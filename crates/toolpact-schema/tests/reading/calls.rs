@@ -212,15 +212,15 @@ fn quoted_json_is_repaired_unless_the_tool_is_strict() {
 fn a_repair_never_makes_a_value_fit_two_alternatives_of_a_one_of() {
     let object = |k| json!({"type": "object", "properties": {"k": k}});
     let variants = [
-        object(json!({"enum": ["A"]})),
+        object(json!({"enum": ["Ash"]})),
         object(json!({"type": "string", "pattern": "^A"})),
     ];
     let both = "/x: must fit exactly one alternative, but fits alternatives 1, 2";
     assert_outcomes(
         &tool_with(json!({"oneOf": variants})),
         &[
-            (r#"{"x": {"k": "A"}}"#, both),
-            (r#"{"x": {"k": "a"}}"#, both),
+            (r#"{"x": {"k": "Ash"}}"#, both),
+            (r#"{"x": {"k": "ash"}}"#, both),
         ],
     );
 }

@@ -101,7 +101,8 @@ fn a_refusal_shows_20_faults_and_shortens_what_it_quotes() {
                 .ends_with("- /x/19: expected an integer, got true\n- and 49980 more")
         );
 
-        let (huge, cut) = ("k".repeat(1 << 20), "k".repeat(60) + "…");
+        let huge = "k".repeat(1 << 20);
+        let cut = "k".repeat(60) + "…";
         let refusal = outcome(
             &schema,
             &format!(r#"{{"{huge}": 1, "x": "{huge}"}}"#),
@@ -205,7 +206,8 @@ fn the_deepest_schemas_fit_the_stack() {
                 level = link(level);
             }
             assert!(compile_error(&document(&link(level.clone()))).contains("limit of 640"));
-            let (schema, call) = (tool(document(&level)), nested(63, "1"));
+            let schema = tool(document(&level));
+            let call = nested(63, "1");
             assert_eq!(outcome(&schema, &call, false), call);
             assert!(schema.read(&nested(63, "1.5"), false).is_err());
             assert!(directly(&schema, &call).is_some());

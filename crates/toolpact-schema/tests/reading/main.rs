@@ -2,6 +2,7 @@
 
 mod both_ways;
 mod calls;
+mod guesses;
 mod limits;
 mod oracle;
 mod patterns;

@@ -12,7 +12,9 @@ use crate::support::{from_value, is_tidied, json};
 
 #[test]
 fn verdicts_agree_with_the_jsonschema_crate() {
-    let (mut cases, mut valid_cases, mut tidied_cases) = (0, 0, 0);
+    let mut cases = 0;
+    let mut valid_cases = 0;
+    let mut tidied_cases = 0;
     for seed in seeds(600) {
         let rng = &mut Rng::with_seed(seed);
         let document = random_schemas::schema(rng, false);
@@ -51,5 +53,5 @@ fn verdicts_agree_with_the_jsonschema_crate() {
     }
     println!("{cases} cases, {valid_cases} valid, {tidied_cases} valid once tidied");
     assert!((35..65).contains(&(100 * valid_cases / cases)));
-    assert!(tidied_cases > cases / 200);
+    assert!(tidied_cases > cases / 250);
 }

@@ -73,7 +73,9 @@ fn term(rng: &mut Rng, depth: u8, in_loop: bool) -> String {
 
 #[test]
 fn patterns_match_as_in_javascript() {
-    let (mut cases, mut matches, mut with_look_around) = (0, 0, 0);
+    let mut cases = 0;
+    let mut matches = 0;
+    let mut with_look_around = 0;
     for seed in seeds(500) {
         let rng = &mut Rng::with_seed(seed);
         let source = pattern(rng, 2, false);

@@ -46,7 +46,7 @@ fn quoted_booleans_and_nulls_in_any_letter_case_are_repaired() {
         r#"/x: read "null" as left out"#,
     );
     assert_repaired(
-        &tool_with(strings()),
+        &tool_with(json!({"type": "array", "items": {"type": "integer"}})),
         r#"{"x":"None"}"#,
         "{}",
         r#"/x: read "None" as left out"#,
@@ -95,9 +95,9 @@ fn a_single_value_becomes_a_list_unless_it_could_be_several() {
     let texts = tool_with(strings());
     assert_repaired(
         &texts,
-        r#"{"x":"New York"}"#,
-        r#"{"x":["New York"]}"#,
-        r#"/x: read "New York" as ["New York"]"#,
+        r#"{"x":"Oslo"}"#,
+        r#"{"x":["Oslo"]}"#,
+        r#"/x: read "Oslo" as ["Oslo"]"#,
     );
     let numbers = tool_with(json!({"type": "array", "items": {"type": "integer"}}));
     assert_repaired(&numbers, r#"{"x":3}"#, r#"{"x":[3]}"#, "/x: read 3 as [3]");
@@ -392,12 +392,12 @@ fn an_integer_format_holds_a_number_to_its_range() {
             ],
         );
     }
-    let unsigned = tool_with(json!({"type": "integer", "format": "uint64", "default": -1}));
+    let unsigned = tool_with(json!({"type": "integer", "format": "uint64", "default": 1}));
     assert_outcomes(
         &unsigned,
         &[
             (r#"{"x":-1}"#, "/x: expected at least 0, got -1"),
-            ("{}", r#"{"x":-1}"#),
+            ("{}", r#"{"x":1}"#),
         ],
     );
     let as_text = tool_with(json!({"type": "string", "format": "uint8"}));

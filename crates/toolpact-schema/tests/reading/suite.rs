@@ -99,11 +99,13 @@ fn reading(document: &Json, data: &Json, valid: bool) -> Option<&'static str> {
 #[ignore = "needs the corpus: set TOOLPACT_CORPUS to its folder"]
 fn suite() {
     let corpus = std::env::var_os("TOOLPACT_CORPUS").expect("TOOLPACT_CORPUS names the corpus");
-    let (mut counts, mut failures) = (BTreeMap::<_, usize>::new(), Vec::new());
+    let mut counts = BTreeMap::<_, usize>::new();
+    let mut failures = Vec::new();
     for file in files(&Path::new(&corpus).join("suite")) {
         let groups = json(&fs::read_to_string(&file).unwrap());
         for group in groups.as_array().unwrap() {
-            let (document, cases) = (group.get("schema").unwrap(), group.get("tests").unwrap());
+            let document = group.get("schema").unwrap();
+            let cases = group.get("tests").unwrap();
             let skip = reason_to_skip(document);
             let format = document
                 .get("format")

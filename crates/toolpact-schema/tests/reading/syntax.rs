@@ -41,7 +41,8 @@ fn every_edit_of_one_character_reads_alike() {
     let call = call.replace(r#","m":{}"#, "");
     assert!(agreed(&schema, &call));
 
-    let (mut valid, mut refused) = (0, 0);
+    let mut valid = 0;
+    let mut refused = 0;
     for (at, old) in call.char_indices().chain([(call.len(), ' ')]) {
         let (before, after) = call.split_at(at);
         let rest = after.get(old.len_utf8()..).unwrap_or_default();
@@ -52,9 +53,10 @@ fn every_edit_of_one_character_reads_alike() {
             edits.push(format!("{before}{new}{rest}"));
         }
         for edit in edits {
-            match agreed(&schema, &edit) {
-                true => valid += 1,
-                false => refused += 1,
+            if agreed(&schema, &edit) {
+                valid += 1;
+            } else {
+                refused += 1;
             }
         }
     }

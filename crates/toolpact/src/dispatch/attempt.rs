@@ -1,38 +1,59 @@
-//! Takes a call through middleware, validation, limits, approval and its handler.
+//! Takes a call through middleware, and on to the steps that run it.
 
 use std::{
-    panic::AssertUnwindSafe,
-    sync::{Mutex, OnceLock},
+    borrow::Cow,
+    sync::{MutexGuard, OnceLock},
 };
 
-use indexmap::IndexSet;
-use toolpact_schema::{Approval, ArgumentError, Repair, check_size, escape_as_json};
 use tracing::Instrument;
 
 use super::{
-    futures::{BoxFuture, catch_panic, locked, with_timeout_and_catch},
-    info::ToolInfo,
+    conversation::Conversation,
+    futures::{BoxFuture, join_all, locked, with_timeout_and_catch},
+    guards::{ApprovalGuard, AttemptStage, SlotGuard},
     middleware::{Innermost, Request},
-    outcome::{Outcome, Pending, WaitingCall, WaitsFor},
-    registry::{Entry, Registry},
+    outcome::Outcome,
+    registry::Registry,
     span,
-    unfinished::{ApprovalGuard, AttemptStage, SlotGuard, UnfinishedCalls},
-    usage::Counters,
+    unfinished::UnfinishedCalls,
 };
 use crate::{
     call::ToolCall,
-    invocation::Invocation,
     output::Output,
     result::{Failure, ToolResult},
 };
 
+impl<C: Send + Sync> Conversation<C> {
+    /// Reads the arguments, checks the limits, asks for approval and runs the tool, in that order.
+    /// Dropping the future cancels the handler.
+    pub async fn call(&self, call: ToolCall) -> Outcome {
+        Attempt::new(self, call, SlotGuard::none(&self.unfinished))
+            .run()
+            .await
+    }
+
+    /// Runs the calls concurrently, on the caller's task. The outcomes are in call order.
+    pub async fn call_all(&self, calls: impl IntoIterator<Item = ToolCall>) -> Vec<Outcome> {
+        let calls: Vec<_> = calls.into_iter().collect();
+        join_all(calls.into_iter().map(|call| self.call(call)).collect()).await
+    }
+
+    /// Runs the calls one after another. One that waits for the application does not hold up the
+    /// rest; in [`respond_to_turn_in_order`](Self::respond_to_turn_in_order) it does.
+    pub async fn call_in_order(&self, calls: impl IntoIterator<Item = ToolCall>) -> Vec<Outcome> {
+        let mut outcomes = Vec::new();
+        let calls: Vec<_> = calls.into_iter().collect();
+        for call in calls {
+            outcomes.push(self.call(call).await);
+        }
+        outcomes
+    }
+}
+
 /// One attempt to run a call. A call that waits for approval gets a second once it is approved.
 pub(super) struct Attempt<'a, C> {
     pub(super) registry: &'a Registry<C>,
-    pub(super) context: &'a C,
-    pub(super) counters: &'a Counters,
-    pub(super) unfinished: &'a Mutex<UnfinishedCalls>,
-    pub(super) found_tools: &'a Mutex<IndexSet<String>>,
+    pub(super) conversation: &'a Conversation<C>,
     pub(super) slot_guard: SlotGuard<'a>,
     /// As the model sent it.
     pub(super) sent: ToolCall,
@@ -42,81 +63,55 @@ pub(super) struct Attempt<'a, C> {
     pub(super) waiting_id: OnceLock<String>,
 }
 
-/// The arguments as a handler would get them, written so that nothing can hide from an approver.
-pub(super) fn normalised_arguments(tool: &ToolInfo, text: &str) -> Result<String, ArgumentError> {
-    let accepted = tool.arguments().read(text, tool.spec.strict)?;
-    Ok(escape_as_json(&accepted.arguments.to_string()))
-}
-
-/// A successful result, after the tool's `format_result` hook.
-pub(super) fn formatted<C>(
-    entry: Option<&Entry<C>>,
-    call: &ToolCall,
-    output: Output,
-) -> ToolResult {
-    let hook = entry.and_then(|entry| entry.format_hook.as_ref());
-    let formatted = hook.map(|format_hook| catch_panic(|| format_hook(&output)));
-    let mut result = ToolResult::done(call, output);
-    match formatted {
-        Some(Ok(formatted)) => result.replace_output(formatted),
-        Some(Err(panic)) => result = result.withheld(panic),
-        None => {}
+impl<'a, C: Send + Sync> Attempt<'a, C> {
+    pub(super) fn new(
+        conversation: &'a Conversation<C>,
+        sent: ToolCall,
+        slot_guard: SlotGuard<'a>,
+    ) -> Self {
+        Self {
+            registry: &conversation.registry,
+            conversation,
+            slot_guard,
+            sent,
+            grant: None,
+            waiting_id: OnceLock::new(),
+        }
     }
-    result
-}
 
-/// Reports a failure, cuts the result to the size cap, and records it in the paused response if the
-/// call is part of one.
-pub(super) fn finish<C>(
-    registry: &Registry<C>,
-    slot_guard: &SlotGuard<'_>,
-    sent: &ToolCall,
-    result: ToolResult,
-) -> Outcome {
-    let mut result = result.answering(sent);
-    registry.hooks.explain(&mut result);
-    if let Some(failure) = result.failure() {
-        registry
-            .hooks
-            .report(&registry.with_current_name(sent), failure);
+    pub(super) fn unfinished(&self) -> MutexGuard<'a, UnfinishedCalls> {
+        locked(&self.conversation.unfinished)
     }
-    if let Some(limit) = registry.settings.max_result_bytes {
-        result.cut_to(limit);
-    }
-    registry.note_output_schema(&mut result);
-    slot_guard.finish(&result);
-    result.into()
-}
 
-impl<C: Send + Sync> Attempt<'_, C> {
     pub(super) async fn run(self) -> Outcome {
-        let has_content = self.registry.settings.traces_content;
-        let description = self
-            .registry
-            .get(self.sent.tool())
-            .map(|entry| entry.info.description());
         let call = self.registry.with_current_name(&self.sent);
-        let span = span::open(&call, description, has_content);
+
+        let span = span::open(self.registry, &call);
         let outcome = async {
-            match self.registry.layers.is_empty() {
-                true => self.without_middleware(&call).await,
-                false => self.through_middleware(&call).await,
+            if self.registry.layers.is_empty() {
+                self.without_middleware(&call).await
+            } else {
+                self.through_middleware(&call).await
             }
         };
         let outcome = match outcome.instrument(span.clone()).await {
             Outcome::Done(result) | Outcome::Failed(result) => {
-                finish(self.registry, &self.slot_guard, &self.sent, result)
+                self.registry.finish(&self.slot_guard, &self.sent, result)
             }
             waiting => waiting,
         };
-        span::close(&span, &outcome, has_content);
+        span::close(self.registry, &span, &outcome);
         outcome
     }
 
     async fn through_middleware(&self, call: &ToolCall) -> Outcome {
         let request = Request {
-            call: call.clone(),
-            context: self.context,
+            sent: call,
+            edited: None,
+            checked: OnceLock::new(),
+            tool: self.registry.tool_of(call),
+            max_argument_bytes: self.registry.settings.max_argument_bytes,
+            context: self.conversation.context(),
             is_approved: self.grant.is_some(),
             layers: &self.registry.layers,
             innermost: self,
@@ -128,9 +123,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
         };
         // The model is getting a result, so nobody may approve the call afterwards.
         if let Some(id) = self.waiting_id.get() {
-            locked(self.unfinished)
-                .waiting
-                .retain(|waiting| waiting.id != *id);
+            self.unfinished().waiting.remove(id);
         }
         result.into()
     }
@@ -150,7 +143,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
 
     async fn without_middleware(&self, call: &ToolCall) -> Outcome {
         let mut repairs = Vec::new();
-        match self.validate_and_run(call, &mut repairs).await {
+        match self.read_admit_and_run(call, &mut repairs).await {
             Ok(Outcome::Done(result)) => result.with_repairs(repairs).into(),
             Ok(waiting) => waiting,
             Err(failure) => {
@@ -163,144 +156,13 @@ impl<C: Send + Sync> Attempt<'_, C> {
             }
         }
     }
-
-    async fn validate_and_run(
-        &self,
-        call: &ToolCall,
-        repairs: &mut Vec<Repair>,
-    ) -> Result<Outcome, Failure> {
-        let (tool, text) = (call.tool(), call.arguments());
-        if let Some(searcher) = self.registry.searcher_named(tool) {
-            let result = Box::pin(self.registry.search(searcher, call)).await?;
-            locked(self.found_tools).extend(result.found_tools().iter().cloned());
-            return Ok(Outcome::Done(result));
-        }
-        let entry = self.registry.called(tool).map_err(Failure::Arguments)?;
-        let (info, policy) = (&entry.info, &entry.info.spec.policy);
-        info.check_bound()
-            .map_err(|error| Failure::Error(error.into()))?;
-        check_size(text, self.registry.settings.max_argument_bytes).map_err(Failure::Arguments)?;
-        // The `Deserialize` of an own type runs here.
-        let arguments =
-            catch_panic(|| entry.runner.read(info, text, repairs))?.map_err(Failure::Arguments)?;
-        let listeners = AssertUnwindSafe((call, &self.registry.hooks.on_progress[..]));
-        let cx = Invocation::new(self.context, call.id())
-            .with_repairs(repairs)
-            .with_listeners(&listeners);
-
-        // A retry may no longer need approval. Join it to the waiting original, so that the call
-        // cannot run twice.
-        let mut repeats_approved_call = false;
-        if self.grant.is_none() {
-            let mut unfinished = locked(self.unfinished);
-            if let Some(pending) = self.join_first_try(&mut unfinished, info, text) {
-                return Ok(pending.into());
-            }
-            repeats_approved_call = unfinished.approved.contains(&self.sent);
-        }
-        if policy.approval != Approval::Never || self.grant.is_some() {
-            self.counters.check(tool, policy)?;
-            let needs_approval = match (&self.grant, policy.approval) {
-                (Some(grant), _) => {
-                    grant.approved.arguments
-                        != normalised_arguments(info, text).map_err(Failure::Arguments)?
-                }
-                (None, Approval::Conditional) => {
-                    catch_panic(|| entry.runner.needs_approval(cx, &arguments))?
-                }
-                (None, _) => true,
-            };
-            if needs_approval {
-                return self.wait_for(WaitsFor::Approval, info, text);
-            }
-        }
-        if repeats_approved_call {
-            let message =
-                "The same call has been approved and is under way. This copy did not run.";
-            return Err(Failure::Refused(message.into()));
-        }
-        if policy.declaration_only {
-            self.counters.count_external_call(tool, policy)?;
-            self.grant
-                .iter()
-                .for_each(ApprovalGuard::stop_provisional_count);
-            return self.wait_for(WaitsFor::Answer, info, text);
-        }
-
-        let reservation = self.counters.reserve(tool, policy).await?;
-        self.grant
-            .iter()
-            .for_each(ApprovalGuard::stop_provisional_count);
-        let handler = async {
-            entry
-                .runner
-                .run(cx, arguments)
-                .ok_or("the tool has no handler")?
-                .await
-        };
-        self.slot_guard.reach(AttemptStage::Running);
-        let answer = with_timeout_and_catch(handler, policy.timeout).await;
-        self.slot_guard.reach(match answer {
-            Ok(Ok(_)) => AttemptStage::Succeeded,
-            Err(Failure::Timeout(_)) => AttemptStage::Running,
-            _ => AttemptStage::Failed,
-        });
-        let answer = answer.and_then(|answer| answer.map_err(Failure::Error));
-        reservation.finish(answer.is_err());
-        let output = answer?;
-        if let Some(returns) = &info.spec.returns {
-            self.registry.hooks.check_result(call, returns, &output);
-        }
-        Ok(Outcome::Done(formatted(Some(entry), call, output)))
-    }
-
-    /// If this is a retry of a call that waits for approval, makes the two one call.
-    fn join_first_try(
-        &self,
-        unfinished: &mut UnfinishedCalls,
-        info: &ToolInfo,
-        text: &str,
-    ) -> Option<Pending> {
-        let first = unfinished.retried(&self.sent, || normalised_arguments(info, text).ok())?;
-        if self.slot_guard.slot.is_some() {
-            (first.call, first.slot) = (self.sent.clone(), self.slot_guard.slot);
-            self.waiting_id.get_or_init(|| first.id.clone());
-        }
-        self.slot_guard.reach(AttemptStage::Waiting);
-        Some(Pending(Box::new(first.clone())))
-    }
-
-    /// Makes the call wait for the application.
-    fn wait_for(&self, needs: WaitsFor, info: &ToolInfo, text: &str) -> Result<Outcome, Failure> {
-        // An approved call that goes on to wait for its answer is the same call, and keeps its id.
-        let kept = self.grant.as_ref().filter(|_| needs == WaitsFor::Answer);
-        let waiting = WaitingCall {
-            id: kept
-                .map(|grant| grant.approved.id.clone())
-                .unwrap_or_default(),
-            needs,
-            call: self.sent.clone(),
-            tool: self.registry.current_name(self.sent.tool()).to_owned(),
-            edited: (text != self.sent.arguments()).then(|| text.to_owned()),
-            arguments: normalised_arguments(info, text).map_err(Failure::Arguments)?,
-            slot: self.slot_guard.slot,
-        };
-        let mut unfinished = locked(self.unfinished);
-        // A retry that races with its first try finds it only now.
-        if needs == WaitsFor::Approval
-            && self.grant.is_none()
-            && let Some(pending) = self.join_first_try(&mut unfinished, info, text)
-        {
-            return Ok(pending.into());
-        }
-        let pending = unfinished.add(waiting);
-        self.waiting_id.get_or_init(|| pending.id().to_owned());
-        self.slot_guard.reach(AttemptStage::Waiting);
-        Ok(pending.into())
-    }
 }
 
 impl<C: Send + Sync> Innermost for Attempt<'_, C> {
+    fn masked<'a>(&self, call: &'a ToolCall) -> Cow<'a, ToolCall> {
+        self.registry.masked(call)
+    }
+
     fn boxed(&self, call: ToolCall) -> BoxFuture<'_, Outcome> {
         Box::pin(async move { self.without_middleware(&call).await })
     }

@@ -9,17 +9,21 @@ use std::{
     sync::Mutex,
 };
 
-use toolpact_schema::Json;
+use toolpact_schema::{Json, shortened};
 
 use super::{Middleware, Outcome, Request, locked};
-use crate::{call::ToolCall, result::ToolResult, tool_error::ToolError};
+use crate::{result::ToolResult, tool_error::ToolError};
 
 /// How much may wait for a writer that fails.
 const MAX_BACKLOG_BYTES: usize = 16 << 20;
 
+/// More than any provider allows a tool's name.
+const MAX_NAME_BYTES: usize = 256;
+
 /// Writes each call as a line `{"tool": ..., "arguments": "..."}`, before the call runs.
 ///
-/// The arguments are the model's own text, valid or not, so the log can hold personal data. Writing
+/// The arguments are the model's own text, valid or not, with a mask for each `secret`. Of a call
+/// that is refused for its size, only the start is written. Writing
 /// blocks the call. Lines that cannot be written wait for the next call, with a `tracing` error;
 /// once 16 MiB wait, calls fail instead of going unrecorded.
 ///
@@ -64,11 +68,18 @@ impl CallLog {
         Ok(Self::new(file))
     }
 
-    fn record(&self, call: &ToolCall) -> io::Result<()> {
-        let line = Json::object([
-            ("tool", call.tool().into()),
-            ("arguments", call.arguments().into()),
-        ]);
+    fn record<C>(&self, request: &Request<'_, C>) -> io::Result<()> {
+        let bounded = |text: &str, limit: usize| {
+            Json::from(if text.len() > limit {
+                shortened(text)
+            } else {
+                text.to_owned()
+            })
+        };
+        let call = request.masked_call();
+        let tool = bounded(call.tool(), MAX_NAME_BYTES);
+        let arguments = bounded(call.arguments(), request.max_argument_bytes);
+        let line = Json::object([("tool", tool), ("arguments", arguments)]);
         let line = format!("{line}\n");
         let mut sink = locked(&self.0);
         if sink.backlog.len() > MAX_BACKLOG_BYTES {
@@ -107,11 +118,12 @@ impl Drop for BufferedWriter {
 
 impl<C: Sync> Middleware<C> for CallLog {
     async fn handle(&self, request: Request<'_, C>) -> Outcome {
-        // An approved call was recorded when it first came.
+        // An approved call was recorded when it first came, and no contract could replay a foreign one.
         if !request.is_approved()
-            && let Err(error) = self.record(request.call())
+            && !request.raw_call().is_foreign()
+            && let Err(error) = self.record(&request)
         {
-            return ToolResult::failed(request.call(), ToolError::from(error)).into();
+            return ToolResult::failed(request.raw_call(), ToolError::from(error)).into();
         }
         request.run().await
     }

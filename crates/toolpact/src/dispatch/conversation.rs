@@ -2,31 +2,36 @@
 
 use std::{
     fmt,
-    sync::{Mutex, OnceLock},
+    sync::{Arc, Mutex},
 };
 
 use indexmap::IndexSet;
 
 use super::{
-    attempt::Attempt,
     errors::RegistryError,
-    futures::{join_all, locked},
-    outcome::{Outcome, Pending},
+    futures::locked,
+    outcome::Pending,
     registry::Registry,
-    unfinished::{SlotGuard, UnfinishedCalls},
+    ruling::Rulings,
+    unfinished::UnfinishedCalls,
     usage::{Counters, Usage},
 };
-use crate::call::ToolCall;
+use crate::{call::ToolCall, progress::Progress, result::Failure, wire::SentTools};
 
 /// Dispatches one conversation's calls. Every method takes `&self`, so an `Arc` of it can be shared
 /// between tasks.
 pub struct Conversation<C> {
+    /// With this conversation's own hooks.
     pub(super) registry: Registry<C>,
-    context: C,
+    /// Without them, if it has any. They must not hear of another conversation.
+    opened_on: Option<Registry<C>>,
+    context: Arc<C>,
+    pub(super) rulings: Rulings,
     pub(super) own_counters: Counters,
     pub(super) unfinished: Mutex<UnfinishedCalls>,
     /// The deferred tools that searches have found, in that order.
     pub(super) found_tools: Mutex<IndexSet<String>>,
+    pub(super) sent_tools: Mutex<SentTools>,
 }
 
 impl<C> Registry<C> {
@@ -34,10 +39,13 @@ impl<C> Registry<C> {
     pub fn conversation(&self, context: C) -> Conversation<C> {
         Conversation {
             registry: self.clone(),
-            context,
+            opened_on: None,
+            context: Arc::new(context),
+            rulings: Rulings::default(),
             own_counters: Counters::default(),
             unfinished: Mutex::default(),
             found_tools: Mutex::default(),
+            sent_tools: Mutex::default(),
         }
     }
 }
@@ -50,78 +58,65 @@ impl<C> Conversation<C> {
 
     /// The registry that it was opened on.
     pub fn registry(&self) -> &Registry<C> {
-        &self.registry
+        self.opened_on.as_ref().unwrap_or(&self.registry)
     }
 
     /// The calls that wait for the application, oldest first.
     pub fn pending(&self) -> Vec<Pending> {
-        locked(&self.unfinished).pending().collect()
+        let unfinished = locked(&self.unfinished);
+        unfinished.waiting.iter().map(Pending::of).collect()
     }
 
     /// The counts that a tool's limits are held against.
+    ///
+    /// A call that waits for a running one because of `max_invocation_exceptions` starts its `timeout` only when it runs,
+    /// and calls of a declaration-only tool never wait.
     pub fn usage(&self, tool: &str) -> Result<Usage, RegistryError> {
-        self.registry.index_of(tool)?;
-        Ok(self.counters().usage(self.registry.current_name(tool)))
+        Ok(self.counters().usage(self.registry.known_name(tool)?))
     }
 
     /// Sets those counts to zero.
     pub fn reset_usage(&self, tool: &str) -> Result<(), RegistryError> {
-        self.registry.index_of(tool)?;
-        self.counters().reset(self.registry.current_name(tool));
+        self.counters().reset(self.registry.known_name(tool)?);
         Ok(())
     }
 
     pub(super) fn counters(&self) -> &Counters {
         self.registry
-            .settings
-            .shared_counters
-            .as_deref()
+            .shared_counters()
             .unwrap_or(&self.own_counters)
-    }
-
-    pub(super) fn attempt<'a>(
-        &'a self,
-        sent: ToolCall,
-        slot_guard: SlotGuard<'a>,
-    ) -> Attempt<'a, C> {
-        Attempt {
-            registry: &self.registry,
-            context: &self.context,
-            counters: self.counters(),
-            unfinished: &self.unfinished,
-            found_tools: &self.found_tools,
-            slot_guard,
-            sent,
-            grant: None,
-            waiting_id: OnceLock::new(),
-        }
     }
 }
 
-impl<C: Send + Sync> Conversation<C> {
-    /// Reads the arguments, checks the limits, asks for approval and runs the tool, in that order.
-    /// Dropping the future cancels the handler.
-    pub async fn call(&self, call: ToolCall) -> Outcome {
-        self.attempt(call, SlotGuard::none(&self.unfinished))
-            .run()
-            .await
+impl<C: Send + Sync + 'static> Conversation<C> {
+    /// As [`Registry::on_progress`], for this conversation alone and with its context.
+    #[must_use]
+    pub fn on_progress(
+        self,
+        hook: impl Fn(&C, &ToolCall, &Progress) + Send + Sync + 'static,
+    ) -> Self {
+        let context = self.context.clone();
+        self.with_hook(|registry| {
+            registry.on_progress(move |call, progress| hook(&context, call, progress))
+        })
     }
 
-    /// Runs the calls concurrently, on the caller's task. The outcomes are in call order.
-    pub async fn call_all(&self, calls: impl IntoIterator<Item = ToolCall>) -> Vec<Outcome> {
-        let calls: Vec<_> = calls.into_iter().collect();
-        join_all(calls.into_iter().map(|call| self.call(call)).collect()).await
+    /// As [`Registry::on_failure`], for this conversation alone and with its context.
+    #[must_use]
+    pub fn on_failure(
+        self,
+        hook: impl Fn(&C, &ToolCall, &Failure) + Send + Sync + 'static,
+    ) -> Self {
+        let context = self.context.clone();
+        self.with_hook(|registry| {
+            registry.on_failure(move |call, failure| hook(&context, call, failure))
+        })
     }
 
-    /// Runs the calls one after another. One that waits for the application does not hold up the
-    /// rest; in [`respond_to_turn_in_order`](Self::respond_to_turn_in_order) it does.
-    pub async fn call_in_order(&self, calls: impl IntoIterator<Item = ToolCall>) -> Vec<Outcome> {
-        let mut outcomes = Vec::new();
-        let calls: Vec<_> = calls.into_iter().collect();
-        for call in calls {
-            outcomes.push(self.call(call).await);
-        }
-        outcomes
+    fn with_hook(mut self, add: impl FnOnce(Registry<C>) -> Registry<C>) -> Self {
+        self.opened_on.get_or_insert_with(|| self.registry.clone());
+        self.registry = add(self.registry);
+        self
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use toolpact_manifest::Policy;
+
 use super::{registry::Registry, usage::Counters};
 
 /// One set of counts. Clones share it.
@@ -16,4 +18,13 @@ impl Counts {
         shared.get_or_insert_with(|| self.0.clone());
         registry
     }
+}
+
+/// Whether `tool` has a limit, and each of the registry's conversations counts for itself.
+pub fn counts_per_conversation<C>(registry: &Registry<C>, tool: &str) -> bool {
+    let policy = registry.get(tool).map(|entry| entry.info.spec.policy);
+    let has_limit = |policy: Policy| {
+        policy.max_invocations.is_some() || policy.max_invocation_exceptions.is_some()
+    };
+    registry.shared_counters().is_none() && policy.is_some_and(has_limit)
 }

@@ -3,16 +3,18 @@
 
 use std::fmt;
 
-use toolpact_schema::{Json, LazySchema, summary};
+use toolpact_manifest::LazySchema;
+use toolpact_schema::{Json, summary};
 
 use super::{
-    attempt::{Attempt, finish, formatted},
+    attempt::Attempt,
     conversation::Conversation,
     errors::ConversationError,
+    finish::formatted,
     futures::locked,
+    guards::{ApprovalGuard, SlotGuard},
     outcome::{Outcome, WaitingCall, WaitsFor},
     span,
-    unfinished::{ApprovalGuard, SlotGuard},
 };
 use crate::{
     output::{Output, Part},
@@ -40,26 +42,25 @@ impl<C> fmt::Debug for Granted<'_, C> {
 impl<C: Send + Sync> Conversation<C> {
     /// Runs the call that waits under `id`, once. Arguments and limits are checked again, and if the
     /// arguments are no longer those that were shown, the outcome asks for approval anew.
+    ///
+    /// A declaration-only tool gives `External` under the same id.
     pub async fn approve(&self, id: &str) -> Result<Outcome, ConversationError> {
         Ok(self.grant(id)?.run().await)
     }
 
     /// The first half of [`approve`](Self::approve). Store the [`state`](Self::state) before the
     /// second, and neither a crash nor another replica can run the call again. That state counts the
-    /// call as one of the tool's invocations.
+    /// call as one of the tool's invocations, and has it as [running](Self::running).
     pub fn grant(&self, id: &str) -> Result<Granted<'_, C>, ConversationError> {
         let mut unfinished = locked(&self.unfinished);
-        let tool = &unfinished.waiting[unfinished.find(id, WaitsFor::Approval)?].tool;
-        if self
-            .registry
-            .get(tool)
-            .is_some_and(|entry| entry.info.check_bound().is_err())
-        {
+        let tool = &unfinished.waiting.get(id, WaitsFor::Approval)?.tool;
+        let entry = self.registry.get(tool);
+        if entry.is_some_and(|entry| entry.info.check_bound().is_err()) {
             return Err(ConversationError::Unbound(id.to_owned()));
         }
-        let waiting = unfinished.take(id, WaitsFor::Approval)?;
+        let waiting = unfinished.waiting.take(id, WaitsFor::Approval)?;
         let slot_guard = SlotGuard::new(&self.unfinished, &mut unfinished, waiting.slot);
-        let mut attempt = self.attempt(waiting.call.clone(), slot_guard);
+        let mut attempt = Attempt::new(self, waiting.call.clone(), slot_guard);
         attempt.grant = Some(ApprovalGuard::new(
             &self.unfinished,
             &mut unfinished,
@@ -74,38 +75,33 @@ impl<C: Send + Sync> Conversation<C> {
         Ok(self.finish_with(&waiting, &slot_guard, Err(Failure::Denied(reason.into()))))
     }
 
-    /// Gives the result of a declaration-only call. If the tool has `returns`, the output must be
+    /// Gives the result of an [`External`](Outcome::External) call. If the tool has `returns`, the output must be
     /// JSON that meets it; after an error the call still waits.
     pub fn answer(
         &self,
         id: &str,
         output: impl Into<Output>,
     ) -> Result<Outcome, ConversationError> {
-        let entry = {
-            let unfinished = locked(&self.unfinished);
-            self.registry.get(
-                unfinished.waiting[unfinished.find(id, WaitsFor::Answer)?]
-                    .call
-                    .tool(),
-            )
-        };
+        let unfinished = locked(&self.unfinished);
+        let waiting = unfinished.waiting.get(id, WaitsFor::Answer)?;
+        let entry = self.registry.entry_of(&waiting.call);
+        drop(unfinished);
         let output = match entry.and_then(|entry| entry.info.spec.returns.as_ref()) {
             Some(returns) => validated_answer(returns, &output.into())
                 .map_err(ConversationError::InvalidAnswer)?,
             None => output.into(),
         };
         let (waiting, slot_guard) = self.take(id, WaitsFor::Answer)?;
-        Ok(self.finish_with(
-            &waiting,
-            &slot_guard,
-            Ok(formatted(entry, &waiting.call, output)),
-        ))
+        let result = formatted(entry, &waiting.call, output);
+        Ok(self.finish_with(&waiting, &slot_guard, Ok(result)))
     }
 
-    /// Reports that a declaration-only call failed. It counts as one of the tool's exceptions.
+    /// Reports that an [`External`](Outcome::External) call failed. It counts as one of the tool's exceptions.
     pub fn fail(&self, id: &str, error: ToolError) -> Result<Outcome, ConversationError> {
         let (waiting, slot_guard) = self.take(id, WaitsFor::Answer)?;
-        self.counters().count_exception(&waiting.tool);
+        if !waiting.call.is_foreign() {
+            self.counters().count_exception(&waiting.tool);
+        }
         Ok(self.finish_with(&waiting, &slot_guard, Err(Failure::Error(error))))
     }
 
@@ -115,7 +111,7 @@ impl<C: Send + Sync> Conversation<C> {
         need: WaitsFor,
     ) -> Result<(WaitingCall, SlotGuard<'_>), ConversationError> {
         let mut unfinished = locked(&self.unfinished);
-        let waiting = unfinished.take(id, need)?;
+        let waiting = unfinished.waiting.take(id, need)?;
         let slot_guard = SlotGuard::new(&self.unfinished, &mut unfinished, waiting.slot);
         Ok((waiting, slot_guard))
     }
@@ -126,19 +122,12 @@ impl<C: Send + Sync> Conversation<C> {
         slot_guard: &SlotGuard<'_>,
         result: Result<ToolResult, Failure>,
     ) -> Outcome {
-        let (call, has_content) = (&waiting.call, self.registry.settings.traces_content);
-        let description = self
-            .registry
-            .get(call.tool())
-            .map(|entry| entry.info.description());
-        let span = span::open(
-            &self.registry.with_current_name(call),
-            description,
-            has_content,
-        );
+        let call = &waiting.call;
+
+        let span = span::open(&self.registry, &self.registry.with_current_name(call));
         let result = result.unwrap_or_else(|failure| ToolResult::of_failure(call, failure));
-        let outcome = finish(&self.registry, slot_guard, call, result);
-        span::close(&span, &outcome, has_content);
+        let outcome = self.registry.finish(slot_guard, call, result);
+        span::close(&self.registry, &span, &outcome);
         outcome
     }
 }

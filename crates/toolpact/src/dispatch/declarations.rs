@@ -4,10 +4,11 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, value::RawValue};
-use toolpact_schema::{
-    Excess, Json, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Provider, Spec,
+use toolpact_manifest::{
+    Excess, MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, Provider, Spec,
     bound_declaration, deferred, renamed, without_output_schema,
 };
+use toolpact_schema::{Json, Map};
 
 use super::{errors::RegistryError, info::ToolInfo};
 
@@ -22,6 +23,17 @@ pub struct Declarations {
     each: Vec<Box<RawValue>>,
     /// How many at the end are marked with `defer_loading`.
     hidden_count: usize,
+}
+
+/// How long a provider keeps a cached prompt after its last use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CacheLifetime {
+    /// The providers' default.
+    #[default]
+    FiveMinutes,
+    /// It costs more to write.
+    OneHour,
 }
 
 impl Declarations {
@@ -52,29 +64,64 @@ impl Declarations {
         })
     }
 
+    /// Puts these declarations first, where they disturb neither a cache mark nor the deferred tools.
+    pub(super) fn after<'a>(mut self, first: impl Iterator<Item = &'a Value>) -> Self {
+        let first: Vec<_> = first
+            .map(|value| serde_json::value::to_raw_value(value).expect("JSON serializes"))
+            .collect();
+        if !first.is_empty() {
+            self.each.splice(..0, first);
+            self.list = as_list(&self.each);
+        }
+        self
+    }
+
+    /// [`with_cache_mark_for`](Self::with_cache_mark_for) five minutes.
+    #[must_use]
+    pub fn with_cache_mark(self) -> Self {
+        self.with_cache_mark_for(CacheLifetime::FiveMinutes)
+    }
+
     /// Marks the end of the list for the prompt cache of Anthropic or Bedrock. Other providers need
     /// no mark, and get none. Anthropic refuses one on a deferred tool, so it goes on the last other.
+    ///
+    /// Tools come first in a prompt, and no mark may outlive an earlier one. So give the longest
+    /// lifetime of any mark in your request.
     #[must_use]
-    pub fn with_cache_mark(mut self) -> Self {
-        let of_type = |name: &str| Json::object([("type", name.into())]);
-        let shown_count = self.each.len() - self.hidden_count;
-        let Some(last) = self.each[..shown_count].last_mut() else {
+    pub fn with_cache_mark_for(mut self, lifetime: CacheLifetime) -> Self {
+        let (key, kind) = match self.provider {
+            Provider::Anthropic => ("cache_control", "ephemeral"),
+            Provider::Bedrock => ("cachePoint", "default"),
+            _ => return self,
+        };
+        let Some(mut last) = (self.each.len() - self.hidden_count).checked_sub(1) else {
             return self;
         };
-        let mut members = parsed(last).as_object().cloned().unwrap_or_default();
-        if self.provider == Provider::Anthropic {
-            members
-                .entry("cache_control".into())
-                .or_insert(of_type("ephemeral"));
-            *last = Json::from(members).to_raw();
-        } else if self.provider == Provider::Bedrock && !members.contains_key("cachePoint") {
-            self.each
-                .push(Json::object([("cachePoint", of_type("default"))]).to_raw());
+        if self.provider == Provider::Bedrock && parsed(&self.each[last]).get(key).is_none() {
+            self.each.push(Json::from(Map::new()).to_raw());
+            last += 1;
         }
-        Self {
-            list: as_list(&self.each),
-            ..self
+        let mut mark = Map::from_iter([("type".to_owned(), kind.into())]);
+        if lifetime == CacheLifetime::OneHour {
+            mark.insert("ttl".into(), "1h".into());
         }
+        for (index, declaration) in self.each.iter_mut().enumerate().take(last + 1) {
+            if index < last && lifetime == CacheLifetime::FiveMinutes {
+                continue;
+            }
+            let mut members = parsed(declaration).as_object().cloned().unwrap_or_default();
+            let needs_mark = if members.contains_key(key) {
+                lifetime == CacheLifetime::OneHour
+            } else {
+                index == last
+            };
+            if needs_mark {
+                members.insert(key.into(), mark.clone().into());
+                *declaration = Json::from(members).to_raw();
+            }
+        }
+        self.list = as_list(&self.each);
+        self
     }
 
     /// The array, as text.
@@ -87,19 +134,14 @@ impl Declarations {
         self.each.iter().map(|declaration| declaration.get())
     }
 
-    /// The array as a `Value`. That sorts keys, and so reorders the fields that the model sees,
-    /// unless serde_json's `preserve_order` feature is on.
+    /// The array as a `Value`. The default feature `preserve_order` keeps its keys in order.
     pub fn to_value(&self) -> Value {
-        Value::Array(
-            self.each
-                .iter()
-                .map(|declaration| parsed(declaration).to_value())
-                .collect(),
-        )
+        let each = self.each.iter().map(|raw| parsed(raw).to_value());
+        each.collect()
     }
 }
 
-fn parsed(declaration: &RawValue) -> Json {
+pub(super) fn parsed(declaration: &RawValue) -> Json {
     Json::parse(declaration.get()).expect("a declaration nests no deeper than a document may")
 }
 
@@ -114,7 +156,7 @@ fn as_list(each: &[Box<RawValue>]) -> Box<RawValue> {
     serde_json::value::to_raw_value(each).expect("JSON serializes")
 }
 
-fn built<'a>(
+pub(super) fn built<'a>(
     provider: Provider,
     name: &str,
     spec: &'a Spec,
@@ -153,13 +195,6 @@ pub(super) fn deferred_declaration(
     tool: &ToolInfo,
 ) -> Result<Box<RawValue>, RegistryError> {
     Ok(deferred(provider, parsed(&declaration(provider, tool)?)).to_raw())
-}
-
-pub(super) fn search_declaration(
-    provider: Provider,
-    spec: &Spec,
-) -> Result<Box<RawValue>, RegistryError> {
-    built(provider, &spec.name, spec).map(ToOwned::to_owned)
 }
 
 fn check_budgets<'a>(tools: impl Iterator<Item = &'a Spec>) -> Result<(), RegistryError> {

@@ -2,9 +2,13 @@
 
 use std::{error::Error, fmt};
 
-use toolpact_schema::{Provider, listed, quoted};
+use toolpact_manifest::Provider;
+use toolpact_schema::{all_quoted, quoted};
 
 use crate::wire::WireError;
+
+/// What an error calls the toolset of a provider's own tools.
+pub(super) const PROVIDER_TOOLS: &str = "the provider's own tools";
 
 /// Why tools could not be put together or declared.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,6 +64,12 @@ pub enum RegistryError {
         /// The provider that was asked for.
         provider: Provider,
     },
+    /// The provider cannot hold an answer to a schema.
+    #[non_exhaustive]
+    NoOutputFormat {
+        /// The provider that was asked for.
+        provider: Provider,
+    },
     /// The strict tools have more of something than the provider takes in one request.
     #[non_exhaustive]
     OverBudget {
@@ -80,6 +90,13 @@ pub enum RegistryError {
         /// The variables that it needs.
         variables: Vec<String>,
     },
+    /// The registry has the contract under several prefixes, and [`Registry::bind`](crate::Registry::bind)
+    /// cannot tell which is meant, or under none that [`bind_prefixed`](crate::Registry::bind_prefixed) names.
+    #[non_exhaustive]
+    WhichCopy {
+        /// The prefix of each copy.
+        prefixes: Vec<String>,
+    },
     /// With the values of its variables, a tool has more of something than the provider takes.
     #[non_exhaustive]
     TooLarge {
@@ -96,11 +113,9 @@ pub enum RegistryError {
 
 impl fmt::Display for RegistryError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let hint = |nearest: &Option<String>| {
-            nearest
-                .as_deref()
-                .map(|name| format!("; did you mean {}?", quoted(name)))
-                .unwrap_or_default()
+        let hint = |nearest: &Option<String>| match nearest {
+            Some(name) => format!("; did you mean {}?", quoted(name)),
+            None => String::new(),
         };
         match self {
             Self::DuplicateName {
@@ -131,11 +146,20 @@ impl fmt::Display for RegistryError {
                 "the tool {} was not built for `{provider}`; add `{provider}` to `providers` in its contract",
                 quoted(tool)
             ),
+            Self::NoOutputFormat { provider } => write!(
+                f,
+                "`{provider}` has no structured output; ask for the answer with a `declaration_only` tool"
+            ),
             Self::Unbound { tool, variables } => write!(
                 f,
                 "the tool {} needs values for {}; give them with `Registry::bind`",
                 quoted(tool),
-                listed(variables.iter().map(|name| quoted(name)))
+                all_quoted(variables)
+            ),
+            Self::WhichCopy { prefixes } => write!(
+                f,
+                "this contract is in the registry under the prefixes {}; name one of them with `Registry::bind_prefixed`",
+                all_quoted(prefixes)
             ),
             Self::TooLarge {
                 tool,
@@ -187,6 +211,10 @@ pub enum ConversationError {
     InvalidAnswer(String),
     /// The call with this id is for a tool whose variables have no values. The call still waits.
     Unbound(String),
+    /// The state that was restored has no granted call with this id that lacks an outcome.
+    NotRunning(String),
+    /// The outcome that was to be recorded under this id is another call's.
+    OtherCall(String),
     /// The last response has not been answered yet.
     UnfinishedTurn,
     /// There is no paused response to resume.
@@ -213,13 +241,30 @@ impl fmt::Display for ConversationError {
             Self::InvalidAnswer(reason) => {
                 write!(f, "the answer does not meet the tool's `returns`: {reason}")
             }
-Self::Unbound(id) => write!(f, "the tool of the call {} needs variables; restore the conversation on a registry from `bind`", quoted(id)),
+            Self::Unbound(id) => write!(
+                f,
+                "the tool of the call {} needs variables; restore the conversation on a registry from `bind`",
+                quoted(id)
+            ),
+            Self::NotRunning(id) => write!(
+                f,
+                "the restored state has no running call {}; it was not granted, or has its outcome already",
+                quoted(id)
+            ),
+            Self::OtherCall(id) => write!(f, "the outcome is not that of the call {}", quoted(id)),
             Self::UnfinishedTurn => {
                 f.write_str("the last response is not answered yet; once none of its calls runs, call `resume` or `abandon`")
             }
             Self::NoTurn => f.write_str("no response is paused"),
             Self::Wire(error) => error.fmt(f),
         }
+    }
+}
+
+impl ConversationError {
+    /// Whether sending the same request to the provider again may help. See [`WireError::is_retryable`].
+    pub fn is_retryable(&self) -> bool {
+        matches!(self, Self::Wire(error) if error.is_retryable())
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{output::Output, result::Failure, tool_error::ToolError};
 
 pub(super) type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
-/// A handler at work.
+/// A handler at work: what `Box::pin(async move { .. })` gives.
 pub type Running<'a, T = Output> = Pin<Box<dyn Future<Output = Result<T, ToolError>> + Send + 'a>>;
 
 /// No user's code runs under our locks, so a poisoned one still holds whole data.

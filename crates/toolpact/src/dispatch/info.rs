@@ -1,11 +1,13 @@
 //! What a registry tells about its toolsets and tools.
 
-use std::sync::Arc;
+use std::{any::TypeId, sync::Arc};
 
 use serde_json::Value;
-use toolpact_schema::{Approval, LazySchema, Map, Schema, Spec};
+use toolpact_manifest::{ApprovalMode, LazySchema, Spec};
+use toolpact_schema::{ArgumentError, Map, Schema, escape_as_json};
 
-use super::errors::RegistryError;
+use super::{errors::RegistryError, futures::catch_panic};
+use crate::typed_call::{Calls, ContractTool, read_call};
 
 /// A toolset in a registry.
 #[derive(Debug)]
@@ -32,8 +34,8 @@ pub struct ToolInfo {
     pub(super) name: String,
     pub(crate) spec: Arc<Spec>,
     pub(super) toolset: Arc<ToolsetInfo>,
-    /// The address of its contract, which tells whose variables it takes. A run-time tool has 0.
-    pub(super) contract_id: usize,
+    /// A run-time tool has none.
+    pub(super) origin: Option<ContractTool>,
     pub(super) bound: Option<Arc<BoundTool>>,
 }
 
@@ -41,6 +43,7 @@ pub struct ToolInfo {
 #[derive(Debug)]
 pub(super) struct BoundTool {
     pub(super) values: Arc<Map>,
+    pub(super) title: Option<String>,
     pub(super) description: String,
     pub(super) arguments: LazySchema,
     /// It requires a value of an empty list, so it can be neither declared nor called.
@@ -58,7 +61,7 @@ impl ToolInfo {
             name: spec.name.clone(),
             spec,
             toolset,
-            contract_id: 0,
+            origin: None,
             bound: None,
         }
     }
@@ -69,6 +72,30 @@ impl ToolInfo {
             .as_ref()
             .map_or(&self.spec.arguments, |bound| &bound.arguments)
             .get()
+    }
+
+    /// The arguments that a handler would get for `text`, as JSON.
+    pub(super) fn checked_arguments(&self, text: &str) -> Result<String, ArgumentError> {
+        let accepted = self.arguments().read(text, self.spec.strict)?;
+        Ok(accepted.arguments.to_string())
+    }
+
+    /// The same, written so that nothing can hide from an approver.
+    pub(super) fn shown_arguments(&self, text: &str) -> Result<String, ArgumentError> {
+        Ok(escape_as_json(&self.checked_arguments(text)?))
+    }
+
+    /// The call, if `text` is valid and this is a tool of the contract whose `Call` is `K`.
+    pub(super) fn parse<K: Calls>(&self, text: &str) -> Option<K> {
+        let origin = self
+            .origin
+            .filter(|origin| origin.call_type == TypeId::of::<K>())?;
+        let read = || read_call(self.arguments(), self.spec.strict, origin.index, text, None);
+        catch_panic(read).ok()?.ok()
+    }
+
+    pub(super) fn prefix(&self) -> &str {
+        &self.name[..self.name.len() - self.spec.name.len()]
     }
 
     pub(super) fn is_withdrawn(&self) -> bool {
@@ -102,6 +129,25 @@ impl ToolInfo {
             .map_or(&self.spec.description, |bound| &bound.description)
     }
 
+    /// Its name for people: its `title`, or else that of its annotations.
+    pub fn title(&self) -> Option<&str> {
+        match &self.bound {
+            Some(bound) => bound.title.as_deref(),
+            None => self.written_title(),
+        }
+    }
+
+    /// Its title before any variables are bound.
+    pub(super) fn written_title(&self) -> Option<&str> {
+        let of_annotations = self.annotations()["title"].as_str();
+        self.spec.title.as_deref().or(of_annotations)
+    }
+
+    /// Its MCP hints, as in `tool.annotations()["readOnlyHint"] == true`. It is null if there are none.
+    pub fn annotations(&self) -> &Value {
+        self.spec.annotations.as_ref().unwrap_or(&Value::Null)
+    }
+
     /// The tool's `tags`.
     pub fn tags(&self) -> &[String] {
         &self.spec.tags
@@ -114,7 +160,7 @@ impl ToolInfo {
 
     /// The other names that it can be called by, with any prefix.
     pub(super) fn aliases(&self) -> impl Iterator<Item = String> {
-        let prefix = &self.name[..self.name.len() - self.spec.name.len()];
+        let prefix = self.prefix();
         self.spec
             .aliases
             .iter()
@@ -128,7 +174,7 @@ impl ToolInfo {
 
     /// Whether some or all of its calls wait for approval.
     pub fn may_need_approval(&self) -> bool {
-        self.spec.policy.approval != Approval::Never
+        self.spec.policy.approval != ApprovalMode::Never
     }
 
     /// Whether the application answers its calls.

@@ -1,28 +1,35 @@
 //! The tools that a model may call, and the settings that all conversations share.
 
-use std::{borrow::Cow, collections::HashMap, error::Error, fmt, sync::Arc};
+use std::{
+    any::TypeId,
+    borrow::Cow,
+    collections::{BTreeMap, HashMap},
+    error::Error,
+    fmt,
+    sync::Arc,
+};
 
 use indexmap::IndexMap;
-use toolpact_schema::{
-    ArgumentError, MAX_ARGUMENT_BYTES, PORTABLE_NAME, Provider, Spec, nearest, tool_name_rule,
-    unknown_tool,
-};
+use serde_json::Value;
+use toolpact_manifest::{PORTABLE_NAME, Provider, Spec, tool_name_rule};
+use toolpact_schema::{ArgumentError, MASK, MAX_ARGUMENT_BYTES, Map, nearest, unknown_tool};
 
 use super::{
     declarations::{Declarations, withdraw_output_schemas},
-    errors::RegistryError,
+    errors::{PROVIDER_TOOLS, RegistryError},
     hooks::Hooks,
     info::{ToolInfo, ToolsetInfo},
     middleware::{DynMiddleware, Middleware},
-    searcher::{CustomSearch, Searcher},
-    toolset::{Runner, Toolset, ToolsetEntry},
+    searcher::{CustomSearch, SearchForm, Searcher},
+    toolset::{Entry, Toolset},
     usage::{Counters, Usage},
 };
 use crate::{
-    call::ToolCall,
+    call::{CallKind, ToolCall},
     output::Output,
     progress::Progress,
-    result::{Failure, ToolResult},
+    result::Failure,
+    tool_error::ToolError,
 };
 
 /// Toolsets under one context type `C`. Build it once; clones and subsets are cheap.
@@ -32,9 +39,15 @@ pub struct Registry<C> {
     pub(super) searcher: Option<Arc<Searcher>>,
     /// The name for each alias.
     pub(super) aliases: Arc<HashMap<String, String>>,
-    pub(super) layers: Arc<[Arc<dyn DynMiddleware<C>>]>,
+    pub(super) layers: Arc<Vec<Arc<dyn DynMiddleware<C>>>>,
     pub(super) hooks: Arc<Hooks>,
     pub(super) settings: Settings,
+    /// Whether any tool that was added has secret arguments. A subset keeps this.
+    pub(super) has_secrets: bool,
+    /// Declarations of the providers' own tools.
+    pub(super) provider_tools: Arc<Vec<(Provider, Value)>>,
+    /// The values that have been bound, by the contract's `Call` and its prefix.
+    pub(super) variables: BTreeMap<(TypeId, String), Arc<Map>>,
 }
 
 /// What the builder methods of a registry set.
@@ -45,29 +58,17 @@ pub(super) struct Settings {
     pub(super) traces_content: bool,
     pub(super) shared_counters: Option<Arc<Counters>>,
     pub(super) custom_search: Option<CustomSearch>,
-    pub(super) prefers_hosted_search: bool,
-}
-
-type Hook = Arc<dyn Fn(&Output) -> Output + Send + Sync>;
-
-/// A tool in a registry: its description, its code and its `format_result` hook.
-pub(super) struct Entry<C> {
-    pub(super) info: ToolInfo,
-    pub(super) runner: Arc<dyn Runner<C>>,
-    pub(super) format_hook: Option<Hook>,
+    pub(super) search_form: SearchForm,
 }
 
 fn check_name(name: &str, spec: &Spec) -> Result<(), RegistryError> {
-    let listed = spec
-        .declarations
-        .keys()
-        .map(|provider| tool_name_rule(*provider));
-    let mut rules = spec
-        .portable
-        .then_some(PORTABLE_NAME)
+    let listed = spec.declarations.keys().copied().map(tool_name_rule);
+    let portable = spec.portable.then_some(PORTABLE_NAME);
+    match portable
         .into_iter()
-        .chain(listed);
-    match rules.find(|rule| !rule.allows(name)) {
+        .chain(listed)
+        .find(|rule| !rule.allows(name))
+    {
         Some(rule) => Err(RegistryError::InvalidName {
             tool: name.to_owned(),
             rule: rule.to_string(),
@@ -85,15 +86,18 @@ impl<C> Registry<C> {
             traces_content: false,
             shared_counters: None,
             custom_search: None,
-            prefers_hosted_search: false,
+            search_form: SearchForm::Default,
         };
         Self {
             tools: Arc::default(),
             searcher: None,
             aliases: Arc::default(),
-            layers: Arc::new([]),
+            layers: Arc::default(),
             hooks: Arc::default(),
             settings,
+            has_secrets: false,
+            provider_tools: Arc::default(),
+            variables: BTreeMap::new(),
         }
     }
 
@@ -107,74 +111,67 @@ impl<C> Registry<C> {
             search,
         } = toolset.into();
         let toolset = Arc::new(ToolsetInfo { name, description });
-        if let Some(search) = search.filter(|_| self.searcher.is_none()) {
-            self.check_free(&search.tool.name, &toolset.name)?;
-            self.searcher = Some(Arc::new(Searcher::new(search, toolset.name.clone())));
-        }
-        for ToolsetEntry {
-            name,
-            spec,
-            contract_id,
-            runner,
-        } in tools
-        {
-            check_name(&name, &spec)?;
-            let info = ToolInfo {
-                name: name.clone(),
-                spec,
-                toolset: toolset.clone(),
-                contract_id,
-                bound: None,
-            };
-            for called in info.aliases().chain([name.clone()]) {
-                self.check_free(&called, &toolset.name)?;
-            }
-            if let Some(searcher) = self.searcher.as_mut().filter(|_| info.is_deferred()) {
-                Arc::make_mut(searcher).add(info.clone());
-            }
-            Arc::make_mut(&mut self.aliases)
-                .extend(info.aliases().map(|alias| (alias, name.clone())));
-            Arc::make_mut(&mut self.tools).insert(
-                name,
-                Entry {
-                    info,
-                    runner,
-                    format_hook: None,
-                },
+        // The first contract that words a search tool decides.
+        let needs_searcher = match &self.searcher {
+            Some(searcher) => searcher.is_default && search.is_some(),
+            None => tools.iter().any(|entry| entry.info.is_deferred()),
+        };
+        if needs_searcher {
+            let searcher = Searcher::new(
+                search,
+                toolset.name.clone(),
+                self.searcher.take().as_deref(),
             );
+            self.check_free(searcher.name(), &toolset.name)?;
+            self.searcher = Some(Arc::new(searcher));
+        }
+        for mut entry in tools {
+            entry.info.toolset = toolset.clone();
+            self.add(entry)?;
         }
         Ok(self)
     }
 
-    /// Checks that `toolset` can have a tool or an alias of this name.
-    fn check_free(&self, name: &str, toolset: &str) -> Result<(), RegistryError> {
-        let of_tool = self
-            .tools
-            .get(self.current_name(name))
-            .map(|other| &other.info.toolset.name);
-        let searcher = self
-            .searcher
-            .as_ref()
-            .filter(|searcher| searcher.spec.tool.name == name);
-        match of_tool.or(searcher.map(|searcher| &searcher.toolset)) {
-            Some(first) => Err(RegistryError::DuplicateName {
-                tool: name.to_owned(),
-                first: first.clone(),
-                second: toolset.to_owned(),
-            }),
-            None => Ok(()),
+    fn add(&mut self, entry: Entry<C>) -> Result<(), RegistryError> {
+        let tool = &entry.info;
+        check_name(&tool.name, &tool.spec)?;
+        for called in tool.aliases().chain([tool.name.clone()]) {
+            self.check_free(&called, &tool.toolset.name)?;
         }
+        self.has_secrets |= tool.spec.has_secrets;
+        if let Some(searcher) = self.searcher.as_mut().filter(|_| tool.is_deferred()) {
+            Arc::make_mut(searcher).add(tool.clone());
+        }
+        let aliases = tool.aliases().map(|alias| (alias, tool.name.clone()));
+        Arc::make_mut(&mut self.aliases).extend(aliases);
+        Arc::make_mut(&mut self.tools).insert(tool.name.clone(), entry);
+        Ok(())
+    }
+
+    /// Checks that `toolset` can have a tool or an alias of this name.
+    pub(super) fn check_free(&self, name: &str, toolset: &str) -> Result<(), RegistryError> {
+        let first = if let Some(other) = self.tools.get(self.current_name(name)) {
+            &other.info.toolset.name
+        } else if let Some(searcher) = &self.searcher
+            && searcher.name() == name
+        {
+            &searcher.toolset
+        } else if self.has_provider_tool(name) {
+            PROVIDER_TOOLS
+        } else {
+            return Ok(());
+        };
+        Err(RegistryError::DuplicateName {
+            tool: name.to_owned(),
+            first: first.to_owned(),
+            second: toolset.to_owned(),
+        })
     }
 
     /// Puts `middleware` around every call. The first one added is the outermost.
     #[must_use]
     pub fn middleware(mut self, middleware: impl Middleware<C>) -> Self {
-        self.layers = self
-            .layers
-            .iter()
-            .cloned()
-            .chain([Arc::new(middleware) as _])
-            .collect();
+        Arc::make_mut(&mut self.layers).push(Arc::new(middleware));
         self
     }
 
@@ -208,12 +205,14 @@ impl<C> Registry<C> {
         mut self,
         explain: impl Fn(&E) -> Option<String> + Send + Sync + 'static,
     ) -> Self {
-        Arc::make_mut(&mut self.hooks).add_explainer(explain);
+        let explainer =
+            Arc::new(move |error: &ToolError| error.causes_of_type().find_map(&explain));
+        Arc::make_mut(&mut self.hooks).explainers.push(explainer);
         self
     }
 
-    /// Calls `hook` for each call that ends with a [`Failure`], and for each typed result that breaks
-    /// its tool's `returns`. Results are checked only once there is such a hook.
+    /// Calls `hook` for each call that ends with a [`Failure`]. That includes a result which breaks
+    /// its tool's `returns`. The call's secrets are masked.
     #[must_use]
     pub fn on_failure(
         mut self,
@@ -244,8 +243,8 @@ impl<C> Registry<C> {
         self
     }
 
-    /// Cuts longer results at a character boundary, and adds a line that says so. Media counts by
-    /// its Base64 length, and is kept whole or left out. By default nothing is cut.
+    /// Cuts longer results as a contract's `max_result` does, for every tool. Where both are set, the lower
+    /// holds. Media counts by its Base64 length.
     #[must_use]
     pub fn max_result_bytes(mut self, limit: usize) -> Self {
         self.settings.max_result_bytes = Some(limit);
@@ -269,21 +268,16 @@ impl<C> Registry<C> {
 
     /// A tool's registry-wide counts, or `None` without [`share_limits`](Self::share_limits).
     pub fn usage(&self, tool: &str) -> Result<Option<Usage>, RegistryError> {
-        self.index_of(tool)?;
-        Ok(self
-            .settings
-            .shared_counters
-            .as_ref()
-            .map(|counters| counters.usage(self.current_name(tool))))
+        let tool = self.known_name(tool)?;
+        Ok(self.shared_counters().map(|counters| counters.usage(tool)))
     }
 
     /// Sets a tool's registry-wide counts to zero.
     pub fn reset_usage(&self, tool: &str) -> Result<(), RegistryError> {
-        self.index_of(tool)?;
-        self.settings
-            .shared_counters
-            .iter()
-            .for_each(|counters| counters.reset(self.current_name(tool)));
+        let tool = self.known_name(tool)?;
+        if let Some(counters) = self.shared_counters() {
+            counters.reset(tool);
+        }
         Ok(())
     }
 
@@ -306,7 +300,8 @@ impl<C> Registry<C> {
     /// It is an error if a contract does not list the provider, if a tool's variables are not bound,
     /// or if the tools pass one of the provider's limits.
     pub fn declarations(&self, provider: Provider) -> Result<Declarations, RegistryError> {
-        Declarations::of(provider, self.tools())
+        let declarations = Declarations::of(provider, self.tools())?;
+        Ok(declarations.after(self.provider_tools_for(provider)))
     }
 
     pub(super) fn index_of(&self, tool: &str) -> Result<usize, RegistryError> {
@@ -316,6 +311,15 @@ impl<C> Registry<C> {
                 tool: tool.to_owned(),
                 nearest: nearest(tool, self.tools().map(ToolInfo::name)).map(str::to_owned),
             })
+    }
+
+    /// The current name of a tool that the application asks about.
+    pub(super) fn known_name(&self, tool: &str) -> Result<&str, RegistryError> {
+        Ok(self.tools[self.index_of(tool)?].info.name())
+    }
+
+    pub(super) fn shared_counters(&self) -> Option<&Counters> {
+        self.settings.shared_counters.as_deref()
     }
 
     pub(super) fn get(&self, tool: &str) -> Option<&Entry<C>> {
@@ -329,34 +333,49 @@ impl<C> Registry<C> {
         self.aliases.get(name).map_or(name, String::as_str)
     }
 
-    /// `call` as the application's code sees it, which need not know of aliases.
+    /// `call` as the application's code sees it, which need not know of aliases or of a provider's own
+    /// form of a search.
     pub(super) fn with_current_name<'a>(&self, call: &'a ToolCall) -> Cow<'a, ToolCall> {
-        match self.aliases.get(call.tool()) {
-            Some(name) => Cow::Owned(ToolCall::new(call.id(), name, call.arguments())),
-            None => Cow::Borrowed(call),
-        }
+        let name = match call.kind {
+            CallKind::Function => self.aliases.get(call.tool()).map(String::as_str),
+            CallKind::ToolSearch => self.searcher().map(Searcher::name),
+            CallKind::Foreign => None,
+        };
+        name.map_or(Cow::Borrowed(call), |name| {
+            Cow::Owned(ToolCall::new(call.id(), name, call.arguments()))
+        })
     }
 
-    /// Tells `result` if its tool is declared with an output schema.
-    pub(super) fn note_output_schema(&self, result: &mut ToolResult) {
-        let entry = self.get(result.tool());
-        if entry
-            .is_some_and(|entry| entry.info.spec.returns.is_some() && entry.format_hook.is_none())
-        {
-            result.promise_json();
-        }
+    /// `call` for a hook, a span or a log: with a mask for each secret.
+    pub(super) fn masked<'a>(&self, call: &'a ToolCall) -> Cow<'a, ToolCall> {
+        let is_unknown = || !self.is_foreign(call) && self.searcher_named(call.tool()).is_none();
+        let is_small = call.arguments().len() <= self.settings.max_argument_bytes;
+        let arguments = match self.tool_of(call) {
+            Some(tool) if !tool.spec.has_secrets => return Cow::Borrowed(call),
+            Some(tool) if is_small => tool.arguments().masked_text(call.arguments()),
+            Some(_) => MASK.to_owned(),
+            // The name may be that of a tool with secrets, misspelt.
+            None if self.has_secrets && is_unknown() => MASK.to_owned(),
+            None => return Cow::Borrowed(call),
+        };
+        Cow::Owned(call.with_arguments(arguments))
+    }
+
+    /// The entry of the tool that `call` is for. A foreign call has none, whatever its name.
+    pub(super) fn entry_of(&self, call: &ToolCall) -> Option<&Entry<C>> {
+        self.get(call.tool()).filter(|_| !call.is_foreign())
+    }
+
+    pub(super) fn tool_of(&self, call: &ToolCall) -> Option<&ToolInfo> {
+        self.entry_of(call).map(|entry| &entry.info)
     }
 
     /// The tool, or the model's refusal.
     pub(super) fn called(&self, tool: &str) -> Result<&Entry<C>, ArgumentError> {
         self.get(tool).ok_or_else(|| {
-            let search = self
-                .searcher()
-                .map(|searcher| searcher.spec.tool.name.as_str());
-            unknown_tool(
-                tool,
-                search.into_iter().chain(self.tools().map(ToolInfo::name)),
-            )
+            let search = self.searcher().map(Searcher::name);
+            let tools = self.tools().map(ToolInfo::name);
+            unknown_tool(tool, search.into_iter().chain(tools))
         })
     }
 }
@@ -381,16 +400,9 @@ impl<C> Clone for Registry<C> {
             layers: self.layers.clone(),
             hooks: self.hooks.clone(),
             settings: self.settings.clone(),
-        }
-    }
-}
-
-impl<C> Clone for Entry<C> {
-    fn clone(&self) -> Self {
-        Self {
-            info: self.info.clone(),
-            runner: self.runner.clone(),
-            format_hook: self.format_hook.clone(),
+            has_secrets: self.has_secrets,
+            provider_tools: self.provider_tools.clone(),
+            variables: self.variables.clone(),
         }
     }
 }

@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use toolpact_schema::{Json, Provider, check_size, hosted_search};
+use toolpact_manifest::Provider;
+use toolpact_schema::Json;
 
 use super::{
-    conversation::Conversation,
-    declarations::{Declarations, declaration, deferred_declaration, search_declaration},
-    errors::RegistryError,
-    futures::{locked, with_timeout_and_catch},
+    declarations::deferred_declaration,
+    futures::with_timeout_and_catch,
     info::ToolInfo,
     registry::Registry,
-    searcher::Searcher,
+    searcher::{SearchForm, Searcher},
 };
 use crate::{
     call::ToolCall,
@@ -20,9 +19,14 @@ use crate::{
     tool_error::ToolError,
 };
 
+/// The fewest tools that any provider takes in a request, which is OpenAI's limit.
+const MAX_DECLARED: usize = 128;
+
 impl<C> Registry<C> {
     /// Puts your own search in place of the built-in one. It gets the model's query and the deferred
     /// tools, and gives names, the best first. A name that is not among those tools is ignored.
+    ///
+    /// The search tool gets no prefix, need not be named in `only`, and passes through middleware like any other.
     ///
     /// ```
     /// let registry = toolpact::Registry::<()>::new().search_with(|query, tools| async move {
@@ -43,11 +47,19 @@ impl<C> Registry<C> {
         self
     }
 
+    /// Puts the search to OpenAI's Responses API in that API's own form, which keeps the prompt cache
+    /// valid. It needs gpt-5.4 or a later model. Anthropic gets its own form either way.
+    #[must_use]
+    pub fn native_search(mut self) -> Self {
+        self.settings.search_form = SearchForm::Native;
+        self
+    }
+
     /// Lets Anthropic and OpenAI's Responses API search on their own servers. Other providers
     /// still get the search tool.
     #[must_use]
     pub fn hosted_search(mut self) -> Self {
-        self.settings.prefers_hosted_search = true;
+        self.settings.search_form = SearchForm::Hosted;
         self
     }
 
@@ -62,11 +74,11 @@ impl<C> Registry<C> {
     pub(super) fn searcher_named(&self, name: &str) -> Option<&Searcher> {
         self.searcher
             .as_ref()
-            .filter(|searcher| searcher.spec.tool.name == name)?;
+            .filter(|searcher| searcher.name() == name)?;
         self.searcher()
     }
 
-    fn deferred_tool(&self, name: &str) -> Option<&ToolInfo> {
+    pub(super) fn deferred_tool(&self, name: &str) -> Option<&ToolInfo> {
         self.get(name)
             .map(|entry| &entry.info)
             .filter(|tool| tool.is_deferred())
@@ -78,20 +90,12 @@ impl<C> Registry<C> {
         searcher: &Searcher,
         call: &ToolCall,
     ) -> Result<ToolResult, Failure> {
-        check_size(call.arguments(), self.settings.max_argument_bytes)
-            .map_err(Failure::Arguments)?;
-        let accepted = searcher
-            .spec
-            .tool
-            .arguments
-            .get()
+        let schema = searcher.spec.tool.arguments.get();
+        let accepted = schema
             .read(call.arguments(), false)
             .map_err(Failure::Arguments)?;
-        let query = accepted
-            .arguments
-            .get("query")
-            .and_then(Json::as_str)
-            .unwrap_or_default();
+        let query = accepted.arguments.get("query").and_then(Json::as_str);
+        let query = query.unwrap_or_default();
         let names: IndexSet<_> = match &self.settings.custom_search {
             None => searcher.ranked(query),
             Some(search) => {
@@ -116,6 +120,27 @@ impl<C> Registry<C> {
         ))
     }
 
+    /// How many found tools fit into a request beside the others. One search's always do.
+    pub(super) fn room_for_found(&self) -> usize {
+        let always_declared = self.tools().filter(|tool| !tool.is_deferred()).count() + 1;
+        let one_search = self
+            .searcher
+            .as_ref()
+            .map_or(0, |searcher| searcher.spec.limit);
+        MAX_DECLARED.saturating_sub(always_declared).max(one_search)
+    }
+
+    /// Adds to a conversation's found tools. The oldest make room, and can be found again.
+    pub(super) fn add_found(&self, found: &mut IndexSet<String>, new: &[String]) {
+        found.extend(new.iter().cloned());
+        let mut excess = found.len().saturating_sub(self.room_for_found());
+        found.retain(|name| {
+            let is_dropped = excess > 0 && !new.contains(name);
+            excess -= usize::from(is_dropped);
+            !is_dropped
+        });
+    }
+
     /// Drops from a search's result what this registry lacks, and adds the declarations of the rest.
     pub(super) fn declare_found_tools(&self, provider: Provider, result: &mut ToolResult) {
         result.declare_found_tools(|name| {
@@ -127,61 +152,18 @@ impl<C> Registry<C> {
 
 /// The answer to a search that has found the tools of these `names`.
 pub fn search_result(call: &ToolCall, names: Vec<String>) -> ToolResult {
-    let text = match names.is_empty() {
-        true => "No tool matches. Try other words.".to_owned(),
-        false => format!("You can now call these tools: {}.", names.join(", ")),
+    let text = if names.is_empty() {
+        "No tool matches. Try other words.".to_owned()
+    } else {
+        format!("You can now call these tools: {}.", names.join(", "))
     };
-    ToolResult::done(call, text).with_found_tools(names)
+    let mut result = ToolResult::done(call, text);
+    result.found_tools = names;
+    result
 }
 
 /// `registry` without its search tool, for a protocol whose clients search for themselves.
 pub fn without_search<C>(mut registry: Registry<C>) -> Registry<C> {
     registry.searcher = None;
     registry
-}
-
-impl<C> Conversation<C> {
-    /// The tools for this conversation's next request. Without deferred tools, and for MCP, they
-    /// are those of [`Registry::declarations`].
-    ///
-    /// Otherwise they are the other tools, the search tool, and then the deferred tools that have been
-    /// found, in the order of finding. Anthropic and the Responses API get every deferred tool, marked
-    /// so that they hide it. Either way, a search never changes the start of the list.
-    pub fn declarations(&self, provider: Provider) -> Result<Declarations, RegistryError> {
-        let registry = &self.registry;
-        let Some(searcher) = registry.searcher().filter(|_| provider != Provider::Mcp) else {
-            return registry.declarations(provider);
-        };
-        registry.tools().try_for_each(ToolInfo::check_bound)?;
-        let (deferred, mut shown): (Vec<_>, Vec<_>) =
-            registry.tools().partition(|tool| tool.is_deferred());
-        let mut each = shown
-            .iter()
-            .map(|tool| declaration(provider, tool))
-            .collect::<Result<Vec<_>, _>>()?;
-
-        let hosted = hosted_search(provider);
-        each.push(
-            match hosted
-                .as_ref()
-                .filter(|_| registry.settings.prefers_hosted_search)
-            {
-                Some(hosted) => hosted.to_raw(),
-                None => search_declaration(provider, &searcher.spec.tool)?,
-            },
-        );
-        let hidden_count = hosted.as_ref().map_or(0, |_| deferred.len());
-        let appended = match hosted {
-            Some(_) => deferred,
-            None => locked(&self.found_tools)
-                .iter()
-                .filter_map(|name| registry.deferred_tool(name))
-                .collect(),
-        };
-        for tool in appended {
-            each.push(deferred_declaration(provider, tool)?);
-            shown.push(tool);
-        }
-        Declarations::new(provider, each, hidden_count, shown.into_iter())
-    }
 }

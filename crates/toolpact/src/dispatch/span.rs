@@ -7,11 +7,13 @@ use tracing::{
     info_span,
 };
 
-use super::outcome::Outcome;
+use super::{info::ToolInfo, outcome::Outcome, registry::Registry};
 use crate::{call::ToolCall, result::Failure};
 
-/// `description` is that of a known tool. The name of any other is the model's own text.
-pub(super) fn open(call: &ToolCall, description: Option<&str>, has_content: bool) -> Span {
+/// The name of an unknown tool is the model's own text, and is shortened.
+pub(super) fn open<C>(registry: &Registry<C>, call: &ToolCall) -> Span {
+    let description = registry.tool_of(call).map(ToolInfo::description);
+    let arguments = || registry.masked(call).arguments().to_owned();
     let name = || description.map_or_else(|| shortened(call.tool()), |_| call.tool().to_owned());
     info_span!(
         target: "toolpact",
@@ -23,14 +25,14 @@ pub(super) fn open(call: &ToolCall, description: Option<&str>, has_content: bool
         "gen_ai.tool.type" = "function",
         gen_ai.tool.description = description,
         gen_ai.tool.call.id = call.id(),
-        gen_ai.tool.call.arguments = has_content.then(|| call.arguments()),
+        gen_ai.tool.call.arguments = registry.settings.traces_content.then(arguments),
         gen_ai.tool.call.result = Empty,
         "error.type" = Empty,
         toolpact.outcome = Empty,
     )
 }
 
-pub(super) fn close(span: &Span, outcome: &Outcome, has_content: bool) {
+pub(super) fn close<C>(registry: &Registry<C>, span: &Span, outcome: &Outcome) {
     if span.is_disabled() {
         return;
     }
@@ -48,7 +50,10 @@ pub(super) fn close(span: &Span, outcome: &Outcome, has_content: bool) {
         Outcome::External(_) => "external",
     };
     span.record("toolpact.outcome", word);
-    if let Some(result) = outcome.result().filter(|_| has_content) {
-        span.record("gen_ai.tool.call.result", display(result.output()));
+    if let Some(result) = outcome
+        .result()
+        .filter(|_| registry.settings.traces_content)
+    {
+        span.record("gen_ai.tool.call.result", display(result.masked_output()));
     }
 }

@@ -1,6 +1,9 @@
 //! The stored form of a conversation, and the checks that keep a damaged one from being read.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use serde_json::Value;
@@ -11,29 +14,46 @@ use super::{
     unfinished::{CallState, PausedTurn},
     usage::Usage,
 };
+use crate::wire::SentTools;
 
 pub(super) const FORMAT_VERSION: u64 = 1;
 
 /// A conversation's waiting calls, counters, found tools and paused response. Store it as JSON; every later
-/// release reads it. It holds calls' arguments and results, and not the context.
+/// release reads it. It holds calls' arguments and results, secrets included, and not the context.
 ///
 /// Deserializing refuses a newer format, and a state whose parts contradict each other.
-#[derive(Clone, Debug, Serialize)]
+///
+/// Its keys are `version`, `pending` (waiting calls), `running` (granted calls with no outcome), `used_ids`, `usage`,
+/// `found_tools`, `sent_tools` (digests for `prepare_request`) and `paused` (the turn, and a slot for each call).
+#[derive(Clone, Serialize)]
 #[serde(transparent)]
 pub struct ConversationState(pub(super) Stored);
 
 /// The JSON form of a [`ConversationState`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Stored {
     pub(super) version: u64,
     pub(super) pending: Vec<WaitingCall>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) running: Vec<WaitingCall>,
     pub(super) used_ids: BTreeSet<String>,
     pub(super) usage: BTreeMap<String, Usage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) paused: Option<PausedTurn>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) found_tools: Vec<String>,
+    #[serde(default, skip_serializing_if = "SentTools::is_unknown")]
+    pub(super) sent_tools: SentTools,
+}
+
+impl fmt::Debug for ConversationState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ConversationState")
+            .field("pending", &self.0.pending)
+            .field("usage", &self.0.usage)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'de> Deserialize<'de> for ConversationState {
@@ -63,8 +83,9 @@ impl Stored {
             return Err(format!("there is no format version {}", self.version));
         }
         self.paused.as_ref().map(check_slots).transpose()?;
-        let (mut ids, mut slots) = (BTreeSet::new(), BTreeSet::new());
-        for waiting in &self.pending {
+        let mut ids = BTreeSet::new();
+        let mut slots = BTreeSet::new();
+        for waiting in self.pending.iter().chain(&self.running) {
             let fault = match waiting.slot {
                 _ if !ids.insert(&waiting.id) => "waits twice",
                 _ if !self.used_ids.contains(&waiting.id) => "is not in `used_ids`",
@@ -87,7 +108,8 @@ impl Stored {
 }
 
 fn check_slots(paused: &PausedTurn) -> Result<(), &'static str> {
-    let (calls, slots) = (paused.turn.calls(), &paused.slots);
+    let calls = paused.turn.calls();
+    let slots = &paused.slots;
     let mut pairs = calls.iter().zip(slots);
     let has_stray_result = pairs.any(|(call, slot)| {
         matches!(slot, CallState::Finished(result) if (result.id(), result.tool()) != (call.id(), call.tool()))

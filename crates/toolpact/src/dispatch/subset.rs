@@ -1,8 +1,7 @@
 //! Registries that offer only some of another's tools.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
-use indexmap::IndexMap;
 use toolpact_schema::nearest;
 
 use super::{errors::RegistryError, info::ToolInfo, registry::Registry};
@@ -13,16 +12,25 @@ impl<C> Registry<C> {
         &self,
         tools: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, RegistryError> {
-        let mut is_kept = vec![false; self.tools.len()];
+        let mut kept = HashSet::new();
+        let mut provider_tools = Vec::new();
         for name in tools {
-            is_kept[self.index_of(name.as_ref())?] = true;
+            let name = name.as_ref();
+            if self.has_provider_tool(name) {
+                provider_tools.extend(self.provider_tools_named(name).cloned());
+            } else {
+                kept.insert(self.known_name(name)?);
+            }
         }
-        Ok(self.subset(|index, _| is_kept[index]))
+        Ok(Self {
+            provider_tools: provider_tools.into(),
+            ..self.subset(|tool| kept.contains(tool.name()))
+        })
     }
 
     /// A registry with the tools that have this tag.
     pub fn tagged(&self, tag: &str) -> Result<Self, RegistryError> {
-        let subset = self.subset(|_, tool| tool.tags().iter().any(|own| own == tag));
+        let subset = self.subset(|tool| tool.tags().iter().any(|own| own == tag));
         if subset.tools.is_empty() {
             let known = self.tools().flat_map(ToolInfo::tags).map(String::as_str);
             return Err(RegistryError::UnknownTag {
@@ -33,25 +41,13 @@ impl<C> Registry<C> {
         Ok(subset)
     }
 
-    fn subset(&self, keep: impl Fn(usize, &ToolInfo) -> bool) -> Self {
-        let kept = self
-            .tools
-            .iter()
-            .enumerate()
-            .filter(|(index, (_, entry))| keep(*index, &entry.info));
-        let tools: IndexMap<_, _> = kept
-            .map(|(_, (name, entry))| (name.clone(), entry.clone()))
-            .collect();
-        let is_kept = |(_, name): &(&String, &String)| tools.contains_key(*name);
-        let aliases = self
-            .aliases
-            .iter()
-            .filter(is_kept)
-            .map(|(alias, name)| (alias.clone(), name.clone()));
-        Self {
-            aliases: Arc::new(aliases.collect()),
-            tools: Arc::new(tools),
-            ..self.clone()
-        }
+    fn subset(&self, keep: impl Fn(&ToolInfo) -> bool) -> Self {
+        let kept = self.tools.iter().filter(|(_, entry)| keep(&entry.info));
+        let kept = kept.map(|(name, entry)| (name.clone(), entry.clone()));
+        let mut subset = self.clone();
+        subset.tools = Arc::new(kept.collect());
+        Arc::make_mut(&mut subset.aliases).retain(|_, name| subset.tools.contains_key(name));
+        subset.provider_tools = Arc::default();
+        subset
     }
 }

@@ -1,26 +1,33 @@
 //! A tool that is defined in Rust, or from data at run time.
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{any::TypeId, fmt, future::ready, sync::Arc, time::Duration};
 
+use indexmap::IndexSet;
 use serde_json::Value;
+use toolpact_manifest::{ApprovalMode, DeclarationParts, LazySchema, Manifest, Provider, Spec};
 use toolpact_schema::{
-    Approval, ArgumentError, DeclarationParts, Json, LazySchema, MAX_DEPTH, Policy, Provider,
-    Repair, Spec, envelope, escape_as_json,
+    ArgumentError, Json, Keyword, MAX_DEPTH, Map, Repair, Role, escape_as_json,
+    subschemas::{remove_hidden_keys, rewrite, walk},
 };
 
 use super::{
-    errors::RegistryError,
+    bind::Bindings,
+    errors::{RegistryError, invalid_declaration},
     futures::Running,
     info::ToolInfo,
+    registry::Registry,
     toolset::{Arguments, Runner, Toolset},
 };
-use crate::{invocation::Invocation, output::Output, tool_error::ToolError};
+use crate::{
+    approval::Approval, invocation::Invocation, output::Output, tool_error::ToolError,
+    typed_call::ContractTool,
+};
 
 type Handler<C> = Box<dyn for<'a> Fn(Invocation<'a, C>, Value) -> Running<'a> + Send + Sync>;
-type Predicate<C> = Box<dyn Fn(Invocation<'_, C>, &Value) -> bool + Send + Sync>;
+type Predicate<C> = Box<dyn Fn(Invocation<'_, C>, &Value) -> Approval + Send + Sync>;
 
 /// A tool without a contract. Its schema is enforced like a contract's, and is sent to every
-/// provider as written, never strict.
+/// provider as written, without `$comment` and `x-*` keys, and never strict.
 ///
 /// ```
 /// use toolpact::{Registry, Tool};
@@ -32,7 +39,7 @@ type Predicate<C> = Box<dyn Fn(Invocation<'_, C>, &Value) -> bool + Send + Sync>
 /// # Ok::<(), toolpact::RegistryError>(())
 /// ```
 pub struct Tool<C> {
-    spec: Spec,
+    pub(super) spec: Spec,
     code: Closures<C>,
 }
 
@@ -49,15 +56,18 @@ impl<C: 'static> Tool<C> {
         description: impl Into<String>,
         parameters: &str,
     ) -> Result<Self, RegistryError> {
-        let (name, description) = (name.into(), description.into());
-        let invalid = |reason: String| RegistryError::InvalidSchema {
-            tool: name.clone(),
-            reason: escape_as_json(&reason),
-        };
+        let name = name.into();
+        let description = description.into();
+        let invalid = |reason: String| invalid_declaration(&name, escape_as_json(&reason));
         let parameters = Json::parse_within(parameters.trim_start_matches('\u{feff}'), MAX_DEPTH)
             .map_err(|error| invalid(error.to_string()))?;
         if parameters.get("type") != Some(&"object".into()) {
             return Err(invalid(r#"its root must say `"type": "object"`"#.into()));
+        }
+        if let Some((pointer, key)) = unenforced_keyword(&parameters) {
+            return Err(invalid(format!(
+                "#{pointer}: `{key}` would not be enforced"
+            )));
         }
         let arguments = LazySchema::checked(&parameters, true).map_err(|errors| {
             let reasons: Vec<_> = errors
@@ -69,65 +79,54 @@ impl<C: 'static> Tool<C> {
         let parts = DeclarationParts {
             name: &name,
             description: &description,
-            parameters,
+            parameters: as_declared(&parameters),
             ..Default::default()
         };
-        let declarations = Provider::ALL
-            .iter()
-            .map(|provider| (*provider, envelope(*provider, parts.clone()).to_raw()));
-        let spec = Spec {
-            declarations: declarations.collect(),
-            name,
-            description,
-            strict: false,
-            portable: true,
-            tags: Vec::new(),
-            aliases: Vec::new(),
-            extensions: Default::default(),
-            policy: Policy {
-                declaration_only: true,
-                ..Policy::default()
-            },
-            arguments,
-            returns: None,
-            strict_cost: (0, 0),
-            is_deferred: false,
-            variables: Vec::new(),
-        };
-        Ok(Self {
+        Ok(Self::of_spec(Spec::at_run_time(&parts, arguments)))
+    }
+
+    pub(super) fn of_spec(spec: Spec) -> Self {
+        Self {
             spec,
             code: Closures {
                 handler: None,
                 predicate: None,
             },
-        })
+        }
     }
 
     /// Sets what the tool does. The arguments have been checked, and have their defaults. Copy
     /// what the future needs out of the context before it starts.
     #[must_use]
     pub fn handler<F>(
-        mut self,
+        self,
         handler: impl Fn(Invocation<'_, C>, Value) -> F + Send + Sync + 'static,
     ) -> Self
     where
         F: Future<Output = Result<Output, ToolError>> + Send + 'static,
     {
+        self.borrowing_handler(move |cx, arguments| Box::pin(handler(cx, arguments)))
+    }
+
+    pub(super) fn borrowing_handler(
+        mut self,
+        handler: impl for<'a> Fn(Invocation<'a, C>, Value) -> Running<'a> + Send + Sync + 'static,
+    ) -> Self {
         self.spec.policy.declaration_only = false;
-        self.code.handler = Some(Box::new(move |cx, arguments| {
-            Box::pin(handler(cx, arguments))
-        }));
+        self.code.handler = Some(Box::new(handler));
         self
     }
 
     /// Makes the calls for which `predicate` holds wait for approval.
     #[must_use]
-    pub fn needs_approval(
+    pub fn needs_approval<A: Into<Approval>>(
         mut self,
-        predicate: impl Fn(Invocation<'_, C>, &Value) -> bool + Send + Sync + 'static,
+        predicate: impl Fn(Invocation<'_, C>, &Value) -> A + Send + Sync + 'static,
     ) -> Self {
-        self.spec.policy.approval = Approval::Conditional;
-        self.code.predicate = Some(Box::new(predicate));
+        self.spec.policy.approval = ApprovalMode::Conditional;
+        self.code.predicate = Some(Box::new(move |cx, arguments| {
+            predicate(cx, arguments).into()
+        }));
         self
     }
 
@@ -170,6 +169,42 @@ impl<C: 'static> Tool<C> {
     }
 }
 
+/// The first keyword that only a contract gives a meaning, or that nothing does, with its schema's pointer.
+fn unenforced_keyword(parameters: &Json) -> Option<(String, &'static str)> {
+    let is_unenforced = |keyword: &Keyword| {
+        keyword.role() == Role::Unsupported
+            || matches!(
+                keyword,
+                Keyword::EnumFrom | Keyword::Fields | Keyword::Extends
+            )
+    };
+    let mut found = None;
+    walk(parameters, "", &mut |pointer, schema| {
+        let keys = schema.as_object().into_iter().flat_map(Map::keys);
+        if let Some(keyword) = keys
+            .filter_map(|key| Keyword::named(key))
+            .find(is_unenforced)
+        {
+            found.get_or_insert((pointer.to_owned(), keyword.name()));
+        }
+    });
+    found
+}
+
+/// `parameters` without private keys, and without repeated values, which some clients refuse.
+pub(super) fn as_declared(parameters: &Json) -> Json {
+    rewrite(parameters, "", &mut |_, schema| {
+        let Some(keywords) = schema.as_object_mut() else {
+            return;
+        };
+        remove_hidden_keys(keywords);
+        if let Some(Json::Array(values)) = keywords.get("enum") {
+            let distinct: IndexSet<_> = values.iter().cloned().collect();
+            keywords["enum"] = Json::array(distinct);
+        }
+    })
+}
+
 impl<C> Runner<C> for Closures<C> {
     fn read(
         &self,
@@ -182,9 +217,13 @@ impl<C> Runner<C> for Closures<C> {
         Ok(Box::new(accepted.arguments.to_value()))
     }
 
-    fn needs_approval(&self, cx: Invocation<'_, C>, arguments: &Arguments) -> bool {
-        (self.predicate.as_ref().zip(arguments.downcast_ref()))
-            .is_none_or(|(predicate, arguments)| predicate(cx, arguments))
+    fn needs_approval<'a>(
+        &'a self,
+        cx: Invocation<'a, C>,
+        arguments: &'a Arguments,
+    ) -> Option<Running<'a, Approval>> {
+        let approval = self.predicate.as_ref()?(cx, arguments.downcast_ref()?);
+        Some(Box::pin(ready(Ok(approval))))
     }
 
     fn run<'a>(&'a self, cx: Invocation<'a, C>, arguments: Arguments) -> Option<Running<'a>> {
@@ -196,9 +235,36 @@ impl<C: 'static> From<Tool<C>> for Toolset<C> {
     /// A toolset of one tool, under that tool's name.
     fn from(tool: Tool<C>) -> Self {
         let mut toolset = Self::new(&tool.spec.name);
-        toolset.push(Arc::new(tool.spec), 0, Arc::new(tool.code));
+        toolset.push(Arc::new(tool.spec), None, Arc::new(tool.code));
         toolset
     }
+}
+
+/// A contract's tools without generated code, bound to `variables`. `answer` gets a tool's index and a
+/// call's arguments. Every `conditional` call waits for approval.
+pub fn untyped_registry(
+    manifest: Manifest,
+    variables: Map,
+    answer: impl Fn(usize, &Value) -> Result<Output, ToolError> + Send + Sync + 'static,
+) -> Result<Registry<()>, RegistryError> {
+    let call_type = TypeId::of::<Manifest>();
+    let answer = Arc::new(answer);
+    let mut toolset = Toolset::new(manifest.name);
+    toolset.description = manifest.description;
+    for (index, spec) in manifest.tools.into_iter().enumerate() {
+        let answer = answer.clone();
+        let tool = Tool::of_spec(Arc::unwrap_or_clone(spec));
+        let tool = tool.handler(move |_, arguments| ready(answer(index, &arguments)));
+        toolset.push(
+            Arc::new(tool.spec),
+            Some(ContractTool { call_type, index }),
+            Arc::new(tool.code),
+        );
+    }
+    Registry::new().with(toolset)?.bind(Bindings {
+        call_type,
+        values: Arc::new(variables),
+    })
 }
 
 impl<C> fmt::Debug for Tool<C> {

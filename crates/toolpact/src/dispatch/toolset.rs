@@ -2,10 +2,11 @@
 
 use std::{any::Any, fmt, sync::Arc};
 
-use toolpact_schema::{ArgumentError, Repair, SearchSpec, Spec};
+use toolpact_manifest::{ApprovalMode, SearchSpec, Spec};
+use toolpact_schema::{ArgumentError, Repair};
 
-use super::{futures::Running, info::ToolInfo};
-use crate::invocation::Invocation;
+use super::{futures::Running, info::ToolInfo, prefix::Renaming};
+use crate::{approval::Approval, invocation::Invocation, output::Output, typed_call::ContractTool};
 
 /// Checked arguments, in a type that only the runner which read them knows.
 pub(crate) type Arguments = Box<dyn Any + Send>;
@@ -20,7 +21,12 @@ pub(crate) trait Runner<C>: Send + Sync {
         repairs: &mut Vec<Repair>,
     ) -> Result<Arguments, ArgumentError>;
 
-    fn needs_approval(&self, cx: Invocation<'_, C>, arguments: &Arguments) -> bool;
+    /// `None` when the tool has no rule, so that every call waits.
+    fn needs_approval<'a>(
+        &'a self,
+        cx: Invocation<'a, C>,
+        arguments: &'a Arguments,
+    ) -> Option<Running<'a, Approval>>;
 
     /// `None` when the tool has no handler.
     fn run<'a>(&'a self, cx: Invocation<'a, C>, arguments: Arguments) -> Option<Running<'a>>;
@@ -32,17 +38,27 @@ pub(crate) trait Runner<C>: Send + Sync {
 pub struct Toolset<C> {
     pub(super) name: String,
     pub(crate) description: Option<String>,
-    pub(super) tools: Vec<ToolsetEntry<C>>,
+    pub(super) tools: Vec<Entry<C>>,
     pub(crate) search: Option<SearchSpec>,
 }
 
-/// A tool in a toolset. Its name includes any prefix.
-pub(super) struct ToolsetEntry<C> {
-    pub(super) name: String,
-    pub(super) spec: Arc<Spec>,
-    /// As in [`ToolInfo`].
-    pub(super) contract_id: usize,
+type FormatHook = Arc<dyn Fn(&Output) -> Output + Send + Sync>;
+
+/// A tool in a toolset or a registry: its description, its code and its `format_result` hook.
+pub(super) struct Entry<C> {
+    pub(super) info: ToolInfo,
     pub(super) runner: Arc<dyn Runner<C>>,
+    pub(super) format_hook: Option<FormatHook>,
+}
+
+impl<C> Clone for Entry<C> {
+    fn clone(&self) -> Self {
+        Self {
+            info: self.info.clone(),
+            runner: self.runner.clone(),
+            format_hook: self.format_hook.clone(),
+        }
+    }
 }
 
 impl<C: 'static> Toolset<C> {
@@ -72,11 +88,50 @@ impl<C: 'static> Toolset<C> {
         self
     }
 
-    /// Puts `prefix`, such as `billing_`, before every name. The registry checks the new names.
+    /// Puts `prefix`, such as `billing_`, before every name, also where a description names one of
+    /// these tools. The registry checks the new names.
     #[must_use]
     pub fn prefixed(mut self, prefix: &str) -> Self {
-        for tool in &mut self.tools {
-            tool.name.insert_str(0, prefix);
+        let names: Vec<_> = self
+            .tools
+            .iter()
+            .map(|tool| tool.info.name.clone())
+            .collect();
+        let renaming = Renaming {
+            prefix,
+            names: names.iter().map(String::as_str).collect(),
+        };
+        self.description = self.description.map(|text| renaming.in_text(&text));
+        for Entry { info, .. } in &mut self.tools {
+            info.spec = Arc::new(renaming.in_tool(&info.spec));
+            info.name.insert_str(0, prefix);
+        }
+        self
+    }
+
+    /// Makes every call of the tools for which `is_chosen` holds wait for approval.
+    #[must_use]
+    pub fn require_approval(self, is_chosen: impl Fn(&ToolInfo) -> bool) -> Self {
+        self.change_tools(is_chosen, |spec| {
+            spec.policy.approval = ApprovalMode::Always
+        })
+    }
+
+    /// Hides the tools for which `is_chosen` holds until a search finds them, as `defer_loading` does.
+    #[must_use]
+    pub fn defer_loading(self, is_chosen: impl Fn(&ToolInfo) -> bool) -> Self {
+        self.change_tools(is_chosen, |spec| spec.is_deferred = true)
+    }
+
+    fn change_tools(
+        mut self,
+        is_chosen: impl Fn(&ToolInfo) -> bool,
+        change: fn(&mut Spec),
+    ) -> Self {
+        for Entry { info, .. } in &mut self.tools {
+            if is_chosen(info) {
+                change(Arc::make_mut(&mut info.spec));
+            }
         }
         self
     }
@@ -87,22 +142,14 @@ impl<C: 'static> Toolset<C> {
         part: impl Fn(&D) -> &C + Send + Sync + 'static,
     ) -> Toolset<D> {
         let part: Projection<D, C> = Arc::new(part);
-        let tools = self.tools.into_iter().map(
-            |ToolsetEntry {
-                 name,
-                 spec,
-                 contract_id,
-                 runner,
-             }| ToolsetEntry {
-                name,
-                spec,
-                contract_id,
-                runner: Arc::new(WithMappedContext {
-                    runner,
-                    part: part.clone(),
-                }) as _,
-            },
-        );
+        let tools = self.tools.into_iter().map(|tool| Entry {
+            info: tool.info,
+            runner: Arc::new(WithMappedContext {
+                runner: tool.runner,
+                part: part.clone(),
+            }),
+            format_hook: tool.format_hook,
+        });
         Toolset {
             name: self.name,
             description: self.description,
@@ -111,19 +158,25 @@ impl<C: 'static> Toolset<C> {
         }
     }
 
-    pub(crate) fn push(&mut self, spec: Arc<Spec>, contract_id: usize, runner: Arc<dyn Runner<C>>) {
-        self.tools.push(ToolsetEntry {
-            name: spec.name.clone(),
-            spec,
-            contract_id,
+    pub(crate) fn push(
+        &mut self,
+        spec: Arc<Spec>,
+        origin: Option<ContractTool>,
+        runner: Arc<dyn Runner<C>>,
+    ) {
+        let mut info = ToolInfo::unregistered(spec);
+        info.origin = origin;
+        self.tools.push(Entry {
+            info,
             runner,
+            format_hook: None,
         });
     }
 }
 
 impl<C> fmt::Debug for Toolset<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tools: Vec<_> = self.tools.iter().map(|tool| &tool.name).collect();
+        let tools: Vec<_> = self.tools.iter().map(|tool| &tool.info.name).collect();
         f.debug_struct("Toolset")
             .field("name", &self.name)
             .field("tools", &tools)
@@ -149,7 +202,11 @@ impl<D, C> Runner<D> for WithMappedContext<D, C> {
         self.runner.read(tool, text, repairs)
     }
 
-    fn needs_approval(&self, cx: Invocation<'_, D>, arguments: &Arguments) -> bool {
+    fn needs_approval<'a>(
+        &'a self,
+        cx: Invocation<'a, D>,
+        arguments: &'a Arguments,
+    ) -> Option<Running<'a, Approval>> {
         self.runner
             .needs_approval(cx.with_context((self.part)(cx.context())), arguments)
     }

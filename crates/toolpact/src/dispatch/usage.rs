@@ -8,7 +8,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use toolpact_schema::Policy;
+use toolpact_manifest::Policy;
 
 use super::futures::locked;
 use crate::result::Failure;
@@ -33,6 +33,10 @@ impl Usage {
 
     pub(super) fn count_invocation(&mut self) {
         self.invocations = self.invocations.saturating_add(1);
+    }
+
+    fn count_exceptions(&mut self, count: u64) {
+        self.exceptions = self.exceptions.saturating_add(count);
     }
 
     fn check(self, policy: &Policy) -> Result<(), Failure> {
@@ -66,7 +70,7 @@ impl Counters {
         for (tool, stored) in usage {
             counters.update(&current_name(&tool), |Counter { usage, .. }| {
                 usage.invocations = usage.invocations.saturating_add(stored.invocations);
-                usage.exceptions = usage.exceptions.saturating_add(stored.exceptions);
+                usage.count_exceptions(stored.exceptions);
             });
         }
         counters
@@ -121,10 +125,15 @@ impl Counters {
         })
     }
 
-    pub(super) fn count_exception(&self, tool: &str) {
+    /// For a call that a stored state counted, and that then did not run.
+    pub(super) fn uncount_invocation(&self, tool: &str) {
         self.release(tool, |counter| {
-            counter.usage.exceptions = counter.usage.exceptions.saturating_add(1)
+            counter.usage.invocations = counter.usage.invocations.saturating_sub(1)
         });
+    }
+
+    pub(super) fn count_exception(&self, tool: &str) {
+        self.release(tool, |counter| counter.usage.count_exceptions(1));
     }
 
     /// Counts a call before it runs. Any running call may yet fail, so this waits while they could
@@ -177,10 +186,7 @@ impl Drop for Reservation<'_> {
     fn drop(&mut self) {
         self.counters.release(self.tool, |counter| {
             counter.running -= 1;
-            counter.usage.exceptions = counter
-                .usage
-                .exceptions
-                .saturating_add(self.has_failed.into());
+            counter.usage.count_exceptions(self.has_failed.into());
         });
     }
 }

@@ -1,22 +1,23 @@
 //! A contract inside a program, read on first use.
 
-use std::sync::{Arc, OnceLock};
-
-use serde::{Deserialize, Deserializer, de::Error as _};
-use toolpact_schema::{
-    ArgumentError, Json, MAX_ARGUMENT_BYTES, Manifest, Origin, Provider, Repair, Schema, ShapeId,
-    check_size,
-    decode::{Decode, Slot, Token},
-    summary, type_mismatch_error, unbound_error, unknown_tool,
+use std::{
+    any::TypeId,
+    fmt::Display,
+    sync::{Arc, OnceLock},
 };
 
-use crate::dispatch::{Bindings, Declarations, RegistryError, ToolInfo};
+use serde::{Deserialize, Deserializer, de::Error as _};
+use toolpact_manifest::{Manifest, Origin, Provider, Spec};
+use toolpact_schema::{
+    ArgumentError, Json, MAX_ARGUMENT_BYTES, Schema, ShapeId, check_size, decode::Decode,
+    filled_in, placeholder_names, summary, type_mismatch_error, unbound_error, unknown_tool,
+};
 
-/// The generated `Call`.
-pub trait Calls: Sized + Send + 'static {
-    /// Decodes a call of the tool at this index. In place, since it is as large as any tool's.
-    fn decode(tool: usize, token: Token<'_>, call: &mut Option<Self>) -> Option<()>;
-}
+use crate::{
+    dispatch::{Bindings, Declarations, RegistryError, ToolInfo},
+    tool_error::ToolError,
+    typed_call::{Calls, read_call},
+};
 
 /// The type of a field of the generated `Variables`.
 pub trait VariableValue {
@@ -42,33 +43,6 @@ pub struct Embedded {
     parsed: OnceLock<Manifest>,
 }
 
-/// A slot that decodes the arguments of the tool at an index into a `Call`.
-struct CallSlot<K>(usize, Option<K>);
-
-impl<K: Calls> Slot for CallSlot<K> {
-    #[inline]
-    fn fill(&mut self, token: Token<'_>) -> Option<()> {
-        // Known to be empty, it is overwritten without a copy on the side.
-        if self.1.is_some() {
-            self.1 = None;
-        }
-        K::decode(self.0, token, &mut self.1)
-    }
-}
-
-#[inline]
-pub(super) fn read_call<K: Calls>(
-    schema: &Schema,
-    strict: bool,
-    tool: usize,
-    text: &str,
-    repairs: Option<&mut Vec<Repair>>,
-) -> Result<K, ArgumentError> {
-    let mut slot = CallSlot(tool, None);
-    schema.fill(text, strict, &mut slot, repairs)?;
-    slot.1.ok_or_else(type_mismatch_error)
-}
-
 impl Embedded {
     /// Reads nothing yet.
     pub const fn new(text: &'static str) -> Self {
@@ -81,7 +55,7 @@ impl Embedded {
     #[inline]
     pub(super) fn get(&self) -> &Manifest {
         self.parsed.get_or_init(|| {
-            serde_json::from_str(self.text).expect("the build wrote this with the same type")
+            Manifest::parse(self.text).expect("the build wrote this with the same type")
         })
     }
 
@@ -118,20 +92,18 @@ impl Embedded {
         Declarations::of(provider, tools.iter())
     }
 
-    /// Tells this contract from every other in the program, since each is a `static`.
-    pub(super) fn id(&self) -> usize {
-        std::ptr::from_ref(self).addr()
+    /// The error at this index of `errors`, with a value for each placeholder in order of first use.
+    pub fn error(&self, index: usize, values: &[&dyn Display]) -> ToolError {
+        let text = &self.get().errors[index];
+        let names = placeholder_names(text);
+        ToolError::for_model(filled_in(text, |name| {
+            Some(values[names.get_index_of(name)?].to_string())
+        }))
     }
 
-    /// The conversion of the generated `Variables`.
-    pub fn bindings<const N: usize>(&self, values: [(&str, Json); N]) -> Bindings {
-        let values = values
-            .into_iter()
-            .map(|(name, value)| (name.to_owned(), value));
-        Bindings {
-            contract_id: self.id(),
-            values: Arc::new(values.collect()),
-        }
+    /// The entry at this index of `outputs`.
+    pub fn output(&self, index: usize) -> &Arc<Spec> {
+        &self.get().outputs[index]
     }
 
     /// Reads a generated type by the contract's rules, without repairs.
@@ -176,5 +148,16 @@ impl Embedded {
         self.schema(origin)
             .fill_from_tree(shape, value, true, &mut slot)?;
         slot.ok_or_else(type_mismatch_error)
+    }
+}
+
+/// The conversion of the generated `Variables`.
+pub fn bindings<K: Calls>(values: Vec<(&str, Json)>) -> Bindings {
+    let values = values
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), value));
+    Bindings {
+        call_type: TypeId::of::<K>(),
+        values: Arc::new(values.collect()),
     }
 }

@@ -49,49 +49,47 @@ macro_rules! __default {
     };
 }
 
-/// A field is `"wire" name: always | optional | nullable`. One that the struct does not keep is
-/// `"wire" name = ["tag"]`, or `= []` if no value fits it.
+/// Reads and writes a struct. Its fields are listed in the order of its shape, and the name of a map
+/// for all other keys may follow them.
+///
+/// | Field | Meaning |
+/// |---|---|
+/// | `"id" id: always` | It is required, or has a default. |
+/// | `"note" note: optional` | It is `None` if it is left out. |
+/// | `"due" due: nullable` | It is `None` if it is left out or null. |
+/// | `"kind" kind = ["card"]` | It is a union's tag, which the struct does not keep. |
+/// | `"never" never = []` | No value fits it, so the struct does not keep it. |
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __record {
-    (@take always $slot:ident) => {
-        match $slot {
-            ::core::option::Option::Some(value) => value,
-            ::core::option::Option::None => return ::core::option::Option::None,
-        }
-    };
-    (@take optional $slot:ident) => { $slot };
-    (@take nullable $slot:ident) => { ::core::option::Option::flatten($slot) };
-    (@write optional $map:ident $wire:literal $value:expr) => {
-        if let ::core::option::Option::Some(value) = $value {
-            $crate::__private::serde::ser::SerializeMap::serialize_entry(&mut $map, $wire, value)?;
-        }
-    };
-    (@write $how:ident $map:ident $wire:literal $value:expr) => {
-        $crate::__private::serde::ser::SerializeMap::serialize_entry(&mut $map, $wire, $value)?;
-    };
-    (@extra) => { ::core::option::Option::None };
-    (@extra $extra:ident) => { ::core::option::Option::Some(&mut $extra) };
     (
         $type:ty, [$($own:ty),*], $schema:ident $place:tt,
-        [$($wire:literal $name:ident $(: $how:ident $(by $decoder:ty)?)? $(= [$($tag:literal)?])?),*]
+        [$(
+            $wire:literal $name:ident
+            $(: $presence:ident $(by $decoder:ty)?)?
+            $(= [$($tag:literal)?])?
+        ),*]
         $(, $extra:ident $(by $extra_decoder:ty)?)?
     ) => {
         impl $crate::__private::Decode for $type where $(for<'__a> $own: $crate::__private::serde::de::DeserializeOwned,)* {
             fn decode(token: $crate::__private::Token<'_>) -> ::core::option::Option<Self> {
-                $(let mut $name $(: ::core::option::Option<$crate::__private::ignored!($($tag)?)>)? = ::core::option::Option::None;)*
+                use ::core::option::Option::{self, None, Some};
+
+                // Each field gets an empty slot. The struct gives the slot its type, if it keeps the field.
+                $(let mut $name $(: Option<$crate::__ignored!($($tag)?)>)? = None;)*
                 $(let mut $extra = ::std::collections::BTreeMap::new();)?
-                match $crate::__private::fields(token, &mut [$(&mut $name),*], $crate::__private::record!(@extra $($extra)?)) {
-                    ::core::option::Option::Some(()) => {
-                        $($($(let $name = ::core::option::Option::map($name, $crate::__private::DecodedBy::<_, $decoder>::into_inner);)?)?)*
-                        $($(let $extra = $crate::__private::into_inner_values::<_, $extra_decoder>($extra);)?)?
-                        ::core::option::Option::Some(Self {
-                            $($($name: $crate::__private::record!(@take $how $name),)?)*
-                            $($extra,)?
-                        })
-                    }
-                    ::core::option::Option::None => ::core::option::Option::None,
-                }
+
+                // The reader fills the slots.
+                let Some(()) = $crate::__private::fields(token, &mut [$(&mut $name),*], $crate::__extra_slot!($($extra)?)) else {
+                    return None;
+                };
+
+                // The struct takes what they hold.
+                $($(let $extra = $crate::__private::into_inner_values::<_, $extra_decoder>($extra);)?)?
+                Some(Self {
+                    $($($name: $crate::__field_value!($presence $name $(, $decoder)?),)?)*
+                    $($extra,)?
+                })
             }
         }
 
@@ -100,11 +98,12 @@ macro_rules! __record {
                 #[allow(unused_mut)]
                 let mut map = serializer.serialize_map(::core::option::Option::None)?;
                 $(
-                    $($crate::__private::record!(@write $how map $wire &self.$name);)?
-                    $($($crate::__private::record!(@write always map $wire $tag);)?)?
+                    // A field is written from the struct, or as its tag, or not at all.
+                    $($crate::__write_field!($presence map[$wire] = &self.$name);)?
+                    $($($crate::__write_field!(always map[$wire] = $tag);)?)?
                 )*
                 $(for (key, value) in &self.$extra {
-                    $crate::__private::serde::ser::SerializeMap::serialize_entry(&mut map, key, value)?;
+                    $crate::__write_field!(always map[key] = value);
                 })?
                 $crate::__private::serde::ser::SerializeMap::end(map)
             }
@@ -114,12 +113,65 @@ macro_rules! __record {
     };
 }
 
-/// Takes the tag only because a repetition needs one of its own variables.
+/// The type of a field that its struct does not keep. It takes the tag only because a repetition needs
+/// one of its own variables.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ignored {
     ($($tag:literal)?) => {
         $crate::__private::Ignored
+    };
+}
+
+/// Where the reader puts the keys that are no field, if the struct has a map for them.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __extra_slot {
+    () => {
+        ::core::option::Option::None
+    };
+    ($map:ident) => {
+        ::core::option::Option::Some(&mut $map)
+    };
+}
+
+/// A field's value, from its slot. Decoding stops if the slot of an `always` field is empty.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __field_value {
+    (always $slot:expr) => {
+        match $slot {
+            ::core::option::Option::Some(value) => value,
+            ::core::option::Option::None => return ::core::option::Option::None,
+        }
+    };
+    (optional $slot:expr) => {
+        $slot
+    };
+    (nullable $slot:expr) => {
+        ::core::option::Option::flatten($slot)
+    };
+    // With a decoder, the slot holds the value in a wrapper.
+    ($presence:ident $slot:expr, $decoder:ty) => {
+        $crate::__field_value!($presence::core::option::Option::map(
+            $slot,
+            $crate::__private::DecodedBy::<_, $decoder>::into_inner
+        ))
+    };
+}
+
+/// Writes one member of a struct.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __write_field {
+    (always $map:ident[$key:expr] = $value:expr) => {
+        $crate::__private::serde::ser::SerializeMap::serialize_entry(&mut $map, $key, $value)?;
+    };
+    // `None` is not written. Null would erase what a field that was left out leaves alone.
+    ($optional_or_nullable:ident $map:ident[$key:expr] = $value:expr) => {
+        if let ::core::option::Option::Some(value) = $value {
+            $crate::__private::serde::ser::SerializeMap::serialize_entry(&mut $map, $key, value)?;
+        }
     };
 }
 

@@ -7,18 +7,92 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use crate::{dispatch::locked, invocation::Invocation, tool_error::ToolError};
+use crate::{
+    approval::Approval,
+    dispatch::locked,
+    invocation::Invocation,
+    tool_error::ToolError,
+    typed_call::{Calls, read_call},
+};
 
 type Stub<C, A, R> = Box<dyn Fn(Invocation<'_, C>, A) -> R + Send + Sync>;
+
+/// Gives a call as often as it is asked, unless it can be neither cloned nor read again.
+type Copier<K> = Box<dyn Fn() -> Option<K> + Send>;
+
+/// A method's arguments. Method lookup picks `CopyByClone` if they are `Clone`, which an own type need not be.
+pub struct Original<'a, A>(pub &'a A);
+
+#[allow(missing_docs)]
+pub trait CopyByClone<A> {
+    fn copier<K: 'static, C>(
+        &self,
+        variant: fn(A) -> K,
+        cx: Invocation<'_, C>,
+        tool: usize,
+    ) -> Copier<K>;
+}
+
+#[allow(missing_docs)]
+pub trait CopyByReading<A> {
+    fn copier<K: Calls, C>(
+        &self,
+        variant: fn(A) -> K,
+        cx: Invocation<'_, C>,
+        tool: usize,
+    ) -> Copier<K>;
+}
+
+impl<A: Clone + Send + 'static> CopyByClone<A> for Original<'_, A> {
+    fn copier<K: 'static, C>(
+        &self,
+        variant: fn(A) -> K,
+        _: Invocation<'_, C>,
+        _: usize,
+    ) -> Copier<K> {
+        let arguments = self.0.clone();
+        Box::new(move || Some(variant(arguments.clone())))
+    }
+}
+
+impl<A> CopyByReading<A> for &Original<'_, A> {
+    fn copier<K: Calls, C>(&self, _: fn(A) -> K, cx: Invocation<'_, C>, tool: usize) -> Copier<K> {
+        let source = cx
+            .dispatch()
+            .map(|dispatch| (dispatch.schema.clone(), dispatch.arguments.to_owned()));
+        Box::new(move || {
+            let (schema, text) = source.as_ref()?;
+            read_call(schema, false, tool, text, None).ok()
+        })
+    }
+}
+
+/// What the stub of an approval rule may give.
+#[allow(missing_docs)]
+pub trait IntoRuling {
+    fn into_ruling(self) -> Result<Approval, ToolError>;
+}
+
+impl<T: Into<Approval>> IntoRuling for T {
+    fn into_ruling(self) -> Result<Approval, ToolError> {
+        Ok(self.into())
+    }
+}
+
+impl IntoRuling for Result<Approval, ToolError> {
+    fn into_ruling(self) -> Self {
+        self
+    }
+}
 
 /// Stubs by method name, and the calls made. Clones share the calls.
 pub struct Stubs<C, K> {
     stubs: HashMap<&'static str, Arc<dyn Any + Send + Sync>>,
-    calls: Arc<Mutex<Vec<K>>>,
+    calls: Arc<Mutex<Vec<Copier<K>>>>,
     context: PhantomData<fn(C)>,
 }
 
-impl<C: 'static, K: Clone> Stubs<C, K> {
+impl<C: 'static, K> Stubs<C, K> {
     /// Sets what `method` does.
     pub fn with<A: 'static, R: 'static>(
         mut self,
@@ -43,14 +117,14 @@ impl<C: 'static, K: Clone> Stubs<C, K> {
     }
 
     /// Records a call and answers it.
-    pub fn run<A: Clone + 'static, R: 'static>(
+    pub fn run<A: 'static, R: 'static>(
         &self,
         method: &str,
-        call: fn(A) -> K,
+        call: Copier<K>,
         cx: Invocation<'_, C>,
         arguments: A,
     ) -> Result<R, ToolError> {
-        locked(&self.calls).push(call(arguments.clone()));
+        locked(&self.calls).push(call);
         let missing = || {
             Err(format!("the mock has no stub for `{method}`; add one with `on_{method}`").into())
         };
@@ -59,7 +133,10 @@ impl<C: 'static, K: Clone> Stubs<C, K> {
 
     /// The calls so far.
     pub fn calls(&self) -> Vec<K> {
-        locked(&self.calls).clone()
+        locked(&self.calls)
+            .iter()
+            .filter_map(|copier| copier())
+            .collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod drift;
 mod embedded;
+mod finite;
 mod include;
 mod macros;
 mod mock;
@@ -9,10 +10,10 @@ mod runner;
 mod snapshots;
 mod validated;
 
-pub use drift::{Fallback, Probe, check_own_types};
-pub use embedded::{Calls, Embedded, VariableValue};
+pub use drift::{Fallback, Probe, Reading, check_own_types};
+pub use embedded::{Embedded, VariableValue, bindings};
 pub use macros::serialize_call;
-pub use mock::Stubs;
+pub use mock::{CopyByClone, CopyByReading, IntoRuling, Original, Stubs};
 pub use runner::{Generated, finished, running, toolset, typed};
-pub use snapshots::check_snapshots;
+pub use snapshots::{ContractSnapshots, check_snapshots};
 pub use validated::InvalidValue;

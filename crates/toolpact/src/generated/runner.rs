@@ -1,16 +1,19 @@
 //! Makes a toolset of a generated `Tools`.
 
-use std::{future::ready, sync::Arc};
+use std::{any::TypeId, future::ready, sync::Arc};
 
 use serde::Serialize;
 use toolpact_schema::{ArgumentError, Repair};
 
-use super::embedded::{Calls, Embedded, read_call};
+use super::{embedded::Embedded, finite::has_only_finite_numbers};
 use crate::{
+    approval::Approval,
     dispatch::{Arguments, Runner, Running, ToolInfo, Toolset},
     invocation::Invocation,
     output::Output,
+    result::UnwritableResult,
     tool_error::ToolError,
+    typed_call::{Calls, ContractTool, read_call},
 };
 
 /// The generated `Tools`.
@@ -19,7 +22,12 @@ pub trait Generated: Send + Sync + 'static {
     type Context: Send + Sync + 'static;
     type Call: Calls;
 
-    fn needs_approval(&self, cx: Invocation<'_, Self::Context>, call: &Self::Call) -> bool;
+    /// `None` for a tool without an approval rule.
+    fn needs_approval<'a>(
+        &'a self,
+        cx: Invocation<'a, Self::Context>,
+        call: &'a Self::Call,
+    ) -> Option<Running<'a, Approval>>;
 
     /// `None` for a declaration-only tool.
     fn run<'a>(
@@ -47,7 +55,17 @@ pub fn finished<'a, T: Send + 'a>(answer: Answer<T>) -> Option<Running<'a, T>> {
 /// and not once per tool.
 pub fn typed<'a, T: Serialize + 'a>(future: Option<Running<'a, T>>) -> Option<Running<'a>> {
     let future = future?;
-    running(async { Ok(Output::json(&future.await?)?) })
+    running(async {
+        let result = future.await?;
+        let output = Output::json(&result).map_err(|error| UnwritableResult(error.to_string()))?;
+        // serde_json writes such a number as null.
+        if output.as_json().is_some_and(|json| json.contains("null"))
+            && !has_only_finite_numbers(&result)
+        {
+            return Err(UnwritableResult("it holds NaN or an infinite number".into()).into());
+        }
+        Ok(output)
+    })
 }
 
 /// The runner of the tool at an index of a generated `Tools`.
@@ -72,10 +90,12 @@ impl<G: Generated> Runner<G::Context> for GeneratedRunner<G> {
         )?))
     }
 
-    fn needs_approval(&self, cx: Invocation<'_, G::Context>, arguments: &Arguments) -> bool {
-        arguments
-            .downcast_ref()
-            .is_none_or(|call| self.tools.needs_approval(cx, call))
+    fn needs_approval<'a>(
+        &'a self,
+        cx: Invocation<'a, G::Context>,
+        arguments: &'a Arguments,
+    ) -> Option<Running<'a, Approval>> {
+        self.tools.needs_approval(cx, arguments.downcast_ref()?)
     }
 
     fn run<'a>(
@@ -89,14 +109,18 @@ impl<G: Generated> Runner<G::Context> for GeneratedRunner<G> {
 
 /// The contract's tools, handled by `tools`.
 pub fn toolset<G: Generated>(contract: &Embedded, tools: G) -> Toolset<G::Context> {
-    let (contract_id, contract, tools) = (contract.id(), contract.get(), Arc::new(tools));
+    let contract = contract.get();
+    let tools = Arc::new(tools);
     let mut toolset = Toolset::new(&contract.name);
     toolset.description.clone_from(&contract.description);
     toolset.search.clone_from(&contract.search);
     for (index, spec) in contract.tools.iter().enumerate() {
         toolset.push(
             spec.clone(),
-            contract_id,
+            Some(ContractTool {
+                call_type: TypeId::of::<G::Call>(),
+                index,
+            }),
             Arc::new(GeneratedRunner {
                 tools: tools.clone(),
                 index,

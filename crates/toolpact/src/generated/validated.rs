@@ -3,7 +3,8 @@
 use std::{error::Error, fmt};
 
 use serde::Serialize;
-use toolpact_schema::{ArgumentError, Json, Origin, ShapeId, decode::Decode, summary};
+use toolpact_manifest::Origin;
+use toolpact_schema::{ArgumentError, Json, ShapeId, decode::Decode, summary};
 
 use super::embedded::Embedded;
 
@@ -56,8 +57,9 @@ impl Embedded {
         shape: ShapeId,
         inner: &impl Serialize,
     ) -> Result<(), InvalidValue> {
-        let value = serde_json::to_value(inner).and_then(serde_json::from_value);
-        let value = value.map_err(|error| InvalidValue(error.to_string()))?;
+        // As text, an `f32` has its shortest digits, and not those of the `f64` that it widens to.
+        let text = serde_json::to_string(inner).map_err(|error| InvalidValue(error.to_string()))?;
+        let value = Json::parse(&text).map_err(|error| InvalidValue(error.to_string()))?;
         self.schema(origin)
             .check_serialized(shape, &value, true)
             .map_err(InvalidValue::new)

@@ -4,44 +4,76 @@ mod terms;
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
+
 use toolpact_schema::{
-    Json, TYPES_KEY,
-    subschemas::{member_names, walk},
+    Json,
+    subschemas::{field_names_and_values, walk_linked},
 };
 
 use self::terms::terms;
 
-/// How much a term counts in a tool's name, in its description and in its arguments.
-const FIELD_WEIGHTS: [f64; 3] = [3.0, 1.0, 0.25];
+/// How much a term counts in a tool's name, in its description, in its arguments, and in the other
+/// words that its editor gave it.
+const FIELD_WEIGHTS: [f64; 4] = [3.0, 1.0, 0.25, 1.0];
 /// BM25's `k1`: how slowly repeats of a term stop adding to the score.
 const SATURATION: f64 = 2.0;
 /// BM25's `b`: how much a long text dilutes its terms.
 const LENGTH_PENALTY: f64 = 0.75;
+
+/// What a tool can be found by.
+#[derive(Default)]
+#[allow(missing_docs)]
+pub struct Searchable<'a> {
+    pub name: &'a str,
+    pub title: Option<&'a str>,
+    pub description: &'a str,
+    pub tags: &'a [String],
+    /// Those of its examples.
+    pub prompts: Vec<&'a str>,
+    /// The schema of its arguments.
+    pub arguments: Json,
+}
+
+impl Searchable<'_> {
+    /// The terms for each of [`FIELD_WEIGHTS`].
+    fn fields(&self) -> [Vec<String>; 4] {
+        let tags = self.tags.iter().map(String::as_str);
+        let others = self
+            .title
+            .into_iter()
+            .chain(tags)
+            .chain(self.prompts.iter().copied());
+        [
+            terms(self.name),
+            terms(self.description),
+            argument_terms(&self.arguments),
+            others.flat_map(terms).collect(),
+        ]
+    }
+}
 
 /// An inverted index of tools, which it knows by their position.
 #[derive(Clone, Debug)]
 pub struct SearchIndex {
     /// For each term, the tools that have it and what it adds to their scores.
     postings: HashMap<String, Vec<(usize, f64)>>,
-    tool_count: usize,
+    names: Vec<String>,
 }
 
 impl SearchIndex {
-    /// Takes each tool's name, its description and the schema of its arguments.
-    pub fn new<'a>(tools: impl IntoIterator<Item = (&'a str, &'a str, Json)>) -> Self {
-        let tools: Vec<_> = tools
+    /// Indexes the tools.
+    pub fn new<'a>(tools: impl IntoIterator<Item = Searchable<'a>>) -> Self {
+        let tools = tools
             .into_iter()
-            .map(|(name, description, schema)| {
-                [terms(name), terms(description), argument_terms(&schema)]
-            })
-            .collect();
+            .map(|tool| (tool.name.to_owned(), tool.fields()));
+        let (names, tools): (Vec<_>, Vec<_>) = tools.unzip();
         let count = tools.len() as f64;
-        let average_lengths = [0, 1, 2].map(|field| {
-            tools
-                .iter()
-                .map(|fields| fields[field].len() as f64)
-                .sum::<f64>()
-                / count
+        // Among the tools that have the field, so that a field which few have is not taken for long.
+        let average_lengths: [f64; 4] = std::array::from_fn(|field| {
+            let lengths = tools.iter().map(|fields| fields[field].len());
+            lengths.clone().sum::<usize>() as f64
+                / lengths.filter(|length| *length > 0).count() as f64
         });
 
         let mut postings: HashMap<String, Vec<(usize, f64)>> = HashMap::new();
@@ -66,21 +98,27 @@ impl SearchIndex {
                 *frequency = rarity * *frequency / (*frequency + SATURATION);
             }
         }
-        Self {
-            postings,
-            tool_count: count as usize,
-        }
+        Self { postings, names }
     }
 
     /// The position and the score of each tool that shares a term with `query`, the best first.
+    /// A tool whose name is the query beats all others.
     pub fn search(&self, query: &str) -> Vec<(usize, f64)> {
-        let mut scores = vec![0.0; self.tool_count];
-        for (tool, score) in terms(query)
-            .iter()
-            .filter_map(|term| self.postings.get(term))
-            .flatten()
-        {
-            scores[*tool] += score;
+        let mut scores = vec![0.0; self.names.len()];
+        let distinct: IndexSet<_> = terms(query).into_iter().collect();
+        for term in &distinct {
+            for (tool, score) in self.postings.get(term).into_iter().flatten() {
+                scores[*tool] += score;
+            }
+        }
+        let name = query.trim_matches(|c: char| c.is_whitespace() || "`'\"".contains(c));
+        let exact = self.names.iter().position(|known| known == name);
+        if let Some(tool) = exact.or_else(|| {
+            self.names
+                .iter()
+                .position(|known| known.eq_ignore_ascii_case(name))
+        }) {
+            scores[tool] = scores.iter().copied().fold(0.0, f64::max) + 1.0;
         }
         let mut ranked: Vec<_> = scores
             .into_iter()
@@ -95,24 +133,10 @@ impl SearchIndex {
 /// The terms in the names, descriptions and enum values of a schema and of its named types.
 fn argument_terms(schema: &Json) -> Vec<String> {
     let mut found = Vec::new();
-    let named_types = schema
-        .get(TYPES_KEY)
-        .and_then(Json::as_object)
-        .into_iter()
-        .flat_map(|types| types.values());
-    for root in [schema].into_iter().chain(named_types) {
-        walk(root, "", &mut |_, inner| {
-            let names = member_names(inner, "properties");
-            let values = inner
-                .get("enum")
-                .and_then(Json::as_array)
-                .unwrap_or_default()
-                .iter();
-            let texts = values
-                .chain(inner.get("description"))
-                .filter_map(Json::as_str);
-            found.extend(names.map(String::as_str).chain(texts).flat_map(terms));
-        });
-    }
+    walk_linked(schema, |inner| {
+        let description = inner.get("description").and_then(Json::as_str);
+        let texts = field_names_and_values(inner).chain(description);
+        found.extend(texts.flat_map(terms));
+    });
     found
 }

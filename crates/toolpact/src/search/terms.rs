@@ -52,9 +52,11 @@ fn is_unspaced(character: char) -> bool {
 
 /// `parseHTMLPage2` has the parts `parse`, `HTML`, `Page` and `2`.
 fn camel_case_parts(word: &[char]) -> Vec<&[char]> {
-    let (mut parts, mut start) = (Vec::new(), 0);
+    let mut parts = Vec::new();
+    let mut start = 0;
     for index in 1..word.len() {
-        let (previous, current) = (word[index - 1], word[index]);
+        let previous = word[index - 1];
+        let current = word[index];
         let starts_word = current.is_uppercase()
             && (previous.is_lowercase()
                 || word.get(index + 1).is_some_and(|next| next.is_lowercase()));

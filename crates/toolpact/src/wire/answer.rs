@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use serde_json::Value;
-use toolpact_schema::{Json, MAX_DEPTH};
+use serde_json::{Value, json};
+use toolpact_schema::{Json, MAX_DEPTH, is_exact};
 
 use crate::{
     output::{Media, Part},
@@ -23,6 +23,8 @@ pub(super) struct Answer<'a> {
     pub item: &'a Value,
     /// The id that the provider knows the call by.
     pub id: Option<&'a str>,
+    /// The name that the call has in the history.
+    pub tool: String,
     pub result: &'a ToolResult,
     /// The tool is declared with an output schema, and this result is not JSON.
     pub lacks_promised_json: bool,
@@ -88,12 +90,27 @@ impl<'a> Answer<'a> {
         parts.iter().enumerate().map(piece).collect()
     }
 
+    /// The result as a provider's blocks. `text` may leave one out.
+    pub(super) fn blocks(
+        &self,
+        text: impl Fn(&str) -> Option<Value>,
+        form: impl Fn(&Attachment<'_>) -> Option<Value>,
+    ) -> Vec<Value> {
+        let block = |piece| match piece {
+            ResultPart::Text(words) => text(&words),
+            ResultPart::Json(json) => text(json),
+            ResultPart::Media(_, block) => Some(block),
+        };
+        self.pieces(form).into_iter().filter_map(block).collect()
+    }
+
     /// The result as one text, which names each piece of media, and that media in `form`.
     pub(super) fn split(
         &self,
         form: impl Fn(&Attachment<'_>) -> Option<Value>,
     ) -> (String, Vec<Value>) {
-        let (mut lines, mut attached) = (Vec::new(), Vec::new());
+        let mut lines = Vec::new();
+        let mut attached = Vec::new();
         for piece in self.pieces(form) {
             lines.push(match piece {
                 ResultPart::Text(text) => text,
@@ -115,10 +132,19 @@ impl<'a> Answer<'a> {
         text
     }
 
+    /// `value` under a key that says whether the call failed.
+    pub(super) fn labelled(&self, value: Value) -> Value {
+        if self.result.is_error() {
+            json!({"error": value})
+        } else {
+            json!({"output": value})
+        }
+    }
+
     /// Introduces media that travels apart from its result.
     pub(super) fn caption(&self) -> String {
         let id = self.id.map(|id| format!(" ({id})")).unwrap_or_default();
-        format!("Attached to the result of {}{id}:", self.result.tool())
+        format!("Attached to the result of {}{id}:", self.tool)
     }
 
     /// Copies a member of the call that the provider wants repeated in `result`.
@@ -156,18 +182,7 @@ fn as_text(media: &Media, mime_type: &str) -> String {
 
 /// A result's JSON as a value, unless a provider that holds numbers as doubles would round it.
 pub(super) fn structured(text: &str) -> Option<Json> {
-    const EXACT_BELOW: f64 = (1u64 << 53) as f64;
     let json = Json::parse_within(text, MAX_DEPTH).ok()?;
-    let is_large = |part: &Json| part.as_f64().is_some_and(|n| n.abs() >= EXACT_BELOW);
-    (!holds(&json, &is_large)).then_some(json)
-}
-
-/// Whether `json` or anything inside it passes `test`.
-pub(super) fn holds(json: &Json, test: &impl Fn(&Json) -> bool) -> bool {
-    test(json)
-        || match json {
-            Json::Array(items) => items.iter().any(|item| holds(item, test)),
-            Json::Object(members) => members.values().any(|member| holds(member, test)),
-            _ => false,
-        }
+    let is_large = |part: &Json| part.as_f64().is_some() && !is_exact(part);
+    (!json.holds(&is_large)).then_some(json)
 }

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, btree_map::Entry};
 use serde_json::{Map, Value};
 use toolpact_schema::shortened;
 
-use super::{error::WireError, exact::normal_text};
+use super::{error::WireError, events::MAX_LIVE_BLOCKS, exact::normal_text};
 
 const MAX_CHUNKS: usize = 1_000_000;
 const MAX_BLOCKS: usize = 10_000;
 const MAX_KEPT_MIB: usize = 64;
 /// Lower, because arguments take several times their length once they are parsed.
 const MAX_ARGUMENT_MIB: usize = 16;
+pub(super) const MAX_ARGUMENT_BYTES: usize = MAX_ARGUMENT_MIB << 20;
 
 /// Above what arguments may use, and far enough below serde_json's 128 that a stored turn loads.
 const MAX_LEVELS: usize = 100;
@@ -121,10 +122,7 @@ pub(super) fn too_deep() -> WireError {
 /// Any other value that is no index is refused: taken for none, it would join the wrong call.
 pub(super) fn index_in(holder: &Value, key: &str) -> Result<Option<u64>, WireError> {
     let index = &holder[key];
-    if index
-        .as_f64()
-        .is_some_and(|index| index >= MAX_BLOCKS as f64)
-    {
+    if index.as_f64() >= Some(MAX_BLOCKS as f64) {
         return Err(WireError::Limit(format!(
             "`{key}` is over the limit of {MAX_BLOCKS} calls and other blocks"
         )));
@@ -141,9 +139,7 @@ pub(super) fn index_in(holder: &Value, key: &str) -> Result<Option<u64>, WireErr
 /// About how much memory `value` takes. Refuses what could not be stored and loaded again.
 pub(super) fn estimated_size(value: &Value) -> Result<usize, WireError> {
     fn within(value: &Value, levels: usize) -> Result<usize, WireError> {
-        let Some(levels) = levels.checked_sub(1) else {
-            return Err(too_deep());
-        };
+        let levels = levels.checked_sub(1).ok_or_else(too_deep)?;
         let inner = match value {
             Value::String(text) => text.len(),
             Value::Array(items) => {
@@ -169,7 +165,7 @@ pub(super) fn estimated_size(value: &Value) -> Result<usize, WireError> {
 
 /// A stream's blocks by their index, which may be sparse. An event without an index means the
 /// latest block.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Blocks<T> {
     by_index: BTreeMap<u64, T>,
     latest: Option<u64>,
@@ -199,6 +195,18 @@ impl<T> Blocks<T> {
     pub(super) fn started(&mut self, index: Option<u64>) -> Result<&mut T, WireError> {
         self.find(index)
             .ok_or_else(|| WireError::malformed("an event continues a block that never started"))
+    }
+
+    /// The first ones, which events are told of as they grow. A block after a gap has no certain place yet.
+    pub(super) fn live(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator {
+        let first = self.by_index.keys().next().copied().unwrap_or_default();
+        let unbroken = self
+            .by_index
+            .keys()
+            .zip(first..)
+            .take(MAX_LIVE_BLOCKS)
+            .take_while(|(index, expected)| *index == expected);
+        self.by_index.values().take(unbroken.count())
     }
 
     pub(super) fn in_order(self) -> impl Iterator<Item = T> {

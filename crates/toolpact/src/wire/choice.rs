@@ -1,7 +1,7 @@
 //! Whether the model may, must or must not call a tool.
 
 use serde_json::{Value, json};
-use toolpact_schema::{ByProvider, Provider};
+use toolpact_manifest::{ByProvider, Provider};
 
 use super::{error::WireError, exact::normalise};
 

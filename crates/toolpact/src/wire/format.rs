@@ -1,8 +1,11 @@
 //! What each provider's wire format must supply, and helpers that the formats share.
 
-use serde_json::{Value, value::RawValue};
+use std::collections::HashMap;
 
-use super::{answer::Answer, budget::Budget, error::WireError};
+use serde_json::{Map, Value, value::RawValue};
+
+use super::{answer::Answer, budget::Budget, error::WireError, events::Piece, text::TextBlock};
+use crate::call::CallKind;
 
 /// One provider's format. A turn is a list of messages, which hold items; some items are calls.
 pub(super) struct Format {
@@ -15,75 +18,81 @@ pub(super) struct Format {
     pub written_items: fn(&RawValue) -> Option<Vec<&RawValue>>,
     /// The key of a message's items; `None` where each message is itself one.
     pub items: Option<&'static str>,
-    /// Whether an item is a call that the provider does not run itself.
-    pub is_call: fn(&Value) -> bool,
-    pub call: CallLayout,
+    /// The layout of an item that is a call, unless the provider runs it itself.
+    pub call_in: fn(&Value) -> Option<CallLayout>,
     /// What one message says to the user.
-    pub text: fn(&Value) -> String,
+    pub text: fn(&Value) -> Vec<TextBlock<'_>>,
     /// Changes what a response may hold and a request may not.
     pub adapt_to_request: fn(&mut Vec<Value>),
     /// Whether the model's turn goes back ahead of the results.
     pub echoes: bool,
     pub results: fn(&[Answer<'_>]) -> Vec<Value>,
     pub assembler: fn() -> Box<dyn Assembler>,
+    /// Whether an item is thinking that is valid only with the tools of the request that it answered.
+    pub is_bound_to_tools: fn(&Value) -> bool,
+    /// Makes what a message says of found tools agree with the declarations of a new request.
+    pub update_found_tools: fn(&mut Value, &DeclaredTools<'_>),
 }
 
+/// A request's declarations, by the name of their tool.
+pub(super) type DeclaredTools<'a> = HashMap<&'a str, &'a Value>;
+
 /// Where an item keeps the parts of its call, as pointers.
+#[derive(Clone, Copy)]
 pub(super) struct CallLayout {
+    pub kind: CallKind,
     pub id: &'static str,
     pub name: &'static str,
     pub arguments: &'static str,
-    /// Whether a string in place of the arguments is their JSON text.
-    pub takes_text: bool,
+    pub form: ArgumentForm,
     /// Whether a result is tied to its call by the id alone.
     pub requires_id: bool,
+}
+
+impl CallLayout {
+    /// The plainest layout. Each format says where its own differs.
+    pub(super) const FLAT: Self = Self {
+        kind: CallKind::Function,
+        id: "/id",
+        name: "/name",
+        arguments: "/arguments",
+        form: ArgumentForm::Object,
+        requires_id: true,
+    };
+}
+
+/// How a call holds its arguments.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ArgumentForm {
+    Object,
+    /// A request takes an object, and a response may hold its text instead.
+    ObjectOrText,
+    /// A string that holds JSON.
+    JsonText,
+    /// The input of a custom tool.
+    FreeText,
 }
 
 /// The model's messages, as taken out of a response.
 pub(super) struct ModelTurn {
     pub messages: Vec<Value>,
-    /// The provider's reason, if the model did not get to finish.
-    pub stopped_early: Option<String>,
+    /// Why the turn ended, in the provider's words.
+    pub reason: Option<String>,
+    /// Whether the provider left out a call that the model did not finish.
+    pub has_lost_call: bool,
     /// How many of the response's items were left out. All of them stood before the first call.
     pub items_left_out: usize,
 }
 
 impl ModelTurn {
-    pub(super) fn new(messages: Vec<Value>, reason: &Value) -> Self {
-        Self::stopped_by(
-            messages,
-            non_empty(reason).filter(|reason| is_early_stop(reason)),
-        )
-    }
-
-    pub(super) fn stopped_by(messages: Vec<Value>, early_reason: Option<&str>) -> Self {
+    pub(super) fn new(messages: Vec<Value>, reason: Option<&str>) -> Self {
         Self {
             messages,
-            stopped_early: early_reason.map(str::to_owned),
+            reason: reason.map(str::to_owned),
+            has_lost_call: false,
             items_left_out: 0,
         }
     }
-}
-
-/// An unknown reason counts as early: a call cut off before its arguments would run on defaults.
-/// One list serves all formats, since gateways pass on the reasons of the model behind them.
-pub(super) fn is_early_stop(reason: &str) -> bool {
-    const FINISHED: [&str; 13] = [
-        "stop",
-        "stop_sequence",
-        "end_turn",
-        "eos",
-        "eos_token",
-        "complete",
-        "completed",
-        "tool_call",
-        "tool_calls",
-        "tool_use",
-        "function_call",
-        "pause_turn",
-        "compaction",
-    ];
-    !FINISHED.iter().any(|end| reason.eq_ignore_ascii_case(end))
 }
 
 /// Takes out the blocks that `is_empty`, and then a message without any: a request refuses both.
@@ -97,9 +106,23 @@ pub(super) fn drop_empty_blocks(messages: &mut Vec<Value>, is_empty: fn(&Value) 
 }
 
 /// Rebuilds the whole response from a stream, so that both are read by the same code.
-pub(super) trait Assembler: Send + Sync {
+pub(super) trait Assembler: BoxedClone + Send + Sync {
     fn push(&mut self, chunk: &Value, budget: &mut Budget) -> Result<(), WireError>;
+    /// The blocks so far, as far as no later chunk can change them.
+    fn pieces(&self) -> Vec<Piece<'_>>;
+    /// Whether the chunks so far may be the whole stream.
+    fn has_ended(&self) -> bool;
     fn finish(self: Box<Self>) -> Result<Assembled, WireError>;
+}
+
+pub(super) trait BoxedClone {
+    fn boxed_clone(&self) -> Box<dyn Assembler>;
+}
+
+impl<T: Assembler + Clone + 'static> BoxedClone for T {
+    fn boxed_clone(&self) -> Box<dyn Assembler> {
+        Box::new(self.clone())
+    }
 }
 
 /// A whole response, rebuilt from a stream.
@@ -133,15 +156,13 @@ pub(super) fn is_blank(value: &Value) -> bool {
     value.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
-/// Whether a call names a tool of a namespace, which toolpact never declares. OpenAI puts a
-/// deferred top-level function in a namespace of its own name.
-pub(super) fn is_of_other_namespace(call: &Value) -> bool {
-    non_empty(&call["namespace"]).is_some_and(|namespace| call["name"] != namespace)
+/// The member `key`, or null.
+pub(super) fn member<'a>(members: &'a Map<String, Value>, key: &str) -> &'a Value {
+    members.get(key).unwrap_or(&Value::Null)
 }
 
-/// Whether an item of the Responses API asks the application to search for tools.
-pub(super) fn is_client_search(item: &Value) -> bool {
-    item["type"] == "tool_search_call"
-        && item["execution"] == "client"
-        && non_empty(&item["call_id"]).is_some()
+/// Whether a block's text must be held back, since a citation could still join it to the text before it.
+pub(super) fn may_join_last(pieces: &[Piece<'_>], text: TextBlock<'_>, is_open: bool) -> bool {
+    let follows_text = matches!(pieces.last(), Some(Piece::Text(TextBlock::Whole(_))));
+    is_open && follows_text && matches!(text, TextBlock::Whole(_))
 }

@@ -1,13 +1,18 @@
 //! Joins the fragments of streamed calls and messages.
 
-use std::{collections::HashMap, sync::OnceLock};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::OnceLock,
+};
 
 use serde_json::{Map, Value, json};
 use toolpact_schema::Json;
 
 use super::{
+    arguments::StreamedArguments,
     budget::{Budget, estimated_size},
     error::WireError,
+    events::{MAX_LIVE_BLOCKS, Piece},
 };
 
 /// A piece of a call. Servers differ in which of its parts they send, and how often.
@@ -15,31 +20,27 @@ pub(super) struct Fragment<'a> {
     pub index: Option<u64>,
     pub id: Option<&'a str>,
     pub name: Option<&'a str>,
-    pub arguments: &'a str,
+    pub arguments: Option<&'a str>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PartialCall {
     pub index: u64,
     pub id: Option<String>,
     pub name: String,
-    pub arguments: String,
+    pub arguments: StreamedArguments,
+    /// Whether a fragment has come with arguments, even empty ones. Until then the name may go on.
+    has_whole_name: bool,
     /// Whatever else the provider put on the call.
     pub rest: Map<String, Value>,
-    nesting: Nesting,
     parsed: OnceLock<Option<Json>>,
 }
 
 impl PartialCall {
-    /// Whether the arguments have reached their closing brace.
-    pub(super) fn is_closed(&self) -> bool {
-        self.nesting.has_closed
-    }
-
     /// Only for a call that has all its fragments.
     fn parsed(&self) -> Option<&Json> {
         self.parsed
-            .get_or_init(|| Json::parse(&self.arguments).ok())
+            .get_or_init(|| Json::parse(&self.arguments.whole()).ok())
             .as_ref()
     }
 
@@ -59,43 +60,18 @@ impl PartialCall {
             (_, None) if fragment.index.is_none() => true,
             // Before any arguments, another name is the rest of this one.
             _ if name != self.name => !self.arguments.is_empty(),
-            _ => self.is_closed() && fragment.arguments.trim_ascii_start().starts_with('{'),
-        }
-    }
-}
-
-/// Follows the brackets of JSON text as it grows, so that nothing is scanned twice.
-#[derive(Default)]
-struct Nesting {
-    depth: usize,
-    in_string: bool,
-    escaped: bool,
-    has_closed: bool,
-}
-
-impl Nesting {
-    fn advance(&mut self, text: &str) {
-        for byte in text.bytes() {
-            match byte {
-                _ if self.escaped => self.escaped = false,
-                b'"' => self.in_string = !self.in_string,
-                _ if self.in_string => self.escaped = byte == b'\\',
-                b'{' | b'[' => {
-                    self.depth += 1;
-                    self.has_closed = false;
-                }
-                b'}' | b']' => {
-                    self.depth = self.depth.saturating_sub(1);
-                    self.has_closed = self.depth == 0;
-                }
-                _ => {}
+            _ => {
+                self.arguments.is_closed()
+                    && fragment
+                        .arguments
+                        .is_some_and(|text| text.trim_ascii_start().starts_with('{'))
             }
         }
     }
 }
 
 /// Calls whose fragments may be interleaved, and may lack or repeat indexes and ids.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PartialCalls {
     calls: Vec<PartialCall>,
     by_index: HashMap<u64, usize>,
@@ -139,8 +115,9 @@ impl PartialCalls {
             budget.bytes(name.len())?;
             call.name.push_str(name);
         }
-        budget.arguments(&mut call.arguments, fragment.arguments)?;
-        call.nesting.advance(fragment.arguments);
+        call.has_whole_name |= fragment.arguments.is_some() && !call.name.is_empty();
+        call.arguments
+            .push(fragment.arguments.unwrap_or_default(), budget)?;
         Ok(call)
     }
 
@@ -155,6 +132,22 @@ impl PartialCalls {
         (!self.calls[position].is_followed_by(fragment)).then_some(position)
     }
 
+    /// The calls whose place and name are certain.
+    pub(super) fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
+        let mut calls = Vec::from_iter(self.calls.iter().take(MAX_LIVE_BLOCKS));
+        calls.sort_by_key(|call| call.index);
+        let mut ids = HashSet::new();
+        let certain = (0..).zip(calls).take_while(move |(place, call)| {
+            let may_be_repeat = call.id.is_some() && !ids.insert((call.index, &call.id));
+            call.index <= *place && call.has_whole_name && !may_be_repeat
+        });
+        let ours = certain.filter(|(_, call)| !call.rest.contains_key("serverName"));
+        ours.map(|(_, call)| Piece::Call {
+            tool: &call.name,
+            arguments: call.arguments.certain(),
+        })
+    }
+
     pub(super) fn in_order(mut self) -> Vec<PartialCall> {
         self.calls.sort_by_key(|call| call.index);
         // Some servers send a call once more, whole, after its fragments. It must run only once.
@@ -166,7 +159,11 @@ impl PartialCalls {
 /// Puts streamed arguments in `input`, and gives back their text unless it is blank.
 ///
 /// Providers take only an object back. Other text still reaches the call, which is then refused.
-pub(super) fn store_input(holder: &mut Map<String, Value>, text: String) -> Option<String> {
+pub(super) fn store_input(
+    holder: &mut Map<String, Value>,
+    arguments: &StreamedArguments,
+) -> Option<String> {
+    let text = arguments.whole();
     if text.trim_ascii().is_empty() {
         return None;
     }

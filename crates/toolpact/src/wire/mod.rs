@@ -3,18 +3,31 @@
 //! Knows nothing of contracts or dispatch, and never judges arguments.
 
 mod answer;
+mod arguments;
 mod budget;
+mod calls;
 mod choice;
+mod echo;
 mod error;
+mod events;
 mod exact;
 mod format;
 mod formats;
 mod fragments;
+mod history;
 mod ids;
+mod stop;
+mod stored;
 mod stream;
+mod text;
 mod turn;
+mod usage;
 
 pub use choice::ToolChoice;
 pub use error::WireError;
+pub use events::StreamEvent;
+pub(crate) use history::SentTools;
+pub use stop::Stop;
 pub use stream::TurnStream;
 pub use turn::Turn;
+pub use usage::TokenUsage;

@@ -1,21 +1,28 @@
 //! One turn of the model: its calls, and the messages that answer them.
 
-use std::borrow::Cow;
+use std::{collections::HashSet, fmt};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Value, value::RawValue};
-use toolpact_schema::{Provider, quoted};
+use toolpact_manifest::Provider;
+use toolpact_schema::quoted;
 
 use super::{
     answer::Answer,
     budget::{estimated_size, too_deep},
+    calls::{CallItem, call_items, remove_calls, take_calls},
+    echo::{echo, legal_name},
     error::WireError,
     exact,
-    format::{Format, is_client_search, is_of_other_namespace, list, non_empty},
+    format::{CallLayout, list},
     formats::format_of,
-    ids::Ids,
+    stop::{Stop, may_cut_calls},
+    text::segments,
+    usage::{Counts, TokenUsage},
 };
-use crate::{call::ToolCall, result::ToolResult};
+use crate::{
+    call::{CallKind, ToolCall},
+    result::ToolResult,
+};
 
 /// One turn of the model. For MCP, one `tools/call` request.
 ///
@@ -34,16 +41,18 @@ use crate::{call::ToolCall, result::ToolResult};
 /// assert_eq!(messages[1]["content"][0]["tool_use_id"], "toolu_1");
 /// # Ok::<(), toolpact::WireError>(())
 /// ```
-#[derive(Clone, Debug, Eq)]
+#[derive(Clone, Eq)]
 pub struct Turn {
-    provider: Provider,
-    messages: Vec<Value>,
-    calls: Vec<ToolCall>,
+    pub(super) provider: Provider,
+    pub(super) messages: Vec<Value>,
+    pub(super) calls: Vec<ToolCall>,
+    pub(super) stop: Stop,
+    pub(super) usage: Option<TokenUsage>,
     text: String,
     /// The called tools that the response says were declared with an output schema.
-    tools_with_output_schema: Vec<String>,
-    /// The tool that answers `tool_search_call` items, if they count as calls.
-    search_tool: Option<String>,
+    pub(super) tools_with_output_schema: Vec<String>,
+    /// The provider's reason for the stop, if the turn is without calls that it may have cut.
+    cut_calls: Option<String>,
 }
 
 impl Turn {
@@ -57,7 +66,7 @@ impl Turn {
     /// An error body, another provider's response, or a turn with calls that the model did not get
     /// to finish.
     pub fn from_value(provider: Provider, response: &Value) -> Result<Self, WireError> {
-        Self::read(provider, response, Vec::new())
+        Self::read(provider, response, |_, _| None)?.with_whole_calls()
     }
 
     /// Reads a whole response from its text, and keeps each call's arguments exactly as written.
@@ -66,6 +75,11 @@ impl Turn {
     ///
     /// Those of [`Turn::from_value`], and text that is not JSON.
     pub fn from_json(provider: Provider, response: &str) -> Result<Self, WireError> {
+        Self::parse(provider, response)?.with_whole_calls()
+    }
+
+    /// As [`Turn::from_json`], but calls that were cut are only left out.
+    pub(crate) fn parse(provider: Provider, response: &str) -> Result<Self, WireError> {
         let text = response.trim_start_matches('\u{feff}');
         let not_json = |error: serde_json::Error| match error.to_string() {
             // serde_json has no other way to tell this error from one of syntax.
@@ -74,19 +88,18 @@ impl Turn {
         };
         let value: Value = serde_json::from_str(text).map_err(not_json)?;
         let written: &RawValue = serde_json::from_str(text).map_err(not_json)?;
-        let format = format_of(provider);
-        let items = (format.written_items)(written).unwrap_or_default();
-        let arguments = items
-            .into_iter()
-            .map(|item| Some(exact::part(item, format.call.arguments)?.get().to_owned()));
-        Self::read(provider, &value, arguments.collect())
+        let items = (format_of(provider).written_items)(written).unwrap_or_default();
+        Self::read(provider, &value, |position, layout| {
+            let arguments = exact::part(items.get(position)?, layout.arguments)?;
+            Some(arguments.get().to_owned())
+        })
     }
 
-    /// `written` has, by item, the text of arguments that `response` holds as a value.
+    /// `written` gives the text of the arguments that the item at a position holds as a value.
     pub(super) fn read(
         provider: Provider,
         response: &Value,
-        mut written: Vec<Option<String>>,
+        mut written: impl FnMut(usize, CallLayout) -> Option<String>,
     ) -> Result<Self, WireError> {
         estimated_size(response)?;
         WireError::check_body(response)?;
@@ -96,87 +109,69 @@ impl Turn {
         }
         let own = (format.model_turn)(response)?;
         let mut messages = own.messages;
-        let mut ids = Ids::avoiding(call_items(format, &messages).map(|item| id_of(format, item)));
-        let mut calls = Vec::new();
-        for (position, item) in items_mut(format, &mut messages)?.into_iter().enumerate() {
-            if !(format.is_call)(item) || is_of_other_namespace(item) {
-                continue;
-            }
-            if let Some(reason) = &own.stopped_early {
-                return Err(WireError::stopped(reason));
-            }
-            let id = ids.distinct(id_of(format, item));
-            let name = item.pointer(format.call.name).and_then(non_empty);
-            let name = name.ok_or_else(|| WireError::malformed("a call names no tool"))?;
-            let written = written.get_mut(position + own.items_left_out);
-            let written = written.and_then(Option::take);
-            let call = ToolCall::new(id, name, arguments_of(format, item, written));
-            if format.call.requires_id {
-                set_id(format, item, call.id());
-            }
-            calls.push(call);
+        let mut stop = Stop::of_reason(own.reason.as_deref());
+        if own.has_lost_call && stop.is_complete() {
+            stop = Stop::MalformedCall;
         }
-        let declared = list(&response["tools"]).iter();
-        let with_output_schema = declared
+        let mut is_cut = own.has_lost_call || stop == Stop::MalformedCall;
+        if is_cut || own.reason.as_deref().is_some_and(may_cut_calls) {
+            is_cut |= remove_calls(format, &mut messages);
+        }
+        let calls = take_calls(format, &mut messages, |position, layout| {
+            written(position + own.items_left_out, layout)
+        })?;
+        let mut turn = Self::new(provider, messages, calls, stop);
+        turn.cut_calls = is_cut.then(|| own.reason.unwrap_or_else(|| "incomplete".into()));
+        let mut counts = Counts::default();
+        counts.add(response);
+        turn.usage = counts.usage();
+        let called: HashSet<_> = turn.calls.iter().map(ToolCall::tool).collect();
+        turn.tools_with_output_schema = list(&response["tools"])
+            .iter()
             .filter(|tool| tool["output_schema"].is_object())
             .filter_map(|tool| tool["name"].as_str())
-            .filter(|name| calls.iter().any(|call| call.tool() == *name))
+            .filter(|name| called.contains(name))
             .map(str::to_owned)
             .collect();
-        Ok(Self::new(provider, messages, calls, with_output_schema))
+        Ok(turn)
     }
 
-    fn new(
+    pub(super) fn new(
         provider: Provider,
         mut messages: Vec<Value>,
         calls: Vec<ToolCall>,
-        tools_with_output_schema: Vec<String>,
+        stop: Stop,
     ) -> Self {
         messages.iter_mut().for_each(exact::normalise);
         Self {
-            text: messages.iter().map(format_of(provider).text).collect(),
+            usage: None,
+            text: segments(messages.iter().flat_map(format_of(provider).text)).concat(),
+            stop: if calls.is_empty() { stop } else { Stop::Calls },
             provider,
             messages,
             calls,
-            tools_with_output_schema,
-            search_tool: None,
+            tools_with_output_schema: Vec::new(),
+            cut_calls: None,
         }
     }
 
-    /// Makes each `tool_search_call` a call of `tool`. Otherwise such items are the application's own affair.
-    pub(crate) fn take_search_calls(&mut self, tool: &str) {
-        if self.search_tool.is_some() || !self.messages.iter().any(is_client_search) {
-            return;
+    /// Someone who runs the calls themselves would take a turn without calls for a finished one.
+    pub(super) fn with_whole_calls(self) -> Result<Self, WireError> {
+        match &self.cut_calls {
+            Some(reason) => Err(WireError::stopped(reason)),
+            None => Ok(self),
         }
-        let format = format_of(self.provider);
-        let mut function_calls = std::mem::take(&mut self.calls).into_iter();
-        self.search_tool = Some(tool.to_owned());
-        let calls =
-            self.items_of_calls()
-                .into_iter()
-                .filter_map(|item| match is_client_search(item) {
-                    true => Some(ToolCall::new(
-                        id_of(format, item)?,
-                        tool,
-                        arguments_of(format, item, None),
-                    )),
-                    false => function_calls.next(),
-                });
-        self.calls = calls.collect();
     }
 
-    /// The item of each call. In a turn that the first release stored, it can be of another namespace.
-    fn items_of_calls(&self) -> Vec<&Value> {
-        let format = format_of(self.provider);
-        if self.search_tool.is_some() {
-            let is_call = |item: &&Value| {
-                is_client_search(item) || ((format.is_call)(item) && !is_of_other_namespace(item))
-            };
-            return self.messages.iter().filter(is_call).collect();
-        }
-        let mut items: Vec<_> = call_items(format, &self.messages).collect();
+    /// The item of each call. A turn that version 0.1 stored has no calls for its foreign items.
+    pub(super) fn items_of_calls(&self) -> Vec<CallItem<'_>> {
+        let mut items: Vec<_> = call_items(format_of(self.provider), &self.messages).collect();
         if items.len() != self.calls.len() {
-            items.retain(|item| !is_of_other_namespace(item));
+            let ids: HashSet<_> = self.calls.iter().map(ToolCall::id).collect();
+            items.retain(|item| {
+                item.layout.kind == CallKind::Function
+                    || item.id().is_some_and(|id| ids.contains(id))
+            });
         }
         items
     }
@@ -187,6 +182,9 @@ impl Turn {
     }
 
     /// The calls for the application to run, in order. No two have the same id.
+    ///
+    /// Empty, blank or absent arguments become `{}`, and a missing or repeated id becomes `call00001`, `call00002` and so
+    /// on.
     pub fn calls(&self) -> &[ToolCall] {
         &self.calls
     }
@@ -196,8 +194,23 @@ impl Turn {
         &self.text
     }
 
+    /// Why the turn ended. Unless that [is complete](Stop::is_complete), its text is no whole answer.
+    pub fn stop(&self) -> Stop {
+        self.stop.clone()
+    }
+
+    /// The tokens that it took, if the provider said. A Chat Completions stream says so only if the request has
+    /// `"stream_options": {"include_usage": true}`.
+    pub fn usage(&self) -> Option<TokenUsage> {
+        self.usage
+    }
+
     /// What to add to the conversation: the model's own turn, then the results. For MCP, only the
     /// request's `result`.
+    ///
+    /// An error is marked by `is_error` (anthropic), the key `error` (gemini), `status` (bedrock), `isError` (mcp) or else
+    /// a leading `Error: `, and JSON goes as text except to gemini, to bedrock if it is an object, and in mcp's
+    /// `structuredContent`.
     ///
     /// # Errors
     ///
@@ -209,37 +222,35 @@ impl Turn {
             .items_of_calls()
             .into_iter()
             .zip(results)
-            .map(|(item, result)| Answer {
-                item,
-                id: id_of(format, item),
+            .map(|(call, result)| Answer {
+                item: call.item,
+                id: call.id(),
+                tool: legal_name(self.provider, result.tool()),
                 result,
                 lacks_promised_json: self.lacks_promised_json(result),
             })
             .collect();
         let mut messages = if format.echoes {
-            self.echo()
+            echo(self.provider, &self.messages)
         } else {
             Vec::new()
         };
         if !answers.is_empty() {
             messages.extend((format.results)(&answers));
         }
-        messages.iter_mut().for_each(exact::normalise);
+        // Found tools keep the order of keys that was reviewed.
+        let others = messages
+            .iter_mut()
+            .filter(|message| message["type"] != "tool_search_output");
+        others.for_each(exact::normalise);
         Ok(messages)
-    }
-
-    /// The model's turn, as a request takes it.
-    fn echo(&self) -> Vec<Value> {
-        let mut messages = self.messages.clone();
-        (format_of(self.provider).adapt_to_request)(&mut messages);
-        messages
     }
 
     /// A conversation knows this of its results. Of one made by hand, only the response can tell.
     fn lacks_promised_json(&self, result: &ToolResult) -> bool {
         let mut tools = self.tools_with_output_schema.iter();
         result.output().as_json().is_none()
-            && (result.lacks_promised_json() || tools.any(|tool| tool == result.tool()))
+            && (result.lacks_promised_json || tools.any(|tool| tool == result.tool()))
     }
 
     fn check_results(&self, results: &[ToolResult]) -> Result<(), WireError> {
@@ -269,8 +280,9 @@ impl Turn {
 impl PartialEq for Turn {
     fn eq(&self, other: &Self) -> bool {
         (self.provider, &self.calls, &self.text) == (other.provider, &other.calls, &other.text)
+            && self.stop == other.stop
             && self.tools_with_output_schema == other.tools_with_output_schema
-            && self.echo() == other.echo()
+            && echo(self.provider, &self.messages) == echo(other.provider, &other.messages)
     }
 }
 
@@ -284,123 +296,14 @@ fn wrong_format(provider: Provider, response: &Value) -> WireError {
     WireError::Malformed(format!("for `{provider}`, expected {expected}{hint}"))
 }
 
-fn call_items<'a>(format: &Format, messages: &'a [Value]) -> impl Iterator<Item = &'a Value> {
-    let items = |message: &'a Value| match format.items {
-        Some(key) => list(&message[key]),
-        None => std::slice::from_ref(message),
-    };
-    let is_call = |item: &&Value| (format.is_call)(item);
-    messages.iter().flat_map(items).filter(is_call)
-}
-
-/// Every item. One of the wrong shape is an error, since it may hide a call.
-fn items_mut<'a>(
-    format: &Format,
-    messages: &'a mut [Value],
-) -> Result<Vec<&'a mut Value>, WireError> {
-    let mut items = Vec::new();
-    for message in messages {
-        let Some(key) = format.items else {
-            items.push(message);
-            continue;
-        };
-        match message.get_mut(key) {
-            Some(Value::Array(more)) => items.extend(more),
-            None | Some(Value::Null) => {}
-            Some(_) => return Err(WireError::Malformed(format!("`{key}` is not a list"))),
-        }
-    }
-    if !items.iter().all(|item| item.is_object()) {
-        return Err(WireError::malformed("a block is not an object"));
-    }
-    Ok(items)
-}
-
-fn id_of<'a>(format: &Format, item: &'a Value) -> Option<&'a str> {
-    item.pointer(format.call.id).and_then(non_empty)
-}
-
-fn set_id(format: &Format, item: &mut Value, id: &str) {
-    if let Some((holder, key)) = format.call.id.rsplit_once('/')
-        && let Some(Value::Object(holder)) = item.pointer_mut(holder)
-    {
-        holder.insert(key.to_owned(), id.into());
-    }
-}
-
-fn arguments_of(format: &Format, item: &Value, written: Option<String>) -> String {
-    let text = match item.pointer(format.call.arguments) {
-        None | Some(Value::Null) => String::new(),
-        Some(Value::String(text)) if format.call.takes_text => text.clone(),
-        Some(value) => written.unwrap_or_else(|| exact::normal_text(value)),
-    };
-    match text.trim_ascii() {
-        "" => "{}".to_owned(),
-        _ => text,
-    }
-}
-
-const STORED_VERSION: u32 = 1;
-
-#[derive(Serialize, Deserialize)]
-struct Stored<'a> {
-    version: u32,
-    provider: Provider,
-    messages: Cow<'a, [Value]>,
-    calls: Cow<'a, [ToolCall]>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    tools_with_output_schema: Vec<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    search_tool: Option<String>,
-}
-
-impl Serialize for Turn {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stored = Stored {
-            version: STORED_VERSION,
-            provider: self.provider,
-            messages: Cow::Borrowed(&self.messages),
-            calls: Cow::Borrowed(&self.calls),
-            tools_with_output_schema: self.tools_with_output_schema.clone(),
-            search_tool: self.search_tool.clone(),
-        };
-        stored.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Turn {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = Stored::deserialize(deserializer)?;
-        if stored.version != STORED_VERSION {
-            return Err(de::Error::custom(format_args!(
-                "the turn was stored in format {}, and this release reads format {STORED_VERSION}",
-                stored.version
-            )));
-        }
-        let (messages, calls) = (stored.messages.into_owned(), stored.calls.into_owned());
-        let turn = Self {
-            search_tool: stored.search_tool,
-            ..Self::new(
-                stored.provider,
-                messages,
-                calls,
-                stored.tools_with_output_schema,
-            )
-        };
-        let named = turn
-            .items_of_calls()
-            .into_iter()
-            .map(|item| match is_client_search(item) {
-                true => turn.search_tool.as_deref(),
-                false => item
-                    .pointer(format_of(turn.provider).call.name)
-                    .and_then(non_empty),
-            });
-        if !named.eq(turn.calls.iter().map(|call| Some(call.tool()))) {
-            return Err(de::Error::custom(
-                "the stored turn's calls are not those of its messages",
-            ));
-        }
-        Ok(turn)
+/// The messages hold the calls' arguments, and so any secrets.
+impl fmt::Debug for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Turn")
+            .field("provider", &self.provider)
+            .field("stop", &self.stop)
+            .field("text", &self.text)
+            .field("calls", &self.calls)
+            .finish_non_exhaustive()
     }
 }

@@ -6,7 +6,7 @@ use test_support::{
     chunks::chunks,
     script::{self, Call, TEXT},
 };
-use toolpact::{Provider, Turn, WireError};
+use toolpact::{Provider, Turn, TurnStream, WireError};
 
 use crate::{answered, models, streamed};
 
@@ -20,6 +20,15 @@ const ARGUMENTS: [&str; 8] = [
     r#"{"雨":"🌧\ud83c\udf27\n"}"#,
     r#"{"rows":[{"a":1},{"a":1}]}"#,
 ];
+
+/// Such a stream can lack a call or contradict what it has told, so its events are not compared.
+fn broken_stream(provider: Provider, chunks: &[Value]) -> Result<Turn, WireError> {
+    let mut stream = TurnStream::new(provider);
+    for chunk in chunks {
+        stream.push(chunk)?;
+    }
+    stream.finish()
+}
 
 fn random_calls(provider: Provider, rng: &mut Rng) -> Vec<Call> {
     let count = if provider == Provider::Mcp {
@@ -94,7 +103,7 @@ fn an_adaline_stream_that_ends_early_gives_no_part_of_a_call() {
     for seed in 0..20 {
         let chunks = chunks(Provider::Adaline, &calls, &mut Rng::with_seed(seed));
         for end in 0..chunks.len() {
-            match streamed(Provider::Adaline, &chunks[..end]) {
+            match broken_stream(Provider::Adaline, &chunks[..end]) {
                 Ok(turn) => {
                     for read in turn.calls() {
                         assert!(
@@ -125,7 +134,8 @@ fn damage(value: &mut Value, rng: &mut Rng) {
 
 #[test]
 fn damaged_json_is_refused_or_gives_a_turn_that_can_be_answered_and_stored() {
-    let (mut read, mut refused) = (0, 0);
+    let mut read = 0;
+    let mut refused = 0;
     for seed in 0..400 {
         for provider in models() {
             let mut rng = Rng::with_seed(seed);
@@ -137,7 +147,7 @@ fn damaged_json_is_refused_or_gives_a_turn_that_can_be_answered_and_stored() {
             damage(&mut chunks[hit], &mut rng);
             for result in [
                 Turn::from_json(provider, &whole.to_string()),
-                streamed(provider, &chunks),
+                broken_stream(provider, &chunks),
             ] {
                 let Ok(turn) = result else {
                     refused += 1;

@@ -51,8 +51,10 @@ fn endless(
     most: usize,
 ) -> Result<(), WireError> {
     let mut stream = TurnStream::new(provider);
-    first.iter().for_each(|chunk| stream.push(chunk).unwrap());
-    (0..most).try_for_each(|_| stream.push(again))
+    first
+        .iter()
+        .for_each(|chunk| drop(stream.push(chunk).unwrap()));
+    (0..most).try_for_each(|_| stream.push(again).map(drop))
 }
 
 #[test]
@@ -152,7 +154,7 @@ fn endless_content() {
 fn an_index_that_is_huge_or_no_index() {
     for provider in INDEXED {
         let push = |index: &Value| TurnStream::new(provider).push(&start(provider, index));
-        assert_eq!(push(&9_999.into()), Ok(()));
+        assert!(push(&9_999.into()).is_ok());
         for huge in [json!(10_000), json!(u64::MAX), json!(1e30)] {
             assert_refused!(push(&huge), Limit, "limit of 10000");
         }

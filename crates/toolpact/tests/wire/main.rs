@@ -3,6 +3,8 @@
 
 mod choice;
 mod cuts;
+mod echoes;
+mod events;
 mod limits;
 mod recordings;
 mod responses;
@@ -27,10 +29,16 @@ fn scripted(provider: Provider, calls: &[script::Call]) -> Turn {
     Turn::from_value(provider, &script::whole(provider, calls)).unwrap()
 }
 
+/// Every stream that a test reads also has its events checked.
 fn streamed(provider: Provider, chunks: &[Value]) -> Result<Turn, WireError> {
     let mut stream = TurnStream::new(provider);
-    chunks.iter().try_for_each(|chunk| stream.push(chunk))?;
-    stream.finish()
+    let mut told = Vec::new();
+    for chunk in chunks {
+        told.extend(stream.push(chunk)?);
+    }
+    let turn = stream.finish()?;
+    events::assert_add_up(&told, &turn);
+    Ok(turn)
 }
 
 /// The id, tool and arguments of each call.

@@ -81,7 +81,7 @@ fn every_recording_is_read_and_answered() {
     let errors = recordings("errors.jsonl");
     for error in &errors {
         assert!(
-            matches!(read(error), Err(WireError::Provider(_))),
+            matches!(read(error), Err(refusal @ WireError::Provider(_)) if !refusal.is_retryable()),
             "{error}"
         );
     }

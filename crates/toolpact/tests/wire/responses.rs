@@ -53,9 +53,10 @@ fn blank_null_and_absent_arguments_are_an_empty_object() {
             _ => "arguments",
         };
         let as_text = format!(r#""{key}":"{{\"x\":1}}""#);
-        let (member, blank) = match response.contains(&as_text) {
-            true => (as_text, r#"" \n""#),
-            false => (format!(r#""{key}":{{"x":1}}"#), "{}"),
+        let (member, blank) = if response.contains(&as_text) {
+            (as_text, r#"" \n""#)
+        } else {
+            (format!(r#""{key}":{{"x":1}}"#), "{}")
         };
         for empty in [
             format!(r#""{key}":null"#),
@@ -81,10 +82,8 @@ fn from_json_keeps_arguments_as_written() {
 #[test]
 fn missing_and_repeated_ids_are_replaced_with_distinct_ones() {
     let calls = |ids: [&str; 4]| ids.map(|id| Call::new(id, "now", "{}"));
-    let (given, made) = (
-        ["", "call00001", "x", "x"],
-        ["call00002", "call00001", "x", "call00003"],
-    );
+    let given = ["", "call00001", "x", "x"];
+    let made = ["call00002", "call00001", "x", "call00003"];
     for provider in models() {
         let turn = crate::scripted(provider, &calls(given));
         assert!(
@@ -97,7 +96,8 @@ fn missing_and_repeated_ids_are_replaced_with_distinct_ones() {
         } else {
             made
         };
-        let (own, messages) = (own_turn(provider, &calls(sent)), answered(&turn));
+        let own = own_turn(provider, &calls(sent));
+        let messages = answered(&turn);
         assert_eq!(messages[..own.len()], own, "{provider}");
         let results = json!(messages[own.len()..]).to_string();
         assert_eq!(results.contains("call00002"), sent == made, "{results}");

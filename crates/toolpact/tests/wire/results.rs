@@ -97,10 +97,9 @@ fn gemini() {
     let expected = json!([{"role": "user", "parts": [
         {"functionResponse": {"id": "a", "name": "text", "response": {"output": "Snow."}}},
         {"functionResponse": {"id": "b", "name": "json", "response": {"output": {"n": 1}}}},
-        {"functionResponse": {"id": "c", "name": "label", "response": {"output": LABEL},
-            "parts": [{"inlineData": {"mimeType": "image/png", "data": PNG}}]}},
+        {"functionResponse": {"id": "c", "name": "label", "response": {"output": LABEL}}},
         {"functionResponse": {"id": "d", "name": "fail", "response": {"error": "No."}}},
-    ]}]);
+    ]}, {"role": "user", "parts": [{"text": CAPTION}, {"inlineData": {"mimeType": "image/png", "data": PNG}}]}]);
     assert_json(results(Gemini), expected);
 }
 
@@ -218,19 +217,14 @@ fn json_that_a_provider_would_refuse_or_round_goes_as_text() {
 
 #[test]
 fn documents_and_sound_take_each_providers_form() {
-    let (pdf, pdf_url) = ("application/pdf", "data:application/pdf;base64,AQID");
+    let pdf = "application/pdf";
+    let pdf_url = "data:application/pdf;base64,AQID";
     for (provider, mime_type, pointer, expected) in [
         (
             OpenAi,
             pdf,
             "/content/1",
             json!({"type": "file", "file": {"filename": "a-1.pdf", "file_data": pdf_url}}),
-        ),
-        (
-            OpenAi,
-            "audio/mp3",
-            "/content/1/input_audio",
-            json!({"format": "mp3", "data": PNG}),
         ),
         (
             OpenAiResponses,
@@ -250,12 +244,7 @@ fn documents_and_sound_take_each_providers_form() {
             "/content/0/content/0/source/media_type",
             json!("image/jpeg"),
         ),
-        (
-            Gemini,
-            pdf,
-            "/parts/0/functionResponse/parts/0/inlineData/mimeType",
-            json!(pdf),
-        ),
+        (Gemini, pdf, "/parts/1/inlineData/mimeType", json!(pdf)),
         (
             Gemini,
             "audio/wav",
@@ -267,12 +256,6 @@ fn documents_and_sound_take_each_providers_form() {
             pdf,
             "/content/0/toolResult/content/0/document",
             json!({"format": "pdf", "name": "a-1", "source": {"bytes": PNG}}),
-        ),
-        (
-            Bedrock,
-            "audio/wav",
-            "/content/2/audio/format",
-            json!("wav"),
         ),
         (Mcp, "audio/wav", "/content/0/type", json!("audio")),
         (

@@ -33,11 +33,29 @@ fn a_call_of_another_namespace_is_not_ours() {
         function_call("c", json!({"namespace": null})),
     ];
     let turn = responses_turn(&items).unwrap();
-    assert_eq!(calls_of(&turn), [["b", "read", "{}"], ["c", "read", "{}"]]);
+    assert_eq!(
+        calls_of(&turn),
+        [
+            ["a", "mcp__files.read", "{}"],
+            ["b", "read", "{}"],
+            ["c", "read", "{}"]
+        ]
+    );
+    assert!(
+        turn.calls()
+            .iter()
+            .map(|call| call.is_foreign())
+            .eq([true, false, false])
+    );
     let messages = answered(&turn);
     let ids = Vec::from_iter(messages.iter().map(|item| item["call_id"].clone()));
-    assert_eq!(ids, ["a", "b", "c", "b", "c"]);
+    assert_eq!(ids, ["a", "b", "c", "a", "b", "c"]);
     assert_eq!(serde_json::from_value::<Turn>(json!(turn)).unwrap(), turn);
+
+    // Version 0.1 stored no call for it.
+    let mut stored = json!(turn);
+    stored["calls"].as_array_mut().unwrap().remove(0);
+    assert_eq!(answered(&serde_json::from_value(stored).unwrap()).len(), 5);
 }
 
 #[test]

@@ -180,9 +180,12 @@ fn an_error_event_ends_the_stream_for_good() {
         ),
         (Ollama, json!({"error": "Busy."})),
     ] {
-        let (chunks, mut stream) = (scripted(provider), TurnStream::new(provider));
+        let chunks = scripted(provider);
+        let mut stream = TurnStream::new(provider);
         let (end, start) = chunks.split_last().unwrap();
-        start.iter().for_each(|chunk| stream.push(chunk).unwrap());
+        start
+            .iter()
+            .for_each(|chunk| drop(stream.push(chunk).unwrap()));
         assert_refused!(stream.push(&event), Provider, "Busy.");
         assert_refused!(stream.push(end), Provider, "Busy.");
         assert_refused!(stream.finish(), Provider, "Busy.");

@@ -8,4 +8,5 @@ mod prose;
 mod random;
 mod shapes;
 mod support;
+mod traits;
 mod user_crate;

@@ -110,9 +110,12 @@ impl UserCrate {
     #[track_caller]
     fn accept(&self) {
         self.test("always", true);
-        for file in fs::read_dir(self.0.join("snapshots")).unwrap() {
-            let file = file.unwrap().path();
-            assert_eq!(file.extension().unwrap(), "snap", "{}", file.display());
+        for file in fs::read_dir(self.0.join("snapshots/tools")).unwrap() {
+            let file = file.unwrap().file_name().into_string().unwrap();
+            assert!(
+                file.ends_with(".snap") || file == ".gitattributes",
+                "{file}"
+            );
         }
     }
 
@@ -140,8 +143,10 @@ fn cargo_follows_the_contract() {
     a_reworded_sentence_is_a_one_line_diff(&user);
     a_new_tool_needs_a_method_and_a_review(&user);
     a_removed_tool_needs_a_review(&user);
+    the_old_layout_is_named_and_moved(&user);
     diagnostics_are_readable(&user);
     an_own_type_that_drifts_fails_the_test(&user);
+    a_misnamed_own_type_points_to_the_contract(&user);
     another_version_is_named(&user);
 }
 
@@ -158,12 +163,12 @@ fn a_reworded_sentence_is_a_one_line_diff(user: &UserCrate) {
     user.write("tools.yaml", &CONTRACT.replace("first", "last"));
     let text = user.fails_with(&[
         "Compiling greeter",
-        "changed: snapshots/tools__greet.snap",
+        "changed: snapshots/tools/tool.greet.snap",
         "INSTA_UPDATE=always",
     ]);
     let diff = text
         .split("Snapshot file: ")
-        .find(|diff| diff.starts_with("snapshots/tools__greet.snap"));
+        .find(|diff| diff.starts_with("snapshots/tools/tool.greet.snap"));
     let lines = diff
         .unwrap()
         .lines()
@@ -180,16 +185,27 @@ fn a_new_tool_needs_a_method_and_a_review(user: &UserCrate) {
     user.write("tools.yaml", &format!("{CONTRACT}{ADDED}"));
     user.fails_with(&["not all trait items implemented, missing: `part`"]);
     user.write("src/lib.rs", &LIBRARY.replace("// more", METHOD));
-    user.fails_with(&["new: snapshots/tools__part.snap"]);
+    user.fails_with(&["new: snapshots/tools/tool.part.snap"]);
     user.accept();
 }
 
 fn a_removed_tool_needs_a_review(user: &UserCrate) {
     user.write("tools.yaml", CONTRACT);
     user.write("src/lib.rs", LIBRARY);
-    user.fails_with(&["removed from the contract: snapshots/tools__part.snap"]);
+    user.fails_with(&["removed from the contract: snapshots/tools/tool.part.snap"]);
     user.accept();
-    assert!(!user.0.join("snapshots/tools__part.snap").exists());
+    assert!(!user.0.join("snapshots/tools/tool.part.snap").exists());
+}
+
+fn the_old_layout_is_named_and_moved(user: &UserCrate) {
+    user.write(
+        "snapshots/tools.snap",
+        "---\nsource: src/lib.rs\n---\nToolset: tools\n\nTools:\n  greet\n",
+    );
+    user.write("snapshots/tools__greet.mcp.snap", "");
+    user.fails_with(&["old layout", "`toolpact snapshot --accept` moves"]);
+    user.accept();
+    assert_eq!(fs::read_dir(user.0.join("snapshots")).unwrap().count(), 1);
 }
 
 fn diagnostics_are_readable(user: &UserCrate) {
@@ -227,12 +243,19 @@ tools:
       level: {enum: [low, urgent], x-rust-type: crate::Level}
       host: {type: string, default: nowhere, examples: [192.0.2.1], x-rust-type: std::net::IpAddr}
       code: {type: string, x-rust-type: char}
-    examples: [{arguments: {level: low, code: ab}}]
+      job: {x-rust-type: crate::Job, fields: {dry_run: {type: boolean, optional: true}, note: {type: string, clearable: true}}}
+      step: {x-rust-type: crate::Step, fields: {kind: {const: Wait}, until: {type: string, clearable: true}}}
+    examples: [{arguments: {level: low, code: ab, job: {}, step: {kind: Wait}}}]
 ";
     let library = r#"
         mod tools { toolpact::include_tools!(); }
         #[derive(serde::Deserialize, serde::Serialize)]
         enum Level { #[serde(rename(deserialize = "low"))] Low }
+        #[derive(serde::Deserialize)]
+        struct Job { note: Option<String> }
+        #[derive(Debug, serde::Deserialize)]
+        #[serde(tag = "kind")]
+        enum Step { Wait { until: Option<String> } }
     "#;
     user.write("tools.yaml", contract);
     user.write("src/lib.rs", library);
@@ -241,7 +264,21 @@ tools:
         r#"tools.yaml:8: `crate::Level` writes "low" back as "Low", which its schema refuses"#,
         r#"tools.yaml:9: `std::net::IpAddr` refuses "nowhere""#,
         r#"tools.yaml:10: `char` refuses "ab""#,
+        "tools.yaml:11: `crate::Job` ignores the field /dry_run",
+        "tools.yaml:11: `crate::Job` reads null for the `clearable` field `note` as left out",
+        "tools.yaml:12: `crate::Step` reads null for the `clearable` field `until` as left out",
     ]);
+}
+
+fn a_misnamed_own_type_points_to_the_contract(user: &UserCrate) {
+    user.write(
+        "tools.yaml",
+        &CONTRACT.replace("type: string", "type: string, x-rust-type: crate::Nmae"),
+    );
+    user.write("src/lib.rs", "mod tools { toolpact::include_tools!(); }");
+    let text = user.fails_with(&[]);
+    let first = text.split("\nerror").nth(1).unwrap();
+    assert_shows(first, &["Nmae", "tools.yaml:8"]);
 }
 
 fn another_version_is_named(user: &UserCrate) {

@@ -119,11 +119,12 @@ fn the_hook_hears_of_each_failure_once() {
 }
 
 #[test]
-fn a_result_that_breaks_its_schema_is_sent_and_reported() {
+fn a_result_that_breaks_its_schema_is_withheld_and_reported() {
+    let withheld = "The tool ran, but its result cannot be shown. Do not repeat the call.";
     for (score, sent, reason) in [
-        (0.5, "0.5", None),
-        (2.0, "2.0", Some("at most 1")),
-        (f64::NAN, "null", Some("got null")),
+        (0.5, r#"{"score":0.5}"#, None),
+        (2.0, withheld, Some("/score: expected at most 1")),
+        (f64::NAN, withheld, Some("NaN")),
     ] {
         let mock = Mock::new().on_measure(move |_, _| {
             Ok(MeasureResult {
@@ -135,16 +136,13 @@ fn a_result_that_breaks_its_schema_is_sent_and_reported() {
         let Outcome::Done(result) = call(&registry, "measure", "{}") else {
             panic!()
         };
-        assert_eq!(
-            result.output().to_string(),
-            format!(r#"{{"score":{sent}}}"#)
-        );
+        assert_eq!(result.output().to_string(), sent);
         let log = log.lock().unwrap();
         assert_eq!(log.len(), usize::from(reason.is_some()));
         assert!(
             log.iter()
                 .zip(reason)
-                .all(|(line, reason)| line.contains("/score") && line.contains(reason)),
+                .all(|(line, reason)| line.contains(reason)),
             "{log:?}"
         );
     }

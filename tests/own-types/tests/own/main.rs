@@ -1,10 +1,15 @@
 mod derives;
 mod errors;
+mod losses;
 mod newtypes;
 mod reading;
 
 use own_types_tests::tools;
 use toolpact::{Outcome, Registry, ToolCall};
+
+mod plain_mock {
+    toolpact::include_mock!(own_types_tests::plain, "plain");
+}
 
 mod mock {
     toolpact::include_mock!(own_types_tests::tools);

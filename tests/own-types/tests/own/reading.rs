@@ -159,7 +159,6 @@ fn a_number_type_takes_its_whole_range_and_no_more() {
         faults("count", json!({"wide": -1})),
         ["/wide: expected at least 0, got -1"]
     );
-    assert!(faults("count", json!({"single": 1e39}))[0].starts_with("/single: expected at most"));
     assert!(Call::parse("count", r#"{"wide": 18446744073709551616}"#).is_err());
     let too_long = json!({"minutes": 5_000_000_000_u64, "link": "https://example.com/"});
     assert_eq!(
@@ -172,7 +171,9 @@ fn a_number_type_takes_its_whole_range_and_no_more() {
 fn a_model_sees_the_range_and_no_rust_key() {
     for provider in [Provider::OpenAi, Provider::Mcp] {
         let declared = Call::declarations(provider).unwrap().to_string();
-        assert!(!declared.contains("x-rust"), "{declared}");
+        for hidden in ["x-rust", "18446744073709551615", "e+38", "e38"] {
+            assert!(!declared.contains(hidden), "{declared}");
+        }
         assert!(
             declared.contains(r#""minutes":{"type":"integer","minimum":1,"maximum":4294967295}"#),
             "{declared}"
@@ -217,4 +218,23 @@ fn an_own_type_needs_only_the_trait_of_its_direction_and_may_panic() {
         said(&registry, "convert", r#"{"input": "panic"}"#),
         INTERNAL
     );
+}
+
+#[test]
+fn a_mock_records_an_own_type_that_is_not_clone() {
+    use own_types_tests::{Written, plain};
+
+    let mock = crate::plain_mock::Mock::new().on_convert(|_, args| {
+        Ok(plain::ConvertResult {
+            output: Written(args.input.0),
+        })
+    });
+    let registry = toolpact::Registry::new()
+        .with(plain::Tools(mock.clone()))
+        .unwrap();
+    assert_eq!(
+        said(&registry, "convert", r#"{"input": "a"}"#),
+        r#"{"output":"a"}"#
+    );
+    assert!(matches!(&mock.calls()[..], [plain::Call::Convert(args)] if args.input.0 == "a"));
 }

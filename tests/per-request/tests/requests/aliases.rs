@@ -71,3 +71,39 @@ fn both_spellings_are_refused_and_a_subset_hides_the_alias() {
             .is_unknown_tool()
     );
 }
+
+#[test]
+fn a_prefix_reaches_the_texts_that_name_a_sibling() {
+    let schema = r#"{"type": "object", "properties": {"search": {"type": "string", "description": "From get_order, or `search`."}}}"#;
+    let tool = |name, text, schema| toolpact::Tool::<()>::new(name, text, schema).unwrap();
+    let toolset = toolpact::Toolset::new("shop")
+        .description("Start with get_order.")
+        .with(tool(
+            "get_order",
+            "Use the search tool to search first.",
+            r#"{"type": "object"}"#,
+        ))
+        .with(tool(
+            "search",
+            "Feeds `get_order`, and not get_order_items.",
+            schema,
+        ));
+    let registry = toolpact::Registry::new()
+        .with(toolset.prefixed("b_").prefixed("a_"))
+        .unwrap();
+    let declared = registry
+        .declarations(toolpact::Provider::OpenAi)
+        .unwrap()
+        .to_string();
+    for text in [
+        "Use the a_b_search tool to search first.",
+        "Feeds `a_b_get_order`, and not get_order_items.",
+        "From a_b_get_order, or `search`.",
+    ] {
+        assert!(declared.contains(text), "{declared}");
+    }
+    assert_eq!(
+        registry.toolsets().next().unwrap().description(),
+        Some("Start with a_b_get_order.")
+    );
+}

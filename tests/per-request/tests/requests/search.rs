@@ -136,7 +136,7 @@ fn anthropic_gets_references_and_a_list_that_never_changes() {
 #[test]
 fn a_responses_search_is_answered_in_its_own_form_also_after_a_pause() {
     let provider = Provider::OpenAiResponses;
-    let conversation = searchable().conversation(());
+    let conversation = searchable().native_search().conversation(());
     let declared = conversation.declarations(provider).unwrap().to_value();
     assert_eq!(
         (&declared[1]["type"], &declared[1]["execution"]),
@@ -162,6 +162,65 @@ fn a_responses_search_is_answered_in_its_own_form_also_after_a_pause() {
         (&messages[2], &messages[3]["output"]),
         (&output, &json!("reserved"))
     );
+    assert_eq!(messages[2]["tools"][0].to_string(), declared[2].to_string());
+
+    let mut history = messages;
+    let without = searchable().native_search().only(["reserve_room"]).unwrap();
+    without
+        .conversation(())
+        .prepare_request(provider, &mut history)
+        .unwrap();
+    assert_eq!(history[2]["tools"], json!([]));
+}
+
+#[test]
+fn by_default_the_responses_api_gets_a_search_that_every_model_takes() {
+    let conversation = searchable().conversation(());
+    search(&conversation, "renew");
+    let declared = conversation
+        .declarations(Provider::OpenAiResponses)
+        .unwrap();
+    assert!(
+        !declared.as_str().contains("defer_loading") && !declared.as_str().contains("tool_search")
+    );
+    assert_eq!(declared.to_value()[2]["name"], "renew_loan");
+}
+
+#[test]
+fn a_tool_is_found_by_its_tags() {
+    let found = search(&searchable().conversation(()), "public");
+    assert_eq!(
+        found,
+        "You can now call these tools: renew_loan, reserve_room."
+    );
+}
+
+#[test]
+fn the_oldest_found_tools_make_room() {
+    let padded = (0..124).fold(searchable(), |registry, number| {
+        let tool = Tool::new(format!("t{number}"), "Pads.", r#"{"type": "object"}"#);
+        registry.with(tool.unwrap()).unwrap()
+    });
+    let conversation = padded.conversation(());
+    for query in ["renew", "room", "fee"] {
+        search(&conversation, query);
+    }
+    assert_eq!(names(&conversation)[126..], ["reserve_room", "waive_fine"]);
+}
+
+#[test]
+fn a_cache_mark_has_the_lifetime_that_is_asked_for() {
+    for provider in [Provider::Anthropic, Provider::Bedrock] {
+        let declarations = searchable()
+            .conversation(())
+            .declarations(provider)
+            .unwrap();
+        let marked = declarations
+            .with_cache_mark()
+            .with_cache_mark_for(toolpact::CacheLifetime::OneHour);
+        assert_eq!(marked.as_str().matches(r#","ttl":"1h"}"#).count(), 1);
+        assert_eq!(marked.as_str().matches("cache").count(), 1);
+    }
 }
 
 #[test]

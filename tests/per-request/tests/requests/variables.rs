@@ -193,3 +193,61 @@ fn a_providers_limit_is_our_error() {
         Err(RegistryError::TooLarge { limit: 4096, .. })
     ));
 }
+
+#[test]
+fn each_prefixed_copy_has_its_own_values() {
+    let copy = |prefix| per_request_tests::tenant_toolset().prefixed(prefix);
+    let accepts = |registry: &toolpact::Registry<()>, tool: &str, project: &str| {
+        let arguments = format!(r#"{{"project":"{project}"}}"#);
+        call(&registry.conversation(()), tool, &arguments)
+            .pending()
+            .is_some()
+    };
+    let live = toolpact::Registry::new()
+        .with(copy("prod_"))
+        .unwrap()
+        .bind(variables(&["LIVE"]))
+        .unwrap();
+    let both = live
+        .with(copy("test_"))
+        .unwrap()
+        .bind(variables(&["SANDBOX"]))
+        .unwrap();
+    assert!(
+        accepts(&both, "prod_create_issue", "LIVE")
+            && !accepts(&both, "prod_create_issue", "SANDBOX")
+    );
+    assert!(accepts(&both, "test_create_issue", "SANDBOX"));
+
+    let error = both.bind(variables(&["OTHER"])).unwrap_err().to_string();
+    assert!(
+        error.contains(r#""prod_", "test_""#) && error.contains("bind_prefixed"),
+        "{error}"
+    );
+    assert!(both.bind_prefixed("tset_", variables(&["OTHER"])).is_err());
+    let again = both.bind_prefixed("test_", variables(&["OTHER"])).unwrap();
+    assert!(
+        accepts(&again, "test_create_issue", "OTHER")
+            && !accepts(&again, "prod_create_issue", "OTHER")
+    );
+}
+
+#[test]
+fn wrong_values_against_a_long_list_are_refused_quickly() {
+    let keys: Vec<_> = (0..100_000)
+        .map(|number| format!("PROJECT-{number:06}-NORTH"))
+        .collect();
+    let keys: Vec<_> = keys.iter().map(String::as_str).collect();
+    let conversation = unbound().bind(variables(&keys)).unwrap().conversation(());
+    let wrong: Vec<_> = (0..20)
+        .map(|number| format!("PROJCT-0777{number:02}-NORTH"))
+        .collect();
+    let start = std::time::Instant::now();
+    let arguments = serde_json::json!({"query": "a", "also": wrong}).to_string();
+    let refusal = text(&call(&conversation, "search", &arguments));
+    assert!(
+        refusal.contains(r#"did you mean "PROJECT-077700-NORTH"?"#),
+        "{refusal}"
+    );
+    assert!(start.elapsed().as_secs() < 30, "{:?}", start.elapsed());
+}

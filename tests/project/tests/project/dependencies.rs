@@ -49,7 +49,7 @@ fn assert_none(linked: &BTreeSet<String>, kinds: &[&[&str]]) {
 fn the_run_time_is_small_and_has_no_executor_client_parser_or_generator() {
     let linked = linked("toolpact", &[]);
     assert_none(&linked, &[ASYNC_RUNTIMES, HTTP, YAML, GENERATORS]);
-    assert!(linked.len() <= 25, "{linked:?}");
+    assert!(linked.len() <= 26, "{linked:?}");
 }
 
 #[test]

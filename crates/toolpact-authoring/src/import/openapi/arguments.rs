@@ -4,13 +4,15 @@ use indexmap::{IndexMap, IndexSet};
 use toolpact_schema::{Json, Keyword, Map, Role, quoted};
 
 use super::{
-    dialect::is_read_only,
+    access::has_flag,
+    parameters::{confined, legal_name, path_parameters, reason_to_skip},
     references::{content, json_schema, resolve, target},
 };
-use crate::import::edit::free_name;
-
-/// OpenAPI says to ignore header parameters of these names.
-const RESERVED_HEADERS: [&str; 3] = ["accept", "content-type", "authorization"];
+use crate::import::{
+    changes::{ChangeKind, Notes},
+    edit::{free_name, picked, present},
+    lookup::{has_any, is_true, text_at},
+};
 
 const FORM_TYPES: [&str; 2] = ["application/x-www-form-urlencoded", "multipart/form-data"];
 
@@ -34,71 +36,84 @@ pub(super) struct Arguments<'a> {
 struct BodyMembers<'a> {
     properties: IndexMap<&'a String, Vec<&'a Json>>,
     required: IndexSet<&'a str>,
+    is_closed: bool,
 }
 
 impl<'a> Arguments<'a> {
     /// `holders` are the path item and the operation, whose parameters replace the path's.
     pub(super) fn read(
         document: &'a Json,
+        path: &str,
         holders: [&'a Json; 2],
-        notes: &mut Vec<String>,
+        notes: &mut Notes,
     ) -> Result<Self, String> {
         let mut parameters = IndexMap::new();
-        for parameter in holders
-            .iter()
-            .filter_map(|holder| holder.get("parameters")?.as_array())
-            .flatten()
-        {
+        let lists = holders.map(|holder| holder.get("parameters").and_then(Json::as_array));
+        for parameter in lists.into_iter().flatten().flatten() {
             let parameter = resolve(document, parameter)?;
-            let text = |key| parameter.get(key).and_then(Json::as_str);
-            let key = text("in")
-                .zip(text("name"))
+            let key = text_at(parameter, "in")
+                .zip(text_at(parameter, "name"))
                 .ok_or("a parameter lacks its `name` or `in`")?;
+            if key.0 == "querystring" {
+                return Err("its whole query string is one parameter".into());
+            }
             parameters.insert(key, parameter);
         }
+        let text_parameter = Json::object([("schema", Json::object([("type", "string".into())]))]);
+        for name in path_parameters(path) {
+            parameters.entry(("path", name)).or_insert_with(|| {
+                let name = quoted(name);
+                let note = format!("{name} in its path is not declared, so it is a text argument");
+                notes.push((ChangeKind::Assumed, note));
+                &text_parameter
+            });
+        }
         // Of two that share a name, the one in the path keeps it.
-        parameters.sort_by(|left, _, right, _| (left.0 != "path").cmp(&(right.0 != "path")));
+        parameters.sort_by_key(|(location, _), _| *location != "path");
 
         let mut arguments = Self::default();
         for ((location, name), parameter) in parameters {
-            if location == "header" && RESERVED_HEADERS.contains(&name.to_lowercase().as_str()) {
-                notes.push(format!(
-                    "skipped the header {}, because the HTTP client sets it",
-                    quoted(name)
-                ));
+            if let Some(reason) = reason_to_skip(document, location, name) {
+                note_skipped(notes, name, location, reason);
             } else {
-                arguments.add_parameter(location, name, parameter);
+                arguments.add_parameter(document, location, name, parameter);
             }
         }
         if let Some(body) = holders[1].get("requestBody") {
             arguments.add_body(document, resolve(document, body)?, notes)?;
         }
+        for (key, place) in &arguments.places {
+            if let Some(name) = place.get("name") {
+                let note = format!("{name} is the argument `{key}`");
+                notes.push((ChangeKind::Renamed, note));
+            }
+        }
         Ok(arguments)
     }
 
     pub(super) fn schema(&self) -> Json {
-        let mut schema = vec![("type", "object".into())];
-        match self.whole {
-            Some(reference) => schema.push(("$ref", reference.clone())),
-            None => {
-                schema.push(("properties", self.properties.clone().into()));
-                schema.extend(
-                    (!self.required.is_empty()).then(|| ("required", self.required.clone().into())),
-                );
-                schema.push(("additionalProperties", false.into()));
-            }
+        if let Some(reference) = self.whole {
+            return Json::object([("type", "object".into()), ("$ref", reference.clone())]);
         }
-        Json::object(schema)
+        let required = (!self.required.is_empty()).then(|| self.required.clone().into());
+        Json::from(present([
+            ("type", Some("object".into())),
+            ("properties", Some(self.properties.clone().into())),
+            ("required", required),
+            ("additionalProperties", Some(false.into())),
+        ]))
     }
 
     /// Adds an argument, and gives its place. A name that is taken gets its location in front.
     fn add(&mut self, location: &str, name: &str, schema: Json, is_required: bool) -> &mut Json {
         let mut place = vec![("in", location.into())];
-        let mut key = name.to_owned();
-        if self.properties.contains_key(name) {
-            key = free_name(&format!("{location}_{name}"), |key| {
+        let mut key = legal_name(name);
+        if self.properties.contains_key(&key) {
+            key = free_name(&legal_name(&format!("{location}_{key}")), |key| {
                 self.properties.contains_key(key)
             });
+        }
+        if key != name {
             place.push(("name", name.into()));
         }
         self.required
@@ -107,21 +122,17 @@ impl<'a> Arguments<'a> {
         self.places.entry(key).or_insert(Json::object(place))
     }
 
-    fn add_parameter(&mut self, location: &str, name: &str, parameter: &Json) {
-        let schema = parameter
-            .get("schema")
-            .or_else(|| content(parameter, |_| true)?.1);
-        let is_required = location == "path" || parameter.get("required") == Some(&true.into());
-        let place = self.add(location, name, described(schema, parameter), is_required);
+    fn add_parameter(&mut self, document: &Json, location: &str, name: &str, parameter: &Json) {
+        let content = content(document, parameter, |_| true);
+        let schema = parameter.get("schema").or_else(|| content?.1);
+        let is_required = location == "path" || is_true(parameter, "required");
+        let schema = confined(document, parameter, location, described(schema, parameter));
+        let place = self.add(location, name, schema, is_required);
         if let Some(place) = place.as_object_mut() {
-            let encoding = ["style", "explode"]
-                .into_iter()
-                .filter_map(|key| Some((key.to_owned(), parameter.get(key)?.clone())));
-            place.extend(encoding);
-            place.extend(
-                content(parameter, |_| true)
-                    .map(|(media_type, _)| ("content_type".to_owned(), media_type.into())),
-            );
+            place.extend(picked(parameter, &["style", "explode"]));
+            if let Some((media_type, _)) = content {
+                place.insert("content_type".into(), media_type.into());
+            }
         }
     }
 
@@ -129,22 +140,31 @@ impl<'a> Arguments<'a> {
         &mut self,
         document: &'a Json,
         body: &'a Json,
-        notes: &mut Vec<String>,
+        notes: &mut Notes,
     ) -> Result<(), String> {
-        let form = || content(body, |media_type| FORM_TYPES.contains(&media_type));
-        let Some((media_type, schema)) = json_schema(body).or_else(form) else {
-            let other = content(body, |_| true);
-            return other.map_or(Ok(()), |(other, _)| {
-                Err(format!(
+        let form = content(document, body, |media_type| {
+            FORM_TYPES.contains(&media_type)
+        });
+        let Some((media_type, schema)) = json_schema(document, body).or(form) else {
+            return match content(document, body, |_| true) {
+                Some((other, _)) => Err(format!(
                     "its body is {}, and not JSON or a form",
                     quoted(other)
-                ))
-            });
+                )),
+                None => Ok(()),
+            };
         };
+        let members = schema.and_then(|schema| BodyMembers::of(document, schema));
+        if members
+            .as_ref()
+            .is_some_and(|members| members.properties.is_empty())
+        {
+            return Ok(());
+        }
         self.content_type = Some(media_type).filter(|media_type| *media_type != "application/json");
         // Documents often leave `required` off a body that is needed, so only `false` is believed.
         let is_required = body.get("required") != Some(&false.into());
-        let Some(members) = schema.and_then(|schema| BodyMembers::of(document, schema)) else {
+        let Some(members) = members else {
             self.add("whole_body", "body", described(schema, body), is_required);
             return Ok(());
         };
@@ -152,28 +172,24 @@ impl<'a> Arguments<'a> {
         let mut is_whole =
             self.properties.is_empty() && (is_required || members.required.is_empty());
         for (name, parts) in members.properties {
-            if parts.iter().any(|part| is_read_only(document, part)) {
-                notes.push(format!(
-                    "skipped {} in its body, because it is read-only",
-                    quoted(name)
-                ));
+            if parts
+                .iter()
+                .any(|part| has_flag(document, part, "readOnly"))
+            {
+                note_skipped(notes, name, "body", "it is read-only");
                 is_whole = false;
                 continue;
             }
+            is_whole &= legal_name(name) == *name;
             let schema = match parts[..] {
                 [only] => only.clone(),
                 _ => Json::object([("allOf", Json::array(parts.into_iter().cloned()))]),
             };
-            self.add(
-                "body",
-                name,
-                schema,
-                is_required && members.required.contains(name.as_str()),
-            );
+            let is_required = is_required && members.required.contains(name.as_str());
+            self.add("body", name, schema, is_required);
         }
         let is_plain = |schema: &&Json| {
-            resolve(document, schema)
-                .is_ok_and(|schema| schema.get("allOf").or(schema.get("nullable")).is_none())
+            resolve(document, schema).is_ok_and(|schema| !has_any(schema, &["allOf", "nullable"]))
         };
         self.whole = schema
             .filter(is_plain)
@@ -186,14 +202,17 @@ impl<'a> Arguments<'a> {
 impl<'a> BodyMembers<'a> {
     /// `None` if the schema says more than which members there are, so that it must stay whole.
     fn of(document: &'a Json, schema: &'a Json) -> Option<Self> {
-        let (mut members, mut pending) = (Self::default(), vec![schema]);
+        let mut members = Self::default();
+        let mut pending = vec![schema];
         for _ in 0..MAX_BODY_PARTS {
             let Some(part) = pending.pop() else {
                 let lists_all = members
                     .required
                     .iter()
                     .all(|name| members.properties.contains_key(&(*name).to_owned()));
-                return Some(members).filter(|members| lists_all && !members.properties.is_empty());
+                return Some(members).filter(|members| {
+                    lists_all && (members.is_closed || !members.properties.is_empty())
+                });
             };
             for (key, value) in part.as_object()? {
                 match key.as_str() {
@@ -208,7 +227,9 @@ impl<'a> BodyMembers<'a> {
                         }
                     }
                     "type" if value.as_str() == Some("object") => {}
-                    "additionalProperties" if value.as_bool() == Some(false) => {}
+                    "additionalProperties" if value.as_bool() == Some(false) => {
+                        members.is_closed = true
+                    }
                     "nullable" | "default" => {}
                     key if Keyword::named(key)
                         .is_some_and(|keyword| keyword.role() == Role::Enforced) =>
@@ -223,14 +244,16 @@ impl<'a> BodyMembers<'a> {
     }
 }
 
+fn note_skipped(notes: &mut Notes, name: &str, location: &str, reason: &str) {
+    let name = quoted(name);
+    let note = format!("skipped {name} in its {location}, because {reason}");
+    notes.push((ChangeKind::LeftOut, note));
+}
+
 /// `schema`, with the description of the parameter or the body that has it.
 fn described(schema: Option<&Json>, holder: &Json) -> Json {
-    let mut keywords = schema
-        .and_then(Json::as_object)
-        .cloned()
-        .unwrap_or_default();
-    for key in ["description", "deprecated"] {
-        keywords.extend(holder.get(key).map(|value| (key.to_owned(), value.clone())));
-    }
+    let keywords = schema.and_then(Json::as_object);
+    let mut keywords = keywords.cloned().unwrap_or_default();
+    keywords.extend(picked(holder, &["description", "deprecated", "example"]));
     keywords.into()
 }

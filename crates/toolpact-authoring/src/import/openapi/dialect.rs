@@ -1,30 +1,38 @@
 //! Says in plain JSON Schema what OpenAPI's own keywords mean.
 
 use toolpact_contract::subschemas::rewrite;
-use toolpact_schema::{Json, Map};
+use toolpact_schema::{Json, Map, Schema};
 
-use super::references::resolve;
+use super::{
+    html::plain_text,
+    references::{parts, reference_of, resolve},
+};
+use crate::import::{
+    edit::{append, picked, rename, rewrite_keywords},
+    lookup::{listed_at, members, text_at},
+};
 
-/// `schema` without definitions of its own, which become named types, and without discriminators.
+/// `schema` without HTML, without discriminators, and without definitions of its own, which become named types.
 pub(super) fn as_json_schema(document: &Json, schema: &Json) -> Json {
     rewrite(schema, "", &mut |_, inner| {
+        // MCP takes only a result that says it is an object.
+        let is_object = |part: &Json| {
+            resolve(document, part).is_ok_and(|part| text_at(part, "type") == Some("object"))
+        };
+        let all_of = listed_at(inner, "allOf");
+        let is_merged_object = all_of.len() > 1 && all_of.iter().any(is_object);
         let Some(keywords) = inner.as_object_mut() else {
             return;
         };
         keywords.retain(|key, _| !matches!(key.as_str(), "$defs" | "definitions"));
+        if let Some(Json::String(text)) = keywords.get_mut("description") {
+            *text = plain_text(text).into();
+        }
         if let Some(discriminator) = keywords.shift_remove("discriminator") {
             add_tags(document, keywords, &discriminator);
         }
-        // MCP takes only a result that says it is an object.
-        let is_object = |part: &Json| {
-            resolve(document, part).is_ok_and(|part| part.get("type") == Some(&"object".into()))
-        };
-        if !keywords.contains_key("type")
-            && keywords
-                .get("allOf")
-                .and_then(Json::as_array)
-                .is_some_and(|parts| parts.len() > 1 && parts.iter().any(is_object))
-        {
+        let lists_members = matches!(keywords.get("properties"), Some(Json::Object(_)));
+        if !keywords.contains_key("type") && (is_merged_object || lists_members) {
             keywords.shift_insert(0, "type".into(), "object".into());
         }
     })
@@ -32,76 +40,80 @@ pub(super) fn as_json_schema(document: &Json, schema: &Json) -> Json {
 
 /// Makes each branch of a union require the value by which `discriminator` chooses it.
 fn add_tags(document: &Json, keywords: &mut Map, discriminator: &Json) -> Option<()> {
-    let tag = discriminator.get("propertyName")?.as_str()?;
-    let mapping = || {
-        discriminator
-            .get("mapping")
-            .and_then(Json::as_object)
-            .into_iter()
-            .flatten()
-    };
-    let tagged = |branch: &Json| {
-        let reference = branch
-            .get("$ref")?
-            .as_str()
-            .filter(|_| branch.get("properties").is_none())?;
-        let own_tag = resolve(document, branch)
-            .ok()?
-            .get("properties")
-            .and_then(|fields| fields.get(tag));
-        let is_fixed = |own: &Json| {
-            own.get("const").is_some()
-                || matches!(own.get("enum").and_then(Json::as_array), Some([_]))
-        };
-        if own_tag.is_some_and(is_fixed) {
-            return None;
-        }
-        let name = reference.rsplit('/').next()?;
-        let mapped = mapping().filter(|(_, target)| {
-            target
-                .as_str()
-                .is_some_and(|target| target == reference || target == name)
-        });
-        let values = Some(Vec::from_iter(mapped.map(|(value, _)| value.as_str())))
-            .filter(|values| !values.is_empty());
-        let field = Json::object([("enum", Json::array(values.unwrap_or(vec![name])))]);
-        let mut branch = branch.as_object()?.clone();
-        branch.extend([
-            ("properties".to_owned(), Json::object([(tag, field)])),
-            ("required".to_owned(), Json::array([tag])),
-        ]);
-        Some(Json::from(branch))
-    };
-    let (_, branches) = keywords
-        .iter_mut()
-        .find(|(key, _)| matches!(key.as_str(), "oneOf" | "anyOf"))?;
-    *branches = Json::array(
-        branches
-            .as_array()?
-            .iter()
-            .map(|branch| tagged(branch).unwrap_or(branch.clone())),
-    );
+    let key = ["oneOf", "anyOf"]
+        .into_iter()
+        .find(|key| keywords.contains_key(*key))?;
+    let mut may_overlap = false;
+    let branches = keywords[key].as_array()?.iter().map(|branch| {
+        let tagged = tagged(document, branch, discriminator);
+        may_overlap |= tagged.is_none();
+        tagged.unwrap_or_else(|| branch.clone())
+    });
+    keywords[key] = Json::array(branches);
+    // The API tells such branches apart in a way that the document does not give.
+    if may_overlap && !keywords.contains_key("anyOf") {
+        rename(keywords, key, "anyOf");
+    }
     Some(())
 }
 
-/// `schema` as a request has it, where a read-only member is not required.
-pub(super) fn for_requests(document: &Json, schema: &Json) -> Json {
-    rewrite(schema, "", &mut |_, inner| {
-        let Some(required) = inner.get("required").and_then(Json::as_array) else {
-            return;
-        };
-        let field = |name: &Json| inner.get("properties")?.get(name.as_str()?);
-        let kept = required
-            .iter()
-            .filter(|name| !field(name).is_some_and(|field| is_read_only(document, field)));
-        let kept = Json::array(kept.cloned());
-        inner
-            .as_object_mut()
-            .map(|keywords| keywords.insert("required".into(), kept));
-    })
+/// `None` if no value is known to choose `branch`.
+fn tagged(document: &Json, branch: &Json, discriminator: &Json) -> Option<Json> {
+    let tag = discriminator.get("propertyName")?.as_str()?;
+    let own_tags = parts(document, branch)
+        .into_iter()
+        .filter_map(|part| part.get("properties")?.get(tag));
+    let rules: Vec<_> = own_tags.flat_map(|own| parts(document, own)).collect();
+    if rules
+        .iter()
+        .any(|rule| rule.get("const").is_some() || listed_at(rule, "enum").len() == 1)
+    {
+        let is_required = |part: &&Json| listed_at(part, "required").contains(&tag.into());
+        let mut keywords = branch.as_object()?.clone();
+        if !parts(document, branch).iter().any(is_required) {
+            append(&mut keywords, "required", tag.into());
+        }
+        return Some(keywords.into());
+    }
+    let reference = reference_of(branch).filter(|_| branch.get("properties").is_none())?;
+    let name = reference.rsplit('/').next()?;
+    let mapped = members(discriminator, "mapping")
+        .filter(|(_, target)| [Some(reference), Some(name)].contains(&target.as_str()));
+    let mut values: Vec<_> = mapped
+        .map(|(value, _)| Json::from(value.as_str()))
+        .collect();
+    if values.is_empty() {
+        values.push(name.into());
+    }
+    values.retain(|value| rules.iter().all(|rule| allows(rule, value)));
+    values.first()?;
+
+    let mut branch = branch.as_object()?.clone();
+    branch.insert(
+        "properties".into(),
+        Json::object([(tag, Json::object([("enum", values.into())]))]),
+    );
+    branch.insert("required".into(), Json::array([tag]));
+    Some(branch.into())
 }
 
-pub(super) fn is_read_only(document: &Json, field: &Json) -> bool {
-    let says_so = |schema: &Json| schema.get("readOnly") == Some(&true.into());
-    says_so(field) || resolve(document, field).is_ok_and(says_so)
+/// By the keywords of `rule` itself.
+fn allows(rule: &Json, value: &Json) -> bool {
+    let own = picked(rule, &["type", "enum", "pattern", "minLength", "maxLength"]);
+    let schema = Schema::compile(&own.into()).ok();
+    schema.is_none_or(|schema| schema.check_at("", value).is_ok())
+}
+
+/// `schema` as a result has it, which stays open to members that the API adds later.
+pub(super) fn opened(schema: &Json) -> Json {
+    rewrite_keywords(schema, |_, keywords| {
+        let rest = keywords.get("additionalProperties");
+        if keywords.contains_key("properties") && rest.is_none() || rest == Some(&false.into()) {
+            keywords.insert("additionalProperties".into(), true.into());
+        }
+        // Open objects can meet several branches.
+        if !keywords.contains_key("anyOf") {
+            rename(keywords, "oneOf", "anyOf");
+        }
+    })
 }

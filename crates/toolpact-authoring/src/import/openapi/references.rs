@@ -1,7 +1,38 @@
 //! Finds things inside an OpenAPI document. No other file or address is ever read.
 
+use std::collections::HashSet;
+
 use percent_encoding::percent_decode_str;
 use toolpact_schema::{Json, MAX_DEPTH, quoted};
+
+use crate::import::lookup::{listed_at, members, text_at};
+
+pub(super) fn reference_of(schema: &Json) -> Option<&str> {
+    text_at(schema, "$ref")
+}
+
+/// The reference of `schema` and what it points to, if that is in this document.
+pub(super) fn referred<'a, 's>(
+    document: &'a Json,
+    schema: &'s Json,
+) -> Option<(&'s str, &'a Json)> {
+    let reference = reference_of(schema)?;
+    Some((reference, target(document, reference)?))
+}
+
+/// `schema`, and each schema that it takes in through `$ref` and `allOf`, nearest first.
+pub(super) fn parts<'a>(document: &'a Json, schema: &'a Json) -> Vec<&'a Json> {
+    let mut parts = vec![schema];
+    let mut followed = HashSet::new();
+    let mut next = 0;
+    while let Some(&part) = parts.get(next) {
+        let reference = reference_of(part).filter(|reference| followed.insert(*reference));
+        parts.extend(reference.and_then(|reference| target(document, reference)));
+        parts.extend(listed_at(part, "allOf"));
+        next += 1;
+    }
+    parts
+}
 
 /// What `reference` points to, if that is in this document.
 pub(super) fn target<'a>(document: &'a Json, reference: &str) -> Option<&'a Json> {
@@ -16,32 +47,40 @@ pub(super) fn target<'a>(document: &'a Json, reference: &str) -> Option<&'a Json
 /// `value`, or else what its `$ref` leads to.
 pub(super) fn resolve<'a>(document: &'a Json, mut value: &'a Json) -> Result<&'a Json, String> {
     for _ in 0..MAX_DEPTH {
-        let Some(reference) = value.get("$ref").and_then(Json::as_str) else {
+        let Some(reference) = reference_of(value) else {
             return Ok(value);
         };
-        value = target(document, reference)
-            .ok_or_else(|| format!("{} is not in this document", quoted(reference)))?;
+        value = target(document, reference).ok_or_else(|| {
+            let advice = if reference.starts_with('#') {
+                ""
+            } else {
+                "; bundle the document into one file first"
+            };
+            format!("{} is not in this document{advice}", quoted(reference))
+        })?;
     }
     Err("its references go round in a circle".into())
 }
 
 /// The first media type in the `content` of `holder` that `is_wanted`, with its schema.
-pub(super) fn content(holder: &Json, is_wanted: fn(&str) -> bool) -> Option<(&str, Option<&Json>)> {
-    holder
-        .get("content")?
-        .as_object()?
-        .iter()
-        .find_map(|(media_type, media)| {
-            let essence = media_type.split(';').next()?.trim().to_lowercase();
-            is_wanted(&essence).then(|| (media_type.as_str(), media.get("schema")))
-        })
+pub(super) fn content<'a>(
+    document: &'a Json,
+    holder: &'a Json,
+    is_wanted: fn(&str) -> bool,
+) -> Option<(&'a str, Option<&'a Json>)> {
+    let (media_type, media) = members(holder, "content").find(|(media_type, _)| {
+        let essence = media_type.split(';').next().unwrap_or_default();
+        is_wanted(&essence.trim().to_lowercase())
+    })?;
+    let media = resolve(document, media).unwrap_or(media);
+    Some((media_type, media.get("schema")))
 }
 
-pub(super) fn json_schema(holder: &Json) -> Option<(&str, Option<&Json>)> {
-    let exact = content(holder, |media_type| media_type == "application/json");
-    exact.or_else(|| {
-        content(holder, |media_type| {
-            media_type.ends_with("json") || media_type == "*/*"
-        })
-    })
+pub(super) fn json_schema<'a>(
+    document: &'a Json,
+    holder: &'a Json,
+) -> Option<(&'a str, Option<&'a Json>)> {
+    let is_exact = |media_type: &str| media_type == "application/json";
+    let is_near = |media_type: &str| media_type.ends_with("json") || media_type == "*/*";
+    content(document, holder, is_exact).or_else(|| content(document, holder, is_near))
 }

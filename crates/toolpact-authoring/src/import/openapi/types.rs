@@ -5,162 +5,215 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use toolpact_contract::subschemas::{edit_reference, rewrite, walk};
-use toolpact_schema::{JSON_TYPES, Json, Map, unescape_step};
+use toolpact_schema::{Json, Map, listed, quoted};
 
 use super::{
-    dialect::{as_json_schema, for_requests},
-    references::target,
+    access::MemberFilter,
+    bodies, cuts,
+    dialect::{as_json_schema, opened},
+    references::{parts, reference_of, referred, target},
 };
 use crate::import::{
-    changes::{ChangeLog, ImportChange},
-    edit::{free_name, rename},
-    entries::{Entries, TYPE_SCHEMA},
+    changes::{ChangeKind, ChangeLog, ImportChange, Notes},
+    edit::{refer_by_type, rewrite_keywords},
+    entries::{Entries, TYPE_SCHEMA, schemas_mut},
+    lookup::{has_any, is_true, last_step, text_at},
+    names::TypeNames,
     schema::fix_result,
 };
 
-/// What the generated module defines besides the contract's types.
-const GENERATED_NAMES: [&str; 3] = ["Call", "Handler", "Tools"];
-
 const DEFINITIONS: &str = "#/$defs/";
+
+/// One schema can give a type for each of these.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Usage {
+    /// Also for a schema that is the same in a result.
+    Request,
+    Result,
+    /// A result that follows only this many further levels of references.
+    CutResult(usize),
+}
 
 pub(super) struct NamedTypes<'a> {
     document: &'a Json,
     /// The name and the schema of each type, by the reference to it.
-    found: IndexMap<String, (String, &'a Json)>,
-    /// The names that a further type cannot have, as [`letters`] gives them.
-    taken: HashSet<String>,
-    /// The references that some tool's arguments reach.
-    in_arguments: HashSet<String>,
-}
-
-/// What is left of a name when spellings that are the same in Rust are made equal.
-fn letters(name: &str) -> String {
-    name.replace(|c: char| !c.is_ascii_alphanumeric(), "")
-        .to_lowercase()
+    found: IndexMap<(String, Usage), (String, &'a Json)>,
+    names: TypeNames,
+    /// The references that some tool's result reaches.
+    in_results: HashSet<&'a str>,
+    /// The most schemas in one result.
+    limit: usize,
 }
 
 impl<'a> NamedTypes<'a> {
-    pub(super) fn new(document: &'a Json, tools: impl Iterator<Item = String>) -> Self {
-        let of_tools = tools.flat_map(|tool| [letters(&tool) + "args", letters(&tool) + "result"]);
-        let reserved = JSON_TYPES
-            .iter()
-            .chain(&GENERATED_NAMES)
-            .map(|name| letters(name));
+    pub(super) fn new(
+        document: &'a Json,
+        tools: &[String],
+        results: impl Iterator<Item = &'a Json>,
+    ) -> Self {
+        let mut in_results = HashSet::new();
+        let mut pending = Vec::from_iter(results);
+        while let Some(next) = pending.pop() {
+            walk(next, "", &mut |_, inner| {
+                let new = reference_of(inner).filter(|reference| in_results.insert(*reference));
+                pending.extend(new.and_then(|reference| target(document, reference)));
+            });
+        }
         Self {
             document,
             found: IndexMap::new(),
-            in_arguments: HashSet::new(),
-            taken: of_tools.chain(reserved).collect(),
+            names: TypeNames::beside(tools.iter().map(String::as_str)),
+            in_results,
+            limit: cuts::limit(tools.len()),
         }
     }
 
-    /// As [`link`](Self::link), for a tool's arguments.
-    pub(super) fn link_arguments(&mut self, schema: &Json) -> Json {
-        let mut pending = vec![schema];
-        while let Some(next) = pending.pop() {
-            walk(next, "", &mut |_, inner| {
-                if let Some(reference) = inner.get("$ref").and_then(Json::as_str)
-                    && self.in_arguments.insert(reference.to_owned())
-                {
-                    pending.extend(target(self.document, reference));
-                }
-            });
-        }
-        self.link(&for_requests(self.document, schema))
+    pub(super) fn link_arguments(&mut self, schema: &Json, notes: &mut Notes) -> Json {
+        self.link(schema, Usage::Request, notes)
+    }
+
+    pub(super) fn link_result(&mut self, schema: &Json, notes: &mut Notes) -> Json {
+        let Some(levels) = cuts::levels(self.document, schema, self.limit) else {
+            return self.link(schema, Usage::Result, notes);
+        };
+        let message = format!(
+            "its result is cut below level {levels} of its types, to keep it to {} schemas; what is deeper takes any value",
+            self.limit
+        );
+        notes.push((ChangeKind::Cut, message));
+        self.link(schema, Usage::CutResult(levels), notes)
     }
 
     /// `schema`, with each reference into the document pointing at a placeholder in its `$defs`.
-    pub(super) fn link(&mut self, schema: &Json) -> Json {
+    fn link(&mut self, schema: &Json, usage: Usage, notes: &mut Notes) -> Json {
+        let flag = if usage == Usage::Request {
+            "readOnly"
+        } else {
+            "writeOnly"
+        };
+        let mut filter = MemberFilter {
+            document: self.document,
+            flag,
+            removed: IndexSet::new(),
+        };
+        let mut schema = as_json_schema(self.document, &filter.apply(schema));
+        if !filter.removed.is_empty() {
+            let names = listed(filter.removed.iter().map(|name| quoted(name)));
+            let note = format!("left out {names}, because of `{flag}`");
+            notes.push((ChangeKind::LeftOut, note));
+        }
+        if usage != Usage::Request {
+            schema = opened(&schema);
+        }
+
         let mut placeholders = Map::new();
-        let mut linked = rewrite(
-            &as_json_schema(self.document, schema),
-            "",
-            &mut |_, inner| {
-                if let Some(name) = inner
-                    .get("$ref")
-                    .and_then(Json::as_str)
-                    .and_then(|reference| self.name(reference))
-                {
+        let mut linked = rewrite(&schema, "", &mut |_, inner| {
+            let Some((reference, target)) = referred(self.document, inner) else {
+                return;
+            };
+            match self.usage_of(target, usage) {
+                Some(usage) => {
+                    let name = self.name(reference, target, usage);
                     edit_reference(inner, |_| Some(format!("{DEFINITIONS}{name}")));
                     placeholders.insert(name, Map::new().into());
                 }
-            },
-        );
+                None => self.cut(inner, target),
+            }
+        });
         if let Some(keywords) = linked.as_object_mut().filter(|_| !placeholders.is_empty()) {
             keywords.insert("$defs".into(), placeholders.into());
         }
         linked
     }
 
-    fn name(&mut self, reference: &str) -> Option<String> {
-        if !self.found.contains_key(reference) {
-            let schema = target(self.document, reference)?;
-            let last_step = unescape_step(reference.rsplit('/').next()?);
-            let mut name = last_step.replace(
-                |c: char| !c.is_ascii_alphanumeric() && !"_-.".contains(c),
-                "_",
-            );
-            if !name.starts_with(|first: char| first.is_ascii_alphabetic())
-                || self.taken.contains(&letters(&name))
+    /// The usage of a reference's target, inside a schema of the usage `outer`. `None` where a result is cut.
+    fn usage_of(&self, target: &Json, outer: Usage) -> Option<Usage> {
+        let is_leaf = cuts::is_leaf(target);
+        let differs_in_results =
+            || target.holds(&|inner| has_any(inner, &["default", "additionalProperties"]));
+        match outer {
+            _ if is_leaf && !differs_in_results() => Some(Usage::Request),
+            Usage::Request | Usage::Result => Some(outer),
+            Usage::CutResult(_) if is_leaf => Some(Usage::Result),
+            Usage::CutResult(0) => None,
+            Usage::CutResult(levels)
+                if cuts::is_within(self.document, target, levels - 1, self.limit) =>
             {
-                name = free_name(&format!("{name}Type"), |name| {
-                    self.taken.contains(&letters(name))
-                });
+                Some(Usage::Result)
             }
-            self.taken.insert(letters(&name));
-            self.found.insert(reference.to_owned(), (name, schema));
+            Usage::CutResult(levels) => Some(Usage::CutResult(levels - 1)),
         }
-        Some(self.found[reference].0.clone())
+    }
+
+    /// Lets `schema` take any value that its reference's target could.
+    fn cut(&self, schema: &mut Json, target: &Json) {
+        let parts = parts(self.document, target);
+        let is_nullable = parts.iter().any(|part| is_true(part, "nullable"));
+        let is_object = text_at(target, "type") == Some("object") && !is_nullable;
+        if let Some(keywords) = schema.as_object_mut() {
+            keywords.shift_remove("$ref");
+            if is_object {
+                keywords.entry("type".into()).or_insert("object".into());
+            }
+        }
+    }
+
+    fn name(&mut self, reference: &str, schema: &'a Json, usage: Usage) -> String {
+        let is_shared = self.in_results.contains(reference);
+        let claim = || {
+            let ending = match usage {
+                Usage::Request if is_shared && !cuts::is_leaf(schema) => "Input",
+                Usage::Request | Usage::Result => "",
+                Usage::CutResult(_) => "Brief",
+            };
+            (self.names.claim(&(last_step(reference) + ending)), schema)
+        };
+        let key = (reference.to_owned(), usage);
+        self.found.entry(key).or_insert_with(claim).0.clone()
     }
 
     /// `tools`, whose schemas were linked here and have been fixed, and the types that they reach.
     pub(super) fn into_entries(
         mut self,
-        mut tools: Vec<Json>,
+        tools: Vec<Json>,
         changes: &mut Vec<ImportChange>,
     ) -> Entries {
-        for (key, schema) in tools.iter_mut().filter_map(Json::as_object_mut).flatten() {
-            if matches!(key.as_str(), "parameters" | "returns") {
-                *schema = with_type_names(schema);
-            }
+        let mut entries = Entries {
+            tools,
+            types: Vec::new(),
+        };
+        for schema in schemas_mut(&mut entries.tools) {
+            *schema = with_type_names(schema);
         }
-        let mut types = Vec::new();
         // Linking a type finds those that it uses.
-        while let Some((reference, (name, schema))) = self.found.get_index(types.len()) {
+        while let Some((&(_, usage), &(ref name, schema))) =
+            self.found.get_index(entries.types.len())
+        {
             let name = name.clone();
-            let schema = match self.in_arguments.contains(reference) {
-                true => for_requests(self.document, schema),
-                false => Json::clone(schema),
-            };
             let mut log = ChangeLog::new(&name, changes);
-            let fixed = fix_result(self.link(&schema), &[], &mut log.part(TYPE_SCHEMA));
-            types.push(Json::object([
-                ("name", name.into()),
-                ("schema", with_type_names(&fixed)),
-            ]));
+            let mut notes = Notes::new();
+            let linked = self.link(schema, usage, &mut notes);
+            for (kind, note) in notes {
+                log.record(kind, TYPE_SCHEMA, note);
+            }
+            let fixed = fix_result(linked, &[], &mut log.part(TYPE_SCHEMA));
+            entries.add_type(&name, with_type_names(&fixed));
         }
-        Entries { tools, types }
+        bodies::keep_left_out_members(&mut entries);
+        entries
     }
 }
 
 /// Writes each reference to a placeholder as `type: Name`, and takes the placeholders out.
 fn with_type_names(schema: &Json) -> Json {
-    rewrite(schema, "", &mut |_, inner| {
-        let name = inner
-            .get("$ref")
-            .and_then(Json::as_str)
-            .and_then(|reference| reference.strip_prefix(DEFINITIONS))
-            .map(Json::from);
-        let Some(keywords) = inner.as_object_mut() else {
-            return;
-        };
+    rewrite_keywords(schema, |_, keywords| {
         keywords.shift_remove("$defs");
-        if let Some(name) = name {
-            keywords.shift_remove("type");
-            rename(keywords, "$ref", "type");
-            keywords["type"] = name;
+        if let Some(Json::String(reference)) = keywords.get("$ref").cloned()
+            && let Some(name) = reference.strip_prefix(DEFINITIONS)
+        {
+            refer_by_type(keywords, name);
         }
     })
 }

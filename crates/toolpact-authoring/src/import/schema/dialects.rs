@@ -1,14 +1,28 @@
 //! Converts keywords of older drafts, SDKs and hand-written schemas to JSON Schema 2020-12.
 
+use toolpact_contract::subschemas::map_subschemas;
 use toolpact_schema::{Holds, Json, Keyword, Map, Pattern, Role, child_pointer};
 
-use super::{SchemaEditor, structure};
-use crate::import::edit::{as_text, is_our_annotation, unquoted};
+use super::{editor::SchemaEditor, structure, types};
+use crate::import::{
+    changes::ChangeLog,
+    edit::{as_text, is_our_annotation, unquoted},
+    lookup::spelling,
+};
 
 /// JavaScript writes these in digits, such as the least 64-bit integer rounded to a double.
 const ROUNDED_INTEGERS: std::ops::Range<f64> = i64::MAX as f64..1e21;
 
-pub(super) fn fix(editor: &mut SchemaEditor<'_, '_>) {
+/// Parents first, because fixing one can move or make its children.
+pub(super) fn fix_each(schema: &Json, pointer: &str, log: &mut ChangeLog<'_>) -> Json {
+    let mut schema = schema.clone();
+    if let Some(keywords) = schema.as_object_mut() {
+        fix(&mut SchemaEditor::new(keywords, pointer, log));
+    }
+    map_subschemas(&schema, pointer, &mut |at, inner| fix_each(inner, at, log))
+}
+
+fn fix(editor: &mut SchemaEditor<'_, '_>) {
     for key in keys(editor) {
         fix_spelling(editor, &key);
     }
@@ -22,6 +36,7 @@ pub(super) fn fix(editor: &mut SchemaEditor<'_, '_>) {
     fix_properties(editor);
     fix_required(editor);
     fix_patterns(editor);
+    types::fix(editor);
 }
 
 fn keys(editor: &SchemaEditor<'_, '_>) -> Vec<String> {
@@ -34,12 +49,21 @@ fn fix_spelling(editor: &mut SchemaEditor<'_, '_>, key: &str) {
     if Keyword::named(key).is_some() || key == "id" || editor.keywords[key].is_null() {
         return;
     }
+    // Agent Framework and Prompty have these two.
+    let meant = match key {
+        "kind" if editor.keywords[key].as_str().is_some_and(types::is_known) => Some("type"),
+        "enumValues" => Some("enum"),
+        _ => None,
+    };
+    if let Some(meant) = meant.filter(|meant| !editor.has(meant)) {
+        return editor.rename(key, meant);
+    }
     let letters = |word: &str| word.replace(['_', '-', '$'], "").to_lowercase();
     let written = letters(key);
     let meant = Keyword::ALL
         .iter()
         .find(|known| known.role() == Role::Enforced && letters(known.name()) == written)
-        .filter(|known| !editor.keywords.contains_key(known.name()));
+        .filter(|known| !editor.has(known.name()));
     if let Some(meant) = meant {
         editor.rename(key, meant.name());
     }
@@ -51,9 +75,9 @@ fn fix_tuple(editor: &mut SchemaEditor<'_, '_>) {
     };
     if positions.is_empty() {
         editor.set("items", Map::new().into(), "it must be a schema");
-    } else if !editor.keywords.contains_key("prefixItems") {
+    } else if !editor.has("prefixItems") {
         editor.rename("items", "prefixItems");
-        if editor.keywords.contains_key("additionalItems") {
+        if editor.has("additionalItems") {
             editor.rename("additionalItems", "items");
         }
     }
@@ -61,8 +85,7 @@ fn fix_tuple(editor: &mut SchemaEditor<'_, '_>) {
 
 fn fix_value(editor: &mut SchemaEditor<'_, '_>, key: &str) {
     let value = editor.keywords[key].clone();
-    let is_typify_key = key == "x-rust-type" && value.as_object().is_some();
-    let is_free = key.starts_with("x-") && (is_typify_key || !is_our_annotation(key));
+    let is_free = key.starts_with("x-") && !is_our_annotation(key);
     if is_free || ["default", "const", "example"].contains(&key) {
         return;
     }
@@ -151,20 +174,17 @@ fn fix_properties(editor: &mut SchemaEditor<'_, '_>) {
             Json::Bool(_) => name == "additionalProperties",
             _ => false,
         };
-        if is_misplaced && !editor.keywords.contains_key(name) {
+        if is_misplaced && !editor.has(name) {
             editor
                 .log
                 .note(&pointer, "moved up, because it is a keyword");
             editor.set(name, value.clone(), "it stood among the properties");
             continue;
         }
+        let described = || Json::object([("description", spelling(value).into())]);
         let schema = match value {
             Json::Object(_) | Json::Bool(_) => value.clone(),
-            Json::String(word) if super::types::is_known(word) => {
-                Json::object([("type", value.clone())])
-            }
-            Json::String(_) => Json::object([("description", value.clone())]),
-            _ => Json::object([("x-schema", value.clone())]),
+            _ => types::as_schema(value).unwrap_or_else(described),
         };
         if schema != *value {
             editor.log.note(&pointer, "written as a schema");

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use toolpact_contract::subschemas::walk;
-use toolpact_schema::{Json, Map, Schema, child_pointer, quoted, unescape_step};
+use toolpact_schema::{Json, Map, Schema, child_pointer, quoted};
 
-use super::{SchemaEditor, fix_each};
+use super::{dialects::fix_each, editor::SchemaEditor};
 use crate::import::{
-    changes::ChangeLog,
+    changes::{ChangeKind, ChangeLog},
     edit::{free_name, members_at},
+    lookup::{last_step, text_at},
 };
 
 /// `published` is `schema` before its keywords were fixed, which is what its references meant,
@@ -45,7 +46,7 @@ impl SchemaIndex {
     }
 
     fn add(&mut self, pointer: &str, schema: &Json) {
-        let text = |key| schema.get(key).and_then(Json::as_str);
+        let text = |key| text_at(schema, key);
         let at = || pointer.to_owned();
         let anchor = text("$anchor").map(|name| format!("#{name}"));
         let spellings = anchor.into_iter().chain([format!("#{pointer}")]);
@@ -95,13 +96,16 @@ fn retarget(
     copies: &mut HashMap<String, String>,
     log: &mut ChangeLog<'_>,
 ) -> bool {
-    let (index, copied_before) = (SchemaIndex::of(schema), copies.len());
+    let index = SchemaIndex::of(schema);
+    let copied_before = copies.len();
     let errors = Schema::compile(schema).err().into_iter().flatten();
     let unresolved: Vec<_> = errors.map(|error| error.pointer).collect();
     for pointer in &index.nested_ids {
         let mut holders = index.references.iter().map(|(from, _)| from);
         let is_below = |from: &String| from == pointer || from.starts_with(&format!("{pointer}/"));
-        if let (true, Some(keywords)) = (holders.any(is_below), members_at(schema, pointer)) {
+        if holders.any(is_below)
+            && let Some(keywords) = members_at(schema, pointer)
+        {
             let mut editor = SchemaEditor::new(keywords, pointer, log);
             editor.demote("$id", "references below it are read from the root");
         }
@@ -131,6 +135,10 @@ fn retarget(
         let mut editor = SchemaEditor::new(keywords, pointer, log);
         match found {
             Some(found) if reference(&found).as_str() == Some(target) => {}
+            Some(found) if source.is_some() => {
+                editor.keywords.insert("$ref".into(), reference(&found));
+                editor.record(ChangeKind::Copied, "$ref", "points at the copy");
+            }
             Some(found) => editor.set("$ref", reference(&found), "that is where the schema is"),
             None => disable_reference(&mut editor, target),
         }
@@ -140,9 +148,8 @@ fn retarget(
 
 fn disable_reference(editor: &mut SchemaEditor<'_, '_>, target: &str) {
     editor.demote("$ref", &format!("{} is not in this schema", quoted(target)));
-    let has = |key: &str| editor.keywords.contains_key(key);
     let is_part = editor.pointer.rsplit('/').nth(1) == Some("allOf");
-    if (is_part || has("properties")) && !has("additionalProperties") {
+    if (is_part || editor.has("properties")) && !editor.has("additionalProperties") {
         editor.allow_other_keys("the missing schema's keys must still be accepted");
     }
 }
@@ -151,15 +158,15 @@ fn disable_reference(editor: &mut SchemaEditor<'_, '_>, target: &str) {
 fn define(schema: &mut Json, target: &str, source: &Json, log: &mut ChangeLog<'_>) -> String {
     let existing = schema.get("$defs").and_then(Json::as_object);
     let mut definitions = existing.cloned().unwrap_or_default();
-    let last_step = unescape_step(target.rsplit('/').next().unwrap_or_default());
-    let name = free_name(&last_step, |name| definitions.contains_key(name));
+    let name = free_name(&last_step(target), |name| definitions.contains_key(name));
     let pointer = child_pointer("/$defs", &name);
     let added = if definitions.is_empty() {
         "/$defs"
     } else {
         &pointer
     };
-    log.note(added, format!("added a copy of {}", quoted(target)));
+    let message = format!("added a copy of {}", quoted(target));
+    log.record(ChangeKind::Copied, added, message);
     definitions.insert(name, fix_each(source, &pointer, log));
     if let Some(root) = schema.as_object_mut() {
         root.insert("$defs".into(), Map::into(definitions));

@@ -1,9 +1,9 @@
 //! Makes a tool's `parameters` describe an object.
 
-use toolpact_contract::subschemas::rewrite;
+use toolpact_contract::subschemas::{edit_reference, rewrite};
 use toolpact_schema::{Holds, Json, Keyword, Map, shortened};
 
-use super::{SchemaEditor, types::declared};
+use super::{editor::SchemaEditor, types::declared};
 use crate::import::changes::ChangeLog;
 
 /// The one argument of a tool whose parameters were a single value.
@@ -53,7 +53,7 @@ pub(super) fn as_schema(published: Json, log: &mut ChangeLog<'_>) -> Json {
 pub(super) fn lists_arguments(members: &Map) -> bool {
     let is_argument = |(key, value): (&String, &Json)| {
         let own_text = || {
-            ["type", "description"]
+            ["type", "kind", "description"]
                 .iter()
                 .filter_map(|key| value.get(key))
         };
@@ -96,15 +96,11 @@ pub(super) fn as_object(mut schema: Json, log: &mut ChangeLog<'_>) -> Json {
 
 fn wrapped(schema: &Json, log: &mut ChangeLog<'_>) -> Json {
     let moved = rewrite(schema, "", &mut |_, inner| {
-        let target = inner.get("$ref").and_then(Json::as_str);
-        let path = target.and_then(|target| target.strip_prefix('#'));
-        let Some(path) = path.filter(|path| path.is_empty() || path.starts_with('/')) else {
-            return;
-        };
-        let target = format!("#/properties/{SOLE_ARGUMENT}{path}");
-        if let Some(keywords) = inner.as_object_mut() {
-            keywords.insert("$ref".into(), target.into());
-        }
+        edit_reference(inner, |target| {
+            let path = target.strip_prefix('#')?;
+            let is_pointer = path.is_empty() || path.starts_with('/');
+            is_pointer.then(|| format!("#/properties/{SOLE_ARGUMENT}{path}"))
+        });
     });
     let message = format!(
         "moved into the argument `{SOLE_ARGUMENT}`, because arguments are always an object"

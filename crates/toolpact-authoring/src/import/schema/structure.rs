@@ -3,10 +3,11 @@
 use toolpact_schema::{Json, Map};
 
 use super::{
-    SchemaEditor,
+    editor::SchemaEditor,
     root::{lists_arguments, named_argument, object_of},
     types,
 };
+use crate::import::lookup::{has_any, one_or_many};
 
 /// Keywords that can bring in properties which `additionalProperties` does not count as listed.
 const IN_PLACE_KEYS: &[&str] = &["$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas"];
@@ -30,9 +31,9 @@ fn fix_schemas_as_type(editor: &mut SchemaEditor<'_, '_>) {
     let Some(written) = editor.get("type") else {
         return;
     };
-    let members = types::members(&written);
+    let members = one_or_many(&written);
     let has_schema = members.iter().any(|member| member.get("type").is_some());
-    if has_schema && !editor.keywords.contains_key("anyOf") {
+    if has_schema && !editor.has("anyOf") {
         editor.keywords["type"] = members.to_vec().into();
         editor.rename("type", "anyOf");
     }
@@ -40,13 +41,10 @@ fn fix_schemas_as_type(editor: &mut SchemaEditor<'_, '_>) {
 
 /// An OpenAPI parameter keeps its type under `schema`.
 fn fix_parameter_object(editor: &mut SchemaEditor<'_, '_>) {
-    let is_untyped = !["type", "allOf"]
-        .iter()
-        .any(|key| editor.keywords.contains_key(*key));
-    let is_schema = |inner: &Json| inner.get("type").or(inner.get("$ref")).is_some();
-    if let Some(inner) = editor
-        .get("schema")
-        .filter(|inner| is_untyped && is_schema(inner))
+    if let Some(inner) = editor.get("schema")
+        && has_any(&inner, &["type", "$ref"])
+        && !editor.has("type")
+        && !editor.has("allOf")
     {
         editor.keywords["schema"] = Json::array([inner]);
         editor.rename("schema", "allOf");
@@ -57,10 +55,7 @@ fn fix_type_names_as_schemas(editor: &mut SchemaEditor<'_, '_>, key: &str) {
     let Some(Json::Array(published)) = editor.get(key) else {
         return;
     };
-    let as_schema = |member: &Json| match member.as_str().is_some_and(types::is_known) {
-        true => Json::object([("type", member.clone())]),
-        false => member.clone(),
-    };
+    let as_schema = |member: &Json| types::as_schema(member).unwrap_or_else(|| member.clone());
     let schemas: Vec<_> = published.iter().map(as_schema).collect();
     if schemas != *published {
         editor.set(key, schemas.into(), "it must list schemas");
@@ -93,13 +88,12 @@ fn fix_fields_as_items(editor: &mut SchemaEditor<'_, '_>) {
 
 /// Without its `unevaluatedProperties`, an object that lists properties would be closed.
 fn keep_open(editor: &mut SchemaEditor<'_, '_>) {
-    let has = |key: &str| editor.keywords.contains_key(key);
     let rest = editor.get("unevaluatedProperties");
     let is_open = rest.is_some_and(|rest| rest.as_object().is_some() || rest == true.into());
-    if !is_open || has("additionalProperties") {
+    if !is_open || editor.has("additionalProperties") {
         return;
     }
-    if IN_PLACE_KEYS.iter().any(|key| has(key)) {
+    if IN_PLACE_KEYS.iter().any(|key| editor.has(key)) {
         editor.allow_other_keys("other keys must still be accepted");
     } else {
         editor.rename("unevaluatedProperties", "additionalProperties");

@@ -1,9 +1,13 @@
 //! Names of types, and enums that contradict them.
 
+use indexmap::IndexSet;
 use toolpact_schema::{JSON_TYPES, Json, Map, shortened};
 
-use super::SchemaEditor;
-use crate::import::edit::{as_text, unquoted};
+use super::editor::SchemaEditor;
+use crate::import::{
+    edit::{as_text, unquoted},
+    lookup::one_or_many,
+};
 
 /// What other languages call JSON's types.
 const FOREIGN_NAMES: &[(&str, &str)] = &[
@@ -21,10 +25,16 @@ pub(super) fn fix(editor: &mut SchemaEditor<'_, '_>) {
     move_enum_to_items(editor);
     fix_enum(editor);
     fix_const(editor);
+    remove_repeats(editor);
 }
 
 pub(super) fn is_known(name: &str) -> bool {
     json_types(name).is_some()
+}
+
+/// The schema that `value` stands for, if it is the name of a type.
+pub(super) fn as_schema(value: &Json) -> Option<Json> {
+    is_known(value.as_str()?).then(|| Json::object([("type", value.clone())]))
 }
 
 /// The JSON types in a name such as `OBJECT`, `List[int]`, `string[]`, `Optional[str]` or `str | None`.
@@ -32,9 +42,10 @@ fn json_types(name: &str) -> Option<Vec<&'static str>> {
     let name = name.trim().to_lowercase();
     let one = |word: &str| {
         let word = word.trim();
-        let head = match word.ends_with("[]") {
-            true => "array",
-            false => word.split(['[', '<']).next().unwrap_or(word),
+        let head = if word.ends_with("[]") {
+            "array"
+        } else {
+            word.split(['[', '<']).next().unwrap_or(word)
         };
         let own = JSON_TYPES.iter().copied().find(|known| *known == head);
         let foreign = FOREIGN_NAMES
@@ -52,19 +63,10 @@ fn json_types(name: &str) -> Option<Vec<&'static str>> {
     }
 }
 
-pub(super) fn members(value: &Json) -> &[Json] {
-    value.as_array().unwrap_or(std::slice::from_ref(value))
-}
-
 fn one_or_list(names: &[&str]) -> Json {
-    let mut distinct = Vec::new();
-    for name in names {
-        if !distinct.contains(name) {
-            distinct.push(*name);
-        }
-    }
-    match distinct[..] {
-        [name] => name.into(),
+    let distinct: IndexSet<_> = names.iter().copied().collect();
+    match distinct.len() {
+        1 => distinct[0].into(),
         _ => Json::array(distinct),
     }
 }
@@ -75,7 +77,10 @@ pub(super) fn declared(keywords: &Map) -> Option<Vec<&'static str>> {
         let mut json_types = JSON_TYPES.iter().copied();
         json_types.find(|own| Some(*own) == name.as_str())
     };
-    members(keywords.get("type")?).iter().map(known).collect()
+    one_or_many(keywords.get("type")?)
+        .iter()
+        .map(known)
+        .collect()
 }
 
 fn fix_names(editor: &mut SchemaEditor<'_, '_>) {
@@ -85,7 +90,7 @@ fn fix_names(editor: &mut SchemaEditor<'_, '_>) {
     if declared(editor.keywords).is_some_and(|names| !names.is_empty()) {
         return;
     }
-    let meant = members(&written).iter().map(|name| match name {
+    let meant = one_or_many(&written).iter().map(|name| match name {
         Json::Null => Some(vec!["null"]),
         _ => json_types(name.as_str()?),
     });
@@ -140,6 +145,21 @@ fn move_enum_to_items(editor: &mut SchemaEditor<'_, '_>) {
             editor.log.note(&pointer, "added, with the list's `enum`");
         }
         _ => editor.remove("enum", "no list could equal these values"),
+    }
+}
+
+fn remove_repeats(editor: &mut SchemaEditor<'_, '_>) {
+    for key in ["enum", "required", "type"] {
+        if let Some(Json::Array(listed)) = editor.get(key) {
+            let distinct: IndexSet<_> = listed.iter().cloned().collect();
+            if distinct.len() < listed.len() {
+                editor.set(
+                    key,
+                    Json::array(distinct),
+                    "a value may be listed only once",
+                );
+            }
+        }
     }
 }
 

@@ -1,12 +1,11 @@
 //! Defaults and examples that do not meet their own schema.
 
-use toolpact_contract::subschemas::rewrite;
 use toolpact_schema::{Json, Schema};
 
-use super::SchemaEditor;
+use super::editor::SchemaEditor;
 use crate::import::{
     changes::ChangeLog,
-    edit::{as_text, unquoted},
+    edit::{as_text, rewrite_keywords, unquoted},
 };
 
 /// A schema that does not compile is left as it is.
@@ -14,12 +13,10 @@ pub(in crate::import) fn fix(schema: Json, log: &mut ChangeLog<'_>) -> Json {
     let Ok(compiled) = Schema::compile(&schema) else {
         return schema;
     };
-    rewrite(&schema, "", &mut |pointer, schema| {
-        if let Some(keywords) = schema.as_object_mut() {
-            let mut editor = SchemaEditor::new(keywords, pointer, log);
-            fix_default(&mut editor, &compiled);
-            fix_examples(&mut editor, &compiled);
-        }
+    rewrite_keywords(&schema, |pointer, keywords| {
+        let mut editor = SchemaEditor::new(keywords, pointer, log);
+        fix_default(&mut editor, &compiled);
+        fix_examples(&mut editor, &compiled);
     })
 }
 
@@ -38,10 +35,7 @@ fn coerced(editor: &SchemaEditor<'_, '_>, compiled: &Schema, value: &Json) -> Op
     let candidates = [
         unquoted(value).filter(|value| !value.is_null()),
         as_text(value),
-        [false, true]
-            .into_iter()
-            .find(|flag| *value == Json::Integer((*flag).into()))
-            .map(Json::from),
+        matches!(value, Json::Integer(0 | 1)).then(|| Json::Bool(*value == Json::Integer(1))),
         only_word.cloned(),
         is_item.then(|| Json::array([value.clone()])),
     ];
@@ -53,6 +47,13 @@ fn fix_default(editor: &mut SchemaEditor<'_, '_>, compiled: &Schema) {
     let Some(default) = editor.get("default").filter(|value| !value.is_null()) else {
         return;
     };
+    // Where only some texts are allowed, the word is one of them.
+    let other_text = Json::from(format!("{default}!"));
+    let takes_any_text = || compiled.check_at(editor.pointer, &other_text).is_ok();
+    let is_null_word = |word: &str| word.eq_ignore_ascii_case("null") || word == "None";
+    if default.as_str().is_some_and(is_null_word) && takes_any_text() {
+        return editor.remove("default", "it stands for no value");
+    }
     let Err(fault) = compiled.check_at(editor.pointer, &default) else {
         return;
     };
@@ -77,12 +78,12 @@ fn fix_examples(editor: &mut SchemaEditor<'_, '_>, compiled: &Schema) {
     }
     // OpenAPI's one `example` of a list often becomes `examples` without a list around it.
     let whole = Json::Array(published);
-    match kept.is_empty() {
-        true if compiled.check_at(editor.pointer, &whole).is_ok() => {
-            let reason = "they are one example's items";
-            editor.set("examples", Json::array([whole]), reason);
-        }
-        true => editor.remove("examples", "none met the schema"),
-        false => editor.set("examples", kept.into(), "some did not meet the schema"),
+    if !kept.is_empty() {
+        editor.set("examples", kept.into(), "some did not meet the schema");
+    } else if compiled.check_at(editor.pointer, &whole).is_ok() {
+        let reason = "they are one example's items";
+        editor.set("examples", Json::array([whole]), reason);
+    } else {
+        editor.remove("examples", "none met the schema");
     }
 }

@@ -1,6 +1,7 @@
 //! The fields of a struct, and the values or variants of an enum.
 
-use toolpact_schema::{Json, Kind, Object, ShapeRef, Union, shortened};
+use toolpact_contract::ENUM_DESCRIPTIONS;
+use toolpact_schema::{Kind, Limit, Object, ShapeRef, Union, shortened};
 
 use super::{ItemBuilder, ItemPath};
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
 
 impl ItemBuilder<'_> {
     pub(super) fn enum_body(&self, wires: Vec<&str>, shape_ref: &ShapeRef) -> Body {
-        let described = self.schema.annotation(shape_ref, "x-enum-descriptions");
+        let described = self.schema.annotation(shape_ref, ENUM_DESCRIPTIONS);
         let names = siblings(&wires, Case::Pascal, &[]);
         let values = wires.into_iter().zip(names).map(|(wire, name)| {
             let doc = described
@@ -91,6 +92,13 @@ impl ItemBuilder<'_> {
                 Kind::Never if !field.required => FieldStorage::Never,
                 _ => self.storage(field, &path.child(type_name, doc.clone())),
             };
+            let shape = self
+                .schema
+                .shape(self.schema.non_null(field.shape_ref.shape));
+            let bounds = Vec::from_iter(shape.limits.iter().map(Limit::describe));
+            if !bounds.is_empty() {
+                doc += &format!("\n\nBounds: {}.", bounds.join("; "));
+            }
             if let Some(default) = &field.default {
                 doc += &format!("\n\nDefault: `{}`.", shortened(default));
             }
@@ -174,11 +182,9 @@ impl ItemBuilder<'_> {
     }
 
     fn storage(&mut self, field: &toolpact_schema::Field, path: &ItemPath) -> FieldStorage {
-        let is_clearable =
-            self.schema.annotation(&field.shape_ref, "clearable") == Some(&Json::Bool(true));
         match self.type_of(&field.shape_ref, path) {
             ty if field.required || field.default.is_some() => FieldStorage::Always(ty),
-            Type::Option(inner) if !is_clearable => FieldStorage::AbsentOrNull(*inner),
+            Type::Option(inner) if !field.is_clearable => FieldStorage::AbsentOrNull(*inner),
             ty => FieldStorage::Optional(ty),
         }
     }

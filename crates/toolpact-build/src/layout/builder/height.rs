@@ -22,7 +22,7 @@ impl ItemBuilder<'_> {
             Type::Primitive(Primitive::Any) => 12,
             Type::Primitive(_) | Type::Own(_) => 5,
             Type::Item(id) => self.state.heights[*id],
-            Type::Option(inner) => 1 + self.height(inner),
+            Type::Option(inner) | Type::Boxed(inner) => 1 + self.height(inner),
             Type::List(inner) => 3 + self.height(inner),
             // rustdoc takes this many steps through a `BTreeMap`, to find its auto traits.
             Type::Map(inner) => 10 + self.height(inner),

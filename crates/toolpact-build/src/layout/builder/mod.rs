@@ -10,7 +10,8 @@ mod rust_keys;
 use std::collections::HashMap;
 
 use toolpact_contract::Document;
-use toolpact_schema::{Format, Kind, NodeId, Origin, Schema, ShapeId, ShapeRef};
+use toolpact_manifest::Origin;
+use toolpact_schema::{Format, Kind, NodeId, Schema, ShapeId, ShapeRef};
 
 use super::{
     Body, Derives, Item, LayoutState, Primitive, Type,
@@ -178,7 +179,13 @@ impl<'a> ItemBuilder<'a> {
         let doc = self
             .description(shape_ref)
             .unwrap_or_else(|| path.doc.clone());
-        let (module, body) = (path.module.clone(), Body::Enum(Vec::new()));
+        let written_at = self
+            .document
+            .span(self.schema.pointer_of(shape_ref))
+            .file_and_line();
+        let doc = format!("{}\n\nWritten at `{written_at}`.", doc.trim_end());
+        let module = path.module.clone();
+        let body = Body::Enum(Vec::new());
         self.state.items.push(Item {
             module,
             name,
@@ -186,6 +193,7 @@ impl<'a> ItemBuilder<'a> {
             origin: (self.origin, id),
             body,
             derives: Derives::default(),
+            masked: Vec::new(),
             written_default: self
                 .schema
                 .annotation(shape_ref, "default")
@@ -229,7 +237,35 @@ impl<'a> ItemBuilder<'a> {
         };
         let heights = body.types().into_iter().map(|ty| self.height(ty));
         self.state.heights[item] = 2 + heights.max().unwrap_or(0);
+        self.state.items[item].masked = self.masked_members(id, shape_ref, &body);
         self.state.items[item].body = body;
         Type::Item(item)
+    }
+
+    /// For each of the types of `body`, whether `Debug` must hide it.
+    fn masked_members(&self, id: ShapeId, shape_ref: &ShapeRef, body: &Body) -> Vec<bool> {
+        let schema = self.schema;
+        let places: Vec<_> = match (&schema.shape(id).kind, body) {
+            _ if !schema.has_secrets() => return Vec::new(),
+            (Kind::Object(object), Body::Struct { fields, .. }) => {
+                let stored = fields
+                    .iter()
+                    .filter(|field| field.storage.stored_type().is_some());
+                stored
+                    .map(|field| &object.fields[&field.wire].shape_ref)
+                    .chain(&object.extra)
+                    .collect()
+            }
+            (Kind::Union(union), _) => union.variants.iter().collect(),
+            _ => vec![shape_ref],
+        };
+        // A condition can make any field secret.
+        let is_unlocated = schema.holds_secret(shape_ref)
+            && !places.iter().any(|place| schema.holds_secret(place));
+        let masked = places.into_iter().zip(body.types()).map(|(place, ty)| {
+            let hides_a_part = schema.holds_secret(place) && !self.state.masks_itself(ty);
+            schema.is_secret(shape_ref) || schema.is_secret(place) || hides_a_part || is_unlocated
+        });
+        masked.collect()
     }
 }

@@ -16,8 +16,9 @@ pub(in crate::layout) fn is_scalar(schema: &Schema, id: ShapeId) -> bool {
 
 impl ItemBuilder<'_> {
     /// Adds the item of the named type at `pointer`, which is this builder's whole schema.
-    pub(in crate::layout) fn named_type(&mut self, pointer: &str) {
-        let (schema, root) = (self.schema, self.schema.root());
+    pub(in crate::layout) fn named_type(&mut self, pointer: &str) -> Type {
+        let schema = self.schema;
+        let root = self.schema.root();
         let node = schema
             .node_at(pointer)
             .expect("a named type is in its own document");
@@ -31,19 +32,24 @@ impl ItemBuilder<'_> {
             Some(inner) if self.can_validate(inner) => {
                 let item = self.reserve(shape, root, self.top);
                 self.state.items[item].body = Body::Validated(inner.clone());
+                self.state.items[item].masked = vec![schema.is_secret(root)];
                 Type::Item(item)
             }
-            _ => return self.refuse_newtype(pointer),
+            _ => {
+                self.refuse_newtype(pointer);
+                return Type::Primitive(Primitive::Unit);
+            }
         };
         self.request_derives(node, &ty);
         // The alias of a nullable type includes its `Option`, which a field adds for itself.
-        if let (Some(inner), Type::Item(item)) = (scalar, ty)
+        if let (Some(inner), Type::Item(item)) = (scalar, ty.clone())
             && (shape == root.shape || schema.nodes()[node].is_newtype())
         {
             self.state
                 .named_scalars
                 .insert(pointer.to_owned(), (item, inner));
         }
+        ty
     }
 
     fn can_validate(&self, inner: &Type) -> bool {

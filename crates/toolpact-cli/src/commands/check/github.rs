@@ -4,6 +4,9 @@ use std::{env, path::Path};
 
 use toolpact_contract::{Diagnostic, escape_for_terminal};
 
+use super::json::severity;
+use crate::files::slashed;
+
 pub fn annotations(diagnostics: &[Diagnostic]) -> String {
     // GitHub shows only the first few.
     let (errors, warnings): (Vec<_>, Vec<_>) =
@@ -21,23 +24,25 @@ fn annotation(found: &Diagnostic) -> String {
         (last, end) if last == line => format!("col={column},endColumn={}", column.max(end - 1)),
         (last, _) => format!("endLine={last}"),
     };
-    let also = found
-        .also
-        .as_ref()
-        .map(|(span, label)| match span.source == found.span.source {
-            true => format!("line {}: {label}", span.line_column().0),
-            false => format!(
-                "{}, line {}: {label}",
-                span.source.path(),
-                span.line_column().0
-            ),
-        });
+    let also = found.also.as_ref().map(|(span, label)| {
+        let line = span.line_column().0;
+        if span.source == found.span.source {
+            format!("line {line}: {label}")
+        } else {
+            format!("{}, line {line}: {label}", span.source.path())
+        }
+    });
     let help = found.help.as_ref().map(|help| format!("help: {help}"));
     let lines = [Some(found.message.clone()), found.label.clone(), also, help];
-    let lines: Vec<_> = lines.iter().flatten().map(|line| escaped(line)).collect();
+    let lines: Vec<_> = lines
+        .iter()
+        .flatten()
+        .flat_map(|text| text.split('\n'))
+        .map(escaped)
+        .collect();
     format!(
         "::{} file={file},line={line},{extent},title={}::{}\n",
-        super::severity(found),
+        severity(found),
         found.code,
         lines.join("%0A")
     )
@@ -52,6 +57,5 @@ fn escaped(text: &str) -> String {
 fn in_repository(path: &Path) -> Option<String> {
     let top = dunce::canonicalize(env::var_os("GITHUB_WORKSPACE")?).ok()?;
     let path = dunce::canonicalize(path).ok()?;
-    let path = path.strip_prefix(top).ok()?.to_str()?;
-    Some(path.replace(std::path::MAIN_SEPARATOR, "/"))
+    path.strip_prefix(top).ok().map(slashed)
 }

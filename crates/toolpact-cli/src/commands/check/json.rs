@@ -11,6 +11,10 @@ pub fn report(diagnostics: &[Diagnostic]) -> Json {
     ])
 }
 
+pub fn severity(found: &Diagnostic) -> &'static str {
+    if found.is_error() { "error" } else { "warning" }
+}
+
 fn diagnostic(found: &Diagnostic) -> Json {
     let text = |text: &Option<String>| text.as_deref().map_or(Json::Null, Json::from);
     let related = found.also.iter().map(|(span, label)| {
@@ -21,7 +25,7 @@ fn diagnostic(found: &Diagnostic) -> Json {
         Json::object(place(span).chain(rest))
     });
     let head = [
-        ("severity", super::severity(found).into()),
+        ("severity", severity(found).into()),
         ("code", found.code.into()),
         ("message", found.message.as_str().into()),
         ("file", found.span.source.path().into()),
@@ -35,7 +39,8 @@ fn diagnostic(found: &Diagnostic) -> Json {
 }
 
 fn place(span: &Span) -> impl Iterator<Item = (&'static str, Json)> + use<> {
-    let (start, end) = (span.line_column(), span.source.line_column(span.end));
+    let start = span.line_column();
+    let end = span.source.line_column(span.end);
     let keys = ["line", "column", "end_line", "end_column"].into_iter();
     keys.zip([start.0, start.1, end.0, end.1].map(|number| Json::Integer(number as _)))
 }

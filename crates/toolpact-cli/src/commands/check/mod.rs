@@ -3,7 +3,7 @@
 mod github;
 mod json;
 
-use toolpact_contract::{Checked, Diagnostic, Source, escape_for_terminal};
+use toolpact_contract::{Diagnostic, Source, escape_for_terminal};
 
 use crate::{
     contract::{self, ContractFile},
@@ -32,12 +32,9 @@ enum Format {
 impl Check {
     pub fn run(self) -> Outcome {
         let source = self.contract.read()?;
-        let Checked {
-            contract,
-            diagnostics,
-            ..
-        } = contract::check(&source);
-        let tools = contract.map(|contract| contract.tools.len());
+        let checked = contract::check(&source);
+        let diagnostics = checked.diagnostics;
+        let tools = checked.contract.map(|contract| contract.tools.len());
         match self.format {
             Format::Text => show(&diagnostics, &source, tools)?,
             Format::Json => terminal::print_json(json::report(&diagnostics))?,
@@ -62,8 +59,4 @@ fn show(diagnostics: &[Diagnostic], source: &Source, tools: Option<usize>) -> Re
     };
     let tools = counted(tools, "tool");
     terminal::print(format!("{path}: ok, {tools}{warnings}\n"))
-}
-
-fn severity(found: &Diagnostic) -> &'static str {
-    if found.is_error() { "error" } else { "warning" }
 }

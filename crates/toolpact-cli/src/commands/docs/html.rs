@@ -11,7 +11,8 @@ pub fn render(page: &Page) -> String {
     let links = each(&page.sections, |section| link(&section.name) + "\n");
     let opening = each(&page.opening, block);
     let sections = each(&page.sections, |section| {
-        let (id, name) = (anchor(&section.name), escaped(&section.name));
+        let id = anchor(&section.name);
+        let name = escaped(&section.name);
         let blocks = each(&section.blocks, block);
         format!("<section id=\"{id}\">\n<h2>{name}</h2>\n{blocks}</section>\n")
     });
@@ -65,7 +66,8 @@ fn block(block: &Block) -> String {
             )
         }
         Block::Folded(texts) => each(texts, |(caption, json)| {
-            let (caption, json) = (escaped(caption), escaped(json));
+            let caption = escaped(caption);
+            let json = escaped(json);
             format!("<details><summary>{caption}</summary><pre>{json}</pre></details>\n")
         }),
     }

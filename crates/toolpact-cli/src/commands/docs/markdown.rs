@@ -62,9 +62,10 @@ fn pieces(pieces: &[Piece]) -> String {
 
 fn code(text: &str) -> String {
     let text = visible(text);
-    match text.is_empty() || text.trim() != text || text.contains(['`', '|', '\n']) {
-        true => format!("<code>{}</code>", escaped(&text)),
-        false => format!("`{text}`"),
+    if text.is_empty() || text.trim() != text || text.contains(['`', '|', '\n']) {
+        format!("<code>{}</code>", escaped(&text))
+    } else {
+        format!("`{text}`")
     }
 }
 
@@ -74,7 +75,8 @@ fn escaped(text: &str) -> String {
     let opening = text.find(|c: char| !c.is_ascii_digit() && !c.is_whitespace());
     let mut out = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
-        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+        let before = &text[..at];
+        let after = &text[at + character.len_utf8()..];
         let is_markup = match character {
             '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '#' | '$' => true,
             '_' => {

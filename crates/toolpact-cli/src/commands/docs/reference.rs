@@ -1,10 +1,10 @@
 //! What the reference says.
 
+use toolpact::Provider;
 use toolpact_contract::{
     Contract, Document, Tool, providers,
     review::{self, Row},
 };
-use toolpact_schema::Json;
 
 use super::page::{Block, Cell, Page, Piece, Section};
 use crate::{terminal::counted, tokens};
@@ -21,15 +21,17 @@ const HINTS: &[(&str, &str, &str)] = &[
 const SUMMARY_LENGTH: usize = 160;
 
 pub fn page(contract: &Contract) -> Page {
-    let provider = tokens::provider(contract);
-    let (mut rows, mut total) = (Vec::new(), 0);
+    let provider = *contract.providers.first().unwrap_or(&Provider::Mcp);
+    let mut rows = Vec::new();
+    let mut total = 0;
     for tool in contract.declared_tools() {
-        let cost = tokens::of_tool(tool, provider);
+        let declaration = providers::declaration(tool, provider).ok();
+        let cost = declaration.map(|json| tokens::count(&json.to_string()));
         total += cost.unwrap_or(0);
         rows.push(vec![
             vec![Piece::Link(tool.name.clone())],
-            vec![Piece::Text(summary(&tool.description))],
-            Vec::from_iter(cost.map(|cost| Piece::Text(cost.to_string()))),
+            text(summary(&tool.description)),
+            cost.map(text).unwrap_or_default(),
         ]);
     }
     let mut facts = vec![
@@ -50,31 +52,45 @@ pub fn page(contract: &Contract) -> Page {
         Block::Table(&["Tool", "Description", "Tokens"], rows),
         Block::Paragraph(vec![Piece::Aside(method)]),
     ]);
-    if !contract.variables.is_empty() {
-        let rows = contract.variables.iter().map(|variable| {
-            vec![
-                vec![Piece::Code(variable.name.clone())],
-                Vec::from_iter(variable.description.clone().map(Piece::Text)),
-                vec![Piece::Code(variable.example.to_string())],
-            ]
-        });
-        opening.push(Block::Table(
-            &["Variable", "Description", "Example"],
-            rows.collect(),
-        ));
+    let variables = contract.variables.iter().map(|variable| {
+        let description = variable.description.as_ref().map(text).unwrap_or_default();
+        vec![code(&variable.name), description, code(&variable.example)]
+    });
+    opening.extend(table(&["Variable", "Description", "Example"], variables));
+    let errors = contract.errors.iter();
+    let errors = errors.map(|error| vec![code(&error.name), text(error.text.trim())]);
+    opening.extend(table(&["Error", "What the model reads"], errors));
+    let cases = contract.cases.iter();
+    let cases = cases.map(|case| vec![lines(review::case_lines(case).iter().map(text))]);
+    opening.extend(table(&["Case"], cases));
+    for output in &contract.outputs {
+        let heading = format!("Output {}", output.name);
+        schema(&heading, &output.arguments, &mut opening);
     }
+    let tools = contract.declared_tools();
     Page {
         title: contract.name.clone(),
         opening,
-        sections: contract
-            .declared_tools()
-            .map(|tool| section(contract, tool))
-            .collect(),
+        sections: tools.map(|tool| section(contract, tool)).collect(),
     }
 }
 
-fn paragraph(text: &str) -> Block {
-    Block::Paragraph(vec![Piece::Text(text.trim().to_owned())])
+fn text(text: impl ToString) -> Cell {
+    vec![Piece::Text(text.to_string())]
+}
+
+fn code(text: impl ToString) -> Cell {
+    vec![Piece::Code(text.to_string())]
+}
+
+/// `None` without rows.
+fn table(head: &'static [&'static str], rows: impl Iterator<Item = Vec<Cell>>) -> Option<Block> {
+    let rows = Vec::from_iter(rows);
+    (!rows.is_empty()).then_some(Block::Table(head, rows))
+}
+
+fn paragraph(words: &str) -> Block {
+    Block::Paragraph(text(words.trim()))
 }
 
 /// The first sentence, on one line.
@@ -102,8 +118,10 @@ fn section(contract: &Contract, tool: &Tool) -> Section {
     }
     if !tool.examples.is_empty() {
         let rows = tool.examples.iter().map(|example| {
-            let prompt = Vec::from_iter(example.prompt.clone().map(Piece::Text));
-            vec![prompt, vec![Piece::Code(example.arguments.to_string())]]
+            let prompt = example.prompt.as_ref().map(text).unwrap_or_default();
+            let mut call = vec![code(&example.arguments)];
+            call.extend(example.answer.iter().map(review::answer_line).map(code));
+            vec![prompt, lines(call)]
         });
         blocks.push(Block::Heading("Examples".into()));
         blocks.push(Block::Table(&["Prompt", "Arguments"], rows.collect()));
@@ -130,13 +148,24 @@ fn section(contract: &Contract, tool: &Tool) -> Section {
 
 fn facts(tool: &Tool) -> Vec<String> {
     let mut facts = review::policies(tool);
+    if tool.is_deferred {
+        facts.push("Deferred: hidden until a search finds it".to_owned());
+    }
+    for (name, example) in tool.variables.iter() {
+        facts.push(format!("Varies with {name}, such as {example}"));
+    }
+    if let Some((message, _)) = &tool.approval_message {
+        facts.push(format!("An approver reads: {}", message.trim()));
+    }
+    if let Some(limit) = &tool.max_result {
+        facts.push(format!("Results are cut to {} bytes", limit.bytes));
+        if let Some(hint) = &limit.hint {
+            facts.push(format!("After a cut result: {}", hint.trim()));
+        }
+    }
     facts.extend(tool.strict.then(|| "Strict".to_owned()));
     facts.extend(HINTS.iter().filter_map(|&(key, yes, no)| {
-        let is_set = tool
-            .annotations
-            .as_ref()?
-            .get(key)
-            .and_then(Json::as_bool)?;
+        let is_set = tool.annotations.as_ref()?.get(key)?.as_bool()?;
         Some(if is_set { yes } else { no }.to_owned())
     }));
     facts.extend(tool.tags.iter().map(|tag| format!("Tag: {tag}")));
@@ -157,18 +186,12 @@ fn schema(heading: &str, document: &Document, blocks: &mut Vec<Block>) {
             "empty object" => Some("None.".to_owned()),
             kind => Some(format!("Type: {kind}.")),
         };
-        let about = lines(
-            kind.map(|kind| vec![Piece::Text(kind)])
-                .into_iter()
-                .chain(details(whole)),
-        );
+        let about = lines(kind.map(text).into_iter().chain(details(whole)));
         if !about.is_empty() {
             blocks.push(Block::Paragraph(about));
         }
-        if !inner.is_empty() {
-            let head = &["Name", "Type", "Presence", "Description"];
-            blocks.push(Block::Table(head, inner.iter().map(cells).collect()));
-        }
+        let head = &["Name", "Type", "Presence", "Description"];
+        blocks.extend(self::table(head, inner.iter().map(cells)));
     }
 }
 
@@ -179,7 +202,7 @@ fn cells(row: &Row) -> Vec<Cell> {
     };
     let presence = match (row.required, &row.default) {
         (None, _) => Vec::new(),
-        (Some(true), _) => vec![Piece::Text("required".into())],
+        (Some(true), _) => text("required"),
         (Some(false), None) => vec![Piece::Aside("optional".into())],
         (Some(false), Some(default)) => vec![
             Piece::Aside("default".into()),
@@ -189,7 +212,7 @@ fn cells(row: &Row) -> Vec<Cell> {
     };
     vec![
         vec![Piece::Indent(row.depth - 1), label],
-        vec![Piece::Text(row.kind.clone())],
+        text(&row.kind),
         presence,
         lines(details(row)),
     ]
@@ -197,20 +220,17 @@ fn cells(row: &Row) -> Vec<Cell> {
 
 /// A row's description, constraints and values, each a line.
 fn details(row: &Row) -> Vec<Cell> {
-    let description = row
-        .description
-        .as_deref()
-        .map(str::trim)
-        .filter(|text| !text.is_empty());
-    let mut details = Vec::from_iter(description.map(|text| vec![Piece::Text(text.to_owned())]));
+    let description = row.description.as_deref().unwrap_or_default().trim();
+    let mut details = Vec::from_iter((!description.is_empty()).then(|| text(description)));
     if !row.constraints.is_empty() {
         details.push(vec![Piece::Aside(row.constraints.join("; "))]);
     }
-    let values = row.values.iter().map(|(value, text)| {
-        let text = text
-            .iter()
-            .map(|text| Piece::Text(format!(" {}", text.trim())));
-        Vec::from_iter([Piece::Code(value.to_string())].into_iter().chain(text))
+    let values = row.values.iter().map(|(value, words)| {
+        let mut cell = code(value);
+        if let Some(words) = words {
+            cell.push(Piece::Text(format!(" {}", words.trim())));
+        }
+        cell
     });
     if row.values.iter().any(|(_, text)| text.is_some()) {
         details.extend(values);

@@ -27,11 +27,7 @@ pub fn edit(
     let mut origin = None;
     for &(table, name) in NEEDED {
         let table = spelt_as_in(&manifest, table);
-        let has = |table: &str| {
-            manifest
-                .get(table)
-                .is_some_and(|table| table.get(name).is_some())
-        };
+        let has = |table: &str| manifest.get(table).and_then(|all| all.get(name)).is_some();
         if has(&table) || (name == "insta" && has("dependencies")) {
             continue;
         }
@@ -74,8 +70,6 @@ pub fn edit(
 /// Edition 2021 takes `dev_dependencies` too, and ignores it beside the other spelling.
 fn spelt_as_in(manifest: &DocumentMut, table: &str) -> String {
     let old = table.replace('-', "_");
-    match manifest.contains_key(&old) && !manifest.contains_key(table) {
-        true => old,
-        false => table.to_owned(),
-    }
+    let has_only_old = manifest.contains_key(&old) && !manifest.contains_key(table);
+    if has_only_old { old } else { table.to_owned() }
 }

@@ -1,6 +1,5 @@
 //! `toolpact init`
 
-mod handler;
 mod manifest;
 mod origin;
 mod package;
@@ -9,18 +8,22 @@ mod rust;
 
 use std::path::{Path, PathBuf};
 
-use toolpact_contract::{EDITOR_SCHEMA, Source};
+use toolpact_build::__private::handler_stubs;
+use toolpact_contract::{Contract, EDITOR_SCHEMA, Source, review};
+use toolpact_manifest::snapshots::{ATTRIBUTES, SnapshotFile};
 
 use self::{origin::OriginFlags, package::Package, plan::Plan};
 use crate::{
     contract,
     exit::{Failure, Outcome, Verdict},
-    snapshot_file::SnapshotFile,
+    files::slashed,
     terminal,
 };
 
 const CONTRACT: &str = "tools.yaml";
 const STARTER: &str = include_str!("starter/tools.yaml");
+const STARTER_IMPL: &str = include_str!("starter/impl.rs.txt");
+const HANDLER_MODULE: &str = include_str!("starter/handler.rs.txt");
 const SCHEMA_FILE: &str = "tools.schema.json";
 const BUILD_CALL: &str = "toolpact_build::compile(\"tools.yaml\");";
 const TOOLS_MODULE: &str =
@@ -37,36 +40,24 @@ pub struct Init {
     origin: OriginFlags,
 }
 
-/// The generator's files for the crate's contract, by name.
-struct Generated(Vec<(String, String)>);
-
 impl Init {
     pub fn run(self) -> Outcome {
         let package = Package::at(&self.folder)?;
         let mut plan = Plan::new(&package.folder);
-        let contract = add_build_call(&package, &mut plan)?;
-        let source = add_contract(&package, &contract, &mut plan)?;
-        let generated = Generated::from(&source)?;
-        add_handler(&package, &source, &generated, &mut plan)?;
-        let test = add_snapshots(&package, &generated, &mut plan)?;
+        let path = add_build_call(&package, &mut plan)?;
+        let source = add_contract(&package, &path, &mut plan)?;
+        let unsound = || Failure::unsound(&source);
+        let contract = contract::load_for_build(&source).ok_or_else(unsound)?;
+        let manifest = toolpact_contract::manifest(&contract).map_err(|errors| {
+            terminal::show(&errors);
+            unsound()
+        })?;
+        add_handler(&package, &source, &contract, &mut plan)?;
+        let snapshots = review::pages(&contract).with_providers(&manifest);
+        let test = add_snapshots(&package, snapshots, &mut plan);
         manifest::edit(&package, &self.origin, test.as_deref(), &mut plan)?;
         plan.carry_out()?;
         Ok(Verdict::Fine)
-    }
-}
-
-impl Generated {
-    fn from(source: &Source) -> Result<Self, Failure> {
-        let files = toolpact_build::__private::generate(&contract::require(source)?, "tools");
-        files.map(Self).map_err(|diagnostics| {
-            terminal::show(&diagnostics);
-            Failure::new(format!("{} has errors", source.path()))
-        })
-    }
-
-    fn file(&self, name: &str) -> &str {
-        let file = self.0.iter().find(|(found, _)| found == name);
-        &file.expect("the generator writes this file").1
     }
 }
 
@@ -130,13 +121,14 @@ fn add_build_call(package: &Package, plan: &mut Plan) -> Result<String, Failure>
 fn add_handler(
     package: &Package,
     source: &Source,
-    generated: &Generated,
+    contract: &Contract,
     plan: &mut Plan,
 ) -> Result<(), Failure> {
     if package.calls_macro("include_tools") {
         return Ok(());
     }
-    let (root, folder) = (&package.root, package.root.with_file_name(""));
+    let root = &package.root;
+    let folder = package.root.with_file_name("");
     let text = plan::read(root)?;
     let taken = rust::item_names(&text)
         .map_err(|cause| Failure::new(format!("{} is not Rust: {cause}", root.display())))?;
@@ -145,18 +137,17 @@ fn add_handler(
             && !plan.exists(folder.join(format!("{name}.rs")))
             && !plan.exists(folder.join(name).join("mod.rs"))
     };
-    let (tools, handler) = (
-        free_name("tools", is_free),
-        free_name("tool_handler", is_free),
-    );
-    let methods = match source.text().lines().eq(STARTER.lines()) {
-        true => handler::STARTER_METHODS.to_owned(),
-        false => handler::unwritten_methods(generated.file("tools.items.rs")),
+    let tools = free_name("tools", is_free);
+    let handler = free_name("tool_handler", is_free);
+    let impls = if source.text().lines().eq(STARTER.lines()) {
+        STARTER_IMPL.to_owned()
+    } else {
+        handler_stubs(contract).ok_or_else(|| Failure::unsound(source))?
     };
     plan.create(folder.join(format!("{tools}.rs")), TOOLS_MODULE);
     plan.create(
         folder.join(format!("{handler}.rs")),
-        handler::module(&tools, &methods),
+        handler_module(&tools, &impls),
     );
     let visibility = if package.is_library { "pub " } else { "" };
     let mut lines = [handler, tools].map(|name| format!("{visibility}mod {name};"));
@@ -167,15 +158,32 @@ fn add_handler(
     Ok(())
 }
 
+/// `tools` is the name of the module that holds the generated code.
+fn handler_module(tools: &str, impls: &str) -> String {
+    let imports = if impls.contains("ToolError") {
+        "Invocation, Registry, RegistryError, ToolError"
+    } else {
+        "Registry, RegistryError"
+    };
+    let import = match tools {
+        "tools" => tools.to_owned(),
+        _ => format!("{tools} as tools"),
+    };
+    HANDLER_MODULE
+        .replace("IMPORTS", imports)
+        .replace("MODULE", &import)
+        .replace("IMPLS", impls)
+}
+
 /// Gives the name of the test, if it added one.
 fn add_snapshots(
     package: &Package,
-    generated: &Generated,
+    snapshots: Vec<(String, String)>,
     plan: &mut Plan,
-) -> Result<Option<String>, Failure> {
+) -> Option<String> {
     // Once a crate has the test, a missing snapshot is a change that awaits its review.
     if package.calls_macro("snapshot_tools") {
-        return Ok(None);
+        return None;
     }
     let name = free_name("tool_snapshots", |name| {
         !plan.exists(format!("tests/{name}.rs")) && !plan.exists(format!("tests/{name}/main.rs"))
@@ -185,16 +193,18 @@ fn add_snapshots(
 
     let member = package.folder.strip_prefix(&package.workspace);
     let origin = slashed(&member.unwrap_or(Path::new("")).join(test));
-    let snapshots: Vec<(String, String)> =
-        serde_json::from_str(generated.file("tools.snapshots.json")).map_err(Failure::new)?;
+    let attributes = format!("snapshots/tools/{}", ATTRIBUTES.0);
+    if !plan.exists(&attributes) {
+        plan.create(attributes, ATTRIBUTES.1);
+    }
     for (name, text) in snapshots {
-        let file = format!("snapshots/{name}.snap");
+        let file = format!("snapshots/tools/{name}.snap");
         if !plan.exists(&file) {
             let header = SnapshotFile::header_for(&origin);
             plan.create(file, SnapshotFile { header, text }.contents());
         }
     }
-    Ok(Some(name))
+    Some(name)
 }
 
 fn free_name(wanted: &str, is_free: impl Fn(&str) -> bool) -> String {
@@ -203,10 +213,4 @@ fn free_name(wanted: &str, is_free: impl Fn(&str) -> bool) -> String {
         name.insert_str(0, "llm_");
     }
     name
-}
-
-/// A path as files that are shared between systems write it.
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -1,4 +1,7 @@
 //! Where Cargo is to get the toolpact crates, which are not on crates.io.
+//!
+//! The source is the first of the workspace's own entry, a flag, the source of the other toolpact crate or a
+//! `[patch.crates-io]` entry, the record of `cargo install --git`, and the checkout that the command was built in.
 
 use std::{
     env,
@@ -10,9 +13,8 @@ use toml_edit::{InlineTable, Item, Value};
 use super::{
     package::{Package, read_toml},
     plan::Plan,
-    slashed,
 };
-use crate::exit::Failure;
+use crate::{exit::Failure, files::slashed};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

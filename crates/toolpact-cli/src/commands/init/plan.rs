@@ -2,13 +2,15 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
 };
 
-use toolpact_contract::escape_for_terminal;
-
-use crate::{exit::Failure, terminal};
+use crate::{
+    exit::Failure,
+    files::{self, slashed, write_whole},
+    terminal,
+};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -45,9 +47,9 @@ impl Plan {
         }
     }
 
-    /// Whether the name was taken before this run, if only by a link that leads nowhere.
+    /// Whether the name was taken before this run.
     pub fn exists(&self, path: impl AsRef<Path>) -> bool {
-        self.folder.join(path).symlink_metadata().is_ok()
+        files::exists(&self.folder.join(path))
     }
 
     pub fn create(&mut self, path: impl AsRef<Path>, text: impl Into<String>) {
@@ -68,55 +70,36 @@ impl Plan {
         if self.created.is_empty() && self.edited.is_empty() {
             return terminal::print("Nothing to add: this crate is set up.\n");
         }
-        let failure = |path: &Path, cause: io::Error| {
-            Failure::new(format!("cannot write {}: {cause}", path.display()))
-        };
         // A file that cannot be changed stops the run while the crate is still as it was.
         for (path, _) in &self.edited {
             let opened = File::options().write(true).open(path);
-            opened.map_err(|cause| failure(path, cause))?;
+            opened.map_err(|cause| Failure::writing_file(path, &cause))?;
         }
-        for (done, (path, text)) in self.created.iter().enumerate() {
-            create(path, text).map_err(|cause| {
-                for (path, _) in &self.created[..done] {
-                    fs::remove_file(path).ok();
-                }
-                failure(path, cause)
-            })?;
-        }
+        files::create_all(&self.created)?;
         for (path, text) in &self.edited {
-            replace(path, text).map_err(|cause| failure(path, cause))?;
+            replace(path, text).map_err(|cause| Failure::writing_file(path, &cause))?;
         }
 
         for note in &self.notes {
             terminal::note(format_args!("note: {note}"));
         }
-        let mut report = String::new();
+        let mut lines = Vec::new();
         for (verb, files) in [("created", &self.created), (" edited", &self.edited)] {
             for (path, _) in files {
                 let path = path.strip_prefix(&self.folder).unwrap_or(path);
-                report += &format!("{verb} {}\n", escape_for_terminal(&super::slashed(path)));
+                lines.push(format!("{verb} {}", slashed(path)));
             }
         }
-        terminal::print(report + "\nNext: run `cargo test`, then edit tools.yaml.\n")
+        terminal::print(
+            terminal::lines(lines) + "\nNext: run `cargo test`, then edit tools.yaml.\n",
+        )
     }
-}
-
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    fs::create_dir_all(path.with_file_name(""))?;
-    File::create_new(path)?.write_all(text.as_bytes())
 }
 
 /// A failed write leaves the old file whole. Links, permissions and a byte order mark are kept.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = path.canonicalize()?;
-    let mut new = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
-    if fs::read_to_string(&path)?.starts_with(BYTE_ORDER_MARK) {
-        new.write_all(BYTE_ORDER_MARK.as_bytes())?;
-    }
-    new.write_all(text.as_bytes())?;
-    new.as_file()
-        .set_permissions(path.metadata()?.permissions())?;
-    new.persist(path)?;
-    Ok(())
+    let has_mark = fs::read_to_string(&path)?.starts_with(BYTE_ORDER_MARK);
+    let mark = if has_mark { BYTE_ORDER_MARK } else { "" };
+    write_whole(&path, &format!("{mark}{text}"))
 }

@@ -12,10 +12,18 @@ use super::plan::with_endings_of;
 
 /// Whether `text` calls the macro `name` for tools.yaml, which is its default.
 pub fn calls_macro(text: &str, name: &str) -> bool {
-    text.contains(name)
-        && any_call(text, name, &|arguments| {
-            arguments.is_empty() || texts(arguments).any(|stem| stem == "tools")
-        })
+    if !text.contains(name) {
+        return false;
+    }
+    let tokens = flattened(text.parse().unwrap_or_default());
+    tokens.windows(3).any(|tokens| match tokens {
+        [word, TokenTree::Punct(mark), TokenTree::Group(group)] if mark.as_char() == '!' => {
+            let arguments = group.stream();
+            is_word(word, name)
+                && (arguments.is_empty() || texts(arguments).any(|stem| stem == "tools"))
+        }
+        _ => false,
+    })
 }
 
 /// The contract named `tools` that a build script gives the generator, in whichever folder.
@@ -24,21 +32,8 @@ pub fn compiled_contract(text: &str) -> Option<String> {
     tokens
         .iter()
         .find(|token| is_word(token, "toolpact_build"))?;
-    texts(tokens).find(|path| {
-        ["tools.yaml", "tools.yml"]
-            .iter()
-            .any(|name| Path::new(path).ends_with(name))
-    })
-}
-
-fn any_call(text: &str, name: &str, fits: &dyn Fn(TokenStream) -> bool) -> bool {
-    let tokens = flattened(text.parse().unwrap_or_default());
-    tokens.windows(3).any(|tokens| match tokens {
-        [word, TokenTree::Punct(mark), TokenTree::Group(arguments)] => {
-            is_word(word, name) && mark.as_char() == '!' && fits(arguments.stream())
-        }
-        _ => false,
-    })
+    let is_contract = |path: &Path| path.ends_with("tools.yaml") || path.ends_with("tools.yml");
+    texts(tokens).find(|path| is_contract(Path::new(path)))
 }
 
 fn is_word(token: &TokenTree, word: &str) -> bool {
@@ -95,7 +90,9 @@ pub fn with_first_items(text: &str, items: &str) -> Option<String> {
         })
     };
     // Where each line of code starts, with the comments that stand directly above it.
-    let (mut places, mut start, mut end) = (Vec::new(), 0, 0);
+    let mut places = Vec::new();
+    let mut start = 0;
+    let mut end = 0;
     for line in text.split_inclusive('\n') {
         let line_start = end;
         end += line.len();
@@ -108,10 +105,8 @@ pub fn with_first_items(text: &str, items: &str) -> Option<String> {
         }
         start = end;
     }
-    let last = match text.is_empty() {
-        true => format!("{items}\n"),
-        false => format!("\n{items}\n"),
-    };
+    let gap = if text.is_empty() { "" } else { "\n" };
+    let last = format!("{gap}{items}\n");
     places
         .into_iter()
         .map(|at| inserted(text, at, &format!("{items}\n\n")))
@@ -149,7 +144,8 @@ pub fn with_first_statement(text: &str, statement: &str) -> Option<String> {
         };
         let tried = inserted(&edited, at, &format!("\n    {statement}{after}"));
         if syn::parse_file(&tried).is_ok_and(|file| lacking(file) < left) {
-            (edited, left) = (tried, left - 1);
+            edited = tried;
+            left -= 1;
         }
     }
     (left == 0).then_some(edited)

@@ -51,7 +51,8 @@ impl SchemaWriter<'_> {
             None => {}
         }
         for limit in &shape.limits {
-            let (keyword, value) = (limit.keyword().name(), limit.value());
+            let keyword = limit.keyword().name();
+            let value = limit.value();
             let is_kept = self.dialect.takes(limit)
                 && *draft
                     .keywords

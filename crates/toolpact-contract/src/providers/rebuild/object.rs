@@ -49,7 +49,7 @@ impl<'a> SchemaWriter<'a> {
                 && !schema.drops_null(field)
                 && !matches!(kind, Kind::Any)
             {
-                if schema.annotation(shape_ref, "clearable") == Some(&true.into()) {
+                if field.is_clearable {
                     self.at(shape_ref, |writer| writer.refuse(Unsupported::Clearable));
                 } else if tested.contains(key.as_str()) {
                     self.at(shape_ref, |writer| {
@@ -73,7 +73,8 @@ impl<'a> SchemaWriter<'a> {
 
     pub(super) fn of_properties(&self, properties: Vec<Property<'_>>) -> Draft {
         let dialect = self.dialect;
-        let (mut members, mut required) = (Map::new(), Vec::new());
+        let mut members = Map::new();
+        let mut required = Vec::new();
         for Property {
             key,
             mut draft,
@@ -166,7 +167,8 @@ fn presence_tested<'a>(
     if shape.limits.iter().any(is_too_few) {
         return object.fields.keys().map(String::as_str).collect();
     }
-    let (mut keys, mut seen) = (HashSet::new(), HashSet::new());
+    let mut keys = HashSet::new();
+    let mut seen = HashSet::new();
     let mut waiting: Vec<_> = shape.rules.iter().map(|rule| (rule, false)).collect();
     while let Some((rule, is_test)) = waiting.pop() {
         match rule {

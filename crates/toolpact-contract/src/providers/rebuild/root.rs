@@ -35,8 +35,10 @@ impl<'a> SchemaWriter<'a> {
     /// One object with the fields of every variant, and the rule in its description.
     fn merged(&mut self, union: &Union) -> Draft {
         let variants = self.schema.root_variants();
-        let (mut uses, mut positions) = (Vec::<Vec<Property<'_>>>::new(), HashMap::new());
-        let (mut others, mut is_open) = (Draft::default(), false);
+        let mut uses = Vec::<Vec<Property<'_>>>::new();
+        let mut positions = HashMap::new();
+        let mut others = Draft::default();
+        let mut is_open = false;
         for (shape_ref, object) in &variants {
             for property in self.properties(self.schema.shape(shape_ref.shape), object) {
                 let at = *positions.entry(property.key).or_insert(uses.len());
@@ -89,7 +91,8 @@ impl<'a> SchemaWriter<'a> {
 
     /// One field in place of those that several variants have under one key.
     fn as_one(&self, uses: Vec<Property<'a>>, variants: usize) -> Property<'a> {
-        let (key, default) = (uses[0].key, uses[0].default);
+        let key = uses[0].key;
+        let default = uses[0].default;
         let required = uses.len() == variants && uses.iter().all(|one| one.required);
         let takes_null = uses.iter().any(|one| one.takes_null);
         let has_one_default = uses.iter().all(|one| one.default == default);
@@ -142,7 +145,8 @@ fn as_one_enum(drafts: &[Draft]) -> Option<Draft> {
     let has_one_text = drafts
         .iter()
         .all(|draft| draft.description == merged.description);
-    let (mut values, mut lines) = (Vec::new(), Vec::new());
+    let mut values = Vec::new();
+    let mut lines = Vec::new();
     for draft in drafts {
         let own = draft.keywords.get("enum")?.as_array()?;
         let is_plain = draft.keywords.len() == 2 && draft.notes.is_empty();
@@ -150,7 +154,7 @@ fn as_one_enum(drafts: &[Draft]) -> Option<Draft> {
             return None;
         }
         values.extend_from_slice(own);
-        let names = joined(own.iter().map(prose::value_name), ", ");
+        let names = joined(own.iter().map(crate::enum_descriptions::value_name), ", ");
         let text = draft.description.iter().filter(|_| !has_one_text);
         lines.extend(text.map(|text| format!("- {names}: {}", text.trim_end())));
         lines.extend(draft.value_lines.iter().cloned());

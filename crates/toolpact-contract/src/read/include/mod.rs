@@ -13,8 +13,9 @@ use toolpact_schema::{Json, MAX_DEPTH, quoted, shortened};
 use super::keys::{CONTRACT_KEYS, SHARED_KEYS};
 use crate::{
     diagnostic::Diagnostic,
-    files::normalized,
-    limits::{Limit, MAX_FILE_BYTES, Size},
+    files::MAX_FILE_BYTES,
+    files::shortest,
+    limits::{Limit, Size},
     report::Report,
     source::{Location, Source},
     yaml::{self, Entry, Node, Value},
@@ -27,6 +28,8 @@ const CYCLE: &str = "this is a cycle";
 pub(super) struct Gathered {
     pub(super) types: IndexMap<String, Entry>,
     pub(super) tools: Vec<Node>,
+    pub(super) cases: Vec<Node>,
+    pub(super) errors: IndexMap<String, Entry>,
     /// The included files, and the folders in which a pattern looks for more.
     pub(super) inputs: Vec<PathBuf>,
     /// Whether a file could not be read, so that the types and tools are not all there.
@@ -56,11 +59,13 @@ impl Gathered {
         for Entry { key, value, .. } in entries {
             match (key.as_str(), &mut value.value) {
                 ("tools", Value::List(tools)) => self.tools.append(tools),
-                ("tools", _) => drop(report.list("tools", value)),
-                ("types", Value::Map(types)) => types
-                    .drain(..)
-                    .for_each(|entry| self.add_type(entry, report)),
-                ("types", _) => drop(report.map("`types`", value)),
+                ("cases", Value::List(cases)) => self.cases.append(cases),
+                ("tools" | "cases", _) => drop(report.list(key, value)),
+                ("types", Value::Map(types)) => add_named("types", &mut self.types, types, report),
+                ("errors", Value::Map(errors)) => {
+                    add_named("errors", &mut self.errors, errors, report)
+                }
+                ("types" | "errors", _) => drop(report.map(&format!("`{key}`"), value)),
                 ("include", _) => {
                     for item in report.list("include", value) {
                         self.include(item, source.location(), report);
@@ -110,20 +115,6 @@ impl Gathered {
         Some(root)
     }
 
-    fn add_type(&mut self, entry: Entry, report: &mut Report) {
-        let Some(first) = self.types.get(&entry.key) else {
-            self.types.insert(entry.key.clone(), entry);
-            return;
-        };
-        let message = format!("two types are called `{}`", shortened(&entry.key));
-        let fault = Diagnostic::error("duplicate-key", message, entry.key_span);
-        report.add(
-            fault
-                .also(first.key_span.clone(), "the first one")
-                .help("rename or remove one of the two"),
-        );
-    }
-
     /// Reads the files that one entry of `include` names. `from` is the file that has the entry.
     fn include(&mut self, item: &Node, from: Option<&Location>, report: &mut Report) {
         let Some(text) = report.text("include", item) else {
@@ -133,11 +124,10 @@ impl Gathered {
         if let Err(reason) = self.try_include(text, from, report) {
             self.is_incomplete = true;
             let message = format!("cannot include {}: {reason}", quoted(text));
-            let help = match reason.starts_with(CYCLE) {
-                true => "remove it: every file can use the types of every other",
-                false => {
-                    "name each file by its path from this one, such as `common.yaml` or `tools/*.yaml`"
-                }
+            let help = if reason.starts_with(CYCLE) {
+                "remove it: every file can use the types of every other"
+            } else {
+                "name each file by its path from this one, such as `common.yaml` or `tools/*.yaml`"
             };
             report.add(Diagnostic::error("invalid-include", message, item.span.clone()).help(help));
         }
@@ -153,14 +143,17 @@ impl Gathered {
             return Err(reason.into());
         }
         let from = from.ok_or("this contract was not read from a file")?;
-        let base = normalized(&from.path.with_file_name(""));
+        let files = &*from.files;
+        let base = from.path.with_file_name("");
         if !patterns::is_pattern(text) {
-            return self.include_file(&normalized(&base.join(text)), from, report);
+            return self.include_file(&shortest(files, &base.join(text)), from, report);
         }
-        self.inputs.push(patterns::fixed_folder(&base, text));
-        let mut paths =
-            patterns::matches(&*from.files, &base, text).map_err(|error| error.to_string())?;
-        paths.retain(|path| *path != normalized(&from.path));
+        self.inputs.push(patterns::fixed_folder(files, &base, text));
+        let mut paths = patterns::matches(files, &base, text)?;
+        let own = files.canonical(&from.path).ok();
+        paths.retain(|path| {
+            path.file_name() != from.path.file_name() || files.canonical(path).ok() != own
+        });
         if paths.is_empty() {
             return Err("no file matches it".into());
         }
@@ -197,12 +190,51 @@ impl Gathered {
         let source =
             Source::read_from(from.files.clone(), path).map_err(|error| error.to_string())?;
         self.open.push(canonical);
+        let earlier_tools = self.tools.len();
         match self.read(&source, report) {
-            Some(root) => check_included_keys(&root, report),
+            Some(root) => {
+                check_included_keys(&root, report);
+                inherit(root.entry("x-rust-trait"), &mut self.tools[earlier_tools..]);
+            }
             None => self.is_incomplete = true,
         }
         self.open.pop();
         Ok(())
+    }
+}
+
+/// Moves one file's `entries` to those of the whole contract.
+fn add_named(
+    kind: &str,
+    all: &mut IndexMap<String, Entry>,
+    entries: &mut Vec<Entry>,
+    report: &mut Report,
+) {
+    for entry in entries.drain(..) {
+        let Some(first) = all.get(&entry.key) else {
+            all.insert(entry.key.clone(), entry);
+            continue;
+        };
+        let message = format!("two {kind} are called `{}`", shortened(&entry.key));
+        let fault = Diagnostic::error("duplicate-key", message, entry.key_span);
+        report.add(
+            fault
+                .also(first.key_span.clone(), "the first one")
+                .help("rename or remove one of the two"),
+        );
+    }
+}
+
+/// Gives a file's setting to each of its tools that has none.
+fn inherit(setting: Option<&Entry>, tools: &mut [Node]) {
+    let Some(setting) = setting else { return };
+    for tool in tools
+        .iter_mut()
+        .filter(|tool| tool.get(&setting.key).is_none())
+    {
+        if let Value::Map(entries) = &mut tool.value {
+            entries.push(setting.clone());
+        }
     }
 }
 
@@ -211,12 +243,14 @@ fn check_included_keys(root: &Node, report: &mut Report) {
         let key = entry.key.as_str();
         if CONTRACT_KEYS.contains(&key) && !SHARED_KEYS.contains(&key) {
             let message = format!(
-                "`{key}` cannot stand in an included file, which gives only `types` and `tools`"
+                "`{key}` belongs to the whole contract, so it cannot stand in an included file"
             );
             let fault = Diagnostic::error("misplaced-key", message, entry.key_span.clone());
             report.add(fault.help("move it to the contract's main file"));
         } else if !SHARED_KEYS.contains(&key) && !key.starts_with("x-") {
             report.unknown_key(entry, "an included file", SHARED_KEYS);
+        } else {
+            report.unknown_rust_key(entry, &["x-rust-trait"]);
         }
     }
 }

@@ -1,13 +1,14 @@
 //! Finds the files that one entry of `include` names.
 
 use std::{
+    collections::HashSet,
     io,
     path::{Path, PathBuf},
 };
 
 use glob::{MatchOptions, Pattern};
 
-use crate::files::{Files, normalized};
+use crate::files::{Files, shortest};
 
 pub(super) fn is_pattern(text: &str) -> bool {
     text.contains(['*', '?', '['])
@@ -36,39 +37,33 @@ pub(super) fn refusal(text: &str) -> Option<&'static str> {
 }
 
 /// The folder in which a file that is added or removed can change what `pattern` matches.
-pub(super) fn fixed_folder(base: &Path, pattern: &str) -> PathBuf {
+pub(super) fn fixed_folder(files: &dyn Files, base: &Path, pattern: &str) -> PathBuf {
     let fixed = pattern.split('/').take_while(|step| !is_pattern(step));
-    Path::new(".").join(normalized(&base.join(PathBuf::from_iter(fixed))))
+    Path::new(".").join(shortest(files, &base.join(PathBuf::from_iter(fixed))))
 }
 
 /// The files below `base` that `pattern` matches, in the order of their paths. Hidden ones are left out.
-pub(super) fn matches(files: &dyn Files, base: &Path, pattern: &str) -> io::Result<Vec<PathBuf>> {
-    let options = MatchOptions {
-        case_sensitive: false,
-        require_literal_leading_dot: true,
-        ..MatchOptions::new()
-    };
+pub(super) fn matches(
+    files: &dyn Files,
+    base: &Path,
+    pattern: &str,
+) -> Result<Vec<PathBuf>, String> {
     let steps: Vec<_> = pattern.split('/').collect();
-    let mut paths = vec![base.to_owned()];
+    let mut paths = vec![shortest(files, base)];
     for (index, step) in steps.iter().enumerate() {
         let is_last = index + 1 == steps.len();
         if *step == "**" {
             paths = with_subfolders(files, paths)?;
         } else if is_pattern(step) || is_last {
-            let step = Pattern::new(step).map_err(|error| io::Error::other(error.msg))?;
             let mut inner = Vec::new();
             for folder in &paths {
-                let entries = files.list(folder)?.into_iter();
-                let found = entries.filter(|entry| {
-                    entry.is_folder != is_last && step.matches_with(&entry.name, options)
-                });
-                inner.extend(found.map(|entry| folder.join(entry.name)));
+                inner.extend(entries(files, folder, step, !is_last)?);
             }
             paths = inner;
         } else {
             paths = paths
                 .iter()
-                .map(|folder| normalized(&folder.join(step)))
+                .map(|folder| shortest(files, &folder.join(step)))
                 .collect();
         }
         paths.sort();
@@ -77,14 +72,54 @@ pub(super) fn matches(files: &dyn Files, base: &Path, pattern: &str) -> io::Resu
     Ok(paths)
 }
 
-fn with_subfolders(files: &dyn Files, mut folders: Vec<PathBuf>) -> io::Result<Vec<PathBuf>> {
+fn unreadable(files: &dyn Files, path: &Path, cause: &io::Error) -> String {
+    format!("cannot read {}: {cause}", files.name(path))
+}
+
+/// The folders, or else the files, in `folder` whose names match `step`.
+fn entries(
+    files: &dyn Files,
+    folder: &Path,
+    step: &str,
+    wants_folders: bool,
+) -> Result<Vec<PathBuf>, String> {
+    let options = MatchOptions {
+        case_sensitive: false,
+        require_literal_leading_dot: true,
+        ..MatchOptions::new()
+    };
+    let step = Pattern::new(step).map_err(|error| error.msg)?;
+    let mut found = Vec::new();
+    for entry in files
+        .list(folder)
+        .map_err(|cause| unreadable(files, folder, &cause))?
+    {
+        if step.matches_with(&entry.name, options) {
+            let path = folder.join(entry.name);
+            let is_folder = entry
+                .is_folder
+                .map_err(|cause| unreadable(files, &path, &cause))?;
+            found.extend((is_folder == wants_folders).then_some(path));
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// Each folder counts once, so that links cannot lead round in circles.
+fn with_subfolders(files: &dyn Files, mut folders: Vec<PathBuf>) -> Result<Vec<PathBuf>, String> {
+    let mut seen: HashSet<_> = folders
+        .iter()
+        .filter_map(|folder| files.canonical(folder).ok())
+        .collect();
     let mut next = 0;
     while let Some(folder) = folders.get(next).cloned() {
-        let inner = files
-            .list(&folder)?
-            .into_iter()
-            .filter(|entry| entry.is_folder && !entry.name.starts_with('.'));
-        folders.extend(inner.map(|entry| folder.join(entry.name)));
+        for inner in entries(files, &folder, "*", true)? {
+            let canonical = files
+                .canonical(&inner)
+                .map_err(|cause| unreadable(files, &inner, &cause))?;
+            folders.extend(seen.insert(canonical).then_some(inner));
+        }
         next += 1;
     }
     Ok(folders)

@@ -3,12 +3,27 @@
 //! Every other value is left to serde_json. Driving the whole pass through its visitors would
 //! cost a small call half as much again.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, cell::RefCell};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::{repair::Repairs, require};
-use crate::json::{Json, MAX_DEPTH, needs_escape, rounded_integer};
+use crate::{
+    json::{Json, MAX_DEPTH, needs_escape, rounded_floats, rounded_integer},
+    read::{Repair, tree::Mode},
+};
+
+/// How the arguments of a call may be repaired, and what has been put right.
+pub(in crate::read) struct Repairs {
+    pub(in crate::read) mode: Mode,
+    /// `None` if nobody will read them, which saves writing their messages.
+    pub(in crate::read) made: Option<RefCell<Vec<Repair>>>,
+}
+
+/// Gives up, with `?`, unless `condition` holds.
+#[inline(always)]
+pub(super) fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
 
 /// A position in JSON text.
 #[derive(Clone)]
@@ -17,41 +32,27 @@ pub(super) struct Cursor<'t> {
     at: usize,
     /// How many arrays and objects may still open.
     levels: usize,
-    /// Set on the cursor that reads a whole call, if its arguments may be repaired in passing.
+    /// Set if the arguments may be repaired in passing.
     pub(super) repairs: Option<&'t Repairs>,
+    /// Whether it gives up on a number that loses digits, which an own type might have kept.
+    keeps_digits: bool,
 }
 
 impl<'t> Cursor<'t> {
     #[inline]
-    pub(super) fn new(text: &'t str) -> Self {
-        Self::within(text, MAX_DEPTH)
-    }
-
-    /// At the start of a value that may nest this many levels deep.
-    #[inline]
-    pub(super) fn within(text: &'t str, levels: usize) -> Self {
+    pub(super) fn new(text: &'t str, repairs: Option<&'t Repairs>, keeps_digits: bool) -> Self {
         Self {
             text,
             at: 0,
-            levels,
-            repairs: None,
+            levels: MAX_DEPTH,
+            repairs,
+            keeps_digits,
         }
     }
 
     #[inline]
     pub(super) fn position(&self) -> usize {
         self.at
-    }
-
-    #[inline]
-    pub(super) fn advance(&mut self, bytes: usize) {
-        self.at += bytes;
-    }
-
-    /// The rest of the text, and how many levels may nest in it.
-    #[inline]
-    pub(super) fn remaining(&self) -> Option<(&'t str, usize)> {
-        Some((self.text.split_at_checked(self.at)?.1, self.levels))
     }
 
     /// Whether it is among the members of the outermost object.
@@ -61,7 +62,8 @@ impl<'t> Cursor<'t> {
 
     /// Goes back to a value among the members of the outermost object.
     pub(super) fn return_to_argument(&mut self, position: usize) {
-        (self.at, self.levels) = (position, MAX_DEPTH - 1);
+        self.at = position;
+        self.levels = MAX_DEPTH - 1;
     }
 
     /// The next byte that is not white space. The methods that take a value start from it.
@@ -143,7 +145,9 @@ impl<'t> Cursor<'t> {
     /// A number that is nothing but a few digits. It stays where it is for any other value.
     #[inline(always)]
     pub(super) fn digits(&mut self) -> Option<u32> {
-        let (rest, mut value, mut length) = (self.rest()?, 0u32, 0);
+        let rest = self.rest()?;
+        let mut value = 0u32;
+        let mut length = 0;
         loop {
             match *rest.get(length)? {
                 b'0'..=b'9' if length == 9 || (length == 1 && value == 0) => return None,
@@ -186,7 +190,9 @@ impl<'t> Cursor<'t> {
     pub(super) fn tree(&mut self) -> Option<Json> {
         let start = self.at;
         let value: Json = self.parsed()?;
-        let is_exact = rounded_integer(self.text.get(start..self.at)?).is_none();
+        let text = self.text.get(start..self.at)?;
+        let is_exact = rounded_integer(text).is_none()
+            && !(self.keeps_digits && rounded_floats(text).next().is_some());
         (is_exact && value.nests_within(self.levels)).then_some(value)
     }
 
@@ -216,12 +222,6 @@ fn plain_length(bytes: &[u8]) -> Option<usize> {
         }
         length += 8;
     }
-    Some(
-        length
-            + bytes
-                .get(length..)?
-                .iter()
-                .copied()
-                .position(needs_escape)?,
-    )
+    let mut rest = bytes.get(length..)?.iter().copied();
+    Some(length + rest.position(needs_escape)?)
 }

@@ -5,33 +5,31 @@
 //! an ambiguous union), is parsed and handed to the tree reader, after which the pass goes on.
 
 mod cursor;
-mod deserializer;
 mod parts;
 mod repair;
 mod unique;
 mod variants;
 
-use std::cell::Cell;
-
 use indexmap::IndexSet;
 
 use super::{
-    decode::{Slot, Token, UncheckedValue},
-    exact_float, exact_integer,
+    decode::{Slot, Token},
+    own_types,
     tree::{Mode, RepairLevel, TreeReader},
 };
 use crate::{
-    json::Json,
-    rules::{Limit, Measured, Rule, Types},
+    json::{Json, RoundedFloats, exact_float, exact_integer},
+    rules::{Limit, Measured, Rule},
     schema::Schema,
-    shape::{Field, Kind, Shape, ShapeId, ShapeRef, Union},
+    shape::{Kind, Shape, ShapeId, ShapeRef, Union},
+    types::Types,
 };
-use cursor::Cursor;
-pub(super) use deserializer::deserialize;
+use cursor::{Cursor, require};
 use parts::{StreamedItems, StreamedMembers};
-pub(super) use repair::Repairs;
 use unique::{UniqueItems, has_fingerprint};
 use variants::variant_ahead;
+
+pub(super) use cursor::Repairs;
 
 #[inline]
 pub(super) fn read(
@@ -40,8 +38,8 @@ pub(super) fn read(
     repairs: Option<&Repairs>,
     slot: &mut dyn Slot,
 ) -> Option<()> {
-    let (mut cursor, root) = (Cursor::new(text), schema.root());
-    cursor.repairs = repairs;
+    let mut cursor = Cursor::new(text, repairs, schema.has_own_types());
+    let root = schema.root();
     ValueReader {
         schema,
         id: root.shape,
@@ -65,12 +63,6 @@ fn check_limits(limits: &[Limit], value: Measured<'_>) -> Option<()> {
         require(!limit.is_broken_by(value))?;
     }
     Some(())
-}
-
-/// Gives up, with `?`, unless `condition` holds.
-#[inline(always)]
-fn require(condition: bool) -> Option<()> {
-    condition.then_some(())
 }
 
 /// The index of an enum's value. For a few values, comparing costs less than hashing.
@@ -125,34 +117,46 @@ impl<'s> ValueReader<'s> {
         let reader = self.for_shape(shape_ref.shape);
         match shape_ref.own_type {
             None => reader.value(cursor, slot),
-            Some(_) => reader.own_value(cursor, slot),
+            Some(_) => reader.own_part(cursor, slot),
         }
     }
 
-    /// Reads the next value into a type of the user's own.
-    #[inline(always)]
-    fn own_value(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
-        if cursor.peek()? != b'n' {
-            let (text, levels) = cursor.remaining()?;
-            let value = UncheckedValue {
-                schema: self.schema,
-                shape: self.id,
-                text,
-                levels,
-                length: Cell::new(0),
-            };
-            if slot.fill(Token::OwnUnchecked(&value)).is_some() {
-                cursor.advance(value.length.get());
-                return Some(());
+    /// Reads the next value into a type of the user's own. Most are a string or a small integer,
+    /// which need not be built first.
+    #[inline(never)]
+    fn own_part(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
+        if let Some(shape) = self.streamable_shape() {
+            match (cursor.peek()?, &shape.kind) {
+                (b'"', Kind::String | Kind::Enum(_)) => {
+                    let text = cursor.string()?;
+                    if let Kind::Enum(values) = &shape.kind {
+                        index_of(values, &text)?;
+                    }
+                    check_limits(&shape.limits, Measured::Text(&text))?;
+                    return slot.fill(Token::Text(&text));
+                }
+                (b'0'..=b'9', Kind::Integer) => {
+                    if let Some(digits) = cursor.digits() {
+                        return self.scalar(&Json::Integer(digits.into()), slot);
+                    }
+                }
+                _ => {}
             }
         }
-        self.own_value_as_tree(cursor, slot)
+        self.own_value(slot, |slot| self.value(cursor, slot))
     }
 
-    #[cold]
-    fn own_value_as_tree(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
-        let (mut reader, value) = self.checked_tree(&cursor.tree()?)?;
-        reader.deliver_own(self.id, &value, slot)
+    /// Passes the value that `read` gives to a type of the user's own.
+    #[inline(never)]
+    fn own_value(
+        self,
+        slot: &mut dyn Slot,
+        read: impl FnOnce(&mut dyn Slot) -> Option<()>,
+    ) -> Option<()> {
+        if slot.is_inside_own_type() {
+            return read(slot);
+        }
+        own_types::deliver(self.schema, self.id, RoundedFloats::NONE, slot, read).ok()
     }
 
     /// Reads the next value into its slot.
@@ -173,17 +177,13 @@ impl<'s> ValueReader<'s> {
         }
     }
 
-    /// Has the tree reader check a parsed value, and gives up if it needs a repair.
-    fn checked_tree(self, value: &Json) -> Option<(TreeReader<'s>, Json)> {
-        let mut reader = TreeReader::new(self.schema, Mode::Strict);
-        let reading = reader.read(self.id, value).ok()?;
-        (reading.repair_level <= RepairLevel::DroppedNull).then_some((reader, reading.value))
-    }
-
+    /// Has the tree reader check and deliver a parsed value, and gives up if it needs a repair.
     #[inline(never)]
     fn as_tree(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
-        let (mut reader, value) = self.checked_tree(value)?;
-        reader.deliver(self.id, &value, slot)
+        let mut reader = TreeReader::new(self.schema, Mode::Strict);
+        let reading = reader.read(self.id, value).ok()?;
+        require(reading.repair_level <= RepairLevel::DroppedNull)?;
+        reader.deliver(self.id, &reading.value, slot)
     }
 
     /// Passes the value on to the only variant that can take it.
@@ -194,11 +194,13 @@ impl<'s> ValueReader<'s> {
         slot: &mut dyn Slot,
         mut read: impl FnMut(Self, &mut dyn Slot) -> Option<()>,
     ) -> Option<()> {
-        require(union.variants[index].own_type.is_none())?;
-        let reader = self.for_shape(union.variants[index].shape);
-        slot.fill(Token::Variant(index, &mut |slot: &mut dyn Slot| {
-            read(reader, slot)
-        }))
+        let variant = &union.variants[index];
+        let reader = self.for_shape(variant.shape);
+        let mut read_variant = |slot: &mut dyn Slot| match variant.own_type {
+            None => read(reader, slot),
+            Some(_) => reader.own_value(slot, |slot| read(reader, slot)),
+        };
+        slot.fill(Token::Variant(index, &mut read_variant))
     }
 
     #[inline(always)]
@@ -217,17 +219,13 @@ impl<'s> ValueReader<'s> {
 
     #[inline(never)]
     fn other_text(self, text: &str, slot: &mut dyn Slot) -> Option<()> {
-        match self.streamable_shape().map(|shape| &shape.kind) {
-            Some(Kind::Union(union))
-                if let Some(index) = self.schema.only_variant_for(union, Types::STRING) =>
-            {
-                self.variant(union, index, slot, |reader, slot| reader.text(text, slot))
-            }
-            _ => {
-                require(self.shape().types.overlaps(Types::STRING))?;
-                self.as_tree(&text.into(), slot)
-            }
+        if let Some(Kind::Union(union)) = self.streamable_shape().map(|shape| &shape.kind)
+            && let Some(index) = self.schema.only_variant_for(union, Types::STRING)
+        {
+            return self.variant(union, index, slot, |reader, slot| reader.text(text, slot));
         }
+        require(self.shape().types.overlaps(Types::STRING))?;
+        self.as_tree(&text.into(), slot)
     }
 
     /// A number or a boolean.
@@ -238,7 +236,10 @@ impl<'s> ValueReader<'s> {
         };
         let token = match (&shape.kind, value) {
             (Kind::Boolean, Json::Bool(value)) => return slot.fill(Token::Bool(*value)),
-            (Kind::Integer, _) => Token::Integer(exact_integer(value)?),
+            (Kind::Integer, _) => match exact_integer(value) {
+                Some(integer) => Token::Integer(integer),
+                None => return self.as_tree(&value.clone(), slot),
+            },
             (Kind::Number, _) => Token::Number(exact_float(value)?),
             _ => return self.as_tree(&value.clone(), slot),
         };
@@ -248,10 +249,18 @@ impl<'s> ValueReader<'s> {
     }
 
     #[inline(never)]
-    fn default(self, field: &Field, value: &Json, slot: &mut dyn Slot) -> Option<()> {
-        if field.shape_ref.own_type.is_some() {
-            return self.own_value(&mut Cursor::new(field.default_text()?), slot);
+    fn default(self, shape_ref: &ShapeRef, value: &Json, slot: &mut dyn Slot) -> Option<()> {
+        let reader = self.for_shape(shape_ref.shape);
+        slot.expect_default();
+        match shape_ref.own_type {
+            None => reader.parsed(value, slot),
+            Some(_) => reader.own_value(slot, |slot| reader.parsed(value, slot)),
         }
+    }
+
+    /// A value of the contract's own, which has been checked.
+    #[inline]
+    fn parsed(self, value: &Json, slot: &mut dyn Slot) -> Option<()> {
         match value {
             Json::String(text) => self.text(text, slot),
             Json::Array(_) | Json::Object(_) => {
@@ -263,21 +272,28 @@ impl<'s> ValueReader<'s> {
 
     fn array(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
         let shape = self.not_null();
+        if let (Kind::Union(union), []) = (&shape.kind, &shape.rules[..])
+            && let Some(index) = self.schema.only_variant_for(union, Types::ARRAY)
+        {
+            return self.variant(union, index, slot, |reader, slot| {
+                reader.array(cursor, slot)
+            });
+        }
+        self.items(shape, cursor, slot)
+    }
+
+    /// It is separate from `array`, so that nested unions take little stack in a debug build.
+    #[inline]
+    fn items(self, shape: &'s Shape, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
         let shape_refs = match (&shape.kind, &shape.rules[..]) {
             (Kind::List(item), []) => std::slice::from_ref(item),
             (Kind::List(item), [Rule::UniqueItems])
-                if has_fingerprint(&self.for_shape(item.shape).shape().kind) =>
+                if item.own_type.is_none()
+                    && has_fingerprint(&self.for_shape(item.shape).shape().kind) =>
             {
                 std::slice::from_ref(item)
             }
             (Kind::Tuple(shape_refs), []) => &shape_refs[..],
-            (Kind::Union(union), [])
-                if let Some(index) = self.schema.only_variant_for(union, Types::ARRAY) =>
-            {
-                return self.variant(union, index, slot, |reader, slot| {
-                    reader.array(cursor, slot)
-                });
-            }
             _ => return self.as_tree(&cursor.tree()?, slot),
         };
         let mut items = StreamedItems {
@@ -286,9 +302,10 @@ impl<'s> ValueReader<'s> {
             shape_refs,
             cursor,
         };
-        match shape.rules.is_empty() {
-            true => slot.fill(Token::Items(&mut items)),
-            false => slot.fill(Token::Items(&mut UniqueItems(&mut items))),
+        if shape.rules.is_empty() {
+            slot.fill(Token::Items(&mut items))
+        } else {
+            slot.fill(Token::Items(&mut UniqueItems(&mut items)))
         }
     }
 

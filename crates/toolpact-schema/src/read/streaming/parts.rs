@@ -1,6 +1,10 @@
 //! Streams the items of an array and the members of an object into their slots.
 
-use super::{ValueReader, check_limits, cursor::Cursor, repair::repair_argument, require};
+use super::{
+    ValueReader, check_limits,
+    cursor::{Cursor, require},
+    repair::repair_argument,
+};
 use crate::{
     read::decode::{ExtraSlot, ItemSource, MemberSource, Slot},
     rules::Measured,
@@ -40,11 +44,7 @@ pub(super) struct StreamedMembers<'a, 't> {
 
 /// Models mostly write keys in the schema's order, so it tries the few after the last one.
 #[inline(always)]
-pub(super) fn expected_field(
-    object: &Object,
-    from: usize,
-    cursor: &mut Cursor<'_>,
-) -> Option<usize> {
+fn expected_field(object: &Object, from: usize, cursor: &mut Cursor<'_>) -> Option<usize> {
     require(object.has_plain_keys)?;
     for index in from..from + 8 {
         if cursor
@@ -100,11 +100,17 @@ impl MemberSource for StreamedMembers<'_, '_> {
         slots: &mut [&mut dyn Slot],
         mut extra: Option<&mut dyn ExtraSlot>,
     ) -> Option<()> {
-        let (reader, object, cursor) = (self.reader, self.object, &mut *self.cursor);
+        let reader = self.reader;
+        let object = self.object;
+        let cursor = &mut *self.cursor;
         // One bit per field. A larger object is left to the tree reader.
         require(slots.len() <= 64)?;
-        let (mut seen, mut dropped, mut extras, mut next) = (0u64, 0u64, 0, 0);
-        let (mut skipped, mut is_first) = (0u64, true);
+        let mut seen = 0u64;
+        let mut dropped = 0u64;
+        let mut extras = 0;
+        let mut next = 0;
+        let mut skipped = 0u64;
+        let mut is_first = true;
         cursor.open()?;
         let is_root = cursor.is_in_root();
         while cursor.has_next(std::mem::take(&mut is_first), b'}')? {
@@ -127,7 +133,8 @@ impl MemberSource for StreamedMembers<'_, '_> {
             let (key, field) = object.fields.get_index(index)?;
             let slot = &mut **slots.get_mut(index)?;
             require(seen & 1 << index == 0)?;
-            (seen, next) = (seen | 1 << index, index + 1);
+            seen |= 1 << index;
+            next = index + 1;
             if cursor.peek()? == b'n' && reader.schema.drops_null(field) {
                 cursor.word("null")?;
                 dropped |= 1 << index;
@@ -135,7 +142,7 @@ impl MemberSource for StreamedMembers<'_, '_> {
                 let start = cursor.position();
                 if reader.part(&field.shape_ref, cursor, slot).is_none() {
                     require(is_root)?;
-                    repair_argument(reader, (key, field), cursor, start, slot)?;
+                    repair_argument(reader.schema, (key, field), cursor, start, slot)?;
                 }
             }
         }
@@ -149,9 +156,7 @@ impl MemberSource for StreamedMembers<'_, '_> {
                 .get_index(index)
                 .filter(|(_, field)| !field.required)?;
             if let Some(default) = &field.default {
-                reader
-                    .for_shape(field.shape_ref.shape)
-                    .default(field, default, slots[index])?;
+                reader.default(&field.shape_ref, default, slots[index])?;
             }
         }
         let count = given.count_ones() as usize + extras;

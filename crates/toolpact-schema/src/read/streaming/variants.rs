@@ -1,27 +1,19 @@
 //! Finds a value's variant by looking ahead in the text.
 
-use super::{cursor::Cursor, require};
+use super::cursor::{Cursor, require};
 use crate::{
-    rules::Types,
     schema::Schema,
     shape::{Tag, Union},
+    types::Types,
 };
 
-/// The only variant that can take the string, array or object at the cursor.
+/// The only variant that can take the object at the cursor.
 #[inline]
-pub(super) fn variant_ahead(
-    schema: &Schema,
-    union: &Union,
-    cursor: &mut Cursor<'_>,
-) -> Option<usize> {
-    let types = match (cursor.peek()?, &union.tag) {
-        (b'{', Some(tag)) => return tagged_variant(tag, cursor.clone()),
-        (b'{', None) => Types::OBJECT,
-        (b'[', _) => Types::ARRAY,
-        (b'"', _) => Types::STRING,
-        _ => return None,
-    };
-    schema.only_variant_for(union, types)
+pub(super) fn variant_ahead(schema: &Schema, union: &Union, cursor: &Cursor<'_>) -> Option<usize> {
+    match &union.tag {
+        Some(tag) => tagged_variant(tag, cursor.clone()),
+        None => schema.only_variant_for(union, Types::OBJECT),
+    }
 }
 
 /// The variant that the tag of the object ahead names.

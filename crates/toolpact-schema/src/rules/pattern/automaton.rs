@@ -124,7 +124,8 @@ impl Builder {
                     self.tables.insert(group.index, look_arounds.len());
                     look_arounds.push(Scan { start, backwards });
                 }
-                let (table, wanted) = (self.tables[&group.index], !name.starts_with("not"));
+                let table = self.tables[&group.index];
+                let wanted = !name.starts_with("not");
                 self.push(State::Around {
                     table,
                     wanted,
@@ -186,7 +187,8 @@ impl Automaton {
     fn match_ends(&self, scan: Scan, text: &[char], tables: &[Vec<bool>]) -> Vec<bool> {
         let mut ends = vec![false; text.len() + 1];
         let mut visited_in_step = vec![0; self.states.len()];
-        let (mut current, mut following) = (Vec::new(), Vec::new());
+        let mut current = Vec::new();
+        let mut following = Vec::new();
         for step in 1..=ends.len() {
             let at = if scan.backwards {
                 ends.len() - step

@@ -43,7 +43,8 @@ impl Dfa {
     /// On text as short as an identifier, setting up the library's search costs more than this walk.
     #[inline]
     fn is_match(&self, text: &str) -> bool {
-        let (table, mut state) = (&self.table, self.start);
+        let table = &self.table;
+        let mut state = self.start;
         for byte in text.bytes() {
             state = table.next_state(state, byte);
             if table.is_special_state(state) {

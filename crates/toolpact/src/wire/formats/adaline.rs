@@ -6,8 +6,12 @@ use crate::wire::{
     answer::{Answer, Attachment},
     budget::{Budget, index_in},
     error::WireError,
-    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, list, non_empty},
+    events::{MAX_LIVE_BLOCKS, Piece},
+    format::{
+        ArgumentForm, Assembled, Assembler, CallLayout, Format, ModelTurn, list, member, non_empty,
+    },
     fragments::{Fragment, PartialCall, PartialCalls, merge_all},
+    text::TextBlock,
 };
 
 pub(super) static FORMAT: Format = Format {
@@ -21,44 +25,46 @@ pub(super) static FORMAT: Format = Format {
         let messages = response["messages"].as_array();
         messages.is_some_and(|messages| messages.iter().all(is_message))
     },
-    model_turn: |response| {
-        Ok(ModelTurn::stopped_by(
-            list(&response["messages"]).to_vec(),
-            None,
-        ))
-    },
+    model_turn: |response| Ok(ModelTurn::new(list(&response["messages"]).to_vec(), None)),
     written_items: |_| None,
     items: Some("content"),
     // A call that names a server is run by that MCP server.
-    is_call: |item| item["modality"] == "tool-call" && non_empty(&item["serverName"]).is_none(),
-    call: CallLayout {
-        id: "/id",
-        name: "/name",
-        arguments: "/arguments",
-        takes_text: true,
-        requires_id: true,
+    call_in: |item| {
+        let is_call = item["modality"] == "tool-call" && non_empty(&item["serverName"]).is_none();
+        is_call.then_some(CallLayout {
+            form: ArgumentForm::JsonText,
+            ..CallLayout::FLAT
+        })
     },
     text: |message| {
         let items = list(&message["content"]).iter();
-        let spoken = items.filter(|item| item["modality"] == "text");
-        spoken.filter_map(|item| item["value"].as_str()).collect()
+        items
+            .map(|item| text_block(&item["modality"], &item["value"]))
+            .collect()
     },
     adapt_to_request: |_| {},
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),
+    is_bound_to_tools: |_| false,
+    update_found_tools: |_, _| {},
 };
+
+fn text_block<'a>(modality: &Value, value: &'a Value) -> TextBlock<'a> {
+    TextBlock::new(value.as_str().filter(|_| modality == "text"), false)
+}
 
 /// A tool message holds one result as text, so media follows the last of them in a user message.
 fn results(answers: &[Answer<'_>]) -> Vec<Value> {
-    let (mut messages, mut attached) = (Vec::new(), Vec::new());
+    let mut messages = Vec::new();
+    let mut attached = Vec::new();
     for (position, answer) in (0..).zip(answers) {
         let (text, media) = answer.split(media_item);
         let response = json!({
             "modality": "tool-response",
             "index": answer.item["index"].as_u64().unwrap_or(position),
             "id": answer.id,
-            "name": answer.result.tool(),
+            "name": answer.tool,
             "data": answer.marked(text),
         });
         messages.push(json!({"role": "tool", "content": [response]}));
@@ -83,7 +89,7 @@ fn media_item(media: &Attachment<'_>) -> Option<Value> {
     Some(json!({"modality": "image", "detail": "auto", "value": value}))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stream {
     /// `None` holds the place of a call.
     content: Vec<Option<Map<String, Value>>>,
@@ -99,8 +105,8 @@ impl Stream {
             id: non_empty(&part["id"]),
             name: non_empty(&part["name"]),
             arguments: match &part["arguments"] {
-                Value::Null => "",
-                Value::String(text) => text,
+                Value::Null => None,
+                Value::String(text) => Some(text),
                 _ => return Err(WireError::malformed("`arguments` is not a string")),
             },
         };
@@ -165,7 +171,7 @@ fn whole_call(call: PartialCall) -> Map<String, Value> {
     item.insert("index".into(), call.index.into());
     item.extend(call.id.map(|id| ("id".to_owned(), id.into())));
     item.insert("name".into(), call.name.into());
-    item.insert("arguments".into(), call.arguments.into());
+    item.insert("arguments".into(), call.arguments.whole().into());
     item
 }
 
@@ -188,10 +194,27 @@ impl Assembler for Stream {
         Ok(())
     }
 
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        let texts = self
+            .content
+            .iter()
+            .take(MAX_LIVE_BLOCKS)
+            .map(|item| match item {
+                Some(item) => text_block(&item["modality"], member(item, "value")),
+                None => TextBlock::Other,
+            });
+        texts.map(Piece::Text).chain(self.calls.pieces()).collect()
+    }
+
+    fn has_ended(&self) -> bool {
+        self.has_usage
+    }
+
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
         let calls = self.calls.in_order();
         let is_whole = |call: &PartialCall| {
-            call.is_closed() || (self.has_usage && call.arguments.trim_ascii().is_empty())
+            call.arguments.is_closed()
+                || (self.has_usage && call.arguments.whole().trim_ascii().is_empty())
         };
         if !calls.iter().all(is_whole) {
             return Err(WireError::ended_before("the end of a call's arguments"));

@@ -6,15 +6,19 @@ use serde_json::{Map, Value, json};
 use toolpact_schema::quoted;
 
 use crate::wire::{
-    answer::{Answer, Attachment, NO_OUTPUT, ResultPart},
+    answer::{Answer, Attachment, NO_OUTPUT},
+    arguments::StreamedArguments,
     budget::{Blocks, Budget, index_in},
     error::WireError,
+    events::Piece,
     exact,
     format::{
-        Assembled, Assembler, CallLayout, Format, ModelTurn, drop_empty_blocks, is_blank,
-        is_early_stop, list, non_empty,
+        Assembled, Assembler, CallLayout, DeclaredTools, Format, ModelTurn, drop_empty_blocks,
+        is_blank, list, may_join_last, member, non_empty,
     },
     fragments::store_input,
+    stop::may_cut_calls,
+    text::TextBlock,
 };
 
 pub(super) static FORMAT: Format = Format {
@@ -28,19 +32,13 @@ pub(super) static FORMAT: Format = Format {
     model_turn,
     written_items: |response| exact::items(response, "/content"),
     items: Some("content"),
-    is_call: |block| block["type"] == "tool_use",
-    call: CallLayout {
-        id: "/id",
-        name: "/name",
-        arguments: "/input",
-        takes_text: false,
-        requires_id: true,
+    call_in: |block| {
+        (block["type"] == "tool_use").then_some(CallLayout {
+            arguments: "/input",
+            ..CallLayout::FLAT
+        })
     },
-    text: |message| {
-        let blocks = list(&message["content"]).iter();
-        let spoken = blocks.filter(|block| block["type"] == "text");
-        spoken.filter_map(|block| block["text"].as_str()).collect()
-    },
+    text: |message| list(&message["content"]).iter().map(text_block).collect(),
     adapt_to_request: |messages| {
         drop_empty_blocks(messages, |block| {
             block["type"] == "text" && is_blank(&block["text"])
@@ -52,23 +50,54 @@ pub(super) static FORMAT: Format = Format {
         vec![json!({"role": "user", "content": blocks})]
     },
     assembler: || Box::<Stream>::default(),
+    is_bound_to_tools: |block| block["type"] == "thinking" || block["type"] == "redacted_thinking",
+    update_found_tools,
 };
 
-fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
-    let reason = &response["stop_reason"];
-    let mut left_out = list(&response["incomplete_content"]).iter();
-    if reason == "schema_enforcement_failed"
-        || left_out.any(|block| block["type"] == "incomplete_tool_use")
-    {
-        return Err(WireError::stopped(
-            non_empty(reason).unwrap_or("incomplete"),
-        ));
+fn text_block(block: &Value) -> TextBlock<'_> {
+    let text = block["text"].as_str().filter(|_| block["type"] == "text");
+    TextBlock::new(text, !list(&block["citations"]).is_empty())
+}
+
+/// A request refuses a reference to a tool that it does not declare.
+fn update_found_tools(message: &mut Value, declared: &DeclaredTools<'_>) {
+    let is_valid = |block: &Value| {
+        block["type"] != "tool_reference"
+            || block["tool_name"]
+                .as_str()
+                .is_some_and(|name| declared.contains_key(name))
+    };
+    let blocks = message.get_mut("content").and_then(Value::as_array_mut);
+    for block in blocks.into_iter().flatten() {
+        if let Some(Value::Array(hosted)) = block.pointer_mut("/content/tool_references") {
+            hosted.retain(is_valid);
+        } else if let Some(Value::Array(content)) = block.get_mut("content")
+            && !content.iter().all(is_valid)
+        {
+            content.retain(is_valid);
+            if content.is_empty() {
+                block["content"] = "The tools that were found are no longer available.".into();
+            }
+        }
     }
+}
+
+fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
+    let mut left_out = list(&response["incomplete_content"]).iter();
     let blocks = list(&response["content"]);
-    let kept = without_abandoned_blocks(blocks);
+    let mut kept = without_abandoned_blocks(blocks);
+    let items_left_out = blocks.len() - kept.len();
+    // A request refuses a call of the server's own that was cut before its result.
+    if non_empty(&response["stop_reason"]).is_some_and(may_cut_calls) {
+        kept.pop_if(|block| block["type"] == "server_tool_use");
+    }
     Ok(ModelTurn {
-        items_left_out: blocks.len() - kept.len(),
-        ..ModelTurn::new(vec![json!({"role": "assistant", "content": kept})], reason)
+        items_left_out,
+        has_lost_call: left_out.any(|block| block["type"] == "incomplete_tool_use"),
+        ..ModelTurn::new(
+            vec![json!({"role": "assistant", "content": kept})],
+            non_empty(&response["stop_reason"]),
+        )
     })
 }
 
@@ -96,16 +125,11 @@ fn result(answer: &Answer<'_>) -> Value {
     let is_error = answer.result.is_error();
     let text =
         |text: &str| (!text.trim().is_empty()).then(|| json!({"type": "text", "text": text}));
-    let pieces = answer.pieces(|media| media_block(media).filter(|_| !is_error));
-    let blocks = pieces.into_iter().filter_map(|piece| match piece {
-        ResultPart::Text(words) => text(&words),
-        ResultPart::Json(json) => text(json),
-        ResultPart::Media(_, block) => Some(block),
-    });
+
     // A reference makes the API load a deferred tool. It cannot stand beside other content.
     let reference = |name| json!({"type": "tool_reference", "tool_name": name});
-    let mut blocks: Vec<_> = match answer.result.found_tools() {
-        [] => blocks.collect(),
+    let mut blocks: Vec<_> = match answer.result.found_tools.as_slice() {
+        [] => answer.blocks(text, |media| media_block(media).filter(|_| !is_error)),
         names => names.iter().map(reference).collect(),
     };
     let content = match &mut blocks[..] {
@@ -130,10 +154,10 @@ fn media_block(media: &Attachment<'_>) -> Option<Value> {
     Some(json!({"type": kind, "source": source}))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Block {
     members: Map<String, Value>,
-    input: String,
+    input: StreamedArguments,
     is_open: bool,
     is_incomplete: bool,
 }
@@ -147,7 +171,7 @@ impl Block {
         let members = &mut self.members;
         match delta["type"].as_str().unwrap_or_default() {
             "input_json_delta" => match delta["partial_json"].as_str() {
-                Some(more) => budget.arguments(&mut self.input, more),
+                Some(more) => self.input.push(more, budget),
                 None => Err(WireError::malformed("`partial_json` is not a string")),
             },
             "citations_delta" => {
@@ -167,7 +191,7 @@ impl Block {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stream {
     blocks: Blocks<Block>,
     stop_reason: Option<String>,
@@ -234,6 +258,33 @@ impl Assembler for Stream {
         Ok(())
     }
 
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        let is_fallback = |block: &Block| block.has_type("fallback");
+        let last_fallback = self.blocks.live().rposition(is_fallback);
+        let mut pieces = Vec::new();
+        for (position, block) in self.blocks.live().enumerate() {
+            let part = |key| member(&block.members, key);
+            if block.has_type("tool_use") && Some(position) >= last_fallback {
+                let tool = non_empty(part("name")).filter(|_| part("toolset_name").is_null());
+                let Some(tool) = tool else { break };
+                let arguments = block.input.certain();
+                pieces.push(Piece::Call { tool, arguments });
+                continue;
+            }
+            let text = part("text").as_str().filter(|_| block.has_type("text"));
+            let text = TextBlock::new(text, !list(part("citations")).is_empty());
+            if may_join_last(&pieces, text, block.is_open) {
+                break;
+            }
+            pieces.push(Piece::Text(text));
+        }
+        pieces
+    }
+
+    fn has_ended(&self) -> bool {
+        self.has_stopped
+    }
+
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
         // Without the reason there is no telling whether the last call is whole.
         let Some(reason) = self.stop_reason.filter(|_| self.has_stopped) else {
@@ -241,25 +292,26 @@ impl Assembler for Stream {
                 "a `stop_reason` and `message_stop`",
             ));
         };
-        let (mut content, mut arguments) = (Vec::new(), Vec::new());
+        let mut content = Vec::new();
+        let mut left_out = Vec::new();
+        let mut arguments = Vec::new();
         let blocks: Vec<_> = self.blocks.in_order().collect();
         let last_fallback = blocks.iter().rposition(|block| block.has_type("fallback"));
         for (position, mut block) in blocks.into_iter().enumerate() {
             // The model that gave up may have stopped in the middle of a call, which never runs.
             let is_call = block.has_type("tool_use") && position >= last_fallback.unwrap_or(0);
-            if is_call && (block.is_incomplete || is_early_stop(&reason)) {
-                return Err(WireError::stopped(&reason));
-            }
-            if is_call && block.is_open {
+            if is_call && block.is_incomplete {
+                left_out.push(json!({"type": "incomplete_tool_use"}));
+            } else if is_call && block.is_open && !may_cut_calls(&reason) {
                 return Err(WireError::ended_before("a call's `content_block_stop`"));
             }
             if !block.is_incomplete {
-                arguments.push(store_input(&mut block.members, block.input));
+                arguments.push(store_input(&mut block.members, &block.input));
                 content.push(block.members);
             }
         }
         Ok(Assembled {
-            response: json!({"role": "assistant", "content": content, "stop_reason": reason}),
+            response: json!({"role": "assistant", "content": content, "incomplete_content": left_out, "stop_reason": reason}),
             arguments,
         })
     }

@@ -1,38 +1,46 @@
 //! Amazon Bedrock's Converse API.
 
 use serde_json::{Map, Value, json};
+use toolpact_schema::Json;
 
 use crate::wire::{
     answer::{Answer, Attachment, NO_OUTPUT, ResultPart, structured},
+    arguments::StreamedArguments,
     budget::{Blocks, Budget, index_in},
     error::WireError,
+    events::Piece,
     exact,
     format::{
-        Assembled, Assembler, CallLayout, Format, ModelTurn, drop_empty_blocks, is_blank,
-        is_early_stop, list, non_empty,
+        Assembled, Assembler, CallLayout, Format, ModelTurn, drop_empty_blocks, is_blank, list,
+        may_join_last, member, non_empty,
     },
     fragments::{merge_all, store_input},
+    stop::may_cut_calls,
+    text::TextBlock,
 };
 
 pub(super) static FORMAT: Format = Format {
     expected: "a whole response with `output.message`",
     recognises: |response| response["output"]["message"].is_object(),
-    model_turn,
+    model_turn: |response| {
+        let messages = vec![response["output"]["message"].clone()];
+        Ok(ModelTurn::new(messages, non_empty(&response["stopReason"])))
+    },
     written_items: |response| exact::items(response, "/output/message/content"),
     items: Some("content"),
-    is_call: |block| !block["toolUse"].is_null() && block["toolUse"]["type"] != "server_tool_use",
-    call: CallLayout {
-        id: "/toolUse/toolUseId",
-        name: "/toolUse/name",
-        arguments: "/toolUse/input",
-        takes_text: false,
-        requires_id: true,
+    call_in: |block| {
+        is_call(&block["toolUse"]).then_some(CallLayout {
+            id: "/toolUse/toolUseId",
+            name: "/toolUse/name",
+            arguments: "/toolUse/input",
+            ..CallLayout::FLAT
+        })
     },
     text: |message| {
-        let blocks = list(&message["content"]).iter();
-        let with_cited = |block| cited(block).iter().chain([block]);
-        let texts = blocks.flat_map(with_cited);
-        texts.filter_map(|block| block["text"].as_str()).collect()
+        list(&message["content"])
+            .iter()
+            .flat_map(text_blocks)
+            .collect()
     },
     adapt_to_request: |messages| {
         drop_empty_blocks(messages, |block| {
@@ -42,70 +50,55 @@ pub(super) static FORMAT: Format = Format {
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),
+    is_bound_to_tools: |block| !block["reasoningContent"].is_null(),
+    update_found_tools: |_, _| {},
 };
 
-/// A media type, the kind of block that holds it, and Bedrock's name for the format.
+/// The media types of documents, with Bedrock's names for them. Claude takes no video or sound.
 #[rustfmt::skip]
-const MEDIA: [(&str, &str, &str); 24] = [
-    ("application/pdf", "document", "pdf"),
-    ("application/msword", "document", "doc"),
-    ("application/vnd.openxmlformats-officedocument.wordprocessingml.document", "document", "docx"),
-    ("application/vnd.ms-excel", "document", "xls"),
-    ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "document", "xlsx"),
-    ("text/csv", "document", "csv"),
-    ("text/html", "document", "html"),
-    ("text/markdown", "document", "md"),
-    ("text/plain", "document", "txt"),
-    ("video/3gpp", "video", "three_gp"),
-    ("video/mp4", "video", "mp4"),
-    ("video/mpeg", "video", "mpeg"),
-    ("video/quicktime", "video", "mov"),
-    ("video/webm", "video", "webm"),
-    ("video/x-flv", "video", "flv"),
-    ("video/x-matroska", "video", "mkv"),
-    ("video/x-ms-wmv", "video", "wmv"),
-    ("audio/aac", "audio", "aac"),
-    ("audio/flac", "audio", "flac"),
-    ("audio/mp4", "audio", "mp4"),
-    ("audio/mpeg", "audio", "mp3"),
-    ("audio/ogg", "audio", "ogg"),
-    ("audio/wav", "audio", "wav"),
-    ("audio/webm", "audio", "webm"),
+const DOCUMENTS: [(&str, &str); 9] = [
+    ("application/pdf", "pdf"),
+    ("application/msword", "doc"),
+    ("application/vnd.openxmlformats-officedocument.wordprocessingml.document", "docx"),
+    ("application/vnd.ms-excel", "xls"),
+    ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx"),
+    ("text/csv", "csv"),
+    ("text/html", "html"),
+    ("text/markdown", "md"),
+    ("text/plain", "txt"),
 ];
 
-fn cited(block: &Value) -> &[Value] {
-    list(&block["citationsContent"]["content"])
+/// Whether a block's `toolUse` is a call that the application must run.
+fn is_call(tool_use: &Value) -> bool {
+    !tool_use.is_null() && tool_use["type"] != "server_tool_use"
 }
 
-fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
-    let reason = &response["stopReason"];
-    if let Some(reason @ ("malformed_tool_use" | "malformed_model_output")) = reason.as_str() {
-        return Err(WireError::stopped(reason));
+fn text_blocks(block: &Value) -> Vec<TextBlock<'_>> {
+    match list(&block["citationsContent"]["content"]) {
+        [] => vec![TextBlock::new(block["text"].as_str(), false)],
+        cited => cited
+            .iter()
+            .map(|part| TextBlock::new(part["text"].as_str(), true))
+            .collect(),
     }
-    let message = response["output"]["message"].clone();
-    Ok(ModelTurn::new(vec![message], reason))
 }
 
-/// A result cannot be blank or hold sound, and Claude takes only text in an error.
+/// A result cannot be blank, and Claude takes only text in an error.
 fn results(answers: &[Answer<'_>]) -> Vec<Value> {
     let text = |text: &str| (!text.trim().is_empty()).then(|| json!({"text": text}));
-    let (mut blocks, mut sounds) = (Vec::new(), Vec::new());
+    let mut blocks = Vec::new();
     for answer in answers {
         let is_error = answer.result.is_error();
         let mut content = Vec::new();
         for piece in answer.pieces(|media| media_block(media).filter(|_| !is_error)) {
             content.extend(match piece {
                 ResultPart::Text(words) => text(&words),
-                ResultPart::Json(json) => structured(json)
-                    .filter(|value| value.as_object().is_some() && !is_error)
-                    .map_or_else(
-                        || text(json),
-                        |value| Some(json!({"json": value.to_value()})),
-                    ),
-                ResultPart::Media(media, block) if block.get("audio").is_some() => {
-                    sounds.extend([json!({"text": answer.caption()}), block]);
-                    text(&media.to_string())
-                }
+                ResultPart::Json(json) => match structured(json) {
+                    Some(object @ Json::Object(_)) if !is_error => {
+                        Some(json!({"json": object.to_value()}))
+                    }
+                    _ => text(json),
+                },
                 ResultPart::Media(_, block) => Some(block),
             });
         }
@@ -119,28 +112,25 @@ fn results(answers: &[Answer<'_>]) -> Vec<Value> {
         }
         blocks.push(json!({"toolResult": result}));
     }
-    blocks.extend(sounds);
     vec![json!({"role": "user", "content": blocks})]
 }
 
 fn media_block(media: &Attachment<'_>) -> Option<Value> {
-    let listed = MEDIA.iter().find(|row| row.0 == media.mime_type);
-    let (kind, format) = match media.image_format() {
-        Some(format) => ("image", format),
-        None => listed.map(|row| (row.1, row.2))?,
-    };
-    let mut block = json!({"format": format, "source": {"bytes": media.base64}});
-    if kind == "document" {
-        block["name"] = media.name.as_str().into();
+    let source = json!({"bytes": media.base64});
+    if let Some(format) = media.image_format() {
+        return Some(json!({"image": {"format": format, "source": source}}));
     }
-    Some(json!({kind: block}))
+    let (_, format) = DOCUMENTS
+        .iter()
+        .find(|(mime_type, _)| *mime_type == media.mime_type)?;
+    Some(json!({"document": {"format": format, "name": media.name, "source": source}}))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Block {
     /// The start and the deltas, merged under the stream's own keys.
     members: Map<String, Value>,
-    input: String,
+    input: StreamedArguments,
     citations: Value,
     result_content: Value,
     is_closed: bool,
@@ -149,12 +139,10 @@ struct Block {
 impl Block {
     fn add(&mut self, delta: &Value, budget: &mut Budget) -> Result<(), WireError> {
         if let Some(call) = delta.get("toolUse") {
-            match call["input"]
-                .as_str()
-                .filter(|_| self.members.contains_key("toolUse"))
-            {
-                Some(more) => budget.arguments(&mut self.input, more),
-                None => Err(WireError::malformed(
+            let has_started = self.members.contains_key("toolUse");
+            match call["input"].as_str() {
+                Some(more) if has_started => self.input.push(more, budget),
+                _ => Err(WireError::malformed(
                     "a `toolUse` delta has no start or no text",
                 )),
             }
@@ -174,7 +162,7 @@ impl Block {
         let mut arguments = None;
         if let Some(Value::Object(call)) = self.members.get_mut("toolUse") {
             call.entry("input").or_insert(json!({}));
-            arguments = store_input(call, self.input);
+            arguments = store_input(call, &self.input);
         }
         if let Some(Value::Object(result)) = self.members.get_mut("toolResult") {
             result.insert("content".into(), list(&self.result_content).into());
@@ -194,7 +182,7 @@ impl Block {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stream {
     blocks: Blocks<Block>,
     stop_reason: Option<String>,
@@ -232,14 +220,41 @@ impl Assembler for Stream {
         Ok(())
     }
 
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        let mut pieces = Vec::new();
+        for block in self.blocks.live() {
+            let call = member(&block.members, "toolUse");
+            if is_call(call) {
+                let Some(tool) = non_empty(&call["name"]) else {
+                    break;
+                };
+                let arguments = block.input.certain();
+                pieces.push(Piece::Call { tool, arguments });
+                continue;
+            }
+            let text = member(&block.members, "text").as_str();
+            let text = TextBlock::new(text, !block.citations.is_null());
+            if may_join_last(&pieces, text, !block.is_closed) {
+                break;
+            }
+            pieces.push(Piece::Text(text));
+        }
+        pieces
+    }
+
+    fn has_ended(&self) -> bool {
+        self.stop_reason.is_some()
+    }
+
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
         let Some(reason) = self.stop_reason else {
             return Err(WireError::ended_before("`messageStop`"));
         };
-        let (mut content, mut arguments) = (Vec::new(), Vec::new());
+        let mut content = Vec::new();
+        let mut arguments = Vec::new();
         for block in self.blocks.in_order() {
             let is_open_call = block.members.contains_key("toolUse") && !block.is_closed;
-            if is_open_call && !is_early_stop(&reason) {
+            if is_open_call && !may_cut_calls(&reason) {
                 return Err(WireError::ended_before("a call's `contentBlockStop`"));
             }
             let (block, text) = block.whole();

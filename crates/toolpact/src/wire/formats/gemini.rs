@@ -5,11 +5,13 @@ use toolpact_schema::{Json, quoted};
 
 use super::gemini_arguments::add_partial_argument;
 use crate::wire::{
-    answer::{Answer, Attachment, holds, structured},
+    answer::{Answer, Attachment, structured},
     budget::Budget,
     error::WireError,
+    events::{MAX_LIVE_BLOCKS, Piece},
     exact,
     format::{Assembled, Assembler, CallLayout, Format, ModelTurn, list, non_empty},
+    text::TextBlock,
 };
 
 pub(super) static FORMAT: Format = Format {
@@ -20,33 +22,29 @@ pub(super) static FORMAT: Format = Format {
     model_turn,
     written_items: |response| exact::items(response, "/candidates/0/content/parts"),
     items: Some("parts"),
-    is_call: |part| !part["functionCall"].is_null(),
-    call: CallLayout {
-        id: "/functionCall/id",
-        name: "/functionCall/name",
-        arguments: "/functionCall/args",
-        takes_text: false,
-        requires_id: false,
+    call_in: |part| {
+        (!part["functionCall"].is_null()).then_some(CallLayout {
+            id: "/functionCall/id",
+            name: "/functionCall/name",
+            arguments: "/functionCall/args",
+            requires_id: false,
+            ..CallLayout::FLAT
+        })
     },
-    text: |content| {
-        let parts = list(&content["parts"]).iter();
-        let spoken = parts.filter(|part| part["thought"] != true);
-        spoken.filter_map(|part| part["text"].as_str()).collect()
-    },
-    adapt_to_request: |_| {},
+    text: |content| list(&content["parts"]).iter().map(text_block).collect(),
+    adapt_to_request: |contents| contents.retain(|content| !list(&content["parts"]).is_empty()),
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),
+    is_bound_to_tools: |_| false,
+    update_found_tools: |_, _| {},
 };
 
-/// The model tried to call a tool, and the call is not in the response.
-const FAILED_CALLS: [&str; 5] = [
-    "MALFORMED_FUNCTION_CALL",
-    "MALFORMED_RESPONSE",
-    "MISSING_THOUGHT_SIGNATURE",
-    "TOO_MANY_TOOL_CALLS",
-    "UNEXPECTED_TOOL_CALL",
-];
+/// A stream's signature can come in the middle of a sentence, and its part cannot be merged.
+fn text_block(part: &Value) -> TextBlock<'_> {
+    let text = part["text"].as_str().filter(|_| part["thought"] != true);
+    TextBlock::new(text, !part["thoughtSignature"].is_null())
+}
 
 fn check_prompt(response: &Value) -> Result<(), WireError> {
     match non_empty(&response["promptFeedback"]["blockReason"]).map(quoted) {
@@ -66,10 +64,6 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     let candidate = &response["candidates"][0];
     let mut content = candidate["content"].clone();
     let is_empty = content["parts"].is_null() || content["parts"] == json!([]);
-    let stopped_early = finish_reason(candidate).filter(|reason| *reason != "STOP");
-    if let Some(reason) = stopped_early.filter(|reason| is_empty || FAILED_CALLS.contains(reason)) {
-        return Err(WireError::stopped(reason));
-    }
     if is_empty && finish_reason(candidate).is_none() {
         return Err(WireError::malformed(
             "no candidate has content or a `finishReason`",
@@ -93,44 +87,32 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
         content["role"] = "model".into();
         messages.push(content);
     }
-    Ok(ModelTurn::stopped_by(messages, stopped_early))
+    Ok(ModelTurn::new(messages, finish_reason(candidate)))
 }
 
-/// Media that a function response cannot hold follows in a message of its own.
+/// Gemini 2.5 refuses media in a function response, so it follows in a message of its own.
 fn results(answers: &[Answer<'_>]) -> Vec<Value> {
-    const INSIDE: [&str; 4] = ["image/png", "image/jpeg", "image/webp", "application/pdf"];
-    let (mut parts, mut attached) = (Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    let mut attached = Vec::new();
     for answer in answers {
         let (text, media) = answer.split(media_part);
-        let (inside, apart): (Vec<_>, Vec<_>) = media.into_iter().partition(|part| {
-            INSIDE
-                .iter()
-                .any(|kind| part["inlineData"]["mimeType"] == *kind)
-        });
         // Gemini takes a `$ref` key for a pointer to a media part, and refuses the request.
         let value = answer
             .result
             .output()
             .as_json()
             .and_then(structured)
-            .filter(|json| !holds(json, &|part: &Json| part.get("$ref").is_some()))
+            .filter(|json| !json.holds(&|part: &Json| part.get("$ref").is_some()))
             .map_or(Value::String(text), |json| json.to_value());
-        let key = if answer.result.is_error() {
-            "error"
-        } else {
-            "output"
-        };
-        let mut response = json!({"name": answer.result.tool(), "response": {key: value}});
+
+        let mut response = json!({"name": answer.tool, "response": answer.labelled(value)});
         if let Some(id) = answer.id {
             response["id"] = id.into();
         }
-        if !inside.is_empty() {
-            response["parts"] = inside.into();
-        }
         parts.push(json!({"functionResponse": response}));
-        if !apart.is_empty() {
+        if !media.is_empty() {
             attached.push(json!({"text": answer.caption()}));
-            attached.extend(apart);
+            attached.extend(media);
         }
     }
     let messages = [parts, attached]
@@ -151,7 +133,7 @@ fn media_part(media: &Attachment<'_>) -> Option<Value> {
     is_taken.then(|| json!({"inlineData": {"mimeType": media.mime_type, "data": media.base64}}))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stream {
     parts: Vec<Value>,
     /// The part whose call is still receiving `partialArgs`.
@@ -240,16 +222,32 @@ impl Assembler for Stream {
             for part in list(&candidate["content"]["parts"]) {
                 self.add_part(part, budget)?;
             }
-            if let Some(reason) = finish_reason(candidate)
-                && self
-                    .finish_reason
-                    .as_ref()
-                    .is_none_or(|kept| kept == "STOP")
-            {
+            let may_change = matches!(self.finish_reason.as_deref(), None | Some("STOP"));
+            if let Some(reason) = finish_reason(candidate).filter(|_| may_change) {
                 self.finish_reason = Some(reason.to_owned());
             }
         }
         Ok(())
+    }
+
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        let parts = self.parts.iter().take(MAX_LIVE_BLOCKS).enumerate();
+        let pieces = parts.map(|(position, part)| {
+            let Some(tool) = non_empty(&part["functionCall"]["name"]) else {
+                return Piece::Text(text_block(part));
+            };
+            let arguments = match &part["functionCall"]["args"] {
+                _ if self.open_call == Some(position) => "",
+                Value::Null => "{}",
+                arguments => return Piece::WholeCall { tool, arguments },
+            };
+            Piece::Call { tool, arguments }
+        });
+        pieces.collect()
+    }
+
+    fn has_ended(&self) -> bool {
+        self.finish_reason.is_some()
     }
 
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {

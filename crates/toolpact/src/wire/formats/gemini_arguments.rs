@@ -19,7 +19,8 @@ pub(super) fn add_partial_argument(
     let path = piece["jsonPath"].as_str().unwrap_or_default();
     let misfit = || WireError::Malformed(format!("no argument fits the path {}", quoted(path)));
     let mut rest = path.strip_prefix('$').ok_or_else(misfit)?;
-    let (mut place, mut depth) = (arguments, 0);
+    let mut place = arguments;
+    let mut depth = 0;
     while !rest.is_empty() {
         depth += 1;
         if depth > MAX_DEPTH {

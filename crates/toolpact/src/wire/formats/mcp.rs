@@ -6,9 +6,10 @@ use toolpact_schema::Json;
 use crate::{
     output::Part,
     wire::{
-        answer::{Answer, Attachment, ResultPart},
+        answer::{Answer, Attachment},
         budget::Budget,
         error::WireError,
+        events::Piece,
         exact,
         format::{Assembled, Assembler, CallLayout, Format, ModelTurn},
     },
@@ -20,20 +21,22 @@ pub(super) static FORMAT: Format = Format {
     model_turn,
     written_items: |request| Some(vec![exact::part(request, "/params").unwrap_or(request)]),
     items: None,
-    is_call: |_| true,
-    call: CallLayout {
-        id: "/id",
-        name: "/name",
-        arguments: "/arguments",
-        takes_text: false,
-        requires_id: false,
+    call_in: |_| {
+        Some(CallLayout {
+            requires_id: false,
+            ..CallLayout::FLAT
+        })
     },
-    text: |_| String::new(),
+    text: |_| Vec::new(),
     adapt_to_request: |_| {},
     echoes: false,
     results: |answers| answers.iter().map(result).collect(),
     assembler: || Box::<Stream>::default(),
+    is_bound_to_tools: |_| false,
+    update_found_tools: |_, _| {},
 };
+
+const NO_ERROR: &str = "[The tool ran without an error. Only its result is not in the usual form.]";
 
 /// Bare params are known by their keys: another provider's call has a `name` too, and would run
 /// without its arguments.
@@ -59,44 +62,51 @@ fn model_turn(request: &Value) -> Result<ModelTurn, WireError> {
         Value::Number(number) => number.to_string().into(),
         other => other.clone(),
     };
-    let call = json!({"id": id, "name": params["name"], "arguments": params["arguments"]});
-    Ok(ModelTurn::stopped_by(vec![call], None))
+    let mut call = json!({"id": id, "name": params["name"], "arguments": params["arguments"]});
+    // Only from revision 2026-07-28 does a request name its revision.
+    if let Some(revision) = params["_meta"].get("io.modelcontextprotocol/protocolVersion") {
+        call["revision"] = revision.clone();
+    }
+    Ok(ModelTurn::new(vec![call], None))
 }
 
 fn result(answer: &Answer<'_>) -> Value {
-    let pieces = answer.pieces(|media| Some(media_block(media)));
-    // Clients refuse a result that does not meet the output schema, so the size cap spares this.
-    let objects = answer
+    let text = |text: &str| json!({"type": "text", "text": text});
+    let mut content = answer.blocks(|words| Some(text(words)), |media| Some(media_block(media)));
+    let values = answer
         .result
-        .uncut()
+        .output()
         .parts()
         .iter()
         .filter_map(|part| match part {
-            Part::Json(text) => Json::parse(text)
-                .ok()
-                .filter(|json| json.as_object().is_some()),
+            Part::Json(text) => Json::parse(text).ok(),
             _ => None,
         });
-    let objects: Vec<_> = objects.collect();
-    let blocks = pieces.into_iter().map(|piece| match piece {
-        ResultPart::Text(text) => json!({"type": "text", "text": text}),
-        ResultPart::Json(text) => json!({"type": "text", "text": text}),
-        ResultPart::Media(_, block) => block,
-    });
-    let content = Value::from_iter(blocks);
-    // For the same reason, the note that stands for a withheld result only arrives as an error.
+    // Clients of earlier revisions refuse a result whose `structuredContent` is no object.
+    let takes_any = answer.item["revision"].as_str() >= Some("2026-07-28");
+    let values: Vec<_> = values
+        .filter(|value| takes_any || value.as_object().is_some())
+        .collect();
+    // Clients refuse a success that lacks the promised JSON, so any other text only arrives as an error.
     let is_withheld = answer.lacks_promised_json && answer.result.failure().is_some();
-    let is_error = answer.result.is_error() || is_withheld;
+    let mut is_error = answer.result.is_error() || is_withheld;
+    if !is_error && answer.result.is_object_promised() && values.len() != 1 {
+        content.push(text(NO_ERROR));
+        is_error = true;
+    }
     // Revision 2026-07-28 requires `resultType`, and the earlier ones allow it.
     let mut result = json!({"resultType": "complete", "content": content, "isError": is_error});
-    if let ([object], false) = (&objects[..], is_error) {
-        result["structuredContent"] = object.to_value();
+    if let [value] = &values[..]
+        && !is_error
+    {
+        result["structuredContent"] = value.to_value();
     }
     result
 }
 
 fn media_block(media: &Attachment<'_>) -> Value {
-    let (mime_type, bytes) = (&media.mime_type, media.base64);
+    let mime_type = &media.mime_type;
+    let bytes = media.base64;
     match mime_type.split_once('/') {
         Some((kind @ ("image" | "audio"), _)) => {
             json!({"type": kind, "mimeType": mime_type, "data": bytes})
@@ -109,7 +119,7 @@ fn media_block(media: &Attachment<'_>) -> Value {
 }
 
 /// A request always arrives whole, as a stream of one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stream(Option<Value>);
 
 impl Assembler for Stream {
@@ -120,10 +130,16 @@ impl Assembler for Stream {
         }
     }
 
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        Vec::new()
+    }
+
+    fn has_ended(&self) -> bool {
+        self.0.is_some()
+    }
+
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
-        let request = self
-            .0
-            .ok_or_else(|| WireError::ended_before("its request"))?;
-        Ok(request.into())
+        let request = self.0.map(Assembled::from);
+        request.ok_or_else(|| WireError::ended_before("its request"))
     }
 }

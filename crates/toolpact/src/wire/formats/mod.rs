@@ -9,8 +9,9 @@ mod mcp;
 mod ollama;
 mod openai;
 mod responses;
+mod responses_results;
 
-use toolpact_schema::{ByProvider, Provider};
+use toolpact_manifest::{ByProvider, Provider};
 
 use super::format::Format;
 

@@ -6,9 +6,13 @@ use crate::wire::{
     answer::Answer,
     budget::Budget,
     error::WireError,
+    events::{MAX_LIVE_BLOCKS, Piece},
     exact,
-    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, non_empty},
+    format::{
+        ArgumentForm, Assembled, Assembler, CallLayout, Format, ModelTurn, list, member, non_empty,
+    },
     fragments::merge_all,
+    text::TextBlock,
 };
 
 pub(super) static FORMAT: Format = Format {
@@ -17,19 +21,22 @@ pub(super) static FORMAT: Format = Format {
     model_turn,
     written_items: |response| exact::items(response, "/message/tool_calls"),
     items: Some("tool_calls"),
-    is_call: |_| true,
-    call: CallLayout {
-        id: "/id",
-        name: "/function/name",
-        arguments: "/function/arguments",
-        takes_text: true,
-        requires_id: false,
+    call_in: |_| {
+        Some(CallLayout {
+            name: "/function/name",
+            arguments: "/function/arguments",
+            form: ArgumentForm::ObjectOrText,
+            requires_id: false,
+            ..CallLayout::FLAT
+        })
     },
-    text: |message| message["content"].as_str().unwrap_or_default().to_owned(),
+    text: |message| vec![TextBlock::new(message["content"].as_str(), false)],
     adapt_to_request: |_| {},
     echoes: true,
     results: |answers| answers.iter().map(result).collect(),
     assembler: || Box::<Stream>::default(),
+    is_bound_to_tools: |_| false,
+    update_found_tools: |_, _| {},
 };
 
 fn recognises(response: &Value) -> bool {
@@ -43,7 +50,10 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
         ));
     }
     let messages = vec![response["message"].clone()];
-    Ok(ModelTurn::new(messages, &response["done_reason"]))
+    Ok(ModelTurn::new(
+        messages,
+        non_empty(&response["done_reason"]),
+    ))
 }
 
 fn result(answer: &Answer<'_>) -> Value {
@@ -51,8 +61,8 @@ fn result(answer: &Answer<'_>) -> Value {
         let is_decoded = matches!(media.image_format()?, "png" | "jpeg" | "webp");
         is_decoded.then(|| media.base64.into())
     });
-    let (tool, content) = (answer.result.tool(), answer.marked(text));
-    let mut message = json!({"role": "tool", "tool_name": tool, "content": content});
+    let mut message =
+        json!({"role": "tool", "tool_name": answer.tool, "content": answer.marked(text)});
     if let Some(id) = answer.id {
         message["tool_call_id"] = id.into();
     }
@@ -62,7 +72,7 @@ fn result(answer: &Answer<'_>) -> Value {
     message
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stream {
     message: Map<String, Value>,
     done_reason: Option<String>,
@@ -87,6 +97,24 @@ impl Assembler for Stream {
             );
         }
         Ok(())
+    }
+
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        let text = TextBlock::new(member(&self.message, "content").as_str(), false);
+        let calls = list(member(&self.message, "tool_calls"))
+            .iter()
+            .take(MAX_LIVE_BLOCKS)
+            .map_while(|call| {
+                Some(Piece::WholeCall {
+                    tool: non_empty(&call["function"]["name"])?,
+                    arguments: &call["function"]["arguments"],
+                })
+            });
+        [Piece::Text(text)].into_iter().chain(calls).collect()
+    }
+
+    fn has_ended(&self) -> bool {
+        self.done_reason.is_some()
     }
 
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {

@@ -1,14 +1,25 @@
 //! OpenAI's Chat Completions, and the servers that follow it.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value, json};
 
-use crate::wire::{
-    answer::{Answer, Attachment},
-    budget::{Budget, index_in},
-    error::WireError,
-    exact,
-    format::{Assembled, Assembler, CallLayout, Format, ModelTurn, is_early_stop, list, non_empty},
-    fragments::{Fragment, PartialCall, PartialCalls, merge},
+use crate::{
+    call::CallKind,
+    wire::{
+        answer::{Answer, Attachment},
+        budget::{Budget, index_in},
+        error::WireError,
+        events::{MAX_LIVE_BLOCKS, Piece},
+        exact,
+        format::{
+            ArgumentForm, Assembled, Assembler, CallLayout, Format, ModelTurn, list, member,
+            non_empty,
+        },
+        fragments::{Fragment, PartialCall, PartialCalls, merge},
+        stop::may_cut_calls,
+        text::TextBlock,
+    },
 };
 
 pub(super) static FORMAT: Format = Format {
@@ -17,23 +28,39 @@ pub(super) static FORMAT: Format = Format {
     model_turn,
     written_items: |response| exact::items(response, "/choices/0/message/tool_calls"),
     items: Some("tool_calls"),
-    is_call: is_function_call,
-    call: CallLayout {
-        id: "/id",
-        name: "/function/name",
-        arguments: "/function/arguments",
-        takes_text: true,
-        requires_id: true,
-    },
-    text,
+    call_in,
+    text: |message| text(&message["content"], &message["refusal"]),
     adapt_to_request: |messages| messages.iter_mut().for_each(adapt_to_request),
     echoes: true,
     results,
     assembler: || Box::<Stream>::default(),
+    is_bound_to_tools: |_| false,
+    update_found_tools: |_, _| {},
 };
 
-fn is_function_call(item: &Value) -> bool {
-    non_empty(&item["type"]).is_none_or(|kind| kind == "function")
+const FUNCTION_CALL: CallLayout = CallLayout {
+    name: "/function/name",
+    arguments: "/function/arguments",
+    form: ArgumentForm::JsonText,
+    ..CallLayout::FLAT
+};
+
+fn call_in(item: &Value) -> Option<CallLayout> {
+    match non_empty(&item["type"]) {
+        None | Some("function") => Some(FUNCTION_CALL),
+        Some("custom") => Some(CallLayout {
+            kind: CallKind::Foreign,
+            name: "/custom/name",
+            arguments: "/custom/input",
+            form: ArgumentForm::FreeText,
+            ..FUNCTION_CALL
+        }),
+        // A server's own kind of function, such as Moonshot's `builtin_function`.
+        Some(_) => item["function"].is_object().then_some(CallLayout {
+            kind: CallKind::Foreign,
+            ..FUNCTION_CALL
+        }),
+    }
 }
 
 fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
@@ -57,14 +84,17 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
             "`finish_reason` is \"tool_calls\", but the message has none",
         ));
     }
-    Ok(ModelTurn::stopped_by(vec![message], early_reason(choice)))
+    let is_refusal = non_empty(&message["refusal"]).is_some() && message["tool_calls"].is_null();
+    let reason = early_reason(choice).or(is_refusal.then_some("refusal"));
+    let reason = reason.or(non_empty(&choice["finish_reason"]));
+    Ok(ModelTurn::new(vec![message], reason))
 }
 
 /// OpenRouter says "tool_calls" of a call that was cut too, and gives the model's reason beside it.
 fn early_reason(choice: &Value) -> Option<&str> {
     let reasons = ["finish_reason", "native_finish_reason"].into_iter();
     let mut reasons = reasons.filter_map(|key| non_empty(&choice[key]));
-    reasons.find(|reason| is_early_stop(reason))
+    reasons.find(|reason| may_cut_calls(reason))
 }
 
 /// Servers add keys to a message that they refuse in a request, so only known ones go back: those of
@@ -84,8 +114,7 @@ fn goes_back(key: &str) -> bool {
     KEYS.contains(&key) || REASONING.iter().any(|word| key.contains(word))
 }
 
-/// A request takes audio only by its id, arguments only as text, and no message that has neither
-/// content nor calls.
+/// A request takes audio only by its id, and no message that has neither content nor calls.
 fn adapt_to_request(message: &mut Value) {
     let audio = non_empty(&message["audio"]["id"]).map(|id| json!({"id": id}));
     if let Some(members) = message.as_object_mut() {
@@ -101,19 +130,10 @@ fn adapt_to_request(message: &mut Value) {
         }
         return;
     };
-    for call in calls.iter_mut().filter(|call| is_function_call(call)) {
+    for call in calls.iter_mut().filter(|call| call["type"] != "custom") {
         if let Some(members) = call.as_object_mut() {
             members.remove("custom");
         }
-        let Some(function) = call.get_mut("function").and_then(Value::as_object_mut) else {
-            continue;
-        };
-        let text = match function.get("arguments") {
-            Some(Value::String(_)) => continue,
-            None | Some(Value::Null) => "{}".to_owned(),
-            Some(value) => exact::normal_text(value),
-        };
-        function.insert("arguments".into(), text.into());
     }
 }
 
@@ -125,15 +145,20 @@ fn check_choice(choice: &Value) -> Result<(), WireError> {
     Ok(())
 }
 
-fn text(message: &Value) -> String {
-    let parts = list(&message["content"]).iter().map(|part| &part["text"]);
-    let whole = [&message["content"], &message["refusal"]];
-    parts.chain(whole).filter_map(Value::as_str).collect()
+/// Mistral puts a `reference` between the parts of a sentence.
+fn text<'a>(content: &'a Value, refusal: &'a Value) -> Vec<TextBlock<'a>> {
+    let parts = list(content);
+    let has_references = parts.iter().any(|part| part["type"] == "reference");
+    let parts = parts.iter().filter(|part| part["type"] != "reference");
+    let parts = parts.map(|part| TextBlock::new(part["text"].as_str(), has_references));
+    let whole = [content, refusal].map(|text| TextBlock::new(text.as_str(), false));
+    parts.chain(whole).collect()
 }
 
 /// A tool message holds only text, so media follows the last of them in a user message.
 fn results(answers: &[Answer<'_>]) -> Vec<Value> {
-    let (mut messages, mut attached) = (Vec::new(), Vec::new());
+    let mut messages = Vec::new();
+    let mut attached = Vec::new();
     for answer in answers {
         let (text, media) = answer.split(media_part);
         let content = answer.marked(text);
@@ -149,26 +174,18 @@ fn results(answers: &[Answer<'_>]) -> Vec<Value> {
     messages
 }
 
+/// Only the audio models take sound.
 fn media_part(media: &Attachment<'_>) -> Option<Value> {
-    let audio = |format: &str| {
-        let audio = json!({"data": media.base64, "format": format});
-        json!({"type": "input_audio", "input_audio": audio})
-    };
-    Some(match media.mime_type.as_str() {
-        "audio/wav" => audio("wav"),
-        "audio/mpeg" => audio("mp3"),
-        _ if media.is_pdf() => {
-            let name = format!("{}.pdf", media.name);
-            json!({"type": "file", "file": {"filename": name, "file_data": media.data_url()}})
-        }
-        _ => {
-            media.image_format()?;
-            json!({"type": "image_url", "image_url": {"url": media.data_url()}})
-        }
-    })
+    if media.is_pdf() {
+        let file =
+            json!({"filename": format!("{}.pdf", media.name), "file_data": media.data_url()});
+        return Some(json!({"type": "file", "file": file}));
+    }
+    media.image_format()?;
+    Some(json!({"type": "image_url", "image_url": {"url": media.data_url()}}))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stream {
     message: Map<String, Value>,
     calls: PartialCalls,
@@ -179,7 +196,7 @@ struct Stream {
 
 impl Stream {
     fn stopped_early(&self) -> bool {
-        self.finish_reason.as_deref().is_some_and(is_early_stop)
+        self.finish_reason.as_deref().is_some_and(may_cut_calls)
     }
 
     fn add_choice(&mut self, choice: &Value, budget: &mut Budget) -> Result<(), WireError> {
@@ -217,15 +234,15 @@ impl Stream {
             self.finish_reason = None;
         }
         let arguments = match &delta["function"]["arguments"] {
-            Value::Null => "",
-            Value::String(text) => text,
-            whole => &exact::normal_text(&budget.keep(whole)?),
+            Value::Null => None,
+            Value::String(text) => Some(Cow::Borrowed(text.as_str())),
+            whole => Some(Cow::Owned(exact::normal_text(&budget.keep(whole)?))),
         };
         let fragment = Fragment {
             index: index_in(delta, "index")?,
             id: non_empty(&delta["id"]),
             name: non_empty(&delta["function"]["name"]),
-            arguments,
+            arguments: arguments.as_deref(),
         };
         let call = self.calls.add(&fragment, budget)?;
         for (key, value) in delta.as_object().into_iter().flatten() {
@@ -243,8 +260,8 @@ impl Stream {
 fn whole_call(call: PartialCall) -> Value {
     let mut item = call.rest;
     item.extend(call.id.map(|id| ("id".to_owned(), id.into())));
-    if item.entry("type").or_insert("function".into()) == "function" {
-        let function = json!({"name": call.name, "arguments": call.arguments});
+    if item.entry("type").or_insert("function".into()) == "function" || !call.name.is_empty() {
+        let function = json!({"name": call.name, "arguments": call.arguments.whole()});
         item.insert("function".into(), function);
     }
     item.into()
@@ -262,10 +279,27 @@ impl Assembler for Stream {
             .try_for_each(|choice| self.add_choice(choice, budget))
     }
 
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        let content = member(&self.message, "content");
+        if list(content).len() > MAX_LIVE_BLOCKS {
+            return Vec::new();
+        }
+        let text = text(content, member(&self.message, "refusal"));
+        text.into_iter()
+            .map(Piece::Text)
+            .chain(self.calls.pieces())
+            .collect()
+    }
+
+    fn has_ended(&self) -> bool {
+        self.finish_reason.is_some() || self.has_final_usage
+    }
+
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
-        let (reason, calls) = (self.finish_reason, self.calls.in_order());
+        let reason = self.finish_reason;
+        let calls = self.calls.in_order();
         // Snowflake gives no reason, so only a call's closing brace shows that it was not cut.
-        let is_whole = self.has_final_usage && calls.iter().all(PartialCall::is_closed);
+        let is_whole = self.has_final_usage && calls.iter().all(|call| call.arguments.is_closed());
         if reason.is_none() && !is_whole {
             return Err(WireError::ended_before("a `finish_reason`"));
         }

@@ -2,15 +2,23 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::wire::{
-    answer::{Answer, Attachment, ERROR_MARK, ResultPart},
-    budget::{Blocks, Budget, index_in},
-    error::WireError,
-    exact,
-    format::{
-        Assembled, Assembler, CallLayout, Format, ModelTurn, is_client_search, list, non_empty,
+use super::responses_results::result;
+use crate::{
+    call::CallKind,
+    wire::{
+        arguments::StreamedArguments,
+        budget::{Blocks, Budget, index_in},
+        calls::CallItem,
+        error::WireError,
+        events::Piece,
+        exact,
+        format::{
+            ArgumentForm, Assembled, Assembler, CallLayout, DeclaredTools, Format, ModelTurn, list,
+            non_empty,
+        },
+        text::TextBlock,
     },
 };
 
@@ -20,28 +28,64 @@ pub(super) static FORMAT: Format = Format {
     model_turn,
     written_items: |response| exact::items(response, "/output"),
     items: None,
-    is_call,
-    call: CallLayout {
-        id: "/call_id",
-        name: "/name",
-        arguments: "/arguments",
-        takes_text: true,
-        requires_id: true,
-    },
+    call_in,
     text,
-    adapt_to_request: |_| {},
+    // A request refuses reasoning without the item that it led to, which a cut turn may lack.
+    adapt_to_request: |items| while items.pop_if(|item| item["type"] == "reasoning").is_some() {},
     echoes: true,
     results: |answers| answers.iter().map(result).collect(),
     assembler: || Box::<Stream>::default(),
+    is_bound_to_tools: |_| false,
+    update_found_tools,
 };
 
-fn is_call(item: &Value) -> bool {
+const FUNCTION_CALL: CallLayout = CallLayout {
+    id: "/call_id",
+    form: ArgumentForm::JsonText,
+    ..CallLayout::FLAT
+};
+
+/// A call of one of OpenAI's own tools is named by its type, and its arguments are the whole item.
+const BUILT_IN_CALL: CallLayout = CallLayout {
+    kind: CallKind::Foreign,
+    name: "/type",
+    arguments: "",
+    form: ArgumentForm::Object,
+    ..FUNCTION_CALL
+};
+
+fn call_in(item: &Value) -> Option<CallLayout> {
+    Some(match item["type"].as_str()? {
+        "function_call" => FUNCTION_CALL,
+        "custom_tool_call" => CallLayout {
+            kind: CallKind::Foreign,
+            arguments: "/input",
+            form: ArgumentForm::FreeText,
+            ..FUNCTION_CALL
+        },
+        "tool_search_call" if item["execution"] == "client" => CallLayout {
+            kind: CallKind::ToolSearch,
+            arguments: "/arguments",
+            form: ArgumentForm::ObjectOrText,
+            ..BUILT_IN_CALL
+        },
+        "shell_call" if item["environment"]["type"] == "container_reference" => return None,
+        "shell_call" | "local_shell_call" | "apply_patch_call" | "computer_call" => BUILT_IN_CALL,
+        "mcp_approval_request" => CallLayout {
+            id: "/id",
+            ..BUILT_IN_CALL
+        },
+        _ => return None,
+    })
+}
+
+fn is_function_call(item: &Value) -> bool {
     item["type"] == "function_call"
 }
 
 fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     let items = list(&response["output"]);
-    let stopped_early = match non_empty(&response["status"]).unwrap_or("completed") {
+    let reason = match non_empty(&response["status"]).unwrap_or("completed") {
         "completed" => items.iter().find_map(unfinished_status),
         "incomplete" => {
             Some(non_empty(&response["incomplete_details"]["reason"]).unwrap_or("incomplete"))
@@ -49,94 +93,62 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
         "failed" => return Err(WireError::Provider("`status` is \"failed\"".into())),
         status => return Err(WireError::stopped(status)),
     };
-    Ok(ModelTurn::stopped_by(items.to_vec(), stopped_early))
+    let mut parts = items.iter().flat_map(|item| list(&item["content"]));
+    let is_refusal = parts.any(|part| part["type"] == "refusal")
+        && items.iter().all(|item| call_in(item).is_none());
+    Ok(ModelTurn::new(
+        items.to_vec(),
+        reason.or(is_refusal.then_some("refusal")),
+    ))
 }
 
 /// The status of a call that the model did not finish writing.
 fn unfinished_status(item: &Value) -> Option<&str> {
-    match non_empty(&item["status"]).filter(|_| is_call(item))? {
+    match non_empty(&item["status"]).filter(|_| call_in(item).is_some())? {
         "completed" => None,
         // The model's own program made this call, whole, and waits for its result.
         "in_progress" if item["caller"]["type"] == "program" => None,
+        // So it is with a built-in tool until the application has run it.
+        "in_progress" if !is_function_call(item) => None,
         status => Some(status),
     }
 }
 
-fn text(item: &Value) -> String {
-    if item["type"] != "message" {
-        return String::new();
-    }
-    let parts = list(&item["content"]).iter();
-    let texts = parts.flat_map(|part| [&part["text"], &part["refusal"]]);
-    texts.filter_map(Value::as_str).collect()
-}
-
-fn result(answer: &Answer<'_>) -> Value {
-    if is_client_search(answer.item) {
-        let tools = answer.result.found_declarations();
-        return json!({"type": "tool_search_output", "execution": "client", "call_id": answer.id, "status": "completed", "tools": tools});
-    }
-    let text_part = |text: &str| json!({"type": "input_text", "text": text});
-    let pieces = answer.pieces(media_part);
-    let output = if pieces
+fn text(item: &Value) -> Vec<TextBlock<'_>> {
+    let parts = list(&item["content"])
         .iter()
-        .any(|piece| matches!(piece, ResultPart::Media(..)))
+        .filter(|_| item["type"] == "message");
+    let texts = parts.map(|part| part["text"].as_str().or(part["refusal"].as_str()));
+    texts.map(|text| TextBlock::new(text, false)).collect()
+}
+
+/// A search's answer holds whole declarations. Those of a namespace are not toolpact's.
+fn update_found_tools(item: &mut Value, declared: &DeclaredTools<'_>) {
+    if item["type"] == "tool_search_output"
+        && let Some(Value::Array(tools)) = item.get_mut("tools")
     {
-        let mark = answer.result.is_error().then(|| text_part(ERROR_MARK));
-        let parts = pieces.into_iter().map(|piece| match piece {
-            ResultPart::Text(text) => text_part(&text),
-            ResultPart::Json(text) => text_part(text),
-            ResultPart::Media(_, part) => part,
+        tools.retain_mut(|tool| {
+            let current = tool["name"].as_str().and_then(|name| declared.get(name));
+            if let Some(current) = current.filter(|current| current["defer_loading"] == true) {
+                tool.clone_from(current);
+            }
+            current.is_some() || tool["type"] != "function"
         });
-        mark.into_iter().chain(parts).collect()
-    } else {
-        Value::from(output_text(answer))
-    };
-    let mut item = json!({"type": "function_call_output", "call_id": answer.id, "output": output});
-    answer.repeat("caller", &mut item);
-    item
-}
-
-/// The API parses the output of a tool that has an `output_schema`, so text goes inside an object.
-fn output_text(answer: &Answer<'_>) -> String {
-    let (text, _) = answer.split(media_part);
-    if !answer.lacks_promised_json {
-        return answer.marked(text);
     }
-    let key = if answer.result.is_error() {
-        "error"
-    } else {
-        "output"
-    };
-    json!({key: text}).to_string()
 }
 
-fn media_part(media: &Attachment<'_>) -> Option<Value> {
-    Some(match media.mime_type.as_str() {
-        "audio/wav" | "audio/mpeg" | "audio/mp4" | "audio/webm" | "audio/ogg" => {
-            json!({"type": "input_audio", "audio_url": media.data_url()})
-        }
-        _ if media.is_pdf() => {
-            let name = format!("{}.pdf", media.name);
-            json!({"type": "input_file", "filename": name, "file_data": media.data_url()})
-        }
-        _ => {
-            media.image_format()?;
-            json!({"type": "input_image", "image_url": media.data_url()})
-        }
-    })
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Item {
     value: Value,
-    arguments: String,
+    /// The deltas of a message's first part.
+    text: Value,
+    arguments: StreamedArguments,
     is_done: bool,
 }
 
 /// The last event holds the whole response. Some servers leave out its items, its calls or their
 /// arguments, so what came before is kept too.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stream {
     items: Blocks<Item>,
     index_by_id: HashMap<String, u64>,
@@ -190,15 +202,24 @@ impl Assembler for Stream {
                 }
                 _ => self.add(event, budget)?.is_done = true,
             },
+            "response.output_text.delta" | "response.refusal.delta"
+                if event["content_index"].as_u64().unwrap_or(0) == 0 =>
+            {
+                if event["delta"].is_string()
+                    && let Some(item) = self.items.find(index)
+                {
+                    budget.append(&mut item.text, &event["delta"])?;
+                }
+            }
             "response.function_call_arguments.delta" => {
                 let more = event["delta"].as_str().unwrap_or_default();
-                budget.arguments(&mut self.items.started(index)?.arguments, more)?;
+                self.items.started(index)?.arguments.push(more, budget)?;
             }
             "response.function_call_arguments.done" => {
                 let item = self.items.started(index)?;
                 if item.arguments.is_empty() {
                     let whole = event["arguments"].as_str().unwrap_or_default();
-                    budget.arguments(&mut item.arguments, whole)?;
+                    item.arguments.push(whole, budget)?;
                 }
             }
             "response.completed" | "response.incomplete" | "response.failed" => {
@@ -215,6 +236,30 @@ impl Assembler for Stream {
         Ok(())
     }
 
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        let mut pieces = Vec::new();
+        for item in self.items.live() {
+            match CallItem::of(&FORMAT, &item.value) {
+                Some(call) if call.layout.kind == CallKind::Function => {
+                    let Some(tool) = call.name() else { break };
+                    let arguments = item.arguments.certain();
+                    pieces.push(Piece::Call { tool, arguments });
+                }
+                // Any other call is told at the end, and so is all that follows it.
+                Some(_) => break,
+                None if item.is_done && !list(&item.value["content"]).is_empty() => {
+                    pieces.extend(text(&item.value).into_iter().map(Piece::Text))
+                }
+                None => pieces.extend(item.text.as_str().map(TextBlock::Whole).map(Piece::Text)),
+            }
+        }
+        pieces
+    }
+
+    fn has_ended(&self) -> bool {
+        self.response.is_some()
+    }
+
     fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
         if self.is_recognised == Some(false) {
             return Err(WireError::malformed(
@@ -226,20 +271,20 @@ impl Assembler for Stream {
         };
         let items: Vec<_> = self.items.in_order().collect();
         let output = list(&response["output"]);
-        let streamed_calls = items.iter().filter(|item| is_call(&item.value)).count();
-        if output.is_empty() || output.iter().filter(|item| is_call(item)).count() < streamed_calls
-        {
+        let streamed = || items.iter().filter(|item| is_function_call(&item.value));
+        let calls = output.iter().filter(|item| is_function_call(item));
+        if output.is_empty() || calls.count() < streamed().count() {
             if !items.iter().all(|item| item.is_done) {
                 return Err(WireError::ended_before("`response.output_item.done`"));
             }
             response["output"] = items.iter().map(|item| item.value.clone()).collect();
         }
         let output = response["output"].as_array_mut().into_iter().flatten();
-        let streamed = items.into_iter().filter(|item| is_call(&item.value));
-        for (call, streamed) in output.filter(|item| is_call(item)).zip(streamed) {
+
+        for (call, streamed) in output.filter(|item| is_function_call(item)).zip(streamed()) {
             let is_blank = call["arguments"].is_null() || call["arguments"] == "";
             if is_blank && call["call_id"] == streamed.value["call_id"] {
-                call["arguments"] = streamed.arguments.into();
+                call["arguments"] = streamed.arguments.whole().into();
             }
         }
         Ok(response.into())

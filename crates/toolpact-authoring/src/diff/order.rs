@@ -1,0 +1,77 @@
+//! What stands in another order. That changes no meaning, but a model sees it.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use toolpact_contract::{
+    Contract, Tool,
+    subschemas::{member_names, walk},
+};
+use toolpact_schema::Json;
+
+use super::change::code;
+
+/// Such as "the tools" and "the fields of `search`".
+pub fn reordered(old: &Contract, new: &Contract) -> Vec<String> {
+    let names = |contract: &Contract| {
+        Vec::from_iter(contract.tools.iter().map(|tool| Json::from(&*tool.name)))
+    };
+    let mut found =
+        Vec::from_iter(is_reordered(&names(old), &names(new)).then(|| "the tools".to_owned()));
+    let new_tools = new.tools_by_name();
+    for before in &old.tools {
+        let Some(after) = new_tools.get(&*before.name) else {
+            continue;
+        };
+        let after = lists(after);
+        let mut kinds = BTreeSet::new();
+        for (place, items) in lists(before) {
+            if after
+                .get(&place)
+                .is_some_and(|others| is_reordered(&items, others))
+            {
+                kinds.insert(place.0);
+            }
+        }
+        for kind in kinds {
+            found.push(format!("the {kind} of {}", code(&before.name)));
+        }
+    }
+    found
+}
+
+/// Each list that a model reads of a tool, by what it lists and where.
+fn lists(tool: &Tool) -> HashMap<(&'static str, String), Vec<Json>> {
+    let examples = tool
+        .examples
+        .iter()
+        .map(|example| example.arguments.clone());
+    let mut lists = HashMap::from([(("examples", String::new()), examples.collect())]);
+    for (root, document) in [
+        ("/args", Some(&tool.arguments)),
+        ("/returns", tool.returns.as_ref()),
+    ] {
+        let Some(document) = document else { continue };
+        walk(&document.shown, root, &mut |pointer, schema| {
+            let fields = member_names(schema, "properties").map(|name| Json::from(&**name));
+            lists.insert(("fields", pointer.to_owned()), fields.collect());
+            for (kind, key) in [
+                ("values", "enum"),
+                ("variants", "anyOf"),
+                ("variants", "oneOf"),
+            ] {
+                if let Some(items) = schema.get(key).and_then(Json::as_array) {
+                    lists.insert((kind, pointer.to_owned()), items.to_vec());
+                }
+            }
+        });
+    }
+    lists
+}
+
+/// Whether the items that both have stand in another order.
+fn is_reordered(old: &[Json], new: &[Json]) -> bool {
+    let [in_old, in_new] = [old, new].map(HashSet::<&Json>::from_iter);
+    old.iter()
+        .filter(|item| in_new.contains(item))
+        .ne(new.iter().filter(|item| in_old.contains(item)))
+}

@@ -1,0 +1,46 @@
+//! Reads the members of a JSON object. One that is missing, or of another type, counts as empty.
+
+use toolpact_schema::{Json, unescape_step};
+
+pub(super) fn text_at<'a>(holder: &'a Json, key: &str) -> Option<&'a str> {
+    holder.get(key)?.as_str()
+}
+
+pub(super) fn is_true(holder: &Json, key: &str) -> bool {
+    holder.get(key).and_then(Json::as_bool) == Some(true)
+}
+
+pub(super) fn has_any(holder: &Json, keys: &[&str]) -> bool {
+    keys.iter().any(|key| holder.get(key).is_some())
+}
+
+/// The members of the object at `key`.
+pub(super) fn members<'a>(
+    holder: &'a Json,
+    key: &str,
+) -> impl Iterator<Item = (&'a String, &'a Json)> + use<'a> {
+    let members = holder.get(key).and_then(Json::as_object);
+    members.into_iter().flatten()
+}
+
+/// The items of a list, or else the value alone.
+pub(super) fn one_or_many(value: &Json) -> &[Json] {
+    value.as_array().unwrap_or(std::slice::from_ref(value))
+}
+
+/// The members of a keyword that holds one value or a list of them.
+pub(super) fn listed_at<'a>(schema: &'a Json, key: &str) -> &'a [Json] {
+    schema.get(key).map_or(&[], one_or_many)
+}
+
+/// The key that a pointer or a reference ends with.
+pub(super) fn last_step(pointer: &str) -> String {
+    unescape_step(pointer.rsplit('/').next().unwrap_or_default())
+}
+
+/// A text as it is, and any other value as JSON.
+pub(super) fn spelling(value: &Json) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
+}

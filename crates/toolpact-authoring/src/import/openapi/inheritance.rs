@@ -1,0 +1,135 @@
+//! Makes a union of a parent schema whose children build on it with `allOf`.
+
+use indexmap::{IndexMap, IndexSet};
+use toolpact_schema::{Json, Map, child_pointer};
+
+use super::references::reference_of;
+use crate::import::{
+    edit::{free_name, members_at},
+    lookup::{listed_at, members},
+};
+
+const SCHEMAS: &str = "/components/schemas";
+
+fn reference_to(name: &str) -> String {
+    child_pointer(&format!("#{SCHEMAS}"), name)
+}
+
+fn referring(reference: String) -> Json {
+    Json::object([("$ref", reference.into())])
+}
+
+/// The parent's own members move to `NameBase`, on which the children then build.
+pub(super) fn with_unions(document: &Json) -> Json {
+    let mut document = document.clone();
+    let Some(schemas) = members_at(&mut document, SCHEMAS) else {
+        return document;
+    };
+    let mut children = IndexMap::<_, Vec<_>>::new();
+    for (name, schema) in schemas.iter() {
+        for parent in listed_at(schema, "allOf").iter().filter_map(reference_of) {
+            let siblings = children.entry(parent.to_owned()).or_default();
+            siblings.push(name.clone());
+        }
+    }
+    for name in Vec::from_iter(schemas.keys().cloned()) {
+        let descendants = descendants(&name, &children);
+        if !descendants.is_empty() {
+            split(schemas, &name, &descendants);
+        }
+    }
+    document
+}
+
+fn descendants(name: &str, children: &IndexMap<String, Vec<String>>) -> Vec<String> {
+    let mut found = IndexSet::from([name.to_owned()]);
+    let mut next = 0;
+    while let Some(parent) = found.get_index(next) {
+        let own = children.get(&reference_to(parent));
+        found.extend(own.into_iter().flatten().cloned());
+        next += 1;
+    }
+    found.into_iter().skip(1).collect()
+}
+
+fn split(schemas: &mut Map, name: &str, children: &[String]) -> Option<()> {
+    let parent = schemas[name].clone();
+    let base_name = free_name(&format!("{name}Base"), |name| schemas.contains_key(name));
+    let mut base = parent.as_object()?.clone();
+    let mut union: Map = base
+        .extract_if(.., |key, _| {
+            matches!(key.as_str(), "oneOf" | "anyOf" | "discriminator")
+        })
+        .collect();
+    let branches = [listed_at(&parent, "oneOf"), listed_at(&parent, "anyOf")].concat();
+    if branches.is_empty() {
+        let discriminator = parent.get("discriminator")?;
+        union.extend(implied_union(discriminator, name, &base_name, children)?);
+    } else {
+        let children = Vec::from_iter(children.iter().map(|child| reference_to(child)));
+        let mut references = branches.iter().filter_map(reference_of);
+        references.find(|reference| children.iter().any(|child| child == reference))?;
+    }
+    union.extend(
+        base.iter()
+            .filter(|(key, _)| matches!(key.as_str(), "description" | "nullable"))
+            .map(|(key, value)| (key.clone(), value.clone())),
+    );
+    base.entry("type".into()).or_insert("object".into());
+
+    for child in children {
+        let mut parts = listed_at(&schemas[child], "allOf").to_vec();
+        for part in &mut parts {
+            if reference_of(part) == Some(&reference_to(name)) {
+                *part = referring(reference_to(&base_name));
+            }
+        }
+        let keywords = schemas[child].as_object_mut()?;
+        keywords.insert("allOf".into(), parts.into());
+    }
+    schemas.insert(base_name, base.into());
+    schemas.insert(name.to_owned(), union.into());
+    Some(())
+}
+
+/// The branches and the discriminator for a parent that does not list its children.
+fn implied_union(
+    discriminator: &Json,
+    name: &str,
+    base_name: &str,
+    children: &[String],
+) -> Option<[(String, Json); 2]> {
+    let mut mapping = IndexMap::new();
+    for (value, target) in members(discriminator, "mapping") {
+        match target.as_str() {
+            Some(target) if target.contains('/') => {
+                mapping.insert(value.clone(), target.to_owned())
+            }
+            Some(target) => mapping.insert(value.clone(), reference_to(target)),
+            None => continue,
+        };
+    }
+    // Without a mapping, a value can also name the parent itself.
+    if mapping.is_empty() {
+        mapping.insert(name.to_owned(), reference_to(name));
+    }
+    for target in mapping.values_mut() {
+        if *target == reference_to(name) {
+            *target = reference_to(base_name);
+        }
+    }
+    let children = children.iter().map(|child| reference_to(child));
+    let targets: IndexSet<_> = children.chain(mapping.values().cloned()).collect();
+    let branches = Json::array(targets.into_iter().map(referring));
+    let mapping = mapping
+        .iter()
+        .map(|(value, target)| (value, target.as_str().into()));
+    let discriminator = Json::object([
+        ("propertyName", discriminator.get("propertyName")?.clone()),
+        ("mapping", Json::object(mapping)),
+    ]);
+    Some([
+        ("oneOf".into(), branches),
+        ("discriminator".into(), discriminator),
+    ])
+}

@@ -1,0 +1,157 @@
+//! What a parameter is called, whether a model may set it, and the characters that it must not put into one.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use toolpact_schema::{Json, Map, start_of};
+
+use super::references::resolve;
+use crate::import::{
+    edit::append,
+    lookup::{has_any, is_true, members, one_or_many, text_at},
+};
+
+/// In lower case. OpenAPI itself says to ignore the first three.
+const TRANSPORT_HEADERS: &[&str] = &[
+    "accept",
+    "content-type",
+    "authorization",
+    "accept-charset",
+    "accept-encoding",
+    "connection",
+    "content-encoding",
+    "content-length",
+    "cookie",
+    "expect",
+    "forwarded",
+    "host",
+    "keep-alive",
+    "origin",
+    "proxy-authorization",
+    "proxy-connection",
+    "te",
+    "trailer",
+    "transfer-encoding",
+    "upgrade",
+    "user-agent",
+    "via",
+    "x-forwarded-for",
+    "x-forwarded-host",
+    "x-forwarded-proto",
+    "x-http-method-override",
+    "x-real-ip",
+];
+/// One segment of a path: no `/`, `?`, `#` or `..`, nor the `\` and `%` that can stand for them.
+const PATH_SEGMENT: &str = r"^\.?([^./\\?#%\t\r\n]+\.?)+$";
+/// Such segments with a `/` between them.
+const PATH_SEGMENTS: &str = r"^\.?([^./\\?#%\t\r\n]+\.?)+(/\.?([^./\\?#%\t\r\n]+\.?)+)*$";
+const HEADER_VALUE: &str = r"^[^\r\n]*$";
+const COOKIE_VALUE: &str = r"^[^;\r\n]*$";
+
+/// Anthropic allows 64 characters. This leaves room for a number that tells two names apart.
+const LONGEST_NAME: usize = 60;
+
+/// `name` in the characters that every provider allows in an argument's name.
+pub(super) fn legal_name(name: &str) -> String {
+    let is_legal = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+    let spelt = name
+        .replace("<=", " lte")
+        .replace(">=", " gte")
+        .replace('<', " lt")
+        .replace('>', " gt");
+    let words = spelt
+        .split(|c| !is_legal(c))
+        .filter(|word| !word.is_empty());
+    match Vec::from_iter(words).join("_") {
+        legal if legal.is_empty() => "value".to_owned(),
+        legal => start_of(&legal, LONGEST_NAME).to_owned(),
+    }
+}
+
+/// The names between braces.
+pub(super) fn path_parameters(path: &str) -> impl Iterator<Item = &str> {
+    path.split('{')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0))
+}
+
+/// Why the parameter is no argument, if the application has to set it.
+pub(super) fn reason_to_skip(document: &Json, location: &str, name: &str) -> Option<&'static str> {
+    let components = document.get("components").into_iter();
+    let schemes = components.flat_map(|components| members(components, "securitySchemes"));
+    let mut credentials =
+        schemes.filter_map(|(_, scheme)| text_at(resolve(document, scheme).ok()?, "name"));
+    if location != "path" && credentials.any(|credential| credential.eq_ignore_ascii_case(name)) {
+        Some("it is a credential")
+    } else if location == "header" && TRANSPORT_HEADERS.contains(&name.to_lowercase().as_str()) {
+        Some("the HTTP client sets it")
+    } else {
+        None
+    }
+}
+
+/// How a description or a pattern shows a resource's name, such as `projects/{project}` or `^projects/[^/]+$`.
+static RESOURCE_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(^|[\s`'\x22^])[a-z][A-Za-z]*s/([{*\[<]|[A-Z]{2})").expect("the pattern is valid")
+});
+
+/// Whether the document says that a path's parameter has a `/` in it.
+fn has_several_segments(parameter: &Json) -> bool {
+    let texts = ["/description", "/schema/description", "/schema/pattern"]
+        .into_iter()
+        .filter_map(|pointer| parameter.pointer(pointer)?.as_str());
+    is_true(parameter, "x-multi-segment")
+        || is_true(parameter, "allowReserved")
+        || texts.into_iter().any(|text| RESOURCE_NAME.is_match(text))
+}
+
+/// `schema`, taking only text that cannot change the request around the parameter.
+pub(super) fn confined(
+    document: &Json,
+    parameter: &Json,
+    location: &str,
+    mut schema: Json,
+) -> Json {
+    let pattern = match location {
+        "path" if has_several_segments(parameter) => PATH_SEGMENTS,
+        "path" => PATH_SEGMENT,
+        "header" => HEADER_VALUE,
+        "cookie" => COOKIE_VALUE,
+        _ => return schema,
+    };
+    let is_list =
+        resolve(document, &schema).is_ok_and(|resolved| has_type(resolved, "array") == Some(true));
+    match schema.as_object_mut() {
+        Some(keywords) if is_list => {
+            let items = keywords.entry("items".into()).or_insert(Map::new().into());
+            confine_text(document, pattern, items)
+        }
+        _ => confine_text(document, pattern, &mut schema),
+    };
+    schema
+}
+
+fn confine_text(document: &Json, pattern: &str, schema: &mut Json) -> Option<()> {
+    let resolved = resolve(document, schema).ok()?;
+    let is_fixed = has_any(resolved, &["enum", "const"])
+        || matches!(
+            text_at(resolved, "format"),
+            Some("uuid" | "date" | "date-time")
+        );
+    if is_fixed || has_type(resolved, "string") == Some(false) {
+        return None;
+    }
+    let keywords = schema.as_object_mut()?;
+    if keywords.contains_key("pattern") {
+        let rule = Json::object([("pattern", pattern.into())]);
+        append(keywords, "allOf", rule);
+    } else {
+        keywords.insert("pattern".into(), pattern.into());
+    }
+    Some(())
+}
+
+/// `None` if the schema names no type.
+fn has_type(schema: &Json, name: &str) -> Option<bool> {
+    Some(one_or_many(schema.get("type")?).contains(&name.into()))
+}

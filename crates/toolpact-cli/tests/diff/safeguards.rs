@@ -1,0 +1,127 @@
+//! A weakened safeguard is breaking, comes first and is never cut.
+
+use serde_json::Value;
+
+use crate::reports::{report, tool};
+
+#[test]
+fn only_the_weaker_direction_is_marked() {
+    let variables = "variables: {keys: {example: [A]}}";
+    for (strong, weak) in [
+        (
+            "approval_mode: always_require",
+            "approval_mode: conditional",
+        ),
+        ("approval_mode: conditional", ""),
+        ("max_invocations: 2", "max_invocations: 3"),
+        ("max_invocation_exceptions: 2", ""),
+        ("timeout: 5s", "timeout: 1m"),
+        ("", "annotations: {readOnlyHint: true}"),
+        ("annotations: {destructiveHint: true}", ""),
+        ("", "annotations: {destructiveHint: false}"),
+        (
+            "annotations: {idempotentHint: false}",
+            "annotations: {idempotentHint: true}",
+        ),
+        ("", "annotations: {openWorldHint: false}"),
+        ("args: {a: {enum_from: keys}}", "args: {a: {type: string}}"),
+        ("args: {a: {enum_from: keys}}", "args: {a: {enum: [A, B]}}"),
+    ] {
+        let first_change = |old: &str, new: &str| {
+            let out = report(
+                &(tool(old) + variables),
+                &(tool(new) + variables),
+                "",
+                "--format json",
+            );
+            serde_json::from_str::<Value>(&out).unwrap()["changes"][0].take()
+        };
+        let change = first_change(strong, weak);
+        assert!(
+            change["weakens_safeguard"] == true && change["grade"] == "breaking",
+            "{strong}: {change}"
+        );
+        assert_eq!(
+            first_change(weak, strong)["weakens_safeguard"],
+            false,
+            "{weak}"
+        );
+    }
+}
+
+#[test]
+fn it_is_read_first_among_hundreds_of_rewordings() {
+    let contract = |word: &str, approval: &str| {
+        let tools = (0..337).map(|at| {
+            format!(
+                "  - {{name: t{at}, description: {}}}\n",
+                format!("{word}{at} ").repeat(30)
+            )
+        });
+        format!(
+            "tools:\n{}  - {{name: pay, description: Pays., {approval}}}\n",
+            String::from_iter(tools)
+        )
+    };
+    let [old, new] = [
+        contract("old", "approval_mode: always_require"),
+        contract("new", ""),
+    ];
+    let text = report(&old, &new, "", "--format text");
+    assert!(
+        text.starts_with("breaking: weakened safeguard: pay /approval_mode"),
+        "{text}"
+    );
+    let markdown = report(&old, &new, "", "--format markdown");
+    assert!(markdown.len() < 65_536 && markdown.contains("- And "));
+    assert!(
+        markdown[..300].contains("### Weakened safeguards\n\n- `pay` `/approval_mode`"),
+        "{markdown}"
+    );
+}
+
+#[test]
+fn a_rename_without_an_alias_does_not_hide_one() {
+    let old = "tools: [{name: pay, description: Pays., approval_mode: always_require}]";
+    let out = report(
+        old,
+        "tools: [{name: pay_now, description: Pays.}]",
+        "",
+        "--format text",
+    );
+    assert!(
+        out.starts_with("breaking: weakened safeguard: pay /approval_mode")
+            && out.contains("if `pay_now` is this tool"),
+        "{out}"
+    );
+}
+
+#[test]
+fn another_request_and_another_search_tool_are_not_additive() {
+    let deferred = tool("defer_loading: true");
+    for (old, new, start) in [
+        (
+            tool("x-method: GET"),
+            tool("x-method: DELETE"),
+            "behavioural: t /x-method",
+        ),
+        (
+            tool("x-path: /a"),
+            tool("x-path: /b"),
+            "behavioural: t /x-path",
+        ),
+        (
+            deferred.clone(),
+            deferred.clone() + "tool_search: {name: find}",
+            "breaking: search_tools /tool_search: search tool renamed",
+        ),
+        (
+            deferred,
+            tool(""),
+            "breaking: search_tools /tool_search: search tool removed",
+        ),
+    ] {
+        let out = report(&old, &new, "", "--format text");
+        assert!(out.starts_with(start), "{out}");
+    }
+}

@@ -1,0 +1,121 @@
+//! A safeguard that is written inside a tool, and not on it, and so guards nothing.
+
+use std::collections::HashSet;
+
+use toolpact_manifest::ApprovalMode;
+use toolpact_schema::Kind;
+
+use super::{
+    lines_below, outside_code_fences,
+    walk::{Keys, entries},
+};
+use crate::{
+    codes::Lint,
+    model::Document,
+    report::Report,
+    source::Span,
+    yaml::{Entry, Node},
+};
+
+pub(super) const POLICY_KEYS: &[&str] = &[
+    "approval_mode",
+    "max_invocations",
+    "max_invocation_exceptions",
+    "timeout",
+    "declaration_only",
+];
+
+/// Reports each policy key that `tool` lacks, and that stands somewhere inside it.
+pub(crate) fn swallowed_policies(tool: &Node, schemas: &[&Document], report: &mut Report) {
+    let mut lacking: HashSet<_> = POLICY_KEYS
+        .iter()
+        .filter(|key| tool.get(key).is_none())
+        .collect();
+    let mut check = |key: &str, value: &str, span: &Span, holder: &str| {
+        let known = POLICY_KEYS
+            .iter()
+            .find(|known| known.eq_ignore_ascii_case(key));
+        if let Some(key) = known.filter(|key| is_value_of(key, value) && lacking.remove(key)) {
+            let message =
+                format!("`{key}` is part of {holder} here, so this tool does not have it");
+            let help = "indent it only as far as the tool's `name`, with a space after the colon; \
+                        if it is meant, add `lints: {key-in-text: allow}` to the tool";
+            report.add(Lint::KeyInText.at(span.clone(), message).help(help));
+        }
+    };
+    entries(tool, Keys::Keywords, &mut |entry, keys| {
+        // Among keywords and names, a stray key has an error of its own.
+        let may_hide_key = match keys {
+            Keys::Keywords | Keys::Names => false,
+            Keys::Members => !has_field(schemas, &entry.key),
+            Keys::EnumValues | Keys::Options | Keys::Private => true,
+        };
+        if let Some(value) = entry.value.scalar().filter(|_| may_hide_key) {
+            check(
+                &entry.key,
+                &value.to_string(),
+                &entry.key_span,
+                "another key's value",
+            );
+        }
+        for (line, span) in text_lines(entry) {
+            if let Some((key, value)) = line.trim_start_matches(['-', ' ']).split_once(':') {
+                check(key.trim_end(), value, &span, "a text");
+            }
+        }
+    });
+}
+
+/// The lines of a text, or of a list of texts, that runs over several lines.
+fn text_lines(entry: &Entry) -> Vec<(String, Span)> {
+    let values = entry
+        .value
+        .items()
+        .unwrap_or(std::slice::from_ref(&entry.value));
+    let mut texts = values.iter().filter_map(Node::as_str).peekable();
+    if texts.peek().is_none() || !texts.clone().any(|text| text.contains(':')) {
+        return Vec::new();
+    }
+    // The file has the lines that YAML folds, and the value has those that come through an alias.
+    let written = lines_below(entry)
+        .into_iter()
+        .filter(|_| values.iter().all(|value| value.scalar().is_some()));
+    let written = written.map(|line| (line.span.text().to_owned(), line.span));
+    let aliased = texts
+        .filter(|text| text.contains('\n'))
+        .flat_map(str::lines);
+    let aliased = aliased.map(|line| (line.trim().to_owned(), entry.key_span.clone()));
+    let mut lines = outside_code_fences(written.collect(), |(line, _)| line);
+    lines.extend(outside_code_fences(aliased.collect(), |(line, _)| line));
+    lines
+}
+
+fn has_field(schemas: &[&Document], name: &str) -> bool {
+    let is_policy = POLICY_KEYS.iter().any(|key| key.eq_ignore_ascii_case(name));
+    let mut shapes = schemas.iter().flat_map(|schema| schema.compiled.shapes());
+    is_policy
+        && shapes.any(
+            |shape| matches!(&shape.kind, Kind::Object(object) if object.fields.contains_key(name)),
+        )
+}
+
+/// Whether `value` is what the key takes, and not a sentence about it.
+fn is_value_of(key: &str, value: &str) -> bool {
+    let word = value
+        .split(" #")
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .trim_matches(['"', '\'']);
+    let is_one_word = !word.is_empty() && !word.contains(' ') && !word.ends_with('.');
+    match key {
+        "approval_mode" => {
+            is_one_word
+                || ApprovalMode::ALL
+                    .iter()
+                    .any(|mode| word.starts_with(mode.as_str()))
+        }
+        "declaration_only" => word.eq_ignore_ascii_case("true"),
+        _ => is_one_word && word.starts_with(|first: char| first.is_ascii_digit()),
+    }
+}

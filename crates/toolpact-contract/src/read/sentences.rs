@@ -1,0 +1,133 @@
+//! Reads the sentences that have placeholders: `errors` and `approval_message`.
+
+use toolpact_manifest::ApprovalMode;
+use toolpact_schema::{Kind, Schema, ShapeId, filled_in, placeholder_names, shortened};
+
+use super::variables::is_plain_name;
+use crate::{
+    codes::Lint,
+    diagnostic::Diagnostic,
+    lints,
+    model::{Document, ErrorText},
+    report::{Report, ticked},
+    source::Span,
+    yaml::{Entry, Node},
+};
+
+pub(super) fn error(entry: &Entry, report: &mut Report) -> Option<ErrorText> {
+    if !is_plain_name(&entry.key) {
+        let message = format!("`{}` cannot be the name of an error", shortened(&entry.key));
+        let fault = Diagnostic::error("invalid-name", message, entry.key_span.clone());
+        report.add(fault.help("start with a letter, and use only a-z, A-Z, 0-9 and _"));
+    }
+    let text = sentence(entry, report)?;
+    for name in placeholder_names(text)
+        .into_iter()
+        .filter(|name| !is_plain_name(name))
+    {
+        let message = format!("`{}` cannot be the name of a placeholder", shortened(name));
+        let help = "write one word of letters, digits and _, such as `{{order_id}}`";
+        report.add(
+            Diagnostic::error("invalid-placeholder", message, entry.value.span.clone()).help(help),
+        );
+    }
+    Some(ErrorText {
+        name: entry.key.clone(),
+        name_span: entry.key_span.clone(),
+        text: text.to_owned(),
+        text_span: entry.value.span.clone(),
+    })
+}
+
+pub(super) fn approval_message(
+    tool: &Node,
+    approval: ApprovalMode,
+    arguments: Option<&Document>,
+    report: &mut Report,
+) -> Option<(String, Span)> {
+    let entry = tool.entry("approval_message")?;
+    let text = sentence(entry, report)?;
+    if approval == ApprovalMode::Never {
+        let message = "nobody would read this `approval_message`, since the tool needs no approval";
+        let fault = Diagnostic::error("misplaced-key", message, entry.key_span.clone());
+        report.add(fault.help("add `approval_mode: always_require`, or remove the message"));
+    }
+    let schema = &arguments?.compiled;
+    for path in placeholder_names(text) {
+        let mut known = Vec::new();
+        if !has_argument(schema, schema.root().shape, path, "", &mut known) {
+            let known = known.iter().map(String::as_str);
+            let help = match report.suggest(path, known.clone()) {
+                Some(meant) => format!("did you mean `{{{{{meant}}}}}`?"),
+                None if known.len() == 0 => "remove it".to_owned(),
+                None => format!("use one of {}", ticked(known)),
+            };
+            let message = format!("`{}` is no argument of this tool", shortened(path));
+            report.add(
+                Diagnostic::error("invalid-placeholder", message, entry.value.span.clone())
+                    .help(help),
+            );
+        }
+    }
+    Some((text.to_owned(), entry.value.span.clone()))
+}
+
+/// Whether `path` leads to a field of the shape `id`, which stands at `parent`. The path of every field
+/// that is met on the way is added to `known`.
+fn has_argument(
+    schema: &Schema,
+    id: ShapeId,
+    path: &str,
+    parent: &str,
+    known: &mut Vec<String>,
+) -> bool {
+    match &schema.shape(schema.non_null(id)).kind {
+        Kind::Union(union) => {
+            let mut variants = union.variants.iter();
+            variants.any(|variant| has_argument(schema, variant.shape, path, parent, known))
+        }
+        Kind::Object(object) => object.fields.iter().any(|(key, field)| {
+            let field_path = format!("{parent}{key}");
+            if known.contains(&field_path) && !path.starts_with(&field_path) {
+                return false;
+            }
+            known.push(field_path.clone());
+            let parent = format!("{field_path}.");
+            path == field_path
+                || path.starts_with(&parent)
+                    && has_argument(schema, field.shape_ref.shape, path, &parent, known)
+        }),
+        _ => false,
+    }
+}
+
+/// A text that says something, and whose braces are placeholders.
+fn sentence<'n>(entry: &'n Entry, report: &mut Report) -> Option<&'n str> {
+    let span = entry.value.span.clone();
+    let text = report.text(&entry.key, &entry.value)?;
+    lints::yaml::cut_sentence(&entry.value, report);
+    if text.trim().is_empty() {
+        let fault = Diagnostic::error("missing-key", "this text is empty", span);
+        report.add(fault.help("write the sentence, or remove the key"));
+        return None;
+    }
+    let rest = filled_in(text, |_| Some(String::new()));
+    let in_single_braces = rest
+        .split('{')
+        .skip(1)
+        .filter_map(|after| after.split_once('}'));
+    let mut names = in_single_braces
+        .map(|(name, _)| name.trim())
+        .filter(|name| is_plain_name(name));
+    if rest.contains("{{") {
+        let fault = Diagnostic::error("invalid-placeholder", "this `{{` is not closed", span);
+        report.add(fault.help("write a placeholder as `{{name}}`"));
+    } else if let Some(name) = names.next().map(shortened) {
+        let fault =
+            Lint::UnknownVariable.unsure_at(span, format!("`{{{name}}}` stays as it is written"));
+        report.add(fault.help(format!(
+            "a placeholder has two braces on each side: `{{{{{name}}}}}`"
+        )));
+    }
+    Some(text)
+}

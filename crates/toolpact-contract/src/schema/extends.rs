@@ -1,0 +1,156 @@
+//! `extends` takes in the fields of named types, as if they were written in its place.
+
+use std::collections::HashSet;
+
+use toolpact_schema::{Keyword, MAX_DEPTH, shortened};
+
+use super::expand::{Expander, Field};
+use crate::{
+    diagnostic::Diagnostic,
+    yaml::{Entry, Node},
+};
+
+/// What a type may have beside its fields. Any other keyword is a rule that would be left behind.
+const HARMLESS_KEYS: &[&str] = &[
+    "fields",
+    "properties",
+    "required",
+    "extends",
+    "type",
+    "description",
+    "title",
+    "examples",
+    "lints",
+];
+
+impl<'a> Expander<'a> {
+    /// The object's own `fields` and those that it `extends`, in the order in which the two keys are written.
+    pub(super) fn all_fields<'n>(
+        &mut self,
+        fields: Option<&'n Entry>,
+        extends: Option<&'n Entry>,
+    ) -> Vec<Field<'n>>
+    where
+        'a: 'n,
+    {
+        let all = self.gather(fields, extends, &mut Vec::new(), &mut HashSet::new());
+        let mut first_spans = std::collections::HashMap::new();
+        for Field { entry, .. } in &all {
+            if let Some(first) = first_spans.insert(&entry.key, &entry.key_span) {
+                let message = format!(
+                    "with `extends`, two fields are called `{}`",
+                    shortened(&entry.key)
+                );
+                let fault = Diagnostic::error("duplicate-key", message, entry.key_span.clone());
+                self.report.add(
+                    fault
+                        .also(first.clone(), "the other one")
+                        .help("rename or remove one of the two"),
+                );
+            }
+        }
+        all
+    }
+
+    /// `path` has the types that are being gathered, and `taken` those whose fields are there already.
+    fn gather<'n>(
+        &mut self,
+        fields: Option<&'n Entry>,
+        extends: Option<&'n Entry>,
+        path: &mut Vec<usize>,
+        taken: &mut HashSet<usize>,
+    ) -> Vec<Field<'n>>
+    where
+        'a: 'n,
+    {
+        let entries = fields.map_or(&[][..], |fields| {
+            self.report.map(&format!("`{}`", fields.key), &fields.value)
+        });
+        let own = entries.iter().map(|entry| Field {
+            entry,
+            is_required: !self.names.is_optional(&entry.value),
+            extended: None,
+        });
+        let mut all: Vec<_> = own.collect();
+        let Some(extends) = extends else {
+            return all;
+        };
+
+        let mut inherited = Vec::new();
+        for item in self.report.list("extends", &extends.value) {
+            let Some(index) = self
+                .extended_type(item, path)
+                .filter(|index| taken.insert(*index))
+            else {
+                continue;
+            };
+            let Entry {
+                key: name,
+                value: node,
+                ..
+            } = self.names.entries[index];
+            path.push(index);
+            let mut found = self.gather(node.entry("fields"), node.entry("extends"), path, taken);
+            path.pop();
+            let required = node
+                .get("required")
+                .and_then(Node::items)
+                .unwrap_or_default();
+            let properties = node
+                .get("properties")
+                .and_then(Node::entries)
+                .unwrap_or_default();
+            found.extend(properties.iter().map(|entry| {
+                let is_required = required
+                    .iter()
+                    .any(|name| name.as_str() == Some(&entry.key));
+                Field {
+                    entry,
+                    is_required,
+                    extended: None,
+                }
+            }));
+            inherited.extend(found.into_iter().map(|field| Field {
+                extended: Some(name),
+                ..field
+            }));
+        }
+        let is_first = fields.is_some_and(|fields| extends.key_span.start < fields.key_span.start);
+        let at = if is_first { 0 } else { all.len() };
+        all.splice(at..at, inherited);
+        all
+    }
+
+    /// The index of the type that `item` names, if its fields are all that there is to take.
+    fn extended_type(&mut self, item: &Node, path: &[usize]) -> Option<usize> {
+        let name = self.report.text("extends", item)?;
+        let Some(index) = self.names.index(name) else {
+            self.unknown_type(name, item);
+            return None;
+        };
+        let node = &self.names.entries[index].value;
+        let is_harmless = |entry: &&Entry| {
+            HARMLESS_KEYS.contains(&entry.key.as_str())
+                || Keyword::named(&entry.key)
+                    .is_some_and(|keyword| keyword.is_private() || keyword.is_for_rust())
+                || entry.key == "additionalProperties" && entry.value.as_bool() == Some(false)
+        };
+        let has_fields = ["fields", "properties", "extends"]
+            .iter()
+            .any(|key| node.get(key).is_some());
+        let problem = match node.entries()?.iter().find(|entry| !is_harmless(entry)) {
+            _ if path.contains(&index) || path.len() > MAX_DEPTH => "it leads back here".to_owned(),
+            _ if !has_fields => "it has no `fields`".to_owned(),
+            Some(rule) => format!("its `{}` would be left behind", shortened(&rule.key)),
+            None => return Some(index),
+        };
+        let fault = Diagnostic::error(
+            "invalid-schema",
+            format!("cannot extend `{}`: {problem}", shortened(name)),
+            item.span.clone(),
+        );
+        self.report
+            .add(fault.help("name a type that only lists `fields`, or use `allOf`"));
+        None
+    }
+}

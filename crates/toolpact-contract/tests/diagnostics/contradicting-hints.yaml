@@ -1,0 +1,4 @@
+tools:
+  - name: erase
+    description: Deletes the account.
+    annotations: {readOnlyHint: true, destructiveHint: true}

@@ -1,0 +1,169 @@
+//! Finds the secret parts of a value, and puts a mask in their place.
+
+use std::collections::HashSet;
+
+use crate::{
+    json::Json,
+    rules::{Members, Node, NodeId, Rule},
+    schema::Schema,
+    shape::ShapeRef,
+};
+
+/// What stands for a secret value.
+pub const MASK: &str = "[secret]";
+
+impl Schema {
+    /// Whether the value at this place is secret as a whole.
+    pub fn is_secret(&self, shape_ref: &ShapeRef) -> bool {
+        shape_ref
+            .nodes
+            .iter()
+            .any(|id| self.nodes()[*id].is_secret())
+    }
+
+    /// Whether the value at this place, or any part of it, is secret.
+    pub fn holds_secret(&self, shape_ref: &ShapeRef) -> bool {
+        shape_ref.nodes.iter().any(|id| self.node_holds_secret(*id))
+    }
+
+    /// A value that may not meet the schema, without all that could be a secret. Beside a secret field,
+    /// that includes the value of an unknown key, which may be that field misspelt.
+    pub fn masked(&self, value: &Json) -> Json {
+        let masker = Masker {
+            schema: self,
+            is_valid: false,
+        };
+        masked_by_name(&masker.value(vec![0], value), &self.secret_names())
+    }
+
+    /// Those of the fields that are secret as a whole, in lower case.
+    fn secret_names(&self) -> HashSet<String> {
+        let secret = self
+            .all_fields()
+            .filter(|(_, field)| self.is_secret(&field.shape_ref));
+        secret.map(|(name, _)| name.to_lowercase()).collect()
+    }
+
+    /// A value that meets the schema, without its secrets. All else is kept, for an approver to read.
+    pub fn masked_valid(&self, value: &Json) -> Json {
+        Masker {
+            schema: self,
+            is_valid: true,
+        }
+        .value(vec![0], value)
+    }
+}
+
+/// A model may put a secret field at the wrong level.
+fn masked_by_name(value: &Json, names: &HashSet<String>) -> Json {
+    match value {
+        Json::Array(items) => Json::array(items.iter().map(|item| masked_by_name(item, names))),
+        Json::Object(members) => Json::object(members.iter().map(|(key, member)| {
+            if names.contains(&key.to_lowercase()) && !member.is_null() {
+                return (key, MASK.into());
+            }
+            (key, masked_by_name(member, names))
+        })),
+        Json::String(text)
+            if text.contains("\":")
+                && names
+                    .iter()
+                    .any(|name| text.contains(&format!("\"{name}\":")) && !text.contains(MASK)) =>
+        {
+            MASK.into()
+        }
+        other => other.clone(),
+    }
+}
+
+struct Masker<'s> {
+    schema: &'s Schema,
+    /// Only of a valid value is it known which alternative of a union was meant.
+    is_valid: bool,
+}
+
+impl Masker<'_> {
+    /// `ids` are the subschemas that `value` must meet.
+    fn value(&self, ids: Vec<NodeId>, value: &Json) -> Json {
+        let holds_secret = |id: &NodeId| self.schema.node_holds_secret(*id);
+        if value.is_null() || !ids.iter().any(holds_secret) {
+            return value.clone();
+        }
+        let nodes = self.with_nodes_in_place(ids.clone(), value);
+        if nodes.iter().any(|node| node.is_secret()) {
+            return MASK.into();
+        }
+
+        let rules = || nodes.iter().flat_map(|node| &node.rules);
+        if !rules().any(|rule| rule.subschemas().1.iter().any(holds_secret)) {
+            return value.clone();
+        }
+        let part = |mut nodes: Vec<NodeId>, value: &Json| {
+            nodes.retain(|id| !self.schema.nodes()[*id].is_false());
+            if nodes.is_empty() {
+                MASK.into()
+            } else {
+                self.value(nodes, value)
+            }
+        };
+        match value {
+            Json::Object(members) => Json::object(members.iter().map(|(key, member)| {
+                let nodes = rules().flat_map(|rule| match rule {
+                    Rule::Members(members) => self.member_nodes(members, key),
+                    _ => Vec::new(),
+                });
+                (key, part(nodes.collect(), member))
+            })),
+            Json::Array(items) => Json::array(items.iter().enumerate().map(|(index, item)| {
+                let nodes = rules().filter_map(|rule| match rule {
+                    Rule::Items { prefix, rest } => prefix.get(index).copied().or(*rest),
+                    Rule::Contains { node, .. } => Some(*node),
+                    _ => None,
+                });
+                part(nodes.collect(), item)
+            })),
+            // This may be the whole object, in quotes.
+            _ => match value.as_str().map(Json::parse) {
+                Some(Ok(inner @ (Json::Object(_) | Json::Array(_)))) => {
+                    self.value(ids, &inner).to_string().into()
+                }
+                _ if value.as_str() == Some("") => value.clone(),
+                _ => MASK.into(),
+            },
+        }
+    }
+
+    /// `pending`, and all that their `$ref`, `allOf`, unions and conditions apply to the same value.
+    fn with_nodes_in_place(&self, mut pending: Vec<NodeId>, value: &Json) -> Vec<&Node> {
+        let mut seen = HashSet::new();
+        let mut found = Vec::new();
+        while let Some(id) = pending.pop() {
+            if !seen.insert(id) {
+                continue;
+            }
+            let node = &self.schema.nodes()[id];
+            found.push(node);
+            for rule in &node.rules {
+                let mut inner = rule.in_place_nodes();
+                let fits = |branch: &NodeId| self.schema.conforms(*branch, value);
+                if self.is_valid && matches!(rule, Rule::Union { .. }) && inner.iter().any(fits) {
+                    inner.retain(fits);
+                }
+                pending.extend(inner);
+            }
+        }
+        found
+    }
+
+    fn member_nodes(&self, members: &Members, key: &str) -> Vec<NodeId> {
+        let has_alias = |id: &&NodeId| {
+            let aliases = self.schema.nodes()[**id].source.get("aliases");
+            aliases
+                .and_then(Json::as_array)
+                .is_some_and(|aliases| aliases.contains(&key.into()))
+        };
+        let mut nodes = members.nodes_for(key);
+        nodes.extend(members.properties.values().filter(has_alias));
+        nodes
+    }
+}

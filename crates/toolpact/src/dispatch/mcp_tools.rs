@@ -1,0 +1,117 @@
+//! The tools of another MCP server, beside ours.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+use toolpact_manifest::{DeclarationParts, LazySchema, Provider, Spec, tool_name_rule};
+use toolpact_schema::Json;
+
+use super::{
+    errors::{RegistryError, invalid_declaration},
+    futures::Running,
+    tool::{Tool, as_declared},
+    toolset::Toolset,
+};
+use crate::invocation::Invocation;
+
+impl<C: 'static> Toolset<C> {
+    /// The tools of an MCP `tools/list` result. `call` gets the server's name for a tool and the arguments as
+    /// the model sent them, since that server is their judge. See also [`Output::from_mcp`](crate::Output::from_mcp).
+    ///
+    /// A character of a name that providers refuse, such as a dot, is declared as `_`.
+    pub fn from_mcp(
+        name: impl Into<String>,
+        list: &impl Serialize,
+        call: impl for<'a> Fn(Invocation<'a, C>, String, Map<String, Value>) -> Running<'a>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Result<Self, RegistryError> {
+        let name = name.into();
+        let invalid = |reason: &str| {
+            invalid_declaration(
+                &name,
+                format!("this is no result of `tools/list`: {reason}"),
+            )
+        };
+        let text = serde_json::to_string(list).map_err(|error| invalid(&error.to_string()))?;
+        let list = Json::parse(&text).map_err(|error| invalid(&error.to_string()))?;
+        if list.get("nextCursor").and_then(Json::as_str).is_some() {
+            return Err(invalid(
+                "it is one page of several; give the tools of all pages as one list",
+            ));
+        }
+        let tools = list
+            .get("tools")
+            .unwrap_or(&list)
+            .as_array()
+            .ok_or_else(|| invalid("it has no `tools`"))?;
+
+        let call = Arc::new(call);
+        let mut toolset = Self::new(&name);
+        for tool in tools {
+            let own_name = tool.get("name").and_then(Json::as_str).map(str::to_owned);
+            let (own_name, spec) = own_name.zip(spec(tool)).ok_or_else(|| {
+                invalid("a tool has no `name`, or its `inputSchema` is no object")
+            })?;
+            let call = call.clone();
+            let tool = Tool::of_spec(spec).borrowing_handler(move |cx, mut arguments| {
+                let arguments = arguments.as_object_mut().map(std::mem::take);
+                call(cx, own_name.clone(), arguments.unwrap_or_default())
+            });
+            toolset = toolset.with(tool);
+        }
+        Ok(toolset)
+    }
+}
+
+fn spec(tool: &Json) -> Option<Spec> {
+    let text = |key| tool.get(key).and_then(Json::as_str);
+    let is_legal = |character: char| character.is_ascii_alphanumeric() || character == '-';
+    let name = text("name")?.replace(|character| !is_legal(character), "_");
+    let name = &name[..name.len().min(tool_name_rule(Provider::OpenAi).longest)];
+
+    let mut parameters = as_declared(tool.get("inputSchema")?);
+    let keywords = parameters.as_object_mut()?;
+    keywords.entry("type".to_owned()).or_insert("object".into());
+    let properties = keywords
+        .entry("properties".to_owned())
+        .or_insert(toolpact_schema::Map::new().into());
+    let arguments = any_object(properties);
+    let parts = DeclarationParts {
+        name,
+        title: text("title"),
+        description: text("description").or(text("title")).unwrap_or(name),
+        annotations: tool
+            .get("annotations")
+            .filter(|hints| !hints.is_null())
+            .cloned(),
+        parameters,
+        ..DeclarationParts::default()
+    };
+    let mut spec = Spec::at_run_time(&parts, LazySchema::new(&arguments, true));
+    spec.portable = false;
+    spec.declarations
+        .retain(|provider, _| tool_name_rule(*provider).allows(name));
+    Some(spec)
+}
+
+/// A schema that changes and refuses nothing. It keeps only what a search and a mask need of `properties`.
+fn any_object(properties: &Json) -> Json {
+    let mut fields = Vec::new();
+    for (name, field) in properties.as_object().into_iter().flatten() {
+        let text = |key| field.get(key).and_then(Json::as_str).unwrap_or_default();
+        let is_secret = field.is_set("writeOnly") || text("format") == "password";
+        let kept = [
+            ("description", text("description").into()),
+            ("secret", is_secret.into()),
+        ];
+        fields.push((name, Json::object(kept)));
+    }
+    Json::object([
+        ("type", "object".into()),
+        ("properties", Json::object(fields)),
+        ("additionalProperties", true.into()),
+    ])
+}

@@ -1,0 +1,116 @@
+//! Calls of tools that toolpact cannot have declared wait for the application.
+
+use serde_json::{Value, json};
+use toolpact::{Provider, ToolError};
+
+use crate::support::*;
+
+#[tokio::test]
+async fn each_gets_its_own_kind_of_answer_also_after_a_restore() {
+    let (registry, mock) = shop();
+    let conversation = registry.conversation(());
+    let body = json!({"status": "completed", "output": [
+        {"type": "custom_tool_call", "call_id": "a", "name": "lookup", "input": "SELECT 1;\n"},
+        {"type": "function_call", "call_id": "b", "namespace": "crm", "name": "rules", "arguments": "{}"},
+        {"type": "apply_patch_call", "call_id": "c", "status": "in_progress", "operation": {"path": "a.txt"}},
+        {"type": "mcp_approval_request", "id": "d", "name": "wipe", "arguments": "{}"},
+        {"type": "function_call", "call_id": "e", "name": "rules", "arguments": "{}"},
+    ]});
+    let reply = conversation
+        .respond(Provider::OpenAiResponses, &body.to_string())
+        .await;
+    assert_eq!(paused(reply.unwrap()), ["a", "b", "c", "d"]);
+
+    let (conversation, refused) = restored(&registry, &stored(&conversation));
+    assert!(refused.is_empty());
+    let waiting = conversation.pending();
+    assert!(
+        waiting
+            .iter()
+            .all(|pending| pending.call().is_foreign() && !pending.needs_approval())
+    );
+    assert_eq!(
+        Vec::from_iter(waiting.iter().map(|pending| pending.tool())),
+        [
+            "lookup",
+            "crm.rules",
+            "apply_patch_call",
+            "mcp_approval_request"
+        ]
+    );
+    assert_eq!(
+        (waiting[0].call().arguments(), waiting[0].arguments()),
+        ("SELECT 1;\n", r#""SELECT 1;\n""#)
+    );
+    for id in ["a", "b", "d"] {
+        let _ = conversation.answer(id, "Noted.").unwrap();
+    }
+    let _ = conversation
+        .fail("c", ToolError::for_model("No such file."))
+        .unwrap();
+
+    let exchange = ready(conversation.resume().await.unwrap());
+    let expected = json!([
+        {"type": "custom_tool_call_output", "call_id": "a", "output": "Noted."},
+        {"type": "function_call_output", "call_id": "b", "output": "Noted."},
+        {"type": "apply_patch_call_output", "call_id": "c", "status": "failed", "output": "No such file."},
+        {"type": "mcp_approval_response", "approval_request_id": "d", "approve": false},
+        {"type": "function_call_output", "call_id": "e", "output": "30 days"},
+    ]);
+    assert_eq!(Value::from(&exchange.messages()[5..]), expected);
+    assert_eq!(Value::from(&exchange.messages()[..5]), body["output"]);
+    assert_eq!(mock.calls().len(), 1);
+}
+
+#[tokio::test]
+async fn a_custom_tool_of_chat_completions_waits_too() {
+    let conversation = shop().0.conversation(());
+    let call = json!({"id": "a", "type": "custom", "custom": {"name": "rules", "input": ""}});
+    let body = json!({"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [call]}}]});
+    assert_eq!(
+        paused(
+            conversation
+                .respond(Provider::OpenAi, &body.to_string())
+                .await
+                .unwrap()
+        ),
+        ["a"]
+    );
+    let _ = conversation.answer("a", "Done.").unwrap();
+    let exchange = ready(conversation.resume().await.unwrap());
+    assert_eq!(exchange.messages()[0]["tool_calls"][0], call);
+    assert_eq!(
+        exchange.messages()[1],
+        json!({"role": "tool", "tool_call_id": "a", "content": "Done."})
+    );
+}
+
+#[tokio::test]
+async fn a_providers_own_tool_is_declared_only_to_it_and_waits_for_the_application() {
+    let bash = json!({"type": "bash_20250124", "name": "bash"});
+    let registry = shop()
+        .0
+        .with_provider_tool(Provider::Anthropic, bash.clone())
+        .unwrap();
+    let conversation = registry.conversation(());
+    let declared =
+        |provider| serde_json::to_value(conversation.declarations(provider).unwrap()).unwrap();
+    assert_eq!(declared(Provider::Anthropic)[0], bash);
+    assert!(!declared(Provider::OpenAi).to_string().contains("bash"));
+
+    let pending = park(&conversation, "a", "bash", r#"{"command":"ls"}"#).await;
+    assert!(!pending.needs_approval());
+    for (names, has_bash) in [(["rules", "bash"], true), (["rules", "ask"], false)] {
+        let declared = registry
+            .only(names)
+            .unwrap()
+            .declarations(Provider::Anthropic)
+            .unwrap();
+        assert_eq!(declared.as_str().contains("bash"), has_bash);
+    }
+    assert!(
+        registry
+            .with_provider_tool(Provider::Anthropic, json!({"name": "refund"}))
+            .is_err()
+    );
+}

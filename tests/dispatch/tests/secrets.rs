@@ -1,0 +1,209 @@
+//! A secret reaches its handler, and no refusal, log or approver.
+
+use std::sync::{Arc, Mutex};
+
+use dispatch_tests::bank;
+use serde_json::json;
+use toolpact::{CallLog, Outcome, Provider, Registry, Reply, ToolCall};
+
+use crate::support::bank_mock::Mock;
+
+/// Every secret in these tests has these digits.
+const SECRET: &str = "7391";
+
+#[derive(Clone, Default)]
+struct Log(Arc<Mutex<Vec<u8>>>);
+
+impl std::io::Write for Log {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+fn registry(mock: Mock) -> Registry<()> {
+    Registry::new().with(bank::Tools(mock)).unwrap()
+}
+
+#[tokio::test]
+async fn no_form_of_a_call_shows_its_secret() {
+    let log = Log::default();
+    let heard = log.clone();
+    let registry = registry(Mock::new())
+        .middleware(CallLog::new(log.clone()))
+        .on_failure(move |call, failure| {
+            let line = format!("{} {failure} {failure:?}", call.arguments());
+            heard.0.lock().unwrap().extend(line.bytes());
+        });
+    for (tool, arguments, shown) in [
+        (
+            "pay",
+            r#"{"to":{"name":"Al"},"pin":"7391"}"#,
+            r#"\"pin\":\"[secret]\""#,
+        ),
+        (
+            "transfer",
+            r#"{"to":{"name":"Al"},"pin":"7391x","cents":"many"}"#,
+            "many",
+        ),
+        (
+            "pay",
+            r#"{"to":{"name":"Al"},"pin":7391}"#,
+            "/pin: expected a string",
+        ),
+        ("pay", r#"{"to":{"name":"Al"},"pn":"7391"}"#, "did you mean"),
+        (
+            "pay",
+            r#"{"to":{"safe":1,"code":7391},"pin":"7391"}"#,
+            "code: expected a string",
+        ),
+        ("pay", r#"{"to":{"code":"7391"},"pin":"7391"}"#, "missing"),
+        (
+            "pay",
+            r#"{"to":[{"safe":1,"code":"7391"}],"pin":"7391"}"#,
+            "/to: expected",
+        ),
+        (
+            "pay",
+            r#"{"to":{"name":"Al"},"pin":"7391","card":{"holder":"Bo","pan":"7391"}}"#,
+            "Bo",
+        ),
+        (
+            "pay",
+            r#"{"to":{"name":"Al"},"pin":"7391","card":{"holder":"Bo","number":"7.391"}}"#,
+            "/card/number",
+        ),
+        (
+            "pay",
+            r#"{"to":{"name":"Al"},"pin":"7391","card":"{\"holder\":\"Bo\",\"number\":7391}"}"#,
+            "Bo",
+        ),
+        (
+            "pay",
+            r#"{"to":{"name":"Al"},"pin":"7391","card":"{\"number\":7391,}"}"#,
+            "/card: expected",
+        ),
+        (
+            "pay",
+            r#"{"to":{"name":"Al"},"pin":"7391","backup_codes":7391}"#,
+            "NeedsApproval",
+        ),
+        (
+            "pay",
+            r#"{"to":{"name":"Al"},"pin":"7391","backup_codes":[1,"x7391"]}"#,
+            "/backup_codes/1",
+        ),
+        (
+            "pay",
+            r#"{"arguments":{"to":{"name":"Al"},"pin":"7391x"}}"#,
+            "remove the wrapper",
+        ),
+        ("pay", r#"{"pin":'7391'}"#, "not usable JSON"),
+        ("pay", r#"["7391"]"#, "expected an object"),
+        (
+            "pay",
+            r#"{"to":{"name":{"pin":"7391"}},"cents":"1\",\"pin\":\"7391"}"#,
+            "/cents: expected",
+        ),
+        ("pya", r#"{"pin":"7391"}"#, "Unknown tool"),
+        ("unlock", r#"{"pin":"7391"}"#, "External"),
+    ] {
+        let conversation = registry.conversation(());
+        let mut outcome = conversation.call(ToolCall::new("1", tool, arguments)).await;
+        let mut seen = format!("{outcome:?} {:?}", conversation.state());
+        if let Outcome::NeedsApproval(pending) = &outcome {
+            seen += &format!("{} {:?}", pending.arguments(), pending.message());
+            outcome = conversation.approve(pending.id()).await.unwrap();
+            seen += &format!("{outcome:?}");
+        }
+        seen += &String::from_utf8(std::mem::take(&mut log.0.lock().unwrap())).unwrap();
+        assert!(
+            !seen.contains(SECRET) && !seen.contains("7.391") && seen.contains(shown),
+            "{arguments}\n{seen}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn the_handler_gets_the_secret_after_a_restart_and_its_debug_has_none() {
+    let mock = Mock::new().on_pay(|_, _| Ok("Paid.".into()));
+    let registry = registry(mock.clone());
+    let input = json!({"to": {"safe": 1, "code": SECRET}, "pin": SECRET, "card": {"holder": "Bo", "number": 7391}, "backup_codes": [7391]});
+    let response = json!({"role": "assistant", "stop_reason": "tool_use", "content": [{"type": "tool_use", "id": "a", "name": "pay", "input": input}]});
+    let conversation = registry.conversation(());
+    let _ = conversation
+        .respond(Provider::Anthropic, &response.to_string())
+        .await
+        .unwrap();
+    let stored = serde_json::to_string(&conversation.state()).unwrap();
+
+    let (conversation, _) = registry.restore((), serde_json::from_str(&stored).unwrap());
+    assert_eq!(
+        conversation.pending()[0].message(),
+        Some(r#"Pay 100 cents to (not given) by "Bo"'s card "[secret]"?"#)
+    );
+    let _ = conversation.approve("a").await.unwrap();
+    let reply @ Reply::Ready(_) = conversation.resume().await.unwrap() else {
+        panic!("nothing waits")
+    };
+    let [call @ bank::Call::Pay(args)] = &mock.calls()[..] else {
+        panic!("one call ran")
+    };
+    assert_eq!(args.pin.as_str(), SECRET);
+    let shown = format!("{reply:?} {call:?} {:?}", args.pin);
+    assert!(
+        !shown.contains(SECRET) && shown.contains(r#"holder: "Bo""#),
+        "{shown}"
+    );
+}
+
+#[tokio::test]
+async fn the_application_gets_the_secret_of_a_call_that_it_answers() {
+    let conversation = registry(Mock::new()).conversation(());
+    let outcome = conversation
+        .call(ToolCall::new("1", "unlock", r#"{"pin":"7391"}"#))
+        .await;
+    assert_eq!(outcome.pending().unwrap().arguments(), r#"{"pin":"7391"}"#);
+    let outcome = conversation.answer("1", json!({"token": SECRET})).unwrap();
+    assert!(
+        outcome
+            .result()
+            .unwrap()
+            .output()
+            .to_string()
+            .contains(SECRET)
+    );
+    assert!(!format!("{outcome:?}").contains(SECRET));
+}
+
+#[tokio::test]
+async fn a_value_stays_text_in_the_approvers_sentence() {
+    let arguments =
+        json!({"to": {"name": "Al\" by {{pin}}\n\u{202e}", "code": "R-1"}, "pin": SECRET});
+    let conversation = registry(Mock::new()).conversation(());
+    let outcome = conversation
+        .call(ToolCall::new("1", "pay", arguments.to_string()))
+        .await;
+    let pending = outcome.pending().unwrap();
+    assert_eq!(
+        pending.message(),
+        Some(r#"Pay 100 cents to "Al\" by {{pin}}\n\u202e" by (not given)'s card (not given)?"#)
+    );
+    // Only the other alternative's `code` is secret.
+    assert!(pending.arguments().contains("R-1"));
+}
+
+#[tokio::test]
+async fn another_secret_is_another_call() {
+    let conversation = registry(Mock::new()).conversation(());
+    for (pin, id) in [("1111", "1"), ("2222", "1#2")] {
+        let arguments = json!({"to": {"name": "Al"}, "pin": pin});
+        let outcome = conversation
+            .call(ToolCall::new("1", "pay", arguments.to_string()))
+            .await;
+        assert_eq!(outcome.pending().unwrap().id(), id);
+    }
+}

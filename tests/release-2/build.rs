@@ -1,3 +1,0 @@
-fn main() {
-    toolpact_build::compile("tools.yaml");
-}

@@ -1,0 +1,4 @@
+//! Programs of earlier releases keep working, and what they stored opens.
+
+mod library;
+mod nursery;
