@@ -1,8 +1,6 @@
 //! A checked contract as the files that a crate includes.
 
-use std::{panic::resume_unwind, thread};
-
-use toolpact_contract::{Contract, Diagnostic, STACK_BYTES, manifest, own_type_samples, review};
+use toolpact_contract::{Contract, Diagnostic, join, manifest, own_type_samples, review};
 
 use crate::{emit, layout::lay_out};
 
@@ -21,26 +19,11 @@ type FilesByEnding = Vec<(&'static str, String)>;
 
 /// Each file's name and text. `stem` is what `include_tools!` is given.
 pub fn generate(contract: &Contract, stem: &str) -> Result<Vec<(String, String)>, Vec<Diagnostic>> {
-    let (code, data) = in_parallel(|| code_files(contract, stem), || data_files(contract));
+    let (code, data) = join(|| code_files(contract, stem), || data_files(contract));
     let files = code?.into_iter().chain(data?);
     Ok(files
         .map(|(ending, text)| (format!("{stem}.{ending}"), text))
         .collect())
-}
-
-/// Cargo can compile nothing of the user's crate until generation ends, so other cores are idle.
-fn in_parallel<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
-    thread::scope(|scope| {
-        let second = thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, second)
-            .expect("a thread can be started");
-        let first = first();
-        (
-            first,
-            second.join().unwrap_or_else(|panic| resume_unwind(panic)),
-        )
-    })
 }
 
 fn code_files(contract: &Contract, stem: &str) -> Result<FilesByEnding, Vec<Diagnostic>> {
@@ -54,13 +37,7 @@ fn code_files(contract: &Contract, stem: &str) -> Result<FilesByEnding, Vec<Diag
         vec![error.help("this is a fault in toolpact; please report it with the contract")]
     };
     layout.settle_member_types().map_err(generator_fault)?;
-    let (module, mock) = in_parallel(
-        || emit::module_files(contract, &layout, stem),
-        || emit::mock_file(contract, &layout),
-    );
-    let mut files = module.map_err(generator_fault)?;
-    files.push(("mock.rs", mock.map_err(generator_fault)?));
-    Ok(files)
+    emit::files(contract, &layout, stem).map_err(generator_fault)
 }
 
 fn data_files(contract: &Contract) -> Result<FilesByEnding, Vec<Diagnostic>> {
@@ -76,7 +53,7 @@ fn data_files(contract: &Contract) -> Result<FilesByEnding, Vec<Diagnostic>> {
 
 #[cfg(test)]
 mod tests {
-    use toolpact_contract::{Source, load};
+    use toolpact_contract::{Source, load, with_large_stack};
 
     use super::*;
 
@@ -91,9 +68,7 @@ mod tests {
         let contract = load(&Source::new("tools.yaml", text)).contract.unwrap();
 
         // A test's own thread has a smaller stack than a build script's.
-        let as_main = thread::Builder::new().stack_size(8 << 20);
-        let generating = as_main.spawn(move || generate(&contract, "tools")).unwrap();
-        let files = generating.join().unwrap().unwrap();
+        let files = with_large_stack(|| generate(&contract, "tools")).unwrap();
         assert!(files.iter().any(|(name, _)| name == "tools.mock.rs"));
     }
 }

@@ -1,7 +1,7 @@
 //! Turns wire names into Rust identifiers. A name depends on its own spelling alone, unless a
 //! sibling would get the same one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use heck::ToSnakeCase;
 
@@ -48,6 +48,15 @@ const SEPARATORS: &[(char, &str)] = &[
     ('\n', "newline"),
 ];
 
+/// Those of every edition, sorted. To have syn parse each name would slow the build script.
+const KEYWORDS: &[&str] = &[
+    "Self", "_", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
+    "crate", "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if",
+    "impl", "in", "let", "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub",
+    "ref", "return", "self", "static", "struct", "super", "trait", "true", "try", "type", "typeof",
+    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
+
 fn spelling(table: &[(char, &'static str)], symbol: char) -> Option<&'static str> {
     table
         .iter()
@@ -59,6 +68,11 @@ fn spelling(table: &[(char, &'static str)], symbol: char) -> Option<&'static str
 /// non-ASCII identifiers can only be allowed for a whole crate.
 fn words(wire: &str) -> Vec<String> {
     const MOST_CHARACTERS: usize = 100;
+    let is_word =
+        |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_lowercase());
+    if wire.len() <= MOST_CHARACTERS && wire.split('_').all(is_word) {
+        return wire.split('_').map(str::to_owned).collect();
+    }
     let ascii = if wire.is_ascii() {
         wire.to_owned()
     } else {
@@ -112,10 +126,10 @@ fn join(words: &[String], case: Case) -> String {
 
 /// Whether `name` is an ASCII identifier and no keyword of any edition.
 pub(crate) fn is_identifier(name: &str) -> bool {
-    name.bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        && name != "gen"
-        && syn::parse_str::<syn::Ident>(name).is_ok()
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.bytes().all(is_allowed)
+        && KEYWORDS.binary_search(&name).is_err()
 }
 
 /// The identifier of a name that has no siblings.
@@ -154,6 +168,10 @@ fn fingerprint(wire: &str) -> String {
 pub(crate) fn siblings(wires: &[&str], case: Case, reserved: &[&str]) -> Vec<String> {
     let mut words: Vec<_> = wires.iter().map(|wire| words(wire)).collect();
     let mut names: Vec<_> = words.iter().map(|words| join(words, case)).collect();
+    let mut taken: BTreeSet<_> = reserved.iter().copied().collect();
+    if names.iter().all(|name| taken.insert(name)) {
+        return names;
+    }
     let marks: [fn(&str) -> Option<String>; 2] = [
         |wire| style(wire).map(str::to_owned),
         |wire| Some(fingerprint(wire)),
@@ -207,7 +225,15 @@ impl Scope {
 
 #[cfg(test)]
 mod tests {
-    use super::{Case, siblings};
+    use super::{Case, KEYWORDS, siblings};
+
+    #[test]
+    fn the_keywords_are_sorted_and_syn_refuses_them() {
+        assert!(KEYWORDS.is_sorted());
+        for word in KEYWORDS.iter().filter(|word| **word != "gen") {
+            assert!(syn::parse_str::<syn::Ident>(word).is_err(), "{word}");
+        }
+    }
 
     #[test]
     fn every_spelling_gets_a_readable_name() {

@@ -46,7 +46,7 @@ pub use model::{
     Answer, Case, Contract, Document, ErrorText, Example, Expectation, Message, NamedType, Search,
     Tool, Variable,
 };
-pub use parallel::{STACK_BYTES, with_large_stack};
+pub use parallel::{join, with_large_stack};
 pub use read::{Checked, DEFAULT_PROVIDERS, EDITOR_SCHEMA, MAX_NAME_LENGTH, load};
 pub use report::rust_key_name;
 pub use samples::own_type_samples;

@@ -1,26 +1,42 @@
-//! Checks the items of a large contract on every core. Cargo does not optimise a build script, and
+//! Spreads the work on a large contract over every core. Cargo does not optimise a build script, and
 //! can compile nothing of the user's crate until it ends.
 
-use std::{num::NonZero, panic::resume_unwind, thread};
+use std::{
+    num::NonZero,
+    panic::resume_unwind,
+    thread::{self, Scope},
+};
 
 use crate::report::Report;
 
 /// As much as a main thread usually has. Unoptimised, deep schemas need more than the default.
-pub const STACK_BYTES: usize = 8 << 20;
+const STACK_BYTES: usize = 8 << 20;
 
 /// Fewer items are not worth a thread.
 const ITEMS_PER_THREAD: usize = 32;
 
-/// Runs `work` on a thread with a stack of [`STACK_BYTES`]. On Windows the main thread has only 1 MiB.
+/// Starts `work` on a thread, and gives the function that waits for its result.
+fn spawn<'scope, R: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> R + Send + 'scope,
+) -> impl FnOnce() -> R {
+    let running = thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn_scoped(scope, work)
+        .expect("a thread can be started");
+    || running.join().unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+/// Runs `work` on a thread with a stack of 8 MiB. On Windows the main thread has only 1 MiB.
 pub fn with_large_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    thread::scope(|scope| spawn(scope, work)())
+}
+
+/// Runs the two at the same time.
+pub fn join<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
     thread::scope(|scope| {
-        let running = thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, work);
-        running
-            .expect("a thread can be started")
-            .join()
-            .unwrap_or_else(|panic| resume_unwind(panic))
+        let wait = spawn(scope, second);
+        (first(), wait())
     })
 }
 
@@ -36,32 +52,20 @@ pub(crate) fn check_each<T: Sync, R: Send>(
         return items.iter().map(|item| check(item, report)).collect();
     }
     // Neighbours tend to cost alike, so the threads take turns.
-    let share = |first: usize| {
+    let share = &|first: usize| {
         let mut own = Report::default();
-        let results: Vec<_> = items
-            .iter()
-            .skip(first)
-            .step_by(threads)
-            .map(|item| check(item, &mut own))
-            .collect();
+        let turns = items.iter().skip(first).step_by(threads);
+        let results: Vec<_> = turns.map(|item| check(item, &mut own)).collect();
         (results, own)
     };
     let mut shares = Vec::new();
     thread::scope(|scope| {
-        let share = &share;
-        let spawn = |first| {
-            thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, move || share(first))
-        };
-        for running in Vec::from_iter((0..threads).map(spawn)) {
-            let (results, own) = running
-                .expect("a thread can be started")
-                .join()
-                .unwrap_or_else(|panic| resume_unwind(panic));
-            own.diagnostics
-                .into_iter()
-                .for_each(|found| report.add(found));
+        let running = (0..threads).map(|first| spawn(scope, move || share(first)));
+        for wait in running.collect::<Vec<_>>() {
+            let (results, own) = wait();
+            for found in own.diagnostics {
+                report.add(found);
+            }
             shares.push(results.into_iter());
         }
     });

@@ -127,9 +127,13 @@ impl Source {
     /// The number and the bytes, without its ending, of the line that holds `offset`.
     pub(crate) fn line(&self, offset: usize) -> (usize, Range<usize>) {
         let starts = self.0.line_starts.get_or_init(|| {
-            let breaks = self.text().match_indices(['\n', '\r']);
-            let ends = breaks.filter(|(at, _)| !self.text()[*at..].starts_with("\r\n"));
-            [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect()
+            let text = self.text();
+            let line_feeds = text.match_indices('\n');
+            let returns = text.match_indices('\r');
+            let ends = line_feeds.chain(returns.filter(|(at, _)| !text[*at..].starts_with("\r\n")));
+            let mut starts: Vec<_> = ends.map(|(at, _)| at + 1).chain([0]).collect();
+            starts.sort();
+            starts
         });
         let number = starts.partition_point(|start| *start <= offset);
         let start = starts[number - 1];
@@ -143,8 +147,9 @@ impl Source {
 impl Span {
     /// Such as `tools.yaml:12`.
     pub fn file_and_line(&self) -> String {
-        format!("{}:{}", self.source.path(), self.line_column().0)
+        format!("{}:{}", self.source.path(), self.source.line(self.start).0)
     }
+
     pub fn text(&self) -> &str {
         &self.source.text()[self.start..self.end]
     }

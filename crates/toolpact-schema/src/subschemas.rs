@@ -1,5 +1,7 @@
 //! Walks over the places in a schema that hold schemas.
 
+use std::sync::Arc;
+
 use crate::{
     json::{Json, Map, child_pointer},
     keyword::{Holds, Keyword, TYPES_KEY},
@@ -7,6 +9,13 @@ use crate::{
 
 fn holds(name: &str) -> Holds {
     Keyword::named(name).map_or(Holds::Data, Keyword::holds)
+}
+
+fn holds_schemas(name: &str) -> bool {
+    matches!(
+        holds(name),
+        Holds::Schema | Holds::SchemaList | Holds::SchemaMap
+    )
 }
 
 fn is_schema(value: &Json) -> bool {
@@ -72,33 +81,35 @@ pub fn map_subschemas(
     pointer: &str,
     change: &mut impl FnMut(&str, &Json) -> Json,
 ) -> Json {
-    let Some(members) = schema.as_object() else {
-        return schema.clone();
-    };
-    let mut changed = |pointer: String, value: &Json| {
+    let mut copy = schema.clone();
+    let mut keys = schema.as_object().into_iter().flat_map(Map::keys);
+    // Most schemas hold none, and then the copy shares its members.
+    if !keys.any(|key| holds_schemas(key)) {
+        return copy;
+    }
+    let mut replace = |pointer: &str, value: &mut Json| {
         if is_schema(value) {
-            change(&pointer, value)
-        } else {
-            value.clone()
+            *value = change(pointer, value);
         }
     };
-    Json::object(members.iter().map(|(key, value)| {
+    for (key, value) in copy.as_object_mut().into_iter().flatten() {
         let below = |step: &str| child_pointer(&child_pointer(pointer, key), step);
-        let value = match (holds(key), value) {
+        match (holds(key), value) {
             (Holds::Schema | Holds::SchemaList, Json::Array(items)) => {
-                let items = items.iter().enumerate();
-                Json::array(items.map(|(at, item)| changed(below(&at.to_string()), item)))
+                for (at, item) in Arc::make_mut(items).iter_mut().enumerate() {
+                    replace(&below(&at.to_string()), item);
+                }
             }
-            (Holds::Schema, _) => changed(child_pointer(pointer, key), value),
-            (Holds::SchemaMap, Json::Object(members)) => Json::object(
-                members
-                    .iter()
-                    .map(|(name, member)| (name, changed(below(name), member))),
-            ),
-            _ => value.clone(),
-        };
-        (key, value)
-    }))
+            (Holds::Schema, value) => replace(&child_pointer(pointer, key), value),
+            (Holds::SchemaMap, Json::Object(members)) => {
+                for (name, member) in Arc::make_mut(members) {
+                    replace(&below(name), member);
+                }
+            }
+            _ => {}
+        }
+    }
+    copy
 }
 
 /// A copy of `schema` in which `edit` has seen every schema, children first.

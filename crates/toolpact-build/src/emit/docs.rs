@@ -45,6 +45,10 @@ fn lines(text: &str) -> Vec<String> {
 
 /// Without runs of spaces and fences, Markdown cannot start a code block, even inside a list.
 fn prose(line: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'.' | b',');
+    if line.bytes().all(is_plain) && !line.contains("  ") {
+        return line.trim_ascii().to_owned();
+    }
     let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
     let has_code_spans = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
     let mut is_code = false;

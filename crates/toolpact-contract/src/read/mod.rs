@@ -29,6 +29,7 @@ use crate::{
     diagnostic::Diagnostic,
     lints::{self, Levels},
     model::Contract,
+    parallel::join,
     report::Report,
     schema::TypeTable,
     source::Source,
@@ -74,8 +75,11 @@ pub fn load(source: &Source) -> Checked {
     });
     let mut diagnostics = report.diagnostics;
     if let Some(contract) = &contract {
-        diagnostics.extend(lints::wording::check(contract, &diagnostics));
-        diagnostics.extend(lints::check_providers(contract, &contract.providers));
+        let (wording, providers) = join(
+            || lints::wording::check(contract, &diagnostics),
+            || lints::check_providers(contract, &contract.providers),
+        );
+        diagnostics.extend(wording.into_iter().chain(providers));
     }
     levels.apply(&mut diagnostics);
     // What an alias or a named type repeats is found once for each use.

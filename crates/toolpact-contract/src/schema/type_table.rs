@@ -370,7 +370,8 @@ impl<'n> TypeTable<'n> {
             .as_ref()
             .filter(|_| !has_errors && report.errors == errors_before);
         let known = report.diagnostics.len();
-        lints::schema::check(&checked, without_errors, report);
+        let only_type = (usage == Usage::NamedType).then_some(entry.key.as_str());
+        lints::schema::check(&checked, without_errors, only_type, report);
         // A lint that has named the keyword at fault is more use than one on the whole value.
         let is_explained = report.diagnostics[known..].iter().any(|found| {
             matches!(

@@ -26,6 +26,16 @@ pub(super) struct RuleRef {
     pub(super) checked_only: bool,
 }
 
+impl RuleRef {
+    fn new(node: NodeId, index: usize) -> Self {
+        Self {
+            node,
+            index,
+            checked_only: false,
+        }
+    }
+}
+
 /// Rules that must all hold, for values of these types. Each distinct conjunction becomes one
 /// shape.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -109,8 +119,19 @@ impl ShapeBuilder<'_> {
         rule_refs.iter().map(|rule_ref| self.rule(*rule_ref))
     }
 
+    /// The one root, if it brings in no other node. Most places are such, and need no set of visited nodes.
+    fn lone_node(&self, roots: &[NodeId]) -> Option<NodeId> {
+        let [node] = *roots else { return None };
+        let includes = |rule: &Rule| matches!(rule, Rule::All(_) | Rule::Union { .. });
+        (!self.nodes[node].rules.iter().any(includes) && self.count_work(1)).then_some(node)
+    }
+
     /// The rules of `roots` and of all that they include through `allOf` and `$ref`.
     pub(super) fn rule_refs(&self, roots: &[NodeId]) -> Vec<RuleRef> {
+        if let Some(node) = self.lone_node(roots) {
+            let indexes = 0..self.nodes[node].rules.len();
+            return indexes.map(|index| RuleRef::new(node, index)).collect();
+        }
         let mut seen = HashSet::new();
         let mut rule_refs = Vec::new();
         for root in roots {
@@ -128,11 +149,7 @@ impl ShapeBuilder<'_> {
                 Rule::All(parts) => parts
                     .iter()
                     .for_each(|part| self.gather(*part, seen, rule_refs)),
-                _ => rule_refs.push(RuleRef {
-                    node,
-                    index,
-                    checked_only: false,
-                }),
+                _ => rule_refs.push(RuleRef::new(node, index)),
             }
         }
     }
@@ -140,6 +157,9 @@ impl ShapeBuilder<'_> {
     /// The nodes whose annotations describe the place of `roots`: the roots, what they include, and
     /// the other branch of a union with null.
     pub(super) fn annotation_sources(&self, roots: &[NodeId]) -> Vec<NodeId> {
+        if let Some(node) = self.lone_node(roots) {
+            return vec![node];
+        }
         let mut found = IndexSet::new();
         let mut waiting: Vec<_> = roots.iter().rev().copied().collect();
         while let Some(node) = waiting.pop() {

@@ -69,7 +69,13 @@ fn own_types(schema: &Json) -> Option<Vec<&str>> {
 }
 
 /// `compiled` is given if the document has no errors, which would be reported a second time.
-pub(crate) fn check(document: &LinkedSchema<'_>, compiled: Option<&Schema>, report: &mut Report) {
+/// `only_type` leaves out the other named types, which have documents of their own.
+pub(crate) fn check(
+    document: &LinkedSchema<'_>,
+    compiled: Option<&Schema>,
+    only_type: Option<&str>,
+    report: &mut Report,
+) {
     let subschema = |pointer, schema, whole| Subschema {
         document,
         pointer,
@@ -79,7 +85,9 @@ pub(crate) fn check(document: &LinkedSchema<'_>, compiled: Option<&Schema>, repo
     let mut pending = vec![subschema(String::new(), document.json, document.json)];
     let types = document.json.get(TYPES_KEY).and_then(Json::as_object);
     for (name, schema) in types.into_iter().flatten() {
-        pending.push(subschema(format!("/{TYPES_KEY}/{name}"), schema, schema));
+        if only_type.is_none_or(|only| only == name) {
+            pending.push(subschema(format!("/{TYPES_KEY}/{name}"), schema, schema));
+        }
     }
     while let Some(here) = pending.pop() {
         missing::items(&here, report);

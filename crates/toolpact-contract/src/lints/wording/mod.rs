@@ -16,6 +16,7 @@ use crate::{
     codes::Lint,
     diagnostic::Diagnostic,
     model::{Contract, Document},
+    parallel::join,
     texts::extended_types,
 };
 
@@ -27,13 +28,14 @@ pub(crate) fn check(contract: &Contract, known: &[Diagnostic]) -> Vec<Diagnostic
         .iter()
         .filter(|found| found.code == "split-text" || Lint::of(found) == Some(Lint::CutAtComment));
     let cut: HashSet<_> = cut.map(line).collect();
-    let mut found = wording(contract);
-    found.retain(|found| !cut.contains(&line(found)));
     // A tool that was left out for its errors may be a type's one user, or be named by a text.
-    if known.iter().all(|found| Lint::of(found).is_some()) {
-        found.extend(unused_types(contract));
-        found.extend(tool_names::check(contract));
-    }
+    let is_whole = known.iter().all(|found| Lint::of(found).is_some());
+    let (mut found, of_whole) = join(
+        || wording(contract),
+        || is_whole.then(|| [unused_types(contract), tool_names::check(contract)]),
+    );
+    found.retain(|found| !cut.contains(&line(found)));
+    found.extend(of_whole.into_iter().flatten().flatten());
     found
 }
 
