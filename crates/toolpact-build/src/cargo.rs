@@ -13,7 +13,7 @@ use toolpact_contract::{Source, load, normalized, with_large_stack};
 use toolpact_manifest::snapshots::folder_name;
 use toolpact_schema::escape_as_json;
 
-use crate::generate::generate;
+use crate::{generate::generate, padding::padded};
 
 /// The contracts that this build script has compiled, by stem.
 static COMPILED: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
@@ -50,7 +50,7 @@ fn try_compile(path: &Path) -> Result<(), String> {
         .iter()
         .for_each(|path| rebuild_on_change(path));
     let mut diagnostics = checked.diagnostics;
-    // The process is about to end, and freeing a large contract takes time.
+    // A build script soon ends, and freeing a large contract takes time.
     let contract = ManuallyDrop::new(checked.contract);
     let generated = contract.as_ref().map(|contract| generate(contract, &stem));
     let files = generated.and_then(|files| files.map_err(|errors| diagnostics.extend(errors)).ok());
@@ -66,7 +66,10 @@ fn try_compile(path: &Path) -> Result<(), String> {
     for line in report.trim_end().lines() {
         println!("cargo::warning={line}");
     }
-    for (name, text) in files {
+    for (name, mut text) in files {
+        if name.ends_with(".items.rs") {
+            text = padded(&text);
+        }
         let file = Path::new(&folder).join(name);
         if fs::read(&file).ok().as_deref() != Some(text.as_bytes()) {
             fs::write(&file, text)

@@ -19,6 +19,7 @@ mod generate;
 #[allow(missing_docs)]
 mod layout;
 mod names;
+mod padding;
 
 pub use cargo::compile;
 
