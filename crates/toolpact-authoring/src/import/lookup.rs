@@ -6,10 +6,6 @@ pub(super) fn text_at<'a>(holder: &'a Json, key: &str) -> Option<&'a str> {
     holder.get(key)?.as_str()
 }
 
-pub(super) fn is_true(holder: &Json, key: &str) -> bool {
-    holder.get(key).and_then(Json::as_bool) == Some(true)
-}
-
 pub(super) fn has_any(holder: &Json, keys: &[&str]) -> bool {
     keys.iter().any(|key| holder.get(key).is_some())
 }

@@ -23,7 +23,7 @@ mod shorthand;
 mod tool;
 mod yaml;
 
-use toolpact_schema::{Json, Map};
+use toolpact_schema::{Json, Map, all_quoted};
 
 use self::entries::Entries;
 pub use self::{
@@ -108,7 +108,7 @@ fn listed_tools(document: &Json, changes: &mut Vec<ImportChange>) -> Result<Vec<
         );
     };
     if !declarations.iter().any(envelopes::looks_like_a_tool) {
-        let keys = toolpact_schema::listed(first.keys().map(|key| toolpact_schema::quoted(key)));
+        let keys = all_quoted(first.keys());
         return Err(format!(
             "it is in a format that `import` does not read: a tool needs a `name` beside a JSON Schema of its parameters, and this has {keys}"
         ));

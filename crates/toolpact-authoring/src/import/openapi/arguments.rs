@@ -11,7 +11,7 @@ use super::{
 use crate::import::{
     changes::{ChangeKind, Notes},
     edit::{free_name, picked, present},
-    lookup::{has_any, is_true, text_at},
+    lookup::{has_any, text_at},
 };
 
 const FORM_TYPES: [&str; 2] = ["application/x-www-form-urlencoded", "multipart/form-data"];
@@ -125,7 +125,7 @@ impl<'a> Arguments<'a> {
     fn add_parameter(&mut self, document: &Json, location: &str, name: &str, parameter: &Json) {
         let content = content(document, parameter, |_| true);
         let schema = parameter.get("schema").or_else(|| content?.1);
-        let is_required = location == "path" || is_true(parameter, "required");
+        let is_required = location == "path" || parameter.is_set("required");
         let schema = confined(document, parameter, location, described(schema, parameter));
         let place = self.add(location, name, schema, is_required);
         if let Some(place) = place.as_object_mut() {

@@ -7,7 +7,7 @@ use toolpact_schema::{Json, Map};
 use crate::import::{
     edit::{add_to_description, at_mut, members_at, rewrite_keywords},
     entries::{Entries, TYPE_SCHEMA, name_of, named_type, reach},
-    lookup::{is_true, listed_at, text_at},
+    lookup::{listed_at, text_at},
 };
 
 /// How many references and unions are followed to find a null, which also ends a cycle.
@@ -89,7 +89,7 @@ fn make_clearable(object: &mut Map, types: &Map) -> Option<()> {
 fn allows_null(schema: &Json, types: &Map, levels: usize) -> bool {
     let items = |key| listed_at(schema, key);
     let inner = |part: &Json| levels > 0 && allows_null(part, types, levels - 1);
-    is_true(schema, "nullable")
+    schema.is_set("nullable")
         || items("type").contains(&"null".into())
         || (schema.get("type").is_none() && items("enum").contains(&Json::Null))
         || named_type(schema, types).is_some_and(|(_, named)| inner(named))

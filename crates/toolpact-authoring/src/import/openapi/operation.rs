@@ -1,7 +1,7 @@
 //! One method of one path, as a tool's declaration.
 
 use toolpact_contract::MAX_NAME_LENGTH;
-use toolpact_schema::{Json, Map, listed, quoted, start_of};
+use toolpact_schema::{Json, Map, all_quoted, quoted, start_of};
 
 use super::{
     arguments::Arguments,
@@ -12,7 +12,7 @@ use super::{
 use crate::import::{
     changes::{ChangeKind, Notes},
     edit::present,
-    lookup::{is_true, listed_at, members, text_at},
+    lookup::{listed_at, members, text_at},
     names::words,
 };
 
@@ -65,7 +65,7 @@ impl<'a> Operation<'a> {
 
     /// Why its publisher would not offer it to a model.
     pub(super) fn reason_to_hide(&self) -> Option<&'static str> {
-        let says = |key| is_true(self.fields, key) || is_true(self.path_item, key);
+        let says = |key| self.fields.is_set(key) || self.path_item.is_set(key);
         if says("deprecated") {
             return Some("it is deprecated");
         }
@@ -129,12 +129,9 @@ impl<'a> Operation<'a> {
             notes.push((ChangeKind::Renamed, note));
         }
         let keys = self.fields.as_object().into_iter().flat_map(Map::keys);
-        let unread: Vec<_> = keys
-            .filter(|key| !READ_KEYS.contains(&key.as_str()))
-            .map(|key| quoted(key))
-            .collect();
+        let unread = Vec::from_iter(keys.filter(|key| !READ_KEYS.contains(&key.as_str())));
         if !unread.is_empty() {
-            let keys = listed(unread);
+            let keys = all_quoted(unread);
             let note = format!("left out {keys}, because a contract has no place for it");
             notes.push((ChangeKind::LeftOut, note));
         }

@@ -8,7 +8,7 @@ use toolpact_schema::{Json, Map, start_of};
 use super::references::resolve;
 use crate::import::{
     edit::append,
-    lookup::{has_any, is_true, members, one_or_many, text_at},
+    lookup::{has_any, members, one_or_many, text_at},
 };
 
 /// In lower case. OpenAPI itself says to ignore the first three.
@@ -100,8 +100,8 @@ fn has_several_segments(parameter: &Json) -> bool {
     let texts = ["/description", "/schema/description", "/schema/pattern"]
         .into_iter()
         .filter_map(|pointer| parameter.pointer(pointer)?.as_str());
-    is_true(parameter, "x-multi-segment")
-        || is_true(parameter, "allowReserved")
+    parameter.is_set("x-multi-segment")
+        || parameter.is_set("allowReserved")
         || texts.into_iter().any(|text| RESOURCE_NAME.is_match(text))
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use toolpact_schema::{listed, quoted};
+use toolpact_schema::{all_quoted, quoted};
 
 use super::operation::Operation;
 
@@ -29,6 +29,13 @@ fn has_id(operation: &Operation<'_>, id: &str) -> bool {
     operation.text("operationId") == Some(id) || operation.name() == id
 }
 
+/// Says which tags, paths or ids there are to pick from.
+fn known<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let names = all_quoted(BTreeSet::from_iter(names));
+    let names = if names.is_empty() { "none" } else { &names };
+    format!("the document's {what} are {names}")
+}
+
 impl Selection {
     pub(in crate::import) fn is_everything(&self) -> bool {
         self.tags.is_empty() && self.paths.is_empty() && self.ids.is_empty()
@@ -44,36 +51,21 @@ impl Selection {
         mut operations: Vec<Operation<'a>>,
     ) -> Result<Vec<Operation<'a>>, String> {
         let unused = |wanted: &[String], picks: fn(&Operation<'_>, &str) -> bool| {
-            let unused = wanted
-                .iter()
-                .find(|one| !operations.iter().any(|operation| picks(operation, one)));
-            unused.map(|one| quoted(one))
+            let is_unused = |one: &&String| !operations.iter().any(|other| picks(other, one));
+            wanted.iter().find(is_unused).map(|one| quoted(one))
         };
-        let known = |of: &dyn Fn(&Operation<'a>) -> Vec<&'a str>| {
-            let all: BTreeSet<_> = operations.iter().flat_map(of).collect();
-            if all.is_empty() {
-                "none".to_owned()
-            } else {
-                listed(all.into_iter().map(quoted))
-            }
-        };
+        let all = operations.iter();
         if let Some(tag) = unused(&self.tags, has_tag) {
-            return Err(format!(
-                "no operation has the tag {tag}; the document's tags are {}",
-                known(&|one| one.tags().collect())
-            ));
+            let tags = known("tags", all.flat_map(Operation::tags));
+            return Err(format!("no operation has the tag {tag}; {tags}"));
         }
         if let Some(path) = unused(&self.paths, is_below) {
-            return Err(format!(
-                "no operation is at or below {path}; the document's paths are {}",
-                known(&|one| vec![one.path])
-            ));
+            let paths = known("paths", all.map(|one| one.path));
+            return Err(format!("no operation is at or below {path}; {paths}"));
         }
         if let Some(id) = unused(&self.ids, has_id) {
-            let ids = known(&|one| Vec::from_iter(one.text("operationId")));
-            return Err(format!(
-                "no operation has the id {id}; the document's ids are {ids}"
-            ));
+            let ids = known("ids", all.filter_map(|one| one.text("operationId")));
+            return Err(format!("no operation has the id {id}; {ids}"));
         }
         operations.retain(|operation| {
             self.is_everything()

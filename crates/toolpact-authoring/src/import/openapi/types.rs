@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 use toolpact_contract::subschemas::{edit_reference, rewrite, walk};
-use toolpact_schema::{Json, Map, listed, quoted};
+use toolpact_schema::{Json, Map, all_quoted};
 
 use super::{
     access::MemberFilter,
@@ -19,7 +19,7 @@ use crate::import::{
     changes::{ChangeKind, ChangeLog, ImportChange, Notes},
     edit::{refer_by_type, rewrite_keywords},
     entries::{Entries, TYPE_SCHEMA, schemas_mut},
-    lookup::{has_any, is_true, last_step, text_at},
+    lookup::{has_any, last_step, text_at},
     names::TypeNames,
     schema::fix_result,
 };
@@ -100,7 +100,7 @@ impl<'a> NamedTypes<'a> {
         };
         let mut schema = as_json_schema(self.document, &filter.apply(schema));
         if !filter.removed.is_empty() {
-            let names = listed(filter.removed.iter().map(|name| quoted(name)));
+            let names = all_quoted(&filter.removed);
             let note = format!("left out {names}, because of `{flag}`");
             notes.push((ChangeKind::LeftOut, note));
         }
@@ -150,7 +150,7 @@ impl<'a> NamedTypes<'a> {
     /// Lets `schema` take any value that its reference's target could.
     fn cut(&self, schema: &mut Json, target: &Json) {
         let parts = parts(self.document, target);
-        let is_nullable = parts.iter().any(|part| is_true(part, "nullable"));
+        let is_nullable = parts.iter().any(|part| part.is_set("nullable"));
         let is_object = text_at(target, "type") == Some("object") && !is_nullable;
         if let Some(keywords) = schema.as_object_mut() {
             keywords.shift_remove("$ref");

@@ -6,7 +6,7 @@ use toolpact_schema::{Json, MAX_DEPTH, Map};
 use crate::import::{
     edit::{members_at, rename},
     entries::{Entries, named_type, schemas_mut},
-    lookup::{is_true, listed_at, text_at},
+    lookup::{listed_at, text_at},
 };
 
 /// Whether the subschema at `pointer` describes a value. Under `if` or `not` it only tests one, and `fields` would close it.
@@ -155,8 +155,6 @@ fn implies_optional(field: &Json, types: &Map) -> bool {
     };
     let mut layers = std::iter::successors(Some(field.clone()), underlying).take(MAX_DEPTH);
     layers.any(|layer| {
-        layer.get("default").is_some()
-            || is_true(&layer, "nullable")
-            || is_true(&layer, "clearable")
+        layer.get("default").is_some() || layer.is_set("nullable") || layer.is_set("clearable")
     })
 }

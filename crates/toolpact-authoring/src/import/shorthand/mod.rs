@@ -6,6 +6,8 @@ mod repeats;
 
 use std::collections::HashSet;
 
+use toolpact_schema::Json;
+
 use super::{
     changes::{ChangeKind, ChangeLog, ImportChange, record},
     draft::{Draft, GeneratorCheck},
@@ -56,22 +58,13 @@ fn shortened(entries: &Entries, kept: &HashSet<String>) -> Entries {
     for name in types.keys() {
         names.claim(name);
     }
-    let (kept_tools, tools): (Vec<_>, _) = entries
-        .tools
-        .iter()
-        .cloned()
-        .partition(|tool| kept.contains(name_of(tool)));
+    let mut short = entries.clone();
+    let is_kept = |tool: &mut Json| kept.contains(name_of(tool));
+    let kept_tools = Vec::from_iter(short.tools.extract_if(.., is_kept));
     let used = used_types(&kept_tools, &types);
-    let (kept_types, other_types): (Vec<_>, _) = entries
-        .types
-        .iter()
-        .cloned()
-        .partition(|entry| used.contains(name_of(entry)));
+    let is_used = |entry: &mut Json| used.contains(name_of(entry));
+    let kept_types = Vec::from_iter(short.types.extract_if(.., is_used));
 
-    let mut short = Entries {
-        tools,
-        types: other_types,
-    };
     references::name_targets(&mut short, &mut names);
     repeats::name_repeated_fields(&mut short, &mut names);
     short.remove_unused_types();
