@@ -8,6 +8,7 @@ use toolpact_schema::{Json, Keyword, Map, unescape_step};
 use super::{
     changes::ChangeLog,
     lookup::{one_or_many, spelling},
+    names::free_key,
 };
 
 pub(super) fn at_mut<'a>(root: &'a mut Json, pointer: &str) -> Option<&'a mut Json> {
@@ -68,7 +69,7 @@ pub(super) fn rename(members: &mut Map, key: &str, name: &str) {
 pub(super) fn demote(schema: &mut Map, key: &str) -> String {
     // These name a schema, and say nothing about its values.
     if matches!(key, "id" | "$id") {
-        let name = free_name("x-id", |name| schema.contains_key(name));
+        let name = free_key(schema, "x-id");
         rename(schema, key, &name);
         return format!("kept as `{name}`");
     }
@@ -105,17 +106,6 @@ pub(super) fn add_to_description(schema: &mut Map, words: &str) {
 /// The `x-*` keys that would mean something in a contract.
 pub(super) fn is_our_annotation(key: &str) -> bool {
     toolpact_contract::rust_key_name(key).is_some()
-}
-
-/// `name`, or else the first of `name_2`, `name_3` and so on that is free.
-pub(super) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut candidate = name.to_owned();
-    let mut number = 1;
-    while is_taken(&candidate) {
-        number += 1;
-        candidate = format!("{name}_{number}");
-    }
-    candidate
 }
 
 /// The value that a text spells, such as `5` for `"5"` and `false` for `"False"`.

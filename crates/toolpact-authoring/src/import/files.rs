@@ -8,7 +8,7 @@ use toolpact_schema::{Json, Map, start_of};
 use super::{
     entries::{Entries, name_of},
     lookup::text_at,
-    names::words,
+    names::{joined_words, words},
     yaml::to_yaml,
 };
 
@@ -63,11 +63,7 @@ fn subjects(tool: &Json) -> Vec<String> {
 }
 
 fn file_stem(group: &str) -> String {
-    let lower_case = group.to_lowercase();
-    let words = lower_case
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty());
-    let stem = Vec::from_iter(words).join("_");
+    let stem = joined_words(&group.to_lowercase(), char::is_alphanumeric);
     match start_of(&stem, 60) {
         "" => "other".to_owned(),
         stem if DEVICE_NAMES.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit())) => {

@@ -2,7 +2,7 @@
 
 use toolpact_schema::{Json, Map, child_pointer};
 
-use super::{changes::ChangeLog, edit::flag, names::words};
+use super::{changes::ChangeLog, edit::flag, names::letters};
 
 const HINTS: [&str; 4] = [
     "readOnlyHint",
@@ -13,7 +13,7 @@ const HINTS: [&str; 4] = [
 
 /// MCP's name for a key such as `readonly`, `read_only_hint` or `isReadOnly`.
 fn hint_named(key: &str) -> Option<&'static str> {
-    let letters = String::from_iter(words(key)).to_lowercase();
+    let letters = letters(key);
     let stem = letters.trim_start_matches("is").trim_end_matches("hint");
     HINTS
         .into_iter()

@@ -10,7 +10,7 @@ use super::{
     envelopes::PARAMETER_KEYS,
     hints::take_annotations,
     lookup::{one_or_many, spelling},
-    names::Names,
+    names::{Names, is_legal},
     schema,
 };
 
@@ -88,7 +88,6 @@ fn published_name(declaration: &Map) -> Option<String> {
 }
 
 fn legal_name(name: &str) -> String {
-    let is_legal = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
     let mut legal = name.trim().replace(|c| !is_legal(c), "_");
     if legal.len() > LONGEST_NAME {
         legal.truncate(toolpact_contract::MAX_NAME_LENGTH);

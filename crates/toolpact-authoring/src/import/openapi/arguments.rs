@@ -10,8 +10,9 @@ use super::{
 };
 use crate::import::{
     changes::{ChangeKind, Notes},
-    edit::{free_name, picked, present},
+    edit::{picked, present},
     lookup::{has_any, text_at},
+    names::free_key,
 };
 
 const FORM_TYPES: [&str; 2] = ["application/x-www-form-urlencoded", "multipart/form-data"];
@@ -109,9 +110,7 @@ impl<'a> Arguments<'a> {
         let mut place = vec![("in", location.into())];
         let mut key = legal_name(name);
         if self.properties.contains_key(&key) {
-            key = free_name(&legal_name(&format!("{location}_{key}")), |key| {
-                self.properties.contains_key(key)
-            });
+            key = free_key(&self.properties, &legal_name(&format!("{location}_{key}")));
         }
         if key != name {
             place.push(("name", name.into()));

@@ -5,8 +5,9 @@ use toolpact_schema::{Json, Map, child_pointer};
 
 use super::references::reference_of;
 use crate::import::{
-    edit::{free_name, members_at},
+    edit::members_at,
     lookup::{listed_at, members},
+    names::free_key,
 };
 
 const SCHEMAS: &str = "/components/schemas";
@@ -54,7 +55,7 @@ fn descendants(name: &str, children: &IndexMap<String, Vec<String>>) -> Vec<Stri
 
 fn split(schemas: &mut Map, name: &str, children: &[String]) -> Option<()> {
     let parent = schemas[name].clone();
-    let base_name = free_name(&format!("{name}Base"), |name| schemas.contains_key(name));
+    let base_name = free_key(schemas, &format!("{name}Base"));
     let mut base = parent.as_object()?.clone();
     let mut union: Map = base
         .extract_if(.., |key, _| {

@@ -9,6 +9,7 @@ use super::references::resolve;
 use crate::import::{
     edit::append,
     lookup::{has_any, members, one_or_many, text_at},
+    names::{is_legal, joined_words},
 };
 
 /// In lower case. OpenAPI itself says to ignore the first three.
@@ -53,16 +54,12 @@ const LONGEST_NAME: usize = 60;
 
 /// `name` in the characters that every provider allows in an argument's name.
 pub(super) fn legal_name(name: &str) -> String {
-    let is_legal = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
     let spelt = name
         .replace("<=", " lte")
         .replace(">=", " gte")
         .replace('<', " lt")
         .replace('>', " gt");
-    let words = spelt
-        .split(|c| !is_legal(c))
-        .filter(|word| !word.is_empty());
-    match Vec::from_iter(words).join("_") {
+    match joined_words(&spelt, is_legal) {
         legal if legal.is_empty() => "value".to_owned(),
         legal => start_of(&legal, LONGEST_NAME).to_owned(),
     }

@@ -8,8 +8,9 @@ use toolpact_schema::{Json, Map, Schema, child_pointer, quoted};
 use super::{dialects::fix_each, editor::SchemaEditor};
 use crate::import::{
     changes::{ChangeKind, ChangeLog},
-    edit::{free_name, members_at},
+    edit::members_at,
     lookup::{last_step, text_at},
+    names::free_key,
 };
 
 /// `published` is `schema` before its keywords were fixed, which is what its references meant,
@@ -158,7 +159,7 @@ fn disable_reference(editor: &mut SchemaEditor<'_, '_>, target: &str) {
 fn define(schema: &mut Json, target: &str, source: &Json, log: &mut ChangeLog<'_>) -> String {
     let existing = schema.get("$defs").and_then(Json::as_object);
     let mut definitions = existing.cloned().unwrap_or_default();
-    let name = free_name(&last_step(target), |name| definitions.contains_key(name));
+    let name = free_key(&definitions, &last_step(target));
     let pointer = child_pointer("/$defs", &name);
     let added = if definitions.is_empty() {
         "/$defs"
