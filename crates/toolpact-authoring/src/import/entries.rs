@@ -1,11 +1,12 @@
 //! The tools and named types of the contract under construction.
 
-use std::collections::HashSet;
-
-use toolpact_contract::subschemas::walk;
+use indexmap::IndexSet;
 use toolpact_schema::{Json, Map};
 
-use super::{edit::present, lookup::text_at};
+use super::{
+    edit::present,
+    lookup::{find_all, reachable, text_at},
+};
 
 /// The key under which a named type has its schema.
 pub(super) const TYPE_SCHEMA: &str = "/schema";
@@ -24,15 +25,12 @@ pub(super) fn name_of(entry: &Json) -> &str {
     text_at(entry, "name").unwrap_or_default()
 }
 
-/// The names of the types that `schema` uses, directly or not.
-pub(super) fn reach<'a>(schema: &Json, types: &'a Map, reached: &mut HashSet<&'a str>) {
-    let mut pending = vec![schema.clone()];
-    while let Some(next) = pending.pop() {
-        walk(&next, "", &mut |_, inner| {
-            let new = named_type(inner, types).filter(|(name, _)| reached.insert(name));
-            pending.extend(new.map(|(_, schema)| schema.clone()));
-        });
-    }
+/// The names of the types that `schemas` use, directly or not.
+pub(super) fn reach<'a>(schemas: &[Json], types: &'a Map) -> IndexSet<&'a str> {
+    let names_in = |schema| find_all(schema, |inner| Some(named_type(inner, types)?.0.as_str()));
+    reachable(schemas.iter().flat_map(names_in), |name| {
+        names_in(&types[name])
+    })
 }
 
 pub(super) fn named_type<'a>(schema: &Json, types: &'a Map) -> Option<(&'a String, &'a Json)> {
@@ -41,14 +39,10 @@ pub(super) fn named_type<'a>(schema: &Json, types: &'a Map) -> Option<(&'a Strin
 }
 
 /// The names of the types that `tools` use, directly or not.
-pub(super) fn used_types<'a>(tools: &[Json], types: &'a Map) -> HashSet<&'a str> {
-    let mut used = HashSet::new();
-    for tool in tools {
-        for schema in SCHEMA_KEYS.iter().filter_map(|key| tool.get(key)) {
-            reach(schema, types, &mut used);
-        }
-    }
-    used
+pub(super) fn used_types<'a>(tools: &[Json], types: &'a Map) -> IndexSet<&'a str> {
+    let schemas = |tool: &Json| SCHEMA_KEYS.map(|key| tool.get(key).cloned());
+    let schemas = Vec::from_iter(tools.iter().flat_map(schemas).flatten());
+    reach(&schemas, types)
 }
 
 /// The schemas of these tools or types.

@@ -1,5 +1,10 @@
-//! Reads the members of a JSON object. One that is missing, or of another type, counts as empty.
+//! Reads the members of a JSON object, and follows references. A member that is missing, or of
+//! another type, counts as empty.
 
+use std::hash::Hash;
+
+use indexmap::IndexSet;
+use toolpact_contract::subschemas::walk;
 use toolpact_schema::{Json, unescape_step};
 
 pub(super) fn text_at<'a>(holder: &'a Json, key: &str) -> Option<&'a str> {
@@ -39,4 +44,25 @@ pub(super) fn spelling(value: &Json) -> String {
     value
         .as_str()
         .map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// What `find` gives for `schema` and for each schema inside it.
+pub(super) fn find_all<'a, T>(schema: &'a Json, find: impl Fn(&'a Json) -> Option<T>) -> Vec<T> {
+    let mut found = Vec::new();
+    walk(schema, "", &mut |_, inner| found.extend(find(inner)));
+    found
+}
+
+/// `starts` and all that `next` leads to from them, nearest first.
+pub(super) fn reachable<T: Copy + Eq + Hash>(
+    starts: impl IntoIterator<Item = T>,
+    next: impl Fn(T) -> Vec<T>,
+) -> IndexSet<T> {
+    let mut found = IndexSet::from_iter(starts);
+    let mut index = 0;
+    while let Some(&item) = found.get_index(index) {
+        found.extend(next(item));
+        index += 1;
+    }
+    found
 }

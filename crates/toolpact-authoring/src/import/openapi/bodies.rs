@@ -1,7 +1,5 @@
 //! What a request body leaves out must stay left out, or a call would overwrite what it does not name.
 
-use std::collections::HashSet;
-
 use toolpact_schema::{Json, Map};
 
 use crate::import::{
@@ -16,21 +14,21 @@ const MAX_LINKS: usize = 6;
 /// In every body, a default becomes words. In that of a PATCH, null can clear a member.
 pub(super) fn keep_left_out_members(entries: &mut Entries) {
     let types = entries.types_by_name();
-    let mut in_bodies = HashSet::new();
-    let mut in_patches = HashSet::new();
+    let mut bodies = Vec::new();
+    let mut patches = Vec::new();
     for tool in &mut entries.tools {
         let is_patch = text_at(tool, "x-method") == Some("PATCH");
         let Some(body) = body_of(tool) else { continue };
-        reach(&body, &types, &mut in_bodies);
-        if is_patch {
-            reach(&body, &types, &mut in_patches);
-        }
         let edited = edited(&body, is_patch, &types);
         let members = edited.get("properties").and_then(Json::as_object);
         if let Some(arguments) = members_at(tool, "/parameters/properties") {
             arguments.extend(members.cloned().unwrap_or_default());
         }
+        patches.extend(is_patch.then(|| body.clone()));
+        bodies.push(body);
     }
+    let in_bodies = reach(&bodies, &types);
+    let in_patches = reach(&patches, &types);
     for entry in &mut entries.types {
         let name = &*name_of(entry).to_owned();
         if let Some(schema) = at_mut(entry, TYPE_SCHEMA).filter(|_| in_bodies.contains(name)) {

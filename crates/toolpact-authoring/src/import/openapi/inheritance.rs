@@ -6,7 +6,7 @@ use toolpact_schema::{Json, Map, child_pointer};
 use super::references::reference_of;
 use crate::import::{
     edit::members_at,
-    lookup::{listed_at, members},
+    lookup::{listed_at, members, reachable},
     names::free_key,
 };
 
@@ -26,34 +26,30 @@ pub(super) fn with_unions(document: &Json) -> Json {
     let Some(schemas) = members_at(&mut document, SCHEMAS) else {
         return document;
     };
+    let published = schemas.clone();
     let mut children = IndexMap::<_, Vec<_>>::new();
-    for (name, schema) in schemas.iter() {
+    for (name, schema) in &published {
         for parent in listed_at(schema, "allOf").iter().filter_map(reference_of) {
-            let siblings = children.entry(parent.to_owned()).or_default();
-            siblings.push(name.clone());
+            children.entry(parent).or_default().push(name.as_str());
         }
     }
-    for name in Vec::from_iter(schemas.keys().cloned()) {
-        let descendants = descendants(&name, &children);
+    let children_of = |name| {
+        children
+            .get(&*reference_to(name))
+            .cloned()
+            .unwrap_or_default()
+    };
+    for name in published.keys() {
+        let family = reachable([name.as_str()], children_of);
+        let descendants = Vec::from_iter(family.into_iter().skip(1));
         if !descendants.is_empty() {
-            split(schemas, &name, &descendants);
+            split(schemas, name, &descendants);
         }
     }
     document
 }
 
-fn descendants(name: &str, children: &IndexMap<String, Vec<String>>) -> Vec<String> {
-    let mut found = IndexSet::from([name.to_owned()]);
-    let mut next = 0;
-    while let Some(parent) = found.get_index(next) {
-        let own = children.get(&reference_to(parent));
-        found.extend(own.into_iter().flatten().cloned());
-        next += 1;
-    }
-    found.into_iter().skip(1).collect()
-}
-
-fn split(schemas: &mut Map, name: &str, children: &[String]) -> Option<()> {
+fn split(schemas: &mut Map, name: &str, children: &[&str]) -> Option<()> {
     let parent = schemas[name].clone();
     let base_name = free_key(schemas, &format!("{name}Base"));
     let mut base = parent.as_object()?.clone();
@@ -78,7 +74,7 @@ fn split(schemas: &mut Map, name: &str, children: &[String]) -> Option<()> {
     );
     base.entry("type".into()).or_insert("object".into());
 
-    for child in children {
+    for &child in children {
         let mut parts = listed_at(&schemas[child], "allOf").to_vec();
         for part in &mut parts {
             if reference_of(part) == Some(&reference_to(name)) {
@@ -98,7 +94,7 @@ fn implied_union(
     discriminator: &Json,
     name: &str,
     base_name: &str,
-    children: &[String],
+    children: &[&str],
 ) -> Option<[(String, Json); 2]> {
     let mut mapping = IndexMap::new();
     for (value, target) in members(discriminator, "mapping") {

@@ -3,10 +3,8 @@
 //! While a schema is being fixed, each type that it uses is an empty entry of its `$defs`. So it
 //! compiles by itself, and a type's faults are fixed and reported once.
 
-use std::collections::HashSet;
-
 use indexmap::{IndexMap, IndexSet};
-use toolpact_contract::subschemas::{edit_reference, rewrite, walk};
+use toolpact_contract::subschemas::{edit_reference, rewrite};
 use toolpact_schema::{Json, Map, all_quoted};
 
 use super::{
@@ -19,7 +17,7 @@ use crate::import::{
     changes::{ChangeKind, ChangeLog, ImportChange, Notes},
     edit::{refer_by_type, rewrite_keywords},
     entries::{Entries, TYPE_SCHEMA, schemas_mut},
-    lookup::{has_any, last_step, text_at},
+    lookup::{find_all, has_any, last_step, reachable, text_at},
     names::TypeNames,
     schema::fix_result,
 };
@@ -42,7 +40,7 @@ pub(super) struct NamedTypes<'a> {
     found: IndexMap<(String, Usage), (String, &'a Json)>,
     names: TypeNames,
     /// The references that some tool's result reaches.
-    in_results: HashSet<&'a str>,
+    in_results: IndexSet<&'a str>,
     /// The most schemas in one result.
     limit: usize,
 }
@@ -53,19 +51,13 @@ impl<'a> NamedTypes<'a> {
         tools: &[String],
         results: impl Iterator<Item = &'a Json>,
     ) -> Self {
-        let mut in_results = HashSet::new();
-        let mut pending = Vec::from_iter(results);
-        while let Some(next) = pending.pop() {
-            walk(next, "", &mut |_, inner| {
-                let new = reference_of(inner).filter(|reference| in_results.insert(*reference));
-                pending.extend(new.and_then(|reference| target(document, reference)));
-            });
-        }
+        let references = |schema| find_all(schema, reference_of);
+        let next = |reference| target(document, reference).map_or(Vec::new(), references);
         Self {
             document,
             found: IndexMap::new(),
             names: TypeNames::beside(tools.iter().map(String::as_str)),
-            in_results,
+            in_results: reachable(results.flat_map(references), next),
             limit: cuts::limit(tools.len()),
         }
     }

@@ -1,12 +1,12 @@
 //! Writes `properties` and `required` as `fields` or `args`, and puts keys in the manual's order.
 
-use toolpact_contract::subschemas::{map_subschemas, walk};
+use toolpact_contract::subschemas::map_subschemas;
 use toolpact_schema::{Json, MAX_DEPTH, Map};
 
 use crate::import::{
     edit::{members_at, rename},
     entries::{Entries, named_type, schemas_mut},
-    lookup::{listed_at, text_at},
+    lookup::{find_all, listed_at, text_at},
 };
 
 /// Whether the subschema at `pointer` describes a value. Under `if` or `not` it only tests one, and `fields` would close it.
@@ -30,12 +30,9 @@ pub(super) fn is_plain_place(pointer: &str) -> bool {
 pub(super) fn edit_schemas(entries: &mut Entries, edit: &mut impl FnMut(&mut Json)) {
     let types = entries.types_by_name();
     for schema in schemas_mut(&mut entries.tools).chain(schemas_mut(&mut entries.types)) {
-        let mut has_own_references = false;
-        walk(schema, "", &mut |_, inner| {
-            has_own_references |=
-                inner.get("$ref").is_some() && named_type(inner, &types).is_none();
-        });
-        if !has_own_references {
+        let referring = find_all(schema, |inner| inner.get("$ref").and(Some(inner)));
+        let is_to_a_type = |inner| named_type(inner, &types).is_some();
+        if referring.into_iter().all(is_to_a_type) {
             edit(schema);
         }
     }

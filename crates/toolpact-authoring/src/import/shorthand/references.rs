@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 
 use indexmap::{IndexMap, IndexSet};
-use toolpact_contract::subschemas::{rewrite, walk};
+use toolpact_contract::subschemas::rewrite;
 use toolpact_schema::{Json, unescape_step};
 
 use crate::import::{
     edit::refer_by_type,
     entries::{Entries, schemas_mut},
-    lookup::text_at,
+    lookup::{find_all, reachable, text_at},
     names::{TypeNames, pascal_case},
 };
 
@@ -44,20 +44,13 @@ fn reference(schema: &Json) -> Option<&str> {
     Some(text_at(schema, "$ref")?.trim_start_matches('#'))
 }
 
-/// The pointers that `schema` and the schemas inside it refer to.
-fn references(schema: &Json) -> Vec<&str> {
-    let mut found = Vec::new();
-    walk(schema, "", &mut |_, inner| found.extend(reference(inner)));
-    found
-}
-
 /// Each referenced schema by its pointer. `None` if one is the root, or is found in another way than by a pointer.
 fn targets(root: &Json) -> Option<IndexMap<&str, &Json>> {
     let target = |pointer| {
         let schema = root.pointer(pointer)?;
         pointer.starts_with('/').then_some((pointer, schema))
     };
-    references(root).into_iter().map(target).collect()
+    find_all(root, reference).into_iter().map(target).collect()
 }
 
 impl SharedTypes<'_> {
@@ -93,24 +86,18 @@ impl SharedTypes<'_> {
         for (pointer, schema) in targets {
             let definition = (pointer.to_string(), Json::clone(schema));
             ids.push(self.definitions.insert_full(definition).0);
-            let used = references(schema).into_iter();
-            uses.push(Vec::from_iter(
-                used.filter_map(|used| targets.get_index_of(used)),
-            ));
+            let used = find_all(schema, |inner| targets.get_index_of(reference(inner)?));
+            uses.push(used);
         }
         let mut names = HashMap::new();
         for (start, pointer) in targets.keys().enumerate() {
-            let mut reached = BTreeSet::new();
-            let mut pending = vec![start];
-            while let Some(at) = pending.pop() {
-                if reached.insert(ids[at]) {
-                    pending.extend(&uses[at]);
-                }
-            }
+            let reached = reachable([start], |at| uses[at].clone());
+            let reached = reached.into_iter().map(|at| ids[at]).collect();
+            let claim = || self.names.claim(&wanted_name(pointer));
             let name = self
                 .named
                 .entry((ids[start], reached))
-                .or_insert_with(|| self.names.claim(&wanted_name(pointer)));
+                .or_insert_with(claim);
             names.insert(*pointer, name.clone());
         }
         names
