@@ -58,6 +58,11 @@ pub(super) fn picked(holder: &Json, keys: &[&str]) -> Map {
     present(keys.iter().map(|key| (*key, holder.get(key).cloned())))
 }
 
+/// Takes out the members that have one of `keys`, in their own order.
+pub(super) fn taken(members: &mut Map, keys: &[&str]) -> Map {
+    Map::from_iter(members.extract_if(.., |key, _| keys.contains(&key.as_str())))
+}
+
 /// Gives a key another name, in the same place.
 pub(super) fn rename(members: &mut Map, key: &str, name: &str) {
     if let Some((index, _, value)) = members.shift_remove_full(key) {

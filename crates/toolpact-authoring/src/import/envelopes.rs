@@ -45,14 +45,49 @@ const USUAL_KEYS: &[&str] = &[
     "annotations",
 ];
 
-/// Each tool's keys, with those of its envelope.
-pub(super) fn declarations(document: &Json, changes: &mut Vec<ImportChange>) -> Vec<Map> {
-    let mut finder = DeclarationFinder {
-        found: Vec::new(),
-        changes,
+/// Each tool's keys, with those of its envelope. `is_listed` says whether `value` is an item of a list.
+pub(super) fn declarations(
+    value: &Json,
+    pointer: &str,
+    is_listed: bool,
+    changes: &mut Vec<ImportChange>,
+) -> Vec<Map> {
+    let mut found = Vec::new();
+    if let Some(items) = value.as_array() {
+        for (index, item) in items.iter().enumerate() {
+            let pointer = format!("{pointer}/{index}");
+            found.extend(declarations(item, &pointer, true, changes));
+        }
+        return found;
+    }
+    let Some(members) = value.as_object() else {
+        skip(changes, pointer, "it is not a tool");
+        return found;
     };
-    finder.search(document, "", false);
-    finder.found
+    let mut lists = Vec::from_iter(members);
+    lists.retain(|(key, value)| LIST_KEYS.contains(&key.as_str()) && holds_list(value));
+    if lists.is_empty() || has_parameters(members) {
+        match function(unwrapped(members), is_listed) {
+            Ok(declaration) => found.push(declaration),
+            Err(reason) => skip(changes, pointer, &reason),
+        }
+        return found;
+    }
+    for (key, list) in lists {
+        let pointer = child_pointer(pointer, key);
+        found.extend(declarations(list, &pointer, false, changes));
+    }
+    for (key, value) in members.iter().filter(|(_, value)| !value.is_null()) {
+        let pointer = child_pointer(pointer, key);
+        if key == "nextCursor" {
+            let message = "the server has more tools than this page lists";
+            record(changes, ChangeKind::Skipped, &pointer, message);
+        } else if is_listed && value.as_object().is_some() && !holds_list(value) {
+            // Gemini lists its own tools beside the declarations.
+            skip(changes, &pointer, "it is not a function tool");
+        }
+    }
+    found
 }
 
 /// Many other formats have a `name` and a `description` too, among keys of their own.
@@ -70,64 +105,22 @@ pub(super) fn looks_like_a_tool(declaration: &Map) -> bool {
     declaration.contains_key("name") && (has_schema || is_mostly_usual)
 }
 
-/// Searches a document for tool declarations, and records what it skips.
-struct DeclarationFinder<'a> {
-    found: Vec<Map>,
-    changes: &'a mut Vec<ImportChange>,
-}
-
-impl DeclarationFinder<'_> {
-    fn search(&mut self, value: &Json, pointer: &str, is_listed: bool) {
-        if let Some(items) = value.as_array() {
-            for (index, item) in items.iter().enumerate() {
-                self.search(item, &format!("{pointer}/{index}"), true);
-            }
-            return;
-        }
-        let Some(members) = value.as_object() else {
-            return skip(self.changes, pointer, "it is not a tool");
-        };
-        let mut lists = Vec::from_iter(members);
-        lists.retain(|(key, value)| LIST_KEYS.contains(&key.as_str()) && holds_list(value));
-        if lists.is_empty() || has_parameters(members) {
-            return self.entry(unwrapped(members), pointer, is_listed);
-        }
-        for (key, list) in lists {
-            self.search(list, &child_pointer(pointer, key), false);
-        }
-        for (key, value) in members.iter().filter(|(_, value)| !value.is_null()) {
-            let pointer = child_pointer(pointer, key);
-            if key == "nextCursor" {
-                let message = "the server has more tools than this page lists";
-                record(self.changes, ChangeKind::Skipped, &pointer, message);
-            } else if is_listed && value.as_object().is_some() && !holds_list(value) {
-                // Gemini lists its own tools beside the declarations.
-                skip(self.changes, &pointer, "it is not a function tool");
-            }
-        }
+/// An error is the reason why the entry declares no function.
+fn function(mut members: Map, is_listed: bool) -> Result<Map, String> {
+    let kind = members.shift_remove("type");
+    let kind = kind.or_else(|| members.get("kind").cloned());
+    members.retain(|key, value| key != "kind" || value.as_str() != Some("function"));
+    let kind = kind.as_ref().and_then(Json::as_str);
+    let is_function = kind.is_none_or(|kind| kind.eq_ignore_ascii_case("function"));
+    let is_named = members.contains_key("name")
+        && (is_listed || kind.is_some() || members.contains_key("description"));
+    if has_parameters(&members) || (is_function && is_named) {
+        return Ok(members);
     }
-
-    fn entry(&mut self, mut members: Map, pointer: &str, is_listed: bool) {
-        let kind = members
-            .shift_remove("type")
-            .or_else(|| members.get("kind").cloned());
-        members.retain(|key, value| key != "kind" || value.as_str() != Some("function"));
-        let kind = kind.as_ref().and_then(Json::as_str);
-        let is_function = kind.is_none_or(|kind| kind.eq_ignore_ascii_case("function"));
-        let is_named = members.contains_key("name")
-            && (is_listed || kind.is_some() || members.contains_key("description"));
-        if has_parameters(&members) || (is_function && is_named) {
-            return self.found.push(members);
-        }
-        let name = members.get("name").and_then(Json::as_str).or(kind);
-        let name = name.or(members.keys().next().map(String::as_str));
-        let name = name.map_or("it".to_owned(), quoted);
-        skip(
-            self.changes,
-            pointer,
-            &format!("{name} is not a function tool"),
-        );
-    }
+    let name = members.get("name").and_then(Json::as_str).or(kind);
+    let name = name.or(members.keys().next().map(String::as_str));
+    let name = name.map_or("it".to_owned(), quoted);
+    Err(format!("{name} is not a function tool"))
 }
 
 fn holds_list(value: &Json) -> bool {

@@ -13,7 +13,6 @@ mod entries;
 mod envelopes;
 mod fallback;
 mod files;
-mod hints;
 mod lookup;
 mod names;
 mod openapi;
@@ -74,10 +73,7 @@ pub fn import(
     let entries = if openapi::is_api_description(&document) {
         openapi::entries(&document, &options.selection, &mut changes)?
     } else if options.selection.is_everything() {
-        Entries {
-            tools: listed_tools(&document, &mut changes)?,
-            types: Vec::new(),
-        }
+        listed_tools(&document, &mut changes)?
     } else {
         return Err("`--tag`, `--path` and `--operation` pick operations, and this is not an OpenAPI document".into());
     };
@@ -93,8 +89,8 @@ pub fn import(
     })
 }
 
-fn listed_tools(document: &Json, changes: &mut Vec<ImportChange>) -> Result<Vec<Json>, String> {
-    let declarations = envelopes::declarations(document, changes);
+fn listed_tools(document: &Json, changes: &mut Vec<ImportChange>) -> Result<Entries, String> {
+    let declarations = envelopes::declarations(document, "", false, changes);
     if declarations.is_empty() && document.get("properties").is_some() {
         return Err("it is a JSON Schema, and not a list of tools; paste it under a tool's `parameters` \
              in a contract, or import {\"name\": ..., \"description\": ..., \"parameters\": the schema}"

@@ -6,11 +6,11 @@ use toolpact_schema::{Json, Map, Schema, child_pointer, quoted};
 
 use super::{
     changes::{ChangeKind, ChangeLog, ImportChange},
-    edit::{as_text, flag, is_our_annotation, present},
+    edit::{as_text, flag, is_our_annotation, present, taken},
+    entries::Entries,
     envelopes::PARAMETER_KEYS,
-    hints::take_annotations,
     lookup::{one_or_many, spelling},
-    names::{Names, is_legal},
+    names::{Names, is_legal, letters},
     schema,
 };
 
@@ -40,6 +40,13 @@ const PROVIDER_KEYS: [(&str, &[&str]); 2] = [
     ("mcp", &["_meta", "icons"]),
 ];
 
+const HINTS: [&str; 4] = [
+    "readOnlyHint",
+    "destructiveHint",
+    "idempotentHint",
+    "openWorldHint",
+];
+
 /// MCP's limit, which no provider exceeds.
 const LONGEST_NAME: usize = 128;
 
@@ -47,13 +54,13 @@ pub(super) fn entries(
     declarations: &[Map],
     document: &Json,
     changes: &mut Vec<ImportChange>,
-) -> Vec<Json> {
+) -> Entries {
     let mut names = Names::default();
     for name in declarations.iter().filter_map(published_name) {
         names.reserve(&name);
     }
     let mut first_by_name = HashMap::new();
-    let mut entries = Vec::new();
+    let mut entries = Entries::default();
     for (index, declaration) in declarations.iter().enumerate() {
         let published = published_name(declaration).unwrap_or_default();
         let first = *first_by_name.entry(published.clone()).or_insert(index);
@@ -76,7 +83,8 @@ pub(super) fn entries(
             ChangeLog::new(&name, changes).record(ChangeKind::Renamed, "/name", message);
         }
         let mut log = ChangeLog::new(&name, changes);
-        entries.push(entry(declaration.clone(), document, &mut log));
+        let tool = entry(declaration.clone(), document, &mut log);
+        entries.tools.push(tool);
     }
     entries
 }
@@ -111,7 +119,13 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
     let title = take(&["title"]);
     let description = description(take(&["description"]), title.as_ref(), log);
     let strict = take(&["strict"]).map(|value| flag(value, "/strict", log));
-    let parameters = parameters(take(PARAMETER_KEYS), &enclosing, log);
+    let parameters = take(PARAMETER_KEYS)
+        .map(unwrapped)
+        .map(|json| schema::fix_parameters(json, &enclosing, &mut log.part("/parameters")));
+    if parameters.is_none() {
+        let message = "there were none, so the tool takes no arguments";
+        log.record(ChangeKind::Assumed, "/parameters", message);
+    }
     let returns = take(RESULT_KEYS)
         .map(|result| schema::fix_result(unwrapped(result), &enclosing, &mut log.part("/returns")));
     let defer_loading =
@@ -143,12 +157,44 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
     Json::object(present(members).into_iter().chain(extensions))
 }
 
+/// MCP's name for a key such as `readonly`, `read_only_hint` or `isReadOnly`.
+fn hint_named(key: &str) -> Option<&'static str> {
+    let letters = letters(key);
+    let stem = letters.trim_start_matches("is").trim_end_matches("hint");
+    HINTS
+        .into_iter()
+        .find(|hint| hint.trim_end_matches("Hint").eq_ignore_ascii_case(stem))
+}
+
+/// Takes the hints, however they are spelt, out of `annotations`, `hints` and the tool's own keys.
+/// Of two that differ, the first counts.
+fn take_annotations(tool: &mut Map, log: &mut ChangeLog<'_>) -> Option<Json> {
+    let mut published = Vec::new();
+    for holder in ["annotations", "hints"] {
+        if let Some(Json::Object(members)) = tool.get(holder).cloned() {
+            tool.shift_remove(holder);
+            published.extend(Map::clone(&members));
+        }
+    }
+    published.extend(tool.extract_if(.., |key, _| hint_named(key).is_some()));
+
+    let mut annotations = Map::new();
+    for (key, value) in published.into_iter().filter(|(_, value)| !value.is_null()) {
+        // The checker reports any other key, and it is then removed with a note.
+        let Some(hint) = hint_named(&key) else {
+            annotations.entry(key).or_insert(value);
+            continue;
+        };
+        let value = flag(value, &child_pointer("/annotations", hint), log);
+        annotations.entry(hint.to_owned()).or_insert(value);
+    }
+    (!annotations.is_empty()).then(|| annotations.into())
+}
+
 fn take_provider_options(tool: &mut Map) -> Option<Json> {
     let mut options = Map::new();
     for (provider, keys) in PROVIDER_KEYS {
-        let own: Map = tool
-            .extract_if(.., |key, _| keys.contains(&key.as_str()))
-            .collect();
+        let own = taken(tool, keys);
         if !own.is_empty() {
             options.insert(provider.to_owned(), own.into());
         }
@@ -198,19 +244,6 @@ fn approval_mode(value: &Json, log: &mut ChangeLog<'_>) -> Option<Json> {
     Some("always_require".into())
 }
 
-fn parameters(
-    published: Option<Json>,
-    enclosing: &[Json],
-    log: &mut ChangeLog<'_>,
-) -> Option<Json> {
-    let mut log = log.part("/parameters");
-    if published.is_none() {
-        let message = "there were none, so the tool takes no arguments";
-        log.record(ChangeKind::Assumed, "", message);
-    }
-    published.map(|json| schema::fix_parameters(unwrapped(json), enclosing, &mut log))
-}
-
 /// Bedrock writes `{"json": SCHEMA}`.
 fn unwrapped(schema: Json) -> Json {
     let is_alone = schema.as_object().is_some_and(|members| members.len() == 1);
@@ -220,15 +253,13 @@ fn unwrapped(schema: Json) -> Json {
 
 fn examples(published: &Json, parameters: Option<&Json>, log: &mut ChangeLog<'_>) -> Option<Json> {
     let schema = parameters.and_then(|schema| Schema::compile_arguments(schema).ok());
+    let first_fault = |arguments| {
+        let refusal = schema.as_ref()?.read_value(arguments, true).err()?;
+        refusal.faults().first().map(ToString::to_string)
+    };
     let mut kept = Vec::new();
     for (index, arguments) in one_or_many(published).iter().enumerate() {
-        let refusal = schema
-            .as_ref()
-            .and_then(|schema| schema.read_value(arguments, true).err());
-        match refusal
-            .as_ref()
-            .and_then(|refusal| refusal.faults().first())
-        {
+        match first_fault(arguments) {
             Some(fault) => log.note(
                 &format!("/examples/{index}"),
                 format!("removed, because it would be refused: {fault}"),

@@ -39,18 +39,20 @@ fn write_member(yaml: &mut String, key: &str, value: &Json, indent: usize) {
     }
     let description = text_at(value, "description").unwrap_or_default();
     let room = LONGEST_LINE.saturating_sub(indent + written.len() + 2) + description.len();
-    match value {
-        Json::String(text) => write_text(yaml, text, indent + 2),
-        _ => match one_line(value, room).filter(|_| !is_block(key, value)) {
-            Some(line) => *yaml += &format!(" {line}\n"),
-            None if key == "enum" && is_list_of_words(value) => {
-                write_wrapped(yaml, value, indent + 2)
-            }
-            None => {
-                *yaml += &format!("\n{:indent$}  ", "");
-                write_block(yaml, value, indent + 2, indent == 0 && key == "tools");
-            }
-        },
+    if let Json::String(text) = value {
+        write_text(yaml, text, indent + 2);
+    } else if let Some(line) = one_line(value, room).filter(|_| !is_block(key, value)) {
+        *yaml += &format!(" {line}\n");
+    } else if key == "enum"
+        && let Some(line) = list_of_words(value)
+    {
+        yaml.push('\n');
+        for part in folded(&line, TEXT_WIDTH.saturating_sub(indent + 2)) {
+            *yaml += &format!("{:indent$}  {part}\n", "");
+        }
+    } else {
+        *yaml += &format!("\n{:indent$}  ", "");
+        write_block(yaml, value, indent + 2, indent == 0 && key == "tools");
     }
 }
 
@@ -77,25 +79,16 @@ fn write_block(yaml: &mut String, value: &Json, indent: usize, is_tools: bool) {
     }
 }
 
-fn is_list_of_words(value: &Json) -> bool {
-    let is_word = |item: &Json| {
-        item.as_str()
-            .is_some_and(|text| !text.contains(char::is_whitespace))
-    };
-    value
-        .as_array()
-        .is_some_and(|items| items.iter().all(is_word))
-}
-
-/// Writes a list of words from after a key's colon, with as many to a line as fit.
-fn write_wrapped(yaml: &mut String, list: &Json, indent: usize) {
-    let words = list.as_array().into_iter().flatten();
-    let words = Vec::from_iter(words.filter_map(|word| Some(scalar(word.as_str()?, true))));
-    let line = format!("[{}]", words.join(", "));
-    yaml.push('\n');
-    for part in folded(&line, TEXT_WIDTH.saturating_sub(indent)) {
-        *yaml += &format!("{:indent$}{part}\n", "");
+/// A list of texts without white space as one line, which can be folded between any two.
+fn list_of_words(value: &Json) -> Option<String> {
+    let mut words = Vec::new();
+    for item in value.as_array()? {
+        let word = item
+            .as_str()
+            .filter(|text| !text.contains(char::is_whitespace))?;
+        words.push(scalar(word, true));
     }
+    Some(format!("[{}]", words.join(", ")))
 }
 
 fn has_members(value: &Json) -> bool {
@@ -152,10 +145,8 @@ fn write_text(yaml: &mut String, text: &str, indent: usize) {
         && body.trim() == body
         && !body.contains(|c| c != '\n' && is_unprintable(c));
     let (header, lines) = if fits_a_block && text.contains('\n') {
-        (
-            if body == text { "|-" } else { "|" },
-            body.split('\n').collect(),
-        )
+        let header = if body == text { "|-" } else { "|" };
+        (header, body.split('\n').collect())
     } else if fits_a_block && text.len() > LONGEST_TEXT && text.contains(' ') {
         (">-", folded(text, TEXT_WIDTH.saturating_sub(indent)))
     } else {

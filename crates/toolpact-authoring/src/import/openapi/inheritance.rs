@@ -5,7 +5,7 @@ use toolpact_schema::{Json, Map, child_pointer};
 
 use super::references::reference_of;
 use crate::import::{
-    edit::members_at,
+    edit::{members_at, taken},
     lookup::{listed_at, members, reachable},
     names::free_key,
 };
@@ -53,11 +53,7 @@ fn split(schemas: &mut Map, name: &str, children: &[&str]) -> Option<()> {
     let parent = schemas[name].clone();
     let base_name = free_key(schemas, &format!("{name}Base"));
     let mut base = parent.as_object()?.clone();
-    let mut union: Map = base
-        .extract_if(.., |key, _| {
-            matches!(key.as_str(), "oneOf" | "anyOf" | "discriminator")
-        })
-        .collect();
+    let mut union = taken(&mut base, &["oneOf", "anyOf", "discriminator"]);
     let branches = [listed_at(&parent, "oneOf"), listed_at(&parent, "anyOf")].concat();
     if branches.is_empty() {
         let discriminator = parent.get("discriminator")?;
@@ -67,11 +63,7 @@ fn split(schemas: &mut Map, name: &str, children: &[&str]) -> Option<()> {
         let mut references = branches.iter().filter_map(reference_of);
         references.find(|reference| children.iter().any(|child| child == reference))?;
     }
-    union.extend(
-        base.iter()
-            .filter(|(key, _)| matches!(key.as_str(), "description" | "nullable"))
-            .map(|(key, value)| (key.clone(), value.clone())),
-    );
+    union.extend(taken(&mut base.clone(), &["description", "nullable"]));
     base.entry("type".into()).or_insert("object".into());
 
     for &child in children {
@@ -98,17 +90,16 @@ fn implied_union(
 ) -> Option<[(String, Json); 2]> {
     let mut mapping = IndexMap::new();
     for (value, target) in members(discriminator, "mapping") {
-        match target.as_str() {
-            Some(target) if target.contains('/') => {
-                mapping.insert(value.clone(), target.to_owned())
-            }
-            Some(target) => mapping.insert(value.clone(), reference_to(target)),
+        let target = match target.as_str() {
+            Some(target) if target.contains('/') => target.to_owned(),
+            Some(target) => reference_to(target),
             None => continue,
         };
+        mapping.insert(value.as_str(), target);
     }
     // Without a mapping, a value can also name the parent itself.
     if mapping.is_empty() {
-        mapping.insert(name.to_owned(), reference_to(name));
+        mapping.insert(name, reference_to(name));
     }
     for target in mapping.values_mut() {
         if *target == reference_to(name) {
@@ -118,9 +109,7 @@ fn implied_union(
     let children = children.iter().map(|child| reference_to(child));
     let targets: IndexSet<_> = children.chain(mapping.values().cloned()).collect();
     let branches = Json::array(targets.into_iter().map(referring));
-    let mapping = mapping
-        .iter()
-        .map(|(value, target)| (value, target.as_str().into()));
+    let mapping = mapping.into_iter().map(|(value, to)| (value, to.into()));
     let discriminator = Json::object([
         ("propertyName", discriminator.get("propertyName")?.clone()),
         ("mapping", Json::object(mapping)),

@@ -74,8 +74,9 @@ pub(super) fn entries(
             String::from_iter(reasons.take(3))
         ));
     }
-    let tools = tool::entries(&declarations, &Json::Null, changes);
-    Ok(types.into_entries(tools, changes))
+    let mut entries = tool::entries(&declarations, &Json::Null, changes);
+    types.add_to(&mut entries, changes);
+    Ok(entries)
 }
 
 fn check_version(document: &Json) -> Result<(), String> {
@@ -93,24 +94,17 @@ fn check_version(document: &Json) -> Result<(), String> {
 }
 
 fn operations<'a>(document: &'a Json, changes: &mut Vec<ImportChange>) -> Vec<Operation<'a>> {
-    let mut skip = |pointer: String, reason: &str| skip(changes, &pointer, reason);
+    let mut skip = |pointer: &str, reason: &str| skip(changes, pointer, reason);
     let mut operations = Vec::new();
-    for (path, path_item) in members(document, "paths").filter(|(path, _)| !path.starts_with("x-"))
-    {
+    for (path, item) in members(document, "paths").filter(|(path, _)| !path.starts_with("x-")) {
         let pointer = child_pointer("/paths", path);
-        let path_item = match resolve(document, path_item) {
-            Ok(path_item) => path_item,
-            Err(reason) => {
-                skip(pointer, &reason);
-                continue;
-            }
+        let Ok(path_item) = resolve(document, item).inspect_err(|why| skip(&pointer, why)) else {
+            continue;
         };
         for (method, fields) in path_item.as_object().into_iter().flatten() {
+            let pointer = child_pointer(&pointer, method);
             if matches!(method.as_str(), "query" | "additionalOperations") {
-                skip(
-                    child_pointer(&pointer, method),
-                    "only the methods of OpenAPI 3.1 are read",
-                );
+                skip(&pointer, "only the methods of OpenAPI 3.1 are read");
             } else if METHODS.contains(&method.to_lowercase().as_str()) {
                 match resolve(document, fields) {
                     Ok(fields) => operations.push(Operation {
@@ -119,16 +113,14 @@ fn operations<'a>(document: &'a Json, changes: &mut Vec<ImportChange>) -> Vec<Op
                         path_item,
                         fields,
                     }),
-                    Err(reason) => skip(child_pointer(&pointer, method), &reason),
+                    Err(reason) => skip(&pointer, &reason),
                 }
             }
         }
     }
     for (name, _) in members(document, "webhooks") {
-        skip(
-            child_pointer("/webhooks", name),
-            "a webhook is a request that the API sends",
-        );
+        let pointer = child_pointer("/webhooks", name);
+        skip(&pointer, "a webhook is a request that the API sends");
     }
     operations
 }

@@ -80,11 +80,8 @@ impl<'a> NamedTypes<'a> {
 
     /// `schema`, with each reference into the document pointing at a placeholder in its `$defs`.
     fn link(&mut self, schema: &Json, usage: Usage, notes: &mut Notes) -> Json {
-        let flag = if usage == Usage::Request {
-            "readOnly"
-        } else {
-            "writeOnly"
-        };
+        let is_request = usage == Usage::Request;
+        let flag = if is_request { "readOnly" } else { "writeOnly" };
         let mut filter = MemberFilter {
             document: self.document,
             flag,
@@ -96,7 +93,7 @@ impl<'a> NamedTypes<'a> {
             let note = format!("left out {names}, because of `{flag}`");
             notes.push((ChangeKind::LeftOut, note));
         }
-        if usage != Usage::Request {
+        if !is_request {
             schema = opened(&schema);
         }
 
@@ -166,16 +163,8 @@ impl<'a> NamedTypes<'a> {
         self.found.entry(key).or_insert_with(claim).0.clone()
     }
 
-    /// `tools`, whose schemas were linked here and have been fixed, and the types that they reach.
-    pub(super) fn into_entries(
-        mut self,
-        tools: Vec<Json>,
-        changes: &mut Vec<ImportChange>,
-    ) -> Entries {
-        let mut entries = Entries {
-            tools,
-            types: Vec::new(),
-        };
+    /// Adds the types that the tools reach, once their schemas were linked here and have been fixed.
+    pub(super) fn add_to(mut self, entries: &mut Entries, changes: &mut Vec<ImportChange>) {
         for schema in schemas_mut(&mut entries.tools) {
             *schema = with_type_names(schema);
         }
@@ -193,8 +182,7 @@ impl<'a> NamedTypes<'a> {
             let fixed = fix_result(linked, &[], &mut log.part(TYPE_SCHEMA));
             entries.add_type(&name, with_type_names(&fixed));
         }
-        bodies::keep_left_out_members(&mut entries);
-        entries
+        bodies::keep_left_out_members(entries);
     }
 }
 
