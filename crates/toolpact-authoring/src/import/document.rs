@@ -16,17 +16,15 @@ pub(super) fn parse(text: &str) -> Result<Json, String> {
     }
     let mut faults = Vec::new();
     let root = yaml::read(&Source::new("", text), &mut faults);
-    match faults.first() {
-        Some(fault) => {
-            let line = fault.span.line_column().0;
-            let message = &fault.message;
-            let help = String::from_iter(fault.help.iter().map(|help| format!("; {help}")));
-            Err(format!(
-                "it is not usable as one YAML document: line {line}: {message}{help}"
-            ))
-        }
-        None => Ok(root.map(|root| to_json(&root)).unwrap_or_default()),
-    }
+    let Some(fault) = faults.first() else {
+        return Ok(root.map(|root| to_json(&root)).unwrap_or_default());
+    };
+    let help = String::from_iter(fault.help.iter().map(|help| format!("; {help}")));
+    Err(format!(
+        "it is not usable as one YAML document: line {}: {}{help}",
+        fault.span.line_column().0,
+        fault.message
+    ))
 }
 
 /// `node` as JSON. Where text is meant, a scalar such as `1.10` keeps its spelling.
@@ -52,12 +50,10 @@ fn to_json(node: &Node) -> Json {
 fn takes_only_text(schema: &Node) -> bool {
     let types = schema.get("type").or(schema.get("kind")).into_iter();
     let names = types.flat_map(|types| types.items().unwrap_or(std::slice::from_ref(types)));
-    let mut names = names
-        .filter_map(Node::as_str)
-        .filter(|name| *name != "null")
-        .peekable();
-    names.peek().is_some()
-        && names.all(|name| match name.to_lowercase().as_str() {
+    let mut names = Vec::from_iter(names.filter_map(Node::as_str));
+    names.retain(|name| *name != "null");
+    !names.is_empty()
+        && names.iter().all(|name| match name.to_lowercase().as_str() {
             "array" => schema.get("items").is_some_and(takes_only_text),
             name => matches!(name, "string" | "str"),
         })

@@ -114,14 +114,12 @@ fn fix_errors(
     let spans = SpanIndex::of(&refusal.source);
     let was_portable = *is_portable;
     let mut edited = HashSet::new();
+    let errors = &refusal.errors;
     // Fixing a schema that does not compile also converts its defaults, so those can wait.
-    let is_broken = refusal
-        .errors
-        .iter()
-        .any(|found| found.code == "invalid-schema");
+    let is_broken = errors.iter().any(|found| found.code == "invalid-schema");
     let can_wait = |found: &Diagnostic| is_broken && VALUE_CODES.contains(&found.code);
     // From the end, so that taking something out of a list moves nothing still to be fixed.
-    for found in refusal.errors.iter().rev().filter(|found| !can_wait(found)) {
+    for found in errors.iter().rev().filter(|found| !can_wait(found)) {
         if was_portable && PORTABILITY_CODES.contains(&found.code) {
             if std::mem::take(is_portable) {
                 let message = format!("set to false, because {}", found.message);

@@ -34,6 +34,12 @@ pub(super) fn listed_at<'a>(schema: &'a Json, key: &str) -> &'a [Json] {
     schema.get(key).map_or(&[], one_or_many)
 }
 
+/// The schemas that `keys` such as `anyOf` list, except the one for null.
+pub(super) fn non_null_parts<'a>(schema: &'a Json, keys: &[&str]) -> Vec<&'a Json> {
+    let parts = keys.iter().flat_map(|key| listed_at(schema, key));
+    Vec::from_iter(parts.filter(|part| text_at(part, "type") != Some("null")))
+}
+
 /// The key that a pointer or a reference ends with.
 pub(super) fn last_step(pointer: &str) -> String {
     unescape_step(pointer.rsplit('/').next().unwrap_or_default())

@@ -61,11 +61,8 @@ pub(super) fn choose(mut draft: Draft, changes: &mut Vec<ImportChange>) -> (Map,
 
 /// The name of a tool or a type, and the map that takes its `lints`.
 fn holder_at(entries: &mut Entries, index: usize) -> Option<(String, &mut Map)> {
-    let pointer = if index < entries.tools.len() {
-        ""
-    } else {
-        TYPE_SCHEMA
-    };
+    let is_tool = index < entries.tools.len();
+    let pointer = if is_tool { "" } else { TYPE_SCHEMA };
     let entry = entries.get_mut(index)?;
     Some((name_of(entry).to_owned(), members_at(entry, pointer)?))
 }

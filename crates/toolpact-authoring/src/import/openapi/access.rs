@@ -1,11 +1,11 @@
 //! A request has no `readOnly` member, and a response no `writeOnly` one.
 
 use indexmap::IndexSet;
-use toolpact_contract::subschemas::map_subschemas;
+use toolpact_contract::subschemas::{map_subschemas, member_names};
 use toolpact_schema::Json;
 
 use super::references::{parts, referred};
-use crate::import::lookup::{has_any, listed_at, members, text_at};
+use crate::import::lookup::{has_any, listed_at, members, non_null_parts, one_or_many};
 
 /// Keywords whose schemas describe the same object as their holder.
 const COMBINING_KEYS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
@@ -18,14 +18,9 @@ pub(super) fn has_flag<'a>(document: &'a Json, field: &'a Json, flag: &str) -> b
         let mut parts = parts(document, schema).into_iter();
         parts.find_map(|part| part.get(flag)?.as_bool())
     };
-    let branches = listed_at(field, "anyOf")
-        .iter()
-        .chain(listed_at(field, "oneOf"));
-    let mut values = branches
-        .filter(|branch| text_at(branch, "type") != Some("null"))
-        .peekable();
     own_flag(field).unwrap_or_else(|| {
-        values.peek().is_some() && values.all(|branch| own_flag(branch) == Some(true))
+        let branches = non_null_parts(field, &["anyOf", "oneOf"]);
+        !branches.is_empty() && branches.iter().all(|branch| own_flag(branch) == Some(true))
     })
 }
 
@@ -43,13 +38,10 @@ impl MemberFilter<'_> {
     }
 
     fn flagged(&self, schema: &Json) -> IndexSet<String> {
-        let fields = parts(self.document, schema)
-            .into_iter()
-            .flat_map(|part| members(part, "properties"));
-        fields
-            .filter(|(_, field)| has_flag(self.document, field, self.flag))
-            .map(|(name, _)| name.clone())
-            .collect()
+        let parts = parts(self.document, schema).into_iter();
+        let fields = parts.flat_map(|part| members(part, "properties"));
+        let flagged = fields.filter(|(_, field)| has_flag(self.document, field, self.flag));
+        flagged.map(|(name, _)| name.clone()).collect()
     }
 
     /// `outer` has the members that another part of the same object flags.
@@ -61,28 +53,24 @@ impl MemberFilter<'_> {
         let inlined = self.inlined(schema, &hidden).filter(|_| levels > 0);
         let levels = levels - usize::from(inlined.is_some());
         let schema = inlined.as_ref().unwrap_or(schema);
+        let nothing = IndexSet::new();
         let mut schema = map_subschemas(schema, "", &mut |pointer, inner| {
-            if COMBINING_KEYS
+            let is_same_object = COMBINING_KEYS
                 .iter()
-                .any(|key| pointer[1..].starts_with(key))
-            {
-                self.without(inner, &hidden, levels)
-            } else {
-                self.without(inner, &IndexSet::new(), levels)
-            }
+                .any(|key| pointer[1..].starts_with(key));
+            let outer = if is_same_object { &hidden } else { &nothing };
+            self.without(inner, outer, levels)
         });
-        let required = listed_at(&schema, "required")
-            .iter()
-            .filter(|name| !name.as_str().is_some_and(|name| hidden.contains(name)));
-        let required = Json::array(required.cloned());
         if let Some(keywords) = schema.as_object_mut().filter(|_| !hidden.is_empty()) {
             if let Some(properties) = keywords.get_mut("properties").and_then(Json::as_object_mut) {
                 let removed = properties.extract_if(.., |name, _| hidden.contains(name));
                 self.removed.extend(removed.map(|(name, _)| name));
             }
-            keywords
-                .entry("required".into())
-                .and_modify(|names| *names = required);
+            if let Some(required) = keywords.get_mut("required") {
+                let mut names = one_or_many(required).to_vec();
+                names.retain(|name| !name.as_str().is_some_and(|name| hidden.contains(name)));
+                *required = names.into();
+            }
         }
         schema
     }
@@ -93,9 +81,8 @@ impl MemberFilter<'_> {
         let flagged = self.flagged(target);
         let mut mentioned = parts(self.document, target).into_iter().flat_map(|part| {
             let required = listed_at(part, "required").iter().filter_map(Json::as_str);
-            members(part, "properties")
-                .map(|(name, _)| name.as_str())
-                .chain(required)
+            let listed = member_names(part, "properties").map(String::as_str);
+            listed.chain(required)
         });
         mentioned.find(|name| hidden.contains(*name) && !flagged.contains(*name))?;
         let mut keywords = schema.as_object()?.clone();

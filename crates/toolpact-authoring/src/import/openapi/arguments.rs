@@ -35,7 +35,7 @@ pub(super) struct Arguments<'a> {
 /// The members of a request body that is a plain object.
 #[derive(Default)]
 struct BodyMembers<'a> {
-    properties: IndexMap<&'a String, Vec<&'a Json>>,
+    properties: IndexMap<&'a str, Vec<&'a Json>>,
     required: IndexSet<&'a str>,
     is_closed: bool,
 }
@@ -141,23 +141,15 @@ impl<'a> Arguments<'a> {
         body: &'a Json,
         notes: &mut Notes,
     ) -> Result<(), String> {
-        let form = content(document, body, |media_type| {
-            FORM_TYPES.contains(&media_type)
-        });
+        let form = content(document, body, |other| FORM_TYPES.contains(&other));
         let Some((media_type, schema)) = json_schema(document, body).or(form) else {
-            return match content(document, body, |_| true) {
-                Some((other, _)) => Err(format!(
-                    "its body is {}, and not JSON or a form",
-                    quoted(other)
-                )),
+            return match content(document, body, |_| true).map(|(other, _)| quoted(other)) {
+                Some(other) => Err(format!("its body is {other}, and not JSON or a form")),
                 None => Ok(()),
             };
         };
         let members = schema.and_then(|schema| BodyMembers::of(document, schema));
-        if members
-            .as_ref()
-            .is_some_and(|members| members.properties.is_empty())
-        {
+        if matches!(&members, Some(members) if members.properties.is_empty()) {
             return Ok(());
         }
         self.content_type = Some(media_type).filter(|media_type| *media_type != "application/json");
@@ -170,30 +162,27 @@ impl<'a> Arguments<'a> {
 
         let mut is_whole =
             self.properties.is_empty() && (is_required || members.required.is_empty());
+        let is_read_only = |part: &&Json| has_flag(document, part, "readOnly");
         for (name, parts) in members.properties {
-            if parts
-                .iter()
-                .any(|part| has_flag(document, part, "readOnly"))
-            {
+            if parts.iter().any(is_read_only) {
                 note_skipped(notes, name, "body", "it is read-only");
                 is_whole = false;
                 continue;
             }
-            is_whole &= legal_name(name) == *name;
+            is_whole &= legal_name(name) == name;
             let schema = match parts[..] {
                 [only] => only.clone(),
                 _ => Json::object([("allOf", Json::array(parts.into_iter().cloned()))]),
             };
-            let is_required = is_required && members.required.contains(name.as_str());
+            let is_required = is_required && members.required.contains(name);
             self.add("body", name, schema, is_required);
         }
         let is_plain = |schema: &&Json| {
             resolve(document, schema).is_ok_and(|schema| !has_any(schema, &["allOf", "nullable"]))
         };
-        self.whole = schema
-            .filter(is_plain)
-            .and_then(|schema| schema.get("$ref"))
-            .filter(|_| is_whole);
+        if is_whole && let Some(schema) = schema.filter(is_plain) {
+            self.whole = schema.get("$ref");
+        }
         Ok(())
     }
 }
@@ -205,13 +194,9 @@ impl<'a> BodyMembers<'a> {
         let mut pending = vec![schema];
         for _ in 0..MAX_BODY_PARTS {
             let Some(part) = pending.pop() else {
-                let lists_all = members
-                    .required
-                    .iter()
-                    .all(|name| members.properties.contains_key(&(*name).to_owned()));
-                return Some(members).filter(|members| {
-                    lists_all && (members.is_closed || !members.properties.is_empty())
-                });
+                let is_listed = |name: &&str| members.properties.contains_key(name);
+                let says_which = members.is_closed || !members.properties.is_empty();
+                return (says_which && members.required.iter().all(is_listed)).then_some(members);
             };
             for (key, value) in part.as_object()? {
                 match key.as_str() {
@@ -230,9 +215,7 @@ impl<'a> BodyMembers<'a> {
                         members.is_closed = true
                     }
                     "nullable" | "default" => {}
-                    key if Keyword::named(key)
-                        .is_some_and(|keyword| keyword.role() == Role::Enforced) =>
-                    {
+                    key if Keyword::named(key).map(Keyword::role) == Some(Role::Enforced) => {
                         return None;
                     }
                     _ => {}

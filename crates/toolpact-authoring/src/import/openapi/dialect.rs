@@ -58,19 +58,17 @@ fn add_tags(document: &Json, keywords: &mut Map, discriminator: &Json) -> Option
 }
 
 /// `None` if no value is known to choose `branch`.
-fn tagged(document: &Json, branch: &Json, discriminator: &Json) -> Option<Json> {
+fn tagged<'a>(document: &'a Json, branch: &'a Json, discriminator: &Json) -> Option<Json> {
     let tag = discriminator.get("propertyName")?.as_str()?;
-    let own_tags = parts(document, branch)
-        .into_iter()
-        .filter_map(|part| part.get("properties")?.get(tag));
+    let branch_parts = parts(document, branch);
+    let own_tag = |part: &&'a Json| part.get("properties")?.get(tag);
+    let own_tags = branch_parts.iter().filter_map(own_tag);
     let rules: Vec<_> = own_tags.flat_map(|own| parts(document, own)).collect();
-    if rules
-        .iter()
-        .any(|rule| rule.get("const").is_some() || listed_at(rule, "enum").len() == 1)
-    {
+    let is_fixed = |rule: &&Json| rule.get("const").is_some() || listed_at(rule, "enum").len() == 1;
+    let mut keywords = branch.as_object()?.clone();
+    if rules.iter().any(is_fixed) {
         let is_required = |part: &&Json| listed_at(part, "required").contains(&tag.into());
-        let mut keywords = branch.as_object()?.clone();
-        if !parts(document, branch).iter().any(is_required) {
+        if !branch_parts.iter().any(is_required) {
             append(&mut keywords, "required", tag.into());
         }
         return Some(keywords.into());
@@ -79,22 +77,17 @@ fn tagged(document: &Json, branch: &Json, discriminator: &Json) -> Option<Json> 
     let name = reference.rsplit('/').next()?;
     let mapped = members(discriminator, "mapping")
         .filter(|(_, target)| [Some(reference), Some(name)].contains(&target.as_str()));
-    let mut values: Vec<_> = mapped
-        .map(|(value, _)| Json::from(value.as_str()))
-        .collect();
+    let mut values = Vec::from_iter(mapped.map(|(value, _)| Json::from(value.as_str())));
     if values.is_empty() {
         values.push(name.into());
     }
     values.retain(|value| rules.iter().all(|rule| allows(rule, value)));
     values.first()?;
 
-    let mut branch = branch.as_object()?.clone();
-    branch.insert(
-        "properties".into(),
-        Json::object([(tag, Json::object([("enum", values.into())]))]),
-    );
-    branch.insert("required".into(), Json::array([tag]));
-    Some(branch.into())
+    let rule = Json::object([("enum", values.into())]);
+    keywords.insert("properties".into(), Json::object([(tag, rule)]));
+    keywords.insert("required".into(), Json::array([tag]));
+    Some(keywords.into())
 }
 
 /// By the keywords of `rule` itself.

@@ -94,12 +94,13 @@ static RESOURCE_NAME: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Whether the document says that a path's parameter has a `/` in it.
 fn has_several_segments(parameter: &Json) -> bool {
-    let texts = ["/description", "/schema/description", "/schema/pattern"]
-        .into_iter()
-        .filter_map(|pointer| parameter.pointer(pointer)?.as_str());
+    let places = ["/description", "/schema/description", "/schema/pattern"];
+    let mut texts = places
+        .iter()
+        .filter_map(|at| parameter.pointer(at)?.as_str());
     parameter.is_set("x-multi-segment")
         || parameter.is_set("allowReserved")
-        || texts.into_iter().any(|text| RESOURCE_NAME.is_match(text))
+        || texts.any(|text| RESOURCE_NAME.is_match(text))
 }
 
 /// `schema`, taking only text that cannot change the request around the parameter.
@@ -130,11 +131,9 @@ pub(super) fn confined(
 
 fn confine_text(document: &Json, pattern: &str, schema: &mut Json) -> Option<()> {
     let resolved = resolve(document, schema).ok()?;
+    let format = text_at(resolved, "format");
     let is_fixed = has_any(resolved, &["enum", "const"])
-        || matches!(
-            text_at(resolved, "format"),
-            Some("uuid" | "date" | "date-time")
-        );
+        || matches!(format, Some("uuid" | "date" | "date-time"));
     if is_fixed || has_type(resolved, "string") == Some(false) {
         return None;
     }

@@ -51,23 +51,25 @@ pub(super) fn resolve<'a>(document: &'a Json, mut value: &'a Json) -> Result<&'a
             return Ok(value);
         };
         value = target(document, reference).ok_or_else(|| {
-            let advice = if reference.starts_with('#') {
-                ""
-            } else {
-                "; bundle the document into one file first"
-            };
-            format!("{} is not in this document{advice}", quoted(reference))
+            let mut reason = format!("{} is not in this document", quoted(reference));
+            if !reference.starts_with('#') {
+                reason += "; bundle the document into one file first";
+            }
+            reason
         })?;
     }
     Err("its references go round in a circle".into())
 }
+
+/// A media type, and its schema if it has one.
+type Content<'a> = (&'a str, Option<&'a Json>);
 
 /// The first media type in the `content` of `holder` that `is_wanted`, with its schema.
 pub(super) fn content<'a>(
     document: &'a Json,
     holder: &'a Json,
     is_wanted: fn(&str) -> bool,
-) -> Option<(&'a str, Option<&'a Json>)> {
+) -> Option<Content<'a>> {
     let (media_type, media) = members(holder, "content").find(|(media_type, _)| {
         let essence = media_type.split(';').next().unwrap_or_default();
         is_wanted(&essence.trim().to_lowercase())
@@ -76,10 +78,7 @@ pub(super) fn content<'a>(
     Some((media_type, media.get("schema")))
 }
 
-pub(super) fn json_schema<'a>(
-    document: &'a Json,
-    holder: &'a Json,
-) -> Option<(&'a str, Option<&'a Json>)> {
+pub(super) fn json_schema<'a>(document: &'a Json, holder: &'a Json) -> Option<Content<'a>> {
     let is_exact = |media_type: &str| media_type == "application/json";
     let is_near = |media_type: &str| media_type.ends_with("json") || media_type == "*/*";
     content(document, holder, is_exact).or_else(|| content(document, holder, is_near))

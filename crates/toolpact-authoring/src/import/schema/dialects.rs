@@ -49,23 +49,19 @@ fn fix_spelling(editor: &mut SchemaEditor<'_, '_>, key: &str) {
     if Keyword::named(key).is_some() || key == "id" || editor.keywords[key].is_null() {
         return;
     }
-    // Agent Framework and Prompty have these two.
-    let meant = match key {
-        "kind" if editor.keywords[key].as_str().is_some_and(types::is_known) => Some("type"),
-        "enumValues" => Some("enum"),
-        _ => None,
-    };
-    if let Some(meant) = meant.filter(|meant| !editor.has(meant)) {
-        return editor.rename(key, meant);
-    }
     let letters = |word: &str| word.replace(['_', '-', '$'], "").to_lowercase();
-    let written = letters(key);
-    let meant = Keyword::ALL
-        .iter()
-        .find(|known| known.role() == Role::Enforced && letters(known.name()) == written)
-        .filter(|known| !editor.has(known.name()));
-    if let Some(meant) = meant {
-        editor.rename(key, meant.name());
+    let meant = match key {
+        // Agent Framework and Prompty have these two.
+        "kind" if editor.keywords[key].as_str().is_some_and(types::is_known) => "type".to_owned(),
+        "enumValues" => "enum".to_owned(),
+        _ => letters(key),
+    };
+    let is_meant =
+        |known: &&Keyword| known.role() == Role::Enforced && letters(known.name()) == meant;
+    if let Some(known) = Keyword::ALL.iter().find(is_meant)
+        && !editor.has(known.name())
+    {
+        editor.rename(key, known.name());
     }
 }
 
@@ -110,9 +106,7 @@ fn fix_value(editor: &mut SchemaEditor<'_, '_>, key: &str) {
         || ["uniqueItems", "additionalProperties", "required"].contains(&key)
         || key.starts_with("exclusive");
     match (known.holds(), unquoted(&value)) {
-        (_, Some(number @ (Json::Integer(_) | Json::Float(_))))
-            if known.holds() == Holds::Number =>
-        {
+        (Holds::Number, Some(number @ (Json::Integer(_) | Json::Float(_)))) => {
             editor.set(key, number, "it must be a number");
         }
         (_, Some(flag @ Json::Bool(_))) if takes_flag => {

@@ -61,10 +61,8 @@ impl SchemaIndex {
             .rsplit_once('/')
             .filter(|(parent, _)| parent.ends_with("/$defs") || parent.ends_with("/definitions"))
             .map(|(_, name)| name);
-        for name in [text("$id"), text("x-id"), definition]
-            .into_iter()
-            .flatten()
-        {
+        let names = [text("$id"), text("x-id"), definition];
+        for name in names.into_iter().flatten() {
             let pointers = self.named.entry(name.to_owned()).or_default();
             if pointers.last().is_none_or(|last| last != pointer) {
                 pointers.push(at());
@@ -161,11 +159,8 @@ fn define(schema: &mut Json, target: &str, source: &Json, log: &mut ChangeLog<'_
     let mut definitions = existing.cloned().unwrap_or_default();
     let name = free_key(&definitions, &last_step(target));
     let pointer = child_pointer("/$defs", &name);
-    let added = if definitions.is_empty() {
-        "/$defs"
-    } else {
-        &pointer
-    };
+    let is_first = definitions.is_empty();
+    let added = if is_first { "/$defs" } else { &pointer };
     let message = format!("added a copy of {}", quoted(target));
     log.record(ChangeKind::Copied, added, message);
     definitions.insert(name, fix_each(source, &pointer, log));

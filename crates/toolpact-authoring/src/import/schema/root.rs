@@ -31,11 +31,7 @@ pub(super) fn as_schema(published: Json, log: &mut ChangeLog<'_>) -> Json {
     let properties = match &published {
         Json::Object(members) if !lists_arguments(members) => return published,
         Json::Object(_) => Some(published.clone()),
-        Json::Array(items) => items
-            .iter()
-            .map(named_argument)
-            .collect::<Option<Map>>()
-            .map(Json::from),
+        Json::Array(items) => named_arguments(items).map(Json::from),
         _ => None,
     };
     let Some(properties) = properties else {
@@ -52,16 +48,14 @@ pub(super) fn as_schema(published: Json, log: &mut ChangeLog<'_>) -> Json {
 /// `{"city": {"type": "string"}}`, with no object around it.
 pub(super) fn lists_arguments(members: &Map) -> bool {
     let is_argument = |(key, value): (&String, &Json)| {
-        let own_text = || {
-            ["type", "kind", "description"]
-                .iter()
-                .filter_map(|key| value.get(key))
-        };
-        match Keyword::named(key).map(|known| known.holds()) {
+        let mut own_texts = ["type", "kind", "description"]
+            .iter()
+            .filter_map(|key| value.get(key));
+        match Keyword::named(key).map(Keyword::holds) {
             _ if key.starts_with("x-") => false,
             // In a real `properties`, a member called `type` or `description` is a schema.
-            Some(Holds::SchemaMap) => own_text().any(|text| text.as_str().is_some()),
-            _ => own_text().next().is_some(),
+            Some(Holds::SchemaMap) => own_texts.any(|text| text.as_str().is_some()),
+            _ => own_texts.next().is_some(),
         }
     };
     let cannot_be_keyword = |(key, value): (&String, &Json)| {
@@ -71,10 +65,15 @@ pub(super) fn lists_arguments(members: &Map) -> bool {
     members.iter().all(is_argument) && members.iter().any(cannot_be_keyword)
 }
 
-pub(super) fn named_argument(item: &Json) -> Option<(String, Json)> {
-    let mut keywords = item.as_object()?.clone();
-    let name = keywords.shift_remove("name")?.as_str()?.to_owned();
-    Some((name, keywords.into()))
+/// The `properties` for a list of schemas that each have a `name`.
+pub(super) fn named_arguments(items: &[Json]) -> Option<Map> {
+    let mut properties = Map::new();
+    for item in items {
+        let mut keywords = item.as_object()?.clone();
+        let name = keywords.shift_remove("name")?;
+        properties.insert(name.as_str()?.to_owned(), keywords.into());
+    }
+    Some(properties)
 }
 
 pub(super) fn as_object(mut schema: Json, log: &mut ChangeLog<'_>) -> Json {

@@ -1,10 +1,10 @@
 //! Fixes keywords whose value has the wrong structure, such as a type name in place of a schema.
 
-use toolpact_schema::{Json, Map};
+use toolpact_schema::Json;
 
 use super::{
     editor::SchemaEditor,
-    root::{lists_arguments, named_argument, object_of},
+    root::{lists_arguments, named_arguments, object_of},
     types,
 };
 use crate::import::lookup::{has_any, one_or_many};
@@ -63,22 +63,19 @@ fn fix_type_names_as_schemas(editor: &mut SchemaEditor<'_, '_>, key: &str) {
 }
 
 fn fix_property_list(editor: &mut SchemaEditor<'_, '_>) {
-    let Some(Json::Array(listed)) = editor.get("properties") else {
-        return;
-    };
-    let named: Option<Map> = listed.iter().map(named_argument).collect();
-    if let Some(named) = named.filter(|named| named.len() == listed.len()) {
+    if let Some(Json::Array(listed)) = editor.get("properties")
+        && let Some(named) = named_arguments(&listed).filter(|named| named.len() == listed.len())
+    {
         editor.set("properties", named.into(), "it must be a map");
     }
 }
 
 fn fix_fields_as_items(editor: &mut SchemaEditor<'_, '_>) {
+    let is_ambiguous = |key: &String| AMBIGUOUS_ITEM_KEYWORDS.contains(&key.as_str());
     if let Some(Json::Object(fields)) = editor.get("items")
         && lists_arguments(&fields)
         && !fields.contains_key("schema")
-        && !fields
-            .keys()
-            .all(|key| AMBIGUOUS_ITEM_KEYWORDS.contains(&key.as_str()))
+        && !fields.keys().all(is_ambiguous)
     {
         let object = object_of(Json::Object(fields));
         let reason = "it listed fields with no object around them";

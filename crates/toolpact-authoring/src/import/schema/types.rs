@@ -22,8 +22,10 @@ const FOREIGN_NAMES: &[(&str, &str)] = &[
 
 pub(super) fn fix(editor: &mut SchemaEditor<'_, '_>) {
     fix_names(editor);
-    move_enum_to_items(editor);
-    fix_enum(editor);
+    if let Some(types) = declared(editor.keywords) {
+        move_enum_to_items(editor, &types);
+        fix_enum(editor, &types);
+    }
     fix_const(editor);
     remove_repeats(editor);
 }
@@ -37,6 +39,10 @@ pub(super) fn as_schema(value: &Json) -> Option<Json> {
     is_known(value.as_str()?).then(|| Json::object([("type", value.clone())]))
 }
 
+fn json_type(name: &str) -> Option<&'static str> {
+    JSON_TYPES.iter().copied().find(|known| *known == name)
+}
+
 /// The JSON types in a name such as `OBJECT`, `List[int]`, `string[]`, `Optional[str]` or `str | None`.
 fn json_types(name: &str) -> Option<Vec<&'static str>> {
     let name = name.trim().to_lowercase();
@@ -47,12 +53,8 @@ fn json_types(name: &str) -> Option<Vec<&'static str>> {
         } else {
             word.split(['[', '<']).next().unwrap_or(word)
         };
-        let own = JSON_TYPES.iter().copied().find(|known| *known == head);
-        let foreign = FOREIGN_NAMES
-            .iter()
-            .find(|(_, names)| names.split(' ').any(|name| name == head))
-            .map(|(known, _)| *known);
-        own.or(foreign)
+        let is_meant = |(_, names): &&(&str, &str)| names.split(' ').any(|name| name == head);
+        json_type(head).or_else(|| Some(FOREIGN_NAMES.iter().find(is_meant)?.0))
     };
     let name = name.trim_end_matches(", optional");
     let inside = |wrapper| name.strip_prefix(wrapper)?.strip_suffix(']');
@@ -73,14 +75,8 @@ fn one_or_list(names: &[&str]) -> Json {
 
 /// The names in `type`, if they all are JSON's.
 pub(super) fn declared(keywords: &Map) -> Option<Vec<&'static str>> {
-    let known = |name: &Json| {
-        let mut json_types = JSON_TYPES.iter().copied();
-        json_types.find(|own| Some(*own) == name.as_str())
-    };
-    one_or_many(keywords.get("type")?)
-        .iter()
-        .map(known)
-        .collect()
+    let names = one_or_many(keywords.get("type")?).iter();
+    names.map(|name| json_type(name.as_str()?)).collect()
 }
 
 fn fix_names(editor: &mut SchemaEditor<'_, '_>) {
@@ -122,14 +118,13 @@ fn fits(types: &[&str], value: &Json) -> bool {
     types.contains(&own) || (own == "integer" && types.contains(&"number"))
 }
 
-fn move_enum_to_items(editor: &mut SchemaEditor<'_, '_>) {
-    let (Some(types), Some(Json::Array(values))) = (declared(editor.keywords), editor.get("enum"))
-    else {
+fn move_enum_to_items(editor: &mut SchemaEditor<'_, '_>, types: &[&str]) {
+    let Some(Json::Array(values)) = editor.get("enum") else {
         return;
     };
     let mut values = values.to_vec();
     values.retain(|value| !value.is_null());
-    if !types.contains(&"array") || values.is_empty() || values.iter().any(|v| fits(&types, v)) {
+    if !types.contains(&"array") || values.is_empty() || values.iter().any(|v| fits(types, v)) {
         return;
     }
     let mut items = editor.get("items").unwrap_or(Map::new().into());
@@ -153,11 +148,8 @@ fn remove_repeats(editor: &mut SchemaEditor<'_, '_>) {
         if let Some(Json::Array(listed)) = editor.get(key) {
             let distinct: IndexSet<_> = listed.iter().cloned().collect();
             if distinct.len() < listed.len() {
-                editor.set(
-                    key,
-                    Json::array(distinct),
-                    "a value may be listed only once",
-                );
+                let reason = "a value may be listed only once";
+                editor.set(key, Json::array(distinct), reason);
             }
         }
     }
@@ -175,14 +167,12 @@ fn fix_const(editor: &mut SchemaEditor<'_, '_>) {
     }
 }
 
-fn fix_enum(editor: &mut SchemaEditor<'_, '_>) {
-    let (Some(types), Some(Json::Array(published))) =
-        (declared(editor.keywords), editor.get("enum"))
-    else {
+fn fix_enum(editor: &mut SchemaEditor<'_, '_>, types: &[&'static str]) {
+    let Some(Json::Array(published)) = editor.get("enum") else {
         return;
     };
     let is_nullable = editor.get("nullable") == Some(true.into());
-    let is_valid = |value: &Json| fits(&types, value) || (is_nullable && value.is_null());
+    let is_valid = |value: &Json| fits(types, value) || (is_nullable && value.is_null());
     let converted = |value: &Json| {
         let mut candidates = [Some(value.clone()), unquoted(value), as_text(value)].into_iter();
         match value {

@@ -6,7 +6,7 @@ use toolpact_schema::{Json, MAX_DEPTH, Map};
 use crate::import::{
     edit::{members_at, rename},
     entries::{Entries, named_type, schemas_mut},
-    lookup::{find_all, listed_at, text_at},
+    lookup::{find_all, listed_at, non_null_parts},
 };
 
 /// Whether the subschema at `pointer` describes a value. Under `if` or `not` it only tests one, and `fields` would close it.
@@ -144,11 +144,8 @@ fn implies_optional(field: &Json, types: &Map) -> bool {
         if let Some((_, named)) = named_type(schema, types) {
             return Some(named.clone());
         }
-        let parts = ["allOf", "anyOf", "oneOf"]
-            .into_iter()
-            .flat_map(|key| listed_at(schema, key));
-        let mut parts = parts.filter(|part| text_at(part, "type") != Some("null"));
-        parts.next().filter(|_| parts.next().is_none()).cloned()
+        let parts = non_null_parts(schema, &["allOf", "anyOf", "oneOf"]);
+        (parts.len() == 1).then(|| parts[0].clone())
     };
     let mut layers = std::iter::successors(Some(field.clone()), underlying).take(MAX_DEPTH);
     layers.any(|layer| {
