@@ -26,11 +26,8 @@ impl Comparer<'_, '_> {
             self.compare_items();
         }
         // That the values fit a variable's example says nothing about its other values.
-        let has_variable = old
-            .limits
-            .iter()
-            .chain(&new.limits)
-            .any(|limit| matches!(limit, Limit::EnumFrom(_)));
+        let mut limits = old.limits.iter().chain(&new.limits);
+        let has_variable = limits.any(|limit| matches!(limit, Limit::EnumFrom(_)));
         if !self.compare_values(types) || has_variable {
             self.compare_rules(types);
         }
@@ -123,17 +120,13 @@ impl Comparer<'_, '_> {
 
     fn is_root_variant(&self) -> bool {
         let variants = self.old.schema.root_variants();
-        variants
-            .iter()
-            .any(|(shape_ref, _)| shape_ref.shape == self.pair.old)
+        variants.iter().any(|(at, _)| at.shape == self.pair.old)
     }
 
     /// At the root, null for the key of another variant is dropped.
     fn is_of_another_variant(&self, key: &str) -> bool {
         let variants = self.old.schema.root_variants();
-        let mut others = variants
-            .iter()
-            .filter(|(shape_ref, _)| shape_ref.shape != self.pair.old);
+        let mut others = variants.iter().filter(|(at, _)| at.shape != self.pair.old);
         others.any(|(_, other)| other.fields.contains_key(key)) && self.is_root_variant()
     }
 
@@ -181,13 +174,11 @@ impl Comparer<'_, '_> {
                 self.add(finding.at(&step));
             }
         }
-        let takes = (
-            old.takes(before.shape, Types::NULL),
-            new.takes(after.shape, Types::NULL),
-        );
+        let took_null = old.takes(before.shape, Types::NULL);
+        let takes_null = new.takes(after.shape, Types::NULL);
         let found = |effect, message| Some(Finding::new(effect, Aspect::Presence, message));
-        let finding = match (takes, drops) {
-            _ if self.mode.is_result => nullability(takes.0, takes.1),
+        let finding = match ((took_null, takes_null), drops) {
+            _ if self.mode.is_result => nullability(took_null, takes_null),
             ((true, _), (_, true)) => {
                 let effect = Effect::NEW_REPAIR | Effect::BEHAVIOURAL;
                 found(effect, "null now means left out")
@@ -201,7 +192,7 @@ impl Comparer<'_, '_> {
             }
             // `compare_presence` has reported that the field became required or optional.
             ((false, false), _) if is_listed(new, self.pair.new) => None,
-            _ => nullability(takes.0 || drops.0, takes.1 || drops.1),
+            _ => nullability(took_null || drops.0, takes_null || drops.1),
         };
         if let Some(finding) = finding {
             if finding.effect.has(Effect::READ_CHANGED) {

@@ -58,12 +58,8 @@ pub(super) fn outputs(old: &Contract, new: &Contract) -> Vec<Change> {
     }
     for after in &new.outputs {
         if old.outputs.iter().all(|before| before.name != after.name) {
-            changes.push(change(
-                "/outputs",
-                &after.name,
-                Grade::Additive,
-                "output added",
-            ));
+            let added = change("/outputs", &after.name, Grade::Additive, "output added");
+            changes.push(added);
         }
     }
     changes

@@ -34,21 +34,15 @@ pub(super) fn of_tool(old: &Tool, new: &Tool) -> Vec<Change> {
         }))
     });
     let answers = [old, new].map(|tool| {
-        let answered = tool
-            .examples
-            .iter()
-            .filter_map(|example| Some((&example.arguments, example.answer.as_ref()?)));
-        answered
-            .map(|(arguments, answer)| format!("{arguments} {}", answer_line(answer)))
-            .collect()
+        let lines = tool.examples.iter().filter_map(|example| {
+            let answer = answer_line(example.answer.as_ref()?);
+            Some(format!("{} {answer}", example.arguments))
+        });
+        lines.collect()
     });
-    let mut all = changes(&old.name, "/examples", examples);
-    all.extend(for_trials(
-        &old.name,
-        "/examples",
-        "example's answer",
-        answers,
-    ));
+    let name = &old.name;
+    let mut all = changes(name, "/examples", examples);
+    all.extend(for_trials(name, "/examples", "example's answer", answers));
     all
 }
 
@@ -59,12 +53,8 @@ pub(super) fn cases(old: &Contract, new: &Contract) -> Vec<Change> {
 }
 
 /// Compares texts that only `serve` and `eval` use. Those that go are paired, in order, with those that come.
-fn for_trials(
-    tool: &str,
-    path: &str,
-    what: &str,
-    [old, new]: [IndexSet<String>; 2],
-) -> Vec<Change> {
+fn for_trials(tool: &str, path: &str, what: &str, texts: [IndexSet<String>; 2]) -> Vec<Change> {
+    let [old, new] = texts;
     let removed = Vec::from_iter(old.difference(&new).map(String::as_str));
     let added = Vec::from_iter(new.difference(&old).map(String::as_str));
     let changes = (0..removed.len().max(added.len())).map(|index| {

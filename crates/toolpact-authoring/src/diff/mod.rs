@@ -3,7 +3,6 @@
 //! Compiled shapes are compared, so the way a schema is written does not count. A difference is
 //! harmless only where that is proved. Witnesses illustrate a grade, and never lower one.
 
-mod aliases;
 mod annotations;
 mod change;
 mod children;

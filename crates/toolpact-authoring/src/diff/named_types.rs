@@ -5,7 +5,11 @@ use std::collections::HashMap;
 use toolpact_contract::{Contract, Document, Tool, view::SchemaView};
 use toolpact_schema::{Kind, ShapeId, ShapeRef, TYPES_KEY, unescape_step};
 
-use super::{change::Change, schema};
+use super::{
+    change::Change,
+    graph::CompareMode,
+    schema::{LocatedFinding, findings},
+};
 
 /// Sets `named_type` on each change that a type shows when it is compared by itself.
 pub(super) fn attribute(old: &Contract, new: &Contract, changes: &mut [Change]) {
@@ -16,22 +20,26 @@ pub(super) fn attribute(old: &Contract, new: &Contract, changes: &mut [Change]) 
     let tools = old.tools_by_name();
     let mut compared = HashMap::new();
     for change in changes {
-        let Some((document, path)) =
-            schema_of(old, tools.get(&*change.tool).copied(), &change.path)
-        else {
+        let tool = tools.get(&*change.tool).copied();
+        let Some((document, path)) = schema_of(old, tool, &change.path) else {
             continue;
         };
         let is_result = change.path.starts_with("/returns");
+        let repairs = !is_result;
+        let mode = CompareMode { is_result, repairs };
         for (name, path) in enclosing_types(document, path).into_iter().rev() {
             let Some((before, after)) = old_types.get(name).zip(new_types.get(name)) else {
                 continue;
             };
             let own = compared
                 .entry((name, is_result))
-                .or_insert_with(|| schema::of_type(before, after, is_result));
-            if own.iter().any(|(at, finding)| {
-                at == path && finding.aspect == change.aspect && finding.wording == change.wording
-            }) {
+                .or_insert_with(|| findings(before, after, mode, ""));
+            let is_same = |found: &LocatedFinding| {
+                found.path == path
+                    && found.finding.aspect == change.aspect
+                    && found.finding.wording == change.wording
+            };
+            if own.iter().any(is_same) {
                 change.named_type = Some((name.to_owned(), path.to_owned()));
                 break;
             }
@@ -46,8 +54,7 @@ fn schema_of<'a, 'p>(
     path: &'p str,
 ) -> Option<(&'a Document, &'p str)> {
     let Some(tool) = tool else {
-        let inside = path.strip_prefix("/outputs/")?;
-        let (name, rest) = inside.split_at(inside.find('/').unwrap_or(inside.len()));
+        let (name, rest) = first_step(path.strip_prefix("/outputs")?)?;
         let output = contract.outputs.iter().find(|output| output.name == name)?;
         return Some((&output.arguments, rest));
     };
@@ -65,31 +72,28 @@ fn enclosing_types<'a, 'p>(document: &'a Document, mut path: &'p str) -> Vec<(&'
     let mut places = vec![view.schema.root()];
     let mut found = Vec::new();
     loop {
-        let variants: Vec<_> = places
-            .iter()
-            .flat_map(|place| view.variants(place.shape))
-            .collect();
-        let shape_refs = places
-            .iter()
-            .copied()
-            .chain(variants.iter().map(|variant| &variant.shape_ref));
-        let nodes = shape_refs.flat_map(|shape_ref| &shape_ref.nodes);
-        found.extend(
-            nodes.filter_map(|id| Some((type_at(&view.schema.nodes()[*id].pointer)?, path))),
-        );
+        let variants = Vec::from_iter(places.iter().flat_map(|place| view.variants(place.shape)));
+        let of_variants = variants.iter().map(|variant| &variant.shape_ref);
+        for shape_ref in places.iter().copied().chain(of_variants) {
+            let nodes = shape_ref.nodes.iter().map(|id| &view.schema.nodes()[*id]);
+            found.extend(nodes.filter_map(|node| Some((type_at(&node.pointer)?, path))));
+        }
 
-        let Some(steps) = path.strip_prefix('/') else {
+        let Some((step, rest)) = first_step(path) else {
             return found;
         };
-        let (step, rest) = steps.split_at(steps.find('/').unwrap_or(steps.len()));
-        places = variants
-            .iter()
-            .filter_map(|variant| child(view, variant.shape(), step))
-            .collect();
+        let shapes = variants.iter().map(|variant| variant.shape());
+        places = shapes.filter_map(|id| child(view, id, step)).collect();
         places.sort_by_key(|place| &place.nodes);
         places.dedup_by_key(|place| &place.nodes);
         path = rest;
     }
+}
+
+/// The first step of a path, and the path after it.
+fn first_step(path: &str) -> Option<(&str, &str)> {
+    let steps = path.strip_prefix('/')?;
+    Some(steps.split_at(steps.find('/').unwrap_or(steps.len())))
 }
 
 fn type_at(pointer: &str) -> Option<&str> {

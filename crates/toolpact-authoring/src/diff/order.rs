@@ -25,9 +25,8 @@ pub fn reordered(old: &Contract, new: &Contract) -> Vec<String> {
         let after = lists(after);
         let mut kinds = BTreeSet::new();
         for (place, items) in lists(before) {
-            if after
-                .get(&place)
-                .is_some_and(|others| is_reordered(&items, others))
+            if let Some(others) = after.get(&place)
+                && is_reordered(&items, others)
             {
                 kinds.insert(place.0);
             }
@@ -41,24 +40,15 @@ pub fn reordered(old: &Contract, new: &Contract) -> Vec<String> {
 
 /// Each list that a model reads of a tool, by what it lists and where.
 fn lists(tool: &Tool) -> HashMap<(&'static str, String), Vec<Json>> {
-    let examples = tool
-        .examples
-        .iter()
-        .map(|example| example.arguments.clone());
+    let examples = tool.examples.iter().map(|one| one.arguments.clone());
     let mut lists = HashMap::from([(("examples", String::new()), examples.collect())]);
-    for (root, document) in [
-        ("/args", Some(&tool.arguments)),
-        ("/returns", tool.returns.as_ref()),
-    ] {
-        let Some(document) = document else { continue };
+    let result = tool.returns.iter().map(|document| ("/returns", document));
+    for (root, document) in result.chain([("/args", &tool.arguments)]) {
         walk(&document.shown, root, &mut |pointer, schema| {
             let fields = member_names(schema, "properties").map(|name| Json::from(&**name));
             lists.insert(("fields", pointer.to_owned()), fields.collect());
-            for (kind, key) in [
-                ("values", "enum"),
-                ("variants", "anyOf"),
-                ("variants", "oneOf"),
-            ] {
+            for key in ["enum", "anyOf", "oneOf"] {
+                let kind = if key == "enum" { "values" } else { "variants" };
                 if let Some(items) = schema.get(key).and_then(Json::as_array) {
                     lists.insert((kind, pointer.to_owned()), items.to_vec());
                 }

@@ -62,12 +62,16 @@ impl<'f> Facts<'f> {
         }
     }
 
-    fn of_nodes(side: SchemaView<'f>, nodes: &[NodeId]) -> Self {
-        let mut facts = Self {
+    fn of_types(types: Types) -> Self {
+        Self {
             rules: Vec::new(),
-            types: Types::ALL,
+            types,
             object: None,
-        };
+        }
+    }
+
+    fn of_nodes(side: SchemaView<'f>, nodes: &[NodeId]) -> Self {
+        let mut facts = Self::of_types(Types::ALL);
         for rule in side.rules_of(nodes) {
             match rule {
                 Rule::Types(types) => facts.types = facts.types & *types,
@@ -154,6 +158,15 @@ impl<'a> Prover<'a> {
         self.implies(way, [fact], Some(goal)) && self.implies(way.reversed(), [goal], Some(fact))
     }
 
+    fn are_equal_sets(&mut self, way: Direction, own: &[NodeId], wanted: &[NodeId]) -> bool {
+        let mut left = wanted.to_vec();
+        own.len() == wanted.len()
+            && own.iter().all(|own| {
+                let equal = left.iter().position(|one| self.are_equal(way, *own, *one));
+                equal.map(|at| left.remove(at)).is_some()
+            })
+    }
+
     /// Whether `fact` alone implies a goal with the same keyword.
     fn by_same_keyword(&mut self, way: Direction, fact: &Rule, goal: &Rule) -> bool {
         use Rule::*;
@@ -183,34 +196,15 @@ impl<'a> Prover<'a> {
                     needs: wanted,
                 },
             ) => key == other && wanted.iter().all(|name| needs.contains(name)),
-            (
-                Union { branches, .. },
-                Union {
-                    branches: wanted,
-                    exclusive: false,
-                },
-            ) => branches.iter().all(|own| {
-                wanted
+            (Union { branches, .. }, Union { exclusive, .. }) if !exclusive => {
+                let wanted = goal.in_place_nodes();
+                let mut implies = |own, other| self.implies(way, [own], Some(other));
+                branches
                     .iter()
-                    .any(|other| self.implies(way, [*own], Some(*other)))
-            }),
-            (
-                Union {
-                    branches,
-                    exclusive: true,
-                },
-                Union {
-                    branches: wanted, ..
-                },
-            ) => {
-                let mut left = wanted.clone();
-                branches.len() == wanted.len()
-                    && branches.iter().all(|own| {
-                        let equivalent = left
-                            .iter()
-                            .position(|other| self.are_equal(way, *own, *other));
-                        equivalent.map(|at| left.remove(at)).is_some()
-                    })
+                    .all(|own| wanted.iter().any(|other| implies(*own, *other)))
+            }
+            (Union { exclusive, .. }, Union { branches, .. }) if *exclusive => {
+                self.are_equal_sets(way, &fact.in_place_nodes(), branches)
             }
             _ => self.is_same_rule(way, fact, goal),
         }
@@ -285,14 +279,7 @@ impl<'a> Prover<'a> {
                 bounds.all(|bound| self.by_splitting_goal(way, facts, &Rule::Limit(bound)))
             }
             Rule::Required(keys) => keys.iter().all(|key| facts.has(key)),
-            Rule::PropertyNames(node) => {
-                let any_key = Facts {
-                    rules: Vec::new(),
-                    types: Types::STRING,
-                    object: None,
-                };
-                self.meets(way, &any_key, *node)
-            }
+            Rule::PropertyNames(node) => self.meets(way, &Facts::of_types(Types::STRING), *node),
             Rule::DependentRequired { key, needs } => {
                 facts.lacks(key) || needs.iter().all(|name| facts.has(name))
             }

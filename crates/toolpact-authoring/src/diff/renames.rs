@@ -1,19 +1,19 @@
-//! Compares the names and aliases of a tool.
+//! Compares the names and aliases of a tool and of its fields. A result has no aliases.
 
 use toolpact_contract::{Tool, subschemas::member_names};
+use toolpact_schema::Field;
 
 use super::{
-    change::{Change, Grade, code},
+    change::{Aspect, Change, Grade, code},
+    finding::{Effect, Finding, Probe, Step},
+    graph::Comparer,
     tool,
 };
 
 pub(super) fn of_tool(old: &Tool, new: &Tool) -> Vec<Change> {
     let mut changes = Vec::new();
     if old.name != new.name {
-        let message = format!(
-            "renamed to {}; the old name is still accepted",
-            code(&new.name)
-        );
+        let message = renamed(&new.name);
         changes.push(Change::new(&old.name, "/name", Grade::Behavioural, message));
     }
     let is_accepted =
@@ -56,11 +56,75 @@ pub(super) fn of_removed(old: &Tool, added: &[&Tool]) -> Vec<Change> {
     changes
 }
 
+impl<'a> Comparer<'a, '_> {
+    /// The new name of an old field, if a new field has the old name as an alias.
+    pub(super) fn renamed_to(&self, key: &str) -> Option<&'a String> {
+        let old = self.old.object(self.pair.old);
+        let new = self.new.object(self.pair.new);
+        let name = new
+            .name_for_alias(key)
+            .filter(|name| !old.fields.contains_key(*name));
+        name.filter(|_| !self.mode.is_result && old.fields.contains_key(key))
+    }
+
+    pub(super) fn report_rename(&mut self, step: &Step, name: &str) {
+        let effect = self.effect_of_new_key() | Effect::BEHAVIOURAL | Effect::NEW_REPAIR;
+        self.add(Finding::new(effect, Aspect::Existence, renamed(name)).at(step));
+    }
+
+    /// An open object took any value under a key that now belongs to a field.
+    fn effect_of_new_key(&self) -> Effect {
+        Effect::WIDENS | Effect::NARROWS.when(self.old.object(self.pair.old).extra.is_some())
+    }
+
+    /// `names` are the field's old and new name.
+    pub(super) fn compare_aliases(&mut self, names: [&String; 2], before: &Field, after: &Field) {
+        if self.mode.is_result {
+            return;
+        }
+        let step = Step::Key(names[0].clone());
+        let found = |effect, message| Finding::new(effect, Aspect::Other, message).at(&step);
+        let was_known = |alias: &&String| *alias == names[0] || before.aliases.contains(alias);
+        let is_known = |alias: &&String| *alias == names[1] || after.aliases.contains(alias);
+        for alias in before.aliases.iter().filter(|alias| !is_known(alias)) {
+            let finding = found(Effect::NARROWS, format!("alias {} removed", code(alias)));
+            self.add(finding.shown_by(Probe::GivenAs(alias.clone())));
+        }
+        for alias in after.aliases.iter().filter(|alias| !was_known(alias)) {
+            let message = format!("alias {} added", code(alias));
+            self.add(found(self.effect_of_new_key(), message));
+        }
+    }
+
+    /// The fix for a removed field that an added one looks like: by its description, or else as the
+    /// only one of its type.
+    pub(super) fn alias_suggestion(&self, key: &str, removed: &Field) -> Option<String> {
+        let Self { old, new, pair, .. } = *self;
+        if self.mode.is_result {
+            return None;
+        }
+        let types = old.shape(removed.shape_ref.shape).types;
+        let mut added = Vec::from_iter(&new.object(pair.new).fields);
+        added.retain(|(name, field)| {
+            !old.object(pair.old).fields.contains_key(*name)
+                && new.shape(field.shape_ref.shape).types == types
+        });
+        let description = old.schema.annotation(&removed.shape_ref, "description");
+        let same_description = added.iter().find(|(_, field)| {
+            new.schema.annotation(&field.shape_ref, "description") == description
+        });
+        let (name, _) = same_description.or(added.first().filter(|_| added.len() == 1))?;
+        Some(suggestion(key, name))
+    }
+}
+
+/// The message about a tool or a field that has its old name as an alias.
+fn renamed(name: &str) -> String {
+    format!("renamed to {}; the old name is still accepted", code(name))
+}
+
 /// The end of a message about a removed tool or field.
-pub(super) fn suggestion(old: &str, new: &str) -> String {
-    format!(
-        "; if it was renamed to {}, add {} there",
-        code(new),
-        code(format!("aliases: [{old}]"))
-    )
+fn suggestion(old: &str, new: &str) -> String {
+    let aliases = code(format!("aliases: [{old}]"));
+    format!("; if it was renamed to {}, add {aliases} there", code(new))
 }

@@ -50,10 +50,8 @@ impl Comparer<'_, '_> {
                 changes.any(|change| is_affected(new, rule, change))
             };
             if unmet.is_none() && !self.mode.is_result && news.iter().any(affected) {
-                let message = format!(
-                    "{} judges a value that is now read differently",
-                    code(keyword)
-                );
+                let keyword = code(keyword);
+                let message = format!("{keyword} judges a value that is now read differently");
                 let effect = Effect::NARROWS | Effect::WIDENS;
                 self.add(Finding::new(effect, Aspect::Other, message));
             }
@@ -91,9 +89,7 @@ fn keyword_of(rule: &Rule) -> &'static str {
         Rule::DependentRequired { .. } => "dependentRequired",
         Rule::DependentSchema { .. } => "dependentSchemas",
         Rule::All(_) => "allOf",
-        Rule::Union {
-            exclusive: true, ..
-        } => "oneOf",
+        Rule::Union { exclusive, .. } if *exclusive => "oneOf",
         Rule::Union { .. } => "anyOf",
         Rule::Not(_) => "not",
         Rule::If { .. } => "if",

@@ -18,9 +18,9 @@ use super::{
 const MAX_PATHS: usize = 20;
 
 /// A finding with its path from the root of the schema.
-struct LocatedFinding {
-    finding: Finding,
-    path: String,
+pub(super) struct LocatedFinding {
+    pub(super) finding: Finding,
+    pub(super) path: String,
     pair: ShapePair,
     ancestors: Ancestors,
 }
@@ -66,18 +66,6 @@ pub(super) fn results(tool: &Tool, old: &Document, new: &Document) -> Vec<Change
     located.into_iter().map(grade).collect()
 }
 
-/// What differs in a named type by itself, with the paths inside it.
-pub(super) fn of_type(old: &Document, new: &Document, is_result: bool) -> Vec<(String, Finding)> {
-    let mode = CompareMode {
-        is_result,
-        repairs: !is_result,
-    };
-    let located = findings(old, new, mode, "").into_iter();
-    located
-        .map(|located| (located.path, located.finding))
-        .collect()
-}
-
 fn graded(owner: &str, located: &LocatedFinding, breaks: bool) -> Change {
     let LocatedFinding { finding, path, .. } = located;
     let grade = if breaks || finding.weakens_safeguard {
@@ -95,7 +83,8 @@ fn graded(owner: &str, located: &LocatedFinding, breaks: bool) -> Change {
     }
 }
 
-fn findings(
+/// What differs between two schemas, at paths that begin with `start`.
+pub(super) fn findings(
     before: &Document,
     after: &Document,
     mode: CompareMode,
@@ -159,11 +148,8 @@ fn findings(
     }
     let mut seen = HashSet::new();
     located.retain(|LocatedFinding { finding, path, .. }| {
-        seen.insert((
-            path.clone(),
-            finding.message.clone(),
-            finding.wording.clone(),
-        ))
+        let text = (finding.message.clone(), finding.wording.clone());
+        seen.insert((path.clone(), text))
     });
     if located.is_empty() {
         located.extend(unattached_descriptions(before, after).map(at_root));
@@ -177,22 +163,16 @@ fn unattached_descriptions(old: &Document, new: &Document) -> Option<Finding> {
         // A type's description that a field replaces is not shown, but it has not changed.
         let mut others = descriptions(&other.shown);
         let types = other.linked.get(TYPES_KEY).and_then(Json::as_object);
-        others.extend(
-            types
-                .into_iter()
-                .flat_map(Map::values)
-                .flat_map(descriptions),
-        );
+        for schema in types.into_iter().flat_map(Map::values) {
+            others.extend(descriptions(schema));
+        }
         let lists = || others.iter().filter(|one| one.contains("\n- "));
         let mut texts = Vec::from_iter(descriptions(&own.shown).difference(&others).copied());
         texts.retain(|text| !lists().any(|list| list.contains(text)));
         texts.join("\n")
     };
-    annotations::wording(
-        "a description inside the schema",
-        Some(&only(old, new)),
-        Some(&only(new, old)),
-    )
+    let what = "a description inside the schema";
+    annotations::wording(what, Some(&only(old, new)), Some(&only(new, old)))
 }
 
 fn descriptions(schema: &Json) -> BTreeSet<&str> {

@@ -16,9 +16,8 @@ const REQUEST_KEYS: [&str; 4] = ["/x-method", "/x-path", "/x-content-type", "/x-
 pub(super) fn toolset(old: &Contract, new: &Contract) -> Vec<Change> {
     let texts = [old, new].map(|contract| contract.description.as_deref());
     let mut changes = Vec::from_iter(text("", "description", texts));
-    let [before, after] = [old, new].map(|contract| Json::from(&*contract.name));
-    let renamed = setting("name", Some(&before), Some(&after));
-    changes.extend(renamed.map(|message| Change::new("", "/name", Grade::Behavioural, message)));
+    let names = [old, new].map(|contract| Some(Json::from(&*contract.name)));
+    changes.extend(value("", "name", Grade::Behavioural, names));
     for (from, to, grade, word) in [
         (old, new, Grade::Behavioural, "removed"),
         (new, old, Grade::Additive, "added"),
@@ -29,15 +28,12 @@ pub(super) fn toolset(old: &Contract, new: &Contract) -> Vec<Change> {
             changes.push(Change::new("", "/providers", grade, message));
         }
     }
-    let [before, after] = [old, new].map(|contract| {
+    let derives = [old, new].map(|contract| {
         let names = BTreeSet::from_iter(contract.derives.iter().map(|(name, _)| name.as_str()));
         (!names.is_empty()).then(|| Json::array(names))
     });
-    if let Some(message) = setting("x-rust-derive", before.as_ref(), after.as_ref()) {
-        changes.push(
-            Change::new("", "/x-rust-derive", Grade::Additive, message).about(Aspect::RustType),
-        );
-    }
+    let derives = value("", "x-rust-derive", Grade::Additive, derives);
+    changes.extend(derives.map(|change| change.about(Aspect::RustType)));
     let variables = [old, new].map(|contract| {
         let variables = contract.variables.iter();
         Map::from_iter(variables.map(|variable| (variable.name.clone(), variable.example.clone())))
@@ -76,10 +72,8 @@ fn search_tool(old: Option<&Search>, new: Option<&Search>) -> Vec<Change> {
         [before, after].map(|search| Map::from_iter([("limit".to_owned(), search.limit.into())]));
     let mut changes = members("", "/tool_search", Grade::Behavioural, &limits);
     if before.tool.name != after.tool.name {
-        let message = format!(
-            "search tool renamed to {}; the old name is refused",
-            code(&after.tool.name)
-        );
+        let name = code(&after.tool.name);
+        let message = format!("search tool renamed to {name}; the old name is refused");
         changes.push(change(before, Grade::Breaking, &message));
     }
     changes.extend(changed(&before.tool, &after.tool));
@@ -123,12 +117,11 @@ pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
             "sync" | "x-rust-name" | "x-rust-trait" => Grade::Additive,
             _ => Grade::Behavioural,
         };
-        let mut message = setting(key, before.as_ref(), after.as_ref());
-        if let (Some(message), "strict", true) = (&mut message, key, new.strict) {
-            *message += "; slips such as \"5\" for 5 are now refused instead of repaired";
+        let mut change = value(name, key, grade, [before, after]);
+        if let Some(change) = change.as_mut().filter(|_| key == "strict" && new.strict) {
+            change.message += "; slips such as \"5\" for 5 are now refused instead of repaired";
         }
-        let path = child_pointer("", key);
-        changes.extend(message.map(|message| Change::new(name, &path, grade, message)));
+        changes.extend(change);
     }
     changes.extend(examples::of_tool(old, new));
     let hints = both.map(hints);
@@ -152,12 +145,8 @@ pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
         let all = tool.provider_options.iter();
         Map::from_iter(all.map(|(provider, own)| (provider.to_string(), own.clone().into())))
     });
-    changes.extend(members(
-        name,
-        "/provider_options",
-        Grade::Behavioural,
-        &options,
-    ));
+    let options = members(name, "/provider_options", Grade::Behavioural, &options);
+    changes.extend(options);
     changes.extend(schema::arguments(old, new, name, "/args"));
     let result = |grade, message| vec![existence(old, "/returns", grade, message)];
     changes.extend(match (&old.returns, &new.returns) {
@@ -167,6 +156,12 @@ pub(super) fn changed(old: &Tool, new: &Tool) -> Vec<Change> {
         (None, None) => Vec::new(),
     });
     changes
+}
+
+/// Compares one setting of a tool, or of the toolset.
+fn value(tool: &str, key: &str, grade: Grade, [old, new]: [Option<Json>; 2]) -> Option<Change> {
+    let message = setting(key, old.as_ref(), new.as_ref())?;
+    Some(Change::new(tool, &child_pointer("", key), grade, message))
 }
 
 /// Compares two maps of settings, which stand at `path`.

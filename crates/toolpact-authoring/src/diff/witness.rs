@@ -127,10 +127,7 @@ impl<'a> Search<'a> {
         match &finding.probe {
             Probe::OfType(types) => values.retain(|value| types.overlaps(Types::of(value))),
             Probe::Missing => values.retain(|value| value.get(key).is_none()),
-            Probe::Quoted => {
-                let quoted = values.iter().map(|value| value.to_string().into());
-                values = quoted.collect();
-            }
+            Probe::Quoted => values = values.iter().map(|one| one.to_string().into()).collect(),
             Probe::Against(rule) => {
                 let aimed = match rule {
                     Rule::Limit(limit) => self.violating(id, limit),
@@ -150,13 +147,10 @@ impl<'a> Search<'a> {
 
     /// Objects of the old shape `id` that have `key`, which `step` leads to.
     fn with_member(&mut self, id: ShapeId, step: &Step, key: &str, effort: usize) -> Vec<Json> {
-        let parts = view(self.old)
-            .member(id, key)
-            .map(|shape_ref| self.samples.varied(shape_ref.shape, effort - 1));
+        let member = view(self.old).member(id, key);
+        let parts = member.map(|shape_ref| self.samples.varied(shape_ref.shape, effort - 1));
         let parts = parts.into_iter().flatten().take(MAX_CANDIDATES);
-        parts
-            .filter_map(|part| self.embed(id, step, &part))
-            .collect()
+        Vec::from_iter(parts.filter_map(|part| self.embed(id, step, &part)))
     }
 
     fn violating(&mut self, id: ShapeId, limit: &Limit) -> Vec<Json> {

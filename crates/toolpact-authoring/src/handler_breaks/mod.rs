@@ -100,28 +100,19 @@ fn tool_differences(
     (old_tool, old_names): NamedTool<'_>,
     (new_tool, new_names): NamedTool<'_>,
 ) -> Vec<RustChange> {
+    let was_handled = !old_tool.policy.declaration_only;
     let is_handled = !new_tool.policy.declaration_only;
-    let name_path = if old_tool.name == new_tool.name {
-        "/x-rust-name"
-    } else {
-        "/name"
-    };
+    let is_renamed = old_tool.name != new_tool.name;
+    let name_path = if is_renamed { "/name" } else { "/x-rust-name" };
     let had_predicate = old_names.predicate.is_some();
+    let has_predicate = new_names.predicate.is_some();
     let has_other_trait = old_names.trait_name != new_names.trait_name;
+    let is_in_a_trait = is_handled || had_predicate;
     let signature = [
         ("/sync", is_handled && old_tool.sync != new_tool.sync),
-        (
-            "/declaration_only",
-            is_handled == old_tool.policy.declaration_only,
-        ),
-        (
-            "/approval_mode",
-            had_predicate != new_names.predicate.is_some(),
-        ),
-        (
-            "/x-rust-trait",
-            (is_handled || had_predicate) && has_other_trait,
-        ),
+        ("/declaration_only", was_handled != is_handled),
+        ("/approval_mode", had_predicate != has_predicate),
+        ("/x-rust-trait", is_in_a_trait && has_other_trait),
         (name_path, old_names.method != new_names.method),
     ];
     for (path, _) in signature.into_iter().filter(|(_, differs)| *differs) {
@@ -150,15 +141,13 @@ fn output_differences(old: &Version<'_>, new: &Version<'_>) -> Vec<RustChange> {
 
 /// Marks the changes that cause a break, and says whether there are any.
 fn mark_causes(by_path: &mut ChangesByPath<'_>, found: &RustChange) -> bool {
-    let RustChange {
-        tool, path, aspect, ..
-    } = found;
+    let RustChange { tool, path, .. } = found;
     let key = |ending: &str| (tool.to_owned(), format!("{path}{ending}"));
     let here = by_path.get_mut(&key("")).into_iter().flatten();
-    let causes =
-        here.filter(|change| Some(change.aspect) == *aspect || change.aspect == Aspect::RustType);
+    let causes = here
+        .filter(|change| Some(change.aspect) == found.aspect || change.aspect == Aspect::RustType);
     let is_explained = causes.map(|change| change.breaks_rust = true).count() > 0;
-    if is_explained || *aspect != Some(Aspect::Type) {
+    if is_explained || found.aspect != Some(Aspect::Type) {
         return is_explained;
     }
     // A map becomes a struct, or a tuple a list, through changes to its parts. `0` sorts after `/`.
