@@ -32,11 +32,11 @@ pub fn envelope(provider: Provider, parts: DeclarationParts<'_>) -> Json {
     let output = parts.output_schema;
     match provider {
         Provider::OpenAi => {
-            let inner = present([name, description, ("parameters", schema), only_if_strict]);
-            present([function, ("function", Some(inner))])
+            let inner = present(&[name, description, ("parameters", schema), only_if_strict]);
+            present(&[function, ("function", Some(inner))])
         }
         // Without the flag, this API tries strict mode and makes optional fields mandatory.
-        Provider::OpenAiResponses => present([
+        Provider::OpenAiResponses => present(&[
             function,
             name,
             description,
@@ -46,7 +46,7 @@ pub fn envelope(provider: Provider, parts: DeclarationParts<'_>) -> Json {
         ]),
         Provider::Anthropic => {
             let examples = Some(parts.examples).filter(|examples| !examples.is_empty());
-            present([
+            present(&[
                 name,
                 description,
                 ("input_schema", schema),
@@ -54,7 +54,7 @@ pub fn envelope(provider: Provider, parts: DeclarationParts<'_>) -> Json {
                 ("input_examples", examples.map(Json::from)),
             ])
         }
-        Provider::Gemini => present([
+        Provider::Gemini => present(&[
             name,
             description,
             ("parametersJsonSchema", schema),
@@ -62,20 +62,18 @@ pub fn envelope(provider: Provider, parts: DeclarationParts<'_>) -> Json {
         ]),
         // Some models refuse the flag even when it is false.
         Provider::Bedrock => {
-            let schema = ("inputSchema", Some(present([("json", schema)])));
-            present([(
-                "toolSpec",
-                Some(present([name, description, schema, only_if_strict])),
-            )])
+            let schema = ("inputSchema", Some(present(&[("json", schema)])));
+            let inner = present(&[name, description, schema, only_if_strict]);
+            present(&[("toolSpec", Some(inner))])
         }
         Provider::Ollama => {
-            let inner = present([name, description, ("parameters", schema)]);
-            present([function, ("function", Some(inner))])
+            let inner = present(&[name, description, ("parameters", schema)]);
+            present(&[function, ("function", Some(inner))])
         }
         Provider::Mcp => {
             // Clients of revisions before 2026-07-28 refuse a list with any other output schema.
             let output = output.filter(|schema| schema.get("type") == Some(&"object".into()));
-            present([
+            present(&[
                 name,
                 ("title", parts.title.map(Json::from)),
                 description,
@@ -84,7 +82,7 @@ pub fn envelope(provider: Provider, parts: DeclarationParts<'_>) -> Json {
                 ("annotations", parts.annotations),
             ])
         }
-        Provider::Adaline => present([name, description, ("parameters", schema), strict]),
+        Provider::Adaline => present(&[name, description, ("parameters", schema), strict]),
     }
 }
 
@@ -177,7 +175,7 @@ pub fn deferred(provider: Provider, mut declaration: Json) -> Json {
 pub fn as_native_search(provider: Provider, declaration: Json) -> Json {
     let part = |key| (key, declaration.get(key).cloned());
     match provider {
-        Provider::OpenAiResponses => present([
+        Provider::OpenAiResponses => present(&[
             ("type", Some("tool_search".into())),
             ("execution", Some("client".into())),
             part("description"),
@@ -234,10 +232,8 @@ pub fn output_format(provider: Provider, name: &str, mut declaration: Json) -> O
     })
 }
 
-fn present<const N: usize>(members: [(&str, Option<Json>); N]) -> Json {
-    Json::object(
-        members
-            .into_iter()
-            .filter_map(|(key, value)| Some((key, value?))),
-    )
+/// An object of the members that have a value.
+fn present(members: &[(&str, Option<Json>)]) -> Json {
+    let members = members.iter().cloned();
+    Json::object(members.filter_map(|(key, value)| Some((key, value?))))
 }

@@ -58,19 +58,17 @@ impl Manifest {
     /// Gives every schema the `definitions`, without which it cannot be compiled.
     #[must_use]
     pub fn linked(mut self) -> Self {
-        let search = self.search.iter_mut().map(|search| &mut search.tool);
-        let specs = self
-            .tools
-            .iter_mut()
-            .chain(&mut self.outputs)
-            .chain(search)
-            .map(Arc::make_mut);
-        let of_tools = specs.flat_map(|spec| spec.returns.iter_mut().chain([&mut spec.arguments]));
-        for schema in of_tools.chain(&mut self.types) {
-            schema.definitions = self.definitions.clone();
+        let link = |schema: &mut LazySchema| schema.definitions = self.definitions.clone();
+        let search = self.search.as_mut().map(|search| &mut search.tool);
+        for spec in self.tools.iter_mut().chain(&mut self.outputs).chain(search) {
+            let spec = Arc::make_mut(spec);
+            link(&mut spec.arguments);
+            spec.returns.iter_mut().for_each(link);
         }
+        self.types.iter_mut().for_each(link);
         self
     }
+
     /// The schema at `origin`, unless the tool there has no `returns`.
     pub fn schema(&self, origin: Origin) -> Option<&Schema> {
         Some(match origin {
@@ -139,8 +137,10 @@ pub struct Spec {
 impl Spec {
     /// A declaration-only tool that no contract has. Every provider gets its parameters as they are.
     pub fn at_run_time(parts: &DeclarationParts<'_>, arguments: LazySchema) -> Self {
-        let declare =
-            |provider: &Provider| (*provider, envelope(*provider, parts.clone()).to_raw());
+        let mut declarations = BTreeMap::new();
+        for &provider in Provider::ALL {
+            declarations.insert(provider, envelope(provider, parts.clone()).to_raw());
+        }
         Self {
             name: parts.name.to_owned(),
             title: parts.title.map(str::to_owned),
@@ -163,7 +163,7 @@ impl Spec {
             variables: Vec::new(),
             arguments,
             returns: None,
-            declarations: Provider::ALL.iter().map(declare).collect(),
+            declarations,
             strict_cost: (0, 0),
         }
     }

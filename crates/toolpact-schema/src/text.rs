@@ -1,9 +1,6 @@
 //! Wording shared by every message: quoting, lists and suggestions.
 
-use std::{
-    cmp::Reverse,
-    fmt::{self, Write as _},
-};
+use std::fmt::{self, Write as _};
 
 /// The most candidates whose distance to a misspelt name is worked out.
 const MOST_COMPARED: usize = 200;
@@ -16,10 +13,10 @@ const LIST_LIMIT: usize = 400;
 
 /// At most 60 characters of `value`, printable.
 pub fn shortened(value: impl fmt::Display) -> String {
-    escape_as_json(&cut(value))
+    escape_as_json(&cut(&value))
 }
 
-fn cut(value: impl fmt::Display) -> String {
+fn cut(value: &dyn fmt::Display) -> String {
     struct Capped(String, usize);
 
     impl fmt::Write for Capped {
@@ -41,20 +38,22 @@ fn cut(value: impl fmt::Display) -> String {
 
 /// The whole characters within the first `bytes` of `text`.
 pub fn start_of(text: &str, bytes: usize) -> &str {
-    let start = (0..=bytes.min(text.len()))
-        .rev()
-        .find_map(|end| text.get(..end));
-    start.unwrap_or_default()
+    let mut ends = (0..=bytes.min(text.len())).rev();
+    ends.find_map(|end| text.get(..end)).unwrap_or_default()
 }
 
 /// `text`, shortened, as a JSON string.
 pub fn quoted(text: &str) -> String {
-    escape_as_json(&serde_json::Value::from(cut(text)).to_string())
+    escape_as_json(&serde_json::Value::from(cut(&text)).to_string())
 }
 
 /// Joins with commas, and counts what does not fit in a short message.
 pub fn listed(items: impl IntoIterator<Item = String>) -> String {
-    let mut items = items.into_iter();
+    joined(&mut items.into_iter())
+}
+
+/// The body of [`listed`], which is compiled once and not for each caller.
+fn joined(items: &mut dyn Iterator<Item = String>) -> String {
     let mut text = items.next().unwrap_or_default();
     while let Some(item) = items.next() {
         if text.len() > LIST_LIMIT {
@@ -77,47 +76,46 @@ pub fn all_quoted(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// The candidates that `name` could be a misspelling of, likeliest first.
 pub fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    similar_among(name, &mut candidates.into_iter())
+}
+
+/// The body of [`similar`], which is compiled once and not for each caller.
+fn similar_among<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Vec<&'a str> {
     // Comparing is quadratic, and no name this long is a slip of the pen.
     const LONGEST: usize = 256;
     let letters = |text: &str| text.to_lowercase().replace(['_', '-', ' ', '.'], "");
     if name.len() > LONGEST {
         return Vec::new();
     }
-    let candidates = candidates
-        .into_iter()
-        .filter(|candidate| candidate.len() <= LONGEST);
-    let mut candidates: Vec<_> = candidates.collect();
+    let mut candidates: Vec<_> = candidates.filter(|other| other.len() <= LONGEST).collect();
     if candidates.len() > MOST_COMPARED {
-        keep_likeliest(&mut candidates, name);
+        candidates = best_first(&candidates, &|other| Some(shared_ends(name, other) as f64));
+        candidates.truncate(MOST_COMPARED);
     }
     let name = letters(name);
-    let mut scored: Vec<_> = candidates
-        .into_iter()
-        .filter_map(|candidate| {
-            let other = letters(candidate);
-            let score = strsim::normalized_damerau_levenshtein(&name, &other);
-            let is_part = name.len().min(other.len()) >= 3
-                && (other.contains(&name) || name.contains(&other));
-            (score >= 0.6 || is_part).then_some((score, candidate))
-        })
-        .collect();
+    best_first(&candidates, &|candidate| {
+        let other = letters(candidate);
+        let score = strsim::normalized_damerau_levenshtein(&name, &other);
+        let is_part =
+            name.len().min(other.len()) >= 3 && (other.contains(&name) || name.contains(&other));
+        (score >= 0.6 || is_part).then_some(score)
+    })
+}
+
+/// The candidates that have a score. Those with the same score keep their order.
+fn best_first<'a>(candidates: &[&'a str], score: &dyn Fn(&str) -> Option<f64>) -> Vec<&'a str> {
+    let with_score = |candidate: &&'a str| Some((score(candidate)?, *candidate));
+    let mut scored: Vec<_> = candidates.iter().filter_map(with_score).collect();
     scored.sort_by(|left, right| right.0.total_cmp(&left.0));
     scored.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
-/// Keeps the candidates that share the longest start and end with `name`, which is quick to tell.
-fn keep_likeliest(candidates: &mut Vec<&str>, name: &str) {
-    fn shared(left: impl Iterator<Item = u8>, right: impl Iterator<Item = u8>) -> usize {
-        let is_same = |(left, right): &(u8, u8)| left.eq_ignore_ascii_case(right);
-        left.zip(right).take_while(is_same).count()
-    }
-
-    candidates.sort_by_cached_key(|candidate| {
-        let start = shared(candidate.bytes(), name.bytes());
-        let end = shared(candidate.bytes().rev(), name.bytes().rev());
-        Reverse(start + end)
-    });
-    candidates.truncate(MOST_COMPARED);
+/// How many bytes two names share at their start and at their end, which is quick to tell.
+fn shared_ends(left: &str, right: &str) -> usize {
+    let is_same = |(left, right): &(u8, u8)| left.eq_ignore_ascii_case(right);
+    let from_start = left.bytes().zip(right.bytes());
+    let from_end = left.bytes().rev().zip(right.bytes().rev());
+    from_start.take_while(is_same).count() + from_end.take_while(is_same).count()
 }
 
 /// The candidate that `name` is most likely a misspelling of.

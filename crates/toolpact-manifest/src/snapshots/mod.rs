@@ -14,7 +14,7 @@ pub use self::{
     folder::{ATTRIBUTES, REMOVED, SnapshotFolder, folder_name},
     old_layout::OldLayout,
 };
-use toolpact_schema::{Json, escape_as_json};
+use toolpact_schema::{Json, escape_as_json, start_of};
 
 use crate::{
     Manifest, Provider, Spec, bound_declaration, deferred, hides_deferred_by_default, output_format,
@@ -45,16 +45,16 @@ pub struct Pages {
 impl Pages {
     /// The name and the text of every snapshot.
     pub fn with_providers(self, manifest: &Manifest) -> Vec<(String, String)> {
-        let declarations = self
-            .declarations(manifest)
-            .into_iter()
-            .map(|(provider, tools)| {
-                let tools = tools.into_iter().map(|(_, declaration)| declaration);
-                let list = Json::array(tools.chain(self.output_formats(manifest, provider)));
-                (format!("{PROVIDER_PREFIX}{provider}"), visible_json(&list))
-            });
-        let declarations: Vec<_> = declarations.collect();
-        [self.pages, declarations].concat()
+        let mut snapshots = self.pages.clone();
+        for (provider, tools) in self.declarations(manifest) {
+            let mut list: Vec<_> = tools.into_iter().map(|(_, tool)| tool).collect();
+            for spec in &manifest.outputs {
+                list.extend(self.output(spec, provider));
+            }
+            let text = visible_json(&list.into());
+            snapshots.push((format!("{PROVIDER_PREFIX}{provider}"), text));
+        }
+        snapshots
     }
 
     /// What each provider is sent for each tool, by that tool's name.
@@ -62,49 +62,39 @@ impl Pages {
         &self,
         manifest: &'a Manifest,
     ) -> BTreeMap<Provider, Vec<(&'a str, Json)>> {
-        let of_outputs = manifest
-            .outputs
-            .iter()
-            .flat_map(|spec| spec.declarations.keys());
-        let mut all: BTreeMap<_, _> = of_outputs.map(|provider| (*provider, Vec::new())).collect();
+        let mut all = BTreeMap::<_, Vec<_>>::new();
+        for spec in &manifest.outputs {
+            for &provider in spec.declarations.keys() {
+                all.entry(provider).or_default();
+            }
+        }
         let search = manifest.search.as_ref().map(|search| &search.tool);
         for spec in manifest.tools.iter().chain(search) {
             for &provider in spec.declarations.keys() {
                 // An MCP client searches for itself.
-                if provider != Provider::Mcp || search.is_none_or(|search| search.name != spec.name)
-                {
-                    all.entry(provider)
-                        .or_default()
-                        .push((&*spec.name, self.declaration(spec, provider)));
+                let is_search = search.is_some_and(|search| search.name == spec.name);
+                if provider != Provider::Mcp || !is_search {
+                    let declaration = (&*spec.name, self.declaration(spec, provider));
+                    all.entry(provider).or_default().push(declaration);
                 }
             }
         }
         all
     }
 
-    fn output_formats(&self, manifest: &Manifest, provider: Provider) -> Vec<Json> {
-        let outputs = manifest
-            .outputs
-            .iter()
-            .filter(|spec| spec.declarations.contains_key(&provider));
-        outputs
-            .filter_map(|spec| {
-                let format = output_format(provider, &spec.name, self.declaration(spec, provider))?;
-                Some(Json::object([
-                    ("output", spec.name.as_str().into()),
-                    ("format", format),
-                ]))
-            })
-            .collect()
+    /// How the provider is asked for one of the contract's `outputs`, if it can be.
+    fn output(&self, spec: &Spec, provider: Provider) -> Option<Json> {
+        spec.declarations.get(&provider)?;
+        let format = output_format(provider, &spec.name, self.declaration(spec, provider))?;
+        let name = spec.name.as_str().into();
+        Some(Json::object([("output", name), ("format", format)]))
     }
 
     fn declaration(&self, spec: &Spec, provider: Provider) -> Json {
         const CHECKED: &str = "the build has checked this declaration";
         let mut declaration = Json::parse(spec.declarations[&provider].get()).expect(CHECKED);
-        if let Some(examples) = self
-            .variables
-            .as_object()
-            .filter(|_| !spec.variables.is_empty())
+        if !spec.variables.is_empty()
+            && let Some(examples) = self.variables.as_object()
         {
             declaration =
                 bound_declaration(provider, declaration, spec.strict, examples).expect(CHECKED);
@@ -129,21 +119,15 @@ pub fn visible_json(json: &Json) -> String {
 /// For each of `names`, one that is safe and unique on every file system, those that ignore letter case
 /// too. The order of `names` has no bearing on it.
 pub fn file_names<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeMap<&'a str, String> {
-    let mut files: BTreeMap<_, _> = names
-        .into_iter()
-        .map(|name| (name, String::new()))
-        .collect();
+    let mut files = BTreeMap::new();
+    for name in names {
+        files.insert(name, String::new());
+    }
     let mut taken = HashSet::new();
     for (name, file) in &mut files {
-        let safe = |c: char| {
-            if c.is_ascii_alphanumeric() || c == '_' {
-                c
-            } else {
-                '-'
-            }
-        };
-        let base: String = name.chars().map(safe).take(MAX_NAME_LENGTH).collect();
-        file.clone_from(&base);
+        let safe = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+        let base = start_of(&safe, MAX_NAME_LENGTH);
+        base.clone_into(file);
         for count in 2.. {
             if taken.insert(file.to_lowercase()) {
                 break;

@@ -43,8 +43,13 @@ pub enum Json {
 #[allow(missing_docs)]
 impl Json {
     pub fn object<K: Into<String>>(members: impl IntoIterator<Item = (K, Json)>) -> Self {
-        let members = members.into_iter().map(|(key, value)| (key.into(), value));
-        members.collect::<Map>().into()
+        // It has many callers, and `collect` would compile several more functions for each.
+        let members = members.into_iter();
+        let mut map = Map::with_capacity(members.size_hint().0);
+        for (key, value) in members {
+            map.insert(key.into(), value);
+        }
+        map.into()
     }
 
     pub fn array<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Self {
@@ -156,10 +161,13 @@ impl Json {
             Self::Float(value) => Value::from(*value),
             Self::String(text) => Value::from(&**text),
             Self::Array(items) => items.iter().map(Self::to_value).collect(),
-            Self::Object(members) => members
-                .iter()
-                .map(|(key, value)| (key.clone(), value.to_value()))
-                .collect(),
+            Self::Object(members) => {
+                let mut object = serde_json::Map::with_capacity(members.len());
+                for (key, value) in members.iter() {
+                    object.insert(key.clone(), value.to_value());
+                }
+                Value::Object(object)
+            }
         }
     }
 

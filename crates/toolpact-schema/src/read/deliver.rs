@@ -67,7 +67,7 @@ impl<'s> TreeReader<'s> {
     /// Runs `deliver`, and puts the refusals that it meets under `step`.
     fn under(
         &mut self,
-        step: impl Display,
+        step: &dyn Display,
         deliver: impl FnOnce(&mut Self) -> Option<()>,
     ) -> Option<()> {
         let earlier = mem::take(&mut self.refusals);
@@ -179,7 +179,7 @@ fn faults_of<'s>(refusal: Refusal, value: &Json) -> Faults<'s> {
                 "the tool's code would ignore this field"
             };
             let fault = Faults::one(Problem::new(move |_| message.into()), value);
-            path.into_iter().fold(fault, Faults::under)
+            path.iter().fold(fault, |fault, step| fault.under(step))
         }
     }
 }
@@ -210,7 +210,7 @@ impl ItemSource for ReadItems<'_, '_> {
             let slot = &mut **slots.get_mut(place)?;
             let delivered = self
                 .reader
-                .under(index, |reader| reader.deliver_to(shape_ref, item, slot));
+                .under(&index, |reader| reader.deliver_to(shape_ref, item, slot));
             all_delivered &= delivered.is_some();
         }
         all_delivered.then_some(())

@@ -120,7 +120,7 @@ impl<'s> Parts<'s> {
     }
 
     /// The part as it was read. One with faults stays as sent, so that its parent is still judged.
-    fn add(&mut self, step: impl Display, sent: &Json, outcome: Outcome<'s>) -> Json {
+    fn add(&mut self, step: &dyn Display, sent: &Json, outcome: Outcome<'s>) -> Json {
         match outcome {
             Ok(reading) => {
                 self.note_repair(reading.repair_level);
@@ -225,15 +225,13 @@ impl<'s> TreeReader<'s> {
                     }
                 }
             }
-            (Kind::List(item), Json::Array(items)) => {
-                let read = self.items(std::iter::repeat(item), items, &mut parts);
+            (Kind::Tuple(places), _) if value.as_array().map(<[_]>::len) != Some(places.len()) => {
+                return Err(unexpected(schema, id, value));
+            }
+            (kind @ (Kind::List(_) | Kind::Tuple(_)), Json::Array(items)) => {
+                let read = self.items(kind.items(), items, &mut parts);
                 parts.whole(value, || read.into())
             }
-            (Kind::Tuple(shape_refs), Json::Array(items)) if shape_refs.len() == items.len() => {
-                let read = self.items(shape_refs.iter(), items, &mut parts);
-                parts.whole(value, || read.into())
-            }
-            (Kind::Tuple(_), _) => return Err(unexpected(schema, id, value)),
             (Kind::Object(object), Json::Object(members)) => {
                 let read = self.members(object, members, &mut parts);
                 parts.whole(value, || Json::object(read))
@@ -288,15 +286,10 @@ impl<'s> TreeReader<'s> {
         outcome
     }
 
-    fn items(
-        &mut self,
-        shape_refs: impl Iterator<Item = &'s ShapeRef>,
-        items: &[Json],
-        parts: &mut Parts<'s>,
-    ) -> Vec<Json> {
+    fn items(&mut self, places: &[ShapeRef], items: &[Json], parts: &mut Parts<'s>) -> Vec<Json> {
         let mut read = Vec::with_capacity(items.len());
-        for (index, (item, shape_ref)) in items.iter().zip(shape_refs).enumerate() {
-            read.push(parts.add(index, item, self.part(shape_ref, item, true)));
+        for (index, (item, place)) in items.iter().zip(places.iter().cycle()).enumerate() {
+            read.push(parts.add(&index, item, self.part(place, item, true)));
         }
         read
     }
@@ -359,8 +352,8 @@ impl<'s> TreeReader<'s> {
         Member::Given(match &object.extra {
             Some(shape_ref) => self.part(shape_ref, value, false),
             None => {
-                let problem = Problem::unknown_key(|| object.fields.keys().map(String::as_str));
-                Err(Faults::one(problem, &key.into()))
+                let fields = || object.fields.keys().map(String::as_str).collect();
+                Err(Faults::one(Problem::unknown_key(fields), &key.into()))
             }
         })
     }

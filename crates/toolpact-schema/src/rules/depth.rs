@@ -8,40 +8,42 @@ const MAX_OPEN_NODES: usize = 640;
 
 pub(super) fn check(nodes: &[Node]) -> Vec<SchemaError> {
     let mut depths = vec![Depth::Unknown; nodes.len()];
-    let mut by_depth = Vec::new();
+    let mut chains = Vec::new();
     let mut errors = Vec::new();
     for id in 0..nodes.len() {
         match in_place_depth(nodes, id, 0, &mut depths) {
-            Ok(depth) => by_depth.push((depth, id)),
+            Ok(depth) => chains.push(depth),
             Err(error) => errors.push(error),
         }
     }
     if errors.is_empty() {
-        by_depth.sort_unstable();
-        errors.extend(too_many_open(nodes, &by_depth));
+        errors.extend(too_many_open(nodes, &chains));
     }
     errors
 }
 
 /// Checks the stack that the deepest allowed value would need. A recursive schema repeats its chain
-/// of references and unions at every level of the value.
-fn too_many_open(nodes: &[Node], by_depth: &[(usize, NodeId)]) -> Option<SchemaError> {
-    let &(longest, _) = by_depth.last()?;
+/// of references and unions at every level of the value. `chains` has each node's length.
+fn too_many_open(nodes: &[Node], chains: &[usize]) -> Option<SchemaError> {
+    let longest = *chains.iter().max()?;
     if (longest + 1) * MAX_DEPTH <= MAX_OPEN_NODES {
         return None;
+    }
+    let mut shortest_first = Vec::new();
+    for length in 0..=longest {
+        shortest_first.extend((0..nodes.len()).filter(|id| chains[*id] == length));
     }
     let mut open = vec![0; nodes.len()];
     for _ in 0..MAX_DEPTH {
         let below = open.clone();
-        for &(_, id) in by_depth {
-            let rules = || nodes[id].rules.iter();
-            let in_place = rules()
-                .flat_map(Rule::in_place_nodes)
-                .map(|node| open[node]);
-            let inside = rules()
-                .flat_map(|rule| rule.subschemas().1)
-                .map(|node| below[node]);
-            open[id] = 1 + in_place.chain(inside).max().unwrap_or(0);
+        for &id in &shortest_first {
+            let mut deepest = 0;
+            for (in_place, inside) in nodes[id].rules.iter().map(Rule::subschemas) {
+                let here = in_place.iter().map(|node| open[*node]);
+                let further = inside.iter().map(|node| below[*node]);
+                deepest = here.chain(further).fold(deepest, usize::max);
+            }
+            open[id] = 1 + deepest;
             if open[id] > MAX_OPEN_NODES {
                 return Some(SchemaError::new(
                     &nodes[id].pointer,

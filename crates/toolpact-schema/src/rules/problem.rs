@@ -98,12 +98,9 @@ impl<'s> Problem<'s> {
     }
 
     /// The value is the unknown key itself.
-    pub(crate) fn unknown_key<I>(fields: impl Fn() -> I + 's) -> Self
-    where
-        I: Iterator<Item = &'s str>,
-    {
+    pub(crate) fn unknown_key(fields: impl Fn() -> Vec<&'s str> + 's) -> Self {
         Self::new(move |key| {
-            let fields: Vec<_> = fields().collect();
+            let fields = fields();
             match nearest(key.as_str().unwrap_or_default(), fields.iter().copied()) {
                 Some(field) => format!("unknown key; did you mean {}?", quoted(field)),
                 None if fields.is_empty() => "unknown key; leave it out".into(),
@@ -298,7 +295,7 @@ impl<'s> Faults<'s> {
     }
 
     /// Adds the faults of the member or item at `step`.
-    pub(crate) fn add_under(&mut self, step: impl Display, other: Self) {
+    pub(crate) fn add_under(&mut self, step: &dyn Display, other: Self) {
         let earlier = self.found.len();
         self.append(Self {
             faulty_parts: 1,
@@ -310,7 +307,7 @@ impl<'s> Faults<'s> {
     }
 
     /// These faults, as those of the member or item at `step`.
-    pub(crate) fn under(self, step: impl Display) -> Self {
+    pub(crate) fn under(self, step: &dyn Display) -> Self {
         let mut outer = Self::default();
         outer.add_under(step, self);
         outer

@@ -185,7 +185,7 @@ impl<'s> Validator<'s> {
                 let nodes = prefix.iter().chain(rest.iter().cycle());
                 for (index, (item, node)) in items.iter().zip(nodes).enumerate() {
                     if let Err(found) = self.node(*node, item) {
-                        faults.add_under(index, found);
+                        faults.add_under(&index, found);
                     }
                 }
                 None
@@ -257,8 +257,8 @@ impl<'s> Validator<'s> {
             for node in rule.nodes_for(key) {
                 if rule.rest == Some(node) && self.nodes[node].is_false() {
                     let patterns = || rule.patterns.iter().map(|(pattern, _)| pattern.as_str());
-                    let keys = move || rule.properties.keys().map(String::as_str).chain(patterns());
-                    let problem = Problem::unknown_key(keys);
+                    let keys = || rule.properties.keys().map(String::as_str);
+                    let problem = Problem::unknown_key(move || keys().chain(patterns()).collect());
                     faults.add_under(key, Faults::one(problem, &key.as_str().into()));
                 } else if let Err(found) = self.node(node, value) {
                     faults.add_under(key, found);

@@ -52,7 +52,8 @@ pub(super) struct Automaton {
 struct Builder {
     automaton: Automaton,
     classes: HashMap<Vec<(char, char)>, usize>,
-    tables: HashMap<u32, usize>,
+    /// The index of the group that each look-around came from.
+    groups: Vec<u32>,
 }
 
 impl Builder {
@@ -117,14 +118,13 @@ impl Builder {
             }
             HirKind::Capture(group) => {
                 let name = group.name.as_deref()?;
-                if !self.tables.contains_key(&group.index) {
+                if !self.groups.contains(&group.index) {
                     let backwards = name.contains("ahead");
                     let start = self.add(&group.sub, MATCH, backwards)?;
-                    let look_arounds = &mut self.automaton.look_arounds;
-                    self.tables.insert(group.index, look_arounds.len());
-                    look_arounds.push(Scan { start, backwards });
+                    self.automaton.look_arounds.push(Scan { start, backwards });
+                    self.groups.push(group.index);
                 }
-                let table = self.tables[&group.index];
+                let table = self.groups.iter().position(|own| *own == group.index)?;
                 let wanted = !name.starts_with("not");
                 self.push(State::Around {
                     table,
@@ -156,7 +156,7 @@ impl Automaton {
                 start: MATCH,
             },
             classes: HashMap::new(),
-            tables: HashMap::new(),
+            groups: Vec::new(),
         };
         builder.automaton.start = builder.add(hir, MATCH, false)?;
         Some(builder.automaton)
