@@ -19,14 +19,12 @@ use super::{
 };
 use crate::{
     json::{Json, RoundedFloats, exact_float, exact_integer},
-    rules::{Limit, Measured, Rule},
+    rules::{Limit, Measured},
     schema::Schema,
     shape::{Kind, Shape, ShapeId, ShapeRef, Union},
     types::Types,
 };
 use cursor::{Cursor, require};
-use parts::{StreamedItems, StreamedMembers};
-use unique::{UniqueItems, has_fingerprint};
 use variants::variant_ahead;
 
 pub(super) use cursor::Repairs;
@@ -280,48 +278,6 @@ impl<'s> ValueReader<'s> {
             });
         }
         self.items(shape, cursor, slot)
-    }
-
-    /// It is separate from `array`, so that nested unions take little stack in a debug build.
-    #[inline]
-    fn items(self, shape: &'s Shape, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
-        let shape_refs = match (&shape.kind, &shape.rules[..]) {
-            (Kind::List(item), []) => std::slice::from_ref(item),
-            (Kind::List(item), [Rule::UniqueItems])
-                if item.own_type.is_none()
-                    && has_fingerprint(&self.for_shape(item.shape).shape().kind) =>
-            {
-                std::slice::from_ref(item)
-            }
-            (Kind::Tuple(shape_refs), []) => &shape_refs[..],
-            _ => return self.as_tree(&cursor.tree()?, slot),
-        };
-        let mut items = StreamedItems {
-            reader: self,
-            shape,
-            shape_refs,
-            cursor,
-        };
-        if shape.rules.is_empty() {
-            slot.fill(Token::Items(&mut items))
-        } else {
-            slot.fill(Token::Items(&mut UniqueItems(&mut items)))
-        }
-    }
-
-    #[inline(always)]
-    fn object(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
-        if let Some(shape) = self.streamable_shape()
-            && let Kind::Object(object) = &shape.kind
-        {
-            return slot.fill(Token::Members(&mut StreamedMembers {
-                reader: self,
-                shape,
-                object,
-                cursor,
-            }));
-        }
-        self.other_object(cursor, slot)
     }
 
     #[inline(never)]

@@ -4,19 +4,69 @@ use super::{
     ValueReader, check_limits,
     cursor::{Cursor, require},
     repair::repair_argument,
+    unique::{UniqueItems, has_fingerprint},
 };
 use crate::{
-    read::decode::{ExtraSlot, ItemSource, MemberSource, Slot},
-    rules::Measured,
+    read::decode::{ExtraSlot, ItemSource, MemberSource, Slot, Token},
+    rules::{Measured, Rule},
     shape::{Kind, Object, Shape, ShapeRef},
 };
 
+impl<'s> ValueReader<'s> {
+    /// It is separate from `array`, so that nested unions take little stack in a debug build.
+    #[inline]
+    pub(super) fn items(
+        self,
+        shape: &'s Shape,
+        cursor: &mut Cursor<'_>,
+        slot: &mut dyn Slot,
+    ) -> Option<()> {
+        let shape_refs = match (&shape.kind, &shape.rules[..]) {
+            (Kind::List(item), []) => std::slice::from_ref(item),
+            (Kind::List(item), [Rule::UniqueItems])
+                if item.own_type.is_none()
+                    && has_fingerprint(&self.for_shape(item.shape).shape().kind) =>
+            {
+                std::slice::from_ref(item)
+            }
+            (Kind::Tuple(shape_refs), []) => &shape_refs[..],
+            _ => return self.as_tree(&cursor.tree()?, slot),
+        };
+        let mut items = StreamedItems {
+            reader: self,
+            shape,
+            shape_refs,
+            cursor,
+        };
+        if shape.rules.is_empty() {
+            slot.fill(Token::Items(&mut items))
+        } else {
+            slot.fill(Token::Items(&mut UniqueItems(&mut items)))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn object(self, cursor: &mut Cursor<'_>, slot: &mut dyn Slot) -> Option<()> {
+        if let Some(shape) = self.streamable_shape()
+            && let Kind::Object(object) = &shape.kind
+        {
+            return slot.fill(Token::Members(&mut StreamedMembers {
+                reader: self,
+                shape,
+                object,
+                cursor,
+            }));
+        }
+        self.other_object(cursor, slot)
+    }
+}
+
 /// The array at the cursor, whose items are read when its Rust type asks for them.
-pub(super) struct StreamedItems<'a, 't> {
-    pub(super) reader: ValueReader<'a>,
-    pub(super) shape: &'a Shape,
-    pub(super) shape_refs: &'a [ShapeRef],
-    pub(super) cursor: &'a mut Cursor<'t>,
+struct StreamedItems<'a, 't> {
+    reader: ValueReader<'a>,
+    shape: &'a Shape,
+    shape_refs: &'a [ShapeRef],
+    cursor: &'a mut Cursor<'t>,
 }
 
 impl ItemSource for StreamedItems<'_, '_> {
@@ -35,11 +85,11 @@ impl ItemSource for StreamedItems<'_, '_> {
 }
 
 /// The object at the cursor, whose members are read when its Rust type asks for them.
-pub(super) struct StreamedMembers<'a, 't> {
-    pub(super) reader: ValueReader<'a>,
-    pub(super) shape: &'a Shape,
-    pub(super) object: &'a Object,
-    pub(super) cursor: &'a mut Cursor<'t>,
+struct StreamedMembers<'a, 't> {
+    reader: ValueReader<'a>,
+    shape: &'a Shape,
+    object: &'a Object,
+    cursor: &'a mut Cursor<'t>,
 }
 
 /// Models mostly write keys in the schema's order, so it tries the few after the last one.
