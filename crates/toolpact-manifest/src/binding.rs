@@ -38,11 +38,10 @@ pub fn bound_declaration(
         values,
         withdrawn: HashSet::new(),
     };
-    for (_, schema) in parts
-        .iter_mut()
-        .filter(|(key, _)| OUTPUT_SCHEMA_KEYS.contains(&key.as_str()))
-    {
-        *schema = binder.schema(schema);
+    for key in OUTPUT_SCHEMA_KEYS {
+        if let Some(schema) = parts.get_mut(key) {
+            *schema = binder.schema(schema);
+        }
     }
     if let Some(parameters) = parameters_mut(provider, parts) {
         *parameters = binder.schema(parameters);
@@ -58,9 +57,8 @@ pub fn bound_declaration(
 
 fn fill_prose(holder: &mut Map, values: &Map) {
     for key in ["description", "title"] {
-        if let Some(Json::String(text)) = holder
-            .get_mut(key)
-            .filter(|text| text.as_str().is_some_and(|text| text.contains("{{")))
+        if let Some(Json::String(text)) = holder.get_mut(key)
+            && text.contains("{{")
         {
             *text = with_values(text, values).into();
         }
@@ -72,11 +70,9 @@ fn is_null_type(types: &Json) -> bool {
 }
 
 fn allows_null(schema: &Json) -> bool {
-    let branches = schema
-        .get("anyOf")
-        .and_then(Json::as_array)
-        .unwrap_or_default();
-    schema.get("type").is_some_and(is_null_type) || branches.iter().any(allows_null)
+    let branches = schema.get("anyOf").and_then(Json::as_array);
+    schema.get("type").is_some_and(is_null_type)
+        || branches.unwrap_or_default().iter().any(allows_null)
 }
 
 /// Binds the schemas of one declaration.
@@ -94,9 +90,8 @@ impl Binder<'_> {
         loop {
             let withdrawn_before = self.withdrawn.len();
             let bound = rewrite(template, "#", &mut |pointer, schema| {
-                if schema
-                    .as_object_mut()
-                    .is_some_and(|keywords| self.keywords(keywords, pointer, template).is_none())
+                if let Some(keywords) = schema.as_object_mut()
+                    && self.keywords(keywords, pointer, template).is_none()
                 {
                     self.withdrawn.insert(pointer.to_owned());
                     *schema = WITHDRAWN;
@@ -122,10 +117,8 @@ impl Binder<'_> {
         }
         // A strict form requires every field, and says with null that one is optional.
         let is_optional = |name: &str| {
-            let field = template.pointer(&child_pointer(
-                &child_pointer(&pointer[1..], "properties"),
-                name,
-            ));
+            let fields = child_pointer(&pointer[1..], "properties");
+            let field = template.pointer(&child_pointer(&fields, name));
             self.strict && field.is_some_and(allows_null)
         };
         remove_withdrawn_fields(keywords, is_optional)?;
@@ -141,24 +134,16 @@ impl Binder<'_> {
         let distinct: IndexSet<_> = strings(self.values.get(name.as_str()?)?).collect();
         let mut values: Vec<_> = distinct.into_iter().map(Json::from).collect();
         values.first()?;
-        if values
-            .iter()
-            .all(|value| takes_in_enum(self.provider, self.strict, value))
-        {
-            values.extend(
-                keywords
-                    .get("type")
-                    .is_some_and(is_null_type)
-                    .then_some(Json::Null),
-            );
+        let is_taken = |value: &Json| takes_in_enum(self.provider, self.strict, value);
+        if values.iter().all(is_taken) {
+            if keywords.get("type").is_some_and(is_null_type) {
+                values.push(Json::Null);
+            }
             keywords.insert_before(index, "enum".into(), values.into());
         } else {
             let listed = Vec::from_iter(values.iter().map(Json::to_string)).join(", ");
-            let description = keywords
-                .get("description")
-                .and_then(Json::as_str)
-                .unwrap_or_default();
-            let description = format!("{} (one of {listed})", description.trim_end());
+            let own = keywords.get("description").and_then(Json::as_str);
+            let description = format!("{} (one of {listed})", own.unwrap_or_default().trim_end());
             keywords.insert("description".into(), description.trim_start().into());
         }
         Some(())
@@ -173,19 +158,15 @@ impl Binder<'_> {
                 return None;
             }
             ("anyOf" | "oneOf", Json::Array(branches)) if branches.contains(&WITHDRAWN) => {
-                let kept: Vec<_> = branches
-                    .iter()
-                    .filter(|branch| **branch != WITHDRAWN)
-                    .cloned()
-                    .collect();
+                let mut kept = branches.to_vec();
+                kept.retain(|branch| *branch != WITHDRAWN);
                 kept.iter()
                     .find(|branch| branch.get("type") != Some(&"null".into()))?;
                 *value = kept.into();
             }
             ("$defs" | "definitions" | "patternProperties" | "dependentSchemas", _) => {
-                value
-                    .as_object_mut()?
-                    .retain(|_, member| *member != WITHDRAWN);
+                let members = value.as_object_mut()?;
+                members.retain(|_, member| *member != WITHDRAWN);
             }
             ("additionalProperties" | "propertyNames" | "then" | "else", Json::Null) => {
                 *value = false.into()
@@ -203,11 +184,10 @@ fn remove_withdrawn_fields(keywords: &mut Map, is_optional: impl Fn(&str) -> boo
     };
     let withdrawn: Vec<_> = fields
         .extract_if(.., |_, field| *field == WITHDRAWN)
-        .map(|(name, _)| name)
         .collect();
     if let Some(required) = keywords.get_mut("required") {
         let (gone, kept): (Vec<_>, Vec<_>) =
-            strings(required).partition(|name| withdrawn.iter().any(|own| own == name));
+            strings(required).partition(|name| withdrawn.iter().any(|(own, _)| own == name));
         gone.into_iter().all(is_optional).then_some(())?;
         *required = Json::array(kept);
     }

@@ -161,9 +161,8 @@ pub fn hides_deferred_by_default(provider: Provider) -> bool {
 /// The declaration of a deferred tool, marked as such for a provider that can hide it. Anthropic
 /// refuses a cache mark on it.
 pub fn deferred(provider: Provider, mut declaration: Json) -> Json {
-    if let Some(members) = declaration
-        .as_object_mut()
-        .filter(|_| hosted_search(provider).is_some())
+    if hosted_search(provider).is_some()
+        && let Some(members) = declaration.as_object_mut()
     {
         members.shift_remove("cache_control");
         members.insert("defer_loading".into(), true.into());
@@ -207,13 +206,10 @@ pub fn output_format(provider: Provider, name: &str, mut declaration: Json) -> O
     let name = ("name", name.into());
     let strict = ("strict", true.into());
     Some(match provider {
-        Provider::OpenAi => Json::object([
-            kind,
-            (
-                "json_schema",
-                Json::object([name, strict, ("schema", parameters)]),
-            ),
-        ]),
+        Provider::OpenAi => {
+            let definition = Json::object([name, strict, ("schema", parameters)]);
+            Json::object([kind, ("json_schema", definition)])
+        }
         Provider::OpenAiResponses => Json::object([kind, name, strict, ("schema", parameters)]),
         Provider::Anthropic => Json::object([kind, ("schema", parameters)]),
         Provider::Gemini => Json::object([
@@ -222,10 +218,8 @@ pub fn output_format(provider: Provider, name: &str, mut declaration: Json) -> O
         ]),
         Provider::Bedrock => {
             let definition = Json::object([name, ("schema", parameters.to_string().into())]);
-            Json::object([
-                kind,
-                ("structure", Json::object([("jsonSchema", definition)])),
-            ])
+            let structure = Json::object([("jsonSchema", definition)]);
+            Json::object([kind, ("structure", structure)])
         }
         Provider::Ollama => parameters,
         Provider::Mcp | Provider::Adaline => return None,

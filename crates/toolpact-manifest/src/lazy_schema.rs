@@ -22,17 +22,15 @@ impl Definitions {
     /// `linked`, with its `$types` kept here. It must be known to compile.
     pub fn share(&mut self, linked: &Json, is_arguments: bool) -> LazySchema {
         let mut root = linked.clone();
-        let types = root
-            .as_object_mut()
-            .and_then(|keywords| keywords.shift_remove(TYPES_KEY))
-            .unwrap_or_default();
-        let types = types
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, schema)| self.index_of(name, schema));
+        let keywords = root.as_object_mut();
+        let mut types = Vec::new();
+        if let Some(Json::Object(named)) = keywords.and_then(|all| all.shift_remove(TYPES_KEY)) {
+            for (name, schema) in named.iter() {
+                types.push(self.index_of(name, schema));
+            }
+        }
         LazySchema {
-            types: types.collect(),
+            types,
             ..LazySchema::new(&root, is_arguments)
         }
     }
@@ -49,12 +47,8 @@ impl Definitions {
 
     /// What the manifest keeps.
     pub fn to_table(&self) -> DefinitionTable {
-        Arc::new(
-            self.all
-                .iter()
-                .map(|(name, schema)| (name.clone(), schema.to_raw()))
-                .collect(),
-        )
+        let entry = |(name, schema): &(String, Json)| (name.clone(), schema.to_raw());
+        Arc::new(self.all.iter().map(entry).collect())
     }
 }
 
@@ -135,10 +129,8 @@ impl LazySchema {
         let mut document = parse(&self.root);
         if let Some(keywords) = document.as_object_mut().filter(|_| !self.types.is_empty()) {
             let types = self.types.iter().map(|index| &self.definitions[*index]);
-            keywords.insert(
-                TYPES_KEY.into(),
-                Json::object(types.map(|(name, schema)| (name, parse(schema)))),
-            );
+            let types = Json::object(types.map(|(name, schema)| (name, parse(schema))));
+            keywords.insert(TYPES_KEY.into(), types);
         }
         document
     }

@@ -41,36 +41,38 @@ impl Mention<'_> {
 
 /// The words of `text`, apart from the parts of a path, an address or a placeholder.
 pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
-    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
-    let words = text
-        .split(move |c| !is_in_word(c))
-        .map(|word| word.trim_matches(['-', '.']));
-    words
-        .filter(|word| !word.is_empty())
-        .filter_map(move |name| {
-            let start = name.as_ptr().addr() - text.as_ptr().addr();
-            let range = start..start + name.len();
-            let before = &text[..start];
-            let after = &text[range.end..];
-            // One slash between two words offers a choice.
-            let is_in_path = before.strip_suffix('/').is_some_and(|rest| {
-                let rest = rest.trim_end_matches(is_in_word);
-                rest.len() + 1 == before.len() && !rest.ends_with(QUOTES) || rest.ends_with('/')
-            });
-            if is_in_path || before.ends_with(['{', '$', '@', '#', '.']) {
-                return None;
-            }
-            let quoted = before.strip_suffix(QUOTES).zip(after.strip_prefix(QUOTES));
-            Some(Mention {
-                name,
-                range,
-                before: quoted
-                    .map_or(before, |(before, _)| before)
-                    .trim_end_matches('*'),
-                after: quoted
-                    .map_or(after, |(_, after)| after)
-                    .trim_start_matches('*'),
-                is_quoted: quoted.is_some(),
-            })
-        })
+    let words = text.split(|c| !is_in_word(c));
+    words.filter_map(|word| mention(text, word.trim_matches(['-', '.'])))
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "_-.".contains(c)
+}
+
+/// `name` is a slice of `text`.
+fn mention<'a>(text: &'a str, name: &'a str) -> Option<Mention<'a>> {
+    if name.is_empty() {
+        return None;
+    }
+    let start = name.as_ptr().addr() - text.as_ptr().addr();
+    let range = start..start + name.len();
+    let before = &text[..start];
+    let after = &text[range.end..];
+    // One slash between two words offers a choice.
+    let is_in_path = before.strip_suffix('/').is_some_and(|rest| {
+        let rest = rest.trim_end_matches(is_in_word);
+        rest.len() + 1 == before.len() && !rest.ends_with(QUOTES) || rest.ends_with('/')
+    });
+    if is_in_path || before.ends_with(['{', '$', '@', '#', '.']) {
+        return None;
+    }
+    let quoted = before.strip_suffix(QUOTES).zip(after.strip_prefix(QUOTES));
+    let (before, after) = quoted.unwrap_or((before, after));
+    Some(Mention {
+        name,
+        range,
+        before: before.trim_end_matches('*'),
+        after: after.trim_start_matches('*'),
+        is_quoted: quoted.is_some(),
+    })
 }

@@ -137,11 +137,8 @@ pub fn takes_in_enum(provider: Provider, strict: bool, value: &Json) -> bool {
     match provider {
         // Unconfirmed, and so avoided: quotes and line breaks.
         Provider::OpenAi | Provider::OpenAiResponses => {
-            !strict
-                || (is_scalar
-                    && value
-                        .as_str()
-                        .is_none_or(|text| !text.contains(['"', '\n'])))
+            let has_escape = value.as_str().unwrap_or_default().contains(['"', '\n']);
+            !strict || (is_scalar && !has_escape)
         }
         Provider::Anthropic | Provider::Bedrock => !strict || is_scalar,
         // Reported as refused: numbers and the empty string.
@@ -171,12 +168,11 @@ pub const PORTABLE_NAME: NameRule = NameRule {
 impl NameRule {
     /// Whether `name` follows the rule.
     pub fn allows(&self, name: &str) -> bool {
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || self.punctuation.contains(c);
+        let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
         (1..=self.longest).contains(&name.len())
-            && name
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || self.punctuation.contains(c))
-            && (!self.starts_with_letter
-                || name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'))
+            && name.chars().all(is_allowed)
+            && (starts_well || !self.starts_with_letter)
     }
 }
 

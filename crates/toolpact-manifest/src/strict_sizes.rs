@@ -21,10 +21,11 @@ pub struct Excess {
 /// Objects inside one another. Each definition is counted by itself.
 fn levels(schema: &Json) -> usize {
     let own = usize::from(schema.get("properties").is_some());
-    let below = subschemas(schema, "")
-        .into_iter()
-        .map(|(keyword, _, inner)| levels(inner) + if keyword == "$defs" { 0 } else { own });
-    below.max().unwrap_or(0).max(own)
+    let mut most = own;
+    for (keyword, _, inner) in subschemas(schema, "") {
+        most = most.max(levels(inner) + if keyword == "$defs" { 0 } else { own });
+    }
+    most
 }
 
 /// The limits that `schema` passes.
@@ -34,15 +35,10 @@ pub fn openai_strict_excesses(schema: &Json) -> impl Iterator<Item = Excess> + u
     let mut characters = 0;
     let mut long_enum = 0;
     walk(schema, "", &mut |_, inner| {
-        let values = inner
-            .get("enum")
-            .and_then(Json::as_array)
-            .unwrap_or_default();
-        let in_values: usize = values
-            .iter()
-            .filter_map(Json::as_str)
-            .map(|text| text.chars().count())
-            .sum();
+        let values = inner.get("enum").and_then(Json::as_array);
+        let values = values.unwrap_or_default();
+        let texts = values.iter().filter_map(Json::as_str);
+        let in_values: usize = texts.map(|text| text.chars().count()).sum();
         let names = member_names(inner, "properties").chain(member_names(inner, "$defs"));
         properties += member_names(inner, "properties").count();
         enum_values += values.len();
@@ -51,19 +47,17 @@ pub fn openai_strict_excesses(schema: &Json) -> impl Iterator<Item = Excess> + u
             long_enum = long_enum.max(in_values);
         }
     });
+    let measure = |what, found, limit| Excess { what, found, limit };
     let measures = [
-        ("properties", properties, 5_000),
-        ("levels of objects", levels(schema), 10),
-        ("enum values", enum_values, 1_000),
-        ("characters of names and enum values", characters, 120_000),
-        (
+        measure("properties", properties, 5_000),
+        measure("levels of objects", levels(schema), 10),
+        measure("enum values", enum_values, 1_000),
+        measure("characters of names and enum values", characters, 120_000),
+        measure(
             "characters in an enum of over 250 values",
             long_enum,
             15_000,
         ),
     ];
-    let measures = measures
-        .into_iter()
-        .map(|(what, found, limit)| Excess { what, found, limit });
-    measures.filter(|measure| measure.found > measure.limit)
+    measures.into_iter().filter(|own| own.found > own.limit)
 }

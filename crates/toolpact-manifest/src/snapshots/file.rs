@@ -22,13 +22,10 @@ impl SnapshotFile {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
             bytes => bytes?,
         };
-        let contents = String::from_utf8(bytes)
-            .unwrap_or_default()
-            .replace("\r\n", "\n");
-        let parts = contents
-            .strip_prefix("---\n")
-            .and_then(|rest| rest.split_once("\n---\n"));
-        let (header, text) = parts.unwrap_or_default();
+        let contents = str::from_utf8(&bytes).unwrap_or_default();
+        let contents = contents.replace("\r\n", "\n");
+        let rest = contents.strip_prefix("---\n").unwrap_or_default();
+        let (header, text) = rest.split_once("\n---\n").unwrap_or_default();
         Ok(Some(Self {
             header: header.to_owned(),
             text: text.trim_end().to_owned(),

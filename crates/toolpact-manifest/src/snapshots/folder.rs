@@ -21,20 +21,16 @@ pub const REMOVED: &str =
 /// The folder below `snapshots/` for a contract: its path from the crate's folder, without `..` and the
 /// extension. Both paths are absolute.
 pub fn folder_name(contract: &Path, crate_folder: &Path) -> String {
-    let shared = contract
-        .iter()
-        .zip(crate_folder)
-        .take_while(|(own, other)| own == other)
-        .count();
+    let pairs = contract.iter().zip(crate_folder);
+    let shared = pairs.take_while(|(own, other)| own == other).count();
     let path = contract.with_extension("");
-    let steps = path
-        .components()
-        .skip(shared)
-        .filter_map(|step| match step {
-            Component::Normal(name) => Some(name.to_string_lossy()),
-            _ => None,
-        });
-    Vec::from_iter(steps).join("/")
+    let mut steps = Vec::new();
+    for step in path.components().skip(shared) {
+        if let Component::Normal(name) = step {
+            steps.push(name.to_string_lossy().into_owned());
+        }
+    }
+    steps.join("/")
 }
 
 /// One contract's folder. Only the files that are named as its snapshots are ever touched.
@@ -53,22 +49,13 @@ impl SnapshotFolder {
         let mut files: Vec<_> = names.filter(|file| is_named_as_ours(file)).collect();
         files.sort();
 
-        let folders = path
-            .ancestors()
-            .take(name.split('/').count())
-            .map(Path::to_owned);
-        let inside = files
-            .iter()
-            .map(String::as_str)
-            .chain([ATTRIBUTES.0])
-            .map(|file| path.join(file));
-        if let Some(link) = folders.chain(inside).find(|path| path.is_symlink()) {
-            let message = format!(
-                "{} is a link, and snapshots are not written through one; remove it",
-                link.display()
-            );
-            return Err(io::Error::other(message));
+        for folder in path.ancestors().take(name.split('/').count()) {
+            refuse_link(folder)?;
         }
+        for file in &files {
+            refuse_link(&path.join(file))?;
+        }
+        refuse_link(&path.join(ATTRIBUTES.0))?;
         Ok(Self { path, files })
     }
 
@@ -86,18 +73,12 @@ impl SnapshotFolder {
     pub fn obsolete(&self, current: &[(String, String)]) -> io::Result<Vec<(&str, SnapshotFile)>> {
         let current: HashSet<_> = current.iter().map(|(name, _)| name.as_str()).collect();
         let mut obsolete = Vec::new();
-        for name in self
-            .files
-            .iter()
-            .filter_map(|file| file.strip_suffix(".snap"))
-        {
-            if !current.contains(name) {
-                let stored = SnapshotFile::read(&self.file(name))?;
-                obsolete.extend(
-                    stored
-                        .filter(|file| !file.is_of_another_test())
-                        .map(|file| (name, file)),
-                );
+        for file in &self.files {
+            if let Some(name) = file.strip_suffix(".snap")
+                && !current.contains(name)
+                && let Some(stored) = self.read_ours(file)?
+            {
+                obsolete.push((name, stored));
             }
         }
         Ok(obsolete)
@@ -105,16 +86,21 @@ impl SnapshotFolder {
 
     /// Deletes insta's proposals, apart from those for the names that `is_kept`.
     pub fn remove_proposals(&self, is_kept: impl Fn(&str) -> bool) -> io::Result<()> {
-        let proposals = self.files.iter().filter(|file| {
-            file.strip_suffix(".snap.new")
-                .is_some_and(|name| !is_kept(name))
-        });
-        for path in proposals.map(|file| self.path.join(file)) {
-            if SnapshotFile::read(&path)?.is_some_and(|file| !file.is_of_another_test()) {
-                fs::remove_file(path)?;
+        for file in &self.files {
+            if let Some(name) = file.strip_suffix(".snap.new")
+                && !is_kept(name)
+                && self.read_ours(file)?.is_some()
+            {
+                fs::remove_file(self.path.join(file))?;
             }
         }
         Ok(())
+    }
+
+    /// `None` for the snapshot of another test.
+    fn read_ours(&self, file: &str) -> io::Result<Option<SnapshotFile>> {
+        let stored = SnapshotFile::read(&self.path.join(file))?;
+        Ok(stored.filter(|stored| !stored.is_of_another_test()))
     }
 
     /// Writes [`ATTRIBUTES`], if the folder exists and lacks that file.
@@ -127,15 +113,19 @@ impl SnapshotFolder {
     }
 }
 
+fn refuse_link(path: &Path) -> io::Result<()> {
+    if !path.is_symlink() {
+        return Ok(());
+    }
+    let link = path.display();
+    let message = format!("{link} is a link, and snapshots are not written through one; remove it");
+    Err(io::Error::other(message))
+}
+
 fn is_named_as_ours(file: &str) -> bool {
-    let name = file
-        .strip_suffix(".new")
-        .unwrap_or(file)
-        .strip_suffix(".snap");
-    name.is_some_and(|name| {
-        name == CONTRACT_PAGE
-            || [TOOL_PREFIX, TYPE_PREFIX, PROVIDER_PREFIX]
-                .iter()
-                .any(|prefix| name.starts_with(prefix))
+    let file = file.strip_suffix(".new").unwrap_or(file);
+    let prefixes = [TOOL_PREFIX, TYPE_PREFIX, PROVIDER_PREFIX];
+    file.strip_suffix(".snap").is_some_and(|name| {
+        name == CONTRACT_PAGE || prefixes.iter().any(|prefix| name.starts_with(prefix))
     })
 }
