@@ -82,17 +82,16 @@ impl Schema {
         }
     }
 
-    /// Every limit, in the nodes and in the shapes.
-    pub(crate) fn limits_mut(&mut self) -> impl Iterator<Item = &mut Limit> {
-        let of_nodes = self
-            .nodes
-            .iter_mut()
-            .flat_map(|node| &mut node.rules)
-            .filter_map(|rule| match rule {
-                Rule::Limit(limit) => Some(limit),
-                _ => None,
-            });
-        of_nodes.chain(self.shapes.iter_mut().flat_map(|shape| &mut shape.limits))
+    /// Has `edit` see every limit, in the nodes and in the shapes.
+    pub(crate) fn edit_limits(&mut self, mut edit: impl FnMut(&mut Limit)) {
+        for rule in self.nodes.iter_mut().flat_map(|node| &mut node.rules) {
+            if let Rule::Limit(limit) = rule {
+                edit(limit);
+            }
+        }
+        for shape in &mut self.shapes {
+            shape.limits.iter_mut().for_each(&mut edit);
+        }
     }
 
     /// Every subschema; the root is the first.
@@ -136,10 +135,11 @@ impl Schema {
     /// The names of the fields of all [`root_variants`](Self::root_variants).
     pub(crate) fn root_keys(&self) -> &IndexSet<String> {
         self.root_keys.get_or_init(|| {
-            let variants = self.root_variants().into_iter();
-            variants
-                .flat_map(|(_, object)| object.fields.keys().cloned())
-                .collect()
+            let mut keys = IndexSet::new();
+            for (_, object) in self.root_variants() {
+                keys.extend(object.fields.keys().cloned());
+            }
+            keys
         })
     }
 
@@ -168,10 +168,8 @@ impl Schema {
 
     /// The outermost value of an annotation, such as `description`, at the place of `shape_ref`.
     pub fn annotation(&self, shape_ref: &ShapeRef, key: &str) -> Option<&Json> {
-        shape_ref
-            .nodes
-            .iter()
-            .find_map(|id| self.nodes[*id].source.get(key))
+        let mut nodes = shape_ref.nodes.iter();
+        nodes.find_map(|id| self.nodes[*id].source.get(key))
     }
 
     /// JSON Schema's own verdict on `value` at a node: no repairs, and no closed-object rule.
@@ -198,10 +196,7 @@ impl Schema {
 
     /// The fields of all its objects, with their names.
     pub(crate) fn all_fields(&self) -> impl Iterator<Item = (&String, &Field)> {
-        let objects = self
-            .shapes
-            .iter()
-            .filter_map(|shape| shape.kind.as_object());
+        let objects = self.shapes.iter().filter_map(|own| own.kind.as_object());
         objects.flat_map(|object| &object.fields)
     }
 
@@ -246,10 +241,9 @@ impl Schema {
         let spellings = self.spellings[id].get_or_init(|| {
             let mut spellings = Spellings::new();
             for value in values {
-                let entry = spellings.entry(lowercase(value));
-                entry
-                    .and_modify(|one| *one = None)
-                    .or_insert(Some(value.clone()));
+                let lower = lowercase(value);
+                let only = (!spellings.contains_key(&lower)).then(|| value.clone());
+                spellings.insert(lower, only);
             }
             spellings
         });

@@ -15,10 +15,8 @@ pub const MASK: &str = "[secret]";
 impl Schema {
     /// Whether the value at this place is secret as a whole.
     pub fn is_secret(&self, shape_ref: &ShapeRef) -> bool {
-        shape_ref
-            .nodes
-            .iter()
-            .any(|id| self.nodes()[*id].is_secret())
+        let mut nodes = shape_ref.nodes.iter();
+        nodes.any(|id| self.nodes()[*id].is_secret())
     }
 
     /// Whether the value at this place, or any part of it, is secret.
@@ -108,11 +106,13 @@ impl Masker<'_> {
         };
         match value {
             Json::Object(members) => Json::object(members.iter().map(|(key, member)| {
-                let nodes = rules().flat_map(|rule| match rule {
-                    Rule::Members(members) => self.member_nodes(members, key),
-                    _ => Vec::new(),
-                });
-                (key, part(nodes.collect(), member))
+                let mut nodes = Vec::new();
+                for rule in rules() {
+                    if let Rule::Members(members) = rule {
+                        nodes.extend(self.member_nodes(members, key));
+                    }
+                }
+                (key, part(nodes, member))
             })),
             Json::Array(items) => Json::array(items.iter().enumerate().map(|(index, item)| {
                 let nodes = rules().filter_map(|rule| match rule {

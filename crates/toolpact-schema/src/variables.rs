@@ -77,11 +77,8 @@ fn argument_at<'a>(value: &'a Json, path: &str) -> Option<&'a Json> {
 
 /// The items of a list, or else the one string.
 pub fn strings(value: &Json) -> impl Iterator<Item = &str> {
-    value
-        .as_array()
-        .unwrap_or(std::slice::from_ref(value))
-        .iter()
-        .filter_map(Json::as_str)
+    let items = value.as_array().unwrap_or(std::slice::from_ref(value));
+    items.iter().filter_map(Json::as_str)
 }
 
 impl Schema {
@@ -99,7 +96,7 @@ impl Schema {
         }
         let mut schema = Self::clone(self);
         let mut lists = HashMap::new();
-        for limit in schema.limits_mut() {
+        schema.edit_limits(|limit| {
             if let Limit::EnumFrom(list) = limit {
                 let bound = lists.entry(list.name.clone()).or_insert_with_key(|name| {
                     let owned = |value| strings(value).map(str::to_owned).collect();
@@ -109,7 +106,7 @@ impl Schema {
                 });
                 *list = bound.clone();
             }
-        }
+        });
         Arc::new(schema)
     }
 

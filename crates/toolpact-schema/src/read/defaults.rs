@@ -94,11 +94,8 @@ impl Schema {
             }
             if let Err(reason) = self.check_node(id, default) {
                 let message = format!("the default does not meet its own schema: {reason}");
-                errors.push(SchemaError::new(
-                    &pointer,
-                    message,
-                    "correct the default, or remove it",
-                ));
+                let help = "correct the default, or remove it";
+                errors.push(SchemaError::new(&pointer, message, help));
             }
         }
         errors

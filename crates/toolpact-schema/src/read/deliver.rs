@@ -208,10 +208,8 @@ impl ItemSource for ReadItems<'_, '_> {
             let place = index.min(self.shape_refs.len() - 1);
             let shape_ref = &self.shape_refs[place];
             let slot = &mut **slots.get_mut(place)?;
-            let delivered = self
-                .reader
-                .under(&index, |reader| reader.deliver_to(shape_ref, item, slot));
-            all_delivered &= delivered.is_some();
+            let deliver = |reader: &mut TreeReader<'_>| reader.deliver_to(shape_ref, item, slot);
+            all_delivered &= self.reader.under(&index, deliver).is_some();
         }
         all_delivered.then_some(())
     }
@@ -274,20 +272,15 @@ pub(super) fn add_repairs(sent: &Json, read: &Json, path: &mut String, found: &m
         }
         (Json::Object(sent), Json::Object(read)) => {
             // The order of members is kept, so each new key is the field of the next alias.
-            let is_gone = |key: &String| !read.contains_key(key);
-            let mut aliased = sent
-                .iter()
-                .filter(|(key, sent)| is_gone(key) && !sent.is_null() && !is_quoted_null(sent));
+            let gone = sent.iter().filter(|(key, _)| !read.contains_key(*key));
+            let dropped = gone.clone().filter(|(_, sent)| is_quoted_null(sent));
+            let mut aliased = gone.filter(|(_, sent)| !sent.is_null() && !is_quoted_null(sent));
             for (key, read) in read.iter() {
-                let (key, sent) = sent
-                    .get_key_value(key)
-                    .or_else(|| aliased.next())
-                    .unwrap_or((key, read));
+                let as_sent = sent.get_key_value(key).or_else(|| aliased.next());
+                let (key, sent) = as_sent.unwrap_or((key, read));
                 inside(key, sent, read);
             }
-            let dropped = sent
-                .iter()
-                .filter(|(key, sent)| is_gone(key) && is_quoted_null(sent));
+
             for (key, sent) in dropped.take(MAX_REPAIRS - found.len()) {
                 let message = format!("read {} as left out", shortened(sent));
                 found.push(Repair::new(path.clone() + &step_pointer(key), message));

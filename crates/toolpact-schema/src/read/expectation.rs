@@ -20,21 +20,14 @@ pub(super) fn one_of<'a>(values: impl ExactSizeIterator<Item = &'a String>) -> S
 
 pub(super) fn expectation(schema: &Schema, id: ShapeId) -> String {
     let shape = schema.shape(id);
+    let like = || sketch(schema, &[id]);
     match (&shape.kind, shape.rules.first()) {
         (Kind::Enum(values), _) => one_of(values.iter()),
-        (Kind::Tuple(items), _) => {
-            format!(
-                "an array of {} items like {}",
-                items.len(),
-                sketch(schema, &[id])
-            )
-        }
+        (Kind::Tuple(items), _) => format!("an array of {} items like {}", items.len(), like()),
         (Kind::Nullable(inner), _) => expectation(schema, *inner) + " or null",
         (Kind::Union(union), _) => of_union(schema, union),
         (_, Some(Rule::Values(values))) => rules::one_of(values.iter().map(shortened)),
-        (Kind::List(_) | Kind::Object(_), _) => {
-            format!("{} like {}", shape.types.describe(), sketch(schema, &[id]))
-        }
+        (Kind::List(_) | Kind::Object(_), _) => shape.types.describe() + " like " + &like(),
         _ => match shape.typed_format() {
             Some(format) => format!("a string such as {}", quoted(format.example())),
             None => shape.types.describe(),
@@ -50,22 +43,18 @@ fn of_union(schema: &Schema, union: &Union) -> String {
     let variants = union.variants.iter().map(|variant| variant.shape);
     let (with_parts, scalars): (Vec<_>, Vec<_>) =
         variants.partition(|id| schema.takes(*id, Types::ARRAY | Types::OBJECT));
-    let mut phrases: IndexSet<_> = scalars
-        .iter()
-        .map(|id| match schema.shape(*id).kind {
-            Kind::Union(_) => types(&[*id]),
-            _ => expectation(schema, *id),
-        })
-        .collect();
+    let mut phrases = IndexSet::new();
+    for &id in &scalars {
+        phrases.insert(match schema.shape(id).kind {
+            Kind::Union(_) => types(&[id]),
+            _ => expectation(schema, id),
+        });
+    }
     if phrases.len() > MAX_VARIANTS {
         phrases = [types(&scalars)].into();
     }
     if !with_parts.is_empty() {
-        phrases.insert(format!(
-            "{} like {}",
-            types(&with_parts),
-            sketch(schema, &with_parts)
-        ));
+        phrases.insert(types(&with_parts) + " like " + &sketch(schema, &with_parts));
     }
     Vec::from_iter(phrases).join(" or ")
 }

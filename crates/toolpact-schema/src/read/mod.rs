@@ -199,9 +199,8 @@ impl Schema {
 
     /// Arguments with each alias replaced by its field's name, if they fit with no other change.
     pub fn with_current_names(&self, arguments: &Json) -> Option<Json> {
-        let reading = TreeReader::new(self, Mode::Strict)
-            .read(self.root().shape, arguments)
-            .ok()?;
+        let mut reader = TreeReader::new(self, Mode::Strict);
+        let reading = reader.read(self.root().shape, arguments).ok()?;
         (reading.repair_level <= RepairLevel::Renamed).then_some(reading.value)
     }
 
@@ -245,11 +244,9 @@ impl Schema {
     ) -> Result<Accepted, ArgumentError> {
         let id = self.root().shape;
         let reading = reader.read_or_refuse(id, sent)?;
-        let arguments = reader
-            .with_defaults(id, &reading.value)
-            .ok_or_else(type_mismatch_error)?;
+        let arguments = reader.with_defaults(id, &reading.value);
         Ok(Accepted {
-            arguments,
+            arguments: arguments.ok_or_else(type_mismatch_error)?,
             repairs: self.repairs(id, sent, &reading.value),
         })
     }

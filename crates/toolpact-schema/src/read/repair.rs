@@ -76,21 +76,22 @@ impl<'s> TreeReader<'s> {
             return None;
         }
         let types = schema.shape(id).types;
+        let refuse = |advice: String| {
+            let problem = Problem::expected(move || expectation(schema, id));
+            let faults = Faults::one(problem, value);
+            Some(Err(faults.with_advice(move |_| Some(advice.clone()))))
+        };
         if types & Types::NUMBER == Types::INTEGER
             && let Some(digits) = grouped_digits(value.as_str()?)
         {
-            let problem = Problem::expected(move || expectation(schema, id))
-                .with_advice(move |_| Some(format!("did you mean {digits}? Send plain digits")));
-            return Some(Err(Faults::one(problem, value)));
+            return refuse(format!("did you mean {digits}? Send plain digits"));
         }
         let inner = self.unquote(value)?;
         if !types.overlaps(Types::of(&inner)) {
             return None;
         }
         if self.mode != Mode::Repairing {
-            let problem = Problem::expected(move || expectation(schema, id))
-                .with_advice(|_| Some("send it without the quotes".into()));
-            return Some(Err(Faults::one(problem, value)));
+            return refuse("send it without the quotes".into());
         }
         let reading = self.read_keeping_type(id, &inner);
         Some(reading.map(|reading| Checked::new(reading.value, RepairLevel::Unquoted)))
@@ -161,10 +162,8 @@ impl<'s> TreeReader<'s> {
                 faults.with_advice(|value| {
                     let text = value.as_str()?;
                     let error = Json::parse_within(text, MAX_DEPTH).err()?;
-                    Some(format!(
-                        "the JSON in this string is broken: {}",
-                        syntax_fault(text, &error)
-                    ))
+                    let fault = syntax_fault(text, &error);
+                    Some(format!("the JSON in this string is broken: {fault}"))
                 })
             }
             Json::String(_) if is_quoted_null(value) && shape.types.overlaps(Types::NULL) => {
@@ -177,13 +176,9 @@ impl<'s> TreeReader<'s> {
             {
                 faults.with_advice(|value| {
                     let items = value.as_str()?.split(separates_items);
-                    let several = Json::array(items.filter(|item| !item.is_empty()));
-                    let one = Json::array([value.clone()]);
-                    Some(format!(
-                        "did you mean {} or {}?",
-                        shortened(several),
-                        shortened(one)
-                    ))
+                    let several = shortened(Json::array(items.filter(|item| !item.is_empty())));
+                    let one = shortened(Json::array([value.clone()]));
+                    Some(format!("did you mean {several} or {one}?"))
                 })
             }
             Json::Integer(_) | Json::Float(_)

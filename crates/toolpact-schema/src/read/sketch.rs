@@ -54,10 +54,8 @@ pub(super) fn sketch(schema: &Schema, alternatives: &[ShapeId]) -> String {
             level: 0,
             text: String::new(),
         };
-        if writer
-            .alternatives(alternatives, |writer, id| writer.shape(*id))
-            .is_ok()
-        {
+        let written = writer.alternatives(alternatives.iter().copied(), Writer::shape);
+        if written.is_ok() {
             return escape_as_json(&writer.text);
         }
         text = writer.text;
@@ -131,14 +129,12 @@ impl Writer<'_> {
     }
 
     fn contents(&mut self, shape: &Shape) -> fmt::Result {
-        let values = shape.rules.iter().find_map(|rule| match rule {
-            Rule::Values(values) => Some(values),
-            _ => None,
-        });
-        if let Some(values) = values {
-            return self.alternatives(values.iter(), |writer, value| {
-                writer.write_str(&shortened(value))
-            });
+        for rule in &shape.rules {
+            if let Rule::Values(values) = rule {
+                return self.alternatives(values.iter(), |writer, value| {
+                    writer.write_str(&shortened(value))
+                });
+            }
         }
         match &shape.kind {
             Kind::Any => self.write_str("any")?,
@@ -169,9 +165,8 @@ impl Writer<'_> {
                 self.write_str(" | null")?;
             }
             Kind::Union(union) => {
-                self.alternatives(&union.variants, |writer, variant| {
-                    writer.shape(variant.shape)
-                })?;
+                let variants = union.variants.iter().map(|variant| variant.shape);
+                self.alternatives(variants, Self::shape)?;
             }
         }
         let mut notes = notable_limits(shape);

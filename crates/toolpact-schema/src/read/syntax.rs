@@ -45,10 +45,7 @@ pub(super) fn parse(
 /// What a Markdown code block or code span holds, if `text` is one with something in it.
 pub(super) fn without_code_fence(text: &str) -> Option<&str> {
     let text = text.trim();
-    let mark = text
-        .chars()
-        .next()
-        .filter(|mark| matches!(mark, '`' | '~'))?;
+    let mark = text.chars().next().filter(|c| matches!(c, '`' | '~'))?;
     let inside = text.trim_start_matches(mark).strip_suffix(mark)?;
     let code = inside.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == ' ');
     Some(code.trim_end_matches(mark).trim()).filter(|code| !code.is_empty())
@@ -68,10 +65,8 @@ fn refusal(text: &str, error: &ParseError, has_secrets: bool) -> ArgumentError {
             format!("the arguments are not usable JSON: {error}")
         }
         ParseError::Syntax(_) => {
-            format!(
-                "the arguments are not usable JSON: {}",
-                syntax_fault(text, error)
-            )
+            let fault = syntax_fault(text, error);
+            format!("the arguments are not usable JSON: {fault}")
         }
     };
     ArgumentError::new(message)
@@ -82,9 +77,8 @@ pub(super) fn syntax_fault(text: &str, error: &ParseError) -> String {
     let ParseError::Syntax(error) = error else {
         return shortened(error);
     };
-    let earlier_lines = text
-        .split_inclusive('\n')
-        .take(error.line().saturating_sub(1));
+    let lines = text.split_inclusive('\n');
+    let earlier_lines = lines.take(error.line().saturating_sub(1));
     let offset = earlier_lines.map(str::len).sum::<usize>() + error.column();
     let start = crate::start_of(text, offset.saturating_sub(EXCERPT_REACH)).len();
     let end = crate::start_of(text, offset + EXCERPT_REACH).len();
@@ -94,10 +88,8 @@ pub(super) fn syntax_fault(text: &str, error: &ParseError) -> String {
         Some(b'\'') => "; JSON takes only double quotes",
         _ => "",
     };
-    format!(
-        "{error}, in `{before}{}{after}`{advice}",
-        shortened(&text[start..end])
-    )
+    let excerpt = shortened(&text[start..end]);
+    format!("{error}, in `{before}{excerpt}{after}`{advice}")
 }
 
 /// Whether `value` is null as JSON or Python writes it, in quotes.

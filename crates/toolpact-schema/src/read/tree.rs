@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     json::{Json, MAX_DEPTH, Map, RoundedFloats, exact_float},
-    rules::{ByAddress, Faults, Problem, Validator},
+    rules::{ByAddress, Faults, Limit, Problem, Validator},
     schema::Schema,
     secrets::MASK,
     shape::{Field, Kind, Object, ShapeId, ShapeRef},
@@ -165,10 +165,8 @@ impl<'s> TreeReader<'s> {
         // A value of the wrong type is often repaired, so its faults are only made if that fails.
         if !self.schema.takes(id, Types::of(value)) {
             return self.repair(id, value, |reader| {
-                reader
-                    .read_keeping_type(id, value)
-                    .err()
-                    .unwrap_or_default()
+                let outcome = reader.read_keeping_type(id, value);
+                outcome.err().unwrap_or_default()
             });
         }
         self.read_keeping_type(id, value)
@@ -246,7 +244,8 @@ impl<'s> TreeReader<'s> {
     fn check_rules(&mut self, id: ShapeId, value: &Json, faults: &mut Faults<'s>) {
         let schema = self.schema;
         let shape = schema.shape(id);
-        for limit in shape.limits.iter().filter(|limit| !limit.allows(value)) {
+        let is_broken = |limit: &&Limit| !limit.allows(value);
+        for limit in shape.limits.iter().filter(is_broken) {
             let problem = Problem::broken_limit(limit).with_advice(move |value| {
                 let is_empty = value.as_array().is_some_and(<[_]>::is_empty);
                 is_empty.then(|| format!("send {}", expectation(schema, id)))
@@ -254,10 +253,7 @@ impl<'s> TreeReader<'s> {
             faults.add(Faults::one(problem, value));
         }
         if faults.is_empty()
-            && let Some(bound) = shape
-                .format_bounds
-                .iter()
-                .find(|bound| !bound.allows(value))
+            && let Some(bound) = shape.format_bounds.iter().find(is_broken)
         {
             faults.add(Faults::one(Problem::broken_limit(bound), value));
         }
@@ -368,21 +364,18 @@ impl<'s> TreeReader<'s> {
     where
         's: 'k,
     {
-        let mut given = GivenKeys {
-            members,
-            by_alias: Vec::new(),
-        };
+        // The fields that the aliases so far stand for.
+        let mut by_alias = Vec::new();
         let mut read = Vec::with_capacity(members.len());
         for (sent_key, value) in members {
             let key = self.current_name(object, sent_key);
-            let is_alias = key != sent_key;
-            if is_alias {
+            if key != sent_key {
                 parts.note_repair(RepairLevel::Renamed);
-                if given.contains(key) {
+                if members.contains_key(key) || by_alias.contains(&key) {
                     parts.faults.add_under(sent_key, given_twice(key));
                     continue;
                 }
-                given.by_alias.push(key);
+                by_alias.push(key);
             }
             let member = match object.fields.get(key) {
                 Some(field) => self.field(field, value),
@@ -394,25 +387,13 @@ impl<'s> TreeReader<'s> {
             }
         }
         for (key, field) in &object.fields {
-            if field.required && !self.takes_parts && !given.contains(key) {
-                parts
-                    .faults
-                    .add_under(key, missing(self.schema, field.shape_ref.shape));
+            let is_needed = field.required && !self.takes_parts;
+            if is_needed && !members.contains_key(key) && !by_alias.contains(&key) {
+                let fault = missing(self.schema, field.shape_ref.shape);
+                parts.faults.add_under(key, fault);
             }
         }
         read
-    }
-}
-
-/// The keys that an object was sent with, and the fields that its aliases so far stand for.
-struct GivenKeys<'k> {
-    members: &'k Map,
-    by_alias: Vec<&'k String>,
-}
-
-impl GivenKeys<'_> {
-    fn contains(&self, key: &String) -> bool {
-        self.members.contains_key(key) || self.by_alias.contains(&key)
     }
 }
 

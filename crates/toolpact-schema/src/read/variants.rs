@@ -111,13 +111,9 @@ impl<'s> TreeReader<'s> {
         candidates: &[usize],
         outcomes: Vec<Outcome<'s>>,
     ) -> Outcome<'s, VariantMatch> {
-        let fitting = candidates
-            .iter()
-            .zip(&outcomes)
-            .filter_map(|(index, outcome)| Some((*index, outcome.as_ref().ok()?)));
-        let least = fitting
-            .clone()
-            .min_by_key(|(_, reading)| reading.repair_level);
+        let tried = candidates.iter().zip(&outcomes);
+        let fitting = tried.filter_map(|(index, outcome)| Some((*index, outcome.as_ref().ok()?)));
+        let least = fitting.clone().min_by_key(|(_, read)| read.repair_level);
         let Some((index, best)) = least else {
             let attempts = outcomes.into_iter().filter_map(Result::err).collect();
             return Err(likeliest_faults(attempts, value));
@@ -145,10 +141,8 @@ impl<'s> TreeReader<'s> {
         if self.is_second_reader {
             return false;
         }
-        let schema = self.schema;
-        let second_reader = self
-            .second_reader
-            .get_or_insert_with(|| Box::new(Self::new(schema, Mode::Strict)));
+        let new = || Box::new(Self::new(self.schema, Mode::Strict));
+        let second_reader = self.second_reader.get_or_insert_with(new);
         second_reader.is_second_reader = true;
         let reading = second_reader.read_keeping_type(variant.shape, repaired);
         reading.is_ok_and(|reading| reading.repair_level == RepairLevel::Exact)

@@ -28,11 +28,12 @@ impl TreeReader<'_> {
         sent: &Json,
     ) -> Result<Checked, ArgumentError> {
         self.read(id, sent).map_err(|faults| {
-            let is_root = id == self.schema.root().shape;
-            let wrapped = is_root
-                .then(|| refusal(self.schema, sent, self.mode))
-                .flatten();
-            wrapped.unwrap_or_else(|| self.schema.refusal(id, sent, &faults))
+            if id == self.schema.root().shape
+                && let Some(wrapped) = refusal(self.schema, sent, self.mode)
+            {
+                return wrapped;
+            }
+            self.schema.refusal(id, sent, &faults)
         })
     }
 }
@@ -40,9 +41,8 @@ impl TreeReader<'_> {
 /// The refusal of `sent`, if its real fault is a wrapper.
 fn refusal(schema: &Schema, sent: &Json, mode: Mode) -> Option<ArgumentError> {
     let members = sent.as_object()?;
-    let mut candidates = members
-        .iter()
-        .filter(|(key, _)| !CALL_KEYS.contains(&key.as_str()));
+    let is_candidate = |(key, _): &(&String, &Json)| !CALL_KEYS.contains(&key.as_str());
+    let mut candidates = members.iter().filter(is_candidate);
     let (Some((key, inner)), None) = (candidates.next(), candidates.next()) else {
         return None;
     };
@@ -53,19 +53,16 @@ fn refusal(schema: &Schema, sent: &Json, mode: Mode) -> Option<ArgumentError> {
     let is_empty = inner.as_object()?.is_empty();
     let is_usual_key = WRAPPER_KEYS.contains(&key.as_str());
     let path = step_pointer(key);
-    let message = format!(
-        "remove the wrapper {}, and send what it holds as the arguments",
-        quoted(key)
-    );
-    match TreeReader::new(schema, mode).read(schema.root().shape, &inner) {
+    let key = quoted(key);
+    let message = format!("remove the wrapper {key}, and send what it holds as the arguments");
+    let root = schema.root().shape;
+    match TreeReader::new(schema, mode).read(root, &inner) {
         Ok(_) if is_usual_key || (members.len() == 1 && !is_empty) => {
             Some(ArgumentError::at(path, message))
         }
-        Err(faults) if is_usual_key => Some(
-            schema
-                .refusal(schema.root().shape, &inner, &faults)
-                .after(path, message),
-        ),
+        Err(faults) if is_usual_key => {
+            Some(schema.refusal(root, &inner, &faults).after(path, message))
+        }
         _ => None,
     }
 }

@@ -115,11 +115,9 @@ impl Compiler<'_> {
     }
 
     fn push(&mut self, source: &Json, pointer: &str, rules: Vec<Rule>) -> NodeId {
-        let source = source.clone();
-        let pointer = pointer.to_owned();
         self.nodes.push(Node {
-            pointer,
-            source,
+            pointer: pointer.to_owned(),
+            source: source.clone(),
             rules,
             is_referenced: false,
         });
@@ -157,11 +155,8 @@ impl Compiler<'_> {
             ));
         }
         let fragment = percent_decoded(fragment);
-        if let Some(id) = self
-            .by_pointer
-            .get(&fragment)
-            .or(self.anchors.get(&fragment))
-        {
+        let known = self.by_pointer.get(&fragment);
+        if let Some(id) = known.or(self.anchors.get(&fragment)) {
             return Ok(*id);
         }
         if let Some(source) = self.root.pointer(&fragment) {
@@ -169,11 +164,10 @@ impl Compiler<'_> {
         }
         let (parent, name) = fragment.rsplit_once('/').unwrap_or_default();
         let siblings = self.root.pointer(parent).and_then(Json::as_object);
-        let names = siblings
-            .filter(|_| self.errors.len() < MAX_SUGGESTIONS)
-            .into_iter()
-            .flat_map(|map| map.keys().map(String::as_str));
-        let help = match nearest(name, names.take(1000)) {
+        let siblings = siblings.filter(|_| self.errors.len() < MAX_SUGGESTIONS);
+        let meant =
+            siblings.and_then(|all| nearest(name, all.keys().take(1000).map(String::as_str)));
+        let help = match meant {
             Some(name) => format!("did you mean \"#{}\"?", child_pointer(parent, name)),
             None => "define it under `$defs`, or correct the reference".into(),
         };
@@ -184,11 +178,9 @@ impl Compiler<'_> {
     /// Whether a schema above `pointer`, other than the root, has an `$id`, which would change what
     /// `#` means.
     pub(super) fn is_under_nested_id(&self, pointer: &str) -> bool {
-        let ends = pointer
-            .match_indices('/')
-            .map(|(end, _)| end)
-            .chain([pointer.len()]);
-        ends.filter(|end| *end > 0)
+        let ends = pointer.match_indices('/').map(|(end, _)| end);
+        ends.chain([pointer.len()])
+            .filter(|end| *end > 0)
             .filter_map(|end| self.by_pointer.get(&pointer[..end]))
             .filter_map(|id| self.nodes[*id].source.get("$id")?.as_str())
             .any(|id| !id.starts_with('#'))
@@ -199,13 +191,13 @@ fn percent_decoded(text: &str) -> String {
     let mut parts = text.split('%');
     let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
     for part in parts {
-        match part
-            .get(..2)
-            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
-        {
-            Some(byte) => bytes.extend([byte].into_iter().chain(part[2..].bytes())),
-            None => bytes.extend([b'%'].into_iter().chain(part.bytes())),
-        }
+        let digits = part.get(..2).unwrap_or_default();
+        let (byte, rest) = match u8::from_str_radix(digits, 16) {
+            Ok(byte) => (byte, &part[2..]),
+            Err(_) => (b'%', part),
+        };
+        bytes.push(byte);
+        bytes.extend_from_slice(rest.as_bytes());
     }
     String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -116,53 +116,46 @@ impl Format {
     /// The one edit that would put `text` in this format, for the mistakes that models often make.
     pub(crate) fn correction(self, text: &str) -> Option<String> {
         let fits = |edited: String| self.accepts(&edited);
-        match self {
-            Self::Time | Self::DateTime if fits(format!("{text}Z")) => {
-                Some("the UTC offset is missing: end it with Z, or an offset such as +01:00".into())
+        let fits_with = |more, from_end| fits(with_inserted(text, more, from_end));
+        let has_time = matches!(self, Self::Time | Self::DateTime);
+        let advice = match self {
+            _ if has_time && fits(format!("{text}Z")) => {
+                "the UTC offset is missing: end it with Z, or an offset such as +01:00"
             }
             Self::DateTime if parse_date(text).is_some() => {
-                Some("the time of day and the UTC offset are missing".into())
+                "the time of day and the UTC offset are missing"
             }
             Self::DateTime if fits(text.replacen(' ', "T", 1)) => {
-                Some("write T between the date and the time".into())
+                "write T between the date and the time"
             }
-            Self::Time | Self::DateTime if fits(format!("{}Z", text.replacen(' ', "T", 1))) => {
-                Some("write T between the date and the time, and end with a UTC offset".into())
+            _ if has_time && fits(format!("{}Z", text.replacen(' ', "T", 1))) => {
+                "write T between the date and the time, and end with a UTC offset"
             }
-            Self::Time | Self::DateTime if fits(format!("{text}:00Z")) => {
-                Some("the seconds and the UTC offset are missing".into())
-            }
-            Self::Time | Self::DateTime if fits(with_inserted(text, ":", 2)) => {
-                Some("write the offset with a colon, as in +01:00".into())
-            }
-            Self::Time | Self::DateTime
-                if [1, 6]
-                    .iter()
-                    .any(|zone| fits(with_inserted(text, ":00", *zone))) =>
-            {
-                Some("the seconds are missing".into())
+            _ if has_time && fits_with(":00Z", 0) => "the seconds and the UTC offset are missing",
+            _ if has_time && fits_with(":", 2) => "write the offset with a colon, as in +01:00",
+            _ if has_time && (fits_with(":00", 1) || fits_with(":00", 6)) => {
+                "the seconds are missing"
             }
             Self::Date if text.len() > 10 && text.get(..10).and_then(parse_date).is_some() => {
-                Some("leave out what follows the date".into())
+                "leave out what follows the date"
             }
             Self::Uri if fits(percent_encoded(text)) => {
-                let first = text
-                    .matches(|character| !is_uri_character(character))
-                    .next()?;
-                Some(format!(
+                let first = text.matches(|c| !is_uri_character(c)).next()?;
+                return Some(format!(
                     "use percent-encoding for characters such as {}, which is {}",
                     quoted(first),
                     percent_encoded(first)
-                ))
+                ));
             }
             Self::Uri if fits(text.replace('%', "%25")) => {
-                Some("use percent-encoding for a plain \"%\", which is %25".into())
+                "use percent-encoding for a plain \"%\", which is %25"
             }
             Self::Uri if fits(format!("https://{text}")) && text.contains('.') => {
-                Some("the scheme is missing, such as https://".into())
+                "the scheme is missing, such as https://"
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        Some(advice.to_owned())
     }
 }
 

@@ -28,10 +28,9 @@ pub(super) fn is_hostname(text: &str) -> bool {
 }
 
 fn is_label(label: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-';
     let is_plain = (1..=63).contains(&label.len())
-        && label
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        && label.bytes().all(is_allowed)
         && !label.starts_with('-')
         && !label.ends_with('-');
     match label.split_at_checked(4) {

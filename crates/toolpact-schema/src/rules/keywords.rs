@@ -14,7 +14,6 @@ use crate::{
 };
 
 /// A key of a schema with its value, as written.
-#[derive(Clone)]
 struct Entry<'a> {
     name: &'a str,
     value: &'a Json,
@@ -27,11 +26,8 @@ impl<'a> Entry<'a> {
     fn expected(&self, expected: &str, example: &str) -> SchemaError {
         let name = shortened(self.name);
         let message = format!("`{name}` must be {expected}, not {}", shortened(self.value));
-        SchemaError::new(
-            &self.pointer,
-            message,
-            format!("write it like `{name}: {example}`"),
-        )
+        let help = format!("write it like `{name}: {example}`");
+        SchemaError::new(&self.pointer, message, help)
     }
 
     fn number(&self) -> Compiled<Json> {
@@ -62,14 +58,10 @@ impl<'a> Entry<'a> {
     }
 
     fn entries(&self) -> Compiled<Vec<Entry<'a>>> {
-        let entries = self
-            .value
-            .as_object()
-            .ok_or_else(|| self.expected("a map", "{name: ...}"))?;
-        Ok(entries
-            .iter()
-            .map(|(name, value)| Self::under(&self.pointer, name, value))
-            .collect())
+        let members = self.value.as_object();
+        let members = members.ok_or_else(|| self.expected("a map", "{name: ...}"))?;
+        let entry = |(name, value): (&'a String, _)| Self::under(&self.pointer, name, value);
+        Ok(members.iter().map(entry).collect())
     }
 
     fn under(parent: &str, name: &'a str, value: &'a Json) -> Self {
@@ -89,11 +81,8 @@ impl<'a> Entry<'a> {
     }
 
     fn types(&self) -> Compiled<Types> {
-        let names = self
-            .value
-            .as_array()
-            .unwrap_or(std::slice::from_ref(self.value));
-
+        let list = self.value.as_array();
+        let names = list.unwrap_or(std::slice::from_ref(self.value));
         let expected = "string, number, integer, boolean, array, object or null";
         if names.is_empty() {
             return Err(self.expected(expected, "string"));
@@ -211,10 +200,8 @@ impl Compiler<'_> {
             Required => Rule::Required(entry.names()?),
             PropertyNames => Rule::PropertyNames(self.subschema(entry)),
             DependentRequired | DependentSchemas | Dependencies => {
-                let members = entry.entries()?.into_iter();
-                return members
-                    .map(|member| self.dependency(keyword, &member))
-                    .collect();
+                let rule = |member: &Entry<'_>| self.dependency(keyword, member);
+                return entry.entries()?.iter().map(rule).collect();
             }
             AllOf => Rule::All(self.subschemas(entry)?),
             AnyOf | OneOf => Rule::Union {
@@ -299,15 +286,11 @@ impl Compiler<'_> {
         let key = entry.name.to_owned();
         let is_list = entry.value.as_array().is_some();
         if keyword == Keyword::DependentRequired || (keyword == Keyword::Dependencies && is_list) {
-            return Ok(Rule::DependentRequired {
-                key,
-                needs: entry.names()?,
-            });
+            let needs = entry.names()?;
+            return Ok(Rule::DependentRequired { key, needs });
         }
-        Ok(Rule::DependentSchema {
-            key,
-            node: self.subschema(entry),
-        })
+        let node = self.subschema(entry);
+        Ok(Rule::DependentSchema { key, node })
     }
 
     fn items(&mut self, sibling: Sibling<'_, '_>) -> Compiled<Rule> {
@@ -320,28 +303,24 @@ impl Compiler<'_> {
                 ..list.expected("one schema", "")
             });
         }
-        let prefix = sibling(Keyword::PrefixItems)
-            .map(|prefix| self.subschemas(&prefix))
-            .transpose()?;
+        let prefix = match sibling(Keyword::PrefixItems) {
+            Some(prefix) => self.subschemas(&prefix)?,
+            None => Vec::new(),
+        };
         let rest = rest.map(|rest| self.subschema(&rest));
-        Ok(Rule::Items {
-            prefix: prefix.unwrap_or_default(),
-            rest,
-        })
+        Ok(Rule::Items { prefix, rest })
     }
 
     fn members(&mut self, sibling: Sibling<'_, '_>, is_root: bool) -> Compiled<Rule> {
         let entries = |name| sibling(name).map_or(Ok(Vec::new()), |entry| entry.entries());
         let mut members = Members::default();
         for entry in entries(Keyword::Properties)? {
-            members
-                .properties
-                .insert(entry.name.to_owned(), self.subschema(&entry));
+            let node = self.subschema(&entry);
+            members.properties.insert(entry.name.to_owned(), node);
         }
         for entry in entries(Keyword::PatternProperties)? {
-            members
-                .patterns
-                .push((entry.pattern(entry.name, self)?, self.subschema(&entry)));
+            let pattern = entry.pattern(entry.name, self)?;
+            members.patterns.push((pattern, self.subschema(&entry)));
         }
         members.rest = sibling(Keyword::AdditionalProperties).map(|rest| self.subschema(&rest));
         // `properties: {}` means "no arguments" at the root, and "free-form" below it.

@@ -159,10 +159,8 @@ impl Limit {
     /// What it asks for, as in "at most 50".
     pub fn describe(&self) -> String {
         let counted = |side: &str, count: &usize, noun: &str| {
-            format!(
-                "at {side} {count} {noun}{}",
-                if *count == 1 { "" } else { "s" }
-            )
+            let ending = if *count == 1 { "" } else { "s" };
+            format!("at {side} {count} {noun}{ending}")
         };
         match self {
             Self::Minimum(bound) => format!("at least {bound}"),
@@ -211,8 +209,6 @@ fn decimal(number: &Json) -> Option<(u128, i32)> {
     let text = format!("{:e}", number.as_f64()?.abs());
     let (mantissa, exponent) = text.split_once('e')?;
     let digits = mantissa.replace('.', "");
-    Some((
-        digits.parse().ok()?,
-        exponent.parse::<i32>().ok()? + 1 - digits.len() as i32,
-    ))
+    let exponent = exponent.parse::<i32>().ok()? + 1 - digits.len() as i32;
+    Some((digits.parse().ok()?, exponent))
 }

@@ -171,40 +171,27 @@ impl Rule {
 
     /// Its subschemas: those for the value itself, and those for its items, members or keys.
     pub(crate) fn subschemas(&self) -> (Vec<NodeId>, Vec<NodeId>) {
-        let none = Vec::new();
+        let mut in_place = Vec::new();
+        let mut inside = Vec::new();
         match self {
-            Self::All(branches) | Self::Union { branches, .. } => (branches.clone(), none),
-            Self::Not(node) | Self::DependentSchema { node, .. } => (vec![*node], none),
+            Self::All(branches) | Self::Union { branches, .. } => in_place.extend(branches),
+            Self::Not(node) | Self::DependentSchema { node, .. } => in_place.push(*node),
             Self::If {
                 condition,
                 then,
                 otherwise,
-            } => (
-                [*condition]
-                    .into_iter()
-                    .chain(*then)
-                    .chain(*otherwise)
-                    .collect(),
-                none,
-            ),
-            Self::Items { prefix, rest } => (none, prefix.iter().chain(rest).copied().collect()),
-            Self::Contains { node, .. } | Self::PropertyNames(node) => (none, vec![*node]),
+            } => in_place = [&[*condition], then.as_slice(), otherwise.as_slice()].concat(),
+            Self::Items { prefix, rest } => inside = [prefix, rest.as_slice()].concat(),
+            Self::Contains { node, .. } | Self::PropertyNames(node) => inside.push(*node),
             Self::Members(members) => {
-                let by_pattern = members.patterns.iter().map(|(_, node)| node);
-                let nodes = members
-                    .properties
-                    .values()
-                    .chain(by_pattern)
-                    .chain(&members.rest);
-                (none, nodes.copied().collect())
+                inside.extend(members.properties.values());
+                inside.extend(members.patterns.iter().map(|(_, node)| node));
+                inside.extend(members.rest);
             }
-            Self::Types(_) | Self::Values(_) | Self::Limit(_) | Self::IntegerFormat(_) => {
-                (none, vec![])
-            }
-            Self::UniqueItems | Self::Required(_) | Self::DependentRequired { .. } => {
-                (none, vec![])
-            }
+            Self::Types(_) | Self::Values(_) | Self::Limit(_) | Self::IntegerFormat(_) => {}
+            Self::UniqueItems | Self::Required(_) | Self::DependentRequired { .. } => {}
         }
+        (in_place, inside)
     }
 }
 

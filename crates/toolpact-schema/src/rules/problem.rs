@@ -87,10 +87,8 @@ impl<'s> Problem<'s> {
         .with_advice(move |value| match limit {
             Limit::Format(format) => format.correction(value.as_str()?),
             Limit::EnumFrom(list) => {
-                let meant = nearest(
-                    value.as_str()?,
-                    list.values.iter().flatten().map(String::as_str),
-                )?;
+                let values = list.values.as_ref()?.iter().map(String::as_str);
+                let meant = nearest(value.as_str()?, values)?;
                 Some(format!("did you mean {}?", quoted(meant)))
             }
             _ => None,
@@ -218,17 +216,13 @@ impl LocatedProblem<'_> {
         let Some(reasons) = &self.problem.reasons else {
             return words;
         };
-        let reasons: IndexSet<_> = reasons
-            .iter()
-            .map(|reason| reason.as_reason(&path, quotable))
-            .collect();
-        let numbered = (1..)
-            .zip(reasons)
-            .map(|(number, reason)| format!("({number}) {reason}"));
-        format!(
-            "fits none of the alternatives; fix one: {}{words}",
-            Vec::from_iter(numbered).join(" ")
-        )
+        let mut distinct = IndexSet::new();
+        for reason in reasons.iter() {
+            distinct.insert(reason.as_reason(&path, quotable));
+        }
+        let numbered = (1..).zip(distinct).map(|(n, text)| format!("({n}) {text}"));
+        let numbered = Vec::from_iter(numbered).join(" ");
+        format!("fits none of the alternatives; fix one: {numbered}{words}")
     }
 
     fn as_reason(&self, outer: &str, quotable: &dyn Fn(&str) -> Quotable) -> String {
@@ -278,9 +272,8 @@ impl<'s> Faults<'s> {
 
     pub(crate) fn add(&mut self, mut other: Self) {
         let count = other.found.len();
-        other
-            .found
-            .retain(|fault| !self.found.iter().any(|known| known.is(fault)));
+        let is_new = |fault: &LocatedProblem<'s>| !self.found.iter().any(|known| known.is(fault));
+        other.found.retain(is_new);
         if !other.found.is_empty() {
             other.total -= count - other.found.len();
             self.append(other);

@@ -14,7 +14,6 @@ use crate::{
 
 /// A key for caches that compares values by address, without walking them. It holds the value, so
 /// the address cannot be reused.
-#[derive(Clone)]
 pub(crate) struct ByAddress(pub(crate) Json);
 
 impl PartialEq for ByAddress {
@@ -200,10 +199,8 @@ impl<'s> Validator<'s> {
                 }))
             }
             Rule::Contains { node, min, max } => {
-                let count = items
-                    .iter()
-                    .filter(|item| self.node(*node, item).is_ok())
-                    .count();
+                let fits = |item: &&Json| self.node(*node, item).is_ok();
+                let count = items.iter().filter(fits).count();
                 let (side, bound) = match max {
                     Some(max) if count > *max => ("most", max),
                     _ if count < *min => ("least", min),
@@ -239,10 +236,9 @@ impl<'s> Validator<'s> {
                 for key in members.keys() {
                     if let Err(found) = self.node(*node, &key.as_str().into()) {
                         let problem = Problem::new(move |_| {
-                            let reasons = found
-                                .messages(&|_| Quotable::All)
-                                .map(|(_, message)| message);
-                            format!("this key is not allowed: {}", listed(reasons))
+                            let reasons = found.messages(&|_| Quotable::All);
+                            let reasons = listed(reasons.map(|(_, message)| message));
+                            format!("this key is not allowed: {reasons}")
                         });
                         faults.add_under(key, Faults::one(problem, &Json::Null));
                     }

@@ -31,20 +31,15 @@ impl ShapeBuilder<'_> {
             }
         }
         let nodes_at = |index: usize| -> Vec<_> {
-            let nodes = lists
-                .iter()
-                .map(|(prefix, rest)| prefix.get(index).copied().or(*rest));
-            nodes.flatten().collect()
+            let at = |(prefix, rest): &(Vec<_>, Option<_>)| prefix.get(index).copied().or(*rest);
+            lists.iter().filter_map(at).collect()
         };
         let is_positional = lists.iter().any(|(prefix, _)| !prefix.is_empty());
         let kind = if !is_positional {
             Kind::List(self.shape_ref(&nodes_at(0)))
         } else if min == max && (1..=MAX_TUPLE).contains(&min) {
-            Kind::Tuple(
-                (0..min)
-                    .map(|index| self.shape_ref(&nodes_at(index)))
-                    .collect(),
-            )
+            let places = (0..min).map(|index| self.shape_ref(&nodes_at(index)));
+            Kind::Tuple(places.collect())
         } else {
             let kind = Kind::List(self.shape_ref(&[]));
             return self.shape_with_rules(kind, Types::ARRAY, rule_refs, |_| true);

@@ -65,11 +65,8 @@ impl ShapeBuilder<'_> {
 
     /// Whether the branches say what a value is, rather than only narrow it ("`id` or `url`").
     fn changes_shape(&self, rule_refs: &[RuleRef], branches: &[NodeId]) -> bool {
-        if !self.count_work(rule_refs.len())
-            || self
-                .rules(rule_refs)
-                .any(|rule| matches!(rule, Rule::Values(_)))
-        {
+        let lists_values = |rule: &Rule| matches!(rule, Rule::Values(_));
+        if !self.count_work(rule_refs.len()) || self.rules(rule_refs).any(lists_values) {
             return false;
         }
         let listed = self.members(rule_refs);
@@ -89,11 +86,8 @@ impl ShapeBuilder<'_> {
                     Rule::Members(_) | Rule::Types(_) | Rule::Values(_) | Rule::Items { .. } => {
                         !has_fields
                     }
-                    Rule::All(inner)
-                    | Rule::Union {
-                        branches: inner, ..
-                    } => {
-                        waiting.extend(inner);
+                    Rule::All(branches) | Rule::Union { branches, .. } => {
+                        waiting.extend(branches);
                         false
                     }
                     _ => false,
@@ -116,14 +110,14 @@ impl ShapeBuilder<'_> {
         match &variants[..] {
             [] => Shape::new(Kind::Never, types),
             [only] => self.build_now(only.shape).clone(),
-            _ => Shape::new(
-                Kind::Union(Union {
+            _ => {
+                let union = Union {
                     variants,
                     exclusive,
                     tag: None,
-                }),
-                types,
-            ),
+                };
+                Shape::new(Kind::Union(union), types)
+            }
         }
     }
 

@@ -304,16 +304,10 @@ impl<'de> MapAccess<'de> for Members<'_, 'de> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
-        let member = self
-            .rest
-            .next()
-            .ok_or_else(|| Error("no value is left".into()))?;
-        if self
-            .outer
-            .observed
-            .probe
-            .is_some_and(|probe| std::ptr::eq(probe, member))
-        {
+        let next = self.rest.next();
+        let member = next.ok_or_else(|| Error("no value is left".into()))?;
+        let probe = self.outer.observed.probe;
+        if probe.is_some_and(|probe| std::ptr::eq(probe, member)) {
             return seed.deserialize([u8::MAX].as_slice().into_deserializer());
         }
         // A plain `Option` is `None` for null and for a missing member alike.

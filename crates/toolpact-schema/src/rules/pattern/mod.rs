@@ -149,10 +149,8 @@ impl Pattern {
             .accelerate(false)
             .dfa_size_limit(Some(MAX_DFA_BYTES))
             .determinize_size_limit(Some(MAX_DFA_BYTES));
-        let table = dense::Builder::new()
-            .configure(config)
-            .build(&self.translated)
-            .ok()?;
+        let mut builder = dense::Builder::new();
+        let table = builder.configure(config).build(&self.translated).ok()?;
         let start = table.start_state(&start::Config::new()).ok()?;
         Some(Dfa { table, start })
     }
