@@ -62,16 +62,20 @@ fn masked_by_name(value: &Json, names: &HashSet<String>) -> Json {
             }
             (key, masked_by_name(member, names))
         })),
-        Json::String(text)
-            if text.contains("\":")
-                && names
-                    .iter()
-                    .any(|name| text.contains(&format!("\"{name}\":")) && !text.contains(MASK)) =>
-        {
-            MASK.into()
-        }
+        Json::String(text) if quotes_secret_key(text, names) => MASK.into(),
         other => other.clone(),
     }
+}
+
+/// Whether `text` could be JSON with a secret field that has no mask yet.
+fn quotes_secret_key(text: &str, names: &HashSet<String>) -> bool {
+    if !text.contains("\":") || text.contains(MASK) {
+        return false;
+    }
+    let text = text.to_lowercase();
+    names
+        .iter()
+        .any(|name| text.contains(&format!("\"{name}\":")))
 }
 
 struct Masker<'s> {
@@ -165,5 +169,18 @@ impl Masker<'_> {
         let mut nodes = members.nodes_for(key);
         nodes.extend(members.properties.values().filter(has_alias));
         nodes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_in_quoted_json_is_masked_whatever_the_case_of_its_name() {
+        let document = r#"{"properties": {"apiKey": {"secret": true}, "note": {}}}"#;
+        let schema = Schema::compile_arguments(&Json::parse(document).unwrap()).unwrap();
+        let sent = Json::object([("note", r#"{"apiKey": "hunter2"}"#.into())]);
+        assert_eq!(schema.masked(&sent).to_string(), r#"{"note":"[secret]"}"#);
     }
 }
