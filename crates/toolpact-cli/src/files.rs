@@ -43,8 +43,10 @@ pub fn read_if_any(path: &Path) -> Result<Vec<u8>, Failure> {
 }
 
 /// `path` with its links followed, or as it is if there is no such file.
+///
+/// On Windows it starts with `\\?\` only if it must, since git may refuse such a folder.
 pub fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// A path as files that are shared between systems write it.
