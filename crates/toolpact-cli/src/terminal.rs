@@ -49,6 +49,12 @@ pub fn has_colour(stream: &impl IsTerminal) -> bool {
     stream.is_terminal()
         && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && env::var_os("TERM").is_none_or(|name| name != "dumb")
+        && reads_escapes()
+}
+
+/// A Windows console must be told to, and an old one cannot. An emulator such as mintty sets `TERM`.
+fn reads_escapes() -> bool {
+    anstyle_query::windows::enable_ansi_colors().unwrap_or(true) || env::var_os("TERM").is_some()
 }
 
 /// Such as `1 tool` or `2 tools`.
