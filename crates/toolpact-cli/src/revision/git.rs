@@ -1,6 +1,7 @@
 //! The git commands that find a revision and its files.
 
 use std::{
+    io,
     path::PathBuf,
     process::{Command, Output},
 };
@@ -22,30 +23,28 @@ pub struct Git {
 }
 
 impl Git {
-    fn run(&self, arguments: &[&str]) -> Result<Output, String> {
+    fn run(&self, arguments: &[&str]) -> io::Result<Output> {
         let mut command = Command::new("git");
-        command
-            .arg("--literal-pathspecs")
-            .arg("-C")
-            .arg(&self.folder);
-        let output = command.args(arguments).output();
-        output.map_err(|cause| format!("cannot run git: {cause}"))
+        command.args(["--literal-pathspecs", "-C"]);
+        let output = command.arg(&self.folder).args(arguments).output();
+        output.map_err(|cause| io::Error::other(format!("cannot run git: {cause}")))
     }
 
-    pub fn text(&self, arguments: &[&str]) -> Result<String, String> {
+    pub fn text(&self, arguments: &[&str]) -> io::Result<String> {
         stdout(self.run(arguments)?).map(line)
     }
 
     /// The answer to a question, which git declines with status 1.
-    fn answer(&self, arguments: &[&str], otherwise: &str) -> Result<String, String> {
+    fn answer(&self, arguments: &[&str], otherwise: &str) -> io::Result<String> {
         let output = self.run(arguments)?;
-        match output.status.code() {
-            Some(1) => Err(format!("{otherwise}; in a shallow clone, fetch it first")),
-            _ => stdout(output).map(line),
+        if output.status.code() == Some(1) {
+            let cause = format!("{otherwise}; in a shallow clone, fetch it first");
+            return Err(io::Error::other(cause));
         }
+        stdout(output).map(line)
     }
 
-    pub fn commit(&self, revision: &str) -> Result<String, String> {
+    pub fn commit(&self, revision: &str) -> io::Result<String> {
         let resolve = |name: &str| {
             let verify = ["rev-parse", "--verify", "--quiet", "--end-of-options", name];
             self.answer(&verify, "git knows no such revision")
@@ -59,16 +58,10 @@ impl Git {
     }
 
     /// The entry at `path`, which starts at the repository's root. With a final `/`, those inside it.
-    pub fn entries(&self, commit: &str, path: &str) -> Result<Vec<TreeEntry>, String> {
+    pub fn entries(&self, commit: &str, path: &str) -> io::Result<Vec<TreeEntry>> {
         let path = if path == "/" { "." } else { path };
-        let listing = self.text(&[
-            "ls-tree",
-            "-z",
-            "--full-tree",
-            "--end-of-options",
-            commit,
-            path,
-        ])?;
+        let ls_tree = ["ls-tree", "-z", "--full-tree", "--end-of-options"];
+        let listing = self.text(&[&ls_tree[..], &[commit, path]].concat())?;
         let entries = listing.split('\0').filter_map(|line| {
             let (details, path) = line.split_once('\t')?;
             Some(TreeEntry {
@@ -81,12 +74,12 @@ impl Git {
         Ok(entries.collect())
     }
 
-    pub fn contents(&self, file: &TreeEntry) -> Result<Vec<u8>, String> {
+    pub fn contents(&self, file: &TreeEntry) -> io::Result<Vec<u8>> {
         stdout(self.run(&["cat-file", "blob", &file.object])?)
     }
 
     /// The paths that a file may have had at `commit`, the likeliest first.
-    pub fn former_paths(&self, commit: &str, path: &str) -> Result<Vec<String>, String> {
+    pub fn former_paths(&self, commit: &str, path: &str) -> io::Result<Vec<String>> {
         let renames = |command: &[&str], revision: &str| {
             self.text(&[command, &RENAMES[..], &[revision, "--"]].concat())
         };
@@ -108,10 +101,7 @@ impl Git {
 
 /// The earlier names of `path` in a list of renames, which has the latest first.
 fn traced<'a>(renames: &'a str, mut path: &'a str) -> Vec<String> {
-    let fields: Vec<_> = renames
-        .split('\0')
-        .filter(|field| !field.is_empty())
-        .collect();
+    let fields = Vec::from_iter(renames.split('\0').filter(|field| !field.is_empty()));
     let mut paths = Vec::new();
     for rename in fields.chunks(3) {
         if let [_, old, new] = *rename
@@ -124,11 +114,11 @@ fn traced<'a>(renames: &'a str, mut path: &'a str) -> Vec<String> {
     paths
 }
 
-fn stdout(output: Output) -> Result<Vec<u8>, String> {
+fn stdout(output: Output) -> io::Result<Vec<u8>> {
     if output.status.success() {
         Ok(output.stdout)
     } else {
-        Err(line(output.stderr))
+        Err(io::Error::other(line(output.stderr)))
     }
 }
 

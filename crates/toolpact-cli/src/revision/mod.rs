@@ -3,7 +3,7 @@
 mod git;
 mod tree;
 
-use std::{path::Path, sync::Arc};
+use std::{io, path::Path, sync::Arc};
 
 use toolpact_contract::Source;
 
@@ -24,12 +24,11 @@ pub struct Earlier {
 pub fn read(revision: &str, file: &Path) -> Result<Option<Earlier>, Failure> {
     // With a folder in front, the default name of the toolset stays that of the file.
     let name = |file: &Path| format!("{revision}:{}", Path::new(".").join(file).display());
-    let failure = |cause: String| Failure::reading(name(file), cause);
+    let failure = |cause: io::Error| Failure::reading(name(file), cause);
     // Git keeps a link as its target's name, so the link is followed here.
     let real = real_path(file);
-    let file_name = real
-        .file_name()
-        .ok_or_else(|| failure("it is not a file".into()))?;
+    let no_file = || Failure::reading(name(file), "it is not a file");
+    let file_name = real.file_name().ok_or_else(no_file)?;
     let git = Git {
         folder: Path::new(".").join(real.with_file_name("")),
     };
@@ -40,15 +39,12 @@ pub fn read(revision: &str, file: &Path) -> Result<Option<Earlier>, Failure> {
         return Ok(None);
     };
     let renamed_from = (path_then != path).then(|| path_then.clone());
-    let main = (
-        path_then.clone().into(),
-        name(renamed_from.as_ref().map_or(file, Path::new)),
-    );
+    let main_name = name(renamed_from.as_ref().map_or(file, Path::new));
     let tree = Tree {
         git,
         commit,
         revision: revision.to_owned(),
-        main,
+        main: (path_then.clone().into(), main_name),
     };
     let source = Source::read_from(Arc::new(tree), Path::new(&path_then)).map_err(Failure::new)?;
     Ok(Some(Earlier {
@@ -58,7 +54,7 @@ pub fn read(revision: &str, file: &Path) -> Result<Option<Earlier>, Failure> {
 }
 
 /// The path that the file had at `commit`, if it was there.
-fn path_at(git: &Git, commit: &str, path: &str) -> Result<Option<String>, String> {
+fn path_at(git: &Git, commit: &str, path: &str) -> io::Result<Option<String>> {
     if !git.entries(commit, path)?.is_empty() {
         return Ok(Some(path.to_owned()));
     }

@@ -24,9 +24,8 @@ pub struct Tree {
 
 impl Tree {
     fn entries(&self, path: &str) -> io::Result<Vec<TreeEntry>> {
-        self.git
-            .entries(&self.commit, &path.replace(MAIN_SEPARATOR, "/"))
-            .map_err(io::Error::other)
+        let path = path.replace(MAIN_SEPARATOR, "/");
+        self.git.entries(&self.commit, &path)
     }
 
     fn entry(&self, path: &Path) -> io::Result<Option<TreeEntry>> {
@@ -45,9 +44,9 @@ impl Tree {
                     if entry.is_link {
                         let circle = || io::Error::other("its links go round in a circle");
                         *links_left = links_left.checked_sub(1).ok_or_else(circle)?;
-                        let target = self.git.contents(&entry).map_err(io::Error::other)?;
-                        real = self
-                            .resolved(&real.join(&*String::from_utf8_lossy(&target)), links_left)?;
+                        let target = self.git.contents(&entry)?;
+                        let target = real.join(&*String::from_utf8_lossy(&target));
+                        real = self.resolved(&target, links_left)?;
                     } else {
                         real.push(name);
                     }
@@ -75,7 +74,7 @@ fn not_found() -> io::Error {
 impl Files for Tree {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let file = self.entry(&self.canonical(path)?)?.ok_or_else(not_found)?;
-        self.git.contents(&file).map_err(io::Error::other)
+        self.git.contents(&file)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
@@ -83,17 +82,14 @@ impl Files for Tree {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             folder => folder?,
         };
-        let entries = self.entries(&format!("{}/", folder.display()))?.into_iter();
-        let entries = entries.map(|entry| FolderEntry {
-            name: entry
-                .path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
-            is_folder: self.is_folder(&entry),
-        });
-        Ok(entries.collect())
+        let mut listed = Vec::new();
+        for entry in self.entries(&format!("{}/", folder.display()))? {
+            let name = entry.path.file_name().unwrap_or_default();
+            let name = name.to_string_lossy().into_owned();
+            let is_folder = self.is_folder(&entry);
+            listed.push(FolderEntry { name, is_folder });
+        }
+        Ok(listed)
     }
 
     fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
