@@ -1,17 +1,26 @@
 //! What the tools cost in a prompt, before and after.
 
+use serde::Serialize;
 use toolpact::Provider;
 use toolpact_contract::{Contract, providers};
 
 use crate::tokens;
 
-/// One provider's tokens, each before and after.
+/// One provider's tokens.
+#[derive(Serialize)]
 pub struct Cost {
-    pub provider: Provider,
+    provider: &'static str,
     /// Of all the tools, deferred or not.
-    pub all_tools: [usize; 2],
+    #[serde(flatten)]
+    all_tools: Tokens,
     /// Of what a model reads before it has searched.
-    pub first_request: [usize; 2],
+    first_request: Tokens,
+}
+
+#[derive(Clone, Copy, Serialize)]
+struct Tokens {
+    old: usize,
+    new: usize,
 }
 
 /// For each provider that the new contract lists. Those that both list come first.
@@ -24,28 +33,27 @@ pub fn costs(old: &Contract, new: &Contract) -> Vec<Cost> {
     }
     // Most declarations are the same in both contracts.
     let mut counter = tokens::Counter::default();
-    let cost = |provider| {
+    let cost = |provider: Provider| {
         let mut all_tools = [0; 2];
         let mut first_request = [0; 2];
         for (side, contract) in [old, new].into_iter().enumerate() {
             for tool in contract.declared_tools() {
-                let declaration =
-                    providers::declaration(tool, provider).map(|json| json.to_string());
-                let count = counter.count(declaration.unwrap_or_default());
-                // An MCP client gets every tool, and searches for itself.
-                let is_in_first = if provider == Provider::Mcp {
-                    !tool.is_search
-                } else {
-                    !tool.is_deferred
+                let declaration = providers::declaration(tool, provider);
+                let count = declaration.map_or(0, |json| counter.count(json.to_string()));
+                let is_in_first = match provider {
+                    // An MCP client gets every tool, and searches for itself.
+                    Provider::Mcp => !tool.is_search,
+                    _ => !tool.is_deferred,
                 };
                 all_tools[side] += if tool.is_search { 0 } else { count };
                 first_request[side] += if is_in_first { count } else { 0 };
             }
         }
+        let tokens = |[old, new]: [usize; 2]| Tokens { old, new };
         Cost {
-            provider,
-            all_tools,
-            first_request,
+            provider: provider.as_str(),
+            all_tools: tokens(all_tools),
+            first_request: tokens(first_request),
         }
     };
     providers.into_iter().map(cost).collect()
@@ -53,7 +61,7 @@ pub fn costs(old: &Contract, new: &Contract) -> Vec<Cost> {
 
 impl Cost {
     pub fn sentence(&self) -> String {
-        let figures = |[old, new]: [usize; 2]| {
+        let figures = |Tokens { old, new }| {
             format!("{old} before, {new} after ({:+})", new as i64 - old as i64)
         };
         let [first, all] = [self.first_request, self.all_tools].map(figures);

@@ -6,6 +6,7 @@ use toolpact_authoring::diff::{Change, Grade, code};
 use super::words;
 
 /// One change, or the same change in several places.
+#[derive(Default)]
 pub struct Entry<'a> {
     places: Vec<&'a Change>,
 }
@@ -22,7 +23,7 @@ enum Edit<'a> {
 
 /// In the order of each entry's first change.
 pub fn entries(changes: &[Change]) -> Vec<Entry<'_>> {
-    let mut entries = IndexMap::<(Grade, bool, Edit<'_>), Vec<_>>::new();
+    let mut entries = IndexMap::<(Grade, bool, Edit<'_>), Entry<'_>>::new();
     for change in changes {
         let path = match &change.named_type {
             Some((_, path)) => path,
@@ -34,21 +35,16 @@ pub fn entries(changes: &[Change]) -> Vec<Entry<'_>> {
             None => Edit::Other(&change.message, path.rsplit('/').next().unwrap_or_default()),
         };
         let key = (change.grade, change.weakens_safeguard, edit);
-        entries.entry(key).or_default().push(change);
+        entries.entry(key).or_default().places.push(change);
     }
-    entries
-        .into_values()
-        .map(|places| Entry { places })
-        .collect()
+    entries.into_values().collect()
 }
 
 impl<'a> Entry<'a> {
     /// The change that stands for all: one with a witness, if there is one.
     pub fn change(&self) -> &'a Change {
-        self.places
-            .iter()
-            .find(|change| change.witness.is_some())
-            .unwrap_or(&self.places[0])
+        let proven = self.places.iter().find(|change| change.witness.is_some());
+        proven.unwrap_or(&self.places[0])
     }
 
     pub fn count(&self) -> usize {

@@ -1,5 +1,8 @@
 //! The review as one JSON object, written in pieces.
 
+use std::fmt::Display;
+
+use serde_json::{Value, json};
 use toolpact_authoring::diff::Change;
 use toolpact_contract::Span;
 use toolpact_schema::{Json, escape_as_json};
@@ -12,21 +15,25 @@ use super::{
 };
 use crate::{exit::Failure, terminal, tokens};
 
+/// Opens the list of calls.
+const CALLS: &str = ",\n  \"calls\": [";
+
 #[derive(Default)]
 pub struct Object {
     has_calls: bool,
 }
 
-fn line(json: Json) -> String {
+fn line(json: impl Display) -> String {
     escape_as_json(&json.to_string())
 }
 
-fn list(items: impl Iterator<Item = Json>) -> String {
+fn list(items: impl Iterator<Item = impl Display>) -> String {
     let items: Vec<_> = items.map(|item| format!("\n    {}", line(item))).collect();
     let end = if items.is_empty() { "" } else { "\n  " };
     format!("[{}{end}]", items.join(","))
 }
 
+/// A witness can hold an integer that is too large for a `Value`.
 fn change(change: &Change) -> Json {
     let mut message = sentence(change);
     if let Some(wording) = &change.wording {
@@ -51,30 +58,16 @@ fn change(change: &Change) -> Json {
     ])
 }
 
-fn note(span: &Span, key: &'static str, value: &str, message: String) -> Json {
-    Json::object([
-        ("file", span.source.path().into()),
-        ("line", span.line_column().0.into()),
-        (key, value.into()),
-        ("message", message.into()),
-    ])
+fn note(span: &Span, key: &str, value: &str, message: &str) -> Value {
+    let (line, _) = span.line_column();
+    json!({"file": span.source.path(), "line": line, key: value, "message": message})
 }
 
-fn token_counts(costs: &[Cost]) -> Json {
-    let of_provider = |cost: &Cost| {
-        let [old, new] = cost.first_request;
-        let first_request = Json::object([("old", old.into()), ("new", new.into())]);
-        vec![
-            ("provider", cost.provider.as_str().into()),
-            ("old", cost.all_tools[0].into()),
-            ("new", cost.all_tools[1].into()),
-            ("first_request", first_request),
-        ]
-    };
-    let each = Json::array(costs.iter().map(|cost| Json::object(of_provider(cost))));
-    let mut members = of_provider(&costs[0]);
-    members.extend([("encoding", tokens::ENCODING.into()), ("providers", each)]);
-    Json::object(members)
+fn token_counts(costs: &[Cost]) -> Value {
+    let mut counts = json!(costs[0]);
+    counts["encoding"] = json!(tokens::ENCODING);
+    counts["providers"] = json!(costs);
+    counts
 }
 
 impl Report for Object {
@@ -87,30 +80,20 @@ impl Report for Object {
                 ("message", change.message.as_str().into()),
             ])
         });
-        let base = review.base.as_ref().map(|base| {
-            let renamed_from = base.renamed_from.as_deref().map(Json::from);
-            Json::object([
-                ("revision", base.revision.as_str().into()),
-                ("new_file", base.is_new_file.into()),
-                ("renamed_from", renamed_from.unwrap_or_default()),
-            ])
-        });
         let stale = review.stale_texts.iter().map(|stale| {
             let message = format!("still names {}", stale.what);
-            note(&stale.span, "owner", &stale.owner, message)
+            note(&stale.span, "owner", &stale.owner, &message)
         });
-        let warnings = review
-            .new_warnings
-            .iter()
-            .map(|warning| note(&warning.span, "code", warning.code, warning.message.clone()));
+        let warnings = review.new_warnings.iter();
+        let warnings = warnings.map(|found| note(&found.span, "code", found.code, &found.message));
         let members = [
             ("changes", list(review.changes.iter().map(change))),
             ("rust_only", list(rust_changes)),
             ("needs_engineer", review.needs_engineer().to_string()),
             ("stale_texts", list(stale)),
             ("new_warnings", list(warnings)),
-            ("reordered", line(Json::array(review.reordered.clone()))),
-            ("base", line(base.unwrap_or_default())),
+            ("reordered", line(json!(review.reordered))),
+            ("base", line(json!(review.base))),
             ("tokens", line(token_counts(&review.costs))),
         ];
         let members = members.map(|(key, value)| format!("\n  \"{key}\": {value}"));
@@ -118,11 +101,7 @@ impl Report for Object {
     }
 
     fn call(&mut self, call: &Affected) -> Result<(), Failure> {
-        let start = if self.has_calls {
-            ","
-        } else {
-            ",\n  \"calls\": ["
-        };
+        let start = if self.has_calls { "," } else { CALLS };
         self.has_calls = true;
         let call = Json::object([
             ("line", call.line.into()),
@@ -135,15 +114,11 @@ impl Report for Object {
     }
 
     fn end(&mut self, totals: Option<&Totals>) -> Result<(), Failure> {
-        let replay = totals.map(|totals| {
-            let calls = if self.has_calls {
-                "\n  ]"
-            } else {
-                ",\n  \"calls\": []"
-            };
-            let totals = serde_json::to_string(totals).expect("its keys are text");
-            format!("{calls},\n  \"replay\": {totals}")
-        });
-        terminal::print(format_args!("{}\n}}\n", replay.unwrap_or_default()))
+        let Some(totals) = totals else {
+            return terminal::print("\n}\n");
+        };
+        let calls = if self.has_calls { "\n  " } else { CALLS };
+        let totals = json!(totals);
+        terminal::print(format_args!("{calls}],\n  \"replay\": {totals}\n}}\n"))
     }
 }

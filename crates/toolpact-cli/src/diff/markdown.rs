@@ -71,10 +71,8 @@ fn changed_words(wording: &(String, String)) -> String {
 fn fenced(page: &str) -> String {
     let longest = page.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
-    let lines: String = page
-        .lines()
-        .map(|line| format!("  {line}").trim_end().to_owned() + "\n")
-        .collect();
+    let indented = |line| format!("  {line}").trim_end().to_owned() + "\n";
+    let lines = String::from_iter(page.lines().map(indented));
     format!("  {fence}text\n{lines}  {fence}\n")
 }
 
@@ -94,10 +92,8 @@ fn places(entry: &Entry<'_>) -> String {
     if shown < places.len() {
         list += &format!(" and {} more", places.len() - shown);
     }
-    let summary = counted(
-        places.len(),
-        entry.shared_type().map_or("place", |_| "tool"),
-    );
+    let noun = entry.shared_type().map_or("place", |_| "tool");
+    let summary = counted(places.len(), noun);
     format!("\n  <details><summary>Reaches {summary}</summary>\n\n  {list}\n\n  </details>\n\n")
 }
 

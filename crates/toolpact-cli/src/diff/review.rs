@@ -5,6 +5,7 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
+use serde::Serialize;
 use toolpact_authoring::{
     diff::{Change, Grade, StaleText, code, compare, reordered, stale_texts},
     handler_breaks::{RustChange, mark_breaks},
@@ -30,8 +31,10 @@ pub trait Report {
 }
 
 /// Where `--base` found the old contract.
+#[derive(Serialize)]
 pub struct Base {
     pub revision: String,
+    #[serde(rename = "new_file")]
     pub is_new_file: bool,
     pub renamed_from: Option<String>,
 }
@@ -93,22 +96,17 @@ impl Review {
     pub fn origin(&self) -> Option<String> {
         let base = self.base.as_ref()?;
         let revision = code(&base.revision);
-        match &base.renamed_from {
-            Some(path) => Some(format!("The file was {} at {revision}", code(path))),
-            None => base.is_new_file.then(|| {
-                format!(
-                    "The file does not exist at {revision}, and git sees no rename, \
-                     so every tool is new"
-                )
-            }),
+        if let Some(path) = &base.renamed_from {
+            return Some(format!("The file was {} at {revision}", code(path)));
         }
+        let reason = format!("The file does not exist at {revision}, and git sees no rename");
+        base.is_new_file.then(|| reason + ", so every tool is new")
     }
 
     pub fn headline(&self, entries: &[Entry<'_>]) -> String {
+        let needs_engineer = self.needs_engineer();
         let summary = match entries.len() {
-            0 if self.needs_engineer() => {
-                "No change in meaning, but handler code breaks".to_owned()
-            }
+            0 if needs_engineer => "No change in meaning, but handler code breaks".to_owned(),
             0 if self.reordered.is_empty() => "No change in meaning".to_owned(),
             0 => "No change in meaning: only the order changed".to_owned(),
             total => {
@@ -124,12 +122,8 @@ impl Review {
             0 => String::new(),
             count => format!("{}. ", counted(count, "weakened safeguard")),
         };
-        let engineer = if self.needs_engineer() {
-            "An engineer is needed"
-        } else {
-            "No engineer is needed"
-        };
-        format!("{weakened}{summary}. {engineer}.")
+        let engineer = if needs_engineer { "An" } else { "No" };
+        format!("{weakened}{summary}. {engineer} engineer is needed.")
     }
 
     pub fn order(&self) -> Option<String> {

@@ -36,24 +36,18 @@ fn plain_lines(lines: impl IntoIterator<Item = String>) -> String {
 fn changed_words(wording: &(String, String), has_colour: bool) -> String {
     let mut text = BAR.to_owned();
     for piece in words::pieces(wording) {
-        let colour = match piece {
-            Piece::Removed(_) if has_colour => Some("31"),
-            Piece::Added(_) if has_colour => Some("32"),
-            _ => None,
+        let (start, end) = match piece {
+            Piece::Removed(_) if has_colour => ("\x1b[31m", "\x1b[0m"),
+            Piece::Added(_) if has_colour => ("\x1b[32m", "\x1b[0m"),
+            _ => ("", ""),
         };
         let mut marked = piece.marked();
         if text.ends_with('#') && marked.starts_with('[') {
             // The piece's own bracket would complete `##[`.
             marked.insert(0, ' ');
         }
-        for (index, line) in marked.split('\n').enumerate() {
-            if index > 0 {
-                text += &format!("\n{BAR}");
-            }
-            text += &colour.map_or(plain(line), |colour| {
-                format!("\x1b[{colour}m{}\x1b[0m", plain(line))
-            });
-        }
+        let coloured = |line| format!("{start}{}{end}", plain(line));
+        text += &Vec::from_iter(marked.split('\n').map(coloured)).join(&format!("\n{BAR}"));
     }
     text + "\n"
 }
@@ -66,11 +60,8 @@ fn item(review: &Review, entry: &Entry<'_>, has_colour: bool) -> String {
         None if has_one_place => place(&change.tool, &change.path),
         None => format!("in {} places", entry.count()),
     };
-    let safeguard = if change.weakens_safeguard {
-        "weakened safeguard: "
-    } else {
-        ""
-    };
+    let safeguard = change.weakens_safeguard.then_some("weakened safeguard: ");
+    let safeguard = safeguard.unwrap_or_default();
     let grade = change.grade.as_str();
     let mut text = plain_lines([format!("{grade}: {safeguard}{place}: {}", sentence(change))]);
     if let Some(wording) = &change.wording {
@@ -100,10 +91,7 @@ impl Report for Text {
     fn review(&mut self, review: &Review) -> Result<(), Failure> {
         let entries = entries(&review.changes);
         let has_colour = terminal::has_colour(&std::io::stdout());
-        let items: String = entries
-            .iter()
-            .map(|entry| item(review, entry, has_colour))
-            .collect();
+        let items = String::from_iter(entries.iter().map(|entry| item(review, entry, has_colour)));
         let mut lines = Vec::new();
         for change in &review.rust_changes {
             let place = place(&change.tool, &change.path);

@@ -14,13 +14,20 @@ pub enum Piece {
     Added(String),
 }
 
-/// The changed words, with some of those around them.
-pub fn pieces((old, new): &(String, String)) -> Vec<Piece> {
+/// An edit, and the words that follow it. Any part can be empty.
+#[derive(Default)]
+struct Step {
+    removed: String,
+    added: String,
+    same: String,
+}
+
+fn steps((old, new): &(String, String)) -> Vec<Step> {
     let diff = TextDiff::configure()
         .timeout(Duration::from_secs(2))
         .diff_words(old, new);
-    let mut pieces = Vec::new();
-    let mut edit = Edit::default();
+    let mut steps = Vec::new();
+    let mut step = Step::default();
     for (index, op) in diff.ops().iter().enumerate() {
         let is_first = index == 0;
         let is_last = index + 1 == diff.ops().len();
@@ -28,23 +35,31 @@ pub fn pieces((old, new): &(String, String)) -> Vec<Piece> {
         // One space between two edits would only chop them up.
         let is_gap = !is_first && !is_last && matches!(words, [space] if space.trim().is_empty());
         if op.tag() != DiffTag::Equal || is_gap {
-            edit.removed += &words.concat();
-            edit.added += &diff.new_slices()[op.new_range()].concat();
+            step.removed += &words.concat();
+            step.added += &diff.new_slices()[op.new_range()].concat();
             continue;
         }
-        pieces.extend(std::mem::take(&mut edit).pieces());
         let [head, tail] = [is_first, is_last].map(|is_edge| if is_edge { 0 } else { CONTEXT });
-        pieces.push(Piece::Same(if words.len() > head + tail + CONTEXT {
-            format!(
-                "{} … {}",
-                words[..head].concat(),
-                words[words.len() - tail..].concat()
-            )
+        step.same = if words.len() > head + tail + CONTEXT {
+            words[..head].concat() + " … " + &words[words.len() - tail..].concat()
         } else {
             words.concat()
-        }));
+        };
+        steps.push(std::mem::take(&mut step));
     }
-    pieces.extend(edit.pieces());
+    steps.push(step);
+    steps
+}
+
+/// The changed words, with some of those around them.
+pub fn pieces(wording: &(String, String)) -> Vec<Piece> {
+    let filled = |words: String| (!words.is_empty()).then_some(words);
+    let mut pieces = Vec::new();
+    for step in steps(wording) {
+        pieces.extend(filled(step.removed).map(Piece::Removed));
+        pieces.extend(filled(step.added).map(Piece::Added));
+        pieces.extend(filled(step.same).map(Piece::Same));
+    }
     pieces
 }
 
@@ -56,25 +71,16 @@ pub fn marked(wording: &(String, String)) -> String {
 
 /// Each distinct pair of what was removed and what was added, without the punctuation that both end with.
 pub fn edits(wording: &(String, String)) -> Vec<(String, String)> {
-    let pieces = pieces(wording);
-    let runs = pieces.split(|piece| matches!(piece, Piece::Same(_)));
+    let is_edit = |step: &&Step| !step.removed.is_empty() || !step.added.is_empty();
     let mut edits = Vec::new();
-    for run in runs.filter(|run| !run.is_empty()) {
-        let mut edit = Edit::default();
-        for piece in run {
-            match piece {
-                Piece::Removed(words) => edit.removed += words.trim(),
-                Piece::Added(words) | Piece::Same(words) => edit.added += words.trim(),
-            }
+    for step in steps(wording).iter().filter(is_edit) {
+        let mut removed = step.removed.trim().to_owned();
+        let mut added = step.added.trim().to_owned();
+        while removed.ends_with(|last: char| last.is_ascii_punctuation() && added.ends_with(last)) {
+            removed.pop();
+            added.pop();
         }
-        while edit
-            .removed
-            .ends_with(|last: char| last.is_ascii_punctuation() && edit.added.ends_with(last))
-        {
-            edit.removed.pop();
-            edit.added.pop();
-        }
-        edits.push((edit.removed, edit.added));
+        edits.push((removed, added));
     }
     edits.dedup();
     edits
@@ -87,20 +93,5 @@ impl Piece {
             Self::Removed(words) => format!("[-{words}-]"),
             Self::Added(words) => format!("{{+{words}+}}"),
         }
-    }
-}
-
-#[derive(Default)]
-struct Edit {
-    removed: String,
-    added: String,
-}
-
-impl Edit {
-    fn pieces(self) -> impl Iterator<Item = Piece> {
-        let removed = (!self.removed.is_empty()).then_some(Piece::Removed(self.removed));
-        removed
-            .into_iter()
-            .chain((!self.added.is_empty()).then_some(Piece::Added(self.added)))
     }
 }
