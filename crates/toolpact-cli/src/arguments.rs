@@ -1,6 +1,6 @@
 //! Compares a model's arguments with those that a contract has written.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, iter::zip};
 
 use toolpact_contract::Tool;
 use toolpact_schema::Json;
@@ -8,10 +8,8 @@ use toolpact_schema::Json;
 /// What the handler gets for these arguments, if the tool accepts them.
 pub fn normalized(tool: &Tool, arguments: &Json) -> Option<Json> {
     let accepted = tool.arguments.compiled.read_value(arguments, true).ok()?;
-    Some(without_nulls(
-        &accepted.arguments,
-        &unclearable_fields(tool),
-    ))
+    let unclearable = unclearable_fields(tool);
+    Some(without_nulls(&accepted.arguments, &unclearable))
 }
 
 /// Whether `sent`, which is normalized, has every argument that `listed` has. Null lists one as left out.
@@ -39,10 +37,7 @@ fn contains(whole: &Json, part: &Json) -> bool {
             .all(|(key, part)| whole.get(key).is_some_and(|whole| contains(whole, part))),
         (Json::Array(items), Json::Array(parts)) => {
             items.len() == parts.len()
-                && items
-                    .iter()
-                    .zip(parts.iter())
-                    .all(|(whole, part)| contains(whole, part))
+                && zip(items.iter(), parts.iter()).all(|(whole, part)| contains(whole, part))
         }
         _ => whole == part,
     }
@@ -52,14 +47,13 @@ fn contains(whole: &Json, part: &Json) -> bool {
 fn unclearable_fields(tool: &Tool) -> HashSet<&String> {
     let nodes = tool.arguments.compiled.nodes().iter();
     let fields = nodes.filter_map(|node| node.source.get("properties")?.as_object());
-    let (clearable, others): (Vec<_>, Vec<_>) = fields
-        .flatten()
-        .partition(|(_, field)| field.get("clearable") == Some(&Json::Bool(true)));
-    let mut names: HashSet<_> = others.into_iter().map(|(name, _)| name).collect();
-    for (name, _) in clearable {
-        names.remove(name);
+    let mut clearable = HashSet::new();
+    let mut names = HashSet::new();
+    for (name, field) in fields.flatten() {
+        names.insert(name);
+        clearable.extend(field.is_set("clearable").then_some(name));
     }
-    names
+    &names - &clearable
 }
 
 fn without_nulls(value: &Json, keys: &HashSet<&String>) -> Json {

@@ -27,7 +27,7 @@ const ARGUMENT_KEYS: [&str; 5] = ["arguments", "args", "input", "parameters", "p
 const FORM: &str = r#"each line must be one object, {"tool": ..., "arguments": ...}"#;
 
 pub struct CallLog {
-    name: String,
+    pub name: String,
     reader: BufReader<Box<dyn Read>>,
     lines_read: usize,
 }
@@ -64,10 +64,6 @@ impl CallLog {
             reader: BufReader::new(Box::new(text)),
             lines_read: 0,
         })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
     }
 
     fn next_entry(&mut self) -> io::Result<Option<Entry>> {
@@ -117,6 +113,7 @@ impl Call {
         let schema = &tool.arguments.compiled;
         schema.read_logged(&self.arguments, tool.strict)
     }
+
     fn parse(line: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Written<'a> {

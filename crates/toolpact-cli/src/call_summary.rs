@@ -1,5 +1,7 @@
 //! How each tool fares in a log of calls.
 
+use std::cmp::Reverse;
+
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 use toolpact_contract::Contract;
@@ -32,15 +34,14 @@ struct Counts {
 
 /// A fault without its value and the indexes in its path, which differ from call to call.
 fn kind_of(Remark { path, message }: &Remark) -> String {
-    let steps = path
-        .split('/')
-        .filter(|step| step.parse::<usize>().is_err());
+    let is_name = |step: &&str| step.parse::<usize>().is_err();
+    let steps = Vec::from_iter(path.split('/').filter(is_name));
     let rule = if message.starts_with("read ") {
         ""
     } else {
         message.split([',', ';']).next().unwrap_or_default()
     };
-    format!("{} {rule}", Vec::from_iter(steps).join("/"))
+    format!("{} {rule}", steps.join("/"))
 }
 
 impl Counts {
@@ -58,10 +59,8 @@ impl Summary {
     pub fn add(&mut self, tool: Option<&str>, is_refused: bool, remarks: &[Remark]) {
         let tool = tool.unwrap_or(NO_CALL);
         let has_room = !is_refused || self.0.len() < MAX_KINDS || self.0.contains_key(tool);
-        let counts = self
-            .0
-            .entry(if has_room { tool } else { OTHER_TOOLS }.to_owned())
-            .or_default();
+        let name = if has_room { tool } else { OTHER_TOOLS };
+        let counts = self.0.entry(name.to_owned()).or_default();
         let kinds = IndexMap::<_, _>::from_iter(remarks.iter().map(|one| (kind_of(one), one)));
         counts.calls += 1;
         counts.refused += usize::from(is_refused);
@@ -103,8 +102,7 @@ impl Summary {
             [counts.refused, counts.repaired].map(|count| count * 1_000_000 / (counts.calls + 1))
         };
         let mut tools = Vec::from_iter(&self.0);
-        tools
-            .sort_by_key(|(name, counts)| (std::cmp::Reverse((rank(counts), counts.calls)), *name));
+        tools.sort_by_key(|(name, counts)| (Reverse((rank(counts), counts.calls)), *name));
         tools
     }
 
@@ -121,16 +119,11 @@ impl Summary {
             "tool", "calls", "refused", "repaired"
         )];
         for (name, counts) in self.worst_first() {
-            let [refused, repaired] = [counts.refused, counts.repaired].map(|count| {
-                format!(
-                    "{count} ({:.0}%)",
-                    100.0 * (count as f64 / counts.calls as f64)
-                )
-            });
-            let fault = counts
-                .commonest_fault()
-                .map(|(count, words)| format!("{count}x {words}"))
-                .unwrap_or_default();
+            let percent = |count| 100.0 * (count as f64 / counts.calls as f64);
+            let share = |count: usize| format!("{count} ({:.0}%)", percent(count));
+            let [refused, repaired] = [counts.refused, counts.repaired].map(share);
+            let fault = counts.commonest_fault();
+            let fault = fault.map_or(String::new(), |(count, words)| format!("{count}x {words}"));
             lines.push(format!(
                 "{:width$}  {:>6}  {refused:>11}  {repaired:>11}  {fault}",
                 shortened(name),

@@ -17,16 +17,13 @@ impl Search {
         let positions: Vec<_> = (0..contract.tools.len()).filter(is_searched).collect();
         let tools = positions.iter().map(|position| &contract.tools[*position]);
         let index = SearchIndex::new(tools.map(|tool| {
+            let prompts = tool.examples.iter().flat_map(|example| &example.prompt);
             Searchable {
                 name: &tool.name,
                 title: tool.title.as_deref(),
                 description: &tool.description,
                 tags: &tool.tags,
-                prompts: tool
-                    .examples
-                    .iter()
-                    .filter_map(|example| example.prompt.as_deref())
-                    .collect(),
+                prompts: prompts.map(String::as_str).collect(),
                 arguments: tool.arguments.linked.clone(),
             }
         }));

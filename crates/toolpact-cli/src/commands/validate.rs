@@ -49,7 +49,7 @@ impl Validate {
         let contract = contract::require(&self.contract.read()?)?;
         let tools = contract.tools_by_name();
         let log = CallLog::open(&self.calls)?;
-        let log_name = log.name().to_owned();
+        let log_name = log.name.clone();
         let mut summary = Summary::default();
         for entry in log {
             let entry = entry?;

@@ -41,7 +41,7 @@ pub fn run(
 ) -> Result<Totals, Failure> {
     let old = old.tools_by_name();
     let new = new.tools_by_name();
-    let name = log.name().to_owned();
+    let name = log.name.clone();
     let mut totals = Totals::default();
     for entry in log {
         let entry = entry?;
@@ -82,16 +82,14 @@ pub fn run(
 
 /// The arguments as a handler would get them, or the first fault's path and message.
 fn read(tools: &HashMap<&str, &Tool>, call: &Call) -> Result<Json, (String, String)> {
-    let tool = tools
-        .get(&*call.tool)
-        .ok_or_else(|| (String::new(), "there is no such tool".to_owned()))?;
-    call.read(tool)
-        .map(|accepted| accepted.arguments)
-        .map_err(|error| {
-            let first = error.faults().first();
-            let first = first.map(|fault| (fault.path().to_owned(), fault.message().to_owned()));
-            first.unwrap_or_default()
-        })
+    let Some(tool) = tools.get(&*call.tool) else {
+        return Err((String::new(), "there is no such tool".to_owned()));
+    };
+    let accepted = call.read(tool).map_err(|error| match error.faults() {
+        [first, ..] => (first.path().to_owned(), first.message().to_owned()),
+        [] => Default::default(),
+    })?;
+    Ok(accepted.arguments)
 }
 
 /// Whether the two readings are the same, apart from fields that have a new name and an alias.
