@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use toolpact_contract::{Checked, Contract, Diagnostic, Source};
+use toolpact_contract::{Checked, Contract, Diagnostic, Source, manifest};
+use toolpact_manifest::Manifest;
 
 use crate::{exit::Failure, terminal};
 
@@ -10,17 +11,17 @@ use crate::{exit::Failure, terminal};
 pub struct ContractFile {
     /// The contract
     #[arg(default_value = "tools.yaml")]
-    file: PathBuf,
+    pub file: PathBuf,
 }
 
 impl ContractFile {
-    pub fn path(&self) -> &Path {
-        &self.file
-    }
-
     pub fn read(&self) -> Result<Source, Failure> {
-        Source::read(&self.file).map_err(Failure::new)
+        read(&self.file)
     }
+}
+
+pub fn read(path: &Path) -> Result<Source, Failure> {
+    Source::read(path).map_err(Failure::new)
 }
 
 /// Shows the contract's diagnostics, and gives it if none is an error.
@@ -48,9 +49,11 @@ pub fn check(source: &Source) -> Checked {
     checked
 }
 
-/// Shows all that a build would find, and gives the contract if it builds.
-pub fn load_for_build(source: &Source) -> Option<Contract> {
+/// Shows all that a build would find, and gives the contract and its manifest if it builds.
+pub fn load_for_build(source: &Source) -> Option<(Contract, Manifest)> {
     let checked = check(source);
     terminal::show(&checked.diagnostics);
-    checked.contract
+    let contract = checked.contract?;
+    let manifest = manifest(&contract).inspect_err(|errors| terminal::show(errors));
+    Some((contract, manifest.ok()?))
 }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use toolpact_contract::{Diagnostic, escape_for_terminal};
+use toolpact_schema::escape_as_json;
 
 use crate::exit::Failure;
 
@@ -23,12 +24,15 @@ pub fn lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     String::from_iter(lines.into_iter().map(|line| escaped(line.as_ref())))
 }
 
-/// Writes JSON text and a line break. The characters that would steer a terminal can only stand
-/// inside its strings, where an escape means the same.
-pub fn print_json(json: impl fmt::Display) -> Result<(), Failure> {
+/// JSON text and a line break. The characters that would steer a terminal can only stand inside its
+/// strings, where an escape means the same.
+pub fn json_lines(json: impl fmt::Display) -> String {
     let json = json.to_string();
-    let lines = json.lines().map(toolpact_schema::escape_as_json);
-    print(lines.map(|line| line + "\n").collect::<String>())
+    String::from_iter(json.lines().map(|line| escape_as_json(line) + "\n"))
+}
+
+pub fn print_json(json: impl fmt::Display) -> Result<(), Failure> {
+    print(json_lines(json))
 }
 
 /// Writes one line to standard error, with the characters that would steer a terminal escaped.

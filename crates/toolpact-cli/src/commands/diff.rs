@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use toolpact_authoring::diff::Grade;
-use toolpact_contract::{Contract, Source};
+use toolpact_contract::{Contract, Diagnostic, Source};
 
 use crate::{
     call_log::CallLog,
@@ -76,15 +76,12 @@ impl Diff {
     }
 
     fn contracts(&self) -> Result<(Version, Version, Option<Base>), Failure> {
-        let read = |path: &Path| Source::read(path).map_err(Failure::new);
         let (before, after, base) = match (&self.base, &self.files[..]) {
-            (None, [old, new]) => (Some(read(old)?), read(new)?, None),
+            (None, [old, new]) => (Some(contract::read(old)?), contract::read(new)?, None),
             (Some(base), files @ ([] | [_])) => {
-                let file = files
-                    .first()
-                    .map_or(Path::new("tools.yaml"), PathBuf::as_path);
-                let after = read(file)?;
-                let earlier = revision::read(base, file)?;
+                let file = files.first().cloned().unwrap_or("tools.yaml".into());
+                let after = contract::read(&file)?;
+                let earlier = revision::read(base, &file)?;
                 let earlier = earlier.or_else(|| became_included_file(base, &after));
                 let base = Base {
                     revision: base.clone(),
@@ -94,9 +91,8 @@ impl Diff {
                 (earlier.map(|file| file.source), after, Some(base))
             }
             _ => {
-                return Err(Failure::new(
-                    "give two contracts, OLD and NEW, or `--base REV` and at most one",
-                ));
+                let usage = "give two contracts, OLD and NEW, or `--base REV` and at most one";
+                return Err(Failure::new(usage));
             }
         };
         let new = require(&after)?;
@@ -140,10 +136,8 @@ fn is_named_after_file(contract: &Contract, source: &Source) -> bool {
 /// Shows errors alone. The report has the warnings that are new.
 fn require(source: &Source) -> Result<Version, Failure> {
     let checked = contract::check(source);
-    let (errors, warnings): (Vec<_>, Vec<_>) = checked
-        .diagnostics
-        .into_iter()
-        .partition(|found| found.is_error());
+    let found = checked.diagnostics.into_iter();
+    let (errors, warnings): (Vec<_>, _) = found.partition(Diagnostic::is_error);
     terminal::show(&errors);
     let contract = checked.contract.ok_or_else(|| Failure::unsound(source))?;
     Ok(Version { contract, warnings })

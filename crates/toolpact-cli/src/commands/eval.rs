@@ -1,7 +1,6 @@
 //! `toolpact eval`
 
 use std::{
-    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -106,24 +105,23 @@ enum Format {
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim_end_matches('%').parse().ok();
-    number
-        .filter(|number| (0.0..=100.0).contains(number))
-        .ok_or("give a number from 0 to 100")
+    match text.trim_end_matches('%').parse() {
+        Ok(number @ 0.0..=100.0) => Ok(number),
+        _ => Err("give a number from 0 to 100"),
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let number = text.trim_end_matches('s').parse().ok();
-    let number = number.filter(|number| (0.001..=86_400.0).contains(number));
-    number
-        .map(Duration::from_secs_f64)
-        .ok_or("give seconds, from 0.001 to 86400")
+    match text.trim_end_matches('s').parse() {
+        Ok(number @ 0.001..=86_400.0) => Ok(Duration::from_secs_f64(number)),
+        _ => Err("give seconds, from 0.001 to 86400"),
+    }
 }
 
 impl Eval {
     pub fn run(self) -> Outcome {
         let source = self.contract.read()?;
-        let beside = || self.contract.path().with_extension("eval.json");
+        let beside = || self.contract.file.with_extension("eval.json");
         let path = self.results.clone().unwrap_or_else(beside);
         // Also before a run, so that a file which cannot be updated costs no request.
         let stored = Results::read(&path)?;
@@ -137,8 +135,9 @@ impl Eval {
             system,
             settings: self.options.set.iter().cloned().collect(),
         };
-        let suite = Suite::load(&source, setup.protocol.provider())?;
-        let base = self.base_suite(&setup)?;
+        let load = |source| Suite::new(contract::require(&source)?, setup.protocol.provider());
+        let suite = load(source)?;
+        let base = self.base_source()?.map(load).transpose()?;
         let questions = Questions::new(&suite, base.as_ref(), &setup, &self.options.only)?;
         let Some(url) = self.options.url.as_ref().filter(|_| !self.options.dry_run) else {
             return self.estimate(&questions, &setup);
@@ -150,16 +149,12 @@ impl Eval {
 
     fn estimate(&self, questions: &Questions<'_>, setup: &RequestSetup) -> Outcome {
         let repeats = usize::from(self.options.repeats);
-        let distinct: HashMap<_, _> = questions
-            .all()
-            .into_iter()
-            .map(|one| (&one.key, &one.case))
-            .collect();
+        let distinct = questions.distinct();
         let requests = distinct.len() * repeats;
         // Most cases are sent the same tools, which are most of a request.
         let mut counter = tokens::Counter::default();
         let mut tokens = 0;
-        for case in distinct.into_values() {
+        for Question { case, .. } in distinct {
             let mut body = setup.body(case);
             body.as_object_mut()
                 .map(|fields| fields.shift_remove("tools"));
@@ -186,7 +181,7 @@ impl Eval {
         path: &Path,
     ) -> Outcome {
         let Questions { current, previous } = questions;
-        let all = questions.all();
+        let distinct = questions.distinct();
         let runner = Runner {
             endpoint,
             setup,
@@ -196,19 +191,19 @@ impl Eval {
         };
         let (journal, mut answers) =
             Journal::open(path, &format!("{}{}", endpoint.identity, setup.model))?;
-        let failures = runner.run(&all, &mut answers, &journal)?;
+        let failures = runner.run(&distinct, &mut answers, &journal)?;
         let result = |one: &Question<'_>| CaseResult::new(&one.case, &answers[&one.key]);
         let run = Run::new(setup, suite, current.iter().map(result).collect());
 
-        let keys: HashSet<_> = all.iter().map(|one| &one.key).collect();
+        let keys = distinct.iter().map(|one| &one.key);
         if !failures.is_empty() {
             for (cause, count) in failures {
                 let requests = counted(count, "request");
                 terminal::note(format_args!("{requests} failed: {cause}"));
             }
-            let missing = keys.iter().map(|key| runner.repeats - answers[*key].len());
-            let missing = missing.sum();
-            if missing < keys.len() * runner.repeats {
+            let answered: usize = keys.map(|key| answers[key].len()).sum();
+            let missing = distinct.len() * runner.repeats - answered;
+            if answered > 0 {
                 self.print(&Report::new(&run, missing, None))?;
             }
             return Err(Failure::new(format!(
@@ -222,7 +217,7 @@ impl Eval {
         if is_whole {
             Results::record(path, &run)?;
         }
-        let used = keys.iter().map(|&key| (key.clone(), answers[key].clone()));
+        let used = keys.map(|key| (key.clone(), answers[key].clone()));
         journal.remove(used.collect())?;
         let comparison = self.options.base.as_ref().map(|revision| {
             let before = Vec::from_iter(previous.iter().map(|one| one.as_ref().map(result)));
@@ -232,32 +227,28 @@ impl Eval {
         if is_whole {
             terminal::note(format_args!("wrote {}", path.display()));
         }
-        let floor = self
-            .fail_under
-            .unwrap_or(if comparison.is_some() { 0.0 } else { 100.0 });
+        let usual_floor = if comparison.is_some() { 0.0 } else { 100.0 };
         let got_worse = comparison.is_some_and(|comparison| comparison.has_regression());
-        let is_low = Score::of(&run.cases).is_below(floor);
+        let is_low = Score::of(&run.cases).is_below(self.fail_under.unwrap_or(usual_floor));
         Ok(Verdict::findings_if(got_worse || is_low))
     }
 
-    fn base_suite(&self, setup: &RequestSetup) -> Result<Option<Suite>, Failure> {
+    fn base_source(&self) -> Result<Option<Source>, Failure> {
         let Some(revision) = &self.options.base else {
             return Ok(None);
         };
-        let path = self.contract.path();
-        let Some(file) = revision::read(revision, path)? else {
-            let path = path.display();
+        let earlier = revision::read(revision, &self.contract.file)?;
+        if earlier.is_none() {
+            let path = self.contract.file.display();
             terminal::note(format_args!("note: {path} does not exist at {revision}"));
-            return Ok(None);
-        };
-        let provider = setup.protocol.provider();
-        Suite::load(&file.source, provider).map(Some)
+        }
+        Ok(earlier.map(|file| file.source))
     }
 
     fn print(&self, report: &Report<'_>) -> Result<(), Failure> {
         match self.options.format {
             Format::Text => terminal::print(report.to_text()),
-            Format::Json => terminal::print_json(report.to_json()),
+            Format::Json => terminal::print_json(format_args!("{:#}", json!(report))),
         }
     }
 
@@ -296,9 +287,8 @@ impl Eval {
             ));
         }
         if is_stale {
-            lines.push(
-                "Run `toolpact eval --url URL --model MODEL`, and commit the results.".into(),
-            );
+            let advice = "Run `toolpact eval --url URL --model MODEL`, and commit the results.";
+            lines.push(advice.to_owned());
         }
         terminal::print(terminal::lines(lines))?;
         Ok(Verdict::findings_if(is_stale || is_low))
@@ -307,6 +297,6 @@ impl Eval {
 
 /// Line endings are made alike, so that every checkout agrees on the text.
 fn system_prompt(path: &Path) -> Result<String, Failure> {
-    let source = Source::read(path).map_err(Failure::new)?;
+    let source = contract::read(path)?;
     Ok(source.text().replace("\r\n", "\n").trim().to_owned())
 }

@@ -6,10 +6,10 @@ use std::{
 };
 
 use toolpact_authoring::import::{ImportChange, Options, Selection, import};
-use toolpact_contract::Source;
 use toolpact_schema::start_of;
 
 use crate::{
+    contract,
     exit::{Failure, Outcome, Verdict},
     files, terminal,
 };
@@ -44,7 +44,7 @@ pub struct Import {
 
 impl Import {
     pub fn run(self) -> Outcome {
-        let source = Source::read(&self.file).map_err(Failure::new)?;
+        let source = contract::read(&self.file)?;
         let options = Options {
             selection: Selection {
                 tags: self.tag,
@@ -66,11 +66,8 @@ impl Import {
 
 /// Writes all of them or none.
 fn write_new_files(folder: &Path, files: Vec<(String, String)>) -> Result<(), Failure> {
-    let files = Vec::from_iter(
-        files
-            .into_iter()
-            .map(|(name, text)| (folder.join(name), text)),
-    );
+    let in_folder = |(name, text): (String, String)| (folder.join(name), text);
+    let files = Vec::from_iter(files.into_iter().map(in_folder));
     if let Some((taken, _)) = files.iter().find(|(path, _)| files::exists(path)) {
         return Err(Failure::new(format!(
             "{} exists already, so nothing was written; choose another folder",

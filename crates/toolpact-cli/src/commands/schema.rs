@@ -74,19 +74,13 @@ fn output_named<'a>(
     provider: Provider,
 ) -> Result<&'a Tool, Failure> {
     if !has_output_format(provider) {
-        return Err(Failure::new(format!(
-            "`{provider}` has no structured output"
-        )));
+        let cause = format!("`{provider}` has no structured output");
+        return Err(Failure::new(cause));
     }
-    let found = contract
-        .outputs
-        .iter()
-        .find(|output| contract.type_of_output(output).1.name == name);
-    found.ok_or_else(|| {
-        Failure::new(format!(
-            "the contract's `outputs` do not list {}",
-            quoted(name)
-        ))
+    let is_named = |output: &&Tool| contract.type_of_output(output).1.name == name;
+    contract.outputs.iter().find(is_named).ok_or_else(|| {
+        let name = quoted(name);
+        Failure::new(format!("the contract's `outputs` do not list {name}"))
     })
 }
 
@@ -99,10 +93,8 @@ fn declarations(contract: &Contract, provider: Provider) -> Result<Json, Vec<Dia
         }
         terminal::show(&diagnostics);
     }
-    let declarations = contract
-        .tools
-        .iter()
-        .map(|tool| providers::declaration(tool, provider));
+    let declaration = |tool| providers::declaration(tool, provider);
+    let declarations = contract.tools.iter().map(declaration);
     declarations.collect::<Result<Vec<_>, _>>().map(Json::from)
 }
 

@@ -2,9 +2,9 @@
 
 use std::num::NonZeroUsize;
 
+use serde_json::{Value, json};
 use toolpact_contract::Tool;
 use toolpact_manifest::SearchSpec;
-use toolpact_schema::Json;
 
 use crate::{
     contract::{self, ContractFile},
@@ -42,21 +42,14 @@ impl Search {
         if own_limit.is_none() {
             terminal::note("note: no tool has `defer_loading`, so all of them are searched");
         }
-        let limit = self
-            .limit
-            .map(usize::from)
-            .or(own_limit)
-            .unwrap_or(SearchSpec::LIMIT);
+        let limit = self.limit.map(usize::from).or(own_limit);
+        let limit = limit.unwrap_or(SearchSpec::LIMIT);
         let found = search::Search::new(&contract).find(&contract, &self.query, limit);
         match self.format {
             Format::Json => {
-                let tools = found.iter().map(|(tool, score)| {
-                    Json::object([
-                        ("tool", tool.name.as_str().into()),
-                        ("score", Json::Float(*score)),
-                    ])
-                });
-                terminal::print_json(Json::object([("tools", Json::array(tools))]))?;
+                let tool =
+                    |(tool, score): &(&Tool, f64)| json!({"tool": tool.name, "score": score});
+                terminal::print_json(json!({"tools": Value::from_iter(found.iter().map(tool))}))?;
             }
             Format::Text if found.is_empty() => terminal::print("No tool matches.\n")?,
             Format::Text => {

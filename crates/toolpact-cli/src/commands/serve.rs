@@ -9,7 +9,6 @@ use std::{
 };
 
 use toolpact::{CallLog, Provider, Registry};
-use toolpact_contract::Source;
 use toolpact_rmcp::Server;
 
 use crate::{
@@ -41,21 +40,16 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
 
 impl Serve {
     pub fn run(self) -> Outcome {
-        let mut stamps = vec![(self.contract.path().to_owned(), None)];
+        let mut stamps = vec![(self.contract.file.clone(), None)];
         let registry = self.load(&mut stamps)?;
-        let name = registry
-            .toolsets()
-            .next()
-            .map_or("toolpact", |toolset| toolset.name())
-            .to_owned();
+        let toolset = registry.toolsets().next();
+        let name = toolset.map_or("toolpact", |first| first.name()).to_owned();
         let latest = Arc::new(Mutex::new(registry));
 
         let served = latest.clone();
         let choose = move |_: &Registry<()>, (): &()| {
-            Ok(served
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .clone())
+            let registry = served.lock().unwrap_or_else(PoisonError::into_inner);
+            Ok(registry.clone())
         };
         let server = Server::per_client(Registry::new(), |_| async { Ok(()) }, choose)
             .named(name, env!("CARGO_PKG_VERSION"));
@@ -87,7 +81,7 @@ impl Serve {
             }
             match self.load(stamps) {
                 Ok(registry) => {
-                    terminal::note(format_args!("reloaded {}", self.contract.path().display()));
+                    terminal::note(format_args!("reloaded {}", self.contract.file.display()));
                     return registry;
                 }
                 Err(Failure::Because(cause)) => terminal::note(format_args!(
@@ -103,7 +97,7 @@ impl Serve {
         for (path, known) in stamps.iter_mut() {
             *known = stamp(path);
         }
-        let source = Source::read(self.contract.path()).map_err(Failure::new)?;
+        let source = self.contract.read()?;
         let checked = toolpact_contract::load(&source);
         for path in checked.inputs {
             if stamps.iter().all(|(known, _)| *known != path) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use toolpact_schema::quoted;
 
-use super::{digest::digest, results::Run, suite::Suite};
+use super::{digest, results::Run, suite::Suite};
 
 /// What has changed since `run`. Nothing, if its results still hold.
 pub fn changes(run: &Run, suite: &Suite, system: Option<&str>) -> Vec<String> {
@@ -29,11 +29,10 @@ pub fn changes(run: &Run, suite: &Suite, system: Option<&str>) -> Vec<String> {
     if run.look_ups.is_some() && run.look_ups != suite.look_ups {
         found.push("what a look-up or a search answers has changed".into());
     }
-    let stored = run
-        .cases
-        .iter()
-        .map(|case| ((case.prompt.clone(), case.history.clone()), case));
-    let mut stored: BTreeMap<_, _> = stored.collect();
+    let mut stored = BTreeMap::new();
+    for case in &run.cases {
+        stored.insert((case.prompt.clone(), case.history.clone()), case);
+    }
     let mut request_differs = false;
     for case in suite.cases() {
         let prompt = quoted(&case.prompt);

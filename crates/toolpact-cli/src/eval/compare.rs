@@ -1,10 +1,12 @@
 //! What got better and worse since the base contract.
 
+use std::{cmp::Ordering, iter::zip};
+
 use serde::Serialize;
 
 use super::{
     results::{CaseResult, Score},
-    statistics::{Contingency, TestResult, test_drop, threshold},
+    statistics::{Contingency, test_drop, threshold},
 };
 
 /// The scores of the base contract against those of the current one.
@@ -52,30 +54,28 @@ pub enum Trend {
 impl Comparison {
     /// Each case of `cases` has as many answers as its counterpart in `base`.
     pub fn new(revision: &str, base: &[Option<CaseResult>], cases: &[CaseResult]) -> Self {
-        let all = || base.iter().zip(cases);
-        let pairs: Vec<_> = all()
-            .filter_map(|(before, after)| Some((before.as_ref()?, after)))
-            .collect();
-        let scores: Vec<_> = pairs
-            .iter()
-            .map(|(before, after)| (after.prompt.as_str(), before.score, after.score))
-            .collect();
+        let mut scores = Vec::new();
+        let mut compared = Vec::new();
+        let mut not_compared = Vec::new();
+        for (before, after) in zip(base, cases) {
+            if let Some(before) = before {
+                scores.push((after.prompt.as_str(), before.score, after.score));
+                compared.push(after);
+            } else {
+                not_compared.push(after.prompt.clone());
+            }
+        }
         Self {
             revision: revision.to_owned(),
-            before: Score::of(pairs.iter().map(|pair| pair.0)),
-            after: Score::of(pairs.iter().map(|pair| pair.1)),
+            before: Score::of(base.iter().flatten()),
+            after: Score::of(compared),
             changes: changes(&scores),
-            not_compared: all()
-                .filter(|(before, _)| before.is_none())
-                .map(|(_, case)| case.prompt.clone())
-                .collect(),
+            not_compared,
         }
     }
 
     pub fn has_regression(&self) -> bool {
-        self.changes
-            .iter()
-            .any(|change| change.verdict == Trend::Worse)
+        self.changes.iter().any(|one| one.verdict == Trend::Worse)
     }
 }
 
@@ -95,10 +95,8 @@ fn changes(scores: &[Scores<'_>]) -> Vec<ScoreChange> {
         subjects.extend(arguments.map(|tables| (prompt, Measure::RightArguments, tables)));
     }
     let tests = |orient: fn(Contingency) -> Contingency| {
-        let oriented =
-            |tables: &[Contingency]| tables.iter().copied().map(orient).collect::<Vec<_>>();
-        let tests = subjects.iter().map(|(.., all)| test_drop(&oriented(all)));
-        let tests: Vec<TestResult> = tests.collect();
+        let test = |tables: &[Contingency]| test_drop(tables.iter().copied().map(orient));
+        let tests = Vec::from_iter(subjects.iter().map(|(.., tables)| test(tables)));
         (threshold(&tests), tests)
     };
     let drops = tests(|table| table);
@@ -109,9 +107,9 @@ fn changes(scores: &[Scores<'_>]) -> Vec<ScoreChange> {
         let before = sum(|table| table.before);
         let after = sum(|table| table.after);
         let (trend, (threshold, tests)) = match after.cmp(&before) {
-            std::cmp::Ordering::Less => (Trend::Worse, &drops),
-            std::cmp::Ordering::Greater => (Trend::Better, &rises),
-            std::cmp::Ordering::Equal => continue,
+            Ordering::Less => (Trend::Worse, &drops),
+            Ordering::Greater => (Trend::Better, &rises),
+            Ordering::Equal => continue,
         };
         let p = tests[index].p;
         changes.push(ScoreChange {

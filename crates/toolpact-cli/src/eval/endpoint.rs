@@ -1,7 +1,7 @@
 //! One HTTP request to the model's server.
 
 use std::{
-    env,
+    env, io,
     net::IpAddr,
     sync::Arc,
     time::{Duration, SystemTime},
@@ -14,7 +14,7 @@ use ureq::{
     tls::{RootCerts, TlsConfig},
 };
 
-use super::{digest::digest, judge::is_rejected_call, request::Protocol, secrets::Secrets};
+use super::{digest, judge::is_rejected_call, request::Protocol, secrets::Secrets};
 use crate::{exit::Failure, terminal};
 
 /// Our own name, so that a provider's key goes to a URL only when the user says so.
@@ -30,9 +30,8 @@ pub struct RequestError {
 
 /// What the runner should do after a request has failed.
 pub enum Recovery {
-    Retry,
-    /// The server has named the time to wait.
-    RetryAfter(Duration),
+    /// With the time to wait, if the server has named one.
+    Retry(Option<Duration>),
     /// This request will not work, but others may.
     Skip,
     /// No request will work.
@@ -133,24 +132,18 @@ impl Endpoint {
             Some(word) if word.eq_ignore_ascii_case("false") => false,
             _ => matches!(status, 408 | 409 | 429 | 500..),
         };
-        match status {
-            300..=399 => (
-                Recovery::Stop,
-                " (redirects are not followed; give the final URL)",
-            ),
-            _ if is_out_of_credit(body) => (Recovery::Stop, " (the account has no credit left)"),
-            _ if should_retry => (
-                retry_after(headers).map_or(Recovery::Retry, Recovery::RetryAfter),
-                "",
-            ),
-            401 | 403 if !self.has_key => (
-                Recovery::Stop,
-                " (no key was sent; set TOOLPACT_API_KEY, or use --key-env)",
-            ),
-            404 | 405 => (Recovery::Stop, " (check --url, --provider and --model)"),
-            401..=403 | 407 => (Recovery::Stop, ""),
-            _ => (Recovery::Skip, ""),
-        }
+        let hint = match status {
+            300..=399 => " (redirects are not followed; give the final URL)",
+            _ if is_out_of_credit(body) => " (the account has no credit left)",
+            _ if should_retry => return (Recovery::Retry(retry_after(headers)), ""),
+            401 | 403 if !self.has_key => {
+                " (no key was sent; set TOOLPACT_API_KEY, or use --key-env)"
+            }
+            404 | 405 => " (check --url, --provider and --model)",
+            401..=403 | 407 => "",
+            _ => return (Recovery::Skip, ""),
+        };
+        (Recovery::Stop, hint)
     }
 
     fn failed(&self, error: &Error) -> RequestError {
@@ -161,18 +154,17 @@ impl Endpoint {
         let recovery = match error {
             Error::Rustls(_) | Error::Tls(_) | Error::BadUri(_) | Error::Http(_) => Recovery::Stop,
             // A refused certificate comes wrapped like this.
-            Error::Io(io)
-                if io
-                    .get_ref()
-                    .is_some_and(|inner| inner.is::<rustls::Error>()) =>
-            {
-                Recovery::Stop
-            }
+            Error::Io(io) if is_from_tls(io) => Recovery::Stop,
             Error::BodyExceedsLimit(_) => Recovery::Skip,
-            _ => Recovery::Retry,
+            _ => Recovery::Retry(None),
         };
         RequestError { cause, recovery }
     }
+}
+
+fn is_from_tls(error: &io::Error) -> bool {
+    let inner = error.get_ref();
+    inner.is_some_and(|inner| inner.is::<rustls::Error>())
 }
 
 /// The URL as given, and the address of the API's route without the query. No message quotes the
@@ -226,9 +218,7 @@ fn key(variable: Option<&str>) -> Result<Option<String>, Failure> {
 /// OpenAI gives this the status of a rate limit, but no wait ends it.
 fn is_out_of_credit(body: &str) -> bool {
     let body: Value = serde_json::from_str(body).unwrap_or_default();
-    ["code", "type"]
-        .iter()
-        .any(|key| body["error"][key] == "insufficient_quota")
+    body["error"]["code"] == "insufficient_quota" || body["error"]["type"] == "insufficient_quota"
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

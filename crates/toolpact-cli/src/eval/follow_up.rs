@@ -62,12 +62,10 @@ impl<'a> Trial<'a> {
         let request = self.request.as_object_mut()?;
         request.insert("messages".to_owned(), messages.into());
         request.insert("tools".to_owned(), Json::array(tools));
-        let names = turn
-            .calls()
-            .iter()
-            .filter_map(|call| Some(self.suite.tool(call.tool())?.name.as_str()));
-        self.steps
-            .push(Vec::from_iter(IndexSet::<_>::from_iter(names)).join(" and "));
+        let calls = turn.calls().iter();
+        let called = calls.filter_map(|call| self.suite.tool(call.tool()));
+        let names: IndexSet<_> = called.map(|tool| tool.name.as_str()).collect();
+        self.steps.push(Vec::from_iter(names).join(" and "));
         Some(())
     }
 

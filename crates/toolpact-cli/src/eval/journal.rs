@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{digest::digest, judge::Answer, lock::ResultsLock};
+use super::{digest, judge::Answer, lock::ResultsLock};
 use crate::{exit::Failure, files};
 
 const VERSION: u32 = 1;
@@ -28,7 +28,7 @@ pub type Answers = HashMap<String, Vec<Answer>>;
 /// A file beside the results, which all runs of one model on one server share.
 pub struct Journal {
     results: PathBuf,
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 impl Journal {
@@ -44,10 +44,6 @@ impl Journal {
             answers.entry(line.question).or_default().push(line.answer);
         }
         Ok((journal, answers))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     pub fn add(&self, question: &str, answer: &Answer) -> Result<(), Failure> {
@@ -86,9 +82,8 @@ impl Journal {
     fn lines(&self) -> Result<Vec<JournalEntry>, Failure> {
         let bytes = files::read_if_any(&self.path)?;
         // A line that an interruption cut off is asked again.
-        let lines = bytes
-            .split(|byte| *byte == b'\n')
-            .filter_map(|line| serde_json::from_slice::<JournalEntry>(line).ok());
+        let lines = bytes.split(|byte| *byte == b'\n');
+        let lines = lines.flat_map(serde_json::from_slice::<JournalEntry>);
         Ok(lines.filter(|line| line.version == VERSION).collect())
     }
 }

@@ -81,12 +81,11 @@ pub fn judge(
         let words = turn.text().rsplit("</think>").next();
         let words = words.unwrap_or_default().trim();
         let grade = grade_without_calls(case, &turn.stop(), words, message);
-        let said =
-            (grade != AnswerGrade::Right && !words.is_empty()).then(|| secrets.excerpt(words));
-        return Ok(Answer {
-            said,
-            ..bare(grade)
-        });
+        let mut answer = bare(grade);
+        if grade != AnswerGrade::Right && !words.is_empty() {
+            answer.said = Some(secrets.excerpt(words));
+        }
+        return Ok(answer);
     }
     let mut unused: Vec<_> = case.expected.iter().collect();
     let mut answer = bare(AnswerGrade::Right);
@@ -120,10 +119,9 @@ pub fn is_rejected_call(body: &str) -> bool {
     let body: Value = serde_json::from_str(body).unwrap_or_default();
     let error = &body["error"];
     let message = error["message"].as_str().unwrap_or_default().to_lowercase();
-    matches!(
-        error["code"].as_str(),
-        Some("tool_use_failed" | "output_parse_failed")
-    ) || message.starts_with("failed to parse tool call")
+    error["code"] == "tool_use_failed"
+        || error["code"] == "output_parse_failed"
+        || message.starts_with("failed to parse tool call")
         || message.starts_with("error parsing tool call")
 }
 

@@ -1,9 +1,11 @@
 //! The cases that a run asks.
 
+use std::{collections::HashSet, iter::zip};
+
 use toolpact_schema::unknown_tool;
 
 use super::{
-    digest::digest,
+    digest,
     request::RequestSetup,
     suite::{Case, Suite},
 };
@@ -23,14 +25,6 @@ pub struct Questions<'a> {
     pub previous: Vec<Option<Question<'a>>>,
 }
 
-impl<'a> Question<'a> {
-    fn new(suite: &'a Suite, case: Case, setup: &RequestSetup) -> Self {
-        let expected = serde_json::json!(case.stored_expected());
-        let key = digest(format!("{}{expected}{}", setup.body(&case), suite.rules));
-        Self { suite, case, key }
-    }
-}
-
 impl<'a> Questions<'a> {
     /// Unless `only` is empty, it names the tools whose cases are asked.
     pub fn new(
@@ -42,9 +36,8 @@ impl<'a> Questions<'a> {
         let mut wanted = Vec::new();
         for name in only {
             let names = suite.tools().iter().map(|tool| tool.name.as_str());
-            let tool = suite
-                .tool(name)
-                .ok_or_else(|| Failure::new(unknown_tool(name, names)))?;
+            let unknown = || Failure::new(unknown_tool(name, names));
+            let tool = suite.tool(name).ok_or_else(unknown)?;
             wanted.push(Some(tool.name.clone()));
         }
         let mut cases = suite.cases();
@@ -56,23 +49,23 @@ impl<'a> Questions<'a> {
                 "there is nothing to try; give a tool `examples` with a `prompt`, or write `cases`",
             ));
         }
-        let previous = cases
-            .iter()
-            .map(|case| Some(Question::new(base?, base?.counterpart(case)?, setup)))
-            .collect();
-        let current = cases
-            .into_iter()
-            .map(|case| Question::new(suite, case, setup));
+        let question = |suite: &'a Suite, case: Case| {
+            let expected = serde_json::json!(case.stored_expected());
+            let key = digest(format!("{}{expected}{}", setup.body(&case), suite.rules));
+            Question { suite, case, key }
+        };
+        let counterpart = |case: &Case| Some(question(base?, base?.counterpart(case)?));
         Ok(Self {
-            current: current.collect(),
-            previous,
+            previous: cases.iter().map(counterpart).collect(),
+            current: Vec::from_iter(cases.into_iter().map(|case| question(suite, case))),
         })
     }
 
-    /// Each counterpart comes right before its question.
-    pub fn all(&self) -> Vec<&Question<'a>> {
-        let both = self.current.iter().zip(&self.previous);
-        both.flat_map(|(current, previous)| previous.iter().chain([current]))
-            .collect()
+    /// One question for each key. Each counterpart comes right before its question.
+    pub fn distinct(&self) -> Vec<&Question<'a>> {
+        let pairs = zip(&self.previous, &self.current);
+        let all = pairs.flat_map(|(previous, current)| previous.iter().chain([current]));
+        let mut seen = HashSet::new();
+        all.filter(|question| seen.insert(&question.key)).collect()
     }
 }

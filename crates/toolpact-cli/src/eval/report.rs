@@ -49,17 +49,10 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("its keys are text")
-    }
-
     pub fn to_text(&self) -> String {
-        let title = format!(
-            "{}: {}, {}",
-            self.run.title(),
-            counted(self.run.cases.len(), "case"),
-            counted(self.total.answers, "answer")
-        );
+        let cases = counted(self.run.cases.len(), "case");
+        let answers = counted(self.total.answers, "answer");
+        let title = format!("{}: {cases}, {answers}", self.run.title());
         let confusions = self.confusions.iter().map(|confusion| {
             let expected = either(&confusion.expected);
             let called = either(&[confusion.called]);
@@ -87,25 +80,17 @@ impl<'a> Report<'a> {
         rows.push(("(all)".to_owned(), self.total));
         let width = rows.iter().map(|(name, _)| name.chars().count()).max();
         let width = width.unwrap_or_default();
-        let line = |name: &str, [tool, accepted, right, steps]: [String; 4]| {
-            format!("{name:width$}  {tool:>10}  {accepted:>18}  {right:>15}  {steps:>5}")
-        };
-        let heads = [
-            "right tool",
-            "accepted arguments",
-            "right arguments",
-            "steps",
-        ];
-        let mut lines = vec![line("", heads.map(str::to_owned))];
+        let heads = "right tool  accepted arguments  right arguments  steps";
+        let mut lines = vec![format!("{:width$}  {heads}", "")];
         for (name, score) in rows {
-            let counts = [
-                score.right_tool,
-                score.accepted_arguments,
-                score.right_arguments,
-            ];
-            let [tool, accepted, right] = counts.map(|count| format!("{count}/{}", score.answers));
-            let steps = format!("{:.1}", score.steps as f64 / score.answers.max(1) as f64);
-            lines.push(line(&name, [tool, accepted, right, steps]));
+            let share = |count: usize| format!("{count}/{}", score.answers);
+            lines.push(format!(
+                "{name:width$}  {:>10}  {:>18}  {:>15}  {:>5.1}",
+                share(score.right_tool),
+                share(score.accepted_arguments),
+                share(score.right_arguments),
+                score.steps as f64 / score.answers.max(1) as f64
+            ));
         }
         lines
     }
@@ -193,8 +178,7 @@ fn described(answer: &Answer) -> String {
 }
 
 fn comparison(base: &Comparison) -> Vec<String> {
-    let before = base.before;
-    let after = base.after;
+    let Comparison { before, after, .. } = base;
     let mut lines = vec![format!(
         "Since {}: right tool {} -> {}, right arguments {} -> {}, of {}",
         base.revision,
@@ -229,9 +213,8 @@ fn comparison(base: &Comparison) -> Vec<String> {
         let prompt = quoted(prompt);
         format!("  not compared: {prompt}: the base has no right answer to it")
     }));
-    let has_few = |answers| answers < REPEATS_FOR_ONE_CASE;
     let mut changes = base.changes.iter();
-    if changes.any(|change| change.prompt.is_some() && has_few(change.answers)) {
+    if changes.any(|change| change.prompt.is_some() && change.answers < REPEATS_FOR_ONE_CASE) {
         lines.push(format!(
             "  With fewer than {REPEATS_FOR_ONE_CASE} repeats, no single case can be told from noise."
         ));

@@ -5,10 +5,9 @@ use std::{collections::BTreeMap, path::Path};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolpact_contract::decode;
-use toolpact_schema::escape_as_json;
 
 use super::{
-    digest::digest,
+    digest,
     judge::{Answer, AnswerGrade},
     lock::ResultsLock,
     request::{Protocol, RequestSetup},
@@ -17,6 +16,7 @@ use super::{
 use crate::{
     exit::Failure,
     files::{read_if_any, real_path, write_whole},
+    terminal::json_lines,
 };
 
 const VERSION: u64 = 1;
@@ -105,6 +105,7 @@ impl CaseResult {
         for answer in answers.iter().filter(|one| one.grade != AnswerGrade::Right) {
             *counts.entry(answer.clone()).or_default() += 1;
         }
+        let wrong = |(answer, count)| Wrong { count, answer };
         Self {
             prompt: case.prompt.clone(),
             history: case.history_digest(),
@@ -117,10 +118,7 @@ impl CaseResult {
                 right_arguments: at_least(AnswerGrade::Right),
                 steps: answers.iter().map(|answer| answer.steps.len()).sum(),
             },
-            wrong: counts
-                .into_iter()
-                .map(|(answer, count)| Wrong { count, answer })
-                .collect(),
+            wrong: counts.into_iter().map(wrong).collect(),
         }
     }
 }
@@ -180,7 +178,7 @@ impl Results {
         results.runs.sort_by_key(key);
         let json = serde_json::to_string_pretty(&results).expect("its keys are text");
         // The file is reviewed, and holds what a model wrote.
-        let text = String::from_iter(json.lines().map(|line| escape_as_json(line) + "\n"));
+        let text = json_lines(&json);
         // A link stays one, and its target is replaced.
         write_whole(&real_path(path), &text).map_err(|cause| Failure::writing_file(path, &cause))
     }

@@ -1,14 +1,13 @@
 //! Asks every question the wanted number of times, a few at once, with retries.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::BTreeMap,
     sync::{Condvar, Mutex, MutexGuard, mpsc},
     thread,
     time::{Duration, Instant},
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use toolpact_schema::Json;
 
 use super::{
     endpoint::{Endpoint, Recovery, RequestError},
@@ -37,20 +36,31 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Fills `answers` up to `repeats` for each question. Gives the causes of the requests that
-    /// brought none, with their counts.
+    /// Fills `answers` up to `repeats` for each of the distinct `questions`. Gives the causes of
+    /// the requests that brought none, with their counts.
     pub fn run(
         &self,
         questions: &[&Question<'_>],
         answers: &mut Answers,
         journal: &Journal,
     ) -> Result<BTreeMap<String, usize>, Failure> {
-        let (jobs, reused) = self.jobs(questions, answers);
+        let mut reused = 0;
+        for question in questions {
+            let known = answers.entry(question.key.clone()).or_default();
+            known.truncate(self.repeats);
+            reused += known.len();
+        }
+        // Round by round, so that a server that changes during the run affects both contracts alike.
+        let mut jobs: Vec<&Question<'_>> = Vec::new();
+        for round in 0..self.repeats {
+            let is_open = |question: &&&Question<'_>| answers[&question.key].len() <= round;
+            jobs.extend(questions.iter().filter(is_open));
+        }
         if reused > 0 {
             terminal::note(format_args!(
                 "note: going on from {} in {}; delete it to start again",
                 terminal::counted(reused, "answer"),
-                journal.path().display()
+                journal.path.display()
             ));
         }
         let style =
@@ -59,7 +69,7 @@ impl Runner<'_> {
         bar.enable_steady_tick(Duration::from_millis(250));
         let workers = self.concurrency.min(jobs.len());
         let queue = Mutex::new(jobs.into_iter());
-        let throttle = Throttle::new();
+        let throttle = Throttle::default();
         let (sender, receiver) = mpsc::channel();
         let mut failures = BTreeMap::new();
         let outcome = thread::scope(|scope| {
@@ -94,25 +104,6 @@ impl Runner<'_> {
         outcome.map(|()| failures)
     }
 
-    /// Round by round, so that a server that changes during the run affects both contracts alike.
-    fn jobs<'q>(
-        &self,
-        questions: &[&'q Question<'q>],
-        answers: &mut Answers,
-    ) -> (Vec<&'q Question<'q>>, usize) {
-        let mut seen = HashSet::new();
-        let mut distinct = Vec::new();
-        for question in questions.iter().filter(|one| seen.insert(&one.key)) {
-            let known = answers.entry(question.key.clone()).or_default();
-            known.truncate(self.repeats);
-            distinct.push((*question, known.len()));
-        }
-        let round = |round| distinct.iter().filter(move |(_, known)| *known <= round);
-        let jobs = (0..self.repeats).flat_map(round).map(|(job, _)| *job);
-        let reused = distinct.iter().map(|(_, known)| known).sum();
-        (jobs.collect(), reused)
-    }
-
     /// `None` if the run has been given up.
     fn ask(
         &self,
@@ -120,15 +111,11 @@ impl Runner<'_> {
         throttle: &Throttle,
         bar: &ProgressBar,
     ) -> Option<Result<Answer, String>> {
-        let body = self.setup.body(&question.case);
         let mut attempt = 0;
         let mut backoff = Duration::ZERO;
         loop {
             throttle.wait_turn(backoff)?;
-            let RequestError {
-                mut cause,
-                recovery,
-            } = match self.attempt(question, &body) {
+            let mut error = match self.attempt(question) {
                 Ok(answer) => {
                     throttle.state().failures_in_a_row = 0;
                     bar.set_message("");
@@ -136,19 +123,19 @@ impl Runner<'_> {
                 }
                 Err(error) => error,
             };
-            let may_retry = match recovery {
-                Recovery::Retry => {
+            let may_retry = match error.recovery {
+                Recovery::Retry(None) => {
                     let longest = MAX_BACKOFF.min(FIRST_BACKOFF * (1 << attempt.min(10)));
                     backoff = longest.mul_f64(0.5 + fastrand::f64() / 2.0);
                     true
                 }
-                Recovery::RetryAfter(wait) if wait <= MAX_RETRY_AFTER => {
+                Recovery::Retry(Some(wait)) if wait <= MAX_RETRY_AFTER => {
                     backoff = Duration::ZERO;
                     throttle.pause(wait);
                     true
                 }
-                Recovery::RetryAfter(wait) => {
-                    cause += &format!(" (the server asks to wait {} s)", wait.as_secs());
+                Recovery::Retry(Some(wait)) => {
+                    error.cause += &format!(" (the server asks to wait {} s)", wait.as_secs());
                     throttle.close();
                     false
                 }
@@ -160,59 +147,48 @@ impl Runner<'_> {
             };
             if !may_retry || attempt == self.retries {
                 throttle.count_failure();
-                return Some(Err(cause));
+                return Some(Err(error.cause));
             }
             bar.set_message("(retrying)");
             attempt += 1;
         }
     }
 
-    fn attempt(&self, question: &Question<'_>, body: &Json) -> Result<Answer, RequestError> {
-        let mut trial = Trial::new(question.suite, &question.case, body.clone());
-        let mut response = self.endpoint.post(&body.to_string())?;
-        while trial.follow(&response).is_some() {
-            response = self.endpoint.post(&trial.request.to_string())?;
-        }
+    fn attempt(&self, question: &Question<'_>) -> Result<Answer, RequestError> {
+        let Question { suite, case, .. } = question;
+        let mut trial = Trial::new(suite, case, self.setup.body(case));
+        let response = loop {
+            let response = self.endpoint.post(&trial.request.to_string())?;
+            if trial.follow(&response).is_none() {
+                break response;
+            }
+        };
         let secrets = &self.endpoint.secrets;
-        let answer = judge(question.suite, &question.case, &response, secrets);
-        answer
-            .map(|answer| Answer {
-                steps: trial.steps,
-                ..answer
-            })
-            .map_err(|error| RequestError {
-                cause: secrets.excerpt(&error.to_string()),
-                recovery: Recovery::Retry,
-            })
+        let mut answer = judge(suite, case, &response, secrets).map_err(|error| RequestError {
+            cause: secrets.excerpt(&error.to_string()),
+            recovery: Recovery::Retry(None),
+        })?;
+        answer.steps = trial.steps;
+        Ok(answer)
     }
 }
 
 /// Pauses or stops all workers together, since a rate limit applies to the whole key.
+#[derive(Default)]
 struct Throttle {
     state: Mutex<ThrottleState>,
     closing: Condvar,
 }
 
 /// When requests may resume, and whether the run has been given up.
+#[derive(Default)]
 struct ThrottleState {
-    resumes_at: Instant,
+    resumes_at: Option<Instant>,
     closed: bool,
     failures_in_a_row: usize,
 }
 
 impl Throttle {
-    fn new() -> Self {
-        let state = ThrottleState {
-            resumes_at: Instant::now(),
-            closed: false,
-            failures_in_a_row: 0,
-        };
-        Self {
-            state: Mutex::new(state),
-            closing: Condvar::new(),
-        }
-    }
-
     fn state(&self) -> MutexGuard<'_, ThrottleState> {
         self.state.lock().expect("no worker panics")
     }
@@ -222,7 +198,7 @@ impl Throttle {
         let earliest = Instant::now() + backoff;
         let mut state = self.state();
         while !state.closed {
-            let deadline = state.resumes_at.max(earliest);
+            let deadline = state.resumes_at.unwrap_or(earliest).max(earliest);
             let wait = deadline.saturating_duration_since(Instant::now());
             if wait.is_zero() {
                 return Some(());
@@ -235,7 +211,7 @@ impl Throttle {
 
     fn pause(&self, wait: Duration) {
         let mut state = self.state();
-        state.resumes_at = state.resumes_at.max(Instant::now() + wait);
+        state.resumes_at = state.resumes_at.max(Some(Instant::now() + wait));
     }
 
     fn count_failure(&self) {

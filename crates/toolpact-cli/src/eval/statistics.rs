@@ -51,7 +51,7 @@ pub struct TestResult {
 
 /// Fisher's exact test, one-sided. Several tables are taken as strata, so that cases of different
 /// difficulty are never pooled.
-pub fn test_drop(tables: &[Contingency]) -> TestResult {
+pub fn test_drop(tables: impl IntoIterator<Item = Contingency>) -> TestResult {
     let mut probabilities = vec![1.0];
     let mut excess = 0;
     for table in tables {
@@ -75,12 +75,8 @@ pub fn test_drop(tables: &[Contingency]) -> TestResult {
 /// correction: it ignores tests that can never be significant, such as a case that is always right.
 pub fn threshold(tests: &[TestResult]) -> f64 {
     let level = |divisor: usize| FALSE_ALARM_RATE / divisor as f64;
-    let eligible = |divisor| {
-        tests
-            .iter()
-            .filter(move |test| test.least_p <= level(divisor))
-    };
-    let divisor = (1..=tests.len()).find(|divisor| eligible(*divisor).count() <= *divisor);
+    let eligible = |most: f64| tests.iter().filter(|test| test.least_p <= most).count();
+    let divisor = (1..=tests.len()).find(|&divisor| eligible(level(divisor)) <= divisor);
     level(divisor.unwrap_or(1))
 }
 
@@ -94,7 +90,7 @@ mod tests {
             before,
             after,
         };
-        test_drop(&tables.iter().map(table).collect::<Vec<_>>()).p
+        test_drop(tables.iter().map(table)).p
     }
 
     #[test]

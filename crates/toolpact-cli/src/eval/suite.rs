@@ -5,15 +5,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolpact::{Provider, Registry, ToolCall};
 use toolpact_contract::{
-    Answer, Contract, Example, Expectation, Message, Source, Tool, providers, review::answer_line,
+    Answer, Contract, Expectation, Message, Tool, providers, review::answer_line,
 };
 use toolpact_manifest::{deferred, hides_deferred_by_default};
 use toolpact_schema::Json;
 
-use super::{digest::digest, history};
+use super::{digest, history};
 use crate::{
     arguments::{has_listed, normalized},
-    contract,
     exit::Failure,
     search::Search,
     stand_in,
@@ -74,6 +73,7 @@ impl Case {
     pub fn history_digest(&self) -> Option<String> {
         (!self.messages.is_empty()).then(|| digest(Json::from(self.messages.clone())))
     }
+
     pub fn stored_expected(&self) -> Vec<StoredExpected> {
         let stored = |expected: &Expected| {
             let mut arguments = expected.arguments.to_value();
@@ -107,10 +107,6 @@ pub struct Suite {
 }
 
 impl Suite {
-    pub fn load(source: &Source, provider: Provider) -> Result<Self, Failure> {
-        Self::new(contract::require(source)?, provider)
-    }
-
     pub fn new(contract: Contract, provider: Provider) -> Result<Self, Failure> {
         let refuse = |errors| stand_in::refusal(&contract, provider, errors);
         if !contract.providers.contains(&provider) {
@@ -162,17 +158,10 @@ impl Suite {
 
     /// In the order of their prompts, so that moving an example changes nothing.
     pub fn cases(&self) -> Vec<Case> {
-        let mut by_question = IndexMap::<_, Vec<_>>::new();
-        for (history, prompt, expected) in self.right_answers() {
-            by_question
-                .entry((prompt, history))
-                .or_default()
-                .push(expected);
+        let mut cases = Vec::new();
+        for ((prompt, history), expected) in self.right_answers() {
+            cases.push(self.case(history, prompt, expected));
         }
-        let cases = by_question
-            .into_iter()
-            .map(|((prompt, history), expected)| self.case(history, prompt, expected));
-        let mut cases: Vec<_> = cases.collect();
         cases.sort_by_cached_key(|case| (case.prompt.clone(), case.history_digest()));
         cases
     }
@@ -188,64 +177,48 @@ impl Suite {
     /// Adapts a case of a later contract to this one. It keeps the right answers that these tools
     /// accept. If there are none, as after a rename, this contract's own examples decide.
     pub fn counterpart(&self, later: &Case) -> Option<Case> {
-        let accepted = |expected: &&Expected| {
-            expected
-                .tool
-                .as_ref()
-                .is_none_or(|name| self.tool(name).is_some_and(|tool| expected.suits(tool)))
+        let accepted = |expected: &&Expected| match &expected.tool {
+            Some(name) => self.tool(name).is_some_and(|tool| expected.suits(tool)),
+            None => true,
         };
         let mut expected: Vec<_> = later.expected.iter().filter(accepted).cloned().collect();
         if expected.is_empty() {
-            let own = self.right_answers().filter(|(history, prompt, _)| {
-                *history == later.history && *prompt == later.prompt
-            });
-            expected.extend(own.map(|(.., expected)| expected));
+            let question = (later.prompt.as_str(), later.history.as_slice());
+            expected = self.right_answers().swap_remove(&question)?;
         }
         let has_called_tools = called_tools(&later.history).all(|name| self.tool(name).is_some());
-        (!expected.is_empty() && has_called_tools && !self.tools().is_empty())
+        (has_called_tools && !self.tools().is_empty())
             .then(|| self.case(&later.history, &later.prompt, expected))
     }
 
-    /// Each right answer of the examples and the cases, after its history and its prompt.
-    fn right_answers(&self) -> impl Iterator<Item = (&[Message], &str, Expected)> {
-        let mut all = Vec::new();
-        let mut add = |history, prompt, tool, arguments, is_partial| {
-            all.push((
-                history,
-                prompt,
-                Expected {
-                    tool,
-                    arguments,
-                    is_partial,
-                },
-            ));
+    /// The right answers of the examples and the cases, by their prompt and its history.
+    fn right_answers(&self) -> IndexMap<(&str, &[Message]), Vec<Expected>> {
+        let mut all = IndexMap::<(&str, &[Message]), Vec<_>>::new();
+        let mut add = |question, tool, arguments, is_partial| {
+            all.entry(question).or_default().push(Expected {
+                tool,
+                arguments,
+                is_partial,
+            });
         };
         for tool in self.tools() {
-            for Example {
-                prompt, arguments, ..
-            } in &tool.examples
-            {
-                let prompt = prompt.as_deref().unwrap_or_default();
-                add(
-                    &[][..],
-                    prompt,
-                    Some(tool.name.clone()),
-                    arguments.clone(),
-                    false,
-                );
+            for example in &tool.examples {
+                let prompt = example.prompt.as_deref().unwrap_or_default();
+                let name = Some(tool.name.clone());
+                add((prompt, &[]), name, example.arguments.clone(), false);
             }
         }
         for prompt in &self.contract.no_tool_prompts {
-            add(&[], prompt, None, Json::Null, false);
+            add((prompt, &[]), None, Json::Null, false);
         }
         for case in &self.contract.cases {
             for Expectation { tool, arguments } in case.expected.iter().cloned() {
                 let is_partial = tool.is_some();
-                add(&case.history, &case.prompt, tool, arguments, is_partial);
+                add((&case.prompt, &case.history), tool, arguments, is_partial);
             }
         }
-        all.into_iter()
-            .filter(|(_, prompt, _)| !prompt.trim().is_empty())
+        all.retain(|(prompt, _), _| !prompt.trim().is_empty());
+        all
     }
 
     fn case(&self, history: &[Message], prompt: &str, expected: Vec<Expected>) -> Case {
@@ -254,11 +227,12 @@ impl Suite {
             |tool: &&Tool| tool.is_deferred && called_tools(history).all(|name| *name != tool.name);
         let (hidden, shown): (Vec<_>, Vec<_>) = self.contract.declared_tools().partition(is_hidden);
         let declaration = |tool| self.declaration(tool, prompt, &expected);
-        let marked = hidden
-            .into_iter()
-            .filter(|_| hides_deferred_by_default(self.provider));
-        let marked = marked.map(|tool| deferred(self.provider, declaration(tool)));
-        let tools = Json::array(shown.into_iter().map(declaration).chain(marked));
+        let mut tools = Vec::from_iter(shown.into_iter().map(declaration));
+        if hides_deferred_by_default(self.provider) {
+            let marked = |tool| deferred(self.provider, declaration(tool));
+            tools.extend(hidden.into_iter().map(marked));
+        }
+        let tools = Json::from(tools);
         Case {
             shown: digest(Json::array([tools.clone(), prompt.into()])),
             history: history.to_vec(),
@@ -288,20 +262,14 @@ impl Suite {
 
     /// The declaration without the examples that would give the answer away.
     fn declaration(&self, tool: &Tool, prompt: &str, expected: &[Expected]) -> Json {
-        let is_answer = |example: &Example| {
-            let mut answers = expected
-                .iter()
-                .filter(|expected| expected.tool.as_ref() == Some(&tool.name));
-            answers.any(|answer| {
-                normalized(tool, &example.arguments)
-                    .is_some_and(|arguments| answer.is_met_by(tool, &arguments))
-            })
-        };
-        let kept = tool
-            .examples
-            .iter()
-            .filter(|example| example.prompt.as_deref() != Some(prompt) && !is_answer(example));
-        let examples: Vec<_> = kept.cloned().collect();
+        let mut examples = tool.examples.clone();
+        examples.retain(|example| example.prompt.as_deref() != Some(prompt));
+        for answer in expected {
+            if answer.tool.as_ref() == Some(&tool.name) {
+                let is_answer = |sent: Json| answer.is_met_by(tool, &sent);
+                examples.retain(|one| !normalized(tool, &one.arguments).is_some_and(is_answer));
+            }
+        }
         if examples.len() == tool.examples.len() {
             return self.declarations[&tool.name].clone();
         }

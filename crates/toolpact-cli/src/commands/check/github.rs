@@ -33,19 +33,12 @@ fn annotation(found: &Diagnostic) -> String {
         }
     });
     let help = found.help.as_ref().map(|help| format!("help: {help}"));
-    let lines = [Some(found.message.clone()), found.label.clone(), also, help];
-    let lines: Vec<_> = lines
-        .iter()
-        .flatten()
-        .flat_map(|text| text.split('\n'))
-        .map(escaped)
-        .collect();
-    format!(
-        "::{} file={file},line={line},{extent},title={}::{}\n",
-        severity(found),
-        found.code,
-        lines.join("%0A")
-    )
+    let texts = [Some(found.message.clone()), found.label.clone(), also, help];
+    let lines = texts.iter().flatten().flat_map(|text| text.split('\n'));
+    let message = Vec::from_iter(lines.map(escaped)).join("%0A");
+    let severity = severity(found);
+    let title = found.code;
+    format!("::{severity} file={file},line={line},{extent},title={title}::{message}\n")
 }
 
 /// No line break is left, so no text can start a command of its own.

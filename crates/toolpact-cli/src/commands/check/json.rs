@@ -42,5 +42,5 @@ fn place(span: &Span) -> impl Iterator<Item = (&'static str, Json)> + use<> {
     let start = span.line_column();
     let end = span.source.line_column(span.end);
     let keys = ["line", "column", "end_line", "end_column"].into_iter();
-    keys.zip([start.0, start.1, end.0, end.1].map(|number| Json::Integer(number as _)))
+    keys.zip([start.0, start.1, end.0, end.1].map(Json::from))
 }

@@ -16,36 +16,27 @@ pub fn render(page: &Page) -> String {
 }
 
 fn block(block: &Block) -> String {
-    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let lines: Vec<_> = match block {
-        Block::Heading(text) => vec![format!("### {}", escaped(text))],
-        Block::Paragraph(all) => vec![pieces(all).trim_start().to_owned()],
-        Block::Facts(facts) => facts
-            .iter()
-            .map(|fact| format!("- {}", escaped(fact)))
-            .collect(),
+    match block {
+        Block::Heading(text) => format!("### {}", escaped(text)),
+        Block::Paragraph(all) => pieces(all).trim_start().to_owned(),
+        Block::Facts(facts) => lines(facts, |fact| format!("- {}", escaped(fact))),
         Block::Table(head, rows) => {
-            let rows = rows
-                .iter()
-                .map(|row| row.iter().map(|cell| pieces(cell)).collect());
-            let head = [
-                head.iter().map(|name| name.to_string()).collect(),
-                vec!["---".into(); head.len()],
-            ];
-            head.into_iter().chain(rows).map(line).collect()
+            let mut table = vec![head.join(" | "), vec!["---"; head.len()].join(" | ")];
+            for row in rows {
+                table.push(Vec::from_iter(row.iter().map(|cell| pieces(cell))).join(" | "));
+            }
+            lines(&table, |cells| format!("| {cells} |"))
         }
         // No line of JSON starts with a backtick, so none can end the block.
-        Block::Folded(texts) => texts
-            .iter()
-            .map(|(caption, json)| {
-                let json = visible(json);
-                format!(
-                    "<details><summary>{caption}</summary>\n\n```json\n{json}\n```\n\n</details>"
-                )
-            })
-            .collect(),
-    };
-    lines.join("\n")
+        Block::Folded(texts) => lines(texts, |(caption, json)| {
+            let json = visible(json);
+            format!("<details><summary>{caption}</summary>\n\n```json\n{json}\n```\n\n</details>")
+        }),
+    }
+}
+
+fn lines<T>(items: &[T], render: impl Fn(&T) -> String) -> String {
+    Vec::from_iter(items.iter().map(render)).join("\n")
 }
 
 fn pieces(pieces: &[Piece]) -> String {

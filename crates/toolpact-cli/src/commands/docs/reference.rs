@@ -7,7 +7,10 @@ use toolpact_contract::{
 };
 
 use super::page::{Block, Cell, Page, Piece, Section};
-use crate::{terminal::counted, tokens};
+use crate::{
+    terminal::{counted, json_lines},
+    tokens,
+};
 
 /// MCP's hints, and what each says when true and when false.
 const HINTS: &[(&str, &str, &str)] = &[
@@ -129,12 +132,8 @@ fn section(contract: &Contract, tool: &Tool) -> Section {
     let declarations = contract.providers.iter().filter_map(|&provider| {
         let json = providers::declaration(tool, provider).ok()?;
         let cost = counted(tokens::count(&json.to_string()), "token");
-        let pretty = format!("{json:#}");
-        let lines: Vec<_> = pretty
-            .lines()
-            .map(toolpact_schema::escape_as_json)
-            .collect();
-        Some((format!("{provider}: {cost}"), lines.join("\n")))
+        let pretty = json_lines(format_args!("{json:#}"));
+        Some((format!("{provider}: {cost}"), pretty.trim_end().to_owned()))
     });
     if !contract.providers.is_empty() {
         blocks.push(Block::Heading("What each provider is sent".into()));

@@ -46,10 +46,8 @@ pub fn edit(
         table[name] = requirement.into();
     }
     if let Some(name) = test.filter(|_| package.manifest_says_false("autotests")) {
-        match manifest
-            .entry("test")
-            .or_insert(ArrayOfTables::new().into())
-        {
+        let tests = manifest.entry("test");
+        match tests.or_insert(ArrayOfTables::new().into()) {
             Item::ArrayOfTables(tests) => tests.push(Table::from_iter([("name", name)])),
             Item::Value(Value::Array(tests)) => {
                 tests.push(InlineTable::from_iter([("name", name)]))

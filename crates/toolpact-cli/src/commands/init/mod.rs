@@ -17,7 +17,6 @@ use crate::{
     contract,
     exit::{Failure, Outcome, Verdict},
     files::slashed,
-    terminal,
 };
 
 const CONTRACT: &str = "tools.yaml";
@@ -46,12 +45,8 @@ impl Init {
         let mut plan = Plan::new(&package.folder);
         let path = add_build_call(&package, &mut plan)?;
         let source = add_contract(&package, &path, &mut plan)?;
-        let unsound = || Failure::unsound(&source);
-        let contract = contract::load_for_build(&source).ok_or_else(unsound)?;
-        let manifest = toolpact_contract::manifest(&contract).map_err(|errors| {
-            terminal::show(&errors);
-            unsound()
-        })?;
+        let (contract, manifest) =
+            contract::load_for_build(&source).ok_or_else(|| Failure::unsound(&source))?;
         add_handler(&package, &source, &contract, &mut plan)?;
         let snapshots = review::pages(&contract).with_providers(&manifest);
         let test = add_snapshots(&package, snapshots, &mut plan);
@@ -74,7 +69,7 @@ fn add_contract(package: &Package, path: &str, plan: &mut Plan) -> Result<Source
         plan.create(CONTRACT, STARTER);
         return Ok(Source::new(CONTRACT, STARTER));
     }
-    let source = Source::read(&package.folder.join(path)).map_err(Failure::new)?;
+    let source = contract::read(&package.folder.join(path))?;
     if !source.text().contains("$schema=") && !plan.exists(SCHEMA_FILE) {
         let line = STARTER.lines().next().unwrap_or_default();
         plan.note(format!(
@@ -145,10 +140,8 @@ fn add_handler(
         handler_stubs(contract).ok_or_else(|| Failure::unsound(source))?
     };
     plan.create(folder.join(format!("{tools}.rs")), TOOLS_MODULE);
-    plan.create(
-        folder.join(format!("{handler}.rs")),
-        handler_module(&tools, &impls),
-    );
+    let module = handler_module(&tools, &impls);
+    plan.create(folder.join(format!("{handler}.rs")), module);
     let visibility = if package.is_library { "pub " } else { "" };
     let mut lines = [handler, tools].map(|name| format!("{visibility}mod {name};"));
     lines.sort();

@@ -63,10 +63,8 @@ impl Package {
             .map_err(|cause| Failure::reading(folder.display(), cause))?;
         let manifest = folder.join("Cargo.toml");
         let metadata = metadata(&manifest)?;
-        let member = metadata
-            .packages
-            .iter()
-            .find(|member| member.manifest_path == manifest);
+        let mut members = metadata.packages.iter();
+        let member = members.find(|member| member.manifest_path == manifest);
         let member = member.ok_or_else(|| {
             let first = metadata.packages.first().and_then(|member| {
                 pathdiff::diff_paths(member.manifest_path.parent()?, env::current_dir().ok()?)

@@ -14,6 +14,7 @@ use crate::{
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+#[derive(Default)]
 pub struct Plan {
     folder: PathBuf,
     created: Vec<(PathBuf, String)>,
@@ -41,9 +42,7 @@ impl Plan {
     pub fn new(folder: &Path) -> Self {
         Self {
             folder: folder.to_owned(),
-            created: Vec::new(),
-            edited: Vec::new(),
-            notes: Vec::new(),
+            ..Self::default()
         }
     }
 

@@ -42,10 +42,9 @@ fn is_word(token: &TokenTree, word: &str) -> bool {
 
 /// The values of the string literals.
 fn texts(tokens: impl IntoIterator<Item = TokenTree>) -> impl Iterator<Item = String> {
-    let literals = tokens
-        .into_iter()
-        .map(|token| syn::parse2::<LitStr>(token.into()));
-    literals.flatten().map(|literal| literal.value())
+    let literal = |token: TokenTree| syn::parse2::<LitStr>(token.into());
+    let literals = tokens.into_iter().flat_map(literal);
+    literals.map(|literal| literal.value())
 }
 
 /// Every token, each group before its contents.
@@ -123,25 +122,17 @@ pub fn with_first_statement(text: &str, statement: &str) -> Option<String> {
             Item::Fn(function) if function.sig.ident == "main" => Some(function.block),
             _ => None,
         });
-        let first = mains.map(|main| main.stmts.first().map(spelling));
-        first
-            .filter(|first| first.as_ref() != Some(&wanted))
-            .count()
+        let mains = mains.filter(|main| main.stmts.first().map(spelling).as_ref() != Some(&wanted));
+        mains.count()
     };
     let mut left = Some(lacking(syn::parse_file(text).ok()?)).filter(|count| *count > 0)?;
     let mut edited = text.to_owned();
     // From the end, so that the places still to be tried do not move.
     let openings = text.match_indices(['{', ']']).map(|(at, _)| at + 1);
-    for at in openings
-        .rev()
-        .filter(|at| *at > text.find("main").unwrap_or(0))
-    {
-        let rest = &text[at..];
-        let after = if rest.starts_with(['\r', '\n']) {
-            ""
-        } else {
-            "\n"
-        };
+    let first_main = text.find("main").unwrap_or(0);
+    for at in openings.rev().filter(|at| *at > first_main) {
+        let ends_line = text[at..].starts_with(['\r', '\n']);
+        let after = if ends_line { "" } else { "\n" };
         let tried = inserted(&edited, at, &format!("\n    {statement}{after}"));
         if syn::parse_file(&tried).is_ok_and(|file| lacking(file) < left) {
             edited = tried;

@@ -25,17 +25,14 @@ pub fn differences(
     folder: &SnapshotFolder,
     snapshots: &[(String, String)],
 ) -> io::Result<Vec<Difference>> {
-    let mut differences = Vec::new();
-    let (accepted, obsolete): (Vec<_>, Vec<_>) = folder
-        .obsolete(snapshots)?
-        .into_iter()
-        .partition(|(_, file)| file.text == REMOVED);
+    let unused = folder.obsolete(snapshots)?.into_iter();
+    let (accepted, obsolete): (Vec<_>, Vec<_>) = unused.partition(|(_, file)| file.text == REMOVED);
     let removal = |(name, file): (&str, SnapshotFile)| Difference {
         name: name.to_owned(),
         stored: Some(file.text),
         current: None,
     };
-    differences.extend(obsolete.into_iter().map(removal));
+    let mut differences = Vec::from_iter(obsolete.into_iter().map(removal));
     for (name, text) in snapshots {
         let stored = SnapshotFile::read(&folder.file(name))?.map(|file| file.text);
         let current = Some(text.trim_end().to_owned());

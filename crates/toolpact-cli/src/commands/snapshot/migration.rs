@@ -29,13 +29,10 @@ pub fn report(
     lines.extend(changed_safeguards(old, contract)?);
 
     let names = Vec::from_iter(contract.declared_tools().map(|tool| tool.name.as_str()));
-    let [stored, current] =
-        [&old.page.text, &review::toolset(contract)].map(|page| description(page));
-    let mut read = change(
-        "the list of tools",
-        &old.tools.join("\n"),
-        &names.join("\n"),
-    );
+    let stored = description(&old.page.text);
+    let current = description(&review::toolset(contract));
+    let old_names = old.tools.join("\n");
+    let mut read = change("the list of tools", &old_names, &names.join("\n"));
     read.extend(change("the contract's description", &stored, &current));
     for (provider, tools) in declarations {
         read.extend(changed_declarations(old, *provider, tools)?);
@@ -72,12 +69,8 @@ fn description(page: &str) -> String {
 }
 
 fn changed_safeguards(old: &OldLayout, contract: &Contract) -> io::Result<Vec<String>> {
-    let safeguards = |page: &str| {
-        let lines = page
-            .lines()
-            .filter(|line| SAFEGUARDS.iter().any(|start| line.starts_with(start)));
-        Vec::from_iter(lines).join("\n")
-    };
+    let is_safeguard = |line: &&str| SAFEGUARDS.iter().any(|start| line.starts_with(start));
+    let safeguards = |page: &str| Vec::from_iter(page.lines().filter(is_safeguard)).join("\n");
     let mut lines = Vec::new();
     for tool in &contract.tools {
         if old.tools.contains(&tool.name) {
@@ -102,10 +95,8 @@ fn changed_declarations(
         let current = visible_json(declaration);
         if stored != current {
             let difference = changed_json_lines(&stored, &current);
-            tools_by_difference
-                .entry(difference)
-                .or_default()
-                .push(*tool);
+            let same = tools_by_difference.entry(difference).or_default();
+            same.push(*tool);
         }
     }
     let mut lines = Vec::new();

@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use toolpact_contract::{manifest, normalized, review};
+use toolpact_contract::{normalized, review};
 use toolpact_manifest::snapshots::{
     CONTRACT_PAGE, OldLayout, SnapshotFile, SnapshotFolder, folder_name,
 };
@@ -40,12 +40,9 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn run(self) -> Outcome {
         let source = self.contract.read()?;
-        let path = absolute(self.contract.path())?;
+        let path = absolute(&self.contract.file)?;
         let root = self.snapshots_folder(&path)?;
-        let Some(contract) = contract::load_for_build(&source) else {
-            return Ok(Verdict::Findings);
-        };
-        let Ok(manifest) = manifest(&contract).inspect_err(|errors| terminal::show(errors)) else {
+        let Some((contract, manifest)) = contract::load_for_build(&source) else {
             return Ok(Verdict::Findings);
         };
 
@@ -109,12 +106,9 @@ fn accept(
     old_layout: Option<&OldLayout>,
 ) -> io::Result<()> {
     let contract_page = SnapshotFile::read(&folder.file(CONTRACT_PAGE))?;
-    let headers = [contract_page.as_ref(), old_layout.map(|old| &old.page)];
-    let header = headers
-        .into_iter()
-        .flatten()
-        .map(|page| page.header.clone())
-        .find(|header| !header.is_empty());
+    let pages = contract_page.iter().chain(old_layout.map(|old| &old.page));
+    let mut headers = pages.map(|page| page.header.clone());
+    let header = headers.find(|header| !header.is_empty());
     let header = header.unwrap_or_else(|| SnapshotFile::header_for(USUAL_TEST));
 
     fs::create_dir_all(folder.path())?;

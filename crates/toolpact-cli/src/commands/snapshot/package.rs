@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use same_file::is_same_file;
 use semver::{Version, VersionReq};
 use toml_edit::DocumentMut;
 
@@ -22,11 +23,7 @@ pub fn crate_folder(contract: &Path) -> PathBuf {
 
 /// `folder` and those above it, up to the top of its repository or build cache.
 fn within_repository(folder: &Path) -> impl Iterator<Item = &Path> {
-    let is_top = |folder: &Path| {
-        [".git", "CACHEDIR.TAG"]
-            .iter()
-            .any(|name| folder.join(name).exists())
-    };
+    let is_top = |path: &Path| path.join(".git").exists() || path.join("CACHEDIR.TAG").exists();
     std::iter::successors(Some(folder), move |folder| {
         folder.parent().filter(|_| !is_top(folder))
     })
@@ -56,12 +53,9 @@ fn read_toml(path: &Path) -> Option<DocumentMut> {
 }
 
 fn requirement(manifest: &DocumentMut) -> Option<String> {
-    let shared = manifest
-        .get("workspace")
-        .and_then(|workspace| workspace.get("dependencies"));
-    let mut entries = [manifest.get("build-dependencies"), shared]
-        .into_iter()
-        .filter_map(|table| table?.get(GENERATOR));
+    let shared = || manifest.get("workspace")?.get("dependencies");
+    let tables = [manifest.get("build-dependencies"), shared()];
+    let mut entries = tables.into_iter().filter_map(|table| table?.get(GENERATOR));
     entries.find_map(|entry| Some(entry.get("version").unwrap_or(entry).as_str()?.to_owned()))
 }
 
@@ -80,16 +74,10 @@ fn other_locked_version(lock: &DocumentMut) -> Option<String> {
 pub fn check_is_compiled(folder: &Path, contract: &Path) -> Result<(), Failure> {
     let script = fs::read_to_string(folder.join("build.rs")).unwrap_or_default();
     let is_yaml = |text: &&str| text.ends_with(".yaml") || text.ends_with(".yml");
-    let compiled: Vec<_> = script
-        .split('"')
-        .filter(is_yaml)
-        .filter(|path| folder.join(path).is_file())
-        .collect();
-    if compiled.is_empty()
-        || compiled
-            .iter()
-            .any(|path| same_file::is_same_file(folder.join(path), contract).unwrap_or(false))
-    {
+    let mut compiled = Vec::from_iter(script.split('"').filter(is_yaml));
+    compiled.retain(|path| folder.join(path).is_file());
+    let is_contract = |path: &&str| is_same_file(folder.join(path), contract).unwrap_or(false);
+    if compiled.is_empty() || compiled.iter().any(is_contract) {
         return Ok(());
     }
     Err(Failure::new(format!(
