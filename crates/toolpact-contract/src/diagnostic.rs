@@ -95,10 +95,8 @@ impl Diagnostic {
             group = excerpt.add_to(group);
         }
         if let Some(help) = &self.help {
-            group = group.element(
-                Level::HELP
-                    .message(Vec::from_iter(help.split('\n').map(escape_for_terminal)).join("\n")),
-            );
+            let lines = Vec::from_iter(help.split('\n').map(escape_for_terminal));
+            group = group.element(Level::HELP.message(lines.join("\n")));
         }
         let renderer = if color {
             Renderer::styled()
@@ -145,11 +143,10 @@ impl Excerpt {
 
     fn add_to(self, group: Group<'static>) -> Group<'static> {
         let (line, column) = self.source.line_column(self.at);
-        let shown_column = escape_for_terminal(&self.source.text()[self.bytes.start..self.at])
-            .chars()
-            .count()
-            + 1;
-        let snippet = Snippet::source(escape_for_terminal(&self.source.text()[self.bytes]))
+        let text = self.source.text();
+        let before = escape_for_terminal(&text[self.bytes.start..self.at]);
+        let shown_column = before.chars().count() + 1;
+        let snippet = Snippet::source(escape_for_terminal(&text[self.bytes]))
             .line_start(self.line)
             .annotations(self.marks);
         let path = escape_for_terminal(self.source.path());
@@ -165,11 +162,8 @@ impl Excerpt {
     fn place(&self, span: &Span) -> Range<usize> {
         let offset = |at: usize| {
             let at = at.clamp(self.bytes.start, self.bytes.end);
-            escape_for_terminal(
-                &self.source.text()
-                    [self.bytes.start..toolpact_schema::start_of(self.source.text(), at).len()],
-            )
-            .len()
+            let before = toolpact_schema::start_of(self.source.text(), at);
+            escape_for_terminal(&before[self.bytes.start..]).len()
         };
         offset(span.start)..offset(span.end.clamp(span.start, span.start + EXCERPT_REACH))
     }

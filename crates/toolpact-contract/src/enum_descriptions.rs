@@ -2,15 +2,15 @@
 
 use toolpact_schema::{Json, Map};
 
+use crate::json::JsonExt;
+
 /// Beside `enum`: an object from each value, as text, to its description. No author writes it.
 pub const ENUM_DESCRIPTIONS: &str = "$enumDescriptions";
 
 /// `description`, followed by a line for each value that `schema` describes.
 pub fn described(description: Option<&str>, schema: &Json) -> Option<String> {
-    let values = schema.get(ENUM_DESCRIPTIONS).and_then(Json::as_object);
-    let lines: Vec<_> = values
-        .into_iter()
-        .flatten()
+    let lines: Vec<_> = schema
+        .members_at(ENUM_DESCRIPTIONS)
         .filter_map(|(value, text)| Some(format!("- {value}: {}", text.as_str()?.trim_end())))
         .collect();
     match description {

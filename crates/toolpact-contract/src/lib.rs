@@ -18,6 +18,7 @@ mod diagnostic;
 mod embed;
 mod enum_descriptions;
 mod files;
+mod json;
 mod limits;
 mod lints;
 mod model;

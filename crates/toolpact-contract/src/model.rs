@@ -202,10 +202,8 @@ impl Contract {
 
     /// The declared tools, and the outputs if `provider` has a form for them.
     pub fn sent_to(&self, provider: Provider) -> impl Iterator<Item = &Tool> {
-        let outputs = self
-            .outputs
-            .iter()
-            .filter(move |_| has_output_format(provider));
+        let has_outputs = has_output_format(provider);
+        let outputs = self.outputs.iter().filter(move |_| has_outputs);
         self.declared_tools().chain(outputs)
     }
 
@@ -229,30 +227,28 @@ impl Contract {
 
     /// Each tool under its name, and under each of its aliases.
     pub fn tools_by_name(&self) -> HashMap<&str, &Tool> {
-        let named = self.declared_tools().flat_map(|tool| {
-            tool.aliases
-                .iter()
-                .chain([&tool.name])
-                .map(move |name| (name.as_str(), tool))
-        });
-        named.collect()
+        let mut tools = HashMap::new();
+        for tool in self.declared_tools() {
+            for name in tool.aliases.iter().chain([&tool.name]) {
+                tools.insert(name.as_str(), tool);
+            }
+        }
+        tools
     }
 
     /// Every schema: the named types, then each tool's arguments and result.
     pub fn documents(&self) -> impl Iterator<Item = (Origin, &Document)> {
-        let types = self.types.iter().enumerate();
-        let of_tools = self.tools.iter().enumerate().flat_map(|(index, tool)| {
-            let returns = tool
-                .returns
-                .iter()
-                .map(move |returns| (Origin::Returns(index), returns));
-            [(Origin::Arguments(index), &tool.arguments)]
-                .into_iter()
-                .chain(returns)
-        });
-        types
-            .map(|(index, named)| (Origin::Type(index), &named.schema))
-            .chain(of_tools)
+        let mut documents = Vec::new();
+        for (index, named) in self.types.iter().enumerate() {
+            documents.push((Origin::Type(index), &named.schema));
+        }
+        for (index, tool) in self.tools.iter().enumerate() {
+            documents.push((Origin::Arguments(index), &tool.arguments));
+            if let Some(returns) = &tool.returns {
+                documents.push((Origin::Returns(index), returns));
+            }
+        }
+        documents.into_iter()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use toolpact_schema::{Json, Map};
 
+use crate::json::JsonExt;
+
 /// Keywords that can refuse null, and have no list to add it to.
 const REFUSING_NULL: [&str; 6] = ["const", "$ref", "oneOf", "allOf", "not", "if"];
 
@@ -22,7 +24,7 @@ pub(crate) fn allow_null(schema: &mut Map) {
         ("anyOf", null_schema()),
     ] {
         if let Some(value) = schema.get_mut(key) {
-            let members = value.as_array().unwrap_or(std::slice::from_ref(value));
+            let members = value.one_or_many();
             if !members.contains(&null) {
                 *value = [members, &[null]].concat().into();
             }

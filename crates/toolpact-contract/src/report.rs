@@ -37,6 +37,29 @@ impl Report {
         self.diagnostics.push(diagnostic);
     }
 
+    /// Reports a mistake, with the edit that fixes it.
+    pub(crate) fn error(&mut self, code: &'static str, span: &Span, message: &str, help: &str) {
+        self.add(Diagnostic::error(code, message, span.clone()).help(help));
+    }
+
+    pub(crate) fn lint(&mut self, lint: Lint, span: &Span, message: &str, help: &str) {
+        self.add(lint.at(span.clone(), message).help(help));
+    }
+
+    /// Reports the second of two `things` that are called `name`.
+    pub(crate) fn taken_name(
+        &mut self,
+        code: &'static str,
+        things: &str,
+        name: &str,
+        [first, second]: [&Span; 2],
+    ) {
+        let message = format!("two {things} are called `{}`", shortened(name));
+        let fault = Diagnostic::error(code, message, second.clone());
+        let fault = fault.also(first.clone(), "the first one");
+        self.add(fault.help("rename or remove one of the two"));
+    }
+
     pub(crate) fn suggest<'a>(
         &self,
         name: &str,
@@ -45,26 +68,30 @@ impl Report {
         (self.errors + self.denied_lints < MAX_SUGGESTIONS).then(|| nearest(name, known))?
     }
 
+    /// Help that names the likeliest of `known`, or else gives the `fallback`.
+    pub(crate) fn did_you_mean<'a>(
+        &self,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+        fallback: &str,
+    ) -> String {
+        match self.suggest(name, known) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => fallback.to_owned(),
+        }
+    }
+
     pub(crate) fn check_not_cut(&mut self, node: &Node) {
         let Some(comment) = node.tight_comment() else {
             return;
         };
-        let whole = format!(
-            "{} {comment}",
-            node.as_str().or(node.written()).unwrap_or_default()
-        );
-        let message = format!(
-            "`{}` is a comment, and not part of the value",
-            shortened(comment)
-        );
-        self.add(
-            Lint::CutAtComment
-                .at(node.span.clone(), message)
-                .help(format!(
-                    "put quotes around the value, {}, or a space after the `#` of a comment",
-                    quoted(whole.trim_start())
-                )),
-        );
+        let value = node.as_str().or(node.written()).unwrap_or_default();
+        let whole = quoted(format!("{value} {comment}").trim_start());
+        let comment = shortened(comment);
+        let message = format!("`{comment}` is a comment, and not part of the value");
+        let help =
+            format!("put quotes around the value, {whole}, or a space after the `#` of a comment");
+        self.lint(Lint::CutAtComment, &node.span, &message, &help);
     }
 
     pub(crate) fn wrong_type(&mut self, what: &str, node: &Node, expected: &str, help: &str) {
@@ -75,13 +102,10 @@ impl Report {
 
     /// Reports a number, boolean or null that was meant as text.
     pub(crate) fn retyped(&mut self, node: &Node, written: &str, other_edit: &str) {
-        let message = format!(
-            "YAML reads `{}` as {}, not as text",
-            shortened(written),
-            node.kind()
-        );
+        let shown = shortened(written);
+        let message = format!("YAML reads `{shown}` as {}, not as text", node.kind());
         let help = format!("put quotes around it: {}{other_edit}", quoted(written));
-        self.add(Diagnostic::error("retyped-text", message, node.span.clone()).help(help));
+        self.error("retyped-text", &node.span, &message, &help);
     }
 
     pub(crate) fn text<'n>(&mut self, key: &str, node: &'n Node) -> Option<&'n str> {
@@ -89,15 +113,15 @@ impl Report {
             (Some(_), _) => self.check_not_cut(node),
             (None, Some(written)) => self.retyped(node, written, ""),
             (None, None) => {
+                let key = shortened(key);
                 let help = if node.is_null() {
                     "write the text after the key, in quotes if it starts with `#`, `[` or `{` or holds `: `"
                 } else {
                     &format!(
-                        "write `{}: |` with the text indented below it, where it may hold bullets, brackets and colons",
-                        shortened(key)
+                        "write `{key}: |` with the text indented below it, where it may hold bullets, brackets and colons"
                     )
                 };
-                self.wrong_type(&format!("`{}`", shortened(key)), node, "text", help);
+                self.wrong_type(&format!("`{key}`"), node, "text", help);
             }
         }
         node.as_str()
@@ -127,16 +151,37 @@ impl Report {
             .collect()
     }
 
+    /// The same texts, without their places.
+    pub(crate) fn strings(&mut self, key: &str, node: &Node) -> Vec<String> {
+        let texts = self.texts(key, node).into_iter();
+        texts.map(|(text, _)| text).collect()
+    }
+
     pub(crate) fn map<'n>(&mut self, what: &str, node: &'n Node) -> &'n [Entry] {
         node.entries().unwrap_or_else(|| {
-            self.wrong_type(
-                what,
-                node,
-                "a map",
-                "write `key: value` lines, or `{}` for none",
-            );
+            let help = "write `key: value` lines, or `{}` for none";
+            self.wrong_type(what, node, "a map", help);
             &[]
         })
+    }
+
+    // These read a key that `holder` may lack.
+
+    pub(crate) fn text_at<'n>(&mut self, holder: &'n Node, key: &str) -> Option<&'n str> {
+        self.text(key, holder.get(key)?)
+    }
+
+    pub(crate) fn flag_at(&mut self, holder: &Node, key: &str) -> Option<bool> {
+        self.flag(key, holder.get(key)?)
+    }
+
+    pub(crate) fn list_at<'n>(&mut self, holder: &'n Node, key: &str) -> &'n [Node] {
+        holder.get(key).map_or(&[], |list| self.list(key, list))
+    }
+
+    pub(crate) fn map_at<'n>(&mut self, holder: &'n Node, key: &str) -> &'n [Entry] {
+        let map = holder.get(key);
+        map.map_or(&[], |map| self.map(&format!("`{key}`"), map))
     }
 
     /// Reports `node` if it is no map, and else each of its keys that is not `known`. Says whether all is well.
@@ -163,7 +208,7 @@ impl Report {
             None => format!("remove it, or use one of {}", ticked(known.iter().copied())),
         };
         let message = format!("unknown key `{}` in {place}", shortened(&entry.key));
-        self.add(Diagnostic::error("unknown-key", message, entry.key_span.clone()).help(help));
+        self.error("unknown-key", &entry.key_span, &message, &help);
         meant
     }
 
@@ -181,11 +226,7 @@ impl Report {
             None => format!("remove it, or use one of {}", ticked(known.iter().copied())),
         };
         let message = format!("`{}` does nothing here", shortened(&entry.key));
-        self.add(
-            Lint::UnknownRustKey
-                .at(entry.key_span.clone(), message)
-                .help(help),
-        );
+        self.lint(Lint::UnknownRustKey, &entry.key_span, &message, &help);
         true
     }
 
@@ -196,24 +237,18 @@ impl Report {
             None => format!("use one of {}", ticked(known.iter().copied())),
         };
         let message = format!("unknown {what} `{}`", shortened(word));
-        self.add(Diagnostic::error("unknown-value", message, node.span.clone()).help(help));
+        self.error("unknown-value", &node.span, &message, &help);
     }
 
     pub(crate) fn conflict(&mut self, entry: &Entry, other: &Entry, help: &str) {
         let message = format!("`{}` cannot stand beside this `{}`", entry.key, other.key);
         let fault = Diagnostic::error("conflicting-keys", message, entry.key_span.clone());
-        self.add(
-            fault
-                .also(other.key_span.clone(), "the other key")
-                .help(help),
-        );
+        let fault = fault.also(other.key_span.clone(), "the other key");
+        self.add(fault.help(help));
     }
 }
 
 pub(crate) fn ticked<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    listed(
-        words
-            .into_iter()
-            .map(|word| format!("`{}`", shortened(word))),
-    )
+    let tick = |word| format!("`{}`", shortened(word));
+    listed(words.into_iter().map(tick))
 }

@@ -7,6 +7,7 @@ use toolpact_schema::{Json, TYPES_KEY, child_pointer};
 
 use crate::{
     enum_descriptions::ENUM_DESCRIPTIONS,
+    json::JsonExt,
     model::{Contract, Document, Tool},
     source::Span,
     subschemas::walk,
@@ -84,46 +85,31 @@ impl Contract {
             tool,
             named_type: None,
         };
-        let mut texts = Vec::from_iter(
-            self.description
-                .as_deref()
-                .map(|own| text(own, &self.description_span, None)),
-        );
-        texts.extend(
-            self.declared_tools()
-                .map(|tool| text(&tool.description, &tool.description_span, Some(tool))),
-        );
-        texts.extend(
-            self.errors
-                .iter()
-                .map(|error| text(&error.text, &error.text_span, None)),
-        );
-        let limits = self
-            .tools
-            .iter()
-            .map(|tool| (&tool.max_result, &tool.hint_span, Some(tool)));
+        let mut texts = Vec::new();
+        if let Some(own) = &self.description {
+            texts.push(text(own, &self.description_span, None));
+        }
+        for tool in self.declared_tools() {
+            texts.push(text(&tool.description, &tool.description_span, Some(tool)));
+        }
+        for error in &self.errors {
+            texts.push(text(&error.text, &error.text_span, None));
+        }
+        let tools = self.tools.iter();
+        let limits = tools.map(|tool| (&tool.max_result, &tool.hint_span, Some(tool)));
         for (limit, span, tool) in limits.chain([(&self.max_result, &self.hint_span, None)]) {
             let hint = limit.as_ref().and_then(|limit| limit.hint.as_ref());
-            texts.extend(
-                hint.zip(span.as_ref())
-                    .map(|(hint, span)| text(hint, span, tool)),
-            );
+            if let (Some(hint), Some(span)) = (hint, span) {
+                texts.push(text(hint, span, tool));
+            }
         }
         for tool in &self.tools {
-            texts.extend(
-                tool.approval_message
-                    .iter()
-                    .map(|(message, span)| text(message, span, Some(tool))),
-            );
+            if let Some((message, span)) = &tool.approval_message {
+                texts.push(text(message, span, Some(tool)));
+            }
         }
         for written in self.written_schemas() {
-            let found = in_schema(&written).into_iter();
-            texts.extend(found.map(|(text, span)| Text {
-                text,
-                span,
-                tool: written.tool,
-                named_type: written.named_type,
-            }));
+            written.add_texts(&mut texts);
         }
         // A field that `extends` has taken in is written once.
         let mut seen = HashSet::new();
@@ -134,32 +120,29 @@ impl Contract {
 
 /// The named types whose fields a linked schema has taken in.
 pub(crate) fn extended_types(schema: &Json) -> IndexSet<&str> {
-    let inherited = schema.get("extends").and_then(Json::as_object);
-    inherited
-        .into_iter()
-        .flat_map(|fields| fields.values())
-        .filter_map(Json::as_str)
-        .collect()
+    let inherited = schema.members_at("extends");
+    inherited.filter_map(|(_, name)| name.as_str()).collect()
 }
 
-fn in_schema<'a>(written: &WrittenSchema<'a>) -> Vec<(&'a str, Span)> {
-    let document = written.document;
-    let mut found = Vec::new();
-    walk(written.schema, &written.pointer, &mut |pointer, schema| {
-        if let Some(text) = schema.get("description").and_then(Json::as_str) {
-            found.push((text, document.span(&child_pointer(pointer, "description"))));
-        }
-        let values = schema.get(ENUM_DESCRIPTIONS).and_then(Json::as_object);
-        for (index, text) in values
-            .into_iter()
-            .flat_map(|values| values.values())
-            .enumerate()
-        {
-            found.extend(
-                text.as_str()
-                    .map(|text| (text, document.span(&format!("{pointer}/enum/{index}")))),
-            );
-        }
-    });
-    found
+impl<'a> WrittenSchema<'a> {
+    fn add_texts(&self, texts: &mut Vec<Text<'a>>) {
+        let mut add = |text, pointer: String| {
+            texts.push(Text {
+                text,
+                span: self.document.span(&pointer),
+                tool: self.tool,
+                named_type: self.named_type,
+            });
+        };
+        walk(self.schema, &self.pointer, &mut |pointer, schema| {
+            if let Some(text) = schema.str_at("description") {
+                add(text, child_pointer(pointer, "description"));
+            }
+            for (index, (_, text)) in schema.members_at(ENUM_DESCRIPTIONS).enumerate() {
+                if let Some(text) = text.as_str() {
+                    add(text, format!("{pointer}/enum/{index}"));
+                }
+            }
+        });
+    }
 }

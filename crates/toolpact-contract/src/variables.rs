@@ -4,15 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use toolpact_schema::{Json, Map, placeholders};
 
-use crate::{limits::Size, model::Tool, subschemas::walk};
+use crate::{json::JsonExt, limits::Size, model::Tool, subschemas::walk};
 
 /// The name of a variable for each time that `schema` uses it.
 fn used_in_schema(schema: &Json) -> Vec<&str> {
     let mut names = Vec::new();
     walk(schema, "", &mut |_, inner| {
-        let texts = ["description", "title"].map(|key| inner.get(key).and_then(Json::as_str));
+        let texts = ["description", "title"].map(|key| inner.str_at(key));
         names.extend(texts.into_iter().flatten().flat_map(used_in_text));
-        names.extend(inner.get("enum_from").and_then(Json::as_str));
+        names.extend(inner.str_at("enum_from"));
     });
     names
 }
@@ -24,13 +24,9 @@ fn used_in_text(text: &str) -> impl Iterator<Item = &str> {
 /// The name of a variable for each time that the tool's own texts use it.
 fn used_in_prose(tool: &Tool) -> impl Iterator<Item = &str> {
     let annotations = tool.annotations.as_ref();
-    let annotated_title = annotations.and_then(|annotations| annotations.get("title")?.as_str());
-    let texts = [
-        Some(tool.description.as_str()),
-        tool.title.as_deref(),
-        annotated_title,
-    ];
-    texts.into_iter().flatten().flat_map(used_in_text)
+    let annotated_title = annotations.and_then(|annotations| annotations.str_at("title"));
+    let titles = tool.title.as_deref().into_iter().chain(annotated_title);
+    used_in_text(&tool.description).chain(titles.flat_map(used_in_text))
 }
 
 /// The examples of a contract's variables.
@@ -58,13 +54,13 @@ impl Examples {
         let schemas = [&tool.arguments].into_iter().chain(&tool.returns);
         let in_schemas = schemas.flat_map(|schema| used_in_schema(&schema.shown));
         let used: HashSet<_> = used_in_prose(tool).chain(in_schemas).collect();
-        let needed = self
-            .values
-            .iter()
-            .filter(|(name, _)| used.contains(name.as_str()));
+        let mut needed = Map::new();
+        for (name, example) in &self.values {
+            if used.contains(name.as_str()) {
+                needed.insert(name.clone(), example.clone());
+            }
+        }
         needed
-            .map(|(name, example)| (name.clone(), example.clone()))
-            .collect()
     }
 
     /// What filling them in adds to a schema.

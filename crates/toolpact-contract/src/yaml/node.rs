@@ -29,22 +29,25 @@ pub struct Entry {
     pub value: Node,
 }
 
+impl Entry {
+    /// An entry that nobody wrote. Diagnostics about it point at `span`.
+    pub(crate) fn from_json(key: &str, json: &Json, span: &Span) -> Self {
+        Self {
+            key: key.to_owned(),
+            key_span: span.clone(),
+            plain_key: false,
+            value: Node::from_json(json, span),
+        }
+    }
+}
+
 impl Node {
     /// A value that nobody wrote. Diagnostics about it point at `span`.
     pub(crate) fn from_json(json: &Json, span: &Span) -> Self {
-        let entry = |(key, member): (&String, _)| Entry {
-            key: key.clone(),
-            key_span: span.clone(),
-            plain_key: false,
-            value: Self::from_json(member, span),
-        };
+        let item = |item| Self::from_json(item, span);
+        let entry = |(key, member): (&String, _)| Entry::from_json(key, member, span);
         let value = match json {
-            Json::Array(items) => Value::List(
-                items
-                    .iter()
-                    .map(|item| Self::from_json(item, span))
-                    .collect(),
-            ),
+            Json::Array(items) => Value::List(items.iter().map(item).collect()),
             Json::Object(members) => Value::Map(members.iter().map(entry).collect()),
             _ => Value::Scalar(json.clone()),
         };
@@ -96,6 +99,20 @@ impl Node {
         self.entry(key).map(|entry| &entry.value)
     }
 
+    pub(crate) fn has_any(&self, keys: &[&str]) -> bool {
+        keys.iter().any(|key| self.entry(key).is_some())
+    }
+
+    /// The items of the list under `key`, if there is one.
+    pub(crate) fn items_at(&self, key: &str) -> &[Node] {
+        self.get(key).and_then(Node::items).unwrap_or_default()
+    }
+
+    /// The items of a list, or else the value itself.
+    pub(crate) fn one_or_many(&self) -> &[Node] {
+        self.items().unwrap_or(std::slice::from_ref(self))
+    }
+
     /// The node at a JSON Pointer, or else the nearest one that holds it.
     pub fn nearest_to(&self, pointer: &str) -> &Node {
         let mut node = self;
@@ -114,11 +131,10 @@ impl Node {
         match &self.value {
             Value::Scalar(value) => value.clone(),
             Value::List(items) => Json::array(items.iter().map(Node::to_json)),
-            Value::Map(entries) => Json::object(
-                entries
-                    .iter()
-                    .map(|entry| (&entry.key, entry.value.to_json())),
-            ),
+            Value::Map(entries) => {
+                let members = entries.iter();
+                Json::object(members.map(|entry| (&entry.key, entry.value.to_json())))
+            }
         }
     }
 
@@ -129,23 +145,14 @@ impl Node {
 
     /// A comment such as `#12` straight after the value, or in its place.
     pub fn tight_comment(&self) -> Option<&str> {
-        let after = if self.plain {
-            self.span.text_after()
-        } else {
-            self.span
-                .text_after()
-                .strip_prefix(':')
-                .filter(|_| self.is_null())?
-        };
+        let mut after = self.span.text_after();
+        if !self.plain {
+            after = after.strip_prefix(':').filter(|_| self.is_null())?;
+        }
         let comment = after.trim_start_matches([' ', '\t']);
-        let is_tight = comment
-            .strip_prefix('#')?
-            .starts_with(|c: char| !c.is_whitespace());
-        comment
-            .lines()
-            .next()
-            .filter(|_| is_tight)
-            .map(str::trim_end)
+        let words = comment.strip_prefix('#')?;
+        let is_tight = words.starts_with(|c: char| !c.is_whitespace());
+        is_tight.then_some(comment.lines().next()?.trim_end())
     }
 
     /// What this is, in a message's words.
