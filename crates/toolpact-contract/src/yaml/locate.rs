@@ -54,11 +54,8 @@ impl<'de> DeserializeSeed<'de> for Locate<'_> {
 /// The place of text without quotes that runs over several lines after a key.
 fn folded_span(key: &Span, value: &str) -> Option<Span> {
     let text = key.source.text();
-    let mut rest = key
-        .text_after()
-        .trim_start()
-        .strip_prefix(':')?
-        .trim_start();
+    let mut rest = key.text_after().trim_start().strip_prefix(':')?;
+    rest = rest.trim_start();
     let start = text.len() - rest.len();
     for word in value.split_whitespace() {
         rest = rest.trim_start().strip_prefix(word)?;
@@ -96,9 +93,8 @@ impl<'de> Visitor<'de> for Locate<'_> {
         if let Value::Map(entries) = &mut self.node.value {
             for entry in entries.iter_mut() {
                 // A key with an escape in it has no place of its own, and takes its value's.
-                let key = access
-                    .next_key_seed(Written(self.source))?
-                    .and_then(|(_, place)| place);
+                let written = access.next_key_seed(Written(self.source))?;
+                let key = written.and_then(|(_, place)| place);
                 let has_place = key.is_some();
                 access.next_value_seed(Locate {
                     source: self.source,

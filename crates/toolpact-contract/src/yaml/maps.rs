@@ -42,13 +42,8 @@ fn is_merge(entry: &Entry) -> bool {
 /// In `{description: City, e.g. Paris}` the words after the comma become a key without a colon.
 fn drop_split_text(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) {
     let is_stray = |entry: &Entry| {
-        entry.value.is_null()
-            && !entry.value.plain
-            && entry
-                .key_span
-                .text_after()
-                .trim_start()
-                .starts_with([',', '}'])
+        let after = || entry.key_span.text_after().trim_start();
+        entry.value.is_null() && !entry.value.plain && after().starts_with([',', '}'])
     };
     let mut rest = mem::take(entries).into_iter().peekable();
     while let Some(entry) = rest.next() {
@@ -76,12 +71,9 @@ fn drop_split_text(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) 
                 _ => format!("put quotes around it: {key}: {}", quoted(whole.text())),
             };
             let message = format!("a comma splits the value of `{key}`");
+            let label = "inside `{ }`, a comma starts the next key";
             let fault = Diagnostic::error("split-text", message, whole);
-            diagnostics.push(
-                fault
-                    .label("inside `{ }`, a comma starts the next key")
-                    .help(help),
-            );
+            diagnostics.push(fault.label(label).help(help));
         }
         entries.push(entry);
     }
@@ -89,26 +81,16 @@ fn drop_split_text(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) 
 
 /// `maximum: 50 // why` is valid YAML, and its value is a text.
 fn drop_slashed_comment(entry: &mut Entry, diagnostics: &mut Vec<Diagnostic>) {
-    let parts = entry
-        .value
-        .as_str()
-        .filter(|_| entry.value.plain)
-        .and_then(|text| text.split_once(" //"));
+    let text = entry.value.as_str().filter(|_| entry.value.plain);
+    let parts = text.and_then(|text| text.split_once(" //"));
     let is_setting =
         |value: &str| entry.key == "type" || super::plain_scalar(value).as_str().is_none();
     if let Some((value, comment)) = parts.filter(|(value, _)| is_setting(value.trim_end())) {
         let value = value.trim_end();
-        let fault = Diagnostic::error(
-            "yaml-syntax",
-            "a comment starts with `#`, and not with `//`",
-            entry.value.span.clone(),
-        );
-        let fixed = format!(
-            "{}: {}  #{}",
-            shortened(&entry.key),
-            shortened(value),
-            shortened(comment)
-        );
+        let message = "a comment starts with `#`, and not with `//`";
+        let fault = Diagnostic::error("yaml-syntax", message, entry.value.span.clone());
+        let key = shortened(&entry.key);
+        let fixed = format!("{key}: {}  #{}", shortened(value), shortened(comment));
         diagnostics.push(fault.help(format!("write `{fixed}`, or put quotes around the text")));
         entry.value.value = Value::Scalar(super::plain_scalar(value));
     }
@@ -116,10 +98,8 @@ fn drop_slashed_comment(entry: &mut Entry, diagnostics: &mut Vec<Diagnostic>) {
 
 /// In `{maximum:50}`, the keyword and its value are one key.
 fn missing_space(entry: &Entry) -> Option<Diagnostic> {
-    let (key, value) = entry
-        .key
-        .split_once(':')
-        .filter(|(key, _)| Keyword::named(key).is_some())?;
+    let (key, value) = entry.key.split_once(':')?;
+    Keyword::named(key)?;
     let message = format!("`{}` needs a space after its colon", shortened(key));
     let fault = Diagnostic::error("yaml-syntax", message, entry.key_span.clone());
     Some(fault.help(format!("write `{}: {}`", shortened(key), shortened(value))))
@@ -128,11 +108,9 @@ fn missing_space(entry: &Entry) -> Option<Diagnostic> {
 /// A second `name` in a tool is the next tool, without its dash.
 fn drop_next_tool(entries: &mut Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) {
     let is_name = |entry: &Entry| entry.key == "name" && entry.value.as_str().is_some();
-    let mut names = entries
-        .iter()
-        .enumerate()
-        .filter(|(_, entry)| is_name(entry));
-    if let Some((position, second)) = names.nth(1) {
+    let mut names = (0..entries.len()).filter(|at| is_name(&entries[*at]));
+    if let Some(position) = names.nth(1) {
+        let second = &entries[position];
         let name = shortened(second.value.as_str().unwrap_or_default());
         let message = "this `name` has no `- ` before it, so it is part of the tool above";
         let fault = Diagnostic::error("duplicate-key", message, second.key_span.clone());
@@ -175,12 +153,9 @@ fn merged(entries: Vec<Entry>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Entry> 
             _ => vec![entry.value],
         };
         for source in sources {
-            if let Value::Map(members) = source.value {
-                all.extend(
-                    members
-                        .into_iter()
-                        .filter(|member| taken.insert(member.key.clone())),
-                );
+            if let Value::Map(mut members) = source.value {
+                members.retain(|member| taken.insert(member.key.clone()));
+                all.extend(members);
             } else {
                 let message = format!("`<<` merges maps, but was given {}", source.kind());
                 let fault = Diagnostic::error("invalid-merge", message, entry.key_span.clone());

@@ -45,10 +45,8 @@ impl<'a> Line<'a> {
     fn entry(self) -> Option<(usize, &'a str, &'a str)> {
         let content = self.text.trim_start_matches([' ', '-']);
         let (key, rest) = content.split_once(':')?;
-        let is_key = !key.is_empty()
-            && key
-                .chars()
-                .all(|c| c.is_alphanumeric() || "_-.$\"'".contains(c));
+        let is_key_character = |c: char| c.is_alphanumeric() || "_-.$\"'".contains(c);
+        let is_key = !key.is_empty() && key.chars().all(is_key_character);
         is_key.then_some((self.text.len() - content.len(), key, rest))
     }
 
@@ -69,44 +67,26 @@ pub(super) fn explain(source: &Source, error_at: usize) -> Option<Diagnostic> {
     });
     let lines: Vec<_> = lines.collect();
     let fault = |cause: &str, marked| Diagnostic::error("yaml-syntax", cause, source.span(marked));
-    if let Some(marker) = lines.iter().find(|line| {
-        line.text == "======="
-            || ["<<<<<<< ", ">>>>>>> "]
-                .iter()
-                .any(|marker| line.text.starts_with(marker))
-    }) {
+    let is_marker = |text: &str| {
+        text == "=======" || text.starts_with("<<<<<<< ") || text.starts_with(">>>>>>> ")
+    };
+    if let Some(marker) = lines.iter().find(|line| is_marker(line.text)) {
+        let cause = "git has left the markers of a merge conflict here";
         let help = "keep the right lines of the two versions, and delete the lines with `<<<<<<<`, `=======` and `>>>>>>>`";
-        return Some(
-            fault(
-                "git has left the markers of a merge conflict here",
-                marker.content(),
-            )
-            .help(help),
-        );
+        return Some(fault(cause, marker.content()).help(help));
     }
 
     let mut guesses = guesses(&lines, error_at).into_iter().take(MAX_GUESSES);
     let guess = guesses.find(|guess| {
-        let edited = [
-            &text[..guess.replaced.start],
-            &guess.fixed,
-            &text[guess.replaced.end..],
-        ]
-        .concat();
+        let mut edited = text.to_owned();
+        edited.replace_range(guess.replaced.clone(), &guess.fixed);
         let end = guess.replaced.start + guess.fixed.len();
         let same_place = (error_at + edited.len()).saturating_sub(text.len());
         error_in(&edited).is_none_or(|at| at > end && at != same_place)
     })?;
-    let shown: Vec<_> = guess
-        .fixed
-        .lines()
-        .take(MAX_SHOWN_LINES)
-        .map(shown_line)
-        .collect();
-    Some(
-        fault(&guess.cause, guess.marked)
-            .help(format!("write it like this:\n{}", shown.join("\n"))),
-    )
+    let shown = guess.fixed.lines().take(MAX_SHOWN_LINES).map(shown_line);
+    let help = format!("write it like this:\n{}", Vec::from_iter(shown).join("\n"));
+    Some(fault(&guess.cause, guess.marked).help(help))
 }
 
 /// A CI runner would take a line that starts with `::` for a command.
@@ -166,11 +146,8 @@ fn slashed_comment(line: Line<'_>) -> Option<Guess> {
             .filter(|(code, _)| code.trim_end().ends_with(['}', ']', '"', '\'']))?,
     };
     let fixed = format!("{code}  #{comment}").trim_start().to_owned();
-    Some(one_line(
-        line,
-        "a comment starts with `#`, and not with `//`".into(),
-        fixed,
-    ))
+    let cause = "a comment starts with `#`, and not with `//`";
+    Some(one_line(line, cause.into(), fixed))
 }
 
 fn missing_space(line: Line<'_>) -> Option<Guess> {
@@ -178,20 +155,14 @@ fn missing_space(line: Line<'_>) -> Option<Guess> {
         .entry()
         .filter(|(_, _, rest)| !rest.is_empty() && !rest.starts_with([' ', '/']))?;
     let fixed = format!("{}{key}: {rest}", &line.text[line.indent()..column]);
-    Some(one_line(
-        line,
-        format!("`{}` needs a space after its colon", shortened(key)),
-        fixed,
-    ))
+    let cause = format!("`{}` needs a space after its colon", shortened(key));
+    Some(one_line(line, cause, fixed))
 }
 
 fn missing_dash(line: Line<'_>) -> Option<Guess> {
-    line.text.trim_start().strip_prefix("name: ")?;
-    Some(one_line(
-        line,
-        "this tool has no `- ` before its `name`".into(),
-        format!("- {}", line.text.trim_start()),
-    ))
+    let rest = line.text.trim_start().strip_prefix("name: ")?;
+    let cause = "this tool has no `- ` before its `name`";
+    Some(one_line(line, cause.into(), format!("- name: {rest}")))
 }
 
 /// How many of `lines` hold the text of the first one's key. It is 0 if that key has no text.
@@ -216,11 +187,10 @@ fn text_length(lines: &[Line<'_>]) -> usize {
                 || content.starts_with("- {"))
     };
     let below = lines[1..].iter().take_while(goes_on).count();
-    lines[..=below]
+    let last = lines[..=below]
         .iter()
-        .rposition(|line| !line.text.is_empty())
-        .unwrap_or(0)
-        + 1
+        .rposition(|line| !line.text.is_empty());
+    last.unwrap_or(0) + 1
 }
 
 /// A text that is no YAML by itself, as a block.
@@ -229,40 +199,25 @@ fn broken_text(lines: &[Line<'_>]) -> Option<Guess> {
     let (column, key, rest) = first.entry()?;
     let value = rest.trim_start();
     let alone: Vec<_> = below.iter().map(|line| line.text).collect();
-    error_in(&format!(
-        "{}{key}:{rest}\n{}\n",
-        " ".repeat(column),
-        alone.join("\n")
-    ))
-    .filter(|_| !value.ends_with(','))?;
+    let indent = " ".repeat(column);
+    let alone = format!("{indent}{key}:{rest}\n{}\n", alone.join("\n"));
+    error_in(&alone).filter(|_| !value.ends_with(','))?;
 
     let is_block = value.starts_with(['|', '>']) && value.len() <= 2;
-    let own = Some(unquoted(
-        value.trim_start_matches(['|', ' ']),
-        below.is_empty(),
-    ))
-    .filter(|value| !is_block && !value.is_empty());
-    let texts = own
-        .into_iter()
-        .chain(below.iter().map(|line| line.text.trim_start()));
-    let block: String = texts
-        .map(|text| {
-            format!("\n{}  {text}", " ".repeat(column))
-                .trim_end_matches(' ')
-                .to_owned()
-        })
-        .collect();
+    let own = unquoted(value.trim_start_matches(['|', ' ']), below.is_empty());
+    let own = (!is_block && !own.is_empty()).then_some(own);
+    let texts = below.iter().map(|line| line.text.trim_start());
+    let mut block = String::new();
+    for text in own.into_iter().chain(texts) {
+        block += format!("\n{indent}  {text}").trim_end_matches(' ');
+    }
 
-    let least_indent = below
-        .iter()
-        .find(|line| is_block && !line.text.is_empty())
-        .map_or(0, |line| line.indent())
-        .max(column + 1);
-    let outside = below
-        .iter()
-        .find(|line| !line.text.is_empty() && line.indent() < least_indent);
-    let with_colon = |line: &&Line<'_>| has_colon(line.text) && !has_colon(value);
-    let (cause, line) = match outside {
+    let mut filled = below.iter().filter(|line| !line.text.is_empty());
+    let block_start = filled.clone().next().filter(|_| is_block);
+    let least_indent = block_start.map_or(0, |line| line.indent()).max(column + 1);
+    let with_colon =
+        |line: &&Line<'_>| has_colon(line.text) && !has_colon(value) && starts_plainly(value);
+    let (cause, line) = match filled.find(|line| line.indent() < least_indent) {
         Some(line) if line.text.trim_start().starts_with(['-', '*']) => (
             "a list inside a text needs `|`, and must be indented below its key".into(),
             line,
@@ -273,11 +228,7 @@ fn broken_text(lines: &[Line<'_>]) -> Option<Guess> {
         ),
         None => (
             cause_in(value),
-            below
-                .iter()
-                .find(with_colon)
-                .filter(|_| starts_plainly(value))
-                .unwrap_or(first),
+            below.iter().find(with_colon).unwrap_or(first),
         ),
     };
     Some(Guess {
@@ -291,35 +242,23 @@ fn broken_text(lines: &[Line<'_>]) -> Option<Guess> {
 /// A description inside `{ }`, in quotes.
 fn text_in_braces(line: Line<'_>) -> Option<Guess> {
     const KEY: &str = "description: ";
-    let start = line
-        .text
-        .find(KEY)
-        .filter(|at| line.text[..*at].contains('{'))?
-        + KEY.len();
+    let is_in_braces = |at: &usize| line.text[..*at].contains('{');
+    let start = line.text.find(KEY).filter(is_in_braces)? + KEY.len();
     let rest = line.text[start..].trim_end_matches(['}', ']', ' ']);
     let starts_keyword = |at: &usize| {
         rest[at + 2..]
             .split_once(": ")
             .is_some_and(|(key, _)| Keyword::named(key).is_some())
     };
-    let end = rest
-        .match_indices(", ")
-        .map(|(at, _)| at)
-        .find(starts_keyword)
-        .unwrap_or(rest.len());
+    let mut commas = rest.match_indices(", ").map(|(at, _)| at);
+    let end = commas.find(starts_keyword).unwrap_or(rest.len());
     let value = &rest[..end];
     let quoted = serde_json::Value::from(unquoted(value, true));
+    let before = &line.text[line.indent()..start];
+    let fixed = format!("{before}{quoted}{}", &line.text[start + end..]);
     Some(Guess {
         marked: line.start + start..line.start + start + end,
-        ..one_line(
-            line,
-            cause_in(value),
-            format!(
-                "{}{quoted}{}",
-                &line.text[line.indent()..start],
-                &line.text[start + end..]
-            ),
-        )
+        ..one_line(line, cause_in(value), fixed)
     })
 }
 

@@ -1,6 +1,9 @@
 //! The visitor that builds nodes and counts them against the limits.
 
-use std::{collections::HashMap, fmt};
+use std::{
+    collections::{BTreeSet, HashMap},
+    fmt,
+};
 
 use serde::de::{self, DeserializeSeed, Deserializer, VariantAccess, Visitor};
 use toolpact_schema::{Json, shortened};
@@ -53,11 +56,10 @@ pub(super) fn parse(source: &Source, total: &mut Size) -> Result<Node, Vec<Diagn
 pub(crate) fn plain_scalar(text: &str) -> Json {
     let source = Source::new("", text);
     let node = Builder::new(&source, source.text()).run().ok();
-    let value = node.as_ref().and_then(Node::scalar);
-    value
-        .filter(|value| value.as_str().is_none())
-        .cloned()
-        .unwrap_or_else(|| text.into())
+    match node.as_ref().and_then(Node::scalar) {
+        Some(value) if value.as_str().is_none() => value.clone(),
+        _ => text.into(),
+    }
 }
 
 /// serde_yaml gives an alias the wrong value once an anchor's name has been used twice, and never
@@ -67,10 +69,8 @@ fn repeated_anchors(source: &Source) -> Vec<Diagnostic> {
     let text = source.text();
     let name_at = |at: usize| {
         let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-        text[at + 1..]
-            .split(|c| !is_name(c))
-            .next()
-            .unwrap_or_default()
+        let rest = &text[at + 1..];
+        rest.split(|c| !is_name(c)).next().unwrap_or_default()
     };
     let mut places: Vec<_> = text.match_indices('&').map(|(at, _)| at).collect();
     let mut counts = HashMap::<_, usize>::new();
@@ -92,13 +92,8 @@ fn repeated_anchors(source: &Source) -> Vec<Diagnostic> {
     let mut builder = Builder::new(&tagged, tagged.text());
     // The tags met before any error still count.
     builder.run().ok();
-    let mut anchors: Vec<usize> = builder
-        .tags
-        .iter()
-        .filter_map(|tag| tag.parse().ok())
-        .collect();
-    anchors.sort_unstable();
-    anchors.dedup();
+    let offsets = builder.tags.iter().filter_map(|tag| tag.parse().ok());
+    let anchors: BTreeSet<usize> = offsets.collect();
 
     let span = |at: usize| source.span(at..at + 1 + name_at(at).len());
     let mut firsts = HashMap::new();
@@ -239,11 +234,8 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
     }
 
     fn visit_u128<E: de::Error>(self, value: u128) -> Result<Node, E> {
-        self.scalar(
-            value
-                .try_into()
-                .map_or(Json::Float(value as f64), Json::Integer),
-        )
+        let rounded = Json::Float(value as f64);
+        self.scalar(value.try_into().map_or(rounded, Json::Integer))
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node, E> {
@@ -263,14 +255,10 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
     fn visit_enum<A: de::EnumAccess<'de>>(self, access: A) -> Result<Node, A::Error> {
         let (tag, value) = access.variant::<String>()?;
         self.count(tag.len())?;
-        let message = format!(
-            "the YAML tag `!{}` has no meaning in a contract",
-            shortened(&tag)
-        );
-        self.refuse(
-            message,
-            "remove it, or put quotes around text that starts with `!`",
-        );
+        let shown = shortened(&tag);
+        let message = format!("the YAML tag `!{shown}` has no meaning in a contract");
+        let help = "remove it, or put quotes around text that starts with `!`";
+        self.refuse(message, help);
         self.tags.push(tag);
         value.newtype_variant_seed(self)
     }

@@ -20,16 +20,9 @@ pub(super) fn explain(
     let text = source.text();
     let message = error.to_string();
     let fault = |message: &str, at: usize, help: &str| {
-        let end = text[at..]
-            .chars()
-            .next()
-            .map_or(at, |first| at + first.len_utf8());
-        Diagnostic::error(
-            "yaml-syntax",
-            format!("this is not valid YAML: {message}"),
-            source.span(at..end),
-        )
-        .help(help)
+        let end = at + text[at..].chars().next().map_or(0, char::len_utf8);
+        let message = format!("this is not valid YAML: {message}");
+        Diagnostic::error("yaml-syntax", message, source.span(at..end)).help(help)
     };
     if message.starts_with("repetition limit") {
         return Diagnostic {
@@ -40,32 +33,22 @@ pub(super) fn explain(
     }
     if message.contains(TWO_DOCUMENTS) {
         let mut markers = text.match_indices("\n---").map(|(at, _)| at + 1);
-        let at = markers
-            .find(|at| *at > last_key.start)
-            .unwrap_or(last_key.start);
-        return fault(
-            "a contract is one document",
-            at,
-            "remove the `---` and join the two parts",
-        );
+        let at = markers.find(|at| *at > last_key.start);
+        let at = at.unwrap_or(last_key.start);
+        let help = "remove the `---` and join the two parts";
+        return fault("a contract is one document", at, help);
     }
     if message.starts_with("control characters") {
         let is_refused = |c: char| {
             (c.is_control() && !"\t\n\r\u{85}".contains(c)) || "\u{fffe}\u{ffff}".contains(c)
         };
         let help = "remove it, or write it as an escape in double quotes; save the file as UTF-8";
-        return fault(
-            "it holds a control character",
-            text.find(is_refused).unwrap_or(0),
-            help,
-        );
+        let at = text.find(is_refused).unwrap_or(0);
+        return fault("it holds a control character", at, help);
     }
     if message.contains(KEY_EXPECTED) {
-        return fault(
-            "a key must be text",
-            at,
-            "put quotes around text that starts with `{` or `[`",
-        );
+        let help = "put quotes around text that starts with `{` or `[`";
+        return fault("a key must be text", at, help);
     }
 
     let help = known_help(text, at, &message);
@@ -79,22 +62,17 @@ pub(super) fn explain(
         .location()
         .map(|at| format!(" at line {} column {}", at.line(), at.column()));
     let help = help.unwrap_or("check the indentation and the brackets, and put quotes around text that holds `: ` or starts with a symbol");
-    fault(
-        &message.replacen(&position.unwrap_or_default(), "", 1),
-        at,
-        help,
-    )
+    let message = message.replacen(&position.unwrap_or_default(), "", 1);
+    fault(&message, at, help)
 }
 
 fn known_help(text: &str, at: usize, message: &str) -> Option<&'static str> {
+    let no_break_gaps = [":\u{a0}", "-\u{a0}", "\n\u{a0}"];
     Some(if text[at..].starts_with('\t') {
         "indent with spaces, not tabs"
     } else if text[at..].starts_with("```") && (at == 0 || text[..at].ends_with('\n')) {
         "remove the Markdown code fence"
-    } else if [":\u{a0}", "-\u{a0}", "\n\u{a0}"]
-        .iter()
-        .any(|gap| text.contains(gap))
-    {
+    } else if no_break_gaps.iter().any(|gap| text.contains(gap)) {
         "the file has no-break spaces, as text copied from a web page does; make them plain spaces"
     } else if message.starts_with("unknown anchor") {
         "set the anchor with `&name` further up, or put quotes around text that starts with `*`"
