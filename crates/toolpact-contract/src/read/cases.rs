@@ -6,7 +6,6 @@ use toolpact_schema::{Json, shortened};
 
 use super::examples::{self, Signature};
 use crate::{
-    diagnostic::Diagnostic,
     model::{Case, Contract, Expectation, Message, Tool},
     report::Report,
     yaml::Node,
@@ -44,36 +43,21 @@ struct CaseReader<'a> {
 
 impl<'a> CaseReader<'a> {
     fn case(&mut self, node: &Node) -> Option<Case> {
-        self.report
-            .unknown_keys(node, "a case", CASE_KEYS)
-            .then_some(())?;
-        let steps = node
-            .get("history")
-            .map_or(&[][..], |list| self.report.list("history", list));
+        self.check_keys(node, "a case", CASE_KEYS)?;
+        let steps = self.report.list_at(node, "history");
         if let Some(first) = steps.first().filter(|first| first.get("user").is_none()) {
-            self.missing(
-                first,
-                "a history starts with the user's words",
-                "put `- user: ...` before this",
-            );
+            let help = "put `- user: ...` before this";
+            self.missing(first, "a history starts with the user's words", help);
         }
         let history = steps.iter().filter_map(|step| self.message(step)).collect();
         let prompt = self.words(node, "prompt");
-        let alternatives = match node.get("expect") {
-            Some(expect) => expect.items().unwrap_or(std::slice::from_ref(expect)),
-            None => &[],
-        };
+        let alternatives = node.get("expect").map_or(&[][..], Node::one_or_many);
         if alternatives.is_empty() {
-            self.missing(
-                node,
-                "this case expects nothing",
-                "add `expect: {tool: ...}`, or `expect: {tool: null}` for no call",
-            );
+            let help = "add `expect: {tool: ...}`, or `expect: {tool: null}` for no call";
+            self.missing(node, "this case expects nothing", help);
         }
-        let expected = alternatives
-            .iter()
-            .filter_map(|one| self.expectation(one))
-            .collect();
+        let expected = alternatives.iter().filter_map(|one| self.expectation(one));
+        let expected = expected.collect();
         Some(Case {
             history,
             prompt: prompt?,
@@ -81,9 +65,12 @@ impl<'a> CaseReader<'a> {
         })
     }
 
+    fn check_keys(&mut self, node: &Node, place: &str, known: &[&str]) -> Option<()> {
+        self.report.unknown_keys(node, place, known).then_some(())
+    }
+
     fn missing(&mut self, node: &Node, message: &str, help: &str) {
-        self.report
-            .add(Diagnostic::error("missing-key", message, node.span.clone()).help(help));
+        self.report.error("missing-key", &node.span, message, help);
     }
 
     /// The text under `key`, which no provider takes blank.
@@ -92,19 +79,14 @@ impl<'a> CaseReader<'a> {
             .get(key)
             .map_or(Some(""), |node| self.report.text(key, node))?;
         if text.trim().is_empty() {
-            self.missing(
-                holder,
-                &format!("this has no `{key}`"),
-                &format!("write `{key}: ...`, with what is said"),
-            );
+            let help = format!("write `{key}: ...`, with what is said");
+            self.missing(holder, &format!("this has no `{key}`"), &help);
         }
         Some(text.to_owned())
     }
 
     fn message(&mut self, node: &Node) -> Option<Message> {
-        self.report
-            .unknown_keys(node, "a step of a history", MESSAGE_KEYS)
-            .then_some(())?;
+        self.check_keys(node, "a step of a history", MESSAGE_KEYS)?;
         let entries = node.entries()?;
         if let Some(speaker) = node.entry("user").or(node.entry("assistant")) {
             if let Some(other) = entries.iter().find(|entry| entry.key != speaker.key) {
@@ -119,11 +101,8 @@ impl<'a> CaseReader<'a> {
             });
         }
         let Some(name) = node.get("call") else {
-            self.missing(
-                node,
-                "this step has no `user`, `assistant` or `call`",
-                "add one of the three",
-            );
+            let message = "this step has no `user`, `assistant` or `call`";
+            self.missing(node, message, "add one of the three");
             return None;
         };
         let tool = self.tool("call", name)?;
@@ -141,30 +120,22 @@ impl<'a> CaseReader<'a> {
     }
 
     fn expectation(&mut self, node: &Node) -> Option<Expectation> {
-        self.report
-            .unknown_keys(node, "`expect`", EXPECT_KEYS)
-            .then_some(())?;
+        self.check_keys(node, "`expect`", EXPECT_KEYS)?;
         let Some(name) = node.entry("tool") else {
-            self.missing(
-                node,
-                "this expects no `tool`",
-                "add `tool: ...`, or `tool: null` for no call",
-            );
+            let help = "add `tool: ...`, or `tool: null` for no call";
+            self.missing(node, "this expects no `tool`", help);
             return None;
         };
         if name.value.is_null() && name.value.written().is_none_or(str::is_empty) {
-            self.missing(
-                node,
-                "this `tool` is blank",
-                "name a tool, or write `tool: null` for no call",
-            );
+            let help = "name a tool, or write `tool: null` for no call";
+            self.missing(node, "this `tool` is blank", help);
             return None;
         }
         if name.value.is_null() {
-            node.entry("arguments").inspect(|arguments| {
-                self.report
-                    .conflict(arguments, name, "name a tool, or remove the arguments")
-            });
+            if let Some(arguments) = node.entry("arguments") {
+                let help = "name a tool, or remove the arguments";
+                self.report.conflict(arguments, name, help);
+            }
             return Some(Expectation {
                 tool: None,
                 arguments: Json::Null,
@@ -185,15 +156,10 @@ impl<'a> CaseReader<'a> {
         let tool = self.tools.get(name).copied();
         if tool.is_none() && self.has_all_tools {
             let names = self.contract.tools.iter().map(|tool| &*tool.name);
-            let help = self
-                .report
-                .suggest(name, names)
-                .map_or("name one of the contract's tools".to_owned(), |meant| {
-                    format!("did you mean `{meant}`?")
-                });
+            let report = &mut *self.report;
+            let help = report.did_you_mean(name, names, "name one of the contract's tools");
             let message = format!("unknown tool `{}`", shortened(name));
-            self.report
-                .add(Diagnostic::error("unknown-value", message, node.span.clone()).help(help));
+            report.error("unknown-value", &node.span, &message, &help);
         }
         tool
     }

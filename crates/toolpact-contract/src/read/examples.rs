@@ -3,7 +3,6 @@
 use toolpact_schema::{ArgumentError, Json, Map, placeholder_names, shortened};
 
 use crate::{
-    diagnostic::Diagnostic,
     model::{Answer, Document, ErrorText, Example},
     report::Report,
     yaml::Node,
@@ -26,9 +25,7 @@ pub(super) fn example(
     report: &mut Report,
 ) -> Option<Example> {
     let is_sound = report.unknown_keys(node, "an example", EXAMPLE_KEYS);
-    let prompt = node
-        .get("prompt")
-        .and_then(|text| report.text("prompt", text));
+    let prompt = report.text_at(node, "prompt");
     let (arguments, answer) = call(node, signature.filter(|_| is_sound)?, report)?;
     Some(Example {
         prompt: prompt.map(str::to_owned),
@@ -44,11 +41,8 @@ pub(super) fn call(
     report: &mut Report,
 ) -> Option<(Json, Option<Answer>)> {
     let arguments = arguments(node, report)?;
-    let refusal = signature
-        .arguments
-        .compiled
-        .read_value(&arguments, true)
-        .err();
+    let schema = &signature.arguments.compiled;
+    let refusal = schema.read_value(&arguments, true).err();
     report_refusal(refusal, node, "arguments", report);
 
     let answer = match (node.entry("result"), node.entry("error")) {
@@ -58,13 +52,10 @@ pub(super) fn call(
         }
         (Some(result), None) => {
             let value = result.value.to_json();
-            let schema = signature.returns.map(|returns| &returns.compiled);
-            let refusal = schema.and_then(|schema| {
-                schema
-                    .check_serialized(schema.root().shape, &value, true)
-                    .err()
-            });
-            report_refusal(refusal, node, "result", report);
+            if let Some(schema) = signature.returns.map(|returns| &returns.compiled) {
+                let verdict = schema.check_serialized(schema.root().shape, &value, true);
+                report_refusal(verdict.err(), node, "result", report);
+            }
             Some(Answer::Result(value))
         }
         (None, Some(error)) => named_error(&error.value, &arguments, signature.errors, report),
@@ -100,16 +91,13 @@ pub(super) fn report_refusal(
         )
     };
     for fault in refusal.iter().flat_map(ArgumentError::faults) {
-        let place = node
-            .get(key)
-            .map_or(node, |written| written.nearest_to(fault.path()));
-        let at = if fault.path().is_empty() {
-            String::new()
-        } else {
-            format!(" at {}", shortened(fault.path()))
+        let path = fault.path();
+        let place = node.get(key).map_or(node, |value| value.nearest_to(path));
+        let message = match path {
+            "" => format!("{verdict}: {}", fault.message()),
+            _ => format!("{verdict} at {}: {}", shortened(path), fault.message()),
         };
-        let message = format!("{verdict}{at}: {}", fault.message());
-        report.add(Diagnostic::error("invalid-example", message, place.span.clone()).help(help));
+        report.error("invalid-example", &place.span, &message, help);
     }
 }
 
@@ -127,21 +115,12 @@ fn named_error(
     };
     let Some(error) = errors.iter().find(|error| error.name == name) else {
         if errors.is_empty() {
-            let fault = Diagnostic::error(
-                "unknown-value",
-                format!("unknown error `{}`", shortened(name)),
-                node.span.clone(),
-            );
-            report.add(
-                fault.help("write its sentence under the contract's `errors`, and its name here"),
-            );
+            let message = format!("unknown error `{}`", shortened(name));
+            let help = "write its sentence under the contract's `errors`, and its name here";
+            report.error("unknown-value", &node.span, &message, help);
         } else {
-            report.unknown_value(
-                "error",
-                name,
-                node,
-                &Vec::from_iter(errors.iter().map(|error| &*error.name)),
-            );
+            let known = Vec::from_iter(errors.iter().map(|error| &*error.name));
+            report.unknown_value("error", name, node, &known);
         }
         return None;
     };
@@ -152,20 +131,13 @@ fn named_error(
     let values = names.into_iter().filter_map(|name| {
         let ending = format!("_{name}");
         let by_ending = || {
-            let mut matches = arguments
-                .as_object()?
-                .iter()
-                .filter(|(key, _)| key.ends_with(&ending));
+            let members = arguments.as_object()?.iter();
+            let mut matches = members.filter(|(key, _)| key.ends_with(&ending));
             matches.next().filter(|_| matches.next().is_none())
         };
         let argument = arguments.get(name).or_else(|| Some(by_ending()?.1));
-        Some((
-            name,
-            given
-                .and_then(|given| given.get(name))
-                .map(Node::to_json)
-                .or(argument.cloned())?,
-        ))
+        let written = given.and_then(|given| given.get(name)).map(Node::to_json);
+        Some((name, written.or(argument.cloned())?))
     });
     Some(Answer::Error(name.to_owned(), Json::object(values)))
 }

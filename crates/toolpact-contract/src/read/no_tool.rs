@@ -1,17 +1,12 @@
 //! Reads `no_tool_examples`.
 
-use crate::{diagnostic::Diagnostic, report::Report, yaml::Node};
+use crate::{report::Report, yaml::Node};
 
-const KEY: &str = "no_tool_examples";
 const HELP: &str = "write `- prompt: ...`, with what a user would say";
 
 pub(super) fn prompts(root: &Node, report: &mut Report) -> Vec<String> {
-    let examples = root.get(KEY).map(|list| report.list(KEY, list));
-    examples
-        .unwrap_or_default()
-        .iter()
-        .filter_map(|example| prompt(example, report))
-        .collect()
+    let examples = report.list_at(root, "no_tool_examples").iter();
+    examples.filter_map(|node| prompt(node, report)).collect()
 }
 
 fn prompt(example: &Node, report: &mut Report) -> Option<String> {
@@ -31,7 +26,7 @@ fn prompt(example: &Node, report: &mut Report) -> Option<String> {
     };
     if text.trim().is_empty() {
         let message = "this example has no prompt";
-        report.add(Diagnostic::error("missing-key", message, example.span.clone()).help(HELP));
+        report.error("missing-key", &example.span, message, HELP);
     }
     Some(text.to_owned())
 }

@@ -4,7 +4,7 @@ use toolpact_schema::{Json, shortened};
 
 use super::tool::{MAX_NAME_LENGTH, ToolReader};
 use crate::{
-    diagnostic::Diagnostic,
+    json::JsonExt,
     model::{NamedType, Tool},
     source::Span,
     yaml::Node,
@@ -30,40 +30,26 @@ fn output(
     types: &[NamedType],
     reader: &mut ToolReader<'_>,
 ) -> Option<Tool> {
+    let report = &mut *reader.report;
     let Some(named) = types.iter().find(|named| named.name == name) else {
         // A type with errors is not among `types`, and has been reported.
         if !reader.type_table.has_type(name) {
-            let help = match reader
-                .report
-                .suggest(name, types.iter().map(|named| &*named.name))
-            {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => "name an entry of `types`".to_owned(),
-            };
+            let names = types.iter().map(|named| &*named.name);
+            let help = report.did_you_mean(name, names, "name an entry of `types`");
             let message = format!("unknown type `{}`", shortened(name));
-            reader
-                .report
-                .add(Diagnostic::error("unknown-type", message, span.clone()).help(help));
+            report.error("unknown-type", span, &message, &help);
         }
         return None;
     };
-    if named.schema.shown.get("type") != Some(&"object".into()) {
-        let fault = Diagnostic::error(
-            "root-not-object",
-            "an output must be an object",
-            span.clone(),
-        );
-        reader
-            .report
-            .add(fault.help("name a type with `fields`, and make this value one of them"));
+    if named.schema.shown.str_at("type") != Some("object") {
+        let help = "name a type with `fields`, and make this value one of them";
+        report.error("root-not-object", span, "an output must be an object", help);
         return None;
     }
-    let legal_name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+    let mut legal_name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+    legal_name.truncate(MAX_NAME_LENGTH);
     let entry = Json::object([
-        (
-            "name",
-            legal_name[..legal_name.len().min(MAX_NAME_LENGTH)].into(),
-        ),
+        ("name", legal_name.into()),
         ("description", "The final answer.".into()),
         ("strict", true.into()),
         ("defer_loading", false.into()),

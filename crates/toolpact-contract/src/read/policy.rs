@@ -5,7 +5,7 @@ use std::time::Duration;
 use toolpact_manifest::{ApprovalMode, MaxResult, Policy};
 use toolpact_schema::Json;
 
-use crate::{diagnostic::Diagnostic, report::Report, source::Span, yaml::Node};
+use crate::{report::Report, source::Span, yaml::Node};
 
 /// Keys that would never take effect beside a flag that is `true`, and why.
 const POINTLESS: &[(&str, &str, &str)] = &[
@@ -23,18 +23,12 @@ pub(super) fn policy(tool: &Node, report: &mut Report) -> Policy {
             report.conflict(entry, other, &format!("remove one of the two: {reason}"));
         }
     }
-    let declaration_only = tool
-        .get("declaration_only")
-        .and_then(|flag| report.flag("declaration_only", flag));
     Policy {
-        approval: tool
-            .get("approval_mode")
-            .and_then(|mode| approval(mode, report))
-            .unwrap_or_default(),
-        declaration_only: declaration_only.unwrap_or(false),
+        declaration_only: report.flag_at(tool, "declaration_only").unwrap_or(false),
+        approval: approval(tool, report).unwrap_or_default(),
         max_invocations: limit(tool, "max_invocations", report),
         max_invocation_exceptions: limit(tool, "max_invocation_exceptions", report),
-        timeout: tool.get("timeout").and_then(|node| timeout(node, report)),
+        timeout: timeout(tool, report),
     }
 }
 
@@ -56,14 +50,10 @@ pub(super) fn max_result(
     }
     report.unknown_keys(node, "`max_result`", MAX_RESULT_KEYS);
     if node.get("bytes").is_none() && inherited.is_none() {
-        let fault = Diagnostic::error(
-            "missing-key",
-            "`max_result` has no `bytes`",
-            node.span.clone(),
-        );
-        report.add(fault.help(help));
+        let message = "`max_result` has no `bytes`";
+        report.error("missing-key", &node.span, message, help);
     }
-    let hint = node.get("hint").and_then(|hint| report.text("hint", hint));
+    let hint = report.text_at(node, "hint");
     let bytes = limit(node, "bytes", report).map(|bytes| bytes as usize);
     Some(MaxResult {
         bytes: bytes.or(inherited.map(|inherited| inherited.bytes))?,
@@ -75,7 +65,8 @@ pub(super) fn hint_span(holder: &Node) -> Option<Span> {
     Some(holder.get("max_result")?.get("hint")?.span.clone())
 }
 
-fn approval(node: &Node, report: &mut Report) -> Option<ApprovalMode> {
+fn approval(tool: &Node, report: &mut Report) -> Option<ApprovalMode> {
+    let node = tool.get("approval_mode")?;
     if let Some(is_required) = node.as_bool() {
         let meant = if is_required {
             ApprovalMode::Always
@@ -87,18 +78,12 @@ fn approval(node: &Node, report: &mut Report) -> Option<ApprovalMode> {
         return None;
     }
     let word = report.text("approval_mode", node)?;
-    let mode = ApprovalMode::ALL
-        .into_iter()
-        .find(|mode| mode.as_str() == word);
-    if mode.is_none() {
-        report.unknown_value(
-            "approval mode",
-            word,
-            node,
-            &ApprovalMode::ALL.map(ApprovalMode::as_str),
-        );
+    let known = ApprovalMode::ALL.map(ApprovalMode::as_str);
+    let position = known.iter().position(|name| *name == word);
+    if position.is_none() {
+        report.unknown_value("approval mode", word, node, &known);
     }
-    mode
+    position.map(|position| ApprovalMode::ALL[position])
 }
 
 pub(super) fn limit(tool: &Node, key: &str, report: &mut Report) -> Option<u64> {
@@ -112,7 +97,8 @@ pub(super) fn limit(tool: &Node, key: &str, report: &mut Report) -> Option<u64> 
     count.map(|count| count as u64)
 }
 
-fn timeout(node: &Node, report: &mut Report) -> Option<Duration> {
+fn timeout(tool: &Node, report: &mut Report) -> Option<Duration> {
+    let node = tool.get("timeout")?;
     let timeout = match node.scalar() {
         Some(Json::String(text)) => humantime::parse_duration(text).ok(),
         other => other

@@ -5,33 +5,19 @@ use std::collections::BTreeMap;
 use toolpact_manifest::{Provider, wrapper_key};
 use toolpact_schema::{Map, shortened};
 
-use crate::{diagnostic::Diagnostic, providers::options::is_ours, report::Report, yaml::Node};
+use crate::{providers::options::is_ours, report::Report, yaml::Node};
 
 pub(super) fn read(tool: &Node, report: &mut Report) -> BTreeMap<Provider, Map> {
-    let known: Vec<_> = Provider::ALL
-        .iter()
-        .map(|provider| provider.as_str())
-        .collect();
-    let entries = tool
-        .get("provider_options")
-        .map(|node| report.map("`provider_options`", node));
+    let known = Vec::from_iter(Provider::ALL.iter().map(|provider| provider.as_str()));
     let mut options = BTreeMap::new();
-    for entry in entries.unwrap_or_default() {
-        match entry.key.parse() {
-            Ok(provider) => {
-                check_keys(provider, &entry.value, report);
-                options.insert(
-                    provider,
-                    entry
-                        .value
-                        .to_json()
-                        .as_object()
-                        .cloned()
-                        .unwrap_or_default(),
-                );
-            }
-            Err(_) => drop(report.unknown_key(entry, "`provider_options`", &known)),
-        }
+    for entry in report.map_at(tool, "provider_options") {
+        let Ok(provider) = entry.key.parse() else {
+            report.unknown_key(entry, "`provider_options`", &known);
+            continue;
+        };
+        check_keys(provider, &entry.value, report);
+        let members = entry.value.to_json().as_object().cloned();
+        options.insert(provider, members.unwrap_or_default());
     }
     options
 }
@@ -41,12 +27,10 @@ fn check_keys(provider: Provider, options: &Node, report: &mut Report) {
         if wrapper_key(provider) == Some(&entry.key) {
             check_keys(provider, &entry.value, report);
         } else if is_ours(provider, &entry.key) {
-            let message = format!(
-                "toolpact writes `{}` for `{provider}` itself",
-                shortened(&entry.key)
-            );
-            let fault = Diagnostic::error("conflicting-keys", message, entry.key_span.clone());
-            report.add(fault.help("remove it, and use the tool's own key"));
+            let key = shortened(&entry.key);
+            let message = format!("toolpact writes `{key}` for `{provider}` itself");
+            let help = "remove it, and use the tool's own key";
+            report.error("conflicting-keys", &entry.key_span, &message, help);
         }
     }
 }

@@ -22,19 +22,11 @@ pub(super) fn read(root: &Node, tools: &[Tool], reader: &mut ToolReader<'_>) -> 
         .and_then(|node| policy::limit(node, "limit", report))
         .map_or(SearchSpec::LIMIT, |limit| limit as usize);
     let mut text = |key, default| {
-        Json::from(
-            settings
-                .and_then(|node| report.text(key, node.get(key)?))
-                .unwrap_or(default),
-        )
+        let written = settings.and_then(|node| report.text_at(node, key));
+        Json::from(written.unwrap_or(default))
     };
-    let query = Json::object([
-        ("type", "string".into()),
-        (
-            "description",
-            text("query_description", SearchSpec::QUERY_DESCRIPTION),
-        ),
-    ]);
+    let description = text("query_description", SearchSpec::QUERY_DESCRIPTION);
+    let query = Json::object([("type", "string".into()), ("description", description)]);
     let entry = Json::object([
         ("name", text("name", SearchSpec::NAME)),
         ("description", text("description", SearchSpec::DESCRIPTION)),

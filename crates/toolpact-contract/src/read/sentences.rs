@@ -3,10 +3,9 @@
 use toolpact_manifest::ApprovalMode;
 use toolpact_schema::{Kind, Schema, ShapeId, filled_in, placeholder_names, shortened};
 
-use super::variables::is_plain_name;
+use super::variables::{check_name, is_plain_name};
 use crate::{
     codes::Lint,
-    diagnostic::Diagnostic,
     lints,
     model::{Document, ErrorText},
     report::{Report, ticked},
@@ -15,21 +14,14 @@ use crate::{
 };
 
 pub(super) fn error(entry: &Entry, report: &mut Report) -> Option<ErrorText> {
-    if !is_plain_name(&entry.key) {
-        let message = format!("`{}` cannot be the name of an error", shortened(&entry.key));
-        let fault = Diagnostic::error("invalid-name", message, entry.key_span.clone());
-        report.add(fault.help("start with a letter, and use only a-z, A-Z, 0-9 and _"));
-    }
+    check_name(entry, "an error", report);
     let text = sentence(entry, report)?;
-    for name in placeholder_names(text)
-        .into_iter()
-        .filter(|name| !is_plain_name(name))
-    {
-        let message = format!("`{}` cannot be the name of a placeholder", shortened(name));
-        let help = "write one word of letters, digits and _, such as `{{order_id}}`";
-        report.add(
-            Diagnostic::error("invalid-placeholder", message, entry.value.span.clone()).help(help),
-        );
+    for name in placeholder_names(text) {
+        if !is_plain_name(name) {
+            let message = format!("`{}` cannot be the name of a placeholder", shortened(name));
+            let help = "write one word of letters, digits and _, such as `{{order_id}}`";
+            report.error("invalid-placeholder", &entry.value.span, &message, help);
+        }
     }
     Some(ErrorText {
         name: entry.key.clone(),
@@ -49,8 +41,8 @@ pub(super) fn approval_message(
     let text = sentence(entry, report)?;
     if approval == ApprovalMode::Never {
         let message = "nobody would read this `approval_message`, since the tool needs no approval";
-        let fault = Diagnostic::error("misplaced-key", message, entry.key_span.clone());
-        report.add(fault.help("add `approval_mode: always_require`, or remove the message"));
+        let help = "add `approval_mode: always_require`, or remove the message";
+        report.error("misplaced-key", &entry.key_span, message, help);
     }
     let schema = &arguments?.compiled;
     for path in placeholder_names(text) {
@@ -63,10 +55,7 @@ pub(super) fn approval_message(
                 None => format!("use one of {}", ticked(known)),
             };
             let message = format!("`{}` is no argument of this tool", shortened(path));
-            report.add(
-                Diagnostic::error("invalid-placeholder", message, entry.value.span.clone())
-                    .help(help),
-            );
+            report.error("invalid-placeholder", &entry.value.span, &message, &help);
         }
     }
     Some((text.to_owned(), entry.value.span.clone()))
@@ -103,31 +92,27 @@ fn has_argument(
 
 /// A text that says something, and whose braces are placeholders.
 fn sentence<'n>(entry: &'n Entry, report: &mut Report) -> Option<&'n str> {
-    let span = entry.value.span.clone();
+    let span = &entry.value.span;
     let text = report.text(&entry.key, &entry.value)?;
     lints::yaml::cut_sentence(&entry.value, report);
     if text.trim().is_empty() {
-        let fault = Diagnostic::error("missing-key", "this text is empty", span);
-        report.add(fault.help("write the sentence, or remove the key"));
+        let help = "write the sentence, or remove the key";
+        report.error("missing-key", span, "this text is empty", help);
         return None;
     }
     let rest = filled_in(text, |_| Some(String::new()));
-    let in_single_braces = rest
-        .split('{')
-        .skip(1)
-        .filter_map(|after| after.split_once('}'));
-    let mut names = in_single_braces
-        .map(|(name, _)| name.trim())
-        .filter(|name| is_plain_name(name));
+    let after_braces = rest.split('{').skip(1);
+    let mut in_single_braces =
+        after_braces.filter_map(|after| Some(after.split_once('}')?.0.trim()));
     if rest.contains("{{") {
-        let fault = Diagnostic::error("invalid-placeholder", "this `{{` is not closed", span);
-        report.add(fault.help("write a placeholder as `{{name}}`"));
-    } else if let Some(name) = names.next().map(shortened) {
-        let fault =
-            Lint::UnknownVariable.unsure_at(span, format!("`{{{name}}}` stays as it is written"));
-        report.add(fault.help(format!(
-            "a placeholder has two braces on each side: `{{{{{name}}}}}`"
-        )));
+        let help = "write a placeholder as `{{name}}`";
+        report.error("invalid-placeholder", span, "this `{{` is not closed", help);
+    } else if let Some(name) = in_single_braces.find(|name| is_plain_name(name)) {
+        let name = shortened(name);
+        let message = format!("`{{{name}}}` stays as it is written");
+        let help = format!("a placeholder has two braces on each side: `{{{{{name}}}}}`");
+        let fault = Lint::UnknownVariable.unsure_at(span.clone(), message);
+        report.add(fault.help(help));
     }
     Some(text)
 }

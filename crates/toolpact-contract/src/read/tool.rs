@@ -50,6 +50,8 @@ pub(super) const TOOL_KEYS: &[&str] = &[
     "x-rust-trait",
 ];
 
+const RUST_KEYS: [&str; 2] = ["x-rust-name", "x-rust-trait"];
+
 /// What other formats call a tool's keys.
 const FOREIGN_KEYS: &[(&str, &str)] = &[
     ("arguments", "args"),
@@ -118,52 +120,45 @@ impl ToolReader<'_> {
             }
         }
         let name = node.get("name").and_then(|name| self.name(name));
-        let description = node
-            .get("description")
-            .and_then(|text| self.description(text));
+        let description = self.description(node);
         let signature = arguments.as_ref().map(|arguments| Signature {
             arguments,
             returns: returns.as_ref().and_then(Option::as_ref),
             errors: self.errors,
         });
-        let examples = self.list(node, "examples").iter();
+        let examples = self.report.list_at(node, "examples").iter();
         let examples = examples
             .filter_map(|node| example(node, signature, self.report))
             .collect();
-        let tags = self.list(node, "tags").iter();
-        let tags = tags
-            .filter_map(|tag| Some(self.report.text("tags", tag)?.to_owned()))
-            .collect();
-        let aliases = self
-            .list(node, "aliases")
-            .iter()
-            .filter_map(|alias| self.alias(alias))
-            .collect();
-        let extensions = node
-            .entries()?
-            .iter()
-            .filter(|entry| is_extension(&entry.key));
+        let tags = node
+            .get("tags")
+            .map(|tags| self.report.strings("tags", tags));
+        let aliases = self.report.list_at(node, "aliases").iter();
+        let aliases = aliases.filter_map(|alias| self.alias(alias)).collect();
+        let extensions = node.entries()?.iter();
         let extensions = extensions
+            .filter(|entry| is_extension(&entry.key))
             .map(|entry| (entry.key.clone(), entry.value.to_json()))
             .collect();
-        lints::yaml::in_map(node, TOOL_KEYS, self.report);
+
+        let report = &mut *self.report;
+        lints::yaml::in_map(node, TOOL_KEYS, report);
         let schemas: Vec<_> = arguments.iter().chain(returns.iter().flatten()).collect();
-        lints::yaml::swallowed_policies(node, &schemas, self.report);
-        let annotations = node
-            .get("annotations")
-            .and_then(|hints| self.annotations(hints));
-        let title = self.text(node, "title");
-        let [rust_name, rust_trait] = ["x-rust-name", "x-rust-trait"]
-            .map(|key| Some((self.text(node, key)?, node.get(key)?.span.clone())));
-        let strict = self.flag(node, "strict");
-        let sync = self.flag(node, "sync");
-        let policy = policy(node, self.report);
+        lints::yaml::swallowed_policies(node, &schemas, report);
+        let annotations = annotations(node, report);
+        let mut text = |key| report.text_at(node, key).map(str::to_owned);
+        let title = text("title");
+        let [rust_name, rust_trait] =
+            RUST_KEYS.map(|key| Some((text(key)?, node.get(key)?.span.clone())));
+        let strict = report.flag_at(node, "strict");
+        let sync = report.flag_at(node, "sync");
+        let policy = policy(node, report);
 
         let approval_message =
-            sentences::approval_message(node, policy.approval, arguments.as_ref(), self.report);
-        let max_result = policy::max_result(node, self.max_result.as_ref(), self.report);
-        let provider_options = provider_options::read(node, self.report);
-        let is_deferred = self.flag(node, "defer_loading").unwrap_or(self.is_deferred);
+            sentences::approval_message(node, policy.approval, arguments.as_ref(), report);
+        let max_result = policy::max_result(node, self.max_result.as_ref(), report);
+        let provider_options = provider_options::read(node, report);
+        let is_deferred = report.flag_at(node, "defer_loading");
         let mut tool = Tool {
             name: name?,
             name_span: node.get("name")?.span.clone(),
@@ -182,46 +177,28 @@ impl ToolReader<'_> {
             returns: returns.map_or(Some(None), |sound| sound.map(Some))?,
             annotations,
             examples,
-            tags,
+            tags: tags.unwrap_or_default(),
             aliases,
             extensions,
             variables: Map::new(),
             provider_options,
-            is_deferred,
+            is_deferred: is_deferred.unwrap_or(self.is_deferred),
             is_search: false,
         };
-        let variables = self.type_table.variables;
-        self.type_table.count_size(
-            variables.size_in_prose(&tool),
-            &tool.description_span,
-            self.report,
-        )?;
-        tool.variables = variables.needed_by(&tool);
-        (self.report.errors == errors_before).then_some(tool)
-    }
-
-    fn text(&mut self, node: &Node, key: &str) -> Option<String> {
-        self.report.text(key, node.get(key)?).map(str::to_owned)
-    }
-
-    fn flag(&mut self, node: &Node, key: &str) -> Option<bool> {
-        self.report.flag(key, node.get(key)?)
-    }
-
-    fn list<'n>(&mut self, node: &'n Node, key: &str) -> &'n [Node] {
-        node.get(key)
-            .map(|list| self.report.list(key, list))
-            .unwrap_or_default()
+        let type_table = &self.type_table;
+        let size = type_table.variables.size_in_prose(&tool);
+        type_table.count_size(size, &tool.description_span, report)?;
+        tool.variables = type_table.variables.needed_by(&tool);
+        (report.errors == errors_before).then_some(tool)
     }
 
     /// Reports unknown keys and gives those that were likely meant, or `None` if `node` is no map.
     fn check_keys(&mut self, node: &Node) -> Option<Vec<&'static str>> {
+        let report = &mut *self.report;
         let mut meant = Vec::new();
-        for entry in self.report.map("a tool", node) {
+        for entry in report.map("a tool", node) {
             if TOOL_KEYS.contains(&entry.key.as_str())
-                || self
-                    .report
-                    .unknown_rust_key(entry, &["x-rust-name", "x-rust-trait"])
+                || report.unknown_rust_key(entry, &RUST_KEYS)
                 || is_extension(&entry.key)
             {
                 continue;
@@ -229,10 +206,10 @@ impl ToolReader<'_> {
             match FOREIGN_KEYS.iter().find(|(key, _)| *key == entry.key) {
                 Some((key, ours)) => {
                     let message = format!("unknown key `{key}` in a tool");
-                    let fault = Diagnostic::error("unknown-key", message, entry.key_span.clone());
-                    self.report.add(fault.help(format!("call it `{ours}`")));
+                    let help = format!("call it `{ours}`");
+                    report.error("unknown-key", &entry.key_span, &message, &help);
                 }
-                None => meant.extend(self.report.unknown_key(entry, "a tool", TOOL_KEYS)),
+                None => meant.extend(report.unknown_key(entry, "a tool", TOOL_KEYS)),
             }
         }
         node.entries().map(|_| meant)
@@ -243,12 +220,8 @@ impl ToolReader<'_> {
             "name" => "add `name: ...`, such as `name: search_orders`",
             _ => "write `description: ...`, to tell the model what it does and when to use it",
         };
-        let fault = Diagnostic::error(
-            "missing-key",
-            format!("this tool has no {key}"),
-            near.span.clone(),
-        );
-        self.report.add(fault.help(help));
+        let message = format!("this tool has no {key}");
+        self.report.error("missing-key", &near.span, &message, help);
     }
 
     fn name(&mut self, node: &Node) -> Option<String> {
@@ -258,15 +231,10 @@ impl ToolReader<'_> {
             self.missing("name", node);
         } else if self.portable && (name.len() > MAX_NAME_LENGTH || !name.chars().all(is_portable))
         {
-            let portable_name: String = name
-                .replace(|c| !is_portable(c), "_")
-                .chars()
-                .take(MAX_NAME_LENGTH)
-                .collect();
-            let message = format!(
-                "the tool name `{}` is not one that every provider accepts",
-                shortened(name)
-            );
+            let mut portable_name = name.replace(|c| !is_portable(c), "_");
+            portable_name.truncate(MAX_NAME_LENGTH);
+            let shown = shortened(name);
+            let message = format!("the tool name `{shown}` is not one that every provider accepts");
             let fault = Diagnostic::error("invalid-name", message, node.span.clone())
                 .label(format!("at most {MAX_NAME_LENGTH} of a-z, A-Z, 0-9 and _"))
                 .help(format!("call it `{portable_name}`, or set `portable: false` to follow only the listed providers' rules"));
@@ -286,19 +254,16 @@ impl ToolReader<'_> {
     /// Reports a name or an alias that is taken.
     fn claim(&mut self, name: &str, node: &Node) {
         if let Some(first) = self.names.get(name) {
-            let message = format!("two tools are called `{}`", shortened(name));
-            let fault = Diagnostic::error("duplicate-tool", message, node.span.clone());
-            self.report.add(
-                fault
-                    .also(first.clone(), "the first one")
-                    .help("rename or remove one of the two"),
-            );
+            let spans = [first, &node.span];
+            self.report
+                .taken_name("duplicate-tool", "tools", name, spans);
         } else {
             self.names.insert(name.to_owned(), node.span.clone());
         }
     }
 
-    fn description(&mut self, node: &Node) -> Option<String> {
+    fn description(&mut self, tool: &Node) -> Option<String> {
+        let node = tool.get("description")?;
         let text = self.report.text("description", node)?;
         let length = text.chars().count();
         if text.trim().is_empty() {
@@ -309,23 +274,19 @@ impl ToolReader<'_> {
             );
             let help =
                 "shorten it, or set `portable: false` to follow only the listed providers' rules";
-            self.report.add(
-                Diagnostic::error("description-too-long", message, node.span.clone()).help(help),
-            );
+            self.report
+                .error("description-too-long", &node.span, &message, help);
         }
         Some(text.to_owned())
     }
+}
 
-    fn annotations(&mut self, node: &Node) -> Option<Json> {
-        self.report
-            .unknown_keys(node, "`annotations`", ANNOTATION_KEYS);
-        for key in ANNOTATION_KEYS {
-            if *key == "title" {
-                self.text(node, key);
-            } else {
-                self.flag(node, key);
-            }
-        }
-        Some(node.to_json())
+fn annotations(tool: &Node, report: &mut Report) -> Option<Json> {
+    let node = tool.get("annotations")?;
+    report.unknown_keys(node, "`annotations`", ANNOTATION_KEYS);
+    report.text_at(node, "title");
+    for hint in ANNOTATION_KEYS.iter().filter(|key| **key != "title") {
+        report.flag_at(node, hint);
     }
+    Some(node.to_json())
 }

@@ -1,10 +1,12 @@
 //! Reads the schemas of a tool's arguments and of its result.
 
+use toolpact_schema::Map;
+
 use crate::{
     model::Document,
     report::Report,
     schema::{Root, TypeTable},
-    yaml::{Entry, Node, Value},
+    yaml::{Entry, Node},
 };
 
 /// A schema with errors is `None`.
@@ -39,26 +41,13 @@ fn arguments(tool: &Node, type_table: &TypeTable<'_>, report: &mut Report) -> Op
     if let Some(args) = args {
         type_table.document(Root::Args(args, extends), report);
     }
-    report.conflict(
-        parameters,
-        other,
-        "keep one: `args` and `extends` list fields, and `parameters` is a whole schema",
-    );
+    let help = "keep one: `args` and `extends` list fields, and `parameters` is a whole schema";
+    report.conflict(parameters, other, help);
     None
 }
 
 /// `args: {}`, as if it were written at the tool's name.
 fn no_args(tool: &Node) -> Entry {
-    let span = tool.get("name").unwrap_or(tool).span.clone();
-    let value = Node {
-        value: Value::Map(Vec::new()),
-        span: span.clone(),
-        plain: false,
-    };
-    Entry {
-        key: "args".into(),
-        key_span: span,
-        plain_key: true,
-        value,
-    }
+    let span = &tool.get("name").unwrap_or(tool).span;
+    Entry::from_json("args", &Map::new().into(), span)
 }

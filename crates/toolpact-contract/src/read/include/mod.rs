@@ -8,13 +8,12 @@ use std::{
 };
 
 use indexmap::IndexMap;
-use toolpact_schema::{Json, MAX_DEPTH, quoted, shortened};
+use toolpact_schema::{Json, MAX_DEPTH, quoted};
 
+use self::patterns::unreadable;
 use super::keys::{CONTRACT_KEYS, SHARED_KEYS};
 use crate::{
-    diagnostic::Diagnostic,
-    files::MAX_FILE_BYTES,
-    files::shortest,
+    files::{MAX_FILE_BYTES, shortest},
     limits::{Limit, Size},
     report::Report,
     source::{Location, Source},
@@ -98,15 +97,12 @@ impl Gathered {
             report.wrong_type("a contract", &root, "a map", help);
             return None;
         }
-        if let Some(version) = root
-            .get("version")
-            .filter(|node| node.scalar() != Some(&Json::Integer(1)))
+        if let Some(version) = root.get("version")
+            && version.scalar() != Some(&Json::Integer(1))
         {
             let message = "this toolpact reads only contracts of `version: 1`";
             let help = "write `version: 1`, which names the format and not your release, or upgrade toolpact";
-            report.add(
-                Diagnostic::error("unsupported-version", message, version.span.clone()).help(help),
-            );
+            report.error("unsupported-version", &version.span, message, help);
             // A later format would only give a flood of unknown keys.
             if matches!(version.scalar(), Some(Json::Integer(2..))) {
                 return None;
@@ -129,7 +125,7 @@ impl Gathered {
             } else {
                 "name each file by its path from this one, such as `common.yaml` or `tools/*.yaml`"
             };
-            report.add(Diagnostic::error("invalid-include", message, item.span.clone()).help(help));
+            report.error("invalid-include", &item.span, &message, help);
         }
     }
 
@@ -169,11 +165,9 @@ impl Gathered {
         report: &mut Report,
     ) -> Result<(), String> {
         self.inputs.push(path.to_owned());
-        let name = from.files.name(path);
-        let canonical = from
-            .files
-            .canonical(path)
-            .map_err(|cause| format!("cannot read {name}: {cause}"))?;
+        let files = &*from.files;
+        let name = files.name(path);
+        let canonical = files.canonical(path).map_err(unreadable(files, path))?;
         if !patterns::is_yaml(&canonical) {
             return Err(format!(
                 "{name} is a link to a file that does not end in `.yaml` or `.yml`"
@@ -211,28 +205,22 @@ fn add_named(
     report: &mut Report,
 ) {
     for entry in entries.drain(..) {
-        let Some(first) = all.get(&entry.key) else {
+        if let Some(first) = all.get(&entry.key) {
+            let spans = [&first.key_span, &entry.key_span];
+            report.taken_name("duplicate-key", kind, &entry.key, spans);
+        } else {
             all.insert(entry.key.clone(), entry);
-            continue;
-        };
-        let message = format!("two {kind} are called `{}`", shortened(&entry.key));
-        let fault = Diagnostic::error("duplicate-key", message, entry.key_span);
-        report.add(
-            fault
-                .also(first.key_span.clone(), "the first one")
-                .help("rename or remove one of the two"),
-        );
+        }
     }
 }
 
 /// Gives a file's setting to each of its tools that has none.
 fn inherit(setting: Option<&Entry>, tools: &mut [Node]) {
     let Some(setting) = setting else { return };
-    for tool in tools
-        .iter_mut()
-        .filter(|tool| tool.get(&setting.key).is_none())
-    {
-        if let Value::Map(entries) = &mut tool.value {
+    for tool in tools {
+        if tool.get(&setting.key).is_none()
+            && let Value::Map(entries) = &mut tool.value
+        {
             entries.push(setting.clone());
         }
     }
@@ -245,8 +233,8 @@ fn check_included_keys(root: &Node, report: &mut Report) {
             let message = format!(
                 "`{key}` belongs to the whole contract, so it cannot stand in an included file"
             );
-            let fault = Diagnostic::error("misplaced-key", message, entry.key_span.clone());
-            report.add(fault.help("move it to the contract's main file"));
+            let help = "move it to the contract's main file";
+            report.error("misplaced-key", &entry.key_span, &message, help);
         } else if !SHARED_KEYS.contains(&key) && !key.starts_with("x-") {
             report.unknown_key(entry, "an included file", SHARED_KEYS);
         } else {

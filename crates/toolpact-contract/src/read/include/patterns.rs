@@ -61,10 +61,9 @@ pub(super) fn matches(
             }
             paths = inner;
         } else {
-            paths = paths
-                .iter()
-                .map(|folder| shortest(files, &folder.join(step)))
-                .collect();
+            for folder in &mut paths {
+                *folder = shortest(files, &folder.join(step));
+            }
         }
         paths.sort();
         paths.dedup();
@@ -72,8 +71,9 @@ pub(super) fn matches(
     Ok(paths)
 }
 
-fn unreadable(files: &dyn Files, path: &Path, cause: &io::Error) -> String {
-    format!("cannot read {}: {cause}", files.name(path))
+/// Words an error that was met at `path`.
+pub(super) fn unreadable(files: &dyn Files, path: &Path) -> impl Fn(io::Error) -> String {
+    move |cause| format!("cannot read {}: {cause}", files.name(path))
 }
 
 /// The folders, or else the files, in `folder` whose names match `step`.
@@ -90,15 +90,10 @@ fn entries(
     };
     let step = Pattern::new(step).map_err(|error| error.msg)?;
     let mut found = Vec::new();
-    for entry in files
-        .list(folder)
-        .map_err(|cause| unreadable(files, folder, &cause))?
-    {
+    for entry in files.list(folder).map_err(unreadable(files, folder))? {
         if step.matches_with(&entry.name, options) {
             let path = folder.join(entry.name);
-            let is_folder = entry
-                .is_folder
-                .map_err(|cause| unreadable(files, &path, &cause))?;
+            let is_folder = entry.is_folder.map_err(unreadable(files, &path))?;
             found.extend((is_folder == wants_folders).then_some(path));
         }
     }
@@ -115,9 +110,7 @@ fn with_subfolders(files: &dyn Files, mut folders: Vec<PathBuf>) -> Result<Vec<P
     let mut next = 0;
     while let Some(folder) = folders.get(next).cloned() {
         for inner in entries(files, &folder, "*", true)? {
-            let canonical = files
-                .canonical(&inner)
-                .map_err(|cause| unreadable(files, &inner, &cause))?;
+            let canonical = files.canonical(&inner).map_err(unreadable(files, &inner))?;
             folders.extend(seen.insert(canonical).then_some(inner));
         }
         next += 1;
