@@ -6,6 +6,7 @@ use toolpact_schema::{Json, shortened};
 use super::rules::Rules;
 use crate::{
     diagnostic::Diagnostic,
+    json::JsonExt,
     model::Tool,
     subschemas::{member_names, walk},
 };
@@ -20,24 +21,17 @@ pub(super) fn name_and_description(
     if !rule.allows(&tool.name) {
         let message = format!("cannot take the tool name `{}`", shortened(&tool.name));
         let fault = Diagnostic::error("invalid-name", message, tool.name_span.clone());
-        found.push(
-            fault
-                .label(rule.to_string())
-                .help("rename the tool, or list other `providers`"),
-        );
+        let help = "rename the tool, or list other `providers`";
+        found.push(fault.label(rule.to_string()).help(help));
     }
     let length = tool.description.chars().count();
-    if let Some(longest) = rules
-        .longest_description
-        .filter(|longest| length > *longest)
+    if let Some(longest) = rules.longest_description
+        && length > longest
     {
         let message = format!("cannot take a description of more than {longest} characters");
         let fault = Diagnostic::error("description-too-long", message, tool.name_span.clone());
-        found.push(
-            fault
-                .label(format!("this tool's has {length}"))
-                .help("shorten it, or list other `providers`"),
-        );
+        let help = "shorten it, or list other `providers`";
+        found.push(fault.label(format!("this tool's has {length}")).help(help));
     }
     found
 }
@@ -48,8 +42,7 @@ pub(super) fn cost(schema: &Json) -> (usize, usize) {
     let mut unions = 0;
     walk(schema, "", &mut |_, inner| {
         let list = |keyword| inner.get(keyword).and_then(Json::as_array);
-        optional +=
-            member_names(inner, "properties").count() - list("required").map_or(0, <[_]>::len);
+        optional += member_names(inner, "properties").count() - inner.items_at("required").len();
         unions += usize::from(list("anyOf").or(list("type")).is_some());
     });
     (optional, unions)

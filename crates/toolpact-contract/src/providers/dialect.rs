@@ -79,15 +79,12 @@ impl Dialect {
     pub(super) fn takes_pattern(&self, pattern: &Pattern) -> bool {
         let text = pattern.as_str();
         let has_large_count = || {
-            let counts = text
-                .split('{')
-                .skip(1)
-                .filter_map(|rest| Some(rest.split_once('}')?.0));
-            counts.flat_map(|range| range.split(',')).any(|count| {
-                count
-                    .parse()
-                    .is_ok_and(|count: u64| count > LARGEST_REPETITION)
-            })
+            let after_braces = text.split('{').skip(1);
+            let ranges = after_braces.filter_map(|rest| Some(rest.split_once('}')?.0));
+            let mut counts = ranges
+                .flat_map(|range| range.split(','))
+                .flat_map(str::parse::<u64>);
+            counts.any(|count| count > LARGEST_REPETITION)
         };
         match self.patterns {
             Patterns::All => true,

@@ -1,5 +1,6 @@
 //! A schema on its way to a provider, and what is yet to be said in its description.
 
+use indexmap::IndexSet;
 use toolpact_schema::{Json, Map};
 
 use super::{
@@ -30,24 +31,24 @@ impl Draft {
         self.keywords.insert(keyword.to_owned(), value.into());
     }
 
+    pub(super) fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
     /// A schema that takes what any of `members` takes. Unions inside it are flattened.
     pub(super) fn any_of(mut members: Vec<Self>, dialect: &Dialect) -> Self {
         if members.iter().all(|member| *member == members[0]) {
             return members.pop().unwrap_or_else(|| Self::with("type", "null"));
         }
-        let mut flat = Vec::new();
+        let mut flat = IndexSet::new();
         for member in members.into_iter().map(|member| member.finish(dialect)) {
-            match (
-                member.get("anyOf").and_then(Json::as_array),
-                member.as_object(),
-            ) {
-                (Some(inner), Some(keywords)) if keywords.len() == 1 => {
-                    flat.extend_from_slice(inner)
-                }
-                _ => flat.push(member),
+            let is_alone = member.as_object().map(Map::len) == Some(1);
+            match member.get("anyOf") {
+                Some(Json::Array(inner)) if is_alone => flat.extend(inner.iter().cloned()),
+                _ => flat.extend([member]),
             }
         }
-        Self::with("anyOf", distinct(flat))
+        Self::with("anyOf", Json::array(flat))
     }
 
     pub(super) fn allow_null(&mut self, dialect: &Dialect) {
@@ -94,10 +95,4 @@ impl Draft {
         }
         self.keywords.into()
     }
-}
-
-pub(super) fn distinct(mut values: Vec<Json>) -> Vec<Json> {
-    let mut seen = std::collections::HashSet::new();
-    values.retain(|value| seen.insert(value.clone()));
-    values
 }

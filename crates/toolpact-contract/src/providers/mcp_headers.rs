@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use toolpact_schema::{Json, Keyword, Kind, NodeId, ShapeRef, child_pointer, quoted};
 
-use crate::{diagnostic::Diagnostic, model::Document};
+use crate::{diagnostic::Diagnostic, json::JsonExt, model::Document};
 
 /// Puts the headers of `document` into `sent`, its form for MCP, and gives their faults.
 pub(super) fn add(document: &Document, sent: &mut Json) -> Vec<Diagnostic> {
@@ -23,11 +23,9 @@ pub(super) fn add(document: &Document, sent: &mut Json) -> Vec<Diagnostic> {
     headers.add_to_fields(document.compiled.root(), sent);
     for (id, node) in nodes.iter().enumerate() {
         if node.source.get(key).is_some() && !headers.placed.contains(node.pointer.as_str()) {
-            headers.refuse(
-                id,
-                "takes `x-mcp-header` only on an argument, or on a field of one".into(),
-                "move it out of the list or the union, or remove it",
-            );
+            let message = "takes `x-mcp-header` only on an argument, or on a field of one";
+            let help = "move it out of the list or the union, or remove it";
+            headers.refuse(id, message.into(), help);
         }
     }
     headers.faults
@@ -64,11 +62,10 @@ impl Headers<'_> {
         let pointers = shape_ref.nodes.iter().map(|id| nodes[*id].pointer.as_str());
         self.placed.extend(pointers);
         let mut places = shape_ref.nodes.iter();
-        let (id, name) =
-            places.find_map(|id| Some((*id, nodes[*id].source.get(key)?.as_str()?)))?;
+        let (id, name) = places.find_map(|id| Some((*id, nodes[*id].source.str_at(key)?)))?;
 
         let is_token = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c);
-        let json_type = sent.get("type").and_then(Json::as_str);
+        let json_type = sent.str_at("type");
         if name.is_empty() || !name.chars().all(is_token) {
             let message = format!("cannot take {} as the name of a header", quoted(name));
             self.refuse(id, message, "use letters, digits and `-`, as in `Region`");
@@ -77,11 +74,8 @@ impl Headers<'_> {
             self.refuse(id, message, "give each argument a header of its own");
         } else if !matches!(json_type, Some("string" | "integer" | "boolean")) {
             let message = "takes only a string, an integer or a boolean as a header".into();
-            self.refuse(
-                id,
-                message,
-                "give it one of those as its `type`, without null",
-            );
+            let help = "give it one of those as its `type`, without null";
+            self.refuse(id, message, help);
         }
         sent.as_object_mut()?.insert(key.into(), name.into());
         Some(())
@@ -89,10 +83,8 @@ impl Headers<'_> {
 
     fn refuse(&mut self, id: NodeId, message: String, help: &str) {
         let pointer = &self.document.compiled.nodes()[id].pointer;
-        let span = self
-            .document
-            .span(&child_pointer(pointer, Keyword::McpHeader.name()));
-        let fault = Diagnostic::error("invalid-mcp-header", message, span);
+        let pointer = child_pointer(pointer, Keyword::McpHeader.name());
+        let fault = Diagnostic::error("invalid-mcp-header", message, self.document.span(&pointer));
         self.faults.push(fault.help(help));
     }
 }

@@ -22,8 +22,7 @@ pub(crate) mod rules;
 pub(crate) mod sharing;
 mod unsupported;
 
-use std::collections::HashMap;
-
+use indexmap::{IndexMap, IndexSet};
 use toolpact_manifest::{
     DeclarationParts, Provider, bound_declaration, envelope, openai_strict_excesses,
 };
@@ -36,9 +35,10 @@ use self::{
 };
 use crate::{
     diagnostic::Diagnostic,
+    json::{JsonExt, rewrite_keywords},
     limits::{Limit, MAX_NODES, Size},
     model::{Contract, Tool},
-    subschemas::{member_names, rewrite, walk},
+    subschemas::{member_names, walk},
 };
 
 /// One tool's entry in the provider's list of tools, with the examples of its variables, or the
@@ -55,18 +55,12 @@ pub fn declaration(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnost
 
 /// The same entry, with `{{name}}` and `enum_from` still in it.
 pub(crate) fn template(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diagnostic>> {
-    let Rewritten {
-        schema,
-        root_text,
-        mut findings,
-    } = arguments(tool, provider);
-    findings.retain(Diagnostic::is_error);
-    if !findings.is_empty() {
-        return Err(with_provider_names(
-            findings.into_iter().map(|found| (provider, found)),
-        ));
+    let rewritten = arguments(tool, provider);
+    if rewritten.findings.iter().any(Diagnostic::is_error) {
+        let errors = rewritten.findings.into_iter().filter(Diagnostic::is_error);
+        return Err(with_provider_names(errors.map(|found| (provider, found))));
     }
-    let description = match root_text {
+    let description = match rewritten.root_text {
         Some(text) => &format!("{}\nArguments: {text}", tool.description.trim_end()),
         None => &tool.description,
     };
@@ -75,15 +69,11 @@ pub(crate) fn template(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diag
         title: tool.title.as_deref(),
         description,
         strict: tool.strict,
-        // An example could name a value that the bound list lacks, which fails the request.
-        examples: if provider == Provider::Anthropic
-            && !tool.arguments.compiled.has_list_variables()
-        {
-            examples(tool, &schema)
-        } else {
-            Vec::new()
+        examples: match provider {
+            Provider::Anthropic => examples(tool, &rewritten.schema),
+            _ => Vec::new(),
         },
-        parameters: schema,
+        parameters: rewritten.schema,
         output_schema: output_schema(tool, provider),
         annotations: tool.annotations.clone(),
     };
@@ -109,11 +99,8 @@ fn output_schema(tool: &Tool, provider: Provider) -> Option<Json> {
         return Some(schema);
     }
     // OpenAI's own library sends only a strict object, and only for a tool that programs may call.
-    let callers = tool
-        .provider_options
-        .get(&provider)?
-        .get("allowed_callers")?
-        .as_array()?;
+    let options = tool.provider_options.get(&provider)?;
+    let callers = options.get("allowed_callers")?.as_array()?;
     (callers.contains(&"programmatic".into()) && is_strict_object(&schema)).then_some(schema)
 }
 
@@ -122,12 +109,8 @@ fn is_strict_object(schema: &Json) -> bool {
     let mut is_strict = patch::has_type(schema, "object") && patch::has_plain_root(schema);
     walk(schema, "", &mut |_, inner| {
         if patch::has_type(inner, "object") {
-            let required = inner
-                .get("required")
-                .and_then(Json::as_array)
-                .unwrap_or_default();
             is_strict &= inner.get("additionalProperties") == Some(&false.into())
-                && member_names(inner, "properties").count() == required.len();
+                && member_names(inner, "properties").count() == inner.items_at("required").len();
         }
     });
     is_strict
@@ -148,16 +131,11 @@ pub(crate) fn findings(contract: &Contract, provider: Provider) -> Vec<Diagnosti
     let mut found = Vec::new();
     let mut nodes = 0;
     for tool in contract.sent_to(provider) {
-        if !tool.variables.is_empty() {
-            let bound = template(tool, provider).map(|template| {
-                bound_declaration(provider, template, tool.strict, &tool.variables)
-            });
-            found.extend(
-                bound
-                    .ok()
-                    .and_then(Result::err)
-                    .map(|excess| too_large(excess, tool.name_span.clone())),
-            );
+        if !tool.variables.is_empty()
+            && let Ok(template) = template(tool, provider)
+            && let Err(excess) = bound_declaration(provider, template, tool.strict, &tool.variables)
+        {
+            found.push(too_large(excess, tool.name_span.clone()));
         }
         let rewritten = arguments(tool, provider);
         found.extend(rewritten.findings);
@@ -179,6 +157,7 @@ pub(crate) fn findings(contract: &Contract, provider: Provider) -> Vec<Diagnosti
 fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
     let rules = RULES.get(provider);
     let document = &tool.arguments;
+    let shown = &document.shown;
     let unchanged = |schema| Rewritten {
         schema,
         root_text: None,
@@ -186,15 +165,12 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
     };
     let strict = rules.strict.filter(|_| tool.strict);
     let mut rewritten = match strict.map_or(rules.ordinary, Treatment::Rebuilt) {
-        Treatment::AsWritten => unchanged(document.shown.clone()),
-        Treatment::WithPlainRoot(_) if patch::has_plain_root(&document.shown) => {
-            unchanged(document.shown.clone())
-        }
+        Treatment::AsWritten => unchanged(shown.clone()),
+        Treatment::WithPlainRoot(_) if patch::has_plain_root(shown) => unchanged(shown.clone()),
         Treatment::Patched(dialect)
-            if patch::has_plain_root(&document.shown)
-                && patch::can_patch(&document.shown, dialect) =>
+            if patch::has_plain_root(shown) && patch::can_patch(shown, dialect) =>
         {
-            unchanged(patch::patch(&document.shown, dialect))
+            unchanged(patch::patch(shown, dialect))
         }
         Treatment::WithPlainRoot(dialect)
         | Treatment::Patched(dialect)
@@ -202,9 +178,8 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
             let mut rebuilt = rebuild(document, dialect);
             if dialect.limits_sizes {
                 let excesses = openai_strict_excesses(&rebuilt.schema);
-                rebuilt
-                    .findings
-                    .extend(excesses.map(|excess| too_large(excess, tool.name_span.clone())));
+                let faults = excesses.map(|excess| too_large(excess, tool.name_span.clone()));
+                rebuilt.findings.extend(faults);
             }
             rebuilt
         }
@@ -221,72 +196,52 @@ fn arguments(tool: &Tool, provider: Provider) -> Rewritten {
 pub(crate) fn with_provider_names(
     findings: impl IntoIterator<Item = (Provider, Diagnostic)>,
 ) -> Vec<Diagnostic> {
-    let mut merged: Vec<(Vec<String>, Diagnostic)> = Vec::new();
-    let mut positions = HashMap::new();
+    let mut merged = IndexMap::new();
     for (provider, found) in findings {
         let key = (
             found.span.clone(),
             found.message.clone(),
             found.label.clone(),
         );
-        let at = *positions.entry(key).or_insert(merged.len());
-        if at == merged.len() {
-            merged.push((Vec::new(), found));
-        }
-        let names = &mut merged[at].0;
-        let name = format!("`{provider}`");
-        if !names.contains(&name) {
-            names.push(name);
-        }
+        let (providers, _) = merged.entry(key).or_insert((IndexSet::new(), found));
+        providers.insert(format!("`{provider}`"));
     }
-    merged.sort_by_key(|(_, found)| (found.span.source.clone(), found.span.start));
-    let named = merged.into_iter().map(|(mut names, mut found)| {
+    let mut named = Vec::new();
+    for (mut names, mut found) in merged.into_values() {
         let last = names.pop().unwrap_or_default();
-        let others = if names.is_empty() {
-            String::new()
-        } else {
-            names.join(", ") + " and "
+        found.message = match prose::joined(names, ", ").as_str() {
+            "" => format!("{last} {}", found.message),
+            others => format!("{others} and {last} {}", found.message),
         };
-        found.message = format!("{others}{last} {}", found.message);
-        found
-    });
-    named.collect()
+        named.push(found);
+    }
+    named.sort_by_key(|found| (found.span.source.clone(), found.span.start));
+    named
 }
 
 /// The examples that plain JSON Schema finds to meet `parameters`: any other fails the request.
 /// One that only the run time's leniency accepts is sent as the handler would get it.
 fn examples(tool: &Tool, parameters: &Json) -> Vec<Json> {
-    if tool.examples.is_empty() {
+    let schema = &tool.arguments.compiled;
+    // An example could name a value that the bound list lacks, which fails the request.
+    if tool.examples.is_empty() || schema.has_list_variables() {
         return Vec::new();
     }
-    let plain = rewrite(parameters, "", &mut |_, schema| {
-        if let Some(members) = schema.as_object_mut() {
-            members.shift_remove("nullable");
-            let format = members.get("format").and_then(Json::as_str);
-            if format.and_then(IntegerFormat::named).is_some() {
-                members.shift_remove("format");
-            }
+    let plain = rewrite_keywords(parameters, "", |_, members| {
+        members.shift_remove("nullable");
+        let format = members.get("format").and_then(Json::as_str);
+        if format.and_then(IntegerFormat::named).is_some() {
+            members.shift_remove("format");
         }
     });
-    let judge = Schema::compile(&plain);
-    let fits = |arguments: &Json| {
-        judge
-            .as_ref()
-            .is_ok_and(|judge| judge.conforms(0, arguments))
+    let Ok(judge) = Schema::compile(&plain) else {
+        return Vec::new();
     };
+    let fits = |arguments: &Json| judge.conforms(0, arguments);
     let fitting = tool.examples.iter().filter_map(|example| {
-        let as_read = || {
-            Some(
-                tool.arguments
-                    .compiled
-                    .read_value(&example.arguments, true)
-                    .ok()?
-                    .arguments,
-            )
-        };
-        Some(example.arguments.clone())
-            .filter(fits)
-            .or_else(|| as_read().filter(fits))
+        let as_written = Some(example.arguments.clone()).filter(fits);
+        let as_read = || Some(schema.read_value(&example.arguments, true).ok()?.arguments);
+        as_written.or_else(|| as_read().filter(fits))
     });
     fitting.collect()
 }

@@ -16,10 +16,7 @@ pub(crate) fn is_ours(provider: Provider, key: &str) -> bool {
     };
     let fullest = deferred(provider, envelope(provider, every_part));
     let wrapper = wrapper_key(provider).and_then(|key| fullest.get(key));
-    fullest
-        .get(key)
-        .or(wrapper.and_then(|wrapper| wrapper.get(key)))
-        .is_some()
+    fullest.get(key).or_else(|| wrapper?.get(key)).is_some()
 }
 
 /// The only key that both can have is the wrapper, whose members are merged too.
@@ -27,10 +24,8 @@ pub(super) fn merged(mut declaration: Json, options: &Map) -> Json {
     if let Some(members) = declaration.as_object_mut() {
         for (key, value) in options {
             let own = members.get(key).cloned().zip(value.as_object());
-            members.insert(
-                key.clone(),
-                own.map_or_else(|| value.clone(), |(own, inner)| merged(own, inner)),
-            );
+            let value = own.map_or_else(|| value.clone(), |(own, inner)| merged(own, inner));
+            members.insert(key.clone(), value);
         }
     }
     declaration

@@ -4,7 +4,8 @@ use toolpact_schema::{Json, Kind, Limit, NodeId, Rule, Schema, Shape, ShapeRef, 
 
 use crate::{
     enum_descriptions::{ENUM_DESCRIPTIONS, add_value_lines, value_name},
-    subschemas::{remove_hidden_keys, rewrite},
+    json::rewrite_keywords,
+    subschemas::remove_hidden_keys,
 };
 
 /// The only values that a shape takes, if it lists them.
@@ -27,34 +28,23 @@ pub(crate) fn value_descriptions<'a>(
     schema: &'a Schema,
     shape_ref: &ShapeRef,
 ) -> Vec<(String, &'a str)> {
-    let written = schema
-        .annotation(shape_ref, ENUM_DESCRIPTIONS)
-        .and_then(Json::as_object);
-    let mut found: Vec<_> = written
-        .into_iter()
-        .flatten()
-        .filter_map(|(value, text)| Some((value.clone(), text.as_str()?)))
-        .collect();
-    if !matches!(
-        schema.shape(schema.non_null(shape_ref.shape)).kind,
-        Kind::Enum(_)
-    ) {
-        return found;
+    let written = schema.annotation(shape_ref, ENUM_DESCRIPTIONS);
+    let mut found = Vec::new();
+    for (value, text) in written.and_then(Json::as_object).into_iter().flatten() {
+        found.extend(text.as_str().map(|text| (value.clone(), text)));
     }
-    for rule in shape_ref
-        .nodes
-        .iter()
-        .flat_map(|id| &schema.nodes()[*id].rules)
-    {
+    let Kind::Enum(_) = schema.shape(schema.non_null(shape_ref.shape)).kind else {
+        return found;
+    };
+    let nodes = shape_ref.nodes.iter().map(|id| &schema.nodes()[*id]);
+    for rule in nodes.flat_map(|node| &node.rules) {
         let Rule::Union { branches, .. } = rule else {
             continue;
         };
         for id in branches.iter().filter(|id| !shape_ref.nodes.contains(id)) {
             let branch = &schema.nodes()[*id];
-            let text = branch
-                .source
-                .get("description")
-                .or(branch.source.get("title"));
+            let source = &branch.source;
+            let text = source.get("description").or(source.get("title"));
             for rule in &branch.rules {
                 if let (Rule::Values(values), Some(text)) = (rule, text.and_then(Json::as_str)) {
                     found.push((joined(values.iter().map(value_name), ", "), text));
@@ -98,33 +88,25 @@ pub(super) fn with_notes(description: Option<&str>, notes: &[String]) -> Option<
 
 /// What a shape's rules ask for, apart from its [`values`].
 pub(crate) fn rules(schema: &Schema, shape: &Shape) -> Vec<String> {
-    shape
-        .rules
-        .iter()
-        .filter_map(|one| rule(schema, one))
-        .collect()
+    let rules = shape.rules.iter();
+    rules.filter_map(|one| rule(schema, one)).collect()
 }
 
 fn rule(schema: &Schema, rule: &Rule) -> Option<String> {
     let sketch = |id: &NodeId| sketch(schema, *id);
     let keys = |id: &NodeId| only_required(schema, *id).map(|keys| keys.join(" with "));
-    let demand = |id: &NodeId| {
-        keys(id).map_or_else(
-            || format!("match {}", sketch(id)),
-            |keys| format!("give {keys}"),
-        )
+    let demand = |id: &NodeId| match keys(id) {
+        Some(keys) => format!("give {keys}"),
+        None => format!("match {}", sketch(id)),
     };
+    let sketches = |ids: &[NodeId]| joined(ids.iter().map(sketch), ", ");
     Some(match rule {
         Rule::Values(_) | Rule::Types(_) | Rule::IntegerFormat(_) => return None,
         Rule::Limit(limit) => limit.describe(),
         Rule::UniqueItems => "no repeated items".to_owned(),
         Rule::Items { prefix, rest } => {
-            let first = (!prefix.is_empty()).then(|| {
-                format!(
-                    "the first items, in order: {}",
-                    joined(prefix.iter().map(sketch), ", ")
-                )
-            });
+            let first = (!prefix.is_empty())
+                .then(|| format!("the first items, in order: {}", sketches(prefix)));
             let rest = rest.map(|id| {
                 if schema.nodes()[id].is_false() {
                     "no further items".to_owned()
@@ -169,10 +151,7 @@ fn rule(schema: &Schema, rule: &Rule) -> Option<String> {
             };
             match branches.iter().map(keys).collect::<Option<Vec<_>>>() {
                 Some(keys) => format!("give {count} of: {}", keys.join(", ")),
-                None => format!(
-                    "match {count} of: {}",
-                    joined(branches.iter().map(sketch), ", ")
-                ),
+                None => format!("match {count} of: {}", sketches(branches)),
             }
         }
         Rule::Not(id) => format!("do not {}", demand(id)),
@@ -202,33 +181,25 @@ fn only_required(schema: &Schema, id: NodeId) -> Option<&[String]> {
 /// A subschema as compact JSON. References are written out one level deep, since the model cannot
 /// look them up.
 pub(super) fn sketch(schema: &Schema, id: NodeId) -> String {
-    let written_out = rewrite(&schema.nodes()[id].source, "", &mut |_, inner| {
-        let pointer = inner
-            .get("$ref")
-            .and_then(Json::as_str)
-            .and_then(|text| text.strip_prefix('#'));
-        let target = pointer
-            .filter(|pointer| !pointer.is_empty())
-            .and_then(|pointer| schema.node_at(pointer));
-        let target = target.and_then(|id| schema.nodes()[id].source.as_object());
-        if let (Some(target), Some(members)) = (target, inner.as_object_mut()) {
+    let written_out = rewrite_keywords(&schema.nodes()[id].source, "", |_, members| {
+        if let Some(reference) = members.get("$ref").and_then(Json::as_str)
+            && let Some(pointer) = reference.strip_prefix('#').filter(|at| !at.is_empty())
+            && let Some(id) = schema.node_at(pointer)
+            && let Some(target) = schema.nodes()[id].source.as_object()
+        {
             members.shift_remove("$ref");
             for (key, value) in target {
                 members.entry(key.clone()).or_insert_with(|| value.clone());
             }
         }
     });
-    let plain = rewrite(&written_out, "", &mut |_, inner| {
-        if let Some(members) = inner.as_object_mut() {
-            remove_hidden_keys(members);
-            add_value_lines(members);
-            // Binding fills the placeholder with plain text, which would not do as an `enum`.
-            if let Some(Json::String(name)) = members.shift_remove("enum_from") {
-                members.insert(
-                    "description".into(),
-                    format!("one of {{{{{name}}}}}").into(),
-                );
-            }
+    let plain = rewrite_keywords(&written_out, "", |_, members| {
+        remove_hidden_keys(members);
+        add_value_lines(members);
+        // Binding fills the placeholder with plain text, which would not do as an `enum`.
+        if let Some(Json::String(name)) = members.shift_remove("enum_from") {
+            let text = format!("one of {{{{{name}}}}}");
+            members.insert("description".into(), text.into());
         }
     });
     plain.to_string()

@@ -108,11 +108,10 @@ struct SourceLocation<'a> {
 
 impl<'a> SourceLocation<'a> {
     fn new(schema: &'a Schema, shape_ref: &ShapeRef) -> Option<Self> {
+        let other_keys = schema.annotation(shape_ref, "additionalProperties");
         Some(Self {
             pointer: &schema.nodes()[*shape_ref.nodes.first()?].pointer,
-            speaks_of_other_keys: schema
-                .annotation(shape_ref, "additionalProperties")
-                .is_some(),
+            speaks_of_other_keys: other_keys.is_some(),
         })
     }
 }
@@ -126,6 +125,10 @@ impl<'a> SchemaWriter<'a> {
     fn refuse(&mut self, refusal: Unsupported<'_>) {
         self.findings
             .push(refusal.at(self.document.span(self.location.pointer)));
+    }
+
+    fn refuse_at(&mut self, shape_ref: &ShapeRef, refusal: Unsupported<'_>) {
+        self.at(shape_ref, |writer| writer.refuse(refusal));
     }
 
     /// Runs `write` with findings pointing at `shape_ref`.
@@ -211,6 +214,7 @@ impl<'a> SchemaWriter<'a> {
 
     fn structure(&mut self, id: ShapeId) -> Draft {
         let shape = self.schema.shape(id);
+        let is_prefix = |rule: &Rule| matches!(rule, Rule::Items { .. });
         match &shape.kind {
             Kind::Any => {
                 if self.dialect.closed {
@@ -227,13 +231,7 @@ impl<'a> SchemaWriter<'a> {
             Kind::Integer => Draft::with("type", "integer"),
             Kind::Number => Draft::with("type", "number"),
             Kind::String | Kind::Enum(_) => Draft::with("type", "string"),
-            Kind::List(_)
-                if self.dialect.closed
-                    && shape
-                        .rules
-                        .iter()
-                        .any(|rule| matches!(rule, Rule::Items { .. })) =>
-            {
+            Kind::List(_) if self.dialect.closed && shape.rules.iter().any(is_prefix) => {
                 self.refuse(Unsupported::OpenTuple);
                 Draft::with("type", "array")
             }
@@ -241,9 +239,7 @@ impl<'a> SchemaWriter<'a> {
             Kind::Tuple(items) => {
                 let mut draft = self.array(items);
                 let order = prose::joined(items.iter().map(|item| self.sketch(item)), ", ");
-                draft
-                    .notes
-                    .push(format!("exactly these items, in order: {order}"));
+                draft.note(format!("exactly these items, in order: {order}"));
                 draft
             }
             Kind::Object(object) => self.object(shape, object),
@@ -269,7 +265,7 @@ impl<'a> SchemaWriter<'a> {
                     before.overlaps(types)
                 });
                 if union.exclusive && union.tag.is_none() && may_overlap {
-                    draft.notes.push("match exactly one alternative".to_owned());
+                    draft.note("match exactly one alternative");
                 }
                 draft
             }
@@ -280,11 +276,9 @@ impl<'a> SchemaWriter<'a> {
         let outer = std::mem::replace(&mut self.is_under_items_or_defs, true);
         let members = items.iter().map(|item| self.place(item)).collect();
         self.is_under_items_or_defs = outer;
+        let items = Draft::any_of(members, self.dialect).finish(self.dialect);
         let mut draft = Draft::with("type", "array");
-        draft.set(
-            "items",
-            Draft::any_of(members, self.dialect).finish(self.dialect),
-        );
+        draft.set("items", items);
         draft
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{Kind, Schema, ShapeId, ShapeRef};
+use toolpact_schema::{Json, Kind, Limit, Schema, ShapeId, ShapeRef};
 
 /// A shape with several uses is repeated up to about this many bytes.
 const LARGEST_REPEATED: usize = 600;
@@ -27,14 +27,31 @@ pub(crate) fn inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &ShapeRef)> {
         Kind::Tuple(items) => items.iter().map(keyless).collect(),
         Kind::Union(union) => union.variants.iter().map(keyless).collect(),
         Kind::Object(object) => {
-            let fields = object
-                .fields
-                .iter()
-                .map(|(key, field)| (key.as_str(), &field.shape_ref));
+            let fields = object.fields.iter();
+            let fields = fields.map(|(key, field)| (key.as_str(), &field.shape_ref));
             fields.chain(object.extra.iter().map(keyless)).collect()
         }
         _ => Vec::new(),
     }
+}
+
+/// The places inside a shape that every value fills, or the variants of a union, of which it fills one.
+pub(crate) fn required_inside(schema: &Schema, id: ShapeId) -> Vec<(&str, &ShapeRef)> {
+    let shape = schema.shape(id);
+    let needs_items = |limit: &Limit| matches!(limit, Limit::MinItems(1..));
+    let mut places = inside(schema, id);
+    places.retain(|(key, _)| match &shape.kind {
+        Kind::Object(object) => object.fields.get(*key).is_some_and(|field| field.required),
+        Kind::List(_) => shape.limits.iter().any(needs_items),
+        _ => true,
+    });
+    places
+}
+
+/// The places inside every shape, and then the root.
+pub(crate) fn all_places(schema: &Schema) -> impl Iterator<Item = &ShapeRef> {
+    let inner = (0..schema.shapes().len()).flat_map(|id| inside(schema, id));
+    inner.map(|(_, place)| place).chain([schema.root()])
 }
 
 /// What a walk from the root finds.
@@ -80,15 +97,12 @@ pub(crate) fn reached(schema: &Schema) -> Reached<'_> {
 
 impl Sharing {
     pub(crate) fn new(schema: &Schema) -> Self {
-        let Reached {
-            order,
-            uses,
-            recursive,
-        } = reached(schema);
+        let reached = reached(schema);
+        let recursive = reached.recursive;
         let mut names = HashMap::new();
         let mut taken = HashMap::<String, usize>::new();
         let mut inlined = HashMap::new();
-        for (id, key, shape_ref) in order {
+        for (id, key, shape_ref) in reached.order {
             let mut bytes = own_bytes(schema, id);
             let mut height = 0;
             for (key, shape_ref) in inside(schema, id) {
@@ -96,26 +110,22 @@ impl Sharing {
                 let (more, levels) = below.copied().unwrap_or((OVERHEAD, 0));
                 let text = schema
                     .annotation(shape_ref, "description")
-                    .and_then(|text| text.as_str());
+                    .and_then(Json::as_str);
                 bytes += key.len() + more + text.map_or(0, str::len);
                 height = height.max(levels + 1);
             }
             if recursive.contains(&id)
-                || (uses[&id] > 1 && bytes > LARGEST_REPEATED)
+                || (reached.uses[&id] > 1 && bytes > LARGEST_REPEATED)
                 || height > TALLEST_INLINED
             {
-                let name = name(schema, key, shape_ref);
+                let mut name = name(schema, key, shape_ref);
                 let count = taken.entry(name.clone()).or_default();
                 *count += 1;
                 // No name has a hyphen of its own, so a numbered one is free.
-                names.insert(
-                    id,
-                    if *count == 1 {
-                        name
-                    } else {
-                        format!("{name}-{count}")
-                    },
-                );
+                if *count > 1 {
+                    name = format!("{name}-{count}");
+                }
+                names.insert(id, name);
             } else {
                 inlined.insert(id, (bytes, height));
             }

@@ -25,12 +25,9 @@ pub(super) enum Unsupported<'a> {
 impl Unsupported<'_> {
     pub(super) fn at(self, span: Span) -> Diagnostic {
         let strict = |code, what: &str, edit: &str| {
-            Diagnostic::error(
-                code,
-                format!("cannot take {what} in a strict tool"),
-                span.clone(),
-            )
-            .help(format!("{edit}, or {NOT_STRICT}, or {NOT_LISTED}"))
+            let message = format!("cannot take {what} in a strict tool");
+            let help = format!("{edit}, or {NOT_STRICT}, or {NOT_LISTED}");
+            Diagnostic::error(code, message, span.clone()).help(help)
         };
         match self {
             Self::Map => strict("strict-map", "an object with free keys", "list its `fields`, or make it an array of key and value pairs"),
@@ -60,9 +57,7 @@ impl Unsupported<'_> {
 
 pub(super) fn too_large(Excess { what, found, limit }: Excess, span: Span) -> Diagnostic {
     let message = format!("cannot take more than {limit} {what} in a strict tool");
-    Diagnostic::error("provider-limit", message, span)
-        .label(format!("this one has {found}"))
-        .help(format!(
-            "make the arguments smaller, or {NOT_STRICT}, or {NOT_LISTED}"
-        ))
+    let help = format!("make the arguments smaller, or {NOT_STRICT}, or {NOT_LISTED}");
+    let fault = Diagnostic::error("provider-limit", message, span);
+    fault.label(format!("this one has {found}")).help(help)
 }

@@ -11,34 +11,27 @@ impl SchemaWriter<'_> {
         if let Some(text) = annotation("description").and_then(Json::as_str) {
             draft.description = Some(text.to_owned());
         }
-        let values = prose::value_descriptions(self.schema, shape_ref).into_iter();
-        draft
-            .value_lines
-            .extend(values.map(|(value, text)| format!("- {value}: {}", text.trim_end())));
-        let limits = &self
-            .schema
-            .shape(self.schema.non_null(shape_ref.shape))
-            .limits;
+        for (value, text) in prose::value_descriptions(self.schema, shape_ref) {
+            let line = format!("- {value}: {}", text.trim_end());
+            draft.value_lines.push(line);
+        }
+        let shape = self.schema.shape(self.schema.non_null(shape_ref.shape));
         if let Some(format) = annotation("format").and_then(Json::as_str)
-            && !prose::is_said_by(limits, format)
+            && !prose::is_said_by(&shape.limits, format)
         {
-            draft.notes.push(format!("{format} format"));
+            draft.note(format!("{format} format"));
         }
         if let Some(examples @ [_, ..]) = annotation("examples").and_then(Json::as_array) {
-            draft
-                .notes
-                .push(format!("such as {}", prose::joined(examples, ", ")));
+            draft.note(format!("such as {}", prose::joined(examples, ", ")));
         }
         if annotation("deprecated") == Some(&true.into()) {
-            draft.notes.push("deprecated".to_owned());
+            draft.note("deprecated");
         }
     }
 
     pub(super) fn sketch(&self, shape_ref: &ShapeRef) -> String {
-        shape_ref
-            .nodes
-            .first()
-            .map_or("any value".to_owned(), |id| prose::sketch(self.schema, *id))
+        let node = shape_ref.nodes.first();
+        node.map_or("any value".to_owned(), |id| prose::sketch(self.schema, *id))
     }
 
     pub(super) fn constrain(&self, draft: &mut Draft, id: ShapeId) {
@@ -47,22 +40,19 @@ impl SchemaWriter<'_> {
             Some(values) if !values.is_empty() && values.iter().all(self.dialect.takes_in_enum) => {
                 draft.set("enum", values)
             }
-            Some(values) => draft.notes.push(prose::one_of(&values)),
+            Some(values) => draft.note(prose::one_of(&values)),
             None => {}
         }
         for limit in &shape.limits {
             let keyword = limit.keyword().name();
             let value = limit.value();
+            let keywords = &mut draft.keywords;
             let is_kept = self.dialect.takes(limit)
-                && *draft
-                    .keywords
-                    .entry(keyword.into())
-                    .or_insert(value.clone())
-                    == value;
+                && *keywords.entry(keyword.into()).or_insert(value.clone()) == value;
             // No provider drops an `enum`.
             let is_dropped = self.drops_keywords() && !matches!(limit, Limit::EnumFrom(_));
             if !is_kept || is_dropped {
-                draft.notes.push(limit.describe());
+                draft.note(limit.describe());
             }
         }
         draft.notes.extend(prose::rules(self.schema, shape));

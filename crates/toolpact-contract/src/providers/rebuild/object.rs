@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolpact_schema::{
-    Field, Json, Kind, Limit, Map, Object, Rule, Schema, Shape, ShapeRef, Types,
-};
+use toolpact_schema::{Json, Kind, Limit, Map, Object, Rule, Schema, Shape, ShapeRef, Types};
 
 use super::SchemaWriter;
 use crate::providers::{draft::Draft, unsupported::Unsupported};
@@ -30,79 +28,61 @@ impl<'a> SchemaWriter<'a> {
     pub(super) fn properties(&mut self, shape: &'a Shape, object: &'a Object) -> Vec<Property<'a>> {
         let schema = self.schema;
         let tested = presence_tested(schema, shape, object);
-        let can_be_given = |field: &Field| {
-            field.required || !matches!(schema.shape(field.shape_ref.shape).kind, Kind::Never)
-        };
-        let fields = object
-            .fields
-            .iter()
-            .filter(|(_, field)| can_be_given(field));
-        let property = |(key, field): (&'a String, &'a Field)| {
-            let Field {
-                shape_ref,
-                required,
-                ..
-            } = field;
-            let kind = &schema.shape(shape_ref.shape).kind;
+        let mut properties = Vec::new();
+        for (key, field) in &object.fields {
+            let shape_ref = &field.shape_ref;
+            let shape = schema.shape(shape_ref.shape);
+            if !field.required && matches!(shape.kind, Kind::Never) {
+                continue;
+            }
             if self.dialect.all_required
-                && !required
+                && !field.required
                 && !schema.drops_null(field)
-                && !matches!(kind, Kind::Any)
+                && !matches!(shape.kind, Kind::Any)
             {
                 if field.is_clearable {
-                    self.at(shape_ref, |writer| writer.refuse(Unsupported::Clearable));
+                    self.refuse_at(shape_ref, Unsupported::Clearable);
                 } else if tested.contains(key.as_str()) {
-                    self.at(shape_ref, |writer| {
-                        writer.refuse(Unsupported::PresenceTested(key))
-                    });
+                    self.refuse_at(shape_ref, Unsupported::PresenceTested(key));
                 }
             }
             let suggested = schema
                 .annotation(shape_ref, "default")
-                .filter(|value| *required && !value.is_null());
-            Property {
+                .filter(|value| field.required && !value.is_null());
+            properties.push(Property {
                 key,
                 draft: self.place(shape_ref),
-                required: *required,
+                required: field.required,
                 default: field.default.as_ref().or(suggested),
-                takes_null: schema.shape(shape_ref.shape).types.overlaps(Types::NULL),
-            }
-        };
-        fields.map(property).collect()
+                takes_null: shape.types.overlaps(Types::NULL),
+            });
+        }
+        properties
     }
 
     pub(super) fn of_properties(&self, properties: Vec<Property<'_>>) -> Draft {
         let dialect = self.dialect;
         let mut members = Map::new();
         let mut required = Vec::new();
-        for Property {
-            key,
-            mut draft,
-            required: is_required,
-            default,
-            takes_null,
-        } in properties
-        {
-            if dialect.all_required && !is_required {
+        for property in properties {
+            let mut draft = property.draft;
+            if dialect.all_required && !property.required {
                 draft.allow_null(dialect);
             }
-            if dialect.all_required || is_required {
-                required.push(Json::from(key));
+            if dialect.all_required || property.required {
+                required.push(Json::from(property.key));
             }
-            if let Some(default) = default {
-                let is_kept = dialect.takes_defaults;
-                if is_kept {
+            if let Some(default) = property.default {
+                if dialect.takes_defaults {
                     draft.set("default", default.clone());
                 }
-                if dialect.all_required && takes_null {
-                    draft
-                        .notes
-                        .push(format!("default: {default}, which null does not stand for"));
-                } else if !is_kept || self.drops_keywords() {
-                    draft.notes.push(format!("default: {default}"));
+                if dialect.all_required && property.takes_null {
+                    draft.note(format!("default: {default}, which null does not stand for"));
+                } else if !dialect.takes_defaults || self.drops_keywords() {
+                    draft.note(format!("default: {default}"));
                 }
             }
-            members.insert(key.to_owned(), draft.finish(dialect));
+            members.insert(property.key.to_owned(), draft.finish(dialect));
         }
         let mut draft = Draft::with("type", "object");
         draft.set("properties", members);
@@ -142,8 +122,7 @@ impl<'a> SchemaWriter<'a> {
         if self.drops_keywords() {
             let is_plain_map = is_any && extra.nodes.is_empty() && object.fields.is_empty();
             if !is_plain_map {
-                let holds = self.sketch(extra);
-                draft.notes.push(format!("any key may hold {holds}"));
+                draft.note(format!("any key may hold {}", self.sketch(extra)));
             }
             return;
         }
@@ -177,20 +156,16 @@ fn presence_tested<'a>(
                 keys.insert(key.as_str());
             }
             Rule::PropertyNames(node) => {
-                let listed = object.fields.keys().map(String::as_str);
-                keys.extend(
-                    listed.filter(|key| is_test || !schema.conforms(*node, &(*key).into())),
-                );
+                let is_tested = |key: &&str| is_test || !schema.conforms(*node, &(*key).into());
+                keys.extend(object.fields.keys().map(String::as_str).filter(is_tested));
             }
             _ => {}
         }
         for id in rule.in_place_nodes() {
             let is_test = is_test
                 || match rule {
-                    Rule::Not(_)
-                    | Rule::Union {
-                        exclusive: true, ..
-                    } => true,
+                    Rule::Not(_) => true,
+                    Rule::Union { exclusive, .. } => *exclusive,
                     Rule::If { condition, .. } => *condition == id,
                     _ => false,
                 };

@@ -1,12 +1,11 @@
 //! The root, which providers take only as one plain object.
 
-use std::collections::HashMap;
-
+use indexmap::{IndexMap, IndexSet};
 use toolpact_schema::{Json, Kind, Object, ShapeRef, Types, Union};
 
 use super::{SchemaWriter, object::Property};
 use crate::providers::{
-    draft::{Draft, distinct},
+    draft::Draft,
     prose::{self, joined, with_notes},
     unsupported::Unsupported,
 };
@@ -26,7 +25,7 @@ impl<'a> SchemaWriter<'a> {
         };
         self.constrain(&mut draft, shape_ref.shape);
         if let Some(Json::Array(values)) = draft.keywords.shift_remove("enum") {
-            draft.notes.push(prose::one_of(&values));
+            draft.note(prose::one_of(&values));
         }
         self.annotate(&mut draft, shape_ref);
         draft
@@ -35,15 +34,12 @@ impl<'a> SchemaWriter<'a> {
     /// One object with the fields of every variant, and the rule in its description.
     fn merged(&mut self, union: &Union) -> Draft {
         let variants = self.schema.root_variants();
-        let mut uses = Vec::<Vec<Property<'_>>>::new();
-        let mut positions = HashMap::new();
+        let mut uses = IndexMap::<&str, Vec<Property<'_>>>::new();
         let mut others = Draft::default();
         let mut is_open = false;
         for (shape_ref, object) in &variants {
             for property in self.properties(self.schema.shape(shape_ref.shape), object) {
-                let at = *positions.entry(property.key).or_insert(uses.len());
-                uses.resize_with(uses.len().max(at + 1), Vec::new);
-                uses[at].push(property);
+                uses.entry(property.key).or_default().push(property);
             }
             is_open |= object.extra.is_some();
             if self.dialect.closed {
@@ -51,17 +47,14 @@ impl<'a> SchemaWriter<'a> {
             }
         }
         for (shape_ref, object) in variants.iter().filter(|_| self.dialect.all_required) {
-            let mut keys = uses.iter().map(|uses| uses[0].key);
             if self.judges_null_under_other_keys(shape_ref, object)
-                && let Some(key) = keys.find(|key| !object.fields.contains_key(*key))
+                && let Some(key) = uses.keys().find(|key| !object.fields.contains_key(**key))
             {
-                self.at(shape_ref, |writer| {
-                    writer.refuse(Unsupported::OpenVariant(key))
-                });
+                self.refuse_at(shape_ref, Unsupported::OpenVariant(key));
             }
         }
         let properties = uses
-            .into_iter()
+            .into_values()
             .map(|uses| self.as_one(uses, variants.len()));
         let mut draft = self.of_properties(properties.collect());
         draft.set("additionalProperties", is_open && !self.dialect.closed);
@@ -73,10 +66,8 @@ impl<'a> SchemaWriter<'a> {
         let sets = variants
             .iter()
             .map(|(shape_ref, object)| self.summary(shape_ref, object));
-        draft.notes.push(format!(
-            "give the fields of {count} of these: {}",
-            joined(sets, " or ")
-        ));
+        let sets = joined(sets, " or ");
+        draft.note(format!("give the fields of {count} of these: {sets}"));
         draft
     }
 
@@ -96,14 +87,13 @@ impl<'a> SchemaWriter<'a> {
         let required = uses.len() == variants && uses.iter().all(|one| one.required);
         let takes_null = uses.iter().any(|one| one.takes_null);
         let has_one_default = uses.iter().all(|one| one.default == default);
-        let drafts = uses.into_iter().map(|mut one| {
-            let own = one.default.filter(|_| !has_one_default);
-            one.draft
-                .notes
-                .extend(own.map(|value| format!("default: {value}")));
-            one.draft
-        });
-        let drafts: Vec<_> = drafts.collect();
+        let mut drafts = Vec::new();
+        for mut one in uses {
+            if let Some(value) = one.default.filter(|_| !has_one_default) {
+                one.draft.note(format!("default: {value}"));
+            }
+            drafts.push(one.draft);
+        }
         let draft = as_one_enum(&drafts).unwrap_or_else(|| Draft::any_of(drafts, self.dialect));
         Property {
             key,
@@ -126,11 +116,8 @@ impl<'a> SchemaWriter<'a> {
             }
         });
         let shape = self.schema.shape(shape_ref.shape);
-        let text = self
-            .schema
-            .annotation(shape_ref, "description")
-            .and_then(Json::as_str);
-        let mut notes: Vec<_> = text.map(str::to_owned).into_iter().collect();
+        let text = self.schema.annotation(shape_ref, "description");
+        let mut notes = Vec::from_iter(text.and_then(Json::as_str).map(str::to_owned));
         notes.extend(shape.limits.iter().map(|limit| limit.describe()));
         notes.extend(prose::rules(self.schema, shape));
         let extra = object.extra.as_ref().filter(|_| !self.dialect.closed);
@@ -145,24 +132,22 @@ fn as_one_enum(drafts: &[Draft]) -> Option<Draft> {
     let has_one_text = drafts
         .iter()
         .all(|draft| draft.description == merged.description);
-    let mut values = Vec::new();
-    let mut lines = Vec::new();
+    let mut values = IndexSet::new();
+    let mut lines = IndexSet::new();
     for draft in drafts {
         let own = draft.keywords.get("enum")?.as_array()?;
         let is_plain = draft.keywords.len() == 2 && draft.notes.is_empty();
         if !is_plain || draft.keywords.get("type") != merged.keywords.get("type") {
             return None;
         }
-        values.extend_from_slice(own);
+        values.extend(own.iter().cloned());
         let names = joined(own.iter().map(crate::enum_descriptions::value_name), ", ");
         let text = draft.description.iter().filter(|_| !has_one_text);
         lines.extend(text.map(|text| format!("- {names}: {}", text.trim_end())));
         lines.extend(draft.value_lines.iter().cloned());
     }
-    let mut seen = std::collections::HashSet::new();
-    lines.retain(|line| seen.insert(line.clone()));
-    merged.set("enum", distinct(values));
+    merged.set("enum", Json::array(values));
     merged.description = merged.description.filter(|_| has_one_text);
-    merged.value_lines = lines;
+    merged.value_lines = lines.into_iter().collect();
     Some(merged)
 }
