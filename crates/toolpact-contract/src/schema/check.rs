@@ -6,7 +6,9 @@ use toolpact_schema::{
     Field, Json, Keyword, Kind, Schema, SchemaError, TYPES_KEY, shortened, unescape_step,
 };
 
-use crate::{diagnostic::Diagnostic, model::LinkedSchema, report::Report, subschemas::walk};
+use crate::{
+    diagnostic::Diagnostic, json::JsonExt, model::LinkedSchema, report::Report, subschemas::walk,
+};
 
 impl LinkedSchema<'_> {
     fn fault(&self, code: &'static str, error: SchemaError) -> Diagnostic {
@@ -38,7 +40,7 @@ impl LinkedSchema<'_> {
             None => "add `type: object`",
         };
         let message = "a tool's `parameters` must describe an object";
-        report.add(Diagnostic::error("root-not-object", message, self.span("/type")).help(help));
+        report.error("root-not-object", &self.span("/type"), message, help);
     }
 
     /// Every default and every example meets its own schema.
@@ -47,27 +49,17 @@ impl LinkedSchema<'_> {
             report.add(self.fault("invalid-default", error));
         }
         let mut visit = |pointer: &str, schema: &Json| {
-            let examples = schema
-                .get("examples")
-                .and_then(Json::as_array)
-                .unwrap_or_default();
-            for (at, example) in examples.iter().enumerate() {
+            for (at, example) in schema.items_at("examples").iter().enumerate() {
                 if let Err(reason) = compiled.check_at(pointer, example) {
                     let message = format!("this example does not meet its schema: {reason}");
                     let span = self.span(&format!("{pointer}/examples/{at}"));
-                    let fault = Diagnostic::error("invalid-example", message, span);
-                    report.add(fault.help("change the example or the schema"));
+                    let help = "change the example or the schema";
+                    report.error("invalid-example", &span, &message, help);
                 }
             }
         };
         walk(self.json, "", &mut visit);
-        for (name, schema) in self
-            .json
-            .get(TYPES_KEY)
-            .and_then(Json::as_object)
-            .into_iter()
-            .flatten()
-        {
+        for (name, schema) in self.json.members_at(TYPES_KEY) {
             walk(schema, &format!("/{TYPES_KEY}/{name}"), &mut visit);
         }
     }
@@ -75,23 +67,20 @@ impl LinkedSchema<'_> {
     /// No `$ref` leads into a key that a model is not shown.
     pub(super) fn references(&self, compiled: &Schema, shown: &Json, report: &mut Report) {
         let is_hidden = |step: &str| Keyword::named(step).is_some_and(Keyword::is_private);
-        for node in compiled.nodes().iter().filter(|node| node.is_referenced) {
-            if !node.pointer.split('/').any(is_hidden) {
-                continue;
-            }
-            let mut is_dangling = false;
-            walk(shown, "", &mut |_, schema| {
-                let target = schema.get("$ref").and_then(Json::as_str);
-                let pointer = target.and_then(|target| target.strip_prefix('#'));
-                is_dangling |=
-                    pointer.is_some_and(|at| at.starts_with('/') && shown.pointer(at).is_none());
-            });
-            if is_dangling {
-                let message = "a `$ref` points into this `x-` key, which no model is shown";
-                let fault = Diagnostic::error("invalid-schema", message, self.span(&node.pointer));
-                report.add(fault.help("move the schema to `$defs` or `types`"));
-            }
+        let mut referenced = compiled.nodes().iter().filter(|node| node.is_referenced);
+        let Some(node) = referenced.find(|node| node.pointer.split('/').any(is_hidden)) else {
             return;
+        };
+        let mut is_dangling = false;
+        walk(shown, "", &mut |_, schema| {
+            let pointer = schema.str_at("$ref").and_then(|to| to.strip_prefix('#'));
+            is_dangling |=
+                pointer.is_some_and(|at| at.starts_with('/') && shown.pointer(at).is_none());
+        });
+        if is_dangling {
+            let message = "a `$ref` points into this `x-` key, which no model is shown";
+            let help = "move the schema to `$defs` or `types`";
+            report.error("invalid-schema", &self.span(&node.pointer), message, help);
         }
     }
 
@@ -112,11 +101,8 @@ impl LinkedSchema<'_> {
                             format!("the alias `{}` is taken in this object", shortened(alias));
                         let fault =
                             Diagnostic::error("duplicate-key", message, span(field, "/aliases"));
-                        report.add(
-                            fault
-                                .also(span(other, ""), "by this field")
-                                .help("remove the alias"),
-                        );
+                        let fault = fault.also(span(other, ""), "by this field");
+                        report.add(fault.help("remove the alias"));
                     }
                 }
             }

@@ -2,14 +2,14 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use toolpact_schema::{Json, Limit, Map, Schema, TYPES_KEY, shortened};
+use toolpact_schema::{Json, Limit, Map, Schema, SchemaError, TYPES_KEY, shortened};
 
 use super::expand::Expander;
 use crate::{
-    diagnostic::Diagnostic,
+    json::{JsonExt, rewrite_keywords},
     model::LinkedSchema,
     report::Report,
-    subschemas::{rewrite, walk},
+    subschemas::walk,
     yaml::Node,
 };
 
@@ -19,12 +19,9 @@ impl Expander<'_> {
     pub(super) fn enum_from(&mut self, node: &Node, pointer: &str, schema: &mut Map) {
         let Some(entry) = node.entry(KEY) else { return };
         self.fragment.shorthand.insert(pointer.to_owned());
-        for other in ["enum", "const"]
-            .into_iter()
-            .filter_map(|key| node.entry(key))
-        {
-            self.report
-                .conflict(other, entry, "keep one: the variable gives all the values");
+        for other in ["enum", "const"].iter().filter_map(|key| node.entry(key)) {
+            let help = "keep one: the variable gives all the values";
+            self.report.conflict(other, entry, help);
         }
         if node.get("type").is_none() {
             schema.shift_insert(0, "type".into(), "string".into());
@@ -43,33 +40,25 @@ pub(super) fn check(
         return;
     }
     for node in compiled.nodes() {
-        let Some(name) = node.source.get(KEY).and_then(Json::as_str) else {
+        let Some(name) = node.source.str_at(KEY) else {
             continue;
         };
         let span = linked.span(&format!("{}/{KEY}", node.pointer));
-        let fault = match examples.get(name) {
+        match examples.get(name) {
             // A variable without an example has been reported.
-            Some(Json::Array(_) | Json::Null) => continue,
-            Some(_) => Diagnostic::error(
-                "wrong-type",
-                format!("the variable `{name}` is a text, and `{KEY}` needs a list"),
-                span,
-            )
-            .help("give the variable a list as its `example`"),
-            None => {
-                let meant = report.suggest(name, examples.keys().map(String::as_str));
-                let help = meant.map_or("declare it under `variables`".to_owned(), |meant| {
-                    format!("did you mean `{meant}`?")
-                });
-                Diagnostic::error(
-                    "unknown-value",
-                    format!("unknown variable `{}`", shortened(name)),
-                    span,
-                )
-                .help(help)
+            Some(Json::Array(_) | Json::Null) => {}
+            Some(_) => {
+                let message = format!("the variable `{name}` is a text, and `{KEY}` needs a list");
+                let help = "give the variable a list as its `example`";
+                report.error("wrong-type", &span, &message, help);
             }
-        };
-        report.add(fault);
+            None => {
+                let known = examples.keys().map(String::as_str);
+                let help = report.did_you_mean(name, known, "declare it under `variables`");
+                let message = format!("unknown variable `{}`", shortened(name));
+                report.error("unknown-value", &span, &message, &help);
+            }
+        }
     }
     check_places(linked, compiled, report);
     let empty_lists = examples
@@ -77,17 +66,11 @@ pub(super) fn check(
         .map(|name| (name.clone(), Vec::new().into()))
         .collect();
     let refused_anyway = compiled.check_defaults();
-    for error in compiled.bound(&empty_lists).check_defaults() {
-        if refused_anyway
-            .iter()
-            .all(|other| other.pointer != error.pointer)
-        {
-            let fault = Diagnostic::error(
-                "invalid-default",
-                "a variable's list may lack this default",
-                linked.span(&error.pointer),
-            );
-            report.add(fault.help("write `optional: true`, and choose the value in the handler"));
+    for SchemaError { pointer, .. } in compiled.bound(&empty_lists).check_defaults() {
+        if refused_anyway.iter().all(|other| other.pointer != pointer) {
+            let message = "a variable's list may lack this default";
+            let help = "write `optional: true`, and choose the value in the handler";
+            report.error("invalid-default", &linked.span(&pointer), message, help);
         }
     }
 }
@@ -96,18 +79,12 @@ pub(super) fn check(
 fn check_places(linked: &LinkedSchema<'_>, compiled: &Schema, report: &mut Report) {
     for node in compiled.nodes() {
         for key in ["not", "if", "contains"] {
-            if node
-                .source
-                .get(key)
-                .is_some_and(|inner| has_list(inner, compiled, &mut HashSet::new()))
-            {
+            let inner = node.source.get(key);
+            if inner.is_some_and(|inner| has_list(inner, compiled, &mut HashSet::new())) {
                 let span = linked.span(&format!("{}/{key}", node.pointer));
-                let fault = Diagnostic::error(
-                    "misplaced-key",
-                    format!("`{KEY}` cannot be used inside `{key}`"),
-                    span,
-                );
-                report.add(fault.help("name the values in the description with `{{name}}`, and check them in the handler"));
+                let message = format!("`{KEY}` cannot be used inside `{key}`");
+                let help = "name the values in the description with `{{name}}`, and check them in the handler";
+                report.error("misplaced-key", &span, &message, help);
             }
         }
     }
@@ -119,21 +96,13 @@ fn check_places(linked: &LinkedSchema<'_>, compiled: &Schema, report: &mut Repor
         if let Some(first) = names.next()
             && let Some(second) = names.find(|name| *name != first)
         {
-            let names_second = |node: &&toolpact_schema::Node| {
-                node.source.get(KEY).and_then(Json::as_str) == Some(second)
-            };
-            let pointer = compiled
-                .nodes()
-                .iter()
-                .find(names_second)
-                .map_or("", |node| &node.pointer);
+            let mut nodes = compiled.nodes().iter();
+            let node = nodes.find(|node| node.source.str_at(KEY) == Some(second));
+            let pointer = node.map_or("", |node| &node.pointer);
+            let span = linked.span(&format!("{pointer}/{KEY}"));
             let message = format!("one value takes its choices from both `{first}` and `{second}`");
-            let fault = Diagnostic::error(
-                "conflicting-keys",
-                message,
-                linked.span(&format!("{pointer}/{KEY}")),
-            );
-            report.add(fault.help("declare one variable for the values that both lists have"));
+            let help = "declare one variable for the values that both lists have";
+            report.error("conflicting-keys", &span, &message, help);
         }
     }
 }
@@ -142,10 +111,7 @@ fn check_places(linked: &LinkedSchema<'_>, compiled: &Schema, report: &mut Repor
 fn has_list<'a>(schema: &'a Json, compiled: &'a Schema, followed: &mut HashSet<&'a str>) -> bool {
     let mut is_found = false;
     walk(schema, "", &mut |_, inner| {
-        let reference = inner
-            .get("$ref")
-            .and_then(Json::as_str)
-            .filter(|reference| followed.insert(reference));
+        let reference = inner.str_at("$ref").filter(|text| followed.insert(text));
         let target = reference.and_then(|reference| compiled.node_at(reference.strip_prefix('#')?));
         is_found |= inner.get(KEY).is_some()
             || target.is_some_and(|id| has_list(&compiled.nodes()[id].source, compiled, followed));
@@ -155,12 +121,8 @@ fn has_list<'a>(schema: &'a Json, compiled: &'a Schema, followed: &mut HashSet<&
 
 /// `schema` as a result has it. A result may name what the caller could not have chosen.
 pub(super) fn removed(schema: &Json) -> Json {
-    let mut schema = rewrite(schema, "", &mut |_, inner| {
-        drop(
-            inner
-                .as_object_mut()
-                .map(|keywords| keywords.shift_remove(KEY)),
-        )
+    let mut schema = rewrite_keywords(schema, "", |_, keywords| {
+        keywords.shift_remove(KEY);
     });
     let types = schema
         .as_object_mut()

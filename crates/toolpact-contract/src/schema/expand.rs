@@ -1,6 +1,6 @@
 //! Reads a schema's keys, and writes its shorthand out as JSON Schema.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use toolpact_schema::{Holds, JSON_TYPES, Json, Keyword, Map, Role, child_pointer, shortened};
 
@@ -10,9 +10,9 @@ use super::{
     merged_fields,
 };
 use crate::{
-    diagnostic::Diagnostic,
     lints,
     report::Report,
+    source::Span,
     yaml::{Entry, Node},
 };
 
@@ -58,7 +58,6 @@ impl<'a> Expander<'a> {
             in_shorthand: !base.is_empty(),
             fragment: Fragment {
                 base,
-                spans: HashMap::new(),
                 ..Fragment::default()
             },
             report,
@@ -70,7 +69,7 @@ impl<'a> Expander<'a> {
     pub(super) fn schema_entry(mut self, entry: &Entry) -> Fragment {
         let base = self.fragment.base.clone();
         let json = self.schema(&entry.value, &base, Parent::Other);
-        self.fragment.spans.insert(base, entry.key_span.clone());
+        self.record_span(base, &entry.key_span);
         self.finish(json)
     }
 
@@ -80,9 +79,7 @@ impl<'a> Expander<'a> {
             return self.schema_entry(entry);
         }
         let mut schema = Map::new();
-        self.fragment
-            .spans
-            .insert(String::new(), entry.key_span.clone());
+        self.record_span(String::new(), &entry.key_span);
         let fields = self.all_fields(Some(entry), extends);
         self.fields(fields, None, "", &mut schema);
         self.finish(schema.into())
@@ -95,33 +92,27 @@ impl<'a> Expander<'a> {
         self.fragment
     }
 
+    /// Notes where the value at `pointer` was written.
+    pub(super) fn record_span(&mut self, pointer: String, span: &Span) {
+        self.fragment.spans.insert(pointer, span.clone());
+    }
+
     fn schema(&mut self, node: &Node, pointer: &str, parent: Parent) -> Json {
-        self.fragment
-            .spans
-            .insert(pointer.to_owned(), node.span.clone());
+        self.record_span(pointer.to_owned(), &node.span);
         if let Some(flag) = node.as_bool() {
             return flag.into();
         }
         let mut schema = Map::new();
         let Some(entries) = node.entries() else {
-            let name = node
-                .as_str()
-                .filter(|name| self.is_type(name))
-                .unwrap_or("string");
+            let name = node.as_str().filter(|name| self.is_type(name));
+            let name = name.unwrap_or("string");
             let help = format!("write its keywords, such as `{{type: {name}, description: ...}}`");
             self.report.wrong_type("a schema", node, "a map", &help);
             add_placeholder_description(&mut schema);
             return schema.into();
         };
-        let enum_is_map = node
-            .get("enum")
-            .is_some_and(|values| values.entries().is_some());
-        if self.in_shorthand
-            || enum_is_map
-            || ["fields", "extends", "clearable"]
-                .iter()
-                .any(|key| node.get(key).is_some())
-        {
+        let enum_is_map = node.get("enum").and_then(Node::entries).is_some();
+        if self.in_shorthand || enum_is_map || node.has_any(&["fields", "extends", "clearable"]) {
             self.fragment.shorthand.insert(pointer.to_owned());
         }
         for entry in entries {
@@ -156,13 +147,9 @@ impl<'a> Expander<'a> {
             return;
         }
         let pointer = child_pointer(schema_pointer, key);
-        self.fragment
-            .spans
-            .insert(pointer.clone(), value.span.clone());
+        self.record_span(pointer.clone(), &value.span);
         for (index, item) in value.items().into_iter().flatten().enumerate() {
-            self.fragment
-                .spans
-                .insert(format!("{pointer}/{index}"), item.span.clone());
+            self.record_span(format!("{pointer}/{index}"), &item.span);
         }
         let json = match (key, keyword.holds()) {
             _ if keyword.role() == Role::Unsupported => return self.unsupported(entry),
@@ -181,12 +168,9 @@ impl<'a> Expander<'a> {
                 None
             }
             ("lints", _) => {
+                let message = "`lints` belongs on a contract, a tool or a named type";
                 let help = "move it to the tool or the named type that holds this schema";
-                self.misplaced(
-                    entry,
-                    "`lints` belongs on a contract, a tool or a named type",
-                    help,
-                )
+                self.misplaced(entry, message, help)
             }
             ("x-rust-type", _) if value.entries().is_some() => {
                 let help =
@@ -198,26 +182,18 @@ impl<'a> Expander<'a> {
             ("$ref", _) if value.is_null() => return self.unquoted_ref(entry, schema),
             ("required", _) if value.as_bool().is_some() => {
                 let help = "remove it: `fields` and `args` are required unless `optional: true`, and `properties` are named in their object's `required` list";
-                return self
-                    .report
-                    .wrong_type("`required`", value, "a list of names", help);
+                let expected = "a list of names";
+                return self.report.wrong_type("`required`", value, expected, help);
             }
-            ("description", _) => Some(
-                self.report
-                    .text(key, value)
-                    .unwrap_or(PLACEHOLDER_DESCRIPTION)
-                    .into(),
-            ),
+            ("description", _) => {
+                let text = self.report.text(key, value);
+                Some(text.unwrap_or(PLACEHOLDER_DESCRIPTION).into())
+            }
             ("aliases", _) if parent == Parent::Other => {
                 let help = "move it to the field that had the other name";
                 self.misplaced(entry, "`aliases` belongs on a field or a tool", help)
             }
-            ("x-rust-derive" | "aliases", _) => Some(Json::array(
-                self.report
-                    .texts(key, value)
-                    .into_iter()
-                    .map(|(name, _)| name),
-            )),
+            ("x-rust-derive" | "aliases", _) => Some(Json::array(self.report.strings(key, value))),
             // The list form of older drafts is left for the run time to explain.
             ("items", _) if value.items().is_some() => Some(value.to_json()),
             (_, Holds::Schema) => Some(self.schema(value, &pointer, Parent::Other)),
@@ -234,22 +210,16 @@ impl<'a> Expander<'a> {
     }
 
     fn schema_list(&mut self, entry: &Entry, pointer: &str) -> Option<Json> {
-        let items = self
-            .report
-            .list(&entry.key, &entry.value)
-            .iter()
-            .enumerate();
-        let schemas =
-            items.map(|(at, item)| self.schema(item, &format!("{pointer}/{at}"), Parent::Other));
+        let items = self.report.list(&entry.key, &entry.value).iter();
+        let schemas = items
+            .enumerate()
+            .map(|(at, item)| self.schema(item, &format!("{pointer}/{at}"), Parent::Other));
         Some(Json::array(schemas)).filter(|_| entry.value.items().is_some())
     }
 
     fn schema_map(&mut self, entry: &Entry, node: &Node, pointer: &str) -> Json {
-        let required = node
-            .get("required")
-            .and_then(Node::items)
-            .unwrap_or_default();
-        let required: HashSet<_> = required.iter().filter_map(Node::as_str).collect();
+        let required = node.items_at("required").iter();
+        let required: HashSet<_> = required.filter_map(Node::as_str).collect();
         let members = self.report.map(&format!("`{}`", entry.key), &entry.value);
         Json::object(members.iter().map(|member| {
             let pointer = child_pointer(pointer, &member.key);
@@ -261,7 +231,7 @@ impl<'a> Expander<'a> {
                 }
                 _ => self.schema(&member.value, &pointer, Parent::Other),
             };
-            self.fragment.spans.insert(pointer, member.key_span.clone());
+            self.record_span(pointer, &member.key_span);
             (&member.key, json)
         }))
     }
@@ -285,20 +255,14 @@ impl<'a> Expander<'a> {
         let mut properties = Map::new();
         let mut required = Vec::new();
         let mut inherited = Map::new();
-        for Field {
-            entry,
-            is_required,
-            extended,
-        } in fields
-        {
+        for field in fields {
+            let entry = field.entry;
             let pointer = child_pointer(&pointer, &entry.key);
-            properties.insert(
-                entry.key.clone(),
-                self.schema(&entry.value, &pointer, Parent::Fields),
-            );
-            self.fragment.spans.insert(pointer, entry.key_span.clone());
-            required.extend(is_required.then(|| Json::from(entry.key.as_str())));
-            inherited.extend(extended.map(|name| (entry.key.clone(), name.into())));
+            let json = self.schema(&entry.value, &pointer, Parent::Fields);
+            properties.insert(entry.key.clone(), json);
+            self.record_span(pointer, &entry.key_span);
+            required.extend(field.is_required.then(|| Json::from(entry.key.as_str())));
+            inherited.extend(field.extended.map(|name| (entry.key.clone(), name.into())));
         }
         // In the linked form, `extends` gives the type that each such field came from.
         if !inherited.is_empty() {
@@ -320,26 +284,19 @@ impl<'a> Expander<'a> {
 
     fn type_keyword(&mut self, entry: &Entry, node: &Node, pointer: &str, schema: &mut Map) {
         let value = &entry.value;
-        let members = value.items().unwrap_or(std::slice::from_ref(value));
+        let members = value.one_or_many();
         let words = type_words(value);
         if words.len() != members.len() {
             let help = "write a name such as `type: string`; a property called `type` belongs under `properties` or `fields`";
-            return self.report.wrong_type(
-                "`type`",
-                value,
-                "a type's name, or a list of them",
-                help,
-            );
+            let expected = "a type's name, or a list of them";
+            return self.report.wrong_type("`type`", value, expected, help);
         }
-        let unknown: Vec<_> = words
-            .iter()
-            .zip(members)
-            .filter(|(word, _)| !self.is_type(word))
-            .collect();
-        if !unknown.is_empty() {
-            unknown
-                .into_iter()
-                .for_each(|(word, member)| self.unknown_type(word, member));
+        if !words.iter().all(|word| self.is_type(word)) {
+            for (word, member) in words.iter().zip(members) {
+                if !self.is_type(word) {
+                    self.unknown_type(word, member);
+                }
+            }
             return add_placeholder_description(schema);
         }
         let Some(name) = words.iter().find(|word| !JSON_TYPES.contains(word)) else {
@@ -355,7 +312,7 @@ impl<'a> Expander<'a> {
             let help = format!("write `anyOf: [{{type: {}}}, ...]`", shortened(name));
             let message = "in a list, a named type can only stand beside `null`";
             self.report
-                .add(Diagnostic::error("invalid-schema", message, value.span.clone()).help(help));
+                .error("invalid-schema", &value.span, message, &help);
             return add_placeholder_description(schema);
         }
         if let Some(other) = node.entry("$ref") {
@@ -363,9 +320,7 @@ impl<'a> Expander<'a> {
                 .conflict(other, entry, "keep one, or list both under `allOf`");
         }
         self.fragment.shorthand.insert(pointer.to_owned());
-        self.fragment
-            .spans
-            .insert(child_pointer(pointer, "$ref"), value.span.clone());
+        self.record_span(child_pointer(pointer, "$ref"), &value.span);
         schema.insert("$ref".into(), type_reference(name).into());
         if words.contains(&"null") {
             schema.insert("nullable".into(), true.into());
@@ -405,16 +360,11 @@ impl<'a> Expander<'a> {
             let help = "make the field optional; to allow null only, write `nullable: true`";
             return self.misplaced(entry, "`clearable` belongs on an optional field", help);
         }
-        if let Some(default) = self
-            .names
-            .default_of(node)
-            .filter(|default| !default.value.is_null())
+        if let Some(default) = self.names.default_of(node)
+            && !default.value.is_null()
         {
-            self.report.conflict(
-                default,
-                entry,
-                "remove one: with a default, the field is never absent",
-            );
+            let help = "remove one: with a default, the field is never absent";
+            self.report.conflict(default, entry, help);
         }
         Some(true.into())
     }
@@ -422,13 +372,16 @@ impl<'a> Expander<'a> {
 
 /// The names in a `type`, where YAML's null means "null".
 pub(super) fn type_words(node: &Node) -> Vec<&str> {
-    let members = node.items().unwrap_or(std::slice::from_ref(node)).iter();
-    let words = members.map(|member| {
-        member
-            .as_str()
-            .or((member.is_null() && member.plain).then_some("null"))
+    let words = node.one_or_many().iter().filter_map(|member| {
+        let null = (member.is_null() && member.plain).then_some("null");
+        member.as_str().or(null)
     });
-    words.flatten().collect()
+    words.collect()
+}
+
+/// The names in the `type` of `schema`, if it has one.
+pub(super) fn written_types(schema: &Node) -> Vec<&str> {
+    schema.get("type").map(type_words).unwrap_or_default()
 }
 
 /// Keeps a mistake that hides a description from being reported as a missing one as well.

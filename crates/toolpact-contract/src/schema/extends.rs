@@ -37,16 +37,12 @@ impl<'a> Expander<'a> {
         let mut first_spans = std::collections::HashMap::new();
         for Field { entry, .. } in &all {
             if let Some(first) = first_spans.insert(&entry.key, &entry.key_span) {
-                let message = format!(
-                    "with `extends`, two fields are called `{}`",
-                    shortened(&entry.key)
-                );
-                let fault = Diagnostic::error("duplicate-key", message, entry.key_span.clone());
-                self.report.add(
-                    fault
-                        .also(first.clone(), "the other one")
-                        .help("rename or remove one of the two"),
-                );
+                let name = shortened(&entry.key);
+                let message = format!("with `extends`, two fields are called `{name}`");
+                let fault = Diagnostic::error("duplicate-key", message, entry.key_span.clone())
+                    .also(first.clone(), "the other one")
+                    .help("rename or remove one of the two");
+                self.report.add(fault);
             }
         }
         all
@@ -78,42 +74,29 @@ impl<'a> Expander<'a> {
 
         let mut inherited = Vec::new();
         for item in self.report.list("extends", &extends.value) {
-            let Some(index) = self
-                .extended_type(item, path)
-                .filter(|index| taken.insert(*index))
-            else {
+            let index = self.extended_type(item, path);
+            let Some(index) = index.filter(|index| taken.insert(*index)) else {
                 continue;
             };
-            let Entry {
-                key: name,
-                value: node,
-                ..
-            } = self.names.entries[index];
+            let named = self.names.entries[index];
+            let node = &named.value;
+            let extended = Some(named.key.as_str());
             path.push(index);
-            let mut found = self.gather(node.entry("fields"), node.entry("extends"), path, taken);
+            for field in self.gather(node.entry("fields"), node.entry("extends"), path, taken) {
+                inherited.push(Field { extended, ..field });
+            }
             path.pop();
-            let required = node
-                .get("required")
-                .and_then(Node::items)
-                .unwrap_or_default();
-            let properties = node
-                .get("properties")
-                .and_then(Node::entries)
-                .unwrap_or_default();
-            found.extend(properties.iter().map(|entry| {
-                let is_required = required
-                    .iter()
-                    .any(|name| name.as_str() == Some(&entry.key));
-                Field {
+            let required = node.items_at("required");
+            let properties = node.get("properties").and_then(Node::entries);
+            for entry in properties.unwrap_or_default() {
+                let mut names = required.iter();
+                let is_required = names.any(|name| name.as_str() == Some(&entry.key));
+                inherited.push(Field {
                     entry,
                     is_required,
-                    extended: None,
-                }
-            }));
-            inherited.extend(found.into_iter().map(|field| Field {
-                extended: Some(name),
-                ..field
-            }));
+                    extended,
+                });
+            }
         }
         let is_first = fields.is_some_and(|fields| extends.key_span.start < fields.key_span.start);
         let at = if is_first { 0 } else { all.len() };
@@ -135,22 +118,17 @@ impl<'a> Expander<'a> {
                     .is_some_and(|keyword| keyword.is_private() || keyword.is_for_rust())
                 || entry.key == "additionalProperties" && entry.value.as_bool() == Some(false)
         };
-        let has_fields = ["fields", "properties", "extends"]
-            .iter()
-            .any(|key| node.get(key).is_some());
+        let has_fields = node.has_any(&["fields", "properties", "extends"]);
         let problem = match node.entries()?.iter().find(|entry| !is_harmless(entry)) {
             _ if path.contains(&index) || path.len() > MAX_DEPTH => "it leads back here".to_owned(),
             _ if !has_fields => "it has no `fields`".to_owned(),
             Some(rule) => format!("its `{}` would be left behind", shortened(&rule.key)),
             None => return Some(index),
         };
-        let fault = Diagnostic::error(
-            "invalid-schema",
-            format!("cannot extend `{}`: {problem}", shortened(name)),
-            item.span.clone(),
-        );
+        let message = format!("cannot extend `{}`: {problem}", shortened(name));
+        let help = "name a type that only lists `fields`, or use `allOf`";
         self.report
-            .add(fault.help("name a type that only lists `fields`, or use `allOf`"));
+            .error("invalid-schema", &item.span, &message, help);
         None
     }
 }

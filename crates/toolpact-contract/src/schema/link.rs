@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use toolpact_schema::{Json, MAX_DEPTH, TYPES_KEY};
+use toolpact_schema::{MAX_DEPTH, TYPES_KEY};
 
 use super::{Fragment, TypeReference};
 use crate::{
-    subschemas::{rewrite, walk},
+    json::{JsonExt, rewrite_keywords},
+    subschemas::walk,
     yaml::{Entry, Node},
 };
 
@@ -16,10 +17,8 @@ pub(super) fn type_reference(name: &str) -> String {
 
 /// Splits `#/parent/Name/rest` into `Name` and `/rest`.
 pub(super) fn split_reference<'a>(reference: &'a str, parent: &str) -> Option<(&'a str, &'a str)> {
-    let path = reference
-        .strip_prefix("#/")?
-        .strip_prefix(parent)?
-        .strip_prefix('/')?;
+    let path = reference.strip_prefix("#/")?.strip_prefix(parent)?;
+    let path = path.strip_prefix('/')?;
     Some(path.split_at(path.find('/').unwrap_or(path.len())))
 }
 
@@ -31,14 +30,9 @@ pub(super) struct TypeNames<'n> {
 
 impl<'n> TypeNames<'n> {
     pub(super) fn new(entries: Vec<&'n Entry>) -> Self {
-        let indices = entries
-            .iter()
-            .enumerate()
-            .map(|(at, entry)| (entry.key.as_str(), at));
-        Self {
-            indices: indices.collect(),
-            entries,
-        }
+        let names = entries.iter().map(|entry| entry.key.as_str());
+        let indices = names.zip(0..).collect();
+        Self { entries, indices }
     }
 
     pub(super) fn index(&self, name: &str) -> Option<usize> {
@@ -56,8 +50,7 @@ impl<'n> TypeNames<'n> {
 
     /// The named type of a schema, or its only part or branch apart from null.
     fn underlying<'a>(&'a self, schema: &'a Node) -> Option<&'a Node> {
-        let types = schema.get("type").into_iter();
-        let names = types.flat_map(|types| types.items().unwrap_or(std::slice::from_ref(types)));
+        let names = schema.get("type").into_iter().flat_map(Node::one_or_many);
         let referred = schema
             .get("$ref")
             .and_then(|target| target.as_str()?.strip_prefix("#/$defs/"));
@@ -69,10 +62,8 @@ impl<'n> TypeNames<'n> {
             part.get("type")
                 .is_some_and(|name| name.is_null() || name.as_str() == Some("null"))
         };
-        let parts = ["allOf", "anyOf", "oneOf"]
-            .into_iter()
-            .filter_map(|key| schema.get(key)?.items());
-        let mut parts = parts.flatten().filter(|part| !is_null(part));
+        let parts = ["allOf", "anyOf", "oneOf"].map(|key| schema.items_at(key));
+        let mut parts = parts.into_iter().flatten().filter(|part| !is_null(part));
         parts.next().filter(|_| parts.next().is_none())
     }
 
@@ -100,31 +91,22 @@ impl<'n> TypeNames<'n> {
         let mut has_references = false;
         walk(&fragment.json, &fragment.base, &mut |pointer, schema| {
             has_references |= schema.get("$ref").is_some();
-            if let Some(anchor) = schema
-                .get("$anchor")
-                .and_then(Json::as_str)
-                .filter(|_| is_type)
-            {
-                anchors.insert(
-                    format!("#{anchor}"),
-                    format!("#{}", pointer.replace('%', "%25")),
-                );
+            if is_type && let Some(anchor) = schema.str_at("$anchor") {
+                let target = format!("#{}", pointer.replace('%', "%25"));
+                anchors.insert(format!("#{anchor}"), target);
             }
         });
         if !has_references && anchors.is_empty() {
             return;
         }
+        let own_definitions = fragment.json.get("$defs");
         let target = |reference: &str| {
             if split_reference(reference, TYPES_KEY).is_some() {
                 return None;
             }
             if let Some((name, rest)) = split_reference(reference, "$defs")
                 && self.index(name).is_some()
-                && fragment
-                    .json
-                    .get("$defs")
-                    .and_then(|own| own.get(name))
-                    .is_none()
+                && own_definitions.and_then(|own| own.get(name)).is_none()
             {
                 return Some(type_reference(name) + rest);
             }
@@ -136,10 +118,7 @@ impl<'n> TypeNames<'n> {
             }
         };
         let mut uses = Vec::new();
-        let linked = rewrite(&fragment.json, &fragment.base, &mut |pointer, schema| {
-            let Some(schema) = schema.as_object_mut() else {
-                return;
-            };
+        let linked = rewrite_keywords(&fragment.json, &fragment.base, |pointer, schema| {
             // A type may be written out many times in one document, and an anchor only once.
             if is_type {
                 schema.shift_remove("$anchor");
@@ -150,9 +129,8 @@ impl<'n> TypeNames<'n> {
             if let Some(moved) = reference.as_str().and_then(target) {
                 *reference = moved.into();
             }
-            if let Some((name, rest)) = reference
-                .as_str()
-                .and_then(|text| split_reference(text, TYPES_KEY))
+            if let Some(text) = reference.as_str()
+                && let Some((name, rest)) = split_reference(text, TYPES_KEY)
                 && let Some(target) = self.index(name)
             {
                 let depth = pointer[fragment.base.len()..].matches('/').count();
@@ -202,10 +180,8 @@ pub(super) fn order_and_cycles(types: &[Fragment]) -> (Vec<usize>, Vec<bool>) {
         }
     }
     for (at, fragment) in types.iter().enumerate() {
-        cyclic[at] = fragment
-            .uses
-            .iter()
-            .any(|used| component[used.target] == component[at]);
+        let mut uses = fragment.uses.iter();
+        cyclic[at] = uses.any(|used| component[used.target] == component[at]);
     }
     (order, cyclic)
 }

@@ -3,12 +3,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexSet;
 use toolpact_schema::{Json, Map};
 
 use crate::{
+    json::{JsonExt, rewrite_keywords},
     lints::schema::SAME_VALUE,
     model::LinkedSchema,
-    subschemas::{member_names, rewrite, subschemas, walk},
+    subschemas::{member_names, subschemas, walk},
 };
 
 /// An object that is made of more schemas than this is left as it is, to keep the time linear.
@@ -46,10 +48,10 @@ pub(super) fn incomplete_parts<'a>(
         gather(document, (host.clone(), schema), &[], &mut parts);
         for part in &parts {
             let own: HashSet<_> = member_names(part.schema, "properties").collect();
-            let mut others = parts.iter().filter(|other| part.meets(other));
-            if others
-                .any(|other| member_names(other.schema, "properties").any(|key| !own.contains(key)))
-            {
+            let has_more = |other: &Part<'_>| {
+                member_names(other.schema, "properties").any(|key| !own.contains(key))
+            };
+            if parts.iter().filter(|other| part.meets(other)).any(has_more) {
                 incomplete.insert(part.pointer.clone());
             }
         }
@@ -87,33 +89,27 @@ fn gather<'a>(
         schema,
         branches: branches.iter().cloned().collect(),
     });
-    let target = document
-        .target(schema)
-        .map(|(at, target)| ("$ref", at.to_owned(), target));
-    let inner = subschemas(schema, &pointer).into_iter();
-    for (keyword, at, inner) in inner
-        .filter(|(keyword, ..)| SAME_VALUE.contains(keyword))
-        .chain(target)
-    {
+    let mut inner = subschemas(schema, &pointer);
+    inner.retain(|(keyword, ..)| SAME_VALUE.contains(keyword));
+    if let Some((at, target)) = document.target(schema) {
+        inner.push(("$ref", at.to_owned(), target));
+    }
+    for (keyword, at, inner) in inner {
         let union = match keyword {
             "anyOf" | "oneOf" => format!("{pointer}/{keyword}"),
             "then" | "else" => format!("{pointer}/if"),
             _ => at.clone(),
         };
-        gather(
-            document,
-            (at.clone(), inner),
-            &[branches, &[(union, at)]].concat(),
-            parts,
-        );
+        let branches = [branches, &[(union, at.clone())]].concat();
+        gather(document, (at, inner), &branches, parts);
     }
 }
 
 /// `schema`, which stands at `base`, without the `additionalProperties` of the schemas at `pointers`.
 /// An object that lists properties is closed all the same.
 pub(super) fn opened(schema: &Json, base: &str, pointers: &HashSet<String>) -> Json {
-    rewrite(schema, base, &mut |pointer, inner| {
-        if let Some(keywords) = inner.as_object_mut().filter(|_| pointers.contains(pointer)) {
+    rewrite_keywords(schema, base, |pointer, keywords| {
+        if pointers.contains(pointer) {
             keywords.shift_remove("additionalProperties");
         }
     })
@@ -123,21 +119,18 @@ pub(super) fn opened(schema: &Json, base: &str, pointers: &HashSet<String>) -> J
 pub(super) fn flattened(shown: &Json) -> Json {
     let mut is_pointed_into = false;
     walk(shown, "", &mut |_, schema| {
-        let target = schema.get("$ref").and_then(Json::as_str);
+        let target = schema.str_at("$ref");
         is_pointed_into |= target.is_some_and(|target| target.contains("/allOf/"));
     });
     if is_pointed_into {
         return shown.clone();
     }
-    rewrite(shown, "", &mut |pointer, schema| {
+    rewrite_keywords(shown, "", |pointer, host| {
         let mut steps = pointer.rsplit('/').take(2);
         let is_part =
             steps.any(|step| SAME_VALUE.contains(&step)) || pointer.starts_with("/$defs/");
-        if let Some(flat) = schema
-            .as_object()
-            .and_then(|host| as_one_object(host, is_part))
-        {
-            *schema = flat.into();
+        if let Some(flat) = as_one_object(host, is_part) {
+            *host = flat;
         }
     })
 }
@@ -145,11 +138,8 @@ pub(super) fn flattened(shown: &Json) -> Json {
 fn as_one_object(host: &Map, is_part: bool) -> Option<Map> {
     let mut rest = host.clone();
     let all_of = rest.shift_remove("allOf")?;
-    let mut parts: Vec<_> = all_of
-        .as_array()?
-        .iter()
-        .map(Json::as_object)
-        .collect::<Option<_>>()?;
+    let parts = all_of.as_array()?.iter().map(Json::as_object);
+    let mut parts: Vec<_> = parts.collect::<Option<_>>()?;
     let is_plain = |part: &&Map| {
         part.keys()
             .all(|key| PLAIN_KEYWORDS.contains(&key.as_str()))
@@ -163,28 +153,18 @@ fn as_one_object(host: &Map, is_part: bool) -> Option<Map> {
     parts.insert(if is_host_first { 0 } else { parts.len() }, host);
 
     let mut properties = Map::new();
-    let mut required = Vec::new();
+    let mut required = IndexSet::new();
     for part in &parts {
-        for (key, field) in part
-            .get("properties")
-            .and_then(Json::as_object)
-            .into_iter()
-            .flatten()
-        {
-            properties
-                .insert(key.clone(), field.clone())
-                .is_none()
-                .then_some(())?;
+        let fields = part.get("properties").and_then(Json::as_object);
+        for (key, field) in fields.into_iter().flatten() {
+            if properties.insert(key.clone(), field.clone()).is_some() {
+                return None;
+            }
         }
-        required.extend_from_slice(
-            part.get("required")
-                .and_then(Json::as_array)
-                .unwrap_or_default(),
-        );
+        let names = part.get("required").and_then(Json::as_array);
+        required.extend(names.into_iter().flatten().cloned());
     }
     properties.first()?;
-    let mut seen = HashSet::new();
-    required.retain(|name| seen.insert(name.clone()));
 
     let is_open = is_part
         || rest.keys().any(|key| {
@@ -195,7 +175,7 @@ fn as_one_object(host: &Map, is_part: bool) -> Option<Map> {
     flat.extend(description.map(|text| ("description".to_owned(), text.clone())));
     flat.extend(rest);
     flat.insert("properties".into(), properties.into());
-    flat.extend((!required.is_empty()).then(|| ("required".to_owned(), required.into())));
+    flat.extend((!required.is_empty()).then(|| ("required".to_owned(), Json::array(required))));
     flat.extend((!is_open).then(|| ("additionalProperties".to_owned(), false.into())));
     Some(flat)
 }

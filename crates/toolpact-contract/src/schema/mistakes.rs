@@ -2,7 +2,7 @@
 
 use toolpact_schema::{Format, JSON_TYPES, Json, Keyword, Map, Role, shortened};
 
-use super::expand::{Expander, add_placeholder_description, type_words};
+use super::expand::{Expander, add_placeholder_description, type_words, written_types};
 use crate::{
     diagnostic::Diagnostic,
     lints::schema::format_like,
@@ -15,15 +15,13 @@ impl Expander<'_> {
         let help = self.type_help(word);
         let message = format!("unknown type `{}`", shortened(word));
         self.report
-            .add(Diagnostic::error("unknown-type", message, node.span.clone()).help(help));
+            .error("unknown-type", &node.span, &message, &help);
     }
 
     fn type_help(&self, word: &str) -> String {
         let lower = word.to_lowercase();
-        let is_ours = self
-            .report
-            .suggest(word, self.names.all())
-            .is_some_and(|name| name.to_lowercase() == lower);
+        let nearest = self.report.suggest(word, self.names.all());
+        let is_ours = nearest.is_some_and(|name| name.to_lowercase() == lower);
         if !is_ours && let Some(help) = self.other_spelling(word, &lower) {
             return help;
         }
@@ -73,10 +71,8 @@ impl Expander<'_> {
             "timestamp" => Format::DateTime,
             _ => format_like(word)?,
         };
-        Some(format!(
-            "write `type: string` and `format: {}`",
-            format.name()
-        ))
+        let name = format.name();
+        Some(format!("write `type: string` and `format: {name}`"))
     }
 
     fn meant_type(&self, word: &str) -> Option<&str> {
@@ -131,7 +127,7 @@ impl Expander<'_> {
         // Neither can be a field, whose schema is a map.
         let is_schema = node.get("type").and_then(Node::as_str) == Some("object")
             || node.get("required").and_then(Node::items).is_some();
-        if !is_schema || node.get("properties").or(node.get("fields")).is_none() {
+        if !is_schema || !node.has_any(&["properties", "fields"]) {
             return false;
         }
         let help = match entry.key.as_str() {
@@ -145,25 +141,23 @@ impl Expander<'_> {
 
     pub(super) fn misplaced(&mut self, entry: &Entry, message: &str, help: &str) -> Option<Json> {
         self.report
-            .add(Diagnostic::error("misplaced-key", message, entry.key_span.clone()).help(help));
+            .error("misplaced-key", &entry.key_span, message, help);
         None
     }
 
     pub(super) fn unquoted_ref(&mut self, entry: &Entry, schema: &mut Map) {
         let target = entry.value.tight_comment().unwrap_or("#/$defs/Name");
-        let fault = Diagnostic::error(
-            "unquoted-ref",
-            "`$ref` has no value",
-            entry.key_span.clone(),
-        )
-        .label("without quotes, `#` starts a comment")
-        .help(format!("write `$ref: \"{}\"`", shortened(target)));
+        let span = entry.key_span.clone();
+        let fault = Diagnostic::error("unquoted-ref", "`$ref` has no value", span)
+            .label("without quotes, `#` starts a comment")
+            .help(format!("write `$ref: \"{}\"`", shortened(target)));
         self.report.add(fault);
         add_placeholder_description(schema);
     }
 
     pub(super) fn unsupported(&mut self, entry: &Entry) {
-        let help = match entry.key.as_str() {
+        let key = entry.key.as_str();
+        let help = match key {
             "unevaluatedProperties" => {
                 "use `additionalProperties`; an object that lists properties is closed already"
             }
@@ -173,23 +167,18 @@ impl Expander<'_> {
             "$dynamicRef" | "$recursiveRef" => "use `$ref`, which may be recursive",
             _ => "remove it",
         };
-        let message = format!(
-            "`{}` is not supported, so it would not be enforced",
-            entry.key
-        );
-        self.report.add(
-            Diagnostic::error("unsupported-keyword", message, entry.key_span.clone()).help(help),
-        );
+        let message = format!("`{key}` is not supported, so it would not be enforced");
+        self.report
+            .error("unsupported-keyword", &entry.key_span, &message, help);
     }
 
     pub(super) fn unknown_keyword(&mut self, entry: &Entry, node: &Node, schema: &mut Map) {
         let usable = Keyword::ALL
             .iter()
-            .filter(|keyword| keyword.role() != Role::Unsupported);
-        let meant = foreign_keyword(&entry.key, node).or_else(|| {
-            self.report
-                .suggest(&entry.key, usable.map(|keyword| keyword.name()))
-        });
+            .filter(|keyword| keyword.role() != Role::Unsupported)
+            .map(|keyword| keyword.name());
+        let meant =
+            foreign_keyword(&entry.key, node).or_else(|| self.report.suggest(&entry.key, usable));
         let key = shortened(&entry.key);
         let help = match meant {
             _ if entry.value.get("type").is_some() && meant != Some("items") => {
@@ -205,7 +194,7 @@ impl Expander<'_> {
         };
         let message = format!("unknown key `{key}` in a schema");
         self.report
-            .add(Diagnostic::error("unknown-key", message, entry.key_span.clone()).help(help));
+            .error("unknown-key", &entry.key_span, &message, &help);
         if meant == Some("description") {
             add_placeholder_description(schema);
         }
@@ -214,12 +203,8 @@ impl Expander<'_> {
 
 /// The keyword for what other formats call `key`, in the schema `node`.
 fn foreign_keyword(key: &str, node: &Node) -> Option<&'static str> {
-    let types = node.get("type").map(type_words).unwrap_or_default();
-    let [least, most] = types
-        .into_iter()
-        .chain(["number"])
-        .find_map(Keyword::bounds_of)?
-        .map(Keyword::name);
+    let mut types = written_types(node).into_iter().chain(["number"]);
+    let [least, most] = types.find_map(Keyword::bounds_of)?.map(Keyword::name);
     match key.to_lowercase().replace(['_', '-'], "").as_str() {
         "options" | "values" | "choices" | "variants" | "allowed" | "allowedvalues"
         | "possiblevalues" | "enumvalues" => Some("enum"),

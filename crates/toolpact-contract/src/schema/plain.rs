@@ -36,33 +36,31 @@ struct PlainType {
 }
 
 impl PlainWriter {
-    /// The types that `fragment` inlines must have been added.
-    pub(super) fn add_type(&mut self, name: &str, fragment: &Fragment, in_defs: bool) {
-        let mut inliner = Inliner {
+    fn inliner<'a>(&'a self, fragment: &'a Fragment) -> Inliner<'a> {
+        Inliner {
             types: &self.types,
             fragment,
             wrapped: HashSet::new(),
-        };
+        }
+    }
+
+    /// The types that `fragment` inlines must have been added.
+    pub(super) fn add_type(&mut self, name: &str, fragment: &Fragment, in_defs: bool) {
+        let mut inliner = self.inliner(fragment);
         let open = inliner.open(&fragment.json, &fragment.base);
         let finished = inliner.finish(open.clone(), &fragment.base);
         self.wrapped.extend(inliner.wrapped);
-        self.types.insert(
-            name.to_owned(),
-            PlainType {
-                open,
-                finished,
-                in_defs,
-            },
-        );
+        let plain = PlainType {
+            open,
+            finished,
+            in_defs,
+        };
+        self.types.insert(name.to_owned(), plain);
     }
 
     /// Shows a root, with the `defined` types in its `$defs`.
     pub(super) fn document(&self, root: &Fragment, defined: &[&str]) -> Json {
-        let mut inliner = Inliner {
-            types: &self.types,
-            fragment: root,
-            wrapped: HashSet::new(),
-        };
+        let mut inliner = self.inliner(root);
         let open = inliner.open(&root.json, "");
         let mut shown = inliner.finish(open, "");
         if defined.is_empty() && inliner.wrapped.is_empty() {
@@ -132,10 +130,8 @@ impl Inliner<'_> {
         });
         // A root is written out even when recursive, because providers look for its `type`.
         let named = named_type(&schema).and_then(|name| self.types.get(name));
-        match (
-            named.filter(|named| !named.in_defs || pointer.is_empty()),
-            schema.as_object(),
-        ) {
+        let named = named.filter(|named| !named.in_defs || pointer.is_empty());
+        match (named, schema.as_object()) {
             (Some(named), Some(own)) => inline(&named.open, own).into(),
             _ => schema,
         }
@@ -143,12 +139,10 @@ impl Inliner<'_> {
 
     /// Takes our own keys out, and says in plain JSON Schema what they said.
     fn finish(&mut self, mut schema: Json, pointer: &str) -> Json {
-        let written = self
-            .fragment
-            .json
-            .pointer(&pointer[self.fragment.base.len()..]);
+        let fragment = self.fragment;
+        let written = fragment.json.pointer(&pointer[fragment.base.len()..]);
         let is_shorthand =
-            self.fragment.shorthand.contains(pointer) || written.and_then(named_type).is_some();
+            fragment.shorthand.contains(pointer) || written.and_then(named_type).is_some();
         if let Some(members) = schema.as_object_mut() {
             remove_hidden_keys(members);
             if is_shorthand && expand_shorthand(members) {
@@ -188,22 +182,15 @@ fn inline(named: &Json, own: &Map) -> Map {
         let (outer, mut inner): (Map, Map) =
             merged.into_iter().partition(|(key, _)| stays_outside(key));
         expand_shorthand(&mut inner);
-        merged = Map::from_iter(
-            inner
-                .get("type")
-                .map(|types| ("type".to_owned(), types.clone())),
-        );
+        let types = inner.get("type").cloned();
+        merged = Map::from_iter(types.map(|types| ("type".to_owned(), types)));
         merged.extend(outer);
         if own.contains_key("enum") {
             merged.shift_remove(ENUM_DESCRIPTIONS);
         }
         // Last, so that pointers into the schema's own `allOf` hold.
-        let mut all = own
-            .get("allOf")
-            .and_then(Json::as_array)
-            .unwrap_or_default()
-            .to_vec();
-        all.push(inner.into());
+        let parts = own.get("allOf").and_then(Json::as_array);
+        let all = [parts.unwrap_or_default(), &[inner.into()]].concat();
         own.insert("allOf".into(), all.into());
     }
     merged.extend(own);
@@ -240,10 +227,8 @@ pub(super) fn expand_shorthand(schema: &mut Map) -> bool {
         return make_nullable(schema);
     }
     // Where null is no value, `default: null` only says that the field is optional.
-    let refuses_null = schema
-        .get("type")
-        .and_then(Json::as_str)
-        .is_some_and(|name| name != "null");
+    let name = schema.get("type").and_then(Json::as_str);
+    let refuses_null = name.is_some_and(|name| name != "null");
     if refuses_null && schema.get("default").is_some_and(Json::is_null) {
         schema.shift_remove("default");
     }

@@ -7,10 +7,9 @@ use toolpact_schema::{
     Json, Kind, Map, Schema, Types, child_pointer, compare_numbers, rounded_floats,
 };
 
-use super::expand::{Expander, type_words};
+use super::expand::{Expander, written_types};
 use crate::{
-    codes::Lint, diagnostic::Diagnostic, model::LinkedSchema, providers::sharing::inside,
-    report::Report, yaml::Node,
+    codes::Lint, model::LinkedSchema, providers::sharing::all_places, report::Report, yaml::Node,
 };
 
 /// The keywords whose schemas are only checked, and become no Rust type.
@@ -56,19 +55,16 @@ impl Expander<'_> {
         if let Some(entry) = node.entry("x-rust-newtype")
             && (pointer.is_empty() || pointer != self.fragment.base)
         {
+            let message = "`x-rust-newtype` belongs on an entry of `types`";
             let help = "move this schema to `types`, and refer to it with `type: Name`";
-            self.misplaced(
-                entry,
-                "`x-rust-newtype` belongs on an entry of `types`",
-                help,
-            );
+            self.misplaced(entry, message, help);
         }
         for key in WITHOUT_RUST_TYPE {
             if let Some(unused) = node.get(key).and_then(|inner| inner.get("x-rust-type")) {
                 let message = format!("`x-rust-type` does nothing under `{key}`");
-                let fault = Lint::InapplicableKeyword.at(unused.span.clone(), message);
+                let help = "remove it, or move it to the schema of the whole value";
                 self.report
-                    .add(fault.help("remove it, or move it to the schema of the whole value"));
+                    .lint(Lint::InapplicableKeyword, &unused.span, &message, help);
             }
         }
         let named = layers
@@ -83,37 +79,31 @@ impl Expander<'_> {
 
     /// A type that may keep decimal digits must get those that the contract has.
     fn check_digits(&mut self, schema: &Node) {
-        let written = schema
-            .get("default")
-            .and_then(|default| Some((default, default.written()?)));
-        if let Some((default, text)) = written
+        if let Some(default) = schema.get("default")
+            && let Some(text) = default.written()
             && matches!(default.scalar(), Some(Json::Float(_)))
             && rounded_floats(text).next().is_some()
         {
             let message = "this default has more digits than a number keeps";
-            let fault = Diagnostic::error("invalid-default", message, default.span.clone());
+            let help = "write at most 15 digits, or use `type: string`";
             self.report
-                .add(fault.help("write at most 15 digits, or use `type: string`"));
+                .error("invalid-default", &default.span, message, help);
         }
     }
 
     /// Writes the type's range into the schema, on each side that has no bound of its own. The
     /// limits of 64-bit integers and of floats would only cost tokens, and the type enforces them.
     fn number_type(&mut self, number_type: &NumberType<'_>, layers: &[&Node], schema: &mut Map) {
-        let types = layers.iter().filter_map(|layer| layer.get("type"));
+        let mut types = layers.iter().copied().flat_map(written_types);
         // Such a schema is reported once it has been compiled.
-        if types
-            .flat_map(type_words)
-            .any(|word| matches!(word, "string" | "boolean" | "array" | "object"))
-        {
+        if types.any(|word| matches!(word, "string" | "boolean" | "array" | "object")) {
             return;
         }
         let own_key = layers[0].get("x-rust-type");
         // A named type that has the key itself has had its own numbers checked.
-        let unchecked = if own_key.is_some() {
-            layers
-        } else {
-            &layers[..1]
+        let unchecked = match own_key {
+            Some(_) => layers,
+            None => &layers[..1],
         };
         for layer in unchecked {
             self.check_range(number_type, layer);
@@ -123,7 +113,7 @@ impl Expander<'_> {
             (["maximum", "exclusiveMaximum"], &number_type.most),
         ];
         for (keys, bound) in sides.into_iter().filter(|_| own_key.is_some()) {
-            let has_bound = |layer: &&Node| keys.iter().any(|key| layer.get(key).is_some());
+            let has_bound = |layer: &&Node| layer.has_any(&keys);
             let is_small =
                 matches!(bound, Json::Integer(bound) if bound.unsigned_abs() <= u32::MAX.into());
             if is_small && !layers.iter().any(has_bound) {
@@ -144,10 +134,7 @@ impl Expander<'_> {
             ("enum", 0),
         ];
         for (key, step) in keys {
-            let Some(written) = schema.get(key) else {
-                continue;
-            };
-            for node in written.items().unwrap_or(std::slice::from_ref(written)) {
+            for node in schema.get(key).into_iter().flat_map(Node::one_or_many) {
                 let Some(value) = node.scalar() else { continue };
                 let nearest_allowed = match value {
                     Json::Integer(value) => Json::Integer(value.saturating_add(step)),
@@ -158,10 +145,8 @@ impl Expander<'_> {
                     let message = format!("`{key}: {value}` is outside the range of `{name}`");
                     let help =
                         format!("write a number from {least} to {most}, or a wider `x-rust-type`");
-                    self.report.add(
-                        Diagnostic::error("invalid-rust-type", message, node.span.clone())
-                            .help(help),
-                    );
+                    self.report
+                        .error("invalid-rust-type", &node.span, &message, &help);
                 }
             }
         }
@@ -171,10 +156,8 @@ impl Expander<'_> {
 /// The JSON types that one of Rust's own types can hold, and the `type` that says so.
 fn held_by(rust_type: &str) -> Option<(Types, &'static str)> {
     let path = rust_type.split('<').next()?.trim().trim_start_matches("::");
-    let is_standard = !path.contains("::")
-        || ["std::", "core::"]
-            .iter()
-            .any(|root| path.starts_with(root));
+    let is_standard =
+        !path.contains("::") || path.starts_with("std::") || path.starts_with("core::");
     Some(match path.rsplit("::").next().filter(|_| is_standard)? {
         "f32" | "f64" => (Types::NUMBER, "number"),
         "bool" => (Types::BOOLEAN, "boolean"),
@@ -193,8 +176,7 @@ pub(super) fn check_standard_types(
     if !schema.has_own_types() {
         return;
     }
-    let inner = (0..schema.shapes().len()).flat_map(|id| inside(schema, id));
-    for place in inner.map(|(_, place)| place).chain([schema.root()]) {
+    for place in all_places(schema) {
         let shape = schema.shape(place.shape);
         let Some(node) = place.own_type.map(|id| &schema.nodes()[id]) else {
             continue;
@@ -211,7 +193,7 @@ pub(super) fn check_standard_types(
                 _ => format!("write `type: {fitting}`"),
             };
             let span = linked.span(&child_pointer(&node.pointer, "x-rust-type"));
-            report.add(Diagnostic::error("invalid-rust-type", message, span).help(help));
+            report.error("invalid-rust-type", &span, &message, &help);
         }
     }
 }

@@ -7,11 +7,11 @@ use std::{
 
 use toolpact_schema::{JSON_TYPES, Json, Map, Schema, shortened};
 
-use super::expand::{Expander, type_words};
+use super::expand::{Expander, type_words, written_types};
 use crate::{
     codes::Lint,
     diagnostic::Diagnostic,
-    enum_descriptions::ENUM_DESCRIPTIONS,
+    enum_descriptions::{ENUM_DESCRIPTIONS, value_name},
     source::Span,
     yaml::{Entry, Node, plain_scalar},
 };
@@ -45,16 +45,11 @@ impl Expander<'_> {
             } else {
                 resolve(entry)
             };
-            self.fragment
-                .spans
-                .insert(format!("{pointer}/enum/{at}"), entry.key_span.clone());
+            self.record_span(format!("{pointer}/enum/{at}"), &entry.key_span);
             if entry.value.is_null() {
                 self.report.check_not_cut(&entry.value);
             } else if let Some(text) = self.report.text(&entry.key, &entry.value) {
-                let name = value
-                    .as_str()
-                    .map_or_else(|| value.to_string(), str::to_owned);
-                descriptions.insert(name, text.into());
+                descriptions.insert(value_name(&value), text.into());
             }
             values.push(value);
         }
@@ -67,9 +62,7 @@ impl Expander<'_> {
     /// Checks `enum`, `const` and `default` against the `type` beside them.
     pub(super) fn check_values(&mut self, node: &Node, schema: &mut Map) {
         let types = schema.get("type").cloned();
-        let takes_text = node
-            .get("type")
-            .is_some_and(|types| type_words(types).contains(&"string"));
+        let takes_text = written_types(node).contains(&"string");
         let nullable = ["nullable", "clearable"]
             .iter()
             .any(|key| schema.get(*key) == Some(&true.into()));
@@ -102,14 +95,13 @@ impl Expander<'_> {
         if let Some(first) = described_item(listed) {
             let help = "to describe the values, write `enum` as a map: remove each `- `";
             let message = "YAML reads this value of `enum` as an object";
-            let span = first.span.clone();
             if is_refused(&first.to_json()) {
-                let fault = Diagnostic::error("enum-type-mismatch", message, span);
-                return self.report.add(fault.help(help));
+                let code = "enum-type-mismatch";
+                return self.report.error(code, &first.span, message, help);
             } else if types.is_none() {
                 let help = format!("{help}; if objects are meant, add `type: object`");
                 self.report
-                    .add(Lint::EnumOfMaps.at(span, message).help(help));
+                    .lint(Lint::EnumOfMaps, &first.span, message, &help);
             }
         }
         for (at, value) in values.iter_mut().enumerate() {
@@ -128,11 +120,9 @@ impl Expander<'_> {
                     continue;
                 }
                 let key = || Some(&listed.entries()?.get(at)?.key_span);
-                let span = item
-                    .map(|item| &item.span)
-                    .or_else(key)
-                    .unwrap_or(&listed.span);
-                self.report.add(type_mismatch(node, value, span.clone()));
+                let span = item.map(|item| &item.span).or_else(key);
+                let span = span.unwrap_or(&listed.span).clone();
+                self.report.add(type_mismatch(node, value, span));
             } else if let (None, Some(item)) = (node.get("type"), item)
                 && item
                     .written()
@@ -148,7 +138,7 @@ impl Expander<'_> {
     pub(super) fn check_repeats(&mut self, node: &Node) {
         for key in ["enum", "required", "type"] {
             let mut firsts = HashMap::new();
-            for item in node.get(key).and_then(Node::items).unwrap_or_default() {
+            for item in node.items_at(key) {
                 let value = item.to_json();
                 if let Some(first) = firsts.insert(value.clone(), &item.span) {
                     let message = format!("`{key}` lists {} twice", shortened(value));
@@ -194,10 +184,8 @@ fn loses_spelling(written: &str, value: &Json) -> bool {
 }
 
 fn type_mismatch(schema: &Node, value: &Json, span: Span) -> Diagnostic {
-    let message = format!(
-        "the value {} does not have this schema's type",
-        shortened(value)
-    );
+    let value = shortened(value);
+    let message = format!("the value {value} does not have this schema's type");
     let mut fault = Diagnostic::error("enum-type-mismatch", message, span)
         .help("change the value or the `type`");
     if let Some(types) = schema.get("type") {
