@@ -34,10 +34,7 @@ impl Levels {
     pub(crate) fn read(root: &Node, items: &[(&Span, &Node)], report: &mut Report) -> Self {
         let mut levels = Self {
             of_contract: settings(root, report),
-            of_items: items
-                .iter()
-                .map(|(_, item)| settings(item, report))
-                .collect(),
+            of_items: Vec::from_iter(items.iter().map(|(_, item)| settings(item, report))),
             holders: BTreeMap::new(),
         };
         if levels.of_items.iter().any(|settings| !settings.is_empty()) {
@@ -54,10 +51,8 @@ impl Levels {
     }
 
     fn add_span(&mut self, span: &Span, item: Option<usize>) {
-        let holders = self
-            .holders
-            .entry((span.source.clone(), span.start))
-            .or_default();
+        let place = (span.source.clone(), span.start);
+        let holders = self.holders.entry(place).or_default();
         if holders.last() != item.as_ref() {
             holders.extend(item);
         }
@@ -97,13 +92,9 @@ impl Levels {
         };
         let general = *self.of_contract.get(&lint).unwrap_or(&default);
         let source = &found.span.source;
-        let mut before = self
-            .holders
-            .range((source.clone(), 0)..=(source.clone(), found.span.start));
-        let holders = before
-            .next_back()
-            .into_iter()
-            .flat_map(|(_, holders)| holders);
+        let before = (source.clone(), 0)..=(source.clone(), found.span.start);
+        let nearest = self.holders.range(before).next_back();
+        let holders = nearest.into_iter().flat_map(|(_, holders)| holders);
         let levels = holders.map(|item| *self.of_items[*item].get(&lint).unwrap_or(&general));
         levels.max().unwrap_or(general)
     }
@@ -112,8 +103,7 @@ impl Levels {
 /// Reads the `lints` of `holder`.
 fn settings(holder: &Node, report: &mut Report) -> Settings {
     let mut settings = Settings::new();
-    let entries = holder.get("lints").map(|node| report.map("`lints`", node));
-    for entry in entries.unwrap_or_default() {
+    for entry in report.map_at(holder, "lints") {
         let Some(lint) = Lint::named(&entry.key) else {
             let codes: Vec<_> = Lint::ALL.iter().map(|lint| lint.code()).collect();
             report.unknown_key(entry, "`lints`", &codes);

@@ -5,17 +5,19 @@ use std::collections::HashSet;
 use toolpact_manifest::{
     MAX_STRICT_OPTIONAL_FIELDS, MAX_STRICT_TOOLS, MAX_STRICT_UNIONS, NameRule, Provider,
 };
-use toolpact_schema::{Json, Kind, Limit, ShapeId, child_pointer, shortened};
+use toolpact_schema::{Kind, child_pointer, shortened};
 
 use crate::{
     codes::Lint,
     diagnostic::Diagnostic,
+    json::JsonExt,
     model::{Contract, Document, Tool},
     providers::{
         rules::RULES,
-        sharing::{Sharing, inside, reached},
+        sharing::{Sharing, reached, required_inside},
         strict_cost,
     },
+    source::Span,
     texts::Text,
 };
 
@@ -46,11 +48,9 @@ pub(super) fn check(contract: &Contract, provider: Provider) -> Vec<Diagnostic> 
         let strict = contract.sent_to(provider).filter(|tool| tool.strict);
         let costs: Vec<_> = strict.map(|tool| (tool, strict_cost(tool))).collect();
         found.extend(budgets(&costs));
-        found.extend(
-            costs
-                .iter()
-                .filter_map(|(tool, cost)| too_complex(tool, *cost)),
-        );
+        for (tool, cost) in costs {
+            found.extend(too_complex(tool, cost));
+        }
     }
     if let Some(most) = rules.most_tools {
         found.extend(tool_count(&contract.tools, most));
@@ -68,52 +68,31 @@ fn property_names(document: &Document, rule: NameRule) -> Vec<Diagnostic> {
         for (key, field) in object.fields.iter().filter(|(key, _)| !rule.allows(key)) {
             let message = format!("may refuse the property name `{}`", shortened(key));
             let fault = Lint::PropertyName.at(document.span_of(&field.shape_ref), message);
-            found.push(
-                fault
-                    .label(rule.to_string())
-                    .help("rename it, or list other `providers`"),
-            );
+            let help = "rename it, or list other `providers`";
+            found.push(fault.label(rule.to_string()).help(help));
         }
     }
     found
 }
 
 fn boolean_properties(document: &Document) -> Vec<Diagnostic> {
-    let properties = document.shown.get("properties").and_then(Json::as_object);
-    let found = properties
-        .into_iter()
-        .flatten()
-        .filter_map(|(key, schema)| {
-            let value = schema.as_bool()?;
-            let message =
-                format!("clients may drop every tool over a property whose schema is `{value}`");
-            let span = document.span(&child_pointer("/properties", key));
-            let edit = if value { "{}" } else { "{not: {}}" };
-            Some(
-                Lint::BooleanSchema
-                    .at(span, message)
-                    .help(format!("write `{edit}`, which means the same")),
-            )
-        });
+    let properties = document.shown.members_at("properties");
+    let found = properties.filter_map(|(key, schema)| {
+        let value = schema.as_bool()?;
+        let message =
+            format!("clients may drop every tool over a property whose schema is `{value}`");
+        let span = document.span(&child_pointer("/properties", key));
+        let edit = if value { "{}" } else { "{not: {}}" };
+        let help = format!("write `{edit}`, which means the same");
+        Some(Lint::BooleanSchema.at(span, message).help(help))
+    });
     found.collect()
 }
 
 /// Finds a cycle with no optional field in it, and no list that may be empty.
 fn required_recursion(document: &Document) -> Option<Diagnostic> {
     let schema = &*document.compiled;
-    let forced = |id: ShapeId| {
-        let shape = schema.shape(id);
-        let mut places = inside(schema, id);
-        places.retain(|(key, _)| match &shape.kind {
-            Kind::Object(object) => object.fields.get(*key).is_some_and(|field| field.required),
-            Kind::List(_) => shape
-                .limits
-                .iter()
-                .any(|limit| matches!(limit, Limit::MinItems(1..))),
-            _ => true,
-        });
-        places.into_iter()
-    };
+    let forced = |id| required_inside(schema, id).into_iter();
     let mut seen = HashSet::new();
     let mut open = HashSet::new();
     for (start, ..) in reached(schema).order.into_iter().rev() {
@@ -136,11 +115,8 @@ fn required_recursion(document: &Document) -> Option<Diagnostic> {
                     shortened(name)
                 );
                 let fault = Lint::RequiredRecursion.at(document.span_of(shape_ref), message);
-                return Some(
-                    fault.help(
-                        "make one field of the cycle optional, or an array that may be empty",
-                    ),
-                );
+                let help = "make one field of the cycle optional, or an array that may be empty";
+                return Some(fault.help(help));
             }
             if seen.insert(next) && open.insert(next) {
                 path.push((next, forced(next)));
@@ -163,12 +139,8 @@ fn budgets(costs: &[(&Tool, (usize, usize))]) -> Vec<Diagnostic> {
             "will refuse a request with more than {most} {what}, and this contract has {total}"
         );
         let help = "set `strict: false` on some tools (their arguments are still checked), or send fewer at a time";
-        Some(
-            Lint::StrictBudget
-                .at(tool.name_span.clone(), message)
-                .label("the count is passed here")
-                .help(help),
-        )
+        let fault = Lint::StrictBudget.at(tool.name_span.clone(), message);
+        Some(fault.label("the count is passed here").help(help))
     };
     let found = [
         check("strict tools", MAX_STRICT_TOOLS, |_| 1),
@@ -184,13 +156,9 @@ fn budgets(costs: &[(&Tool, (usize, usize))]) -> Vec<Diagnostic> {
 
 /// One tool that takes a whole budget is known to be refused, and the threshold is unknown. This warns
 /// above half of one.
-fn too_complex(tool: &Tool, (optional_fields, unions): (usize, usize)) -> Option<Diagnostic> {
+fn too_complex(tool: &Tool, (optional, unions): (usize, usize)) -> Option<Diagnostic> {
     let counts = [
-        (
-            optional_fields,
-            "optional fields",
-            MAX_STRICT_OPTIONAL_FIELDS,
-        ),
+        (optional, "optional fields", MAX_STRICT_OPTIONAL_FIELDS),
         (unions, "unions", MAX_STRICT_UNIONS),
     ];
     // Past the budget, `strict-budget` says so.
@@ -209,30 +177,37 @@ fn too_complex(tool: &Tool, (optional_fields, unions): (usize, usize)) -> Option
 const LONGEST_IN_CLAUDE_CODE: usize = 2048;
 
 fn cut_descriptions(contract: &Contract) -> Vec<Diagnostic> {
-    let of_contract = contract
-        .description
-        .iter()
-        .map(|text| (text, &contract.description_span));
-    let of_tools = contract
-        .tools
-        .iter()
-        .map(|tool| (&tool.description, &tool.description_span));
-    let found = of_contract.chain(of_tools).filter_map(|(text, span)| {
-        let (cut, _) = text.trim_end().char_indices().nth(LONGEST_IN_CLAUDE_CODE)?;
-        let start = cut + text[cut..].find(|c: char| !c.is_whitespace())?;
-        let word = text[start..].split(char::is_whitespace).next()?;
-        let text = Text { text, span: span.clone(), tool: None, named_type: None };
-        let message = format!("clients such as Claude Code cut a description after {LONGEST_IN_CLAUDE_CODE} characters");
-        let fault = Lint::CutDescription.at(text.span_of(start..start + word.len()), message);
-        Some(fault.label("the model reads nothing from here on").help("shorten it, or move details to the arguments' descriptions"))
-    });
-    found.collect()
+    let mut found = Vec::new();
+    if let Some(text) = &contract.description {
+        found.extend(cut_description(text, &contract.description_span));
+    }
+    for tool in &contract.tools {
+        found.extend(cut_description(&tool.description, &tool.description_span));
+    }
+    found
+}
+
+fn cut_description(text: &str, span: &Span) -> Option<Diagnostic> {
+    let (cut, _) = text.trim_end().char_indices().nth(LONGEST_IN_CLAUDE_CODE)?;
+    let start = cut + text[cut..].find(|c: char| !c.is_whitespace())?;
+    let word = text[start..].split(char::is_whitespace).next()?;
+    let text = Text {
+        text,
+        span: span.clone(),
+        tool: None,
+        named_type: None,
+    };
+    let message = format!(
+        "clients such as Claude Code cut a description after {LONGEST_IN_CLAUDE_CODE} characters"
+    );
+    let fault = Lint::CutDescription.at(text.span_of(start..start + word.len()), message);
+    let fault = fault.label("the model reads nothing from here on");
+    Some(fault.help("shorten it, or move details to the arguments' descriptions"))
 }
 
 fn contradicting_hints(tool: &Tool) -> Option<Diagnostic> {
-    let is_set =
-        |hint| tool.annotations.as_ref().and_then(|hints| hints.get(hint)) == Some(&true.into());
-    (is_set("readOnlyHint") && is_set("destructiveHint")).then(|| {
+    let hints = tool.annotations.as_ref()?;
+    (hints.is_set("readOnlyHint") && hints.is_set("destructiveHint")).then(|| {
         let message = "clients may run this tool without asking, since `readOnlyHint` overrules its `destructiveHint`";
         Lint::ContradictingHints.at(tool.name_span.clone(), message).help("remove the hint that is wrong")
     })
@@ -241,12 +216,9 @@ fn contradicting_hints(tool: &Tool) -> Option<Diagnostic> {
 fn deferred_cache_mark(tool: &Tool) -> Option<Diagnostic> {
     let options = tool.provider_options.get(&Provider::Anthropic)?;
     (tool.is_deferred && options.contains_key("cache_control")).then(|| {
-        Lint::DeferredCacheMark
-            .at(
-                tool.name_span.clone(),
-                "refuses `cache_control` on a deferred tool, so it is not sent",
-            )
-            .help("move it to a tool that has `defer_loading: false`")
+        let message = "refuses `cache_control` on a deferred tool, so it is not sent";
+        let fault = Lint::DeferredCacheMark.at(tool.name_span.clone(), message);
+        fault.help("move it to a tool that has `defer_loading: false`")
     })
 }
 
@@ -258,9 +230,6 @@ fn tool_count(tools: &[Tool], most: usize) -> Option<Diagnostic> {
         tools.len()
     );
     let fault = Lint::ToolCount.at(tools.get(most)?.name_span.clone(), message);
-    Some(
-        fault
-            .label("the count is passed here")
-            .help("split the contract, or send fewer tools at a time"),
-    )
+    let help = "split the contract, or send fewer tools at a time";
+    Some(fault.label("the count is passed here").help(help))
 }

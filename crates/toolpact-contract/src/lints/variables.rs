@@ -30,17 +30,15 @@ pub(crate) fn in_item(item: &Node, variables: &Map, report: &mut Report) {
 
 /// Checks the contract's own texts, in which no variable is filled.
 pub(crate) fn in_settings(root: &Node, variables: &Map, report: &mut Report) {
-    let settings = ["tool_search", "max_result"]
-        .into_iter()
-        .filter_map(|key| root.get(key)?.entries());
-    for entry in root
-        .entry("description")
-        .into_iter()
-        .chain(settings.flatten())
-    {
-        if !variables.is_empty() {
-            check_value(entry, false, variables, report);
-        }
+    if variables.is_empty() {
+        return;
+    }
+    let settings = ["tool_search", "max_result"].into_iter();
+    let settings = settings
+        .filter_map(|key| root.get(key)?.entries())
+        .flatten();
+    for entry in root.entry("description").into_iter().chain(settings) {
+        check_value(entry, false, variables, report);
     }
 }
 
@@ -62,27 +60,20 @@ fn check(text: &str, span: &Span, is_filled: bool, variables: &Map, report: &mut
     let Some(name) = names.find(|name| !(is_filled && variables.contains_key(*name))) else {
         return;
     };
-    let (message, help) = if variables.contains_key(name) {
+    if variables.contains_key(name) {
+        let message = format!("`{{{{{name}}}}}` is not filled in here");
         let help = "variables are filled in the descriptions and titles of tools and schemas; \
                     for a default, write `optional: true` and let the handler choose";
-        (
-            format!("`{{{{{name}}}}}` is not filled in here"),
-            help.to_owned(),
-        )
-    } else {
-        let help = match report.suggest(name, variables.keys().map(String::as_str)) {
-            Some(meant) => format!("did you mean `{{{{{meant}}}}}`?"),
-            None => "declare it under `variables`; if the braces are meant, add \
-                     `lints: {unknown-variable: allow}` to the tool or the type"
-                .to_owned(),
-        };
-        (
-            format!(
-                "`{}` is no variable, so its braces stay as they are",
-                shortened(name)
-            ),
-            help,
-        )
+        return report.lint(Lint::UnknownVariable, span, &message, help);
+    }
+    let help = match report.suggest(name, variables.keys().map(String::as_str)) {
+        Some(meant) => &format!("did you mean `{{{{{meant}}}}}`?"),
+        None => {
+            "declare it under `variables`; if the braces are meant, add \
+                 `lints: {unknown-variable: allow}` to the tool or the type"
+        }
     };
-    report.add(Lint::UnknownVariable.at(span.clone(), message).help(help));
+    let name = shortened(name);
+    let message = format!("`{name}` is no variable, so its braces stay as they are");
+    report.lint(Lint::UnknownVariable, span, &message, help);
 }

@@ -3,7 +3,7 @@
 use toolpact_schema::{Format, IntegerFormat, Json, Limit, Pattern};
 
 use super::Subschema;
-use crate::{codes::Lint, patterns, report::Report};
+use crate::{codes::Lint, json::JsonExt, patterns, report::Report};
 
 /// A pattern that matches every text of the format, and not much else.
 fn outline(format: Format) -> String {
@@ -28,11 +28,7 @@ pub(super) fn beside_pattern(subschema: &Subschema<'_>, report: &mut Report) {
     let Some(own_key) = keys.find(|key| subschema.schema.get(key).is_some()) else {
         return;
     };
-    let text = |key| {
-        subschema
-            .layers()
-            .find_map(|schema| schema.get(key)?.as_str())
-    };
+    let text = |key| subschema.layers().find_map(|schema| schema.str_at(key));
     let Some((format, source)) = text("format").and_then(Format::named).zip(text("pattern")) else {
         return;
     };
@@ -48,32 +44,24 @@ pub(super) fn beside_pattern(subschema: &Subschema<'_>, report: &mut Report) {
     if patterns::are_disjoint(&[&pattern, &outline]) {
         let name = format.name();
         let message = format!("no text meets both `format: {name}` and this `pattern`");
-        let help = format!(
-            "remove one of the two, or let the pattern match a value such as {}",
-            format.example()
-        );
-        report.add(
-            Lint::FormatConflict
-                .at(subschema.span(own_key), message)
-                .help(help),
-        );
+        let example = format.example();
+        let help =
+            format!("remove one of the two, or let the pattern match a value such as {example}");
+        let span = subschema.span(own_key);
+        report.lint(Lint::FormatConflict, &span, &message, &help);
     }
 }
 
 pub(super) fn integer_range(subschema: &Subschema<'_>, report: &mut Report) {
-    let name = subschema
-        .layers()
-        .find_map(|schema| schema.get("format")?.as_str());
+    let name = subschema.layers().find_map(|layer| layer.str_at("format"));
     let Some((name, format)) = name.and_then(|name| Some((name, IntegerFormat::named(name)?)))
     else {
         return;
     };
     let [least, most] = &format.bounds;
     for (key, opposite) in [("minimum", most), ("maximum", least)] {
-        if let Some(bound) = subschema
-            .schema
-            .get(key)
-            .filter(|bound| !opposite.allows(bound))
+        if let Some(bound) = subschema.schema.get(key)
+            && !opposite.allows(bound)
         {
             let message = format!("no value meets both `format: {name}` and `{key}: {bound}`");
             let fault = Lint::FormatConflict.at(subschema.span(key), message);
@@ -81,24 +69,15 @@ pub(super) fn integer_range(subschema: &Subschema<'_>, report: &mut Report) {
         }
     }
     for key in ["const", "enum"] {
-        let Some(written) = subschema.schema.get(key) else {
-            continue;
-        };
-        let values: &[Json] = written.as_array().unwrap_or(std::slice::from_ref(written));
-        let mut outside = values
-            .iter()
-            .filter_map(|value| Some((value, format.broken_by(value)?)));
-        if let Some((value, bound)) = outside.next() {
+        let written = subschema.schema.get(key);
+        let mut values = written.into_iter().flat_map(Json::one_or_many);
+        if let Some((value, bound)) =
+            values.find_map(|value| Some((value, format.broken_by(value)?)))
+        {
             let message = format!("`format: {name}` refuses {value} in a call");
-            let help = format!(
-                "write a value that is {}, or a wider format",
-                bound.describe()
-            );
-            report.add(
-                Lint::FormatConflict
-                    .at(subschema.span(key), message)
-                    .help(help),
-            );
+            let bound = bound.describe();
+            let help = format!("write a value that is {bound}, or a wider format");
+            report.lint(Lint::FormatConflict, &subschema.span(key), &message, &help);
         }
     }
 }

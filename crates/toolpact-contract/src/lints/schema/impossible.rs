@@ -75,18 +75,13 @@ pub(super) fn empty_ranges(
 
 pub(super) fn bounds(subschema: &Subschema<'_>, report: &mut Report) {
     let is_own = |key: &str| subschema.schema.get(key).is_some();
-    if !RANGES
-        .as_flattened()
-        .iter()
-        .any(|keyword| is_own(keyword.name()))
-    {
+    let mut keywords = RANGES.as_flattened().iter();
+    if !keywords.any(|keyword| is_own(keyword.name())) {
         return;
     }
     let bound = |keyword: Keyword| {
-        subschema
-            .layers()
-            .find_map(|schema| schema.get(keyword.name()))
-            .cloned()
+        let mut layers = subschema.layers();
+        layers.find_map(|layer| layer.get(keyword.name())).cloned()
     };
     let is_integer = || {
         let types = subschema.types().unwrap_or_default();
@@ -94,11 +89,8 @@ pub(super) fn bounds(subschema: &Subschema<'_>, report: &mut Report) {
     };
     for range in empty_ranges(bound, is_integer) {
         if let Some(own) = range.keys.into_iter().find(|key| is_own(key)) {
-            report.add(
-                Lint::Unsatisfiable
-                    .at(subschema.span(own), range.message)
-                    .help(range.help),
-            );
+            let span = subschema.span(own);
+            report.lint(Lint::Unsatisfiable, &span, &range.message, range.help);
         }
     }
 

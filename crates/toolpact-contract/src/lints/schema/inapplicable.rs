@@ -33,10 +33,8 @@ pub(super) fn keywords(subschema: &Subschema<'_>, report: &mut Report) {
         let types: Vec<_> = (JSON_TYPES.iter().copied())
             .filter(|name| found.contains(name))
             .collect();
-        let message = format!(
-            "`{key}` does nothing on a value of type {}",
-            ticked(types.iter().copied())
-        );
+        let shown = ticked(types.iter().copied());
+        let message = format!("`{key}` does nothing on a value of type {shown}");
         let fault = Lint::InapplicableKeyword
             .at(subschema.span(key), message)
             .label(format!("only for `type: {judged}`"))

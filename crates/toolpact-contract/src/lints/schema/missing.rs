@@ -6,16 +6,14 @@ use toolpact_schema::{Json, MAX_DEPTH, shortened, unescape_step};
 
 use super::Subschema;
 use crate::{
-    codes::Lint, diagnostic::Diagnostic, model::LinkedSchema, report::Report, source::Span,
-    subschemas::subschemas,
+    codes::Lint, diagnostic::Diagnostic, json::JsonExt, model::LinkedSchema, report::Report,
+    source::Span, subschemas::subschemas,
 };
 
 pub(super) fn items(subschema: &Subschema<'_>, report: &mut Report) {
     let schema = subschema.schema;
-    let array = Json::from("array");
-    let is_array = schema.get("type").is_some_and(|types| {
-        *types == array || types.as_array().is_some_and(|types| types.contains(&array))
-    });
+    let types = schema.get("type").map_or(&[][..], Json::one_or_many);
+    let is_array = types.iter().any(|name| name.as_str() == Some("array"));
     if is_array && schema.get("items").or(schema.get("prefixItems")).is_none() {
         let fault = Lint::MissingItems
             .at(subschema.span("type"), "this array has no `items`")
@@ -69,7 +67,7 @@ fn is_described<'a>(
     levels: usize,
     known: &mut HashMap<&'a str, bool>,
 ) -> bool {
-    let text = schema.get("description").and_then(Json::as_str);
+    let text = schema.str_at("description");
     if levels == 0
         || schema.as_bool() == Some(false)
         || text.is_some_and(|text| !text.trim().is_empty())
@@ -89,8 +87,8 @@ fn is_described<'a>(
         // An anchor, or a mistake that is reported as such.
         return true;
     }
-    let branches = |key| schema.get(key).and_then(Json::as_array).unwrap_or_default();
-    let mut branches = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(branches);
+    let keys = ["allOf", "anyOf", "oneOf"].into_iter();
+    let mut branches = keys.flat_map(|key| schema.items_at(key));
     branches.any(|branch| {
         branch.as_object().is_some() && is_described(document, branch, levels - 1, known)
     })

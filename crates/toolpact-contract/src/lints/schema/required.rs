@@ -3,7 +3,7 @@
 use toolpact_schema::{Json, child_pointer, shortened};
 
 use super::{SAME_VALUE, Subschema};
-use crate::{codes::Lint, report::Report};
+use crate::{codes::Lint, json::JsonExt, report::Report};
 
 /// An object that is made of more schemas than this is not looked into, to keep the time linear.
 const MAX_PARTS: usize = 200;
@@ -34,10 +34,8 @@ pub(super) fn names(subschema: &Subschema<'_>, report: &mut Report) {
     }
     missing.retain(|(name, _)| !parts.iter().any(|part| declares(part, name)));
     for (at, (name, pointer)) in missing.into_iter().enumerate() {
-        let known = (parts
-            .iter()
-            .filter_map(|part| part.get("properties")?.as_object()))
-        .flat_map(|properties| properties.keys().map(String::as_str));
+        let known = parts.iter().flat_map(|part| part.members_at("properties"));
+        let known = known.map(|(name, _)| name.as_str());
         let meant = (at < MAX_SUGGESTIONS).then(|| report.suggest(name, known));
         let help = match meant.flatten() {
             Some(meant) => format!("did you mean `{}`?", shortened(meant)),
@@ -45,7 +43,7 @@ pub(super) fn names(subschema: &Subschema<'_>, report: &mut Report) {
         };
         let message = format!("`{}` is not a property of this object", shortened(name));
         let span = subschema.document.span(&pointer);
-        report.add(Lint::UnknownRequired.at(span, message).help(help));
+        report.lint(Lint::UnknownRequired, &span, &message, &help);
     }
 }
 
@@ -54,15 +52,11 @@ fn required_names<'a>(subschema: &Subschema<'a>) -> Vec<(&'a str, String)> {
     let mut names = Vec::new();
     let mut lists = Vec::new();
     let below = |key| child_pointer(&subschema.pointer, key);
-    lists.extend(
-        subschema
-            .schema
-            .get("required")
-            .map(|list| (list, below("required"))),
-    );
+    if let Some(list) = subschema.schema.get("required") {
+        lists.push((list, below("required")));
+    }
     for keyword in ["dependentRequired", "dependencies"] {
-        let members = subschema.schema.get(keyword).and_then(Json::as_object);
-        for (name, list) in members.into_iter().flatten() {
+        for (name, list) in subschema.schema.members_at(keyword) {
             let pointer = child_pointer(&below(keyword), name);
             names.push((name.as_str(), pointer.clone()));
             lists.push((list, pointer));

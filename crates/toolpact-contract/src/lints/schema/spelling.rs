@@ -1,9 +1,9 @@
 //! Formats and patterns that are spelt as another language would have them.
 
-use toolpact_schema::{Format, Json, child_pointer, quoted, shortened};
+use toolpact_schema::{Format, child_pointer, quoted, shortened};
 
 use super::Subschema;
-use crate::{codes::Lint, report::Report};
+use crate::{codes::Lint, json::JsonExt, report::Report};
 
 /// One letter off a shorter name is often a real format: `cuid` and `ulid`, `iri` and `urn`.
 const MIN_LETTERS_FOR_A_SLIP: usize = 5;
@@ -33,36 +33,23 @@ fn letters_sorted(text: &str) -> Vec<char> {
 }
 
 pub(super) fn format(subschema: &Subschema<'_>, report: &mut Report) {
-    let word = subschema.schema.get("format").and_then(Json::as_str);
-    let Some(word) = word.filter(|word| Format::named(word).is_none()) else {
-        return;
-    };
-    let Some(meant) = format_like(word) else {
-        return;
-    };
-    let message = format!(
-        "the format `{}` is not known, so it is not enforced",
-        shortened(word)
-    );
-    let fault = Lint::MisspeltFormat.at(subschema.span("format"), message);
-    report.add(fault.help(format!("did you mean `{}`?", meant.name())));
+    if let Some(word) = subschema.schema.str_at("format")
+        && Format::named(word).is_none()
+        && let Some(meant) = format_like(word)
+    {
+        let word = shortened(word);
+        let message = format!("the format `{word}` is not known, so it is not enforced");
+        let fault = Lint::MisspeltFormat.at(subschema.span("format"), message);
+        report.add(fault.help(format!("did you mean `{}`?", meant.name())));
+    }
 }
 
 pub(super) fn patterns(subschema: &Subschema<'_>, report: &mut Report) {
-    let own = subschema.schema.get("pattern").and_then(Json::as_str);
-    if let Some(pattern) = own {
-        slashes(
-            pattern,
-            subschema,
-            &child_pointer(&subschema.pointer, "pattern"),
-            report,
-        );
+    if let Some(pattern) = subschema.schema.str_at("pattern") {
+        let pointer = child_pointer(&subschema.pointer, "pattern");
+        slashes(pattern, subschema, &pointer, report);
     }
-    let keys = subschema
-        .schema
-        .get("patternProperties")
-        .and_then(Json::as_object);
-    for (pattern, _) in keys.into_iter().flatten() {
+    for (pattern, _) in subschema.schema.members_at("patternProperties") {
         let parent = child_pointer(&subschema.pointer, "patternProperties");
         slashes(pattern, subschema, &child_pointer(&parent, pattern), report);
     }
@@ -70,10 +57,8 @@ pub(super) fn patterns(subschema: &Subschema<'_>, report: &mut Report) {
 
 /// Finds JavaScript's `/.../flags`.
 fn slashes(pattern: &str, subschema: &Subschema<'_>, pointer: &str, report: &mut Report) {
-    let Some((inner, flags)) = pattern
-        .strip_prefix('/')
-        .and_then(|rest| rest.rsplit_once('/'))
-    else {
+    let rest = pattern.strip_prefix('/');
+    let Some((inner, flags)) = rest.and_then(|rest| rest.rsplit_once('/')) else {
         return;
     };
     if !flags.chars().all(|flag| "gimsuy".contains(flag)) {
@@ -81,10 +66,8 @@ fn slashes(pattern: &str, subschema: &Subschema<'_>, pointer: &str, report: &mut
     }
     let span = subschema.document.span(pointer);
     let fault = if inner.starts_with('^') || (inner.ends_with('$') && !inner.ends_with("\\$")) {
-        Lint::SlashedPattern.at(
-            span,
-            "the slashes around this pattern keep it from matching",
-        )
+        let message = "the slashes around this pattern keep it from matching";
+        Lint::SlashedPattern.at(span, message)
     } else if inner.contains(['[', '\\', '+', '*', '|']) && !inner.contains('/') {
         // It could also be a part of a path.
         Lint::SlashedPattern.unsure_at(span, "this pattern matches only text with both slashes")

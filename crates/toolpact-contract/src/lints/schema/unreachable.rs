@@ -8,7 +8,10 @@ use super::impossible::empty_ranges;
 use crate::{
     codes::Lint,
     model::LinkedSchema,
-    providers::{prose, sharing::inside},
+    providers::{
+        prose,
+        sharing::{inside, required_inside},
+    },
     report::Report,
 };
 
@@ -18,26 +21,27 @@ pub(crate) fn required_values(document: &LinkedSchema<'_>, schema: &Schema, repo
     if !is_possible.contains(&false) {
         return;
     }
-    let mut refuse = |shape_ref: &ShapeRef, what: String, cause: &Cause| {
+    let mut refuse = |shape_ref: &ShapeRef, what: String, Cause { label, help }| {
         let span = document.span(schema.pointer_of(shape_ref));
-        let (label, help) = cause.words();
         let fault = Lint::Unsatisfiable.at(span, format!("no value can meet {what}"));
         report.add(fault.label(label).help(help));
     };
     let root = schema.root();
     if is_contradictory(schema.shape(root.shape)) {
-        refuse(root, "this schema".into(), &Cause::Keywords);
+        refuse(root, "this schema".into(), KEYWORDS);
     }
     // Each shape, and whether it is inside a variant that is only one of several.
     let mut pending = vec![(root.shape, false)];
     let mut seen: HashSet<_> = pending.iter().copied().collect();
     while let Some((id, is_avoidable)) = pending.pop() {
         let id = schema.non_null(id);
-        for (key, place) in needed_places(schema, id) {
+        let is_union = matches!(schema.shape(id).kind, Kind::Union(_));
+        let needed = required_inside(schema, id).into_iter();
+        for (key, place) in needed.filter(|_| !is_union) {
             let cause = if is_contradictory(schema.shape(place.shape)) {
-                Cause::Keywords
+                KEYWORDS
             } else if !is_possible[place.shape] && needs_itself(schema, &is_possible, place.shape) {
-                Cause::Recursion
+                RECURSION
             } else {
                 continue;
             };
@@ -47,55 +51,34 @@ pub(crate) fn required_values(document: &LinkedSchema<'_>, schema: &Schema, repo
                     "" => "the items that this list needs".to_owned(),
                     key => format!("the required field `{}`", shortened(key)),
                 };
-                refuse(place, what, &cause);
+                refuse(place, what, cause);
             }
         }
-        let has_choice = matches!(schema.shape(id).kind, Kind::Union(_)) && is_possible[id];
+        let has_choice = is_union && is_possible[id];
+        let is_avoidable = has_choice || (is_avoidable && !is_possible[id]);
         for (_, place) in inside(schema, id) {
-            let next = (
-                place.shape,
-                has_choice || (is_avoidable && !is_possible[id]),
-            );
+            let next = (place.shape, is_avoidable);
             pending.extend(seen.insert(next).then_some(next));
         }
     }
 }
 
-enum Cause {
-    Keywords,
-    Recursion,
+/// Why no value can meet a place.
+struct Cause {
+    label: &'static str,
+    help: &'static str,
 }
 
-impl Cause {
-    fn words(&self) -> (&'static str, &'static str) {
-        match self {
-            Self::Keywords => (
-                "what is said of it, here and elsewhere, rules out every value",
-                "change the keywords that contradict each other; in an `allOf`, a part with \
-                 `additionalProperties: false` refuses the keys of the other parts",
-            ),
-            Self::Recursion => (
-                "it would have to hold itself without end",
-                "make one field of the cycle optional, or an array that may be empty",
-            ),
-        }
-    }
-}
+const KEYWORDS: Cause = Cause {
+    label: "what is said of it, here and elsewhere, rules out every value",
+    help: "change the keywords that contradict each other; in an `allOf`, a part with \
+           `additionalProperties: false` refuses the keys of the other parts",
+};
 
-/// The places that every value of an object, a list or a tuple fills.
-fn needed_places(schema: &Schema, id: ShapeId) -> Vec<(&str, &ShapeRef)> {
-    let shape = schema.shape(id);
-    let mut places = inside(schema, id);
-    places.retain(|(key, _)| match &shape.kind {
-        Kind::Object(object) => object.fields.get(*key).is_some_and(|field| field.required),
-        Kind::List(_) => shape
-            .limits
-            .iter()
-            .any(|limit| matches!(limit, Limit::MinItems(1..))),
-        kind => matches!(kind, Kind::Tuple(_)),
-    });
-    places
-}
+const RECURSION: Cause = Cause {
+    label: "it would have to hold itself without end",
+    help: "make one field of the cycle optional, or an array that may be empty",
+};
 
 /// For each shape, whether some value meets it. It spreads from the shapes that need no others.
 fn possible_shapes(schema: &Schema) -> Vec<bool> {
@@ -105,17 +88,15 @@ fn possible_shapes(schema: &Schema) -> Vec<bool> {
     for (id, shape) in schema.shapes().iter().enumerate() {
         if is_contradictory(shape) {
             missing[id] = usize::MAX;
-        } else if let Kind::Union(union) = &shape.kind {
-            missing[id] = 1;
-            union
-                .variants
-                .iter()
-                .for_each(|variant| users[variant.shape].push(id));
-        } else {
-            for (_, place) in needed_places(schema, id) {
-                missing[id] += 1;
-                users[place.shape].push(id);
-            }
+            continue;
+        }
+        let places = required_inside(schema, id);
+        missing[id] = match shape.kind {
+            Kind::Union(_) => 1,
+            _ => places.len(),
+        };
+        for (_, place) in places {
+            users[place.shape].push(id);
         }
     }
     let mut pending: Vec<_> = (0..count).filter(|id| missing[*id] == 0).collect();
@@ -140,12 +121,9 @@ fn is_contradictory(shape: &Shape) -> bool {
     }
     let fits = |value: &Json| limits.clone().all(|limit| limit.allows(value));
     let tightest = |keyword: Keyword| {
-        let bounds = limits
-            .clone()
-            .filter(|limit| limit.keyword() == keyword)
-            .map(Limit::value);
+        let bounds = limits.clone().filter(|limit| limit.keyword() == keyword);
         let is_lower = keyword.name().to_lowercase().contains("min");
-        bounds.reduce(|one, other| {
+        bounds.map(Limit::value).reduce(|one, other| {
             if (one.as_f64() < other.as_f64()) == is_lower {
                 other
             } else {
@@ -163,15 +141,11 @@ fn needs_itself(schema: &Schema, is_possible: &[bool], start: ShapeId) -> bool {
     let mut pending = vec![start];
     let mut seen = HashSet::new();
     while let Some(id) = pending.pop() {
-        let places = match schema.shape(id).kind {
-            Kind::Union(_) => inside(schema, id),
-            _ => needed_places(schema, id),
-        };
-        let impossible = places
-            .into_iter()
-            .map(|(_, place)| place.shape)
-            .filter(|id| !is_possible[*id]);
-        pending.extend(impossible.filter(|id| seen.insert(*id)));
+        for (_, place) in required_inside(schema, id) {
+            if !is_possible[place.shape] && seen.insert(place.shape) {
+                pending.push(place.shape);
+            }
+        }
     }
     seen.contains(&start)
 }

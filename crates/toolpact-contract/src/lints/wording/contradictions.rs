@@ -31,10 +31,8 @@ pub(super) fn find(
     tokens: &[Token<'_>],
 ) -> Option<(String, String)> {
     let shape = schema.shape(schema.non_null(field.shape_ref.shape));
-    let takes_null = schema
-        .shape(field.shape_ref.shape)
-        .types
-        .overlaps(Types::NULL);
+    let types = schema.shape(field.shape_ref.shape).types;
+    let takes_null = types.overlaps(Types::NULL);
     if field.required && !takes_null && says_optional(tokens) {
         return Some(("that the field is optional".into(), "it is required".into()));
     }
@@ -47,10 +45,8 @@ pub(super) fn find(
             .any(|token| token.text().eq_ignore_ascii_case(&value_name(default)))
         && is_a_value(&said, default, &shape.kind)
     {
-        return Some((
-            format!("that the default is {}", shortened(said)),
-            format!("it is {}", shortened(default)),
-        ));
+        let claim = format!("that the default is {}", shortened(said));
+        return Some((claim, format!("it is {}", shortened(default))));
     }
     shape.limits.iter().find_map(|limit| {
         let (cues, words) = match limit {
@@ -62,18 +58,15 @@ pub(super) fn find(
         };
         let mut claims = bounds(tokens, cues, &shape.kind);
         if matches!(shape.kind, Kind::Integer | Kind::Number) {
-            claims.extend(
-                ranges(tokens).map(|(least, most)| if cues == UPPER_CUES { most } else { least }),
-            );
+            let side = |(least, most)| if cues == UPPER_CUES { most } else { least };
+            claims.extend(ranges(tokens).map(side));
             claims.dedup();
         }
         // Several bounds are for several cases.
         let [said] = claims[..] else { return None };
         (Some(said) != limit.value().as_f64()).then(|| {
-            (
-                format!("{words} {said}"),
-                format!("`{}` is {}", limit.keyword().name(), limit.value()),
-            )
+            let actual = format!("`{}` is {}", limit.keyword().name(), limit.value());
+            (format!("{words} {said}"), actual)
         })
     })
 }
@@ -81,21 +74,16 @@ pub(super) fn find(
 fn says_optional(tokens: &[Token<'_>]) -> bool {
     let is_sentence = |at: usize| {
         let starts = at == 0 || tokens[at - 1].is_any(&[".", "(", "[", "\n"]);
-        starts
-            && tokens[at].is("optional")
-            && tokens
-                .get(at + 1)
-                .is_none_or(|next| next.is_any(&[".", ":", ")", "]", "\n"]))
+        let ends = |next: &Token<'_>| next.is_any(&[".", ":", ")", "]", "\n"]);
+        starts && tokens[at].is("optional") && tokens.get(at + 1).is_none_or(ends)
     };
     (0..tokens.len()).any(is_sentence)
 }
 
 fn is_unit(token: &Token<'_>) -> bool {
     let word = token.text().to_lowercase();
-    UNITS.contains(&word.as_str())
-        || word
-            .strip_suffix('s')
-            .is_some_and(|one| UNITS.contains(&one))
+    let singular = word.strip_suffix('s');
+    UNITS.contains(&word.as_str()) || singular.is_some_and(|one| UNITS.contains(&one))
 }
 
 /// "Defaults to the newest" names no value, though `the` could be read as one.
@@ -141,21 +129,13 @@ fn bounds(tokens: &[Token<'_>], cues: &[&str], kind: &Kind) -> Vec<f64> {
         let measures_it = match kind {
             Kind::String => counts_characters,
             _ => {
-                let is_per_item = rest
-                    .iter()
-                    .take(2)
-                    .any(|word| word.is_any(&["each", "per"]));
+                let mut next_words = rest.iter().take(2);
+                let is_per_item = next_words.any(|word| word.is_any(&["each", "per"]));
                 !counts_characters && !is_per_item && !rest.first().is_some_and(is_unit)
             }
         };
-        found.extend(
-            number
-                .text()
-                .replace(',', "")
-                .parse::<f64>()
-                .ok()
-                .filter(|number| measures_it && number.is_finite()),
-        );
+        let number = number.text().replace(',', "").parse::<f64>().ok();
+        found.extend(number.filter(|number| measures_it && number.is_finite()));
     }
     found.dedup();
     found

@@ -33,24 +33,20 @@ fn compare_tools(
     tools: &[Tool],
     mut are_alike: impl FnMut(&Described<'_>, &Described<'_>) -> bool,
 ) -> Vec<Diagnostic> {
-    let texts: Vec<_> = tools
-        .iter()
-        .map(|tool| words::of(&tool.description))
-        .collect();
-    let described: Vec<_> = tools
-        .iter()
-        .zip(&texts)
-        .filter(|(_, text)| text.iter().any(|word| word.chars().count() > 1))
-        .map(|(tool, text)| Described {
-            tool,
-            name: words::of(&tool.name)
-                .into_iter()
-                .take(MAX_NAME_WORDS)
-                .collect(),
-            text,
-            vocabulary: text.iter().map(String::as_str).collect(),
-        })
-        .collect();
+    let texts = Vec::from_iter(tools.iter().map(|tool| words::of(&tool.description)));
+    let mut described = Vec::new();
+    for (tool, text) in tools.iter().zip(&texts) {
+        if text.iter().any(|word| word.chars().count() > 1) {
+            let mut name = words::of(&tool.name);
+            name.truncate(MAX_NAME_WORDS);
+            described.push(Described {
+                tool,
+                name,
+                text,
+                vocabulary: text.iter().map(String::as_str).collect(),
+            });
+        }
+    }
 
     let mut found = Vec::new();
     let mut copies = HashMap::new();

@@ -9,6 +9,7 @@ use super::words;
 use crate::{
     codes::Lint,
     diagnostic::Diagnostic,
+    json::JsonExt,
     model::Contract,
     subschemas::{member_names, walk},
 };
@@ -41,10 +42,8 @@ pub(super) fn check(contract: &Contract) -> Vec<Diagnostic> {
         let mut reported = HashSet::new();
         for mention in mentions(text.text).filter(|mention| !names.known.contains(mention.name)) {
             let name = mention.name;
-            let alias_of = names
-                .aliases
-                .get(name)
-                .filter(|tool| text.tool.is_none_or(|own| own.name != **tool));
+            let alias_of = names.aliases.get(name);
+            let alias_of = alias_of.filter(|tool| text.tool.is_none_or(|own| own.name != **tool));
             let (message, help) = match alias_of {
                 Some(tool) if mention.is_marked() => (
                     format!("`{name}` is only an alias, and no model is told of it"),
@@ -52,9 +51,7 @@ pub(super) fn check(contract: &Contract) -> Vec<Diagnostic> {
                 ),
                 _ if !names.aliases.contains_key(name) && names.is_taken_for_a_tool(&mention) => {
                     let guess = nearest(name, contract.tools.iter().map(|tool| &*tool.name));
-                    let guess = guess
-                        .map(|tool| format!(", such as `{tool}`"))
-                        .unwrap_or_default();
+                    let guess = guess.map_or(String::new(), |tool| format!(", such as `{tool}`"));
                     (
                         format!(
                             "this text names the tool `{name}`, which the contract does not have"
@@ -67,11 +64,8 @@ pub(super) fn check(contract: &Contract) -> Vec<Diagnostic> {
                 _ => continue,
             };
             if reported.insert(name) {
-                found.push(
-                    Lint::UnknownTool
-                        .at(text.span_of(mention.range), message)
-                        .help(help),
-                );
+                let span = text.span_of(mention.range);
+                found.push(Lint::UnknownTool.at(span, message).help(help));
             }
         }
     }
@@ -85,11 +79,8 @@ fn is_misspelling(name: &str, tool: &str) -> bool {
     } else {
         (tool, name)
     };
-    let same_start = short
-        .bytes()
-        .zip(long.bytes())
-        .take_while(|(left, right)| left == right)
-        .count();
+    let pairs = short.bytes().zip(long.bytes());
+    let same_start = pairs.take_while(|(left, right)| left == right).count();
     long.len() == short.len() + 1
         && short.as_bytes()[same_start..] == long.as_bytes()[same_start + 1..]
 }
@@ -121,26 +112,17 @@ impl<'a> Names<'a> {
             names.has_camel_case |=
                 !tool.name.contains('_') && tool.name.contains(char::is_uppercase);
         }
-        names
-            .known
-            .extend(contract.variables.iter().map(|variable| &*variable.name));
-        names
-            .known
-            .extend(contract.types.iter().map(|named| &*named.name));
+        let known = &mut names.known;
+        known.extend(contract.variables.iter().map(|variable| &*variable.name));
+        known.extend(contract.types.iter().map(|named| &*named.name));
         for written in contract.written_schemas() {
             walk(written.schema, "", &mut |_, schema| {
-                names
-                    .known
-                    .extend(member_names(schema, "properties").map(String::as_str));
-                let listed = ["enum", "examples", "aliases"]
-                    .into_iter()
-                    .filter_map(|key| schema.get(key)?.as_array());
-                let single = ["const", "default"]
-                    .into_iter()
-                    .filter_map(|key| schema.get(key));
-                names
-                    .known
-                    .extend(listed.flatten().chain(single).filter_map(Json::as_str));
+                known.extend(member_names(schema, "properties").map(String::as_str));
+                for key in ["enum", "examples", "aliases"] {
+                    known.extend(schema.items_at(key).iter().filter_map(Json::as_str));
+                }
+                known.extend(schema.str_at("const"));
+                known.extend(schema.str_at("default"));
             });
         }
         names
@@ -177,17 +159,11 @@ impl<'a> Names<'a> {
         if !(is_verb(first) || is_verb(last)) {
             return false;
         }
-        let word_before = mention
-            .before
-            .split_whitespace()
-            .rfind(|word| *word != "the");
-        let word_before = word_before
-            .unwrap_or_default()
-            .trim_start_matches('(')
-            .to_lowercase();
-        let is_like_ours = words::of(name)
-            .iter()
-            .all(|word| self.tool_words.contains(word));
+        let mut words_before = mention.before.split_whitespace();
+        let word_before = words_before.rfind(|word| *word != "the").unwrap_or("");
+        let word_before = word_before.trim_start_matches('(').to_lowercase();
+        let is_ours = |word: &String| self.tool_words.contains(word);
+        let is_like_ours = words::of(name).iter().all(is_ours);
         let ends_as_field = FIELD_ENDINGS.contains(&last.as_str());
         if CALL_WORDS.contains(&word_before.as_str()) {
             return is_like_ours || is_verb(first) && !ends_as_field;

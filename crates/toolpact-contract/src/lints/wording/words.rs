@@ -16,11 +16,9 @@ const SYNONYMS: &[&[&str]] = &[
 
 /// The words of a text or a name, in lower case and without plural or verb endings.
 pub(super) fn of(text: &str) -> Vec<String> {
-    let parts = parts(text);
-    let words = parts
-        .iter()
-        .filter(|word| !FILLERS.contains(&word.as_str()));
-    words.map(|word| stem(word)).collect()
+    let mut words = parts(text);
+    words.retain(|word| !FILLERS.contains(&word.as_str()));
+    words.iter().map(|word| stem(word)).collect()
 }
 
 /// The words of a text or a name, in lower case.

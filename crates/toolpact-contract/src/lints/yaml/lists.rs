@@ -17,10 +17,8 @@ fn items(entry: &Entry) -> &[Node] {
 pub(super) fn joined_items(entry: &Entry, report: &mut Report) {
     // Such a value has no place of its own, as it is not on one line.
     let is_folded = |item: &&Node| item.span == entry.key_span;
-    let texts = items(entry)
-        .iter()
-        .filter(is_folded)
-        .filter_map(Node::as_str);
+    let folded = items(entry).iter().filter(is_folded);
+    let texts = folded.filter_map(Node::as_str);
     let joined: Vec<_> = texts.filter(|text| text.contains(" - ")).collect();
     if joined.is_empty() {
         return;
@@ -32,37 +30,30 @@ pub(super) fn joined_items(entry: &Entry, report: &mut Report) {
         };
         let second = second.split(" #").next().unwrap_or_default().trim_end();
         let start = format!("{first} {second}");
-        if let Some(value) = joined
-            .iter()
-            .find(|text| second.starts_with("- ") && text.starts_with(&start))
+        if second.starts_with("- ")
+            && let Some(value) = joined.iter().find(|text| text.starts_with(&start))
         {
-            let message = format!(
-                "this item has become part of the one above it: {}",
-                quoted(value)
-            );
-            let fault = Lint::JoinedItems.at(pair[1].span.clone(), message);
-            report.add(fault.help("put its `-` in the same column as the others"));
+            let value = quoted(value);
+            let message = format!("this item has become part of the one above it: {value}");
+            let help = "put its `-` in the same column as the others";
+            report.lint(Lint::JoinedItems, &pair[1].span, &message, help);
         }
     }
 }
 
 /// `- #fff` is null, followed by a comment.
 pub(super) fn commented_items(entry: &Entry, report: &mut Report) {
-    if !items(entry)
-        .iter()
-        .any(|item| item.is_null() && !item.plain)
-    {
+    let is_blank = |item: &Node| item.is_null() && !item.plain;
+    if !items(entry).iter().any(is_blank) {
         return;
     }
     for line in lines_below(entry) {
         let rest = line.span.text().strip_prefix('-').map(str::trim_start);
         if let Some(comment) = rest.filter(|rest| rest.starts_with('#')) {
-            let message = format!(
-                "`{}` is a comment, so this value is null",
-                shortened(comment)
-            );
+            let shown = shortened(comment);
+            let message = format!("`{shown}` is a comment, so this value is null");
             let help = format!("put quotes around it: - {}", quoted(comment));
-            report.add(Lint::CutAtComment.at(line.span.clone(), message).help(help));
+            report.lint(Lint::CutAtComment, &line.span, &message, &help);
         }
     }
 }
@@ -82,9 +73,7 @@ pub(super) fn mixed_digits(entry: &Entry, report: &mut Report) {
             shortened(number.span.text()),
             shortened(text.span.text())
         );
-        let fault = Lint::MixedEnum.at(number.span.clone(), message);
-        report.add(
-            fault.help("put quotes around every value, or write them all without zeros in front"),
-        );
+        let help = "put quotes around every value, or write them all without zeros in front";
+        report.lint(Lint::MixedEnum, &number.span, &message, help);
     }
 }

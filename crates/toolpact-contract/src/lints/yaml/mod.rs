@@ -18,23 +18,18 @@ use crate::{
 
 /// Checks the top of a contract, or a tool. `keys` are those that it may have.
 pub(crate) fn in_map(node: &Node, keys: &[&str], report: &mut Report) {
+    let is_free_key =
+        |key: &str| keys.contains(&key) && node.get(key).is_none() && !POLICY_KEYS.contains(&key);
     for entry in node.entries().unwrap_or_default() {
-        prose::check(
-            entry,
-            &|key| keys.contains(&key) && node.get(key).is_none() && !POLICY_KEYS.contains(&key),
-            report,
-        );
+        prose::check(entry, &is_free_key, report);
         lists::joined_items(entry, report);
     }
 }
 
 pub(crate) fn in_schema(node: &Node, report: &mut Report) {
+    let is_free_key = |key: &str| Keyword::named(key).is_some() && node.get(key).is_none();
     for entry in node.entries().unwrap_or_default() {
-        prose::check(
-            entry,
-            &|key| Keyword::named(key).is_some() && node.get(key).is_none(),
-            report,
-        );
+        prose::check(entry, &is_free_key, report);
         lists::joined_items(entry, report);
         characters::check(entry, report);
         if entry.key == "enum" && node.get("type").is_none() {
@@ -60,12 +55,8 @@ fn lines_below(entry: &Entry) -> Vec<Line> {
     let key_indent = entry.key_span.line_column().1 - 1;
     let mut lines = Vec::new();
     let mut start = entry.key_span.end;
-    for (index, whole) in entry
-        .key_span
-        .text_after()
-        .split_inclusive('\n')
-        .enumerate()
-    {
+    let rest = entry.key_span.text_after();
+    for (index, whole) in rest.split_inclusive('\n').enumerate() {
         let text = whole.trim();
         let indent = whole.len() - whole.trim_start().len();
         // A list's dashes may stand in the column of its key.
@@ -75,10 +66,8 @@ fn lines_below(entry: &Entry) -> Vec<Line> {
             if indent <= key_indent && !is_item {
                 break;
             }
-            lines.push(Line {
-                indent,
-                span: source.span(start + indent..start + indent + text.len()),
-            });
+            let span = source.span(start + indent..start + indent + text.len());
+            lines.push(Line { indent, span });
         }
         start += whole.len();
     }

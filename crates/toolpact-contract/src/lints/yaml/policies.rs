@@ -7,6 +7,7 @@ use toolpact_schema::Kind;
 
 use super::{
     lines_below, outside_code_fences,
+    prose::{is_one_word, without_comment},
     walk::{Keys, entries},
 };
 use crate::{
@@ -40,7 +41,7 @@ pub(crate) fn swallowed_policies(tool: &Node, schemas: &[&Document], report: &mu
                 format!("`{key}` is part of {holder} here, so this tool does not have it");
             let help = "indent it only as far as the tool's `name`, with a space after the colon; \
                         if it is meant, add `lints: {key-in-text: allow}` to the tool";
-            report.add(Lint::KeyInText.at(span.clone(), message).help(help));
+            report.lint(Lint::KeyInText, span, &message, help);
         }
     };
     entries(tool, Keys::Keywords, &mut |entry, keys| {
@@ -51,12 +52,8 @@ pub(crate) fn swallowed_policies(tool: &Node, schemas: &[&Document], report: &mu
             Keys::EnumValues | Keys::Options | Keys::Private => true,
         };
         if let Some(value) = entry.value.scalar().filter(|_| may_hide_key) {
-            check(
-                &entry.key,
-                &value.to_string(),
-                &entry.key_span,
-                "another key's value",
-            );
+            let value = value.to_string();
+            check(&entry.key, &value, &entry.key_span, "another key's value");
         }
         for (line, span) in text_lines(entry) {
             if let Some((key, value)) = line.trim_start_matches(['-', ' ']).split_once(':') {
@@ -68,12 +65,9 @@ pub(crate) fn swallowed_policies(tool: &Node, schemas: &[&Document], report: &mu
 
 /// The lines of a text, or of a list of texts, that runs over several lines.
 fn text_lines(entry: &Entry) -> Vec<(String, Span)> {
-    let values = entry
-        .value
-        .items()
-        .unwrap_or(std::slice::from_ref(&entry.value));
-    let mut texts = values.iter().filter_map(Node::as_str).peekable();
-    if texts.peek().is_none() || !texts.clone().any(|text| text.contains(':')) {
+    let values = entry.value.one_or_many();
+    let texts = values.iter().filter_map(Node::as_str);
+    if !texts.clone().any(|text| text.contains(':')) {
         return Vec::new();
     }
     // The file has the lines that YAML folds, and the value has those that come through an alias.
@@ -101,21 +95,11 @@ fn has_field(schemas: &[&Document], name: &str) -> bool {
 
 /// Whether `value` is what the key takes, and not a sentence about it.
 fn is_value_of(key: &str, value: &str) -> bool {
-    let word = value
-        .split(" #")
-        .next()
-        .unwrap_or_default()
-        .trim()
-        .trim_matches(['"', '\'']);
-    let is_one_word = !word.is_empty() && !word.contains(' ') && !word.ends_with('.');
+    let word = without_comment(value).trim_matches(['"', '\'']);
+    let starts_word = |mode: &ApprovalMode| word.starts_with(mode.as_str());
     match key {
-        "approval_mode" => {
-            is_one_word
-                || ApprovalMode::ALL
-                    .iter()
-                    .any(|mode| word.starts_with(mode.as_str()))
-        }
+        "approval_mode" => is_one_word(word) || ApprovalMode::ALL.iter().any(starts_word),
         "declaration_only" => word.eq_ignore_ascii_case("true"),
-        _ => is_one_word && word.starts_with(|first: char| first.is_ascii_digit()),
+        _ => is_one_word(word) && word.starts_with(|first: char| first.is_ascii_digit()),
     }
 }

@@ -20,64 +20,44 @@ const CONTINUATIONS: &[&str] = &[
 
 /// `is_free_key` says whether the map that holds `entry` could have a key, and does not.
 pub(super) fn check(entry: &Entry, is_free_key: &dyn Fn(&str) -> bool, report: &mut Report) {
-    if entry.key == "$comment" {
-        swallowed_keys(entry, is_free_key, report);
+    match entry.key.as_str() {
+        "description" | "title" | "approval_message" => cut_sentence(&entry.value, report),
+        "$comment" => {}
+        _ => return,
     }
-    if matches!(
-        entry.key.as_str(),
-        "description" | "title" | "approval_message"
-    ) {
-        cut_sentence(&entry.value, report);
-        swallowed_keys(entry, is_free_key, report);
-    }
+    swallowed_keys(entry, is_free_key, report);
 }
 
 pub(super) fn in_described_values(entry: &Entry, report: &mut Report) {
     for value in entry.value.entries().unwrap_or_default() {
         cut_sentence(&value.value, report);
-        let names_a_value = value
-            .value
-            .as_str()
-            .is_some_and(|text| entry.value.get(text).is_some());
-        if value.key == "default" && names_a_value {
-            let fault = Lint::KeyInText.at(
-                value.key_span.clone(),
-                "`default` is one of the allowed values here",
-            );
-            report.add(fault.help("indent it only as far as `enum`"));
+        let text = value.value.as_str();
+        if value.key == "default" && text.is_some_and(|text| entry.value.get(text).is_some()) {
+            let message = "`default` is one of the allowed values here";
+            let help = "indent it only as far as `enum`";
+            report.lint(Lint::KeyInText, &value.key_span, message, help);
         }
     }
 }
 
 /// Finds `Gives the # of items`. A comment after a whole sentence, or set apart by two spaces, is meant.
 pub(crate) fn cut_sentence(node: &Node, report: &mut Report) {
-    let rest = node
-        .span
-        .text_after()
-        .strip_prefix(" # ")
-        .filter(|_| node.plain);
+    let after = node.span.text_after();
+    let rest = after.strip_prefix(" # ").filter(|_| node.plain);
     let (Some(text), Some(comment)) = (node.as_str(), rest.and_then(|rest| rest.lines().next()))
     else {
         return;
     };
-    let last_word = text
-        .split_whitespace()
-        .next_back()
-        .unwrap_or_default()
-        .to_lowercase();
+    let last_word = text.split_whitespace().next_back().unwrap_or_default();
     let next_word = comment.split_whitespace().next().unwrap_or_default();
     let goes_on = (CONTINUATIONS.contains(&next_word) || next_word.starts_with('('))
         && text.ends_with(char::is_alphanumeric);
-    if goes_on || OPEN_ENDINGS.contains(&last_word.as_str()) {
-        let message = format!(
-            "`# {}` is a comment, and not part of the text",
-            shortened(comment)
-        );
-        let help = format!(
-            "put quotes around the text, {}, or two spaces before a comment",
-            quoted(&format!("{text} # {comment}"))
-        );
-        report.add(Lint::CutAtComment.at(node.span.clone(), message).help(help));
+    if goes_on || OPEN_ENDINGS.contains(&last_word.to_lowercase().as_str()) {
+        let whole = quoted(&format!("{text} # {comment}"));
+        let comment = shortened(comment);
+        let message = format!("`# {comment}` is a comment, and not part of the text");
+        let help = format!("put quotes around the text, {whole}, or two spaces before a comment");
+        report.lint(Lint::CutAtComment, &node.span, &message, &help);
     }
 }
 
@@ -112,7 +92,7 @@ fn swallowed_keys(entry: &Entry, is_free_key: &dyn Fn(&str) -> bool, report: &mu
             } else {
                 "indent it only as far as the others in its list".to_owned()
             };
-            report.add(Lint::KeyInText.at(line.span.clone(), message).help(help));
+            report.lint(Lint::KeyInText, &line.span, &message, &help);
         }
     }
 }
@@ -122,12 +102,8 @@ fn swallowed_keys(entry: &Entry, is_free_key: &dyn Fn(&str) -> bool, report: &mu
 fn is_private_key(key: &str, holder: &Entry) -> bool {
     let start = format!("{key}:");
     let lines = holder.key_span.source.text().lines();
-    let is_used_elsewhere = || {
-        lines
-            .filter(|line| line.trim_start().starts_with(&start))
-            .nth(1)
-            .is_some()
-    };
+    let starts_so = |line: &&str| line.trim_start().starts_with(&start);
+    let is_used_elsewhere = || lines.filter(starts_so).nth(1).is_some();
     holder.key != "$comment" && (key == "$comment" || key.starts_with("x-") && is_used_elsewhere())
 }
 
@@ -135,18 +111,24 @@ fn is_private_key(key: &str, holder: &Entry) -> bool {
 fn starts_a_definition(key: &str, value: &str, below: Option<&Line>) -> bool {
     let starts_tool =
         key == "- name" && below.is_some_and(|line| line.span.text().starts_with("description:"));
-    let schema = value
-        .trim()
-        .strip_prefix("{type: ")
-        .filter(|rest| rest.ends_with('}'));
+    let schema = value.trim().strip_prefix("{type: ");
+    let schema = schema.filter(|rest| rest.ends_with('}'));
     starts_tool || !key.contains(' ') && schema.is_some_and(|rest| rest.contains(" description: "))
+}
+
+pub(super) fn without_comment(value: &str) -> &str {
+    value.split(" #").next().unwrap_or_default().trim()
+}
+
+pub(super) fn is_one_word(text: &str) -> bool {
+    !text.is_empty() && !text.contains(' ') && !text.ends_with('.')
 }
 
 /// Whether `value`, or the line `below` it, is what the key takes, and not a sentence about it.
 fn looks_like_value(key: &str, value: &str, below: Option<&Line>) -> bool {
-    let value = value.split(" #").next().unwrap_or_default().trim();
+    let value = without_comment(value);
     let word = value.trim_matches(['"', '\'']);
-    let is_one_word = !word.is_empty() && !word.contains(' ') && !word.ends_with('.');
+    let is_one_word = is_one_word(word);
     let is_collection = match below.map(|line| line.span.text()) {
         _ if !value.is_empty() => value.starts_with(['[', '{']) && value.ends_with([']', '}']),
         Some(line) => match line.strip_prefix("- ").unwrap_or(line).split_once(':') {
