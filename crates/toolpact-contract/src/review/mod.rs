@@ -11,11 +11,11 @@ use toolpact_manifest::{
     ApprovalMode, MaxResult,
     snapshots::{CONTRACT_PAGE, Pages, TOOL_PREFIX, TYPE_PREFIX, file_names},
 };
-use toolpact_schema::{Json, Map, TYPES_KEY, approval_sentence};
+use toolpact_schema::{Json, TYPES_KEY, approval_sentence};
 
 use self::{outline::outline, page::Page};
 use crate::{
-    model::{Answer, Case, Contract, Message, NamedType, Tool},
+    model::{Answer, Case, Contract, Message, NamedType, Search, Tool},
     providers::prose::joined,
 };
 
@@ -30,21 +30,15 @@ pub fn pages(contract: &Contract) -> Pages {
     let type_files = file_names(contract.types.iter().map(|named| &*named.name));
     let mut pages = vec![(CONTRACT_PAGE.to_owned(), toolset(contract))];
     for one in contract.declared_tools() {
-        pages.push((
-            format!("{TOOL_PREFIX}{}", tool_files[&*one.name]),
-            tool(contract, one),
-        ));
+        let name = format!("{TOOL_PREFIX}{}", tool_files[&*one.name]);
+        pages.push((name, tool(contract, one)));
     }
     for named in &contract.types {
-        pages.push((
-            format!("{TYPE_PREFIX}{}", type_files[&*named.name]),
-            named_type(named),
-        ));
+        let name = format!("{TYPE_PREFIX}{}", type_files[&*named.name]);
+        pages.push((name, named_type(named)));
     }
-    let examples = contract
-        .variables
-        .iter()
-        .map(|variable| (&variable.name, variable.example.clone()));
+    let variables = contract.variables.iter();
+    let examples = variables.map(|variable| (&variable.name, variable.example.clone()));
     Pages {
         pages,
         variables: Json::object(examples),
@@ -54,15 +48,9 @@ pub fn pages(contract: &Contract) -> Pages {
 /// The toolset's name, description and providers, the settings that its tools inherit, and their order.
 pub fn toolset(contract: &Contract) -> String {
     let mut page = Page::default();
-    page.line(0, &format!("Toolset: {}", contract.name));
-    page.line(
-        0,
-        &format!("Providers: {}", joined(&contract.providers, ", ")),
-    );
-    page.line(
-        0,
-        &format!("Tools are strict: {}", yes_or_no(contract.strict)),
-    );
+    page.setting("Toolset", &contract.name);
+    page.setting("Providers", joined(&contract.providers, ", "));
+    page.setting("Tools are strict", yes_or_no(contract.strict));
     if contract.defers_tools {
         page.line(0, "Tools are deferred: hidden until a search finds them");
     }
@@ -88,15 +76,10 @@ pub fn toolset(contract: &Contract) -> String {
         page.text(1, variable.description.as_deref().unwrap_or_default());
         page.line(1, &format!("(example: {})", variable.example));
     }
-    if let Some(search) = &contract.search {
+    if let Some(Search { tool, limit }) = &contract.search {
         page.heading("Search");
-        page.line(
-            1,
-            &format!(
-                "{} finds at most {} of the deferred tools",
-                search.tool.name, search.limit
-            ),
-        );
+        let line = format!("{} finds at most {limit} of the deferred tools", tool.name);
+        page.line(1, &line);
     }
     page.heading("Tools");
     for tool in &contract.tools {
@@ -126,13 +109,10 @@ fn max_result(page: &mut Page, limit: &MaxResult, inherited: Option<&MaxResult>)
 pub fn example_approval(tool: &Tool) -> Option<String> {
     let (message, _) = tool.approval_message.as_ref()?;
     let schema = &tool.arguments.compiled;
-    let accepted = schema
-        .read_value(&tool.examples.first()?.arguments, true)
-        .ok()?;
-    Some(approval_sentence(
-        message,
-        &schema.masked_valid(&accepted.arguments),
-    ))
+    let example = tool.examples.first()?;
+    let accepted = schema.read_value(&example.arguments, true).ok()?;
+    let arguments = schema.masked_valid(&accepted.arguments);
+    Some(approval_sentence(message, &arguments))
 }
 
 /// Such as `gives {"id":7}`.
@@ -146,24 +126,19 @@ pub fn answer_line(answer: &Answer) -> String {
 /// A line for each step of the history, for the prompt, and for each right answer.
 pub fn case_lines(case: &Case) -> Vec<String> {
     let prompt = Message::User(case.prompt.clone());
-    let said = case
-        .history
-        .iter()
-        .chain([&prompt])
-        .map(|message| match message {
-            Message::User(words) => format!("user: {}", words.trim()),
-            Message::Assistant(words) => format!("assistant: {}", words.trim()),
-            Message::Call {
-                tool,
-                arguments,
-                answer: None,
-            } => format!("call: {tool} {arguments}"),
-            Message::Call {
-                tool,
-                arguments,
-                answer: Some(answer),
-            } => format!("call: {tool} {arguments} {}", answer_line(answer)),
-        });
+    let messages = case.history.iter().chain([&prompt]);
+    let said = messages.map(|message| match message {
+        Message::User(words) => format!("user: {}", words.trim()),
+        Message::Assistant(words) => format!("assistant: {}", words.trim()),
+        Message::Call {
+            tool,
+            arguments,
+            answer,
+        } => match answer {
+            Some(answer) => format!("call: {tool} {arguments} {}", answer_line(answer)),
+            None => format!("call: {tool} {arguments}"),
+        },
+    });
     let expected = case.expected.iter().map(|expected| match &expected.tool {
         Some(tool) => format!("expect: {tool} {}", expected.arguments),
         None => "expect: no call".to_owned(),
@@ -179,50 +154,37 @@ fn yes_or_no(flag: bool) -> &'static str {
 pub fn named_type(named: &NamedType) -> String {
     let mut page = Page::default();
     let pointer = format!("/{TYPES_KEY}/{}", named.name);
-    outline(
-        &mut page,
-        &format!("Type {}", named.name),
-        &named.schema,
-        &pointer,
-    );
+    let title = format!("Type {}", named.name);
+    outline(&mut page, &title, &named.schema, &pointer);
     page.0.trim_start().to_owned()
 }
 
 /// What one tool says itself. It names its types, and leaves out the settings that it inherits.
 pub fn tool(contract: &Contract, tool: &Tool) -> String {
     let mut page = Page::default();
-    page.line(0, &format!("Tool: {}", tool.name));
+    page.setting("Tool", &tool.name);
     if let Some(title) = &tool.title {
-        page.line(0, &format!("Title: {title}"));
+        page.setting("Title", title);
     }
     if tool.strict != contract.strict && !tool.is_search {
-        page.line(0, &format!("Strict: {}", yes_or_no(tool.strict)));
+        page.setting("Strict", yes_or_no(tool.strict));
     }
     if tool.is_deferred != contract.defers_tools && !tool.is_search {
-        page.line(0, &format!("Deferred: {}", yes_or_no(tool.is_deferred)));
+        page.setting("Deferred", yes_or_no(tool.is_deferred));
     }
     for line in policies(tool) {
         page.line(0, &line);
     }
     if !tool.tags.is_empty() {
-        page.line(0, &format!("Tags: {}", Json::array(tool.tags.clone())));
+        page.setting("Tags", Json::array(tool.tags.clone()));
     }
-    for (hint, value) in tool
-        .annotations
-        .iter()
-        .filter_map(Json::as_object)
-        .flatten()
-    {
-        page.line(0, &format!("Annotation: {hint} is {value}"));
+    let annotations = tool.annotations.as_ref().and_then(Json::as_object);
+    for (hint, value) in annotations.into_iter().flatten() {
+        page.setting("Annotation", format!("{hint} is {value}"));
     }
     for (provider, options) in &tool.provider_options {
-        page.line(
-            0,
-            &format!(
-                "Also sent to {provider}: {}",
-                Json::from(Map::clone(options))
-            ),
-        );
+        let options = Json::from(options.clone());
+        page.setting(&format!("Also sent to {provider}"), options);
     }
     page.heading("Description");
     page.text(1, &tool.description);
@@ -234,10 +196,8 @@ pub fn tool(contract: &Contract, tool: &Tool) -> String {
         page.heading("For the first example");
         page.text(1, &sentence);
     }
-    if let Some(limit) = tool
-        .max_result
-        .as_ref()
-        .filter(|_| tool.max_result != contract.max_result)
+    if let Some(limit) = &tool.max_result
+        && tool.max_result != contract.max_result
     {
         max_result(&mut page, limit, contract.max_result.as_ref());
     }
@@ -266,26 +226,24 @@ pub fn policies(tool: &Tool) -> Vec<String> {
         ApprovalMode::Always => "always",
         ApprovalMode::Conditional => "when the handler asks for it",
     };
-    let lines = [
-        Some(format!("Approval: {approval}")),
-        policy
-            .declaration_only
-            .then(|| "Declaration only: the application answers".to_owned()),
-        policy
-            .max_invocations
-            .map(|most| format!("Calls per conversation: at most {most}")),
-        policy
-            .max_invocation_exceptions
-            .map(|most| format!("Failures per conversation: at most {most}")),
-        policy
-            .timeout
-            .map(|timeout| format!("Timeout: {}", humantime::format_duration(timeout))),
-        (!tool.aliases.is_empty())
-            .then(|| format!("Also accepted as: {}", tool.aliases.join(", "))),
-    ];
-    let extensions = tool
-        .extensions
-        .iter()
-        .map(|(key, value)| format!("{key}: {value}"));
-    lines.into_iter().flatten().chain(extensions).collect()
+    let mut lines = vec![format!("Approval: {approval}")];
+    if policy.declaration_only {
+        lines.push("Declaration only: the application answers".to_owned());
+    }
+    if let Some(most) = policy.max_invocations {
+        lines.push(format!("Calls per conversation: at most {most}"));
+    }
+    if let Some(most) = policy.max_invocation_exceptions {
+        lines.push(format!("Failures per conversation: at most {most}"));
+    }
+    if let Some(timeout) = policy.timeout {
+        lines.push(format!("Timeout: {}", humantime::format_duration(timeout)));
+    }
+    if !tool.aliases.is_empty() {
+        lines.push(format!("Also accepted as: {}", tool.aliases.join(", ")));
+    }
+    for (key, value) in &tool.extensions {
+        lines.push(format!("{key}: {value}"));
+    }
+    lines
 }

@@ -1,11 +1,12 @@
 //! A schema as an indented outline of what is written in it. A named type is only named, so that
 //! editing it changes no other page.
 
-use toolpact_schema::{Holds, Json, Keyword, Rule, TYPES_KEY, child_pointer};
+use toolpact_schema::{Holds, Json, Keyword, Rule, TYPES_KEY, child_pointer, unescape_step};
 
 use super::page::Page;
 use crate::{
     enum_descriptions::{ENUM_DESCRIPTIONS, value_name},
+    json::JsonExt,
     model::Document,
     providers::prose::joined,
     subschemas::{member_names, subschemas},
@@ -48,7 +49,7 @@ impl Outline<'_> {
         self.page
             .line(depth, &format!("{label}: {}{presence}", kind(schema)));
         let depth = depth + 1;
-        if let Some(text) = schema.get("description").and_then(Json::as_str) {
+        if let Some(text) = schema.str_at("description") {
             self.page.text(depth, text);
         }
         for fact in self.facts(schema, pointer) {
@@ -59,16 +60,11 @@ impl Outline<'_> {
             self.page
                 .line(depth, &format!("(with the fields of {name})"));
         }
-        let is_inherited = |key: &str| {
-            schema
-                .get("extends")
-                .is_some_and(|fields| fields.get(key).is_some())
-        };
+        let inherited = schema.get("extends");
+        let is_inherited = |key: &str| inherited.is_some_and(|fields| fields.get(key).is_some());
 
         for (keyword, inner_pointer, inner) in subschemas(schema, pointer) {
-            let step = toolpact_schema::unescape_step(
-                inner_pointer.rsplit('/').next().unwrap_or_default(),
-            );
+            let step = unescape_step(inner_pointer.rsplit('/').next().unwrap_or_default());
             let label = match keyword {
                 "additionalProperties"
                     if *inner == false.into() && schema.get("properties").is_some() =>
@@ -97,18 +93,17 @@ impl Outline<'_> {
     /// Nothing for a field of `fields` that leaves it to its named type.
     fn presence(&self, object: &Json, pointer: &str, key: &str, field: &Json) -> &'static str {
         let properties = child_pointer(pointer, "properties");
+        let is_written = |pointer: &str| self.document.is_written(pointer);
         let says_itself = |own: &&str| {
             field.get(own).is_some()
-                || self
-                    .document
-                    .is_written(&child_pointer(&child_pointer(&properties, key), own))
+                || is_written(&child_pointer(&child_pointer(&properties, key), own))
         };
         if field.get("$ref").is_some()
-            && !self.document.is_written(&properties)
+            && !is_written(&properties)
             && !PRESENCE_KEYS.iter().any(says_itself)
         {
             ""
-        } else if required(object).contains(&key.into()) {
+        } else if object.items_at("required").contains(&key.into()) {
             ", required"
         } else {
             ", optional"
@@ -146,58 +141,39 @@ impl Outline<'_> {
         }
         let is_listed =
             |name: &&Json| member_names(schema, "properties").any(|key| name.as_str() == Some(key));
-        let unlisted: Vec<_> = required(schema)
-            .iter()
-            .filter(|name| !is_listed(name))
-            .collect();
-        facts.extend((!unlisted.is_empty()).then(|| {
-            format!(
-                "give {}",
-                joined(unlisted.into_iter().map(value_name), " with ")
-            )
-        }));
+        let mut unlisted = Vec::from_iter(schema.items_at("required"));
+        unlisted.retain(|name| !is_listed(name));
+        if !unlisted.is_empty() {
+            let names = joined(unlisted.into_iter().map(value_name), " with ");
+            facts.push(format!("give {names}"));
+        }
         facts
     }
 
     fn values(&mut self, depth: usize, schema: &Json) {
-        let listed = schema
-            .get("enum")
-            .and_then(Json::as_array)
-            .unwrap_or_default();
-        for value in listed.iter().chain(schema.get("const")) {
+        for value in schema.items_at("enum").iter().chain(schema.get("const")) {
             self.page.line(depth, &format!("= {value}"));
-            let described = schema
-                .get(ENUM_DESCRIPTIONS)
-                .and_then(|texts| texts.get(&value_name(value))?.as_str());
-            if let Some(text) = described {
+            if let Some(texts) = schema.get(ENUM_DESCRIPTIONS)
+                && let Some(text) = texts.str_at(&value_name(value))
+            {
                 self.page.text(depth + 1, text);
             }
         }
     }
 }
 
-fn required(schema: &Json) -> &[Json] {
-    schema
-        .get("required")
-        .and_then(Json::as_array)
-        .unwrap_or_default()
-}
-
 fn kind(schema: &Json) -> String {
     let has = |key| schema.get(key).is_some();
     let mut parts = Vec::new();
-    if let Some(reference) = schema.get("$ref").and_then(Json::as_str) {
+    if let Some(reference) = schema.str_at("$ref") {
         parts.push(match reference.strip_prefix(&format!("#/{TYPES_KEY}/")) {
             Some(name) => format!("type {name}"),
             None => format!("as {reference}"),
         });
     }
     if let Some(types) = schema.get("type") {
-        let names = types.as_array().unwrap_or(std::slice::from_ref(types));
-        parts.push(joined(
-            names.iter().filter_map(Json::as_str).map(type_name),
-            " or ",
-        ));
+        let names = types.one_or_many().iter().filter_map(Json::as_str);
+        parts.push(joined(names.map(type_name), " or "));
     }
     parts.extend(has("oneOf").then(|| "exactly one of these".to_owned()));
     parts.extend(has("anyOf").then(|| "one of these".to_owned()));
@@ -208,7 +184,7 @@ fn kind(schema: &Json) -> String {
         _ if has("allOf") => "all of these".to_owned(),
         _ => "any value".to_owned(),
     };
-    if schema.get("nullable") == Some(&true.into()) {
+    if schema.is_set("nullable") {
         kind += " or null";
     }
     kind

@@ -1,5 +1,7 @@
 //! Lines of text in which no change can hide.
 
+use std::fmt::Display;
+
 use toolpact_schema::is_unprintable;
 
 #[derive(Default)]
@@ -9,6 +11,10 @@ impl Page {
     pub(super) fn heading(&mut self, title: &str) {
         self.0.push('\n');
         self.line(0, &format!("{title}:"));
+    }
+
+    pub(super) fn setting(&mut self, name: &str, value: impl Display) {
+        self.line(0, &format!("{name}: {value}"));
     }
 
     /// Characters that a reader could miss are written by number, spaces at the end too.
@@ -31,10 +37,8 @@ impl Page {
                 self.line(depth, "|");
             }
             for (at, sentence) in sentences(line).into_iter().enumerate() {
-                self.line(
-                    depth,
-                    &format!("{} {sentence}", if at == 0 { '|' } else { ' ' }),
-                );
+                let margin = if at == 0 { '|' } else { ' ' };
+                self.line(depth, &format!("{margin} {sentence}"));
             }
         }
     }

@@ -50,15 +50,11 @@ pub fn tables(document: &Document) -> Vec<Table> {
     let rows = std::mem::take(&mut writer.rows);
     let mut tables = vec![Table { name: None, rows }];
     while let Some(&(id, name)) = writer.named.get(tables.len() - 1) {
-        let kind = kind_name(schema, id).to_owned();
-        writer.contents(
-            Row {
-                kind,
-                ..Row::default()
-            },
-            id,
-            &[],
-        );
+        let row = Row {
+            kind: kind_name(schema, id).to_owned(),
+            ..Row::default()
+        };
+        writer.contents(row, id, &[]);
         tables.push(Table {
             name: Some(name.to_owned()),
             rows: std::mem::take(&mut writer.rows),
@@ -84,14 +80,16 @@ impl Writer<'_> {
         } else {
             " or null"
         };
-        let text = schema
-            .annotation(shape_ref, "description")
-            .and_then(Json::as_str);
-        let flags = [
-            ("deprecated", "deprecated"),
-            ("clearable", "null clears it"),
-        ];
-        let is_set = |key| schema.annotation(shape_ref, key).and_then(Json::as_bool) == Some(true);
+        let annotation = |key| schema.annotation(shape_ref, key);
+        let text = annotation("description").and_then(Json::as_str);
+        let is_set = |key| annotation(key) == Some(&true.into());
+        let mut constraints = Vec::new();
+        constraints.extend(is_set("deprecated").then(|| "deprecated".to_owned()));
+        constraints.extend(is_set("clearable").then(|| "null clears it".to_owned()));
+        constraints.extend(schema.is_secret(shape_ref).then(|| "secret".to_owned()));
+        for alias in field.into_iter().flat_map(|field| &field.aliases) {
+            constraints.push(format!("also accepted as {alias}"));
+        }
         let row = Row {
             depth,
             label: label.to_owned(),
@@ -99,16 +97,7 @@ impl Writer<'_> {
             kind: format!("{}{null}", name.unwrap_or(kind_name(schema, id))),
             default: field.and_then(|field| field.default.clone()),
             description: text.map(str::to_owned),
-            constraints: (flags.iter().filter(|(key, _)| is_set(key)))
-                .map(|(_, words)| (*words).to_owned())
-                .chain(schema.is_secret(shape_ref).then(|| "secret".to_owned()))
-                .chain(
-                    field
-                        .into_iter()
-                        .flat_map(|field| &field.aliases)
-                        .map(|alias| format!("also accepted as {alias}")),
-                )
-                .collect(),
+            constraints,
             values: Vec::new(),
         };
         let described = prose::value_descriptions(schema, shape_ref);

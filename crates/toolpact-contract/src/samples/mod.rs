@@ -136,22 +136,17 @@ impl<'a> Samples<'a> {
     /// The valid examples and the default that the contract gives for a place.
     fn written(&self, place: &ShapeRef) -> Vec<Json> {
         let annotation = |key| self.view.schema.annotation(place, key);
-        let examples = annotation("examples")
-            .and_then(Json::as_array)
-            .unwrap_or_default();
-        let all = examples.iter().chain(annotation("default"));
-        all.filter(|value| {
-            self.is_plain() && !value.is_null() && self.view.fits(place.shape, value)
-        })
-        .cloned()
-        .collect()
+        let examples = annotation("examples").and_then(Json::as_array);
+        let all = examples.into_iter().flatten().chain(annotation("default"));
+        let fits = |value: &&Json| !value.is_null() && self.view.fits(place.shape, value);
+        all.filter(|value| self.is_plain() && fits(value))
+            .cloned()
+            .collect()
     }
 
     fn simplest_at(&mut self, place: &ShapeRef) -> Option<Json> {
-        self.written(place)
-            .into_iter()
-            .next()
-            .or_else(|| self.simplest(place.shape))
+        let written = self.written(place).into_iter().next();
+        written.or_else(|| self.simplest(place.shape))
     }
 
     /// As [`varied`](Self::varied), with what the contract says of this place.
@@ -200,23 +195,15 @@ impl<'a> Samples<'a> {
             values.extend(made.into_iter().filter(|value| self.within_budget(value)));
         }
         if let Variety::Wide { hints, .. } = &self.variety {
-            values.extend(
-                hints
-                    .iter()
-                    .filter(|hint| view.takes(id, Types::of(hint)))
-                    .cloned(),
-            );
-            let malformed =
-                values
-                    .iter()
-                    .take(2)
-                    .filter(|_| effort > 0)
-                    .map(|value| match value.as_str() {
-                        Some(text) => text.to_uppercase().into(),
-                        None => value.to_string().into(),
-                    });
-            let malformed: Vec<Json> = malformed.collect();
-            values.extend(malformed);
+            let fitting = hints.iter().filter(|hint| view.takes(id, Types::of(hint)));
+            values.extend(fitting.cloned());
+            if effort > 0 {
+                let malformed = values.iter().take(2).map(|value| match value.as_str() {
+                    Some(text) => Json::from(text.to_uppercase()),
+                    None => value.to_string().into(),
+                });
+                values.extend(Vec::from_iter(malformed));
+            }
         }
         values.insert(Json::Null);
         values.into_iter().collect()
@@ -249,25 +236,18 @@ impl<'a> Samples<'a> {
         }
         let mut changes = Vec::new();
         for (key, field) in object.fields.iter().filter(|_| effort > 1) {
-            let parts = self
-                .varied_at(&field.shape_ref, effort - 1)
-                .into_iter()
-                .enumerate();
+            let parts = self.varied_at(&field.shape_ref, effort - 1);
             changes.push((0, key, Json::Null));
-            changes.extend(parts.map(|(rank, part)| (rank, key, part)));
+            changes.extend((0..).zip(parts).map(|(rank, part)| (rank, key, part)));
         }
         // Each field's first value comes before any second one, so that a cut list misses no field.
         changes.sort_by_key(|(rank, ..)| *rank);
-        changes.truncate(if self.is_plain() {
-            MAX_PLAIN_OBJECTS
-        } else {
-            usize::MAX
-        });
-        additions.extend(
-            changes
-                .into_iter()
-                .map(|(_, key, part)| vec![(key.clone(), part)]),
-        );
+        if self.is_plain() {
+            changes.truncate(MAX_PLAIN_OBJECTS);
+        }
+        for (_, key, part) in changes {
+            additions.push(vec![(key.clone(), part)]);
+        }
 
         // Each addition copies the whole object, so it is charged in advance. Half of the remaining
         // tries are kept for testing the results.
@@ -304,14 +284,11 @@ impl<'a> Samples<'a> {
 
     fn lists(&mut self, id: ShapeId, effort: usize) -> Vec<Json> {
         let view = self.view;
-        let least = view
-            .shape(id)
-            .limits
-            .iter()
-            .filter_map(|limit| match limit {
-                Limit::MinItems(count) => Some(*count),
-                _ => None,
-            });
+        let limits = view.shape(id).limits.iter();
+        let least = limits.filter_map(|limit| match limit {
+            Limit::MinItems(count) => Some(*count),
+            _ => None,
+        });
         let least = least.max().unwrap_or(0);
         let counts =
             least..least.saturating_add(if effort == 0 || self.is_plain() { 1 } else { 3 });

@@ -2,13 +2,10 @@
 
 use indexmap::{IndexMap, IndexSet};
 use toolpact_manifest::{Clearing, Origin, OwnTypeSamples};
-use toolpact_schema::{Json, Kind, Map, NodeId, Schema, ShapeId, ShapeRef, child_pointer};
+use toolpact_schema::{Json, Kind, Map, NodeId, Schema, ShapeId, ShapeRef, Union, child_pointer};
 
 use super::{Samples, Variety};
-use crate::{
-    model::{Contract, Document},
-    providers::sharing::inside,
-};
+use crate::{model::Contract, providers::sharing::all_places};
 
 const MAX_CLEARINGS: usize = 500;
 
@@ -33,37 +30,29 @@ pub fn own_type_samples(contract: &Contract) -> Vec<OwnTypeSamples> {
             }
         }
         let mut samples = Samples::new(schema, Variety::Plain);
-        let inner_places = (0..schema.shapes().len()).flat_map(|id| inside(schema, id));
-        for shape_ref in inner_places
-            .map(|(_, shape_ref)| shape_ref)
-            .chain([schema.root()])
-        {
+        for shape_ref in all_places(schema) {
             samples.start_search();
             let values = match shape_ref.own_type {
                 Some(_) => samples.varied_at(shape_ref, MAX_LEVELS),
                 None => samples.written(shape_ref),
             };
-            values
-                .iter()
-                .for_each(|value| sampler.collect(shape_ref, value));
+            for value in &values {
+                sampler.collect(shape_ref, value);
+            }
         }
-        all.extend(sampler.found.into_iter().map(|((node, shape), values)| {
-            OwnTypeSamples {
-                clearings: values
-                    .iter()
-                    .flat_map(|value| clearings(schema, shape, value))
-                    .take(MAX_CLEARINGS)
-                    .collect(),
-                own_type: schema.nodes()[node]
-                    .own_type()
-                    .unwrap_or_default()
-                    .to_owned(),
-                written_at: written_at(document, node),
+        for ((id, shape), values) in sampler.found {
+            let node = &schema.nodes()[id];
+            let span = document.span(&child_pointer(&node.pointer, "x-rust-type"));
+            let cleared = values.iter().flat_map(|one| clearings(schema, shape, one));
+            all.push(OwnTypeSamples {
+                clearings: cleared.take(MAX_CLEARINGS).collect(),
+                own_type: node.own_type().unwrap_or_default().to_owned(),
+                written_at: span.file_and_line(),
                 origin,
                 shape,
                 values: values.into_iter().collect(),
-            }
-        }));
+            });
+        }
     }
     all
 }
@@ -72,22 +61,17 @@ pub fn own_type_samples(contract: &Contract) -> Vec<OwnTypeSamples> {
 fn clearings(schema: &Schema, id: ShapeId, value: &Json) -> Vec<Clearing> {
     let mut found = Vec::new();
     let mut add_inside = |id, part: &Json, with_part: &dyn Fn(Json) -> Json| {
-        found.extend(
-            clearings(schema, id, part)
-                .into_iter()
-                .map(|inner| Clearing {
-                    cleared: value.clone(),
-                    left_out: with_part(inner.left_out),
-                    key: inner.key,
-                }),
-        );
+        for inner in clearings(schema, id, part) {
+            found.push(Clearing {
+                cleared: value.clone(),
+                left_out: with_part(inner.left_out),
+                key: inner.key,
+            });
+        }
     };
     match (&schema.shape(schema.non_null(id)).kind, value) {
         (Kind::Union(union), _) => {
-            let mut variants = union.variants.iter();
-            if let Some(variant) =
-                variants.find(|one| schema.reading(one.shape, value, true).is_some())
-            {
+            if let Some(variant) = variant_of(schema, union, value) {
                 add_inside(variant.shape, value, &|part| part);
             }
         }
@@ -124,11 +108,10 @@ fn clearings(schema: &Schema, id: ShapeId, value: &Json) -> Vec<Clearing> {
     found
 }
 
-fn written_at(document: &Document, node: NodeId) -> String {
-    let pointer = &document.compiled.nodes()[node].pointer;
-    document
-        .span(&child_pointer(pointer, "x-rust-type"))
-        .file_and_line()
+/// The first variant that reads `value`.
+fn variant_of<'a>(schema: &Schema, union: &'a Union, value: &Json) -> Option<&'a ShapeRef> {
+    let mut variants = union.variants.iter();
+    variants.find(|one| schema.reading(one.shape, value, true).is_some())
 }
 
 /// Finds the samples of one schema.
@@ -142,17 +125,13 @@ impl Sampler<'_> {
     /// Keeps each part of `value` that a type of the user's own would get.
     fn collect(&mut self, shape_ref: &ShapeRef, value: &Json) {
         let schema = self.schema;
-        let Some(value) = schema
-            .reading_with_defaults(shape_ref.shape, value)
-            .filter(|value| !value.is_null())
-        else {
+        let reading = schema.reading_with_defaults(shape_ref.shape, value);
+        let Some(value) = reading.filter(|value| !value.is_null()) else {
             return;
         };
         if let Some(node) = shape_ref.own_type {
-            self.found
-                .entry((node, shape_ref.shape))
-                .or_default()
-                .insert(value);
+            let samples = self.found.entry((node, shape_ref.shape)).or_default();
+            samples.insert(value);
             return;
         }
         let shape = schema.shape(schema.non_null(shape_ref.shape));
@@ -164,10 +143,7 @@ impl Sampler<'_> {
                 .zip(items)
                 .for_each(|(place, part)| self.collect(place, part)),
             Kind::Union(union) => {
-                let mut variants = union.variants.iter();
-                if let Some(variant) =
-                    variants.find(|one| schema.reading(one.shape, &value, true).is_some())
-                {
+                if let Some(variant) = variant_of(schema, union, &value) {
                     self.collect(variant, &value);
                 }
             }

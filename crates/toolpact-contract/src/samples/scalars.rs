@@ -35,12 +35,10 @@ pub fn boundary_values(limit: &Limit) -> Vec<Json> {
     let bound = limit.value();
     match limit {
         Limit::Format(format) => vec![format.example().into()],
-        Limit::EnumFrom(list) => list
-            .values
-            .iter()
-            .flatten()
-            .map(|value| value.as_str().into())
-            .collect(),
+        Limit::EnumFrom(list) => {
+            let values = list.values.iter().flatten();
+            values.map(|value| value.as_str().into()).collect()
+        }
         Limit::MinLength(count @ ..MAX_LENGTH) | Limit::MaxLength(count @ ..MAX_LENGTH) => {
             [*count, count.saturating_sub(1), count + 1]
                 .map(|count| "a".repeat(count).into())
@@ -67,16 +65,10 @@ pub(super) fn plain(side: SchemaView<'_>, id: ShapeId) -> Vec<Json> {
     }
     let mut values = varied(side, id);
     values.retain(|value| side.fits(id, value));
+    let is_list = |limit: &Limit| matches!(limit, Limit::EnumFrom(_));
     match shape.kind {
         Kind::Any => Vec::new(),
-        Kind::String
-            if shape
-                .limits
-                .iter()
-                .all(|limit| !matches!(limit, Limit::EnumFrom(_))) =>
-        {
-            values.into_iter().take(1).collect()
-        }
+        Kind::String if !shape.limits.iter().any(is_list) => values.into_iter().take(1).collect(),
         _ => values,
     }
 }
