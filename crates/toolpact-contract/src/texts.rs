@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use toolpact_schema::{Json, TYPES_KEY, child_pointer};
 
 use crate::{
-    enum_descriptions::ENUM_DESCRIPTIONS,
+    enum_descriptions::{ENUM_DESCRIPTIONS, value_name},
     json::JsonExt,
     model::{Contract, Document, Tool},
     source::Span,
@@ -138,8 +138,11 @@ impl<'a> WrittenSchema<'a> {
             if let Some(text) = schema.str_at("description") {
                 add(text, child_pointer(pointer, "description"));
             }
-            for (index, (_, text)) in schema.members_at(ENUM_DESCRIPTIONS).enumerate() {
-                if let Some(text) = text.as_str() {
+            let Some(descriptions) = schema.get(ENUM_DESCRIPTIONS) else {
+                return;
+            };
+            for (index, value) in schema.items_at("enum").iter().enumerate() {
+                if let Some(text) = descriptions.str_at(&value_name(value)) {
                     add(text, format!("{pointer}/enum/{index}"));
                 }
             }

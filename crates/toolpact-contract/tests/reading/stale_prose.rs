@@ -263,3 +263,21 @@ fn prose_that_breaks_yaml_gets_its_cause_its_line_and_the_fixed_text() {
         }
     }
 }
+
+#[test]
+fn a_value_without_a_description_does_not_shift_the_places_of_the_others() {
+    let text = "tools:
+  - name: ship
+    description: Sends a parcel.
+    args:
+      speed:
+        description: How soon it arrives.
+        enum:
+          fast:
+          slow: Takes a week.
+";
+    let contract = load(&Source::new("tools.yaml", text)).contract.unwrap();
+    let texts = contract.texts();
+    let described = texts.iter().find(|text| text.text == "Takes a week.");
+    assert_eq!(described.unwrap().span.text(), "slow");
+}
