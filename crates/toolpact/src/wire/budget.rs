@@ -5,7 +5,11 @@ use std::collections::{BTreeMap, btree_map::Entry};
 use serde_json::{Map, Value};
 use toolpact_schema::shortened;
 
-use super::{error::WireError, events::MAX_LIVE_BLOCKS, exact::normal_text};
+use super::{
+    error::{WireError, malformed},
+    events::MAX_LIVE_BLOCKS,
+    exact::normal_text,
+};
 
 const MAX_CHUNKS: usize = 1_000_000;
 const MAX_BLOCKS: usize = 10_000;
@@ -70,7 +74,7 @@ impl Budget {
     pub(super) fn keep_object(&mut self, value: &Value) -> Result<Map<String, Value>, WireError> {
         match self.keep(value)? {
             Value::Object(members) => Ok(members),
-            _ => Err(WireError::malformed("a block is not an object")),
+            _ => malformed("a block is not an object"),
         }
     }
 
@@ -83,7 +87,7 @@ impl Budget {
                 kept.push_str(more);
             }
             (kept @ Value::Null, Value::String(_)) => *kept = self.keep(more)?,
-            _ => return Err(WireError::malformed("a fragment of text is not a string")),
+            _ => return malformed("a fragment of text is not a string"),
         }
         Ok(())
     }
@@ -128,10 +132,10 @@ pub(super) fn index_in(holder: &Value, key: &str) -> Result<Option<u64>, WireErr
         )));
     }
     if !(index.is_u64() || index.is_null() || *index == -1) {
-        return Err(WireError::Malformed(format!(
-            "expected a whole number from 0 for `{key}`, got {}",
-            shortened(normal_text(index))
-        )));
+        let found = shortened(normal_text(index));
+        return malformed(format!(
+            "expected a whole number from 0 for `{key}`, got {found}"
+        ));
     }
     Ok(index.as_u64())
 }
@@ -153,7 +157,7 @@ pub(super) fn estimated_size(value: &Value) -> Result<usize, WireError> {
             }
             // Only `arbitrary_precision` lets such a number into a value.
             Value::Number(number) if number.as_f64().is_none() => {
-                return Err(WireError::malformed("number out of range"));
+                return malformed("number out of range");
             }
             _ => 0,
         };
@@ -165,7 +169,7 @@ pub(super) fn estimated_size(value: &Value) -> Result<usize, WireError> {
 
 /// A stream's blocks by their index, which may be sparse. An event without an index means the
 /// latest block.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(super) struct Blocks<T> {
     by_index: BTreeMap<u64, T>,
     latest: Option<u64>,
@@ -184,7 +188,7 @@ impl<T> Blocks<T> {
         self.latest = Some(index);
         match self.by_index.entry(index) {
             Entry::Vacant(place) => Ok(place.insert(block)),
-            Entry::Occupied(_) => Err(WireError::malformed(format!("block {index} starts twice"))),
+            Entry::Occupied(_) => malformed(format!("block {index} starts twice")),
         }
     }
 
@@ -193,23 +197,21 @@ impl<T> Blocks<T> {
     }
 
     pub(super) fn started(&mut self, index: Option<u64>) -> Result<&mut T, WireError> {
-        self.find(index)
-            .ok_or_else(|| WireError::malformed("an event continues a block that never started"))
+        match self.find(index) {
+            Some(block) => Ok(block),
+            None => malformed("an event continues a block that never started"),
+        }
     }
 
     /// The first ones, which events are told of as they grow. A block after a gap has no certain place yet.
     pub(super) fn live(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator {
         let first = self.by_index.keys().next().copied().unwrap_or_default();
-        let unbroken = self
-            .by_index
-            .keys()
-            .zip(first..)
-            .take(MAX_LIVE_BLOCKS)
-            .take_while(|(index, expected)| *index == expected);
-        self.by_index.values().take(unbroken.count())
+        let indexes = self.by_index.keys().zip(first..).take(MAX_LIVE_BLOCKS);
+        let unbroken = indexes.take_while(|(index, expected)| *index == expected);
+        self.in_order().take(unbroken.count())
     }
 
-    pub(super) fn in_order(self) -> impl Iterator<Item = T> {
-        self.by_index.into_values()
+    pub(super) fn in_order(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator {
+        self.by_index.values()
     }
 }

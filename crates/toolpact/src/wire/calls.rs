@@ -1,12 +1,13 @@
 //! Finds the calls among a turn's items.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::{
-    error::WireError,
+    error::{WireError, malformed},
     exact,
     format::{ArgumentForm, CallLayout, Format, list, non_empty},
-    ids::Ids,
 };
 use crate::call::{CallKind, ToolCall};
 
@@ -19,10 +20,8 @@ pub(super) struct CallItem<'a> {
 
 impl<'a> CallItem<'a> {
     pub(super) fn of(format: &Format, item: &'a Value) -> Option<Self> {
-        let mut call = Self {
-            item,
-            layout: (format.call_in)(item)?,
-        };
+        let layout = (format.call_in)(item)?;
+        let mut call = Self { item, layout };
         if call.namespace().is_some() {
             call.layout.kind = CallKind::Foreign;
         }
@@ -81,24 +80,34 @@ pub(super) fn call_items<'a>(
         .filter_map(|item| CallItem::of(format, item))
 }
 
-/// Reads the calls, and writes a new id into each that needs one. `written` gives the text of the
-/// arguments that the item at a position holds as a value.
+/// Reads the calls, and gives a new id to each that has none, or that of an earlier call. `written`
+/// gives the text of the arguments that the item at a position holds as a value.
 pub(super) fn take_calls(
     format: &Format,
     messages: &mut [Value],
     mut written: impl FnMut(usize, CallLayout) -> Option<String>,
 ) -> Result<Vec<ToolCall>, WireError> {
-    let mut ids = Ids::avoiding(call_items(format, messages).map(CallItem::id));
+    let given_ids = call_items(format, messages).filter_map(CallItem::id);
+    let given_ids: HashSet<_> = given_ids.map(str::to_owned).collect();
+    // Nine letters and digits, the only form that Mistral takes.
+    let new_ids = (1_usize..).map(|number| format!("call{number:05}"));
+    let mut new_ids = new_ids.filter(|id| !given_ids.contains(id));
+    let mut used_ids = HashSet::new();
     let mut calls = Vec::new();
     for (position, item) in items_mut(format, messages)?.into_iter().enumerate() {
         let Some(found) = CallItem::of(format, item) else {
             continue;
         };
         let layout = found.layout;
-        let name = found.qualified_name();
-        let name = name.ok_or_else(|| WireError::malformed("a call names no tool"))?;
+        let Some(name) = found.qualified_name() else {
+            return malformed("a call names no tool");
+        };
         let arguments = found.arguments(written(position, layout));
-        let call = ToolCall::new(ids.distinct(found.id()), name, arguments).of_kind(layout.kind);
+        let id = match found.id() {
+            Some(id) if used_ids.insert(id.to_owned()) => id.to_owned(),
+            _ => new_ids.next().expect("the numbers do not end"),
+        };
+        let call = ToolCall::new(id, name, arguments).of_kind(layout.kind);
         if layout.requires_id {
             set_member(item, layout.id, call.id().into());
         }
@@ -140,11 +149,11 @@ pub(super) fn items_mut<'a>(
         match message.get_mut(key) {
             Some(Value::Array(more)) => items.extend(more),
             None | Some(Value::Null) => {}
-            Some(_) => return Err(WireError::Malformed(format!("`{key}` is not a list"))),
+            Some(_) => return malformed(format!("`{key}` is not a list")),
         }
     }
     if !items.iter().all(|item| item.is_object()) {
-        return Err(WireError::malformed("a block is not an object"));
+        return malformed("a block is not an object");
     }
     Ok(items)
 }

@@ -63,12 +63,7 @@ impl ToolChoice {
             bedrock,
             ollama: |choice| only_auto(choice, CANNOT_FORCE),
             mcp: |choice| only_auto(choice, CANNOT_FORCE),
-            adaline: |choice| {
-                only_auto(
-                    choice,
-                    "spells a forced call per model; set `toolChoice` in its config",
-                )
-            },
+            adaline: |choice| only_auto(choice, FORCED_PER_MODEL),
         };
         let mut value = spell.get(provider)(self)
             .map_err(|why| WireError::Unsupported(format!("`{provider}` {why}")))?;
@@ -82,17 +77,15 @@ type Spelling = Result<Option<Value>, &'static str>;
 
 const CANNOT_FORBID: &str = "has no tool choice that forbids calls; declare no tools instead";
 const CANNOT_FORCE: &str = "has no tool choice that forces a call";
-
+const FORCED_PER_MODEL: &str = "spells a forced call per model; set `toolChoice` in its config";
 const CANNOT_LIMIT: &str = "has no tool choice among some of the tools; declare a subset instead";
 
 /// The two APIs differ only in where the details of a `typed` object stand.
 fn openai(choice: &ToolChoice, typed: fn(&str, Value) -> Value) -> Spelling {
     let function = |name: &String| typed("function", json!({"name": name}));
     let among = |mode: &str, names: &[String]| {
-        typed(
-            "allowed_tools",
-            json!({"mode": mode, "tools": Value::from_iter(names.iter().map(function))}),
-        )
+        let tools = Value::from_iter(names.iter().map(function));
+        typed("allowed_tools", json!({"mode": mode, "tools": tools}))
     };
     Ok(Some(match choice {
         ToolChoice::Auto | ToolChoice::Validated => json!("auto"),

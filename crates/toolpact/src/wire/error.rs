@@ -69,14 +69,6 @@ impl WireError {
         }
     }
 
-    pub(super) fn malformed(what: impl Into<String>) -> Self {
-        Self::Malformed(what.into())
-    }
-
-    pub(super) fn ended_before(end: &str) -> Self {
-        Self::CutShort(format!("{STREAM_ENDED} {end}"))
-    }
-
     pub(super) fn stopped(reason: &str) -> Self {
         Self::CutShort(format!("the model stopped with {}", quoted(reason)))
     }
@@ -97,6 +89,16 @@ impl WireError {
         };
         Err(Self::Provider(report))
     }
+}
+
+/// Fails with [`WireError::Malformed`].
+pub(super) fn malformed<T>(what: impl Into<String>) -> Result<T, WireError> {
+    Err(WireError::Malformed(what.into()))
+}
+
+/// Fails because a stream broke off, which a retry may get past.
+pub(super) fn ended_before<T>(end: &str) -> Result<T, WireError> {
+    Err(WireError::CutShort(format!("{STREAM_ENDED} {end}")))
 }
 
 /// Judges a report by its kind. The message may quote the request, so it counts only without one.
@@ -121,10 +123,8 @@ fn describe(kind: Option<&str>, error: &Value) -> String {
     let keys = ["code", "status", "__type", "type"];
     let kind = kind.or_else(|| keys.iter().find_map(|key| error[key].as_str()));
     let status = error["code"].as_u64().map(|status| status.to_string());
-    let text = match (
-        kind.or(status.as_deref()),
-        error.as_str().or_else(|| message_of(error)),
-    ) {
+    let message = error.as_str().or_else(|| message_of(error));
+    let text = match (kind.or(status.as_deref()), message) {
         (Some(kind), Some(message)) => format!("{kind}: {message}"),
         (None, Some(message)) => message.to_owned(),
         (_, None) => super::exact::normal_text(error),

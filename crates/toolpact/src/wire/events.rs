@@ -66,11 +66,9 @@ impl Told {
             };
             if self.calls.get(index).is_none_or(|(told, _)| told != tool) {
                 self.calls.truncate(index);
-                self.calls.push((tool.to_owned(), 0));
-                events.push(StreamEvent::Call {
-                    index,
-                    tool: tool.to_owned(),
-                });
+                let tool = tool.to_owned();
+                self.calls.push((tool.clone(), 0));
+                events.push(StreamEvent::Call { index, tool });
             }
             let told_bytes = &mut self.calls[index].1;
             let text = match piece {

@@ -106,23 +106,13 @@ pub(super) fn drop_empty_blocks(messages: &mut Vec<Value>, is_empty: fn(&Value) 
 }
 
 /// Rebuilds the whole response from a stream, so that both are read by the same code.
-pub(super) trait Assembler: BoxedClone + Send + Sync {
+pub(super) trait Assembler: Send + Sync {
     fn push(&mut self, chunk: &Value, budget: &mut Budget) -> Result<(), WireError>;
     /// The blocks so far, as far as no later chunk can change them.
     fn pieces(&self) -> Vec<Piece<'_>>;
     /// Whether the chunks so far may be the whole stream.
     fn has_ended(&self) -> bool;
-    fn finish(self: Box<Self>) -> Result<Assembled, WireError>;
-}
-
-pub(super) trait BoxedClone {
-    fn boxed_clone(&self) -> Box<dyn Assembler>;
-}
-
-impl<T: Assembler + Clone + 'static> BoxedClone for T {
-    fn boxed_clone(&self) -> Box<dyn Assembler> {
-        Box::new(self.clone())
-    }
+    fn finish(&self) -> Result<Assembled, WireError>;
 }
 
 /// A whole response, rebuilt from a stream.

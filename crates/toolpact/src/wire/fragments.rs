@@ -9,8 +9,7 @@ use serde_json::{Map, Value, json};
 use toolpact_schema::Json;
 
 use super::{
-    arguments::StreamedArguments,
-    budget::{Budget, estimated_size},
+    budget::{Budget, MAX_ARGUMENT_BYTES, estimated_size},
     error::WireError,
     events::{MAX_LIVE_BLOCKS, Piece},
 };
@@ -23,7 +22,7 @@ pub(super) struct Fragment<'a> {
     pub arguments: Option<&'a str>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct PartialCall {
     pub index: u64,
     pub id: Option<String>,
@@ -33,11 +32,11 @@ pub(super) struct PartialCall {
     has_whole_name: bool,
     /// Whatever else the provider put on the call.
     pub rest: Map<String, Value>,
+    /// The arguments so far as JSON, once they have been compared.
     parsed: OnceLock<Option<Json>>,
 }
 
 impl PartialCall {
-    /// Only for a call that has all its fragments.
     fn parsed(&self) -> Option<&Json> {
         self.parsed
             .get_or_init(|| Json::parse(&self.arguments.whole()).ok())
@@ -61,17 +60,15 @@ impl PartialCall {
             // Before any arguments, another name is the rest of this one.
             _ if name != self.name => !self.arguments.is_empty(),
             _ => {
-                self.arguments.is_closed()
-                    && fragment
-                        .arguments
-                        .is_some_and(|text| text.trim_ascii_start().starts_with('{'))
+                let arguments = fragment.arguments.unwrap_or_default();
+                self.arguments.is_closed() && arguments.trim_ascii_start().starts_with('{')
             }
         }
     }
 }
 
 /// Calls whose fragments may be interleaved, and may lack or repeat indexes and ids.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct PartialCalls {
     calls: Vec<PartialCall>,
     by_index: HashMap<u64, usize>,
@@ -116,8 +113,9 @@ impl PartialCalls {
             call.name.push_str(name);
         }
         call.has_whole_name |= fragment.arguments.is_some() && !call.name.is_empty();
-        call.arguments
-            .push(fragment.arguments.unwrap_or_default(), budget)?;
+        let arguments = fragment.arguments.unwrap_or_default();
+        call.arguments.push(arguments, budget)?;
+        call.parsed.take();
         Ok(call)
     }
 
@@ -148,11 +146,12 @@ impl PartialCalls {
         })
     }
 
-    pub(super) fn in_order(mut self) -> Vec<PartialCall> {
-        self.calls.sort_by_key(|call| call.index);
+    pub(super) fn in_order(&self) -> Vec<&PartialCall> {
+        let mut calls = Vec::from_iter(&self.calls);
+        calls.sort_by_key(|call| call.index);
         // Some servers send a call once more, whole, after its fragments. It must run only once.
-        self.calls.dedup_by(|later, first| later.repeats(first));
-        self.calls
+        calls.dedup_by(|later, first| later.repeats(first));
+        calls
     }
 }
 
@@ -234,4 +233,97 @@ fn extend(kept: &mut Vec<Value>, more: &[Value], budget: &mut Budget) -> Result<
         }
     }
     Ok(())
+}
+
+/// Most servers send each fragment once, and some send all the text so far in every chunk. Only the
+/// end shows which it was, since a new fragment can happen to start as the text does.
+#[derive(Default)]
+pub(super) struct StreamedArguments {
+    /// The text, if each fragment that started with all of it was a repeat.
+    text: String,
+    /// The length that `text` had at each such fragment.
+    repeated_lengths: Vec<usize>,
+    nesting: Nesting,
+}
+
+impl StreamedArguments {
+    pub(super) fn push(&mut self, fragment: &str, budget: &mut Budget) -> Result<(), WireError> {
+        let mut new = fragment;
+        if self.nesting.has_opened()
+            && let Some(rest) = fragment.strip_prefix(&self.text)
+        {
+            self.repeated_lengths.push(self.text.len());
+            new = rest;
+        }
+        budget.arguments(&mut self.text, new)?;
+        self.nesting.advance(new);
+        Ok(())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// Whether the text has reached its closing brace.
+    pub(super) fn is_closed(&self) -> bool {
+        self.nesting.has_closed
+    }
+
+    /// The start of the [whole](Self::whole) text, whichever way the fragments were meant.
+    pub(super) fn certain(&self) -> &str {
+        match self.repeated_lengths.first() {
+            _ if !self.nesting.has_opened() => "",
+            Some(length) => &self.text[..*length],
+            None => &self.text,
+        }
+    }
+
+    /// The fragments joined, or without their repeats if only that is JSON.
+    pub(super) fn whole(&self) -> String {
+        let repeated_bytes: usize = self.repeated_lengths.iter().sum();
+        if repeated_bytes == 0 || repeated_bytes > MAX_ARGUMENT_BYTES {
+            return self.text.clone();
+        }
+        let lengths = self.repeated_lengths.iter();
+        let repeats = lengths.map(|length| &self.text[..*length]);
+        let joined: String = repeats.chain([self.text.as_str()]).collect();
+        if Json::parse(&joined).is_err() && Json::parse(&self.text).is_ok() {
+            return self.text.clone();
+        }
+        joined
+    }
+}
+
+/// Follows the brackets of JSON text as it grows, so that nothing is scanned twice.
+#[derive(Default)]
+struct Nesting {
+    depth: usize,
+    in_string: bool,
+    escaped: bool,
+    has_closed: bool,
+}
+
+impl Nesting {
+    fn has_opened(&self) -> bool {
+        self.depth > 0 || self.has_closed
+    }
+
+    fn advance(&mut self, text: &str) {
+        for byte in text.bytes() {
+            match byte {
+                _ if self.escaped => self.escaped = false,
+                b'"' => self.in_string = !self.in_string,
+                _ if self.in_string => self.escaped = byte == b'\\',
+                b'{' | b'[' => {
+                    self.depth += 1;
+                    self.has_closed = false;
+                }
+                b'}' | b']' => {
+                    self.depth = self.depth.saturating_sub(1);
+                    self.has_closed = self.depth == 0;
+                }
+                _ => {}
+            }
+        }
+    }
 }

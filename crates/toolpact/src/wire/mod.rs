@@ -3,7 +3,6 @@
 //! Knows nothing of contracts or dispatch, and never judges arguments.
 
 mod answer;
-mod arguments;
 mod budget;
 mod calls;
 mod choice;
@@ -15,9 +14,7 @@ mod format;
 mod formats;
 mod fragments;
 mod history;
-mod ids;
 mod stop;
-mod stored;
 mod stream;
 mod text;
 mod turn;

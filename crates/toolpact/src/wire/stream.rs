@@ -98,7 +98,7 @@ impl TurnStream {
         // What was held back as uncertain is known now.
         if assembler.has_ended() && !had_ended && self.endings < MAX_ENDINGS {
             self.endings += 1;
-            if let Ok(turn) = assembled_turn(self.provider, assembler.boxed_clone()) {
+            if let Ok(turn) = assembled_turn(self.provider, assembler.as_ref()) {
                 let calls = turn.calls().iter().map(|call| Piece::Call {
                     tool: call.tool(),
                     arguments: call.arguments(),
@@ -123,13 +123,13 @@ impl TurnStream {
 
     /// As [`finish`](Self::finish), but calls that were cut are only left out.
     pub(crate) fn into_turn(self) -> Result<Turn, WireError> {
-        let mut turn = assembled_turn(self.provider, self.assembler?)?;
-        turn.usage = self.counts.usage();
+        let mut turn = assembled_turn(self.provider, self.assembler?.as_ref())?;
+        turn.stored.usage = self.counts.usage();
         Ok(turn)
     }
 }
 
-fn assembled_turn(provider: Provider, assembler: Box<dyn Assembler>) -> Result<Turn, WireError> {
+fn assembled_turn(provider: Provider, assembler: &dyn Assembler) -> Result<Turn, WireError> {
     let mut assembled = assembler.finish()?;
     let written = |position: usize, _| assembled.arguments.get_mut(position)?.take();
     Turn::read(provider, &assembled.response, written)

@@ -1,7 +1,8 @@
-//! One turn of the model: its calls, and the messages that answer them.
+//! One turn of the model: its calls, the messages that answer them, and its stored form.
 
 use std::{collections::HashSet, fmt};
 
+use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, value::RawValue};
 use toolpact_manifest::Provider;
 use toolpact_schema::quoted;
@@ -24,6 +25,8 @@ use crate::{
     result::ToolResult,
 };
 
+const FORMAT_VERSION: u32 = 1;
+
 /// One turn of the model. For MCP, one `tools/call` request.
 ///
 /// ```
@@ -41,18 +44,31 @@ use crate::{
 /// assert_eq!(messages[1]["content"][0]["tool_use_id"], "toolu_1");
 /// # Ok::<(), toolpact::WireError>(())
 /// ```
-#[derive(Clone, Eq)]
+#[derive(Clone, Eq, Serialize)]
+#[serde(transparent)]
 pub struct Turn {
-    pub(super) provider: Provider,
-    pub(super) messages: Vec<Value>,
-    pub(super) calls: Vec<ToolCall>,
-    pub(super) stop: Stop,
-    pub(super) usage: Option<TokenUsage>,
+    pub(super) stored: Stored,
+    #[serde(skip)]
     text: String,
-    /// The called tools that the response says were declared with an output schema.
-    pub(super) tools_with_output_schema: Vec<String>,
     /// The provider's reason for the stop, if the turn is without calls that it may have cut.
+    #[serde(skip)]
     cut_calls: Option<String>,
+}
+
+/// The stored form of a turn.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Stored {
+    version: u32,
+    provider: Provider,
+    messages: Vec<Value>,
+    calls: Vec<ToolCall>,
+    #[serde(default, skip_serializing_if = "Stop::is_complete")]
+    stop: Stop,
+    /// The called tools that the response says were declared with an output schema.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tools_with_output_schema: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) usage: Option<TokenUsage>,
 }
 
 impl Turn {
@@ -120,37 +136,38 @@ impl Turn {
         let calls = take_calls(format, &mut messages, |position, layout| {
             written(position + own.items_left_out, layout)
         })?;
-        let mut turn = Self::new(provider, messages, calls, stop);
-        turn.cut_calls = is_cut.then(|| own.reason.unwrap_or_else(|| "incomplete".into()));
         let mut counts = Counts::default();
         counts.add(response);
-        turn.usage = counts.usage();
-        let called: HashSet<_> = turn.calls.iter().map(ToolCall::tool).collect();
-        turn.tools_with_output_schema = list(&response["tools"])
+        let called: HashSet<_> = calls.iter().map(ToolCall::tool).collect();
+        let tools_with_output_schema = list(&response["tools"])
             .iter()
             .filter(|tool| tool["output_schema"].is_object())
             .filter_map(|tool| tool["name"].as_str())
             .filter(|name| called.contains(name))
             .map(str::to_owned)
             .collect();
-        Ok(turn)
-    }
-
-    pub(super) fn new(
-        provider: Provider,
-        mut messages: Vec<Value>,
-        calls: Vec<ToolCall>,
-        stop: Stop,
-    ) -> Self {
-        messages.iter_mut().for_each(exact::normalise);
-        Self {
-            usage: None,
-            text: segments(messages.iter().flat_map(format_of(provider).text)).concat(),
-            stop: if calls.is_empty() { stop } else { Stop::Calls },
+        let mut turn = Self::new(Stored {
+            version: FORMAT_VERSION,
             provider,
             messages,
             calls,
-            tools_with_output_schema: Vec::new(),
+            stop,
+            tools_with_output_schema,
+            usage: counts.usage(),
+        });
+        turn.cut_calls = is_cut.then(|| own.reason.unwrap_or_else(|| "incomplete".into()));
+        Ok(turn)
+    }
+
+    fn new(mut stored: Stored) -> Self {
+        stored.messages.iter_mut().for_each(exact::normalise);
+        if !stored.calls.is_empty() {
+            stored.stop = Stop::Calls;
+        }
+        let text_of = format_of(stored.provider).text;
+        Self {
+            text: segments(stored.messages.iter().flat_map(text_of)).concat(),
+            stored,
             cut_calls: None,
         }
     }
@@ -164,10 +181,11 @@ impl Turn {
     }
 
     /// The item of each call. A turn that version 0.1 stored has no calls for its foreign items.
-    pub(super) fn items_of_calls(&self) -> Vec<CallItem<'_>> {
-        let mut items: Vec<_> = call_items(format_of(self.provider), &self.messages).collect();
-        if items.len() != self.calls.len() {
-            let ids: HashSet<_> = self.calls.iter().map(ToolCall::id).collect();
+    fn items_of_calls(&self) -> Vec<CallItem<'_>> {
+        let format = format_of(self.provider());
+        let mut items: Vec<_> = call_items(format, &self.stored.messages).collect();
+        if items.len() != self.calls().len() {
+            let ids: HashSet<_> = self.calls().iter().map(ToolCall::id).collect();
             items.retain(|item| {
                 item.layout.kind == CallKind::Function
                     || item.id().is_some_and(|id| ids.contains(id))
@@ -178,7 +196,7 @@ impl Turn {
 
     /// Whose turn it is.
     pub fn provider(&self) -> Provider {
-        self.provider
+        self.stored.provider
     }
 
     /// The calls for the application to run, in order. No two have the same id.
@@ -186,7 +204,7 @@ impl Turn {
     /// Empty, blank or absent arguments become `{}`, and a missing or repeated id becomes `call00001`, `call00002` and so
     /// on.
     pub fn calls(&self) -> &[ToolCall] {
-        &self.calls
+        &self.stored.calls
     }
 
     /// What the model said to the user, without its reasoning. Often empty beside calls.
@@ -196,13 +214,13 @@ impl Turn {
 
     /// Why the turn ended. Unless that [is complete](Stop::is_complete), its text is no whole answer.
     pub fn stop(&self) -> Stop {
-        self.stop.clone()
+        self.stored.stop.clone()
     }
 
     /// The tokens that it took, if the provider said. A Chat Completions stream says so only if the request has
     /// `"stream_options": {"include_usage": true}`.
     pub fn usage(&self) -> Option<TokenUsage> {
-        self.usage
+        self.stored.usage
     }
 
     /// What to add to the conversation: the model's own turn, then the results. For MCP, only the
@@ -217,51 +235,49 @@ impl Turn {
     /// `results` does not hold one result for each call, in call order.
     pub fn messages(&self, results: &[ToolResult]) -> Result<Vec<Value>, WireError> {
         self.check_results(results)?;
-        let format = format_of(self.provider);
-        let answers: Vec<_> = self
-            .items_of_calls()
-            .into_iter()
-            .zip(results)
-            .map(|(call, result)| Answer {
+        let format = format_of(self.provider());
+        let mut answers = Vec::new();
+        for (call, result) in self.items_of_calls().into_iter().zip(results) {
+            answers.push(Answer {
                 item: call.item,
                 id: call.id(),
-                tool: legal_name(self.provider, result.tool()),
+                tool: legal_name(self.provider(), result.tool()),
                 result,
                 lacks_promised_json: self.lacks_promised_json(result),
-            })
-            .collect();
-        let mut messages = if format.echoes {
-            echo(self.provider, &self.messages)
-        } else {
-            Vec::new()
-        };
+            });
+        }
+        let mut messages = Vec::new();
+        if format.echoes {
+            messages = echo(self.provider(), &self.stored.messages);
+        }
         if !answers.is_empty() {
             messages.extend((format.results)(&answers));
         }
         // Found tools keep the order of keys that was reviewed.
-        let others = messages
-            .iter_mut()
-            .filter(|message| message["type"] != "tool_search_output");
-        others.for_each(exact::normalise);
+        for message in &mut messages {
+            if message["type"] != "tool_search_output" {
+                exact::normalise(message);
+            }
+        }
         Ok(messages)
     }
 
     /// A conversation knows this of its results. Of one made by hand, only the response can tell.
     fn lacks_promised_json(&self, result: &ToolResult) -> bool {
-        let mut tools = self.tools_with_output_schema.iter();
+        let mut tools = self.stored.tools_with_output_schema.iter();
         result.output().as_json().is_none()
             && (result.lacks_promised_json || tools.any(|tool| tool == result.tool()))
     }
 
     fn check_results(&self, results: &[ToolResult]) -> Result<(), WireError> {
-        if results.len() != self.calls.len() {
+        if results.len() != self.calls().len() {
             return Err(WireError::Results(format!(
                 "expected one result for each call ({}), got {}",
-                self.calls.len(),
+                self.calls().len(),
                 results.len()
             )));
         }
-        for (index, (call, result)) in self.calls.iter().zip(results).enumerate() {
+        for (index, (call, result)) in self.calls().iter().zip(results).enumerate() {
             if (call.id(), call.tool()) != (result.id(), result.tool()) {
                 return Err(WireError::Results(format!(
                     "results go in call order: result {index} answers {} of {}, not {} of {}",
@@ -279,11 +295,42 @@ impl Turn {
 /// What a request would not take back does not count.
 impl PartialEq for Turn {
     fn eq(&self, other: &Self) -> bool {
-        (self.provider, &self.calls, &self.text) == (other.provider, &other.calls, &other.text)
-            && self.stop == other.stop
-            && self.tools_with_output_schema == other.tools_with_output_schema
-            && echo(self.provider, &self.messages) == echo(other.provider, &other.messages)
+        let echoed = |turn: &Self| echo(turn.provider(), &turn.stored.messages);
+        self.provider() == other.provider()
+            && self.calls() == other.calls()
+            && self.text == other.text
+            && self.stored.stop == other.stored.stop
+            && self.stored.tools_with_output_schema == other.stored.tools_with_output_schema
+            && echoed(self) == echoed(other)
     }
+}
+
+impl<'de> Deserialize<'de> for Turn {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = Stored::deserialize(deserializer)?;
+        if stored.version != FORMAT_VERSION {
+            return Err(de::Error::custom(format_args!(
+                "the turn was stored in format {}, and this release reads format {FORMAT_VERSION}",
+                stored.version
+            )));
+        }
+        let turn = Self::new(stored);
+        let items = turn.items_of_calls();
+        let mut pairs = items.iter().zip(turn.calls());
+        if items.len() != turn.calls().len() || !pairs.all(|(item, call)| is_item_of(*item, call)) {
+            return Err(de::Error::custom(
+                "the stored turn's calls are not those of its messages",
+            ));
+        }
+        Ok(turn)
+    }
+}
+
+/// Version 0.1 stored a name without its namespace, and a search under the search tool's name.
+fn is_item_of(item: CallItem<'_>, call: &ToolCall) -> bool {
+    item.qualified_name().as_deref() == Some(call.tool())
+        || item.name() == Some(call.tool())
+        || item.layout.kind == CallKind::ToolSearch
 }
 
 fn wrong_format(provider: Provider, response: &Value) -> WireError {
@@ -300,10 +347,10 @@ fn wrong_format(provider: Provider, response: &Value) -> WireError {
 impl fmt::Debug for Turn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Turn")
-            .field("provider", &self.provider)
-            .field("stop", &self.stop)
+            .field("provider", &self.stored.provider)
+            .field("stop", &self.stored.stop)
             .field("text", &self.text)
-            .field("calls", &self.calls)
+            .field("calls", &self.stored.calls)
             .finish_non_exhaustive()
     }
 }

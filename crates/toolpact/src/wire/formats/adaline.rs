@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use crate::wire::{
     answer::{Answer, Attachment},
     budget::{Budget, index_in},
-    error::WireError,
+    error::{WireError, ended_before, malformed},
     events::{MAX_LIVE_BLOCKS, Piece},
     format::{
         ArgumentForm, Assembled, Assembler, CallLayout, Format, ModelTurn, list, member, non_empty,
@@ -89,7 +89,7 @@ fn media_item(media: &Attachment<'_>) -> Option<Value> {
     Some(json!({"modality": "image", "detail": "auto", "value": value}))
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Stream {
     /// `None` holds the place of a call.
     content: Vec<Option<Map<String, Value>>>,
@@ -107,7 +107,7 @@ impl Stream {
             arguments: match &part["arguments"] {
                 Value::Null => None,
                 Value::String(text) => Some(text),
-                _ => return Err(WireError::malformed("`arguments` is not a string")),
+                _ => return malformed("`arguments` is not a string"),
             },
         };
         let before = self.calls.len();
@@ -165,12 +165,12 @@ impl Stream {
     }
 }
 
-fn whole_call(call: PartialCall) -> Map<String, Value> {
-    let mut item = call.rest;
+fn whole_call(call: &PartialCall) -> Map<String, Value> {
+    let mut item = call.rest.clone();
     item.insert("modality".into(), "tool-call".into());
     item.insert("index".into(), call.index.into());
-    item.extend(call.id.map(|id| ("id".to_owned(), id.into())));
-    item.insert("name".into(), call.name.into());
+    item.extend(call.id.clone().map(|id| ("id".to_owned(), id.into())));
+    item.insert("name".into(), call.name.as_str().into());
     item.insert("arguments".into(), call.arguments.whole().into());
     item
 }
@@ -178,16 +178,14 @@ fn whole_call(call: PartialCall) -> Map<String, Value> {
 impl Assembler for Stream {
     fn push(&mut self, chunk: &Value, budget: &mut Budget) -> Result<(), WireError> {
         let Some(messages) = chunk["partialMessages"].as_array() else {
-            return Err(WireError::malformed(
-                "expected a chunk with `partialMessages`",
-            ));
+            return malformed("expected a chunk with `partialMessages`");
         };
         for part in messages.iter().map(|message| &message["partialContent"]) {
             let modality = part["modality"].as_str();
             match modality.map(|modality| modality.trim_start_matches("partial-")) {
                 Some("tool-call") => self.add_call(part, budget)?,
                 Some(modality) => self.add_content(modality, part, budget)?,
-                None => return Err(WireError::malformed("`partialContent` has no `modality`")),
+                None => return malformed("`partialContent` has no `modality`"),
             }
         }
         self.has_usage |= chunk["usage"].is_object();
@@ -195,14 +193,11 @@ impl Assembler for Stream {
     }
 
     fn pieces(&self) -> Vec<Piece<'_>> {
-        let texts = self
-            .content
-            .iter()
-            .take(MAX_LIVE_BLOCKS)
-            .map(|item| match item {
-                Some(item) => text_block(&item["modality"], member(item, "value")),
-                None => TextBlock::Other,
-            });
+        let live = self.content.iter().take(MAX_LIVE_BLOCKS);
+        let texts = live.map(|item| match item {
+            Some(item) => text_block(&item["modality"], member(item, "value")),
+            None => TextBlock::Other,
+        });
         texts.map(Piece::Text).chain(self.calls.pieces()).collect()
     }
 
@@ -210,23 +205,21 @@ impl Assembler for Stream {
         self.has_usage
     }
 
-    fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
+    fn finish(&self) -> Result<Assembled, WireError> {
         let calls = self.calls.in_order();
-        let is_whole = |call: &PartialCall| {
+        let is_whole = |call: &&PartialCall| {
             call.arguments.is_closed()
                 || (self.has_usage && call.arguments.whole().trim_ascii().is_empty())
         };
         if !calls.iter().all(is_whole) {
-            return Err(WireError::ended_before("the end of a call's arguments"));
+            return ended_before("the end of a call's arguments");
         }
         if self.content.is_empty() && !self.has_usage {
-            return Err(WireError::ended_before("any content"));
+            return ended_before("any content");
         }
         let mut calls = calls.into_iter().map(whole_call);
-        let content = self.content.into_iter();
-        let content: Vec<_> = content
-            .filter_map(|item| item.or_else(|| calls.next()))
-            .collect();
+        let items = self.content.iter().cloned();
+        let content = Vec::from_iter(items.filter_map(|item| item.or_else(|| calls.next())));
         Ok(json!({"messages": [{"role": "assistant", "content": content}]}).into())
     }
 }

@@ -7,16 +7,15 @@ use toolpact_schema::quoted;
 
 use crate::wire::{
     answer::{Answer, Attachment, NO_OUTPUT},
-    arguments::StreamedArguments,
     budget::{Blocks, Budget, index_in},
-    error::WireError,
+    error::{WireError, ended_before, malformed},
     events::Piece,
     exact,
     format::{
         Assembled, Assembler, CallLayout, DeclaredTools, Format, ModelTurn, drop_empty_blocks,
         is_blank, list, may_join_last, member, non_empty,
     },
-    fragments::store_input,
+    fragments::{StreamedArguments, store_input},
     stop::may_cut_calls,
     text::TextBlock,
 };
@@ -62,10 +61,8 @@ fn text_block(block: &Value) -> TextBlock<'_> {
 /// A request refuses a reference to a tool that it does not declare.
 fn update_found_tools(message: &mut Value, declared: &DeclaredTools<'_>) {
     let is_valid = |block: &Value| {
-        block["type"] != "tool_reference"
-            || block["tool_name"]
-                .as_str()
-                .is_some_and(|name| declared.contains_key(name))
+        let name = block["tool_name"].as_str();
+        block["type"] != "tool_reference" || name.is_some_and(|name| declared.contains_key(name))
     };
     let blocks = message.get_mut("content").and_then(Value::as_array_mut);
     for block in blocks.into_iter().flatten() {
@@ -87,17 +84,15 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     let blocks = list(&response["content"]);
     let mut kept = without_abandoned_blocks(blocks);
     let items_left_out = blocks.len() - kept.len();
+    let reason = non_empty(&response["stop_reason"]);
     // A request refuses a call of the server's own that was cut before its result.
-    if non_empty(&response["stop_reason"]).is_some_and(may_cut_calls) {
+    if reason.is_some_and(may_cut_calls) {
         kept.pop_if(|block| block["type"] == "server_tool_use");
     }
     Ok(ModelTurn {
         items_left_out,
         has_lost_call: left_out.any(|block| block["type"] == "incomplete_tool_use"),
-        ..ModelTurn::new(
-            vec![json!({"role": "assistant", "content": kept})],
-            non_empty(&response["stop_reason"]),
-        )
+        ..ModelTurn::new(vec![json!({"role": "assistant", "content": kept})], reason)
     })
 }
 
@@ -106,10 +101,8 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
 fn without_abandoned_blocks(blocks: &[Value]) -> Vec<&Value> {
     let last_fallback = blocks.iter().rposition(|block| block["type"] == "fallback");
     let (abandoned, current) = blocks.split_at(last_fallback.unwrap_or(0));
-    let results = blocks
-        .iter()
-        .filter_map(|block| block["tool_use_id"].as_str());
-    let answered: HashSet<_> = results.collect();
+    let answered = blocks.iter().map(|block| &block["tool_use_id"]);
+    let answered: HashSet<_> = answered.filter_map(Value::as_str).collect();
     let goes_back = |block: &&Value| match block["type"].as_str() {
         Some("tool_use" | "thinking" | "redacted_thinking" | "connector_text") => false,
         Some("server_tool_use" | "mcp_tool_use") => {
@@ -154,7 +147,7 @@ fn media_block(media: &Attachment<'_>) -> Option<Value> {
     Some(json!({"type": kind, "source": source}))
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Block {
     members: Map<String, Value>,
     input: StreamedArguments,
@@ -167,12 +160,16 @@ impl Block {
         self.members.get("type").is_some_and(|kind| kind == name)
     }
 
+    fn is_fallback(&self) -> bool {
+        self.has_type("fallback")
+    }
+
     fn add(&mut self, delta: &Value, budget: &mut Budget) -> Result<(), WireError> {
         let members = &mut self.members;
         match delta["type"].as_str().unwrap_or_default() {
             "input_json_delta" => match delta["partial_json"].as_str() {
                 Some(more) => self.input.push(more, budget),
-                None => Err(WireError::malformed("`partial_json` is not a string")),
+                None => malformed("`partial_json` is not a string"),
             },
             "citations_delta" => {
                 let citations = budget.member(members, "citations")?;
@@ -191,7 +188,7 @@ impl Block {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Stream {
     blocks: Blocks<Block>,
     stop_reason: Option<String>,
@@ -225,7 +222,7 @@ impl Assembler for Stream {
         let index = index_in(event, "index")?;
         match event["type"].as_str().unwrap_or_default() {
             "message_start" if self.has_started => {
-                return Err(WireError::malformed("the stream holds a second message"));
+                return malformed("the stream holds a second message");
             }
             "message_start" => {
                 // A call made by the model's own code arrives whole, in this event.
@@ -249,9 +246,9 @@ impl Assembler for Stream {
             _ if self.has_started => {}
             other => {
                 let found = quoted(other);
-                return Err(WireError::Malformed(format!(
+                return malformed(format!(
                     "expected an event whose `type` is \"message_start\", got {found}"
-                )));
+                ));
             }
         }
         self.has_started = true;
@@ -259,8 +256,7 @@ impl Assembler for Stream {
     }
 
     fn pieces(&self) -> Vec<Piece<'_>> {
-        let is_fallback = |block: &Block| block.has_type("fallback");
-        let last_fallback = self.blocks.live().rposition(is_fallback);
+        let last_fallback = self.blocks.live().rposition(Block::is_fallback);
         let mut pieces = Vec::new();
         for (position, block) in self.blocks.live().enumerate() {
             let part = |key| member(&block.members, key);
@@ -285,29 +281,27 @@ impl Assembler for Stream {
         self.has_stopped
     }
 
-    fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
+    fn finish(&self) -> Result<Assembled, WireError> {
         // Without the reason there is no telling whether the last call is whole.
-        let Some(reason) = self.stop_reason.filter(|_| self.has_stopped) else {
-            return Err(WireError::ended_before(
-                "a `stop_reason` and `message_stop`",
-            ));
+        let Some(reason) = self.stop_reason.as_ref().filter(|_| self.has_stopped) else {
+            return ended_before("a `stop_reason` and `message_stop`");
         };
         let mut content = Vec::new();
         let mut left_out = Vec::new();
         let mut arguments = Vec::new();
-        let blocks: Vec<_> = self.blocks.in_order().collect();
-        let last_fallback = blocks.iter().rposition(|block| block.has_type("fallback"));
-        for (position, mut block) in blocks.into_iter().enumerate() {
+        let last_fallback = self.blocks.in_order().rposition(Block::is_fallback);
+        for (position, block) in self.blocks.in_order().enumerate() {
             // The model that gave up may have stopped in the middle of a call, which never runs.
             let is_call = block.has_type("tool_use") && position >= last_fallback.unwrap_or(0);
             if is_call && block.is_incomplete {
                 left_out.push(json!({"type": "incomplete_tool_use"}));
-            } else if is_call && block.is_open && !may_cut_calls(&reason) {
-                return Err(WireError::ended_before("a call's `content_block_stop`"));
+            } else if is_call && block.is_open && !may_cut_calls(reason) {
+                return ended_before("a call's `content_block_stop`");
             }
             if !block.is_incomplete {
-                arguments.push(store_input(&mut block.members, &block.input));
-                content.push(block.members);
+                let mut members = block.members.clone();
+                arguments.push(store_input(&mut members, &block.input));
+                content.push(members);
             }
         }
         Ok(Assembled {

@@ -5,16 +5,15 @@ use toolpact_schema::Json;
 
 use crate::wire::{
     answer::{Answer, Attachment, NO_OUTPUT, ResultPart, structured},
-    arguments::StreamedArguments,
     budget::{Blocks, Budget, index_in},
-    error::WireError,
+    error::{WireError, ended_before, malformed},
     events::Piece,
     exact,
     format::{
         Assembled, Assembler, CallLayout, Format, ModelTurn, drop_empty_blocks, is_blank, list,
         may_join_last, member, non_empty,
     },
-    fragments::{merge_all, store_input},
+    fragments::{StreamedArguments, merge_all, store_input},
     stop::may_cut_calls,
     text::TextBlock,
 };
@@ -36,12 +35,7 @@ pub(super) static FORMAT: Format = Format {
             ..CallLayout::FLAT
         })
     },
-    text: |message| {
-        list(&message["content"])
-            .iter()
-            .flat_map(text_blocks)
-            .collect()
-    },
+    text,
     adapt_to_request: |messages| {
         drop_empty_blocks(messages, |block| {
             is_blank(&block["text"]) || *block == json!({})
@@ -73,14 +67,18 @@ fn is_call(tool_use: &Value) -> bool {
     !tool_use.is_null() && tool_use["type"] != "server_tool_use"
 }
 
-fn text_blocks(block: &Value) -> Vec<TextBlock<'_>> {
-    match list(&block["citationsContent"]["content"]) {
-        [] => vec![TextBlock::new(block["text"].as_str(), false)],
-        cited => cited
-            .iter()
-            .map(|part| TextBlock::new(part["text"].as_str(), true))
-            .collect(),
+fn text(message: &Value) -> Vec<TextBlock<'_>> {
+    let mut texts = Vec::new();
+    for block in list(&message["content"]) {
+        let cited = list(&block["citationsContent"]["content"]);
+        if cited.is_empty() {
+            texts.push(TextBlock::new(block["text"].as_str(), false));
+        }
+        for part in cited {
+            texts.push(TextBlock::new(part["text"].as_str(), true));
+        }
     }
+    texts
 }
 
 /// A result cannot be blank, and Claude takes only text in an error.
@@ -126,7 +124,7 @@ fn media_block(media: &Attachment<'_>) -> Option<Value> {
     Some(json!({"document": {"format": format, "name": media.name, "source": source}}))
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Block {
     /// The start and the deltas, merged under the stream's own keys.
     members: Map<String, Value>,
@@ -142,9 +140,7 @@ impl Block {
             let has_started = self.members.contains_key("toolUse");
             match call["input"].as_str() {
                 Some(more) if has_started => self.input.push(more, budget),
-                _ => Err(WireError::malformed(
-                    "a `toolUse` delta has no start or no text",
-                )),
+                _ => malformed("a `toolUse` delta has no start or no text"),
             }
         } else if let Some(citation) = delta.get("citation") {
             budget.push(&mut self.citations, citation)
@@ -158,23 +154,24 @@ impl Block {
     }
 
     /// The block as a whole response has it, and the text of its arguments.
-    fn whole(mut self) -> (Value, Option<String>) {
+    fn whole(&self) -> (Value, Option<String>) {
+        let mut members = self.members.clone();
         let mut arguments = None;
-        if let Some(Value::Object(call)) = self.members.get_mut("toolUse") {
+        if let Some(Value::Object(call)) = members.get_mut("toolUse") {
             call.entry("input").or_insert(json!({}));
             arguments = store_input(call, &self.input);
         }
-        if let Some(Value::Object(result)) = self.members.get_mut("toolResult") {
+        if let Some(Value::Object(result)) = members.get_mut("toolResult") {
             result.insert("content".into(), list(&self.result_content).into());
         }
-        if let Some(Value::Object(reasoning)) = self.members.get_mut("reasoningContent")
+        if let Some(Value::Object(reasoning)) = members.get_mut("reasoningContent")
             && !reasoning.contains_key("redactedContent")
         {
             reasoning.entry("text").or_insert("".into());
             let text = std::mem::take(reasoning);
             reasoning.insert("reasoningText".into(), text.into());
         }
-        let mut block = Value::from(self.members);
+        let mut block = Value::from(members);
         if !self.citations.is_null() {
             block = json!({"citationsContent": {"content": [block], "citations": self.citations}});
         }
@@ -182,7 +179,7 @@ impl Block {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Stream {
     blocks: Blocks<Block>,
     stop_reason: Option<String>,
@@ -212,9 +209,7 @@ impl Assembler for Stream {
         } else if let Some(body) = event.get("messageStop") {
             self.stop_reason = non_empty(&body["stopReason"]).map(str::to_owned);
         } else if event.get("messageStart").is_some() == self.has_started {
-            return Err(WireError::malformed(
-                "expected one `messageStart`, as the first event",
-            ));
+            return malformed("expected one `messageStart`, as the first event");
         }
         self.has_started = true;
         Ok(())
@@ -246,16 +241,16 @@ impl Assembler for Stream {
         self.stop_reason.is_some()
     }
 
-    fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
-        let Some(reason) = self.stop_reason else {
-            return Err(WireError::ended_before("`messageStop`"));
+    fn finish(&self) -> Result<Assembled, WireError> {
+        let Some(reason) = &self.stop_reason else {
+            return ended_before("`messageStop`");
         };
         let mut content = Vec::new();
         let mut arguments = Vec::new();
         for block in self.blocks.in_order() {
             let is_open_call = block.members.contains_key("toolUse") && !block.is_closed;
-            if is_open_call && !may_cut_calls(&reason) {
-                return Err(WireError::ended_before("a call's `contentBlockStop`"));
+            if is_open_call && !may_cut_calls(reason) {
+                return ended_before("a call's `contentBlockStop`");
             }
             let (block, text) = block.whole();
             content.push(block);

@@ -7,7 +7,7 @@ use super::gemini_arguments::add_partial_argument;
 use crate::wire::{
     answer::{Answer, Attachment, structured},
     budget::Budget,
-    error::WireError,
+    error::{WireError, ended_before, malformed},
     events::{MAX_LIVE_BLOCKS, Piece},
     exact,
     format::{Assembled, Assembler, CallLayout, Format, ModelTurn, list, non_empty},
@@ -65,15 +65,13 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     let mut content = candidate["content"].clone();
     let is_empty = content["parts"].is_null() || content["parts"] == json!([]);
     if is_empty && finish_reason(candidate).is_none() {
-        return Err(WireError::malformed(
-            "no candidate has content or a `finishReason`",
-        ));
+        return malformed("no candidate has content or a `finishReason`");
     }
     for part in list(&content["parts"]) {
         if !part["function_call"].is_null() {
-            return Err(WireError::malformed(
+            return malformed(
                 "expected the API's own keys, such as `functionCall`, got `function_call`",
-            ));
+            );
         }
         let call = &part["functionCall"];
         if call["willContinue"] == true || !list(&call["partialArgs"]).is_empty() {
@@ -97,13 +95,11 @@ fn results(answers: &[Answer<'_>]) -> Vec<Value> {
     for answer in answers {
         let (text, media) = answer.split(media_part);
         // Gemini takes a `$ref` key for a pointer to a media part, and refuses the request.
-        let value = answer
-            .result
-            .output()
-            .as_json()
-            .and_then(structured)
-            .filter(|json| !json.holds(&|part: &Json| part.get("$ref").is_some()))
-            .map_or(Value::String(text), |json| json.to_value());
+        let is_reference = |part: &Json| part.get("$ref").is_some();
+        let value = match answer.result.output().as_json().and_then(structured) {
+            Some(json) if !json.holds(&is_reference) => json.to_value(),
+            _ => Value::String(text),
+        };
 
         let mut response = json!({"name": answer.tool, "response": answer.labelled(value)});
         if let Some(id) = answer.id {
@@ -115,12 +111,11 @@ fn results(answers: &[Answer<'_>]) -> Vec<Value> {
             attached.extend(media);
         }
     }
-    let messages = [parts, attached]
-        .into_iter()
-        .filter(|parts| !parts.is_empty());
+    let mut messages = vec![json!({"role": "user", "parts": parts})];
+    if !attached.is_empty() {
+        messages.push(json!({"role": "user", "parts": attached}));
+    }
     messages
-        .map(|parts| json!({"role": "user", "parts": parts}))
-        .collect()
 }
 
 fn media_part(media: &Attachment<'_>) -> Option<Value> {
@@ -133,7 +128,7 @@ fn media_part(media: &Attachment<'_>) -> Option<Value> {
     is_taken.then(|| json!({"inlineData": {"mimeType": media.mime_type, "data": media.base64}}))
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Stream {
     parts: Vec<Value>,
     /// The part whose call is still receiving `partialArgs`.
@@ -177,7 +172,7 @@ impl Stream {
                     self.parts[position]["thoughtSignature"] = budget.keep(signature)?;
                 }
                 if !call["args"].is_null() {
-                    return Err(WireError::malformed("`args` came in the middle of a call"));
+                    return malformed("`args` came in the middle of a call");
                 }
                 position
             }
@@ -215,7 +210,7 @@ impl Assembler for Stream {
             "responseId",
         ];
         if known.iter().all(|key| chunk[key].is_null()) {
-            return Err(WireError::malformed("expected a chunk with `candidates`"));
+            return malformed("expected a chunk with `candidates`");
         }
         let candidates = list(&chunk["candidates"]).iter();
         for candidate in candidates.filter(|one| one["index"].as_u64().unwrap_or(0) == 0) {
@@ -250,12 +245,12 @@ impl Assembler for Stream {
         self.finish_reason.is_some()
     }
 
-    fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
-        let Some(reason) = self.finish_reason else {
-            return Err(WireError::ended_before("a `finishReason`"));
+    fn finish(&self) -> Result<Assembled, WireError> {
+        let Some(reason) = &self.finish_reason else {
+            return ended_before("a `finishReason`");
         };
         if self.open_call.is_some() && reason == "STOP" {
-            return Err(WireError::ended_before("a call's last argument"));
+            return ended_before("a call's last argument");
         }
         let content = json!({"role": "model", "parts": self.parts});
         Ok(json!({"candidates": [{"content": content, "finishReason": reason}]}).into())

@@ -8,7 +8,7 @@ use crate::{
     wire::{
         answer::{Answer, Attachment},
         budget::Budget,
-        error::WireError,
+        error::{WireError, ended_before, malformed},
         events::Piece,
         exact,
         format::{Assembled, Assembler, CallLayout, Format, ModelTurn},
@@ -73,20 +73,17 @@ fn model_turn(request: &Value) -> Result<ModelTurn, WireError> {
 fn result(answer: &Answer<'_>) -> Value {
     let text = |text: &str| json!({"type": "text", "text": text});
     let mut content = answer.blocks(|words| Some(text(words)), |media| Some(media_block(media)));
-    let values = answer
-        .result
-        .output()
-        .parts()
-        .iter()
-        .filter_map(|part| match part {
-            Part::Json(text) => Json::parse(text).ok(),
-            _ => None,
-        });
     // Clients of earlier revisions refuse a result whose `structuredContent` is no object.
     let takes_any = answer.item["revision"].as_str() >= Some("2026-07-28");
-    let values: Vec<_> = values
-        .filter(|value| takes_any || value.as_object().is_some())
-        .collect();
+    let mut values = Vec::new();
+    for part in answer.result.output().parts() {
+        if let Part::Json(text) = part
+            && let Ok(value) = Json::parse(text)
+            && (takes_any || value.as_object().is_some())
+        {
+            values.push(value);
+        }
+    }
     // Clients refuse a success that lacks the promised JSON, so any other text only arrives as an error.
     let is_withheld = answer.lacks_promised_json && answer.result.failure().is_some();
     let mut is_error = answer.result.is_error() || is_withheld;
@@ -119,13 +116,13 @@ fn media_block(media: &Attachment<'_>) -> Value {
 }
 
 /// A request always arrives whole, as a stream of one.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Stream(Option<Value>);
 
 impl Assembler for Stream {
     fn push(&mut self, request: &Value, budget: &mut Budget) -> Result<(), WireError> {
         match self.0.replace(budget.keep(request)?) {
-            Some(_) => Err(WireError::malformed("an MCP turn is one request")),
+            Some(_) => malformed("an MCP turn is one request"),
             None => Ok(()),
         }
     }
@@ -138,8 +135,10 @@ impl Assembler for Stream {
         self.0.is_some()
     }
 
-    fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
-        let request = self.0.map(Assembled::from);
-        request.ok_or_else(|| WireError::ended_before("its request"))
+    fn finish(&self) -> Result<Assembled, WireError> {
+        match &self.0 {
+            Some(request) => Ok(request.clone().into()),
+            None => ended_before("its request"),
+        }
     }
 }

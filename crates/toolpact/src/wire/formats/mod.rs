@@ -9,7 +9,6 @@ mod mcp;
 mod ollama;
 mod openai;
 mod responses;
-mod responses_results;
 
 use toolpact_manifest::{ByProvider, Provider};
 

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use crate::wire::{
     answer::Answer,
     budget::Budget,
-    error::WireError,
+    error::{WireError, ended_before, malformed},
     events::{MAX_LIVE_BLOCKS, Piece},
     exact,
     format::{
@@ -50,10 +50,8 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
         ));
     }
     let messages = vec![response["message"].clone()];
-    Ok(ModelTurn::new(
-        messages,
-        non_empty(&response["done_reason"]),
-    ))
+    let reason = non_empty(&response["done_reason"]);
+    Ok(ModelTurn::new(messages, reason))
 }
 
 fn result(answer: &Answer<'_>) -> Value {
@@ -72,7 +70,7 @@ fn result(answer: &Answer<'_>) -> Value {
     message
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Stream {
     message: Map<String, Value>,
     done_reason: Option<String>,
@@ -81,20 +79,17 @@ struct Stream {
 impl Assembler for Stream {
     fn push(&mut self, chunk: &Value, budget: &mut Budget) -> Result<(), WireError> {
         if !recognises(chunk) && !chunk["done"].is_boolean() {
-            return Err(WireError::malformed("expected a chunk with a `message`"));
+            return malformed("expected a chunk with a `message`");
         }
         if self.done_reason.is_some() {
-            return Err(WireError::malformed("the stream goes on after `done`"));
+            return malformed("the stream goes on after `done`");
         }
         if let Some(more) = chunk["message"].as_object() {
             merge_all(&mut self.message, more, budget)?;
         }
         if chunk["done"] == true {
-            self.done_reason = Some(
-                non_empty(&chunk["done_reason"])
-                    .unwrap_or("stop")
-                    .to_owned(),
-            );
+            let reason = non_empty(&chunk["done_reason"]).unwrap_or("stop");
+            self.done_reason = Some(reason.to_owned());
         }
         Ok(())
     }
@@ -117,11 +112,11 @@ impl Assembler for Stream {
         self.done_reason.is_some()
     }
 
-    fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
-        let Some(reason) = self.done_reason else {
-            return Err(WireError::ended_before("a chunk with `done`"));
+    fn finish(&self) -> Result<Assembled, WireError> {
+        let Some(reason) = &self.done_reason else {
+            return ended_before("a chunk with `done`");
         };
-        let mut message = self.message;
+        let mut message = self.message.clone();
         message.entry("role").or_insert("assistant".into());
         Ok(json!({"message": message, "done_reason": reason}).into())
     }

@@ -9,7 +9,7 @@ use crate::{
     wire::{
         answer::{Answer, Attachment},
         budget::{Budget, index_in},
-        error::WireError,
+        error::{WireError, ended_before, malformed},
         events::{MAX_LIVE_BLOCKS, Piece},
         exact,
         format::{
@@ -69,9 +69,9 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     let mut message = choice["message"].clone();
     // Snowflake fills the key with empty strings in every response.
     if non_empty(&message["function_call"]["name"]).is_some() {
-        return Err(WireError::malformed(
+        return malformed(
             "`function_call` answers the older `functions` field; declare `tools` instead",
-        ));
+        );
     }
     // Some servers send an empty list, which OpenAI refuses in a request.
     if let Some(members) = message.as_object_mut() {
@@ -80,9 +80,7 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     }
     let reason = &choice["finish_reason"];
     if reason == "tool_calls" && message["tool_calls"].is_null() {
-        return Err(WireError::malformed(
-            "`finish_reason` is \"tool_calls\", but the message has none",
-        ));
+        return malformed("`finish_reason` is \"tool_calls\", but the message has none");
     }
     let is_refusal = non_empty(&message["refusal"]).is_some() && message["tool_calls"].is_null();
     let reason = early_reason(choice).or(is_refusal.then_some("refusal"));
@@ -122,10 +120,8 @@ fn adapt_to_request(message: &mut Value) {
         members.extend(audio.map(|audio| ("audio".to_owned(), audio)));
     }
     let Some(Value::Array(calls)) = message.get_mut("tool_calls") else {
-        if ["content", "refusal", "audio"]
-            .iter()
-            .all(|key| message[key].is_null())
-        {
+        let contents = ["content", "refusal", "audio"];
+        if contents.iter().all(|key| message[key].is_null()) {
             message["content"] = "".into();
         }
         return;
@@ -185,7 +181,7 @@ fn media_part(media: &Attachment<'_>) -> Option<Value> {
     Some(json!({"type": "image_url", "image_url": {"url": media.data_url()}}))
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Stream {
     message: Map<String, Value>,
     calls: PartialCalls,
@@ -202,19 +198,17 @@ impl Stream {
     fn add_choice(&mut self, choice: &Value, budget: &mut Budget) -> Result<(), WireError> {
         check_choice(choice)?;
         if choice["delta"].is_null() && choice["message"].is_object() {
-            return Err(WireError::malformed("a whole response is not a chunk"));
+            return malformed("a whole response is not a chunk");
         }
         for (key, value) in choice["delta"].as_object().into_iter().flatten() {
             match (key.as_str(), value) {
                 ("tool_calls", Value::Array(calls)) => {
-                    calls
-                        .iter()
-                        .try_for_each(|call| self.add_call(call, budget))?;
+                    for call in calls {
+                        self.add_call(call, budget)?;
+                    }
                 }
                 ("tool_calls", Value::Null) => {}
-                ("tool_calls", _) => {
-                    return Err(WireError::malformed("`tool_calls` is not a list"));
-                }
+                ("tool_calls", _) => return malformed("`tool_calls` is not a list"),
                 _ => merge(&mut self.message, key, value, budget)?,
             }
         }
@@ -227,7 +221,7 @@ impl Stream {
 
     fn add_call(&mut self, delta: &Value, budget: &mut Budget) -> Result<(), WireError> {
         if !delta.is_object() {
-            return Err(WireError::malformed("a call is not an object"));
+            return malformed("a call is not an object");
         }
         // Some servers give a reason after each call, so only one after the last ends the stream.
         if !self.stopped_early() {
@@ -257,9 +251,9 @@ impl Stream {
     }
 }
 
-fn whole_call(call: PartialCall) -> Value {
-    let mut item = call.rest;
-    item.extend(call.id.map(|id| ("id".to_owned(), id.into())));
+fn whole_call(call: &PartialCall) -> Value {
+    let mut item = call.rest.clone();
+    item.extend(call.id.clone().map(|id| ("id".to_owned(), id.into())));
     if item.entry("type").or_insert("function".into()) == "function" || !call.name.is_empty() {
         let function = json!({"name": call.name, "arguments": call.arguments.whole()});
         item.insert("function".into(), function);
@@ -270,7 +264,7 @@ fn whole_call(call: PartialCall) -> Value {
 impl Assembler for Stream {
     fn push(&mut self, chunk: &Value, budget: &mut Budget) -> Result<(), WireError> {
         if !chunk["choices"].is_array() && chunk["object"].is_null() && chunk["usage"].is_null() {
-            return Err(WireError::malformed("expected a chunk with `choices`"));
+            return malformed("expected a chunk with `choices`");
         }
         self.has_final_usage = list(&chunk["choices"]).is_empty() && chunk["usage"].is_object();
         list(&chunk["choices"])
@@ -284,26 +278,23 @@ impl Assembler for Stream {
         if list(content).len() > MAX_LIVE_BLOCKS {
             return Vec::new();
         }
-        let text = text(content, member(&self.message, "refusal"));
-        text.into_iter()
-            .map(Piece::Text)
-            .chain(self.calls.pieces())
-            .collect()
+        let texts = text(content, member(&self.message, "refusal")).into_iter();
+        texts.map(Piece::Text).chain(self.calls.pieces()).collect()
     }
 
     fn has_ended(&self) -> bool {
         self.finish_reason.is_some() || self.has_final_usage
     }
 
-    fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
-        let reason = self.finish_reason;
+    fn finish(&self) -> Result<Assembled, WireError> {
+        let reason = &self.finish_reason;
         let calls = self.calls.in_order();
         // Snowflake gives no reason, so only a call's closing brace shows that it was not cut.
         let is_whole = self.has_final_usage && calls.iter().all(|call| call.arguments.is_closed());
         if reason.is_none() && !is_whole {
-            return Err(WireError::ended_before("a `finish_reason`"));
+            return ended_before("a `finish_reason`");
         }
-        let mut message = self.message;
+        let mut message = self.message.clone();
         message.insert("role".into(), "assistant".into());
         message.entry("content").or_insert(Value::Null);
         let calls = calls.into_iter().map(whole_call);

@@ -2,22 +2,22 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::responses_results::result;
 use crate::{
     call::CallKind,
     wire::{
-        arguments::StreamedArguments,
+        answer::{Answer, Attachment, ERROR_MARK},
         budget::{Blocks, Budget, index_in},
         calls::CallItem,
-        error::WireError,
+        error::{WireError, ended_before, malformed},
         events::Piece,
         exact,
         format::{
             ArgumentForm, Assembled, Assembler, CallLayout, DeclaredTools, Format, ModelTurn, list,
             non_empty,
         },
+        fragments::StreamedArguments,
         text::TextBlock,
     },
 };
@@ -96,10 +96,8 @@ fn model_turn(response: &Value) -> Result<ModelTurn, WireError> {
     let mut parts = items.iter().flat_map(|item| list(&item["content"]));
     let is_refusal = parts.any(|part| part["type"] == "refusal")
         && items.iter().all(|item| call_in(item).is_none());
-    Ok(ModelTurn::new(
-        items.to_vec(),
-        reason.or(is_refusal.then_some("refusal")),
-    ))
+    let reason = reason.or(is_refusal.then_some("refusal"));
+    Ok(ModelTurn::new(items.to_vec(), reason))
 }
 
 /// The status of a call that the model did not finish writing.
@@ -137,7 +135,74 @@ fn update_found_tools(item: &mut Value, declared: &DeclaredTools<'_>) {
     }
 }
 
-#[derive(Clone, Default)]
+fn result(answer: &Answer<'_>) -> Value {
+    let kind = answer.item["type"].as_str().unwrap_or_default();
+    let is_error = answer.result.is_error();
+    let given = || serde_json::from_str::<Value>(answer.result.output().as_json()?).ok();
+    let text = || answer.split(media_part).0;
+    let mut item = json!({"type": format!("{kind}_output"), "call_id": answer.id});
+    match kind {
+        "tool_search_call" => {
+            let found = answer.result.found_declarations().into();
+            let tools = given().filter(Value::is_array).unwrap_or(found);
+            return json!({"type": "tool_search_output", "execution": "client", "call_id": answer.id, "status": "completed", "tools": tools});
+        }
+        "mcp_approval_request" => {
+            let is_approved =
+                !is_error && given().is_some_and(|given| given == true || given["approve"] == true);
+            return json!({"type": "mcp_approval_response", "approval_request_id": answer.id, "approve": is_approved});
+        }
+        "apply_patch_call" => {
+            item["status"] = if is_error { "failed" } else { "completed" }.into();
+            item["output"] = text().into();
+        }
+        "shell_call" => {
+            let outcome = json!({"type": "exit", "exit_code": u8::from(is_error)});
+            let plain = || json!([{"stdout": text(), "stderr": "", "outcome": outcome}]);
+            item["output"] = given().filter(Value::is_array).unwrap_or_else(plain);
+        }
+        "computer_call" => {
+            item["output"] = given()
+                .filter(Value::is_object)
+                .unwrap_or(json!({"type": "computer_screenshot"}));
+            if let Some(image) = answer.split(media_part).1.first() {
+                item["output"]["image_url"] = image["image_url"].clone();
+            }
+        }
+        _ => item["output"] = output(answer),
+    }
+    answer.repeat("caller", &mut item);
+    item
+}
+
+/// A text, or a list of parts if there is media.
+fn output(answer: &Answer<'_>) -> Value {
+    let (text, media) = answer.split(media_part);
+    if !media.is_empty() {
+        let text_part = |text: &str| json!({"type": "input_text", "text": text});
+        let mark = answer.result.is_error().then(|| text_part(ERROR_MARK));
+        let parts = answer.blocks(|text| Some(text_part(text)), media_part);
+        mark.into_iter().chain(parts).collect()
+    } else if answer.lacks_promised_json {
+        // The API parses the output of a tool that has an `output_schema`, so text goes inside an object.
+        answer.labelled(text.into()).to_string().into()
+    } else {
+        answer.marked(text).into()
+    }
+}
+
+/// Only the audio models take sound.
+fn media_part(media: &Attachment<'_>) -> Option<Value> {
+    if media.is_pdf() {
+        let name = format!("{}.pdf", media.name);
+        let data = media.data_url();
+        return Some(json!({"type": "input_file", "filename": name, "file_data": data}));
+    }
+    media.image_format()?;
+    Some(json!({"type": "input_image", "image_url": media.data_url()}))
+}
+
+#[derive(Default)]
 struct Item {
     value: Value,
     /// The deltas of a message's first part.
@@ -148,7 +213,7 @@ struct Item {
 
 /// The last event holds the whole response. Some servers leave out its items, its calls or their
 /// arguments, so what came before is kept too.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Stream {
     items: Blocks<Item>,
     index_by_id: HashMap<String, u64>,
@@ -181,14 +246,12 @@ impl Stream {
 impl Assembler for Stream {
     fn push(&mut self, event: &Value, budget: &mut Budget) -> Result<(), WireError> {
         let Some(kind) = event["type"].as_str() else {
-            return Err(WireError::malformed("expected an event with a `type`"));
+            return malformed("expected an event with a `type`");
         };
         let is_own = kind.starts_with("response.");
         *self.is_recognised.get_or_insert(false) |= is_own;
         if self.response.is_some() && is_own {
-            return Err(WireError::malformed(
-                "the stream goes on after its response",
-            ));
+            return malformed("the stream goes on after its response");
         }
         let index = self.index_of(event)?;
         match kind {
@@ -260,14 +323,12 @@ impl Assembler for Stream {
         self.response.is_some()
     }
 
-    fn finish(self: Box<Self>) -> Result<Assembled, WireError> {
+    fn finish(&self) -> Result<Assembled, WireError> {
         if self.is_recognised == Some(false) {
-            return Err(WireError::malformed(
-                "no event has a `type` that starts with \"response.\"",
-            ));
+            return malformed("no event has a `type` that starts with \"response.\"");
         }
-        let Some(mut response) = self.response else {
-            return Err(WireError::ended_before("`response.completed`"));
+        let Some(mut response) = self.response.clone() else {
+            return ended_before("`response.completed`");
         };
         let items: Vec<_> = self.items.in_order().collect();
         let output = list(&response["output"]);
@@ -275,7 +336,7 @@ impl Assembler for Stream {
         let calls = output.iter().filter(|item| is_function_call(item));
         if output.is_empty() || calls.count() < streamed().count() {
             if !items.iter().all(|item| item.is_done) {
-                return Err(WireError::ended_before("`response.output_item.done`"));
+                return ended_before("`response.output_item.done`");
             }
             response["output"] = items.iter().map(|item| item.value.clone()).collect();
         }
