@@ -39,11 +39,8 @@ impl Searchable<'_> {
     /// The terms for each of [`FIELD_WEIGHTS`].
     fn fields(&self) -> [Vec<String>; 4] {
         let tags = self.tags.iter().map(String::as_str);
-        let others = self
-            .title
-            .into_iter()
-            .chain(tags)
-            .chain(self.prompts.iter().copied());
+        let others = tags.chain(self.prompts.iter().copied());
+        let others = self.title.into_iter().chain(others);
         [
             terms(self.name),
             terms(self.description),
@@ -113,18 +110,12 @@ impl SearchIndex {
         }
         let name = query.trim_matches(|c: char| c.is_whitespace() || "`'\"".contains(c));
         let exact = self.names.iter().position(|known| known == name);
-        if let Some(tool) = exact.or_else(|| {
-            self.names
-                .iter()
-                .position(|known| known.eq_ignore_ascii_case(name))
-        }) {
+        let is_alike = |known: &String| known.eq_ignore_ascii_case(name);
+        if let Some(tool) = exact.or_else(|| self.names.iter().position(is_alike)) {
             scores[tool] = scores.iter().copied().fold(0.0, f64::max) + 1.0;
         }
-        let mut ranked: Vec<_> = scores
-            .into_iter()
-            .enumerate()
-            .filter(|(_, score)| *score > 0.0)
-            .collect();
+        let mut ranked: Vec<_> = scores.into_iter().enumerate().collect();
+        ranked.retain(|(_, score)| *score > 0.0);
         ranked.sort_by(|left, right| right.1.total_cmp(&left.1));
         ranked
     }

@@ -20,10 +20,8 @@ pub(super) fn terms(text: &str) -> Vec<String> {
             && is_unspaced(*left) == is_unspaced(*right)
     };
     let mut terms = Vec::new();
-    for run in characters
-        .chunk_by(same_run)
-        .filter(|run| run[0].is_alphanumeric())
-    {
+    let runs = characters.chunk_by(same_run);
+    for run in runs.filter(|run| run[0].is_alphanumeric()) {
         if is_unspaced(run[0]) {
             terms.extend(run.windows(run.len().min(2)).map(String::from_iter));
             continue;
@@ -33,14 +31,12 @@ pub(super) fn terms(text: &str) -> Vec<String> {
         if words.len() > 1 {
             words.push(run);
         }
-        let words = words
-            .into_iter()
-            .map(|word| String::from_iter(word).to_lowercase());
-        terms.extend(
-            words
-                .filter(|word| !STOP_WORDS.contains(&word.as_str()))
-                .map(stem),
-        );
+        for word in words {
+            let word = String::from_iter(word).to_lowercase();
+            if !STOP_WORDS.contains(&word.as_str()) {
+                terms.push(stem(word));
+            }
+        }
     }
     terms
 }
@@ -73,13 +69,10 @@ fn stem(mut word: String) -> String {
     if !word.is_ascii() || word.len() <= SHORTEST_STEM {
         return word;
     }
+    let is_singular = ["ss", "us", "is"].iter().any(|end| word.ends_with(end));
     if word.len() > 4 && word.ends_with("ies") {
         word.replace_range(word.len() - 3.., "y");
-    } else if word.ends_with('s')
-        && !["ss", "us", "is"]
-            .iter()
-            .any(|ending| word.ends_with(ending))
-    {
+    } else if word.ends_with('s') && !is_singular {
         word.pop();
     }
     let mut stems = SUFFIXES
