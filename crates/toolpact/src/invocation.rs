@@ -1,17 +1,15 @@
-//! What a handler is given beside its arguments.
+//! What a handler is given beside its arguments, and the progress that it reports.
 
 use std::{
     fmt,
     panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
 };
 
 use num_traits::ToPrimitive;
 use toolpact_schema::{Repair, Schema};
 
-use crate::{
-    call::ToolCall,
-    progress::{Progress, ProgressHook},
-};
+use crate::call::ToolCall;
 
 /// The application's context, the call's id and the repairs made. None of it is in a schema.
 pub struct Invocation<'a, C> {
@@ -72,10 +70,8 @@ impl<'a, C> Invocation<'a, C> {
         total: impl Into<Option<N>>,
         message: impl fmt::Display,
     ) {
-        let Some(dispatch) = self
-            .dispatch()
-            .filter(|dispatch| !dispatch.on_progress.is_empty())
-        else {
+        let is_heard = |dispatch: &&Dispatch<'_>| !dispatch.on_progress.is_empty();
+        let Some(dispatch) = self.dispatch().filter(is_heard) else {
             return;
         };
         let finite = |number: N| number.to_f64().filter(|number| number.is_finite());
@@ -133,3 +129,30 @@ impl<C> fmt::Debug for Invocation<'_, C> {
             .finish_non_exhaustive()
     }
 }
+
+/// One report of [`Invocation::progress`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Progress {
+    done: f64,
+    total: Option<f64>,
+    message: String,
+}
+
+impl Progress {
+    /// How much is done, in a unit that the handler chose.
+    pub fn done(&self) -> f64 {
+        self.done
+    }
+
+    /// How much there is to do in all, if the handler knows.
+    pub fn total(&self) -> Option<f64> {
+        self.total
+    }
+
+    /// What the handler is doing. It may be empty.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+pub(crate) type ProgressHook = Arc<dyn Fn(&ToolCall, &Progress) + Send + Sync>;

@@ -35,7 +35,6 @@ mod dispatch;
 mod generated;
 mod invocation;
 mod output;
-mod progress;
 mod result;
 mod search;
 mod tool_error;
@@ -50,9 +49,8 @@ pub use dispatch::{
     Registry, RegistryError, Reply, Request, Running, Tool, ToolInfo, Toolset, ToolsetInfo, Usage,
 };
 pub use generated::InvalidValue;
-pub use invocation::Invocation;
+pub use invocation::{Invocation, Progress};
 pub use output::{Media, Output, Part};
-pub use progress::Progress;
 pub use result::{Failure, ToolResult};
 pub use tool_error::ToolError;
 pub use toolpact_manifest::Provider;

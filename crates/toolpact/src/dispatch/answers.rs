@@ -67,12 +67,9 @@ impl<C> Conversation<C> {
             text
         };
         let mut slot = AnswerSlot(None);
-        output
-            .arguments()
-            .fill(text, false, &mut slot, None)
-            .map_err(OutputError::Invalid)?;
-        slot.0
-            .ok_or_else(|| OutputError::Invalid(type_mismatch_error()))
+        let filled = output.arguments().fill(text, false, &mut slot, None);
+        let answer = filled.and_then(|_| slot.0.ok_or_else(type_mismatch_error));
+        answer.map_err(OutputError::Invalid)
     }
 
     /// The output, with the values that the registry has for its contract.

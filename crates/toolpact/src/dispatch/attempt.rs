@@ -10,12 +10,11 @@ use tracing::Instrument;
 use super::{
     conversation::Conversation,
     futures::{BoxFuture, join_all, locked, with_timeout_and_catch},
-    guards::{ApprovalGuard, AttemptStage, SlotGuard},
     middleware::{Innermost, Request},
     outcome::Outcome,
     registry::Registry,
     span,
-    unfinished::UnfinishedCalls,
+    unfinished::{ApprovalGuard, AttemptStage, SlotGuard, UnfinishedCalls},
 };
 use crate::{
     call::ToolCall,
@@ -27,9 +26,8 @@ impl<C: Send + Sync> Conversation<C> {
     /// Reads the arguments, checks the limits, asks for approval and runs the tool, in that order.
     /// Dropping the future cancels the handler.
     pub async fn call(&self, call: ToolCall) -> Outcome {
-        Attempt::new(self, call, SlotGuard::none(&self.unfinished))
-            .run()
-            .await
+        let slot_guard = SlotGuard::none(&self.unfinished);
+        Attempt::new(self, call, slot_guard).run().await
     }
 
     /// Runs the calls concurrently, on the caller's task. The outcomes are in call order.
@@ -100,7 +98,7 @@ impl<'a, C: Send + Sync> Attempt<'a, C> {
             }
             waiting => waiting,
         };
-        span::close(self.registry, &span, &outcome);
+        span::close(&span, &outcome, self.registry.settings.traces_content);
         outcome
     }
 

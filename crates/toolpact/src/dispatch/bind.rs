@@ -27,10 +27,8 @@ pub struct Bindings {
 
 impl Bindings {
     fn are_for(&self, tool: &ToolInfo) -> bool {
-        !tool.spec.variables.is_empty()
-            && tool
-                .origin
-                .is_some_and(|origin| origin.call_type == self.call_type)
+        let call_type = tool.origin.map(|origin| origin.call_type);
+        !tool.spec.variables.is_empty() && call_type == Some(self.call_type)
     }
 }
 
@@ -74,10 +72,8 @@ impl<C> Registry<C> {
             return Err(RegistryError::WhichCopy { prefixes });
         }
         let mut registry = self.clone();
-        registry.variables.insert(
-            (bindings.call_type, prefix.to_owned()),
-            bindings.values.clone(),
-        );
+        let copy = (bindings.call_type, prefix.to_owned());
+        registry.variables.insert(copy, bindings.values.clone());
         for Entry { info, .. } in Arc::make_mut(&mut registry.tools).values_mut() {
             if bindings.are_for(info) && info.prefix() == prefix {
                 info.bound = Some(Arc::new(bound(info, &bindings.values)?));

@@ -70,11 +70,10 @@ impl CallLog {
 
     fn record<C>(&self, request: &Request<'_, C>) -> io::Result<()> {
         let bounded = |text: &str, limit: usize| {
-            Json::from(if text.len() > limit {
-                shortened(text)
-            } else {
-                text.to_owned()
-            })
+            if text.len() > limit {
+                return Json::from(shortened(text));
+            }
+            Json::from(text)
         };
         let call = request.masked_call();
         let tool = bounded(call.tool(), MAX_NAME_BYTES);

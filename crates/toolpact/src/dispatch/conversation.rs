@@ -16,7 +16,7 @@ use super::{
     unfinished::UnfinishedCalls,
     usage::{Counters, Usage},
 };
-use crate::{call::ToolCall, progress::Progress, result::Failure, wire::SentTools};
+use crate::{call::ToolCall, invocation::Progress, result::Failure, wire::SentTools};
 
 /// Dispatches one conversation's calls. Every method takes `&self`, so an `Arc` of it can be shared
 /// between tasks.

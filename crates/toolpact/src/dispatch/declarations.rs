@@ -40,21 +40,22 @@ impl Declarations {
     /// Declares all of `tools`.
     pub(crate) fn of<'a>(
         provider: Provider,
-        tools: impl Iterator<Item = &'a ToolInfo> + Clone,
+        tools: impl Iterator<Item = &'a ToolInfo>,
     ) -> Result<Self, RegistryError> {
-        let each = tools.clone().map(|tool| declaration(provider, tool));
-        Self::new(provider, each.collect::<Result<_, _>>()?, 0, tools)
+        let tools = Vec::from_iter(tools);
+        let each = tools.iter().map(|tool| declaration(provider, tool));
+        Self::new(provider, each.collect::<Result<_, _>>()?, 0, &tools)
     }
 
     /// `tools` are those that `each` declares.
-    pub(super) fn new<'a>(
+    pub(super) fn new(
         provider: Provider,
         each: Vec<Box<RawValue>>,
         hidden_count: usize,
-        tools: impl Iterator<Item = &'a ToolInfo>,
+        tools: &[&ToolInfo],
     ) -> Result<Self, RegistryError> {
         if provider == Provider::Anthropic {
-            check_budgets(tools.map(|tool| &*tool.spec))?;
+            check_budgets(tools)?;
         }
         Ok(Self {
             provider,
@@ -197,33 +198,29 @@ pub(super) fn deferred_declaration(
     Ok(deferred(provider, parsed(&declaration(provider, tool)?)).to_raw())
 }
 
-fn check_budgets<'a>(tools: impl Iterator<Item = &'a Spec>) -> Result<(), RegistryError> {
-    let costs: Vec<_> = tools
-        .filter(|spec| spec.strict)
-        .map(|spec| spec.strict_cost)
-        .collect();
-    let budgets = [
-        ("strict tools", costs.len(), MAX_STRICT_TOOLS),
-        (
-            "optional fields in strict tools",
-            costs.iter().map(|cost| cost.0).sum(),
-            MAX_STRICT_OPTIONAL_FIELDS,
-        ),
-        (
-            "unions in strict tools",
-            costs.iter().map(|cost| cost.1).sum(),
-            MAX_STRICT_UNIONS,
-        ),
-    ];
-    match budgets.into_iter().find(|(_, found, limit)| found > limit) {
-        Some((what, found, limit)) => Err(RegistryError::OverBudget {
+fn check_budgets(tools: &[&ToolInfo]) -> Result<(), RegistryError> {
+    let check = |what, found, limit| {
+        if found <= limit {
+            return Ok(());
+        }
+        Err(RegistryError::OverBudget {
             provider: Provider::Anthropic,
             what,
             found,
             limit,
-        }),
-        None => Ok(()),
-    }
+        })
+    };
+    let strict = tools.iter().filter(|tool| tool.spec.strict);
+    let costs: Vec<_> = strict.map(|tool| tool.spec.strict_cost).collect();
+    let optional = costs.iter().map(|cost| cost.0).sum();
+    let unions = costs.iter().map(|cost| cost.1).sum();
+    check("strict tools", costs.len(), MAX_STRICT_TOOLS)?;
+    check(
+        "optional fields in strict tools",
+        optional,
+        MAX_STRICT_OPTIONAL_FIELDS,
+    )?;
+    check("unions in strict tools", unions, MAX_STRICT_UNIONS)
 }
 
 impl fmt::Display for Declarations {

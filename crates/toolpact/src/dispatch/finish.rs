@@ -3,8 +3,8 @@
 use toolpact_schema::{ArgumentError, Json, Schema, summary};
 
 use super::{
-    futures::catch_panic, guards::SlotGuard, info::ToolInfo, outcome::Outcome, prefix::Renaming,
-    registry::Registry, toolset::Entry,
+    futures::catch_panic, info::ToolInfo, outcome::Outcome, prefix::Renaming, registry::Registry,
+    toolset::Entry, unfinished::SlotGuard,
 };
 use crate::{
     call::ToolCall,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::futures::catch_panic;
 use crate::{
     call::ToolCall,
-    progress::ProgressHook,
+    invocation::ProgressHook,
     result::{Failure, ToolResult},
     tool_error::ToolError,
 };

@@ -161,10 +161,8 @@ impl ToolInfo {
     /// The other names that it can be called by, with any prefix.
     pub(super) fn aliases(&self) -> impl Iterator<Item = String> {
         let prefix = self.prefix();
-        self.spec
-            .aliases
-            .iter()
-            .map(move |alias| format!("{prefix}{alias}"))
+        let aliases = self.spec.aliases.iter();
+        aliases.map(move |alias| format!("{prefix}{alias}"))
     }
 
     /// The toolset that it came with.

@@ -30,10 +30,8 @@ impl<C: 'static> Toolset<C> {
     ) -> Result<Self, RegistryError> {
         let name = name.into();
         let invalid = |reason: &str| {
-            invalid_declaration(
-                &name,
-                format!("this is no result of `tools/list`: {reason}"),
-            )
+            let reason = format!("this is no result of `tools/list`: {reason}");
+            invalid_declaration(&name, reason)
         };
         let text = serde_json::to_string(list).map_err(|error| invalid(&error.to_string()))?;
         let list = Json::parse(&text).map_err(|error| invalid(&error.to_string()))?;
@@ -42,11 +40,8 @@ impl<C: 'static> Toolset<C> {
                 "it is one page of several; give the tools of all pages as one list",
             ));
         }
-        let tools = list
-            .get("tools")
-            .unwrap_or(&list)
-            .as_array()
-            .ok_or_else(|| invalid("it has no `tools`"))?;
+        let tools = list.get("tools").unwrap_or(&list).as_array();
+        let tools = tools.ok_or_else(|| invalid("it has no `tools`"))?;
 
         let call = Arc::new(call);
         let mut toolset = Self::new(&name);
@@ -79,14 +74,12 @@ fn spec(tool: &Json) -> Option<Spec> {
         .entry("properties".to_owned())
         .or_insert(toolpact_schema::Map::new().into());
     let arguments = any_object(properties);
+    let annotations = tool.get("annotations").filter(|hints| !hints.is_null());
     let parts = DeclarationParts {
         name,
         title: text("title"),
         description: text("description").or(text("title")).unwrap_or(name),
-        annotations: tool
-            .get("annotations")
-            .filter(|hints| !hints.is_null())
-            .cloned(),
+        annotations: annotations.cloned(),
         parameters,
         ..DeclarationParts::default()
     };

@@ -26,8 +26,8 @@ use super::{
 };
 use crate::{
     call::{CallKind, ToolCall},
+    invocation::Progress,
     output::Output,
-    progress::Progress,
     result::Failure,
     tool_error::ToolError,
 };
@@ -64,17 +64,15 @@ pub(super) struct Settings {
 fn check_name(name: &str, spec: &Spec) -> Result<(), RegistryError> {
     let listed = spec.declarations.keys().copied().map(tool_name_rule);
     let portable = spec.portable.then_some(PORTABLE_NAME);
-    match portable
-        .into_iter()
-        .chain(listed)
-        .find(|rule| !rule.allows(name))
-    {
-        Some(rule) => Err(RegistryError::InvalidName {
-            tool: name.to_owned(),
-            rule: rule.to_string(),
-        }),
-        None => Ok(()),
+    for rule in portable.into_iter().chain(listed) {
+        if !rule.allows(name) {
+            return Err(RegistryError::InvalidName {
+                tool: name.to_owned(),
+                rule: rule.to_string(),
+            });
+        }
     }
+    Ok(())
 }
 
 impl<C> Registry<C> {
@@ -117,11 +115,8 @@ impl<C> Registry<C> {
             None => tools.iter().any(|entry| entry.info.is_deferred()),
         };
         if needs_searcher {
-            let searcher = Searcher::new(
-                search,
-                toolset.name.clone(),
-                self.searcher.take().as_deref(),
-            );
+            let earlier = self.searcher.take();
+            let searcher = Searcher::new(search, toolset.name.clone(), earlier.as_deref());
             self.check_free(searcher.name(), &toolset.name)?;
             self.searcher = Some(Arc::new(searcher));
         }
@@ -218,9 +213,8 @@ impl<C> Registry<C> {
         mut self,
         hook: impl Fn(&ToolCall, &Failure) + Send + Sync + 'static,
     ) -> Self {
-        Arc::make_mut(&mut self.hooks)
-            .on_failure
-            .push(Arc::new(hook));
+        let hooks = Arc::make_mut(&mut self.hooks);
+        hooks.on_failure.push(Arc::new(hook));
         self
     }
 
@@ -230,9 +224,8 @@ impl<C> Registry<C> {
         mut self,
         hook: impl Fn(&ToolCall, &Progress) + Send + Sync + 'static,
     ) -> Self {
-        Arc::make_mut(&mut self.hooks)
-            .on_progress
-            .push(Arc::new(hook));
+        let hooks = Arc::make_mut(&mut self.hooks);
+        hooks.on_progress.push(Arc::new(hook));
         self
     }
 
@@ -323,9 +316,8 @@ impl<C> Registry<C> {
     }
 
     pub(super) fn get(&self, tool: &str) -> Option<&Entry<C>> {
-        self.tools
-            .get(self.current_name(tool))
-            .filter(|entry| !entry.info.is_withdrawn())
+        let entry = self.tools.get(self.current_name(tool))?;
+        (!entry.info.is_withdrawn()).then_some(entry)
     }
 
     /// The tool's name if `name` is an alias, and else `name`.

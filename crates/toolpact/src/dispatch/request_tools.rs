@@ -9,7 +9,7 @@ use super::{
     errors::RegistryError,
     futures::locked,
     info::ToolInfo,
-    searcher::{SearchForm, Searcher},
+    searcher::SearchForm,
 };
 
 impl<C> Conversation<C> {
@@ -40,55 +40,43 @@ impl<C> Conversation<C> {
         let Some(searcher) = registry.searcher().filter(|_| provider != Provider::Mcp) else {
             return registry.declarations(provider);
         };
-        let declarations = self.declarations_with_search(provider, searcher)?;
-        Ok(declarations.after(registry.provider_tools_for(provider)))
-    }
-
-    fn declarations_with_search(
-        &self,
-        provider: Provider,
-        searcher: &Searcher,
-    ) -> Result<Declarations, RegistryError> {
-        let registry = &self.registry;
         registry.tools().try_for_each(ToolInfo::check_bound)?;
         let (deferred, mut tools): (Vec<_>, Vec<_>) =
             registry.tools().partition(|tool| tool.is_deferred());
-        let mut each = tools
-            .iter()
-            .map(|tool| declaration(provider, tool))
-            .collect::<Result<Vec<_>, _>>()?;
+        let mut each = Vec::new();
+        for tool in &tools {
+            each.push(declaration(provider, tool)?);
+        }
 
         let form = registry.settings.search_form;
         let ours = built(provider, searcher.name(), &searcher.spec.tool)?;
         let hosted = hosted_search(provider)
             .filter(|_| form != SearchForm::Default || hides_deferred_by_default(provider));
-        let Some(hosted) = hosted else {
+        let mut hidden_count = 0;
+        if let Some(hosted) = hosted {
+            let search = match form {
+                SearchForm::Hosted => hosted,
+                SearchForm::Default | SearchForm::Native => {
+                    as_native_search(provider, parsed(ours))
+                }
+            };
+            each.push(search.to_raw());
+            hidden_count = deferred.len();
+            for tool in deferred {
+                each.push(deferred_declaration(provider, tool)?);
+                tools.push(tool);
+            }
+        } else {
             each.push(ours.to_owned());
             let found = locked(&self.found_tools);
-            let newest = found
-                .iter()
-                .skip(found.len().saturating_sub(registry.room_for_found()));
+            let excess = found.len().saturating_sub(registry.room_for_found());
+            let newest = found.iter().skip(excess);
             for tool in newest.filter_map(|name| registry.deferred_tool(name)) {
                 each.push(declaration(provider, tool)?);
                 tools.push(tool);
             }
-            return Declarations::new(provider, each, 0, tools.into_iter());
-        };
-
-        each.push(match form {
-            SearchForm::Hosted => hosted.to_raw(),
-            SearchForm::Default | SearchForm::Native => {
-                as_native_search(provider, parsed(ours)).to_raw()
-            }
-        });
-        for tool in &deferred {
-            each.push(deferred_declaration(provider, tool)?);
         }
-        Declarations::new(
-            provider,
-            each,
-            deferred.len(),
-            tools.into_iter().chain(deferred),
-        )
+        let declarations = Declarations::new(provider, each, hidden_count, &tools)?;
+        Ok(declarations.after(registry.provider_tools_for(provider)))
     }
 }

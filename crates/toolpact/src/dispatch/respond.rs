@@ -10,10 +10,9 @@ use super::{
     conversation::Conversation,
     errors::ConversationError,
     futures::{join_all, locked},
-    guards::SlotGuard,
     outcome::{Pending, WaitsFor},
     registry::Registry,
-    unfinished::{CallState, PausedTurn},
+    unfinished::{CallState, PausedTurn, SlotGuard},
 };
 use crate::{
     result::{Failure, ToolResult},

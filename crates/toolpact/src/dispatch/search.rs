@@ -65,23 +65,20 @@ impl<C> Registry<C> {
 
     /// The search tool, if this subset has a tool to find.
     pub(super) fn searcher(&self) -> Option<&Searcher> {
-        self.searcher
-            .as_deref()
-            .filter(|_| self.tools().any(ToolInfo::is_deferred))
+        let searcher = self.searcher.as_deref()?;
+        self.tools().any(ToolInfo::is_deferred).then_some(searcher)
     }
 
     /// The search tool, if `name` is its name.
     pub(super) fn searcher_named(&self, name: &str) -> Option<&Searcher> {
-        self.searcher
-            .as_ref()
-            .filter(|searcher| searcher.name() == name)?;
+        if self.searcher.as_ref()?.name() != name {
+            return None;
+        }
         self.searcher()
     }
 
     pub(super) fn deferred_tool(&self, name: &str) -> Option<&ToolInfo> {
-        self.get(name)
-            .map(|entry| &entry.info)
-            .filter(|tool| tool.is_deferred())
+        Some(&self.get(name)?.info).filter(|tool| tool.is_deferred())
     }
 
     /// Answers a call of the search tool.
@@ -99,34 +96,24 @@ impl<C> Registry<C> {
         let names: IndexSet<_> = match &self.settings.custom_search {
             None => searcher.ranked(query),
             Some(search) => {
-                let tools = self
-                    .tools()
-                    .filter(|tool| tool.is_deferred())
-                    .cloned()
-                    .collect();
-                let names =
-                    with_timeout_and_catch(async { search(query.to_owned(), tools).await }, None)
-                        .await?;
+                let deferred = self.tools().filter(|tool| tool.is_deferred());
+                let tools = deferred.cloned().collect();
+                let searching = async { search(query.to_owned(), tools).await };
+                let names = with_timeout_and_catch(searching, None).await?;
                 names.map_err(Failure::Error)?.into_iter().collect()
             }
         };
-        let found = names
-            .iter()
-            .filter_map(|name| self.deferred_tool(name))
-            .take(searcher.spec.limit);
-        Ok(search_result(
-            call,
-            found.map(|tool| tool.name().to_owned()).collect(),
-        ))
+        let found = names.iter().filter_map(|name| self.deferred_tool(name));
+        let found = found.map(|tool| tool.name().to_owned());
+        let best = found.take(searcher.spec.limit).collect();
+        Ok(search_result(call, best))
     }
 
     /// How many found tools fit into a request beside the others. One search's always do.
     pub(super) fn room_for_found(&self) -> usize {
         let always_declared = self.tools().filter(|tool| !tool.is_deferred()).count() + 1;
-        let one_search = self
-            .searcher
-            .as_ref()
-            .map_or(0, |searcher| searcher.spec.limit);
+        let searcher = self.searcher.as_ref();
+        let one_search = searcher.map_or(0, |searcher| searcher.spec.limit);
         MAX_DECLARED.saturating_sub(always_declared).max(one_search)
     }
 

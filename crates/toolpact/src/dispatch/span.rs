@@ -32,17 +32,15 @@ pub(super) fn open<C>(registry: &Registry<C>, call: &ToolCall) -> Span {
     )
 }
 
-pub(super) fn close<C>(registry: &Registry<C>, span: &Span, outcome: &Outcome) {
+pub(super) fn close(span: &Span, outcome: &Outcome, traces_content: bool) {
     if span.is_disabled() {
         return;
     }
     let word = match outcome {
         Outcome::Done(_) => "done",
         Outcome::Failed(result) => {
-            span.record(
-                "error.type",
-                result.failure().map_or("tool_error", Failure::kind),
-            );
+            let kind = result.failure().map_or("tool_error", Failure::kind);
+            span.record("error.type", kind);
             span.record("otel.status_code", "ERROR");
             "failed"
         }
@@ -50,10 +48,7 @@ pub(super) fn close<C>(registry: &Registry<C>, span: &Span, outcome: &Outcome) {
         Outcome::External(_) => "external",
     };
     span.record("toolpact.outcome", word);
-    if let Some(result) = outcome
-        .result()
-        .filter(|_| registry.settings.traces_content)
-    {
+    if traces_content && let Some(result) = outcome.result() {
         span.record("gen_ai.tool.call.result", display(result.masked_output()));
     }
 }

@@ -9,10 +9,9 @@ use super::{
     attempt::Attempt,
     finish::{check_result, formatted},
     futures::{catch_panic, locked, with_timeout_and_catch},
-    guards::AttemptStage,
     outcome::{Outcome, Pending, WaitingCall, WaitsFor, Wording, shown_foreign_arguments},
     toolset::{Arguments, Entry},
-    unfinished::UnfinishedCalls,
+    unfinished::{AttemptStage, UnfinishedCalls},
 };
 use crate::{
     approval::Approval,
@@ -64,14 +63,11 @@ impl<C: Send + Sync> Attempt<'_, C> {
         call: &ToolCall,
         repairs: &mut Vec<Repair>,
     ) -> Result<(&Entry<C>, Arguments), Failure> {
-        let entry = self
-            .registry
-            .called(call.tool())
-            .map_err(Failure::Arguments)?;
-        entry
-            .info
-            .check_bound()
-            .map_err(|error| Failure::Error(error.into()))?;
+        let entry = self.registry.called(call.tool());
+        let entry = entry.map_err(Failure::Arguments)?;
+        if let Err(unbound) = entry.info.check_bound() {
+            return Err(Failure::Error(unbound.into()));
+        }
         // The `Deserialize` of an own type runs here.
         let arguments = catch_panic(|| entry.runner.read(&entry.info, call.arguments(), repairs))?;
         Ok((entry, arguments.map_err(Failure::Arguments)?))
@@ -88,21 +84,16 @@ impl<C: Send + Sync> Attempt<'_, C> {
         arguments: &mut Arguments,
     ) -> Result<Option<Pending>, Failure> {
         let policy = &entry.info.spec.policy;
+        let counters = self.conversation.counters();
         let shown = || {
-            entry
-                .info
-                .shown_arguments(call.arguments())
-                .map_err(Failure::Arguments)
+            let shown = entry.info.shown_arguments(call.arguments());
+            shown.map_err(Failure::Arguments)
         };
 
         let mut ruling = None;
         if policy.approval == ApprovalMode::Conditional && self.grant.is_none() {
-            let guard = Box::pin(
-                self.conversation
-                    .rulings
-                    .begin(call.with_arguments(shown()?)),
-            )
-            .await;
+            let as_shown = call.with_arguments(shown()?);
+            let guard = Box::pin(self.conversation.rulings.begin(as_shown)).await;
             ruling = Some(guard.ok_or_else(|| Failure::Refused(UNDER_WAY.into()))?);
         }
         // A retry may no longer need approval, and must not run beside its first try.
@@ -117,7 +108,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
         }
 
         if policy.approval != ApprovalMode::Never || self.grant.is_some() {
-            self.conversation.counters().check(call.tool(), policy)?;
+            counters.check(call.tool(), policy)?;
             let approval = match (&self.grant, policy.approval) {
                 (Some(grant), _) => (grant.approved.arguments != shown()?).into(),
                 (None, ApprovalMode::Conditional) => {
@@ -137,9 +128,7 @@ impl<C: Send + Sync> Attempt<'_, C> {
             return Err(Failure::Refused(UNDER_WAY.into()));
         }
         if policy.declaration_only {
-            self.conversation
-                .counters()
-                .count_external_call(call.tool(), policy)?;
+            counters.count_external_call(call.tool(), policy)?;
             self.note_counted();
             return Ok(Some(self.wait_for(WaitsFor::Answer, call, shown()?, "")));
         }
@@ -185,18 +174,12 @@ impl<C: Send + Sync> Attempt<'_, C> {
         arguments: Arguments,
     ) -> Result<ToolResult, Failure> {
         let policy = &entry.info.spec.policy;
-        let reservation = self
-            .conversation
-            .counters()
-            .reserve(call.tool(), policy)
-            .await?;
+        let counters = self.conversation.counters();
+        let reservation = counters.reserve(call.tool(), policy).await?;
         self.note_counted();
         let handler = async {
-            entry
-                .runner
-                .run(cx, arguments)
-                .ok_or("the tool has no handler")?
-                .await
+            let running = entry.runner.run(cx, arguments);
+            running.ok_or("the tool has no handler")?.await
         };
         self.slot_guard.reach(AttemptStage::Running);
         let result = match with_timeout_and_catch(handler, policy.timeout).await {

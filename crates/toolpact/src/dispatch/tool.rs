@@ -172,19 +172,14 @@ impl<C: 'static> Tool<C> {
 /// The first keyword that only a contract gives a meaning, or that nothing does, with its schema's pointer.
 fn unenforced_keyword(parameters: &Json) -> Option<(String, &'static str)> {
     let is_unenforced = |keyword: &Keyword| {
-        keyword.role() == Role::Unsupported
-            || matches!(
-                keyword,
-                Keyword::EnumFrom | Keyword::Fields | Keyword::Extends
-            )
+        let of_contracts = [Keyword::EnumFrom, Keyword::Fields, Keyword::Extends];
+        keyword.role() == Role::Unsupported || of_contracts.contains(keyword)
     };
     let mut found = None;
     walk(parameters, "", &mut |pointer, schema| {
         let keys = schema.as_object().into_iter().flat_map(Map::keys);
-        if let Some(keyword) = keys
-            .filter_map(|key| Keyword::named(key))
-            .find(is_unenforced)
-        {
+        let mut keywords = keys.filter_map(|key| Keyword::named(key));
+        if let Some(keyword) = keywords.find(is_unenforced) {
             found.get_or_insert((pointer.to_owned(), keyword.name()));
         }
     });
@@ -255,11 +250,8 @@ pub fn untyped_registry(
         let answer = answer.clone();
         let tool = Tool::of_spec(Arc::unwrap_or_clone(spec));
         let tool = tool.handler(move |_, arguments| ready(answer(index, &arguments)));
-        toolset.push(
-            Arc::new(tool.spec),
-            Some(ContractTool { call_type, index }),
-            Arc::new(tool.code),
-        );
+        let origin = ContractTool { call_type, index };
+        toolset.push(Arc::new(tool.spec), Some(origin), Arc::new(tool.code));
     }
     Registry::new().with(toolset)?.bind(Bindings {
         call_type,

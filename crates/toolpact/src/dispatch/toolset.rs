@@ -92,11 +92,7 @@ impl<C: 'static> Toolset<C> {
     /// these tools. The registry checks the new names.
     #[must_use]
     pub fn prefixed(mut self, prefix: &str) -> Self {
-        let names: Vec<_> = self
-            .tools
-            .iter()
-            .map(|tool| tool.info.name.clone())
-            .collect();
+        let names = Vec::from_iter(self.tools.iter().map(|tool| tool.info.name.clone()));
         let renaming = Renaming {
             prefix,
             names: names.iter().map(String::as_str).collect(),

@@ -94,10 +94,8 @@ impl Counters {
     }
 
     pub(super) fn usage(&self, tool: &str) -> Usage {
-        locked(&self.0)
-            .get(tool)
-            .map(|counter| counter.usage)
-            .unwrap_or_default()
+        let usage = locked(&self.0).get(tool).map(|counter| counter.usage);
+        usage.unwrap_or_default()
     }
 
     pub(super) fn all(&self) -> BTreeMap<String, Usage> {
@@ -146,10 +144,8 @@ impl Counters {
         let try_reserve = |counter: &mut Counter, waker: &Waker| {
             counter.usage.check(policy)?;
             let at_worst = counter.usage.exceptions.saturating_add(counter.running);
-            if policy
-                .max_invocation_exceptions
-                .is_some_and(|limit| at_worst >= limit)
-            {
+            let limit = policy.max_invocation_exceptions;
+            if limit.is_some_and(|limit| at_worst >= limit) {
                 if !counter.waiting.iter().any(|other| other.will_wake(waker)) {
                     counter.waiting.push(waker.clone());
                 }

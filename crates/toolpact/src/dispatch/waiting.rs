@@ -97,10 +97,7 @@ impl WaitingCalls {
 }
 
 /// The call as it was sent, and with the arguments that were shown.
-fn retry_keys(
-    WaitingCall {
-        call, arguments, ..
-    }: &WaitingCall,
-) -> [ToolCall; 2] {
-    [call.clone(), call.with_arguments(arguments)]
+fn retry_keys(waiting: &WaitingCall) -> [ToolCall; 2] {
+    let call = &waiting.call;
+    [call.clone(), call.with_arguments(&waiting.arguments)]
 }
