@@ -24,11 +24,9 @@ use uuid::Uuid;
 
 use crate::{
     approval::{self, Verdict},
-    conversations::Conversations,
+    conversations::{Conversations, Uncounted},
     failures, progress,
     questions::{Question, Questions},
-    served::RegistryOf,
-    uncounted::Uncounted,
 };
 
 const CANNOT_ASK: &str = "It needs the user's approval, and this client cannot ask for it.";
@@ -40,19 +38,38 @@ const NOT_ASKED: &str = "This approval has been used, has expired or is for anot
 type Request = RequestContext<RoleServer>;
 type Response = Result<CallToolResponse, ErrorData>;
 type Building<C> = Pin<Box<dyn Future<Output = Result<C, ErrorData>> + Send>>;
+type RegistryOf<C> = Arc<dyn Fn(&C) -> Result<Registry<C>, RegistryError> + Send + Sync>;
 type KeyOf<C> = Arc<dyn Fn(&C) -> String + Send + Sync>;
 
 pub(crate) struct Calls<C> {
-    pub(crate) registry_of: RegistryOf<C>,
-    pub(crate) context_of: Arc<dyn Fn(Request) -> Building<C> + Send + Sync>,
+    /// Gives the registry for a client, by its context.
+    registry_of: RegistryOf<C>,
+    context_of: Arc<dyn Fn(Request) -> Building<C> + Send + Sync>,
     pub(crate) key_of: Option<KeyOf<C>>,
-    pub(crate) conversations: Arc<Conversations>,
-    pub(crate) questions: Arc<Questions>,
+    conversations: Arc<Conversations>,
+    questions: Arc<Questions>,
     /// The calls that run, or that did when their connection closed.
     pub(crate) unfinished: Arc<AtomicUsize>,
 }
 
 impl<C: Send + Sync> Calls<C> {
+    pub(crate) fn new<F>(
+        context: impl Fn(Request) -> F + Send + Sync + 'static,
+        registry_of: RegistryOf<C>,
+    ) -> Self
+    where
+        F: Future<Output = Result<C, ErrorData>> + Send + 'static,
+    {
+        Self {
+            registry_of,
+            context_of: Arc::new(move |request| Box::pin(context(request))),
+            key_of: None,
+            conversations: Arc::default(),
+            questions: Arc::default(),
+            unfinished: Arc::default(),
+        }
+    }
+
     pub(crate) async fn answer(&self, params: CallToolRequestParams, request: Request) -> Response {
         let (context, registry) = self.client(&request).await?;
         let dispatch = |registry| self.dispatch(context, registry, params, &request);
@@ -207,9 +224,8 @@ fn response(outcome: &Outcome) -> Response {
     let params = json!({"name": result.tool(), "_meta": meta});
     let call = json!({"method": "tools/call", "id": result.id(), "params": params});
     let turn = Turn::from_value(Provider::Mcp, &call).map_err(internal)?;
-    let messages = turn
-        .messages(std::slice::from_ref(result))
-        .map_err(internal)?;
+    let results = std::slice::from_ref(result);
+    let messages = turn.messages(results).map_err(internal)?;
     let [message] =
         serde_json::from_value::<[CallToolResult; 1]>(messages.into()).map_err(internal)?;
     Ok(message.into())

@@ -1,7 +1,9 @@
-//! Which requests count against the same limits.
+//! Which requests count against the same limits. A call that cannot be counted is refused.
 
 use std::{
     collections::HashMap,
+    error::Error,
+    fmt,
     sync::{Arc, Mutex, Weak},
     time::Duration,
 };
@@ -9,9 +11,9 @@ use std::{
 use http_types::request::Parts;
 use rmcp::{RoleServer, model::InitializeRequestParams, service::RequestContext};
 use tokio::time::Instant;
-use toolpact::__adapter::Counts;
+use toolpact::{__adapter::Counts, Middleware, Outcome, Request, ToolResult};
 
-use crate::{locked, uncounted::Uncounted};
+use crate::locked;
 
 const MAX_KEYS: usize = 100_000;
 
@@ -51,14 +53,12 @@ impl Conversations {
         if request.extensions.get::<Parts>().is_some() {
             return Err(Uncounted::NoKey);
         }
-        let handshake = request
-            .peer
-            .peer_info()
-            .filter(|_| request.meta.protocol_version().is_none());
-        Ok(handshake.map_or_else(
-            || self.without_handshake.clone(),
-            |handshake| self.of_connection(&handshake),
-        ))
+        Ok(match request.peer.peer_info() {
+            Some(handshake) if request.meta.protocol_version().is_none() => {
+                self.of_connection(&handshake)
+            }
+            _ => self.without_handshake.clone(),
+        })
     }
 
     fn of_connection(&self, handshake: &Arc<Handshake>) -> Counts {
@@ -86,6 +86,49 @@ impl Keyed {
         self.counts
             .insert(key.to_owned(), (counts.clone(), now + COUNTS_LAST));
         Ok(counts)
+    }
+}
+
+/// Why a call has no counts. As a middleware, it fails every call with itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Uncounted {
+    NoKey,
+    TooManyKeys(usize),
+}
+
+impl Uncounted {
+    pub(crate) fn for_model(self) -> &'static str {
+        match self {
+            Self::NoKey => {
+                "The tool did not run. It has a limit, and this server is not set up to tell its users apart."
+            }
+            Self::TooManyKeys(_) => {
+                "The tool did not run, because the server has too many users. Try again later."
+            }
+        }
+    }
+}
+
+impl fmt::Display for Uncounted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoKey => f.write_str(
+                "a tool with a limit does not run over HTTP until you say whose calls count together; \
+                 set `Server::conversation_key`, or `Registry::share_limits` for one count",
+            ),
+            Self::TooManyKeys(limit) => write!(
+                f,
+                "{limit} conversation keys have called a tool with a limit within a day, and no more can be counted"
+            ),
+        }
+    }
+}
+
+impl Error for Uncounted {}
+
+impl<C: Sync> Middleware<C> for Uncounted {
+    async fn handle(&self, request: Request<'_, C>) -> Outcome {
+        ToolResult::failed(request.raw_call(), (*self).into()).into()
     }
 }
 

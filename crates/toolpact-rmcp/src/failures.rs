@@ -11,7 +11,7 @@ use toolpact::{
     Failure, Registry, ToolCall,
 };
 
-use crate::uncounted::Uncounted;
+use crate::conversations::Uncounted;
 
 /// Unless the application has a hook of its own, such failures go to standard error.
 pub(crate) fn logged<C>(registry: Registry<C>) -> Registry<C> {
@@ -42,10 +42,8 @@ fn log_line(call: &ToolCall, failure: &Failure) -> Option<String> {
         _ => return None,
     };
     // An error may quote the model's arguments, which must not forge a line or move the cursor.
-    Some(escape_as_json(&format!(
-        "toolpact: {}: {text}",
-        call.tool()
-    )))
+    let line = format!("toolpact: {}: {text}", call.tool());
+    Some(escape_as_json(&line))
 }
 
 #[cfg(test)]

@@ -31,7 +31,6 @@ mod server;
 mod sessions;
 #[cfg(feature = "http")]
 mod sign_in;
-mod uncounted;
 
 #[cfg(feature = "http")]
 pub use http::{Http, Listener, signed_in};

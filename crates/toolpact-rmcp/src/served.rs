@@ -1,7 +1,5 @@
 //! The tools that a client is served.
 
-use std::sync::Arc;
-
 use rmcp::model::Tool;
 use toolpact::{
     __adapter::{invalid_declaration, without_search},
@@ -9,9 +7,6 @@ use toolpact::{
 };
 
 use crate::failures;
-
-/// Gives the registry for a client, by its context.
-pub(crate) type RegistryOf<C> = Arc<dyn Fn(&C) -> Result<Registry<C>, RegistryError> + Send + Sync>;
 
 /// Leaves out what only an application could answer, and the search tool: clients have their own.
 pub(crate) fn served<C>(registry: &Registry<C>) -> Result<Registry<C>, RegistryError> {

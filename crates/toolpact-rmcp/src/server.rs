@@ -29,7 +29,7 @@ use toolpact::{Registry, RegistryError, ToolsetInfo};
 use crate::{
     calls::{Calls, unlisted},
     list_changes::ListChanges,
-    served::{RegistryOf, listed, served},
+    served::{listed, served},
 };
 
 const DEFAULT_NAME: &str = "toolpact";
@@ -72,18 +72,16 @@ impl<C: Send + Sync + 'static> Server<C> {
     {
         let registry = served(&registry)?;
         let tools = listed(&registry)?;
-        let name = registry
-            .toolsets()
-            .next()
-            .map_or(DEFAULT_NAME, ToolsetInfo::name);
+        let first = registry.toolsets().next();
+        let name = first.map_or(DEFAULT_NAME, ToolsetInfo::name);
         let mut info = info(name, ServerCapabilities::builder().enable_tools().build());
         info.instructions = instructions(&registry);
-        Ok(Self::with_parts(
-            Some(tools.into()),
-            info,
-            context,
-            Arc::new(move |_| Ok(registry.clone())),
-        ))
+        Ok(Self {
+            calls: Calls::new(context, Arc::new(move |_| Ok(registry.clone()))),
+            tools: Some(tools.into()),
+            list_changes: Arc::default(),
+            info: Arc::new(info),
+        })
     }
 
     /// Serves each client tools of its own. For every `tools/list` and `tools/call`, `context` builds
@@ -99,42 +97,14 @@ impl<C: Send + Sync + 'static> Server<C> {
     where
         F: Future<Output = Result<C, ErrorData>> + Send + 'static,
     {
-        let info = info(
-            DEFAULT_NAME,
-            ServerCapabilities::builder()
-                .enable_tools()
-                .enable_tool_list_changed()
-                .build(),
-        );
-        Self::with_parts(
-            None,
-            info,
-            context,
-            Arc::new(move |context| served(&choose(&registry, context)?)),
-        )
-    }
-
-    fn with_parts<F>(
-        tools: Option<Arc<[Tool]>>,
-        info: ServerConfig,
-        context: impl Fn(RequestContext<RoleServer>) -> F + Send + Sync + 'static,
-        registry_of: RegistryOf<C>,
-    ) -> Self
-    where
-        F: Future<Output = Result<C, ErrorData>> + Send + 'static,
-    {
+        let registry_of = move |context: &C| served(&choose(&registry, context)?);
+        let capabilities = ServerCapabilities::builder().enable_tools();
+        let capabilities = capabilities.enable_tool_list_changed().build();
         Self {
-            tools,
+            calls: Calls::new(context, Arc::new(registry_of)),
+            tools: None,
             list_changes: Arc::default(),
-            info: Arc::new(info),
-            calls: Calls {
-                registry_of,
-                context_of: Arc::new(move |request| Box::pin(context(request))),
-                key_of: None,
-                conversations: Arc::default(),
-                questions: Arc::default(),
-                unfinished: Arc::default(),
-            },
+            info: Arc::new(info(DEFAULT_NAME, capabilities)),
         }
     }
 
@@ -252,10 +222,7 @@ fn info(name: &str, capabilities: ServerCapabilities) -> ServerConfig {
 }
 
 fn instructions<C>(registry: &Registry<C>) -> Option<String> {
-    let descriptions: Vec<_> = registry
-        .toolsets()
-        .filter_map(ToolsetInfo::description)
-        .collect();
+    let descriptions = Vec::from_iter(registry.toolsets().filter_map(ToolsetInfo::description));
     (!descriptions.is_empty()).then(|| descriptions.join("\n\n"))
 }
 
@@ -277,10 +244,8 @@ impl<C: Send + Sync + 'static> ServerHandler for Server<C> {
     ) -> Result<DiscoverResult, ErrorData> {
         let mut info = self.get_info();
         info.instructions = self.instructions_for(&request).await;
-        Ok(DiscoverResult::from_server_info(
-            self.supported_protocol_versions().into_owned(),
-            info,
-        ))
+        let revisions = self.supported_protocol_versions().into_owned();
+        Ok(DiscoverResult::from_server_info(revisions, info))
     }
 
     fn get_info(&self) -> ServerConfig {
@@ -288,11 +253,8 @@ impl<C: Send + Sync + 'static> ServerHandler for Server<C> {
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        self.tools
-            .as_ref()?
-            .iter()
-            .find(|tool| tool.name == name)
-            .cloned()
+        let tools = self.tools.as_ref()?;
+        tools.iter().find(|tool| tool.name == name).cloned()
     }
 
     async fn list_tools(
@@ -304,10 +266,8 @@ impl<C: Send + Sync + 'static> ServerHandler for Server<C> {
             return Ok(ListToolsResult::with_all_items(tools.to_vec()));
         }
         let (_, registry) = self.calls.client(&request).await?;
-        Ok(
-            ListToolsResult::with_all_items(listed(&registry).map_err(unlisted)?)
-                .with_cache_scope(CacheScope::Private),
-        )
+        let tools = listed(&registry).map_err(unlisted)?;
+        Ok(ListToolsResult::with_all_items(tools).with_cache_scope(CacheScope::Private))
     }
 
     async fn on_initialized(&self, notification: NotificationContext<RoleServer>) {

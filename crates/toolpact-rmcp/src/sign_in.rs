@@ -43,13 +43,9 @@ pub(crate) async fn require(
     request: Request,
     next: Next,
 ) -> Response {
-    match sign_in.0(request).await {
-        Some(request) => next.run(request).await,
-        None => (
-            StatusCode::UNAUTHORIZED,
-            [(WWW_AUTHENTICATE, "Bearer")],
-            "Sign in first.",
-        )
-            .into_response(),
-    }
+    let Some(request) = sign_in.0(request).await else {
+        let challenge = [(WWW_AUTHENTICATE, "Bearer")];
+        return (StatusCode::UNAUTHORIZED, challenge, "Sign in first.").into_response();
+    };
+    next.run(request).await
 }
