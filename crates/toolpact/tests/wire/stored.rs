@@ -41,3 +41,10 @@ fn another_format_or_other_calls_are_refused() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_stored_message_that_is_no_object_goes_back_as_it_is() {
+    let stored = r#"{"version":1,"provider":"openai","messages":[5],"calls":[]}"#;
+    let turn: Turn = serde_json::from_str(stored).unwrap();
+    assert_eq!(turn.messages(&[]).unwrap(), [5]);
+}

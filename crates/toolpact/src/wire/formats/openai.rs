@@ -121,7 +121,7 @@ fn adapt_to_request(message: &mut Value) {
     }
     let Some(Value::Array(calls)) = message.get_mut("tool_calls") else {
         let contents = ["content", "refusal", "audio"];
-        if contents.iter().all(|key| message[key].is_null()) {
+        if message.is_object() && contents.iter().all(|key| message[key].is_null()) {
             message["content"] = "".into();
         }
         return;
