@@ -2,8 +2,6 @@
 
 use toolpact_schema::{Json, Map};
 
-use crate::json::JsonExt;
-
 /// Beside `enum`: an object from each value, as text, to its description. No author writes it.
 pub const ENUM_DESCRIPTIONS: &str = "$enumDescriptions";
 

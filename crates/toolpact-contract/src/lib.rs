@@ -18,7 +18,6 @@ mod diagnostic;
 mod embed;
 mod enum_descriptions;
 mod files;
-mod json;
 mod limits;
 mod lints;
 mod model;

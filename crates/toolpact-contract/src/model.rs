@@ -289,7 +289,7 @@ impl<'a> LinkedSchema<'a> {
 
     /// The pointer and the schema that the `$ref` of `schema` leads to.
     pub(crate) fn target(&self, schema: &'a Json) -> Option<(&'a str, &'a Json)> {
-        let pointer = schema.get("$ref")?.as_str()?.strip_prefix('#')?;
+        let pointer = schema.str_at("$ref")?.strip_prefix('#')?;
         Some((pointer, self.json.pointer(pointer)?))
     }
 }

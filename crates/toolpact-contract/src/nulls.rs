@@ -2,8 +2,6 @@
 
 use toolpact_schema::{Json, Map};
 
-use crate::json::JsonExt;
-
 /// Keywords that can refuse null, and have no list to add it to.
 const REFUSING_NULL: [&str; 6] = ["const", "$ref", "oneOf", "allOf", "not", "if"];
 

@@ -7,7 +7,6 @@ use toolpact_schema::{Json, TYPES_KEY, child_pointer};
 
 use crate::{
     enum_descriptions::{ENUM_DESCRIPTIONS, value_name},
-    json::JsonExt,
     model::{Contract, Document, Tool},
     source::Span,
     subschemas::walk,

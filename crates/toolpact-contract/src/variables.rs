@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use toolpact_schema::{Json, Map, placeholders};
 
-use crate::{json::JsonExt, limits::Size, model::Tool, subschemas::walk};
+use crate::{limits::Size, model::Tool, subschemas::walk};
 
 /// The name of a variable for each time that `schema` uses it.
 fn used_in_schema(schema: &Json) -> Vec<&str> {

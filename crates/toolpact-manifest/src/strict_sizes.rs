@@ -35,8 +35,7 @@ pub fn openai_strict_excesses(schema: &Json) -> impl Iterator<Item = Excess> + u
     let mut characters = 0;
     let mut long_enum = 0;
     walk(schema, "", &mut |_, inner| {
-        let values = inner.get("enum").and_then(Json::as_array);
-        let values = values.unwrap_or_default();
+        let values = inner.items_at("enum");
         let texts = values.iter().filter_map(Json::as_str);
         let in_values: usize = texts.map(|text| text.chars().count()).sum();
         let names = member_names(inner, "properties").chain(member_names(inner, "$defs"));

@@ -57,19 +57,15 @@ pub fn walk<'a>(schema: &'a Json, pointer: &str, visit: &mut impl FnMut(&str, &'
 
 /// Visits every schema of a linked document, with those of its named types.
 pub fn walk_linked<'a>(document: &'a Json, mut visit: impl FnMut(&'a Json)) {
-    let types = document.get(TYPES_KEY).and_then(Json::as_object);
-    for root in [document]
-        .into_iter()
-        .chain(types.into_iter().flat_map(Map::values))
-    {
+    let types = document.members_at(TYPES_KEY).map(|(_, schema)| schema);
+    for root in [document].into_iter().chain(types) {
         walk(root, "", &mut |_, schema| visit(schema));
     }
 }
 
 /// The names of one schema's properties, and the texts in its `enum`.
 pub fn field_names_and_values(schema: &Json) -> impl Iterator<Item = &str> {
-    let values = schema.get("enum").and_then(Json::as_array);
-    let texts = values.into_iter().flatten().filter_map(Json::as_str);
+    let texts = schema.items_at("enum").iter().filter_map(Json::as_str);
     member_names(schema, "properties")
         .map(String::as_str)
         .chain(texts)
@@ -119,13 +115,22 @@ pub fn rewrite(schema: &Json, pointer: &str, edit: &mut impl FnMut(&str, &mut Js
     copy
 }
 
+/// The same, for an `edit` that needs only the schemas that are objects.
+pub fn rewrite_keywords(
+    schema: &Json,
+    pointer: &str,
+    mut edit: impl FnMut(&str, &mut Map),
+) -> Json {
+    rewrite(schema, pointer, &mut |pointer, inner| {
+        if let Some(keywords) = inner.as_object_mut() {
+            edit(pointer, keywords);
+        }
+    })
+}
+
 /// The names in the map at `keyword`, such as those of `properties`.
 pub fn member_names<'a>(schema: &'a Json, keyword: &str) -> impl Iterator<Item = &'a String> {
-    schema
-        .get(keyword)
-        .and_then(Json::as_object)
-        .into_iter()
-        .flat_map(Map::keys)
+    schema.members_at(keyword).map(|(name, _)| name)
 }
 
 /// Takes out of one schema the keys that no model is shown.
@@ -148,16 +153,12 @@ pub fn remove_hidden_keys(schema: &mut Map) {
 
 /// A copy of `schema` without the keys that no model is shown, at any depth.
 pub fn without_hidden_keys(schema: &Json) -> Json {
-    rewrite(schema, "", &mut |_, inner| {
-        if let Some(keywords) = inner.as_object_mut() {
-            remove_hidden_keys(keywords);
-        }
-    })
+    rewrite_keywords(schema, "", |_, keywords| remove_hidden_keys(keywords))
 }
 
 /// Replaces the `$ref` of one schema, if it has one and `edit` gives another.
 pub fn edit_reference(schema: &mut Json, edit: impl Fn(&str) -> Option<String>) {
-    let moved = schema.get("$ref").and_then(Json::as_str).and_then(edit);
+    let moved = schema.str_at("$ref").and_then(edit);
     if let (Some(moved), Some(keywords)) = (moved, schema.as_object_mut()) {
         keywords.insert("$ref".into(), moved.into());
     }

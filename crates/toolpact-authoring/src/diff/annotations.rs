@@ -89,7 +89,7 @@ fn annotations<'a>((side, shape_ref): (SchemaView<'a>, &ShapeRef)) -> Annotation
             if let Rule::Union { branches, .. } = rule {
                 values.extend(branches.iter().filter_map(|branch| {
                     let source = &nodes[*branch].source;
-                    let value = source.get("const")?.as_str()?;
+                    let value = source.str_at("const")?;
                     Some((value, source.get("description")?.clone()))
                 }));
             }

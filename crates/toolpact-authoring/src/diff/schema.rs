@@ -178,7 +178,7 @@ fn unattached_descriptions(old: &Document, new: &Document) -> Option<Finding> {
 fn descriptions(schema: &Json) -> BTreeSet<&str> {
     let mut texts = BTreeSet::new();
     subschemas::walk(schema, "", &mut |_, schema| {
-        let text = schema.get("description").and_then(Json::as_str);
+        let text = schema.str_at("description");
         texts.extend(text.map(str::trim));
     });
     texts

@@ -5,11 +5,7 @@ use std::sync::Arc;
 use toolpact_contract::subschemas::rewrite;
 use toolpact_schema::{Json, Keyword, Map, unescape_step};
 
-use super::{
-    changes::ChangeLog,
-    lookup::{one_or_many, spelling},
-    names::free_key,
-};
+use super::{changes::ChangeLog, lookup::spelling, names::free_key};
 
 pub(super) fn at_mut<'a>(root: &'a mut Json, pointer: &str) -> Option<&'a mut Json> {
     let mut steps = pointer.split('/').skip(1);
@@ -34,7 +30,7 @@ pub(super) fn rewrite_keywords(schema: &Json, mut edit: impl FnMut(&str, &mut Ma
 
 /// Adds an item to the list under `key`, which need not be there yet.
 pub(super) fn append(keywords: &mut Map, key: &str, item: Json) {
-    let items = keywords.get(key).map_or(&[][..], one_or_many);
+    let items = keywords.get(key).map_or(&[][..], Json::one_or_many);
     keywords.insert(key.into(), [items, &[item]].concat().into());
 }
 

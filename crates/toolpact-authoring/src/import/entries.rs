@@ -5,7 +5,7 @@ use toolpact_schema::{Json, Map};
 
 use super::{
     edit::present,
-    lookup::{find_all, reachable, text_at},
+    lookup::{find_all, reachable},
 };
 
 /// The key under which a named type has its schema.
@@ -22,7 +22,7 @@ pub(super) struct Entries {
 }
 
 pub(super) fn name_of(entry: &Json) -> &str {
-    text_at(entry, "name").unwrap_or_default()
+    entry.str_at("name").unwrap_or_default()
 }
 
 /// The names of the types that `schemas` use, directly or not.
@@ -34,8 +34,10 @@ pub(super) fn reach<'a>(schemas: &[Json], types: &'a Map) -> IndexSet<&'a str> {
 }
 
 pub(super) fn named_type<'a>(schema: &Json, types: &'a Map) -> Option<(&'a String, &'a Json)> {
-    let referred = text_at(schema, "$ref").and_then(|target| target.strip_prefix("#/$defs/"));
-    types.get_key_value(referred.or(text_at(schema, "type"))?)
+    let referred = schema
+        .str_at("$ref")
+        .and_then(|target| target.strip_prefix("#/$defs/"));
+    types.get_key_value(referred.or(schema.str_at("type"))?)
 }
 
 /// The names of the types that `tools` use, directly or not.

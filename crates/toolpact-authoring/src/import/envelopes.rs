@@ -2,10 +2,7 @@
 
 use toolpact_schema::{Json, Map, child_pointer, quoted};
 
-use super::{
-    changes::{ChangeKind, ImportChange, record, skip},
-    lookup::has_any,
-};
+use super::changes::{ChangeKind, ImportChange, record, skip};
 
 /// Keys that lead to a list of tools, in a request, a response or a list's own entry.
 const LIST_KEYS: &[&str] = &[
@@ -99,7 +96,7 @@ pub(super) fn looks_like_a_tool(declaration: &Map) -> bool {
     };
     let parameters = PARAMETER_KEYS.iter().find_map(|key| declaration.get(*key));
     let has_schema =
-        parameters.is_some_and(|schema| has_any(schema, &["type", "properties", "$ref", "json"]));
+        parameters.is_some_and(|schema| schema.has_any(&["type", "properties", "$ref", "json"]));
     let is_mostly_usual = !declaration.contains_key("kind")
         && declaration.keys().filter(is_usual).count() * 2 > declaration.len();
     declaration.contains_key("name") && (has_schema || is_mostly_usual)

@@ -7,7 +7,6 @@ use toolpact_schema::{Json, Map, start_of};
 
 use super::{
     entries::{Entries, name_of},
-    lookup::text_at,
     names::{joined_words, words},
     yaml::to_yaml,
 };
@@ -54,7 +53,7 @@ fn groups(tools: &[Json]) -> IndexMap<String, Vec<Json>> {
 
 /// The telling words of a tool's path, or else of its name.
 fn subjects(tool: &Json) -> Vec<String> {
-    let text = text_at(tool, "x-path").unwrap_or(name_of(tool));
+    let text = tool.str_at("x-path").unwrap_or(name_of(tool));
     let lower_case = heck::AsSnakeCase(text).to_string();
     let telling = words(&lower_case).filter(|word| {
         word.parse::<u32>().is_err() && !GENERAL_WORDS.split(' ').any(|general| general == *word)

@@ -1,5 +1,4 @@
-//! Reads the members of a JSON object, and follows references. A member that is missing, or of
-//! another type, counts as empty.
+//! Finds the parts of a schema, and follows references.
 
 use std::hash::Hash;
 
@@ -7,37 +6,15 @@ use indexmap::IndexSet;
 use toolpact_contract::subschemas::walk;
 use toolpact_schema::{Json, unescape_step};
 
-pub(super) fn text_at<'a>(holder: &'a Json, key: &str) -> Option<&'a str> {
-    holder.get(key)?.as_str()
-}
-
-pub(super) fn has_any(holder: &Json, keys: &[&str]) -> bool {
-    keys.iter().any(|key| holder.get(key).is_some())
-}
-
-/// The members of the object at `key`.
-pub(super) fn members<'a>(
-    holder: &'a Json,
-    key: &str,
-) -> impl Iterator<Item = (&'a String, &'a Json)> + use<'a> {
-    let members = holder.get(key).and_then(Json::as_object);
-    members.into_iter().flatten()
-}
-
-/// The items of a list, or else the value alone.
-pub(super) fn one_or_many(value: &Json) -> &[Json] {
-    value.as_array().unwrap_or(std::slice::from_ref(value))
-}
-
 /// The members of a keyword that holds one value or a list of them.
 pub(super) fn listed_at<'a>(schema: &'a Json, key: &str) -> &'a [Json] {
-    schema.get(key).map_or(&[], one_or_many)
+    schema.get(key).map_or(&[], Json::one_or_many)
 }
 
 /// The schemas that `keys` such as `anyOf` list, except the one for null.
 pub(super) fn non_null_parts<'a>(schema: &'a Json, keys: &[&str]) -> Vec<&'a Json> {
     let parts = keys.iter().flat_map(|key| listed_at(schema, key));
-    Vec::from_iter(parts.filter(|part| text_at(part, "type") != Some("null")))
+    Vec::from_iter(parts.filter(|part| part.str_at("type") != Some("null")))
 }
 
 /// The key that a pointer or a reference ends with.

@@ -9,7 +9,7 @@ use super::{
     edit::{as_text, flag, is_our_annotation, present, taken},
     entries::Entries,
     envelopes::PARAMETER_KEYS,
-    lookup::{one_or_many, spelling},
+    lookup::spelling,
     names::{Names, is_legal, letters},
     schema,
 };
@@ -258,7 +258,7 @@ fn examples(published: &Json, parameters: Option<&Json>, log: &mut ChangeLog<'_>
         refusal.faults().first().map(ToString::to_string)
     };
     let mut kept = Vec::new();
-    for (index, arguments) in one_or_many(published).iter().enumerate() {
+    for (index, arguments) in published.one_or_many().iter().enumerate() {
         match first_fault(arguments) {
             Some(fault) => log.note(
                 &format!("/examples/{index}"),

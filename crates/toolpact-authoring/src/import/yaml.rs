@@ -3,8 +3,6 @@
 use toolpact_contract::yaml::scalar;
 use toolpact_schema::{Json, Map};
 
-use super::lookup::text_at;
-
 /// A map or a list takes one line if that is no longer than this, not counting its description.
 const LONGEST_LINE: usize = 160;
 /// A longer text is written as a block.
@@ -37,7 +35,7 @@ fn write_member(yaml: &mut String, key: &str, value: &Json, indent: usize) {
     } else {
         *yaml += &format!("{written}:");
     }
-    let description = text_at(value, "description").unwrap_or_default();
+    let description = value.str_at("description").unwrap_or_default();
     let room = LONGEST_LINE.saturating_sub(indent + written.len() + 2) + description.len();
     if let Json::String(text) = value {
         write_text(yaml, text, indent + 2);
@@ -98,7 +96,7 @@ fn has_members(value: &Json) -> bool {
 
 fn is_block(key: &str, value: &Json) -> bool {
     // A field that happens to have such a name has a `type`.
-    BLOCK_KEYS.contains(&key) && has_members(value) && text_at(value, "type").is_none()
+    BLOCK_KEYS.contains(&key) && has_members(value) && value.str_at("type").is_none()
 }
 
 /// `None` for a map or a list that needs several lines.

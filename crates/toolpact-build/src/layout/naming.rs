@@ -27,7 +27,7 @@ pub(super) struct ExplicitName {
 
 impl ExplicitName {
     pub(super) fn at(document: &Document, pointer: &str, source: &Json) -> Option<Self> {
-        let name = source.get("x-rust-name")?.as_str()?.to_owned();
+        let name = source.str_at("x-rust-name")?.to_owned();
         Some(Self {
             name,
             span: document.span(&child_pointer(pointer, "x-rust-name")),

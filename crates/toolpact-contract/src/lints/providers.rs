@@ -10,7 +10,6 @@ use toolpact_schema::{Kind, child_pointer, shortened};
 use crate::{
     codes::Lint,
     diagnostic::Diagnostic,
-    json::JsonExt,
     model::{Contract, Document, Tool},
     providers::{
         rules::RULES,

@@ -6,7 +6,6 @@ use toolpact_schema::{Json, shortened};
 use super::rules::Rules;
 use crate::{
     diagnostic::Diagnostic,
-    json::JsonExt,
     model::Tool,
     subschemas::{member_names, walk},
 };

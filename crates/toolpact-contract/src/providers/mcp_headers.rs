@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use toolpact_schema::{Json, Keyword, Kind, NodeId, ShapeRef, child_pointer, quoted};
 
-use crate::{diagnostic::Diagnostic, json::JsonExt, model::Document};
+use crate::{diagnostic::Diagnostic, model::Document};
 
 /// Puts the headers of `document` into `sent`, its form for MCP, and gives their faults.
 pub(super) fn add(document: &Document, sent: &mut Json) -> Vec<Diagnostic> {

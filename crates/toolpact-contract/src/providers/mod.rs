@@ -35,10 +35,9 @@ use self::{
 };
 use crate::{
     diagnostic::Diagnostic,
-    json::{JsonExt, rewrite_keywords},
     limits::{Limit, MAX_NODES, Size},
     model::{Contract, Tool},
-    subschemas::{member_names, walk},
+    subschemas::{member_names, rewrite_keywords, walk},
 };
 
 /// One tool's entry in the provider's list of tools, with the examples of its variables, or the
@@ -85,7 +84,11 @@ pub(crate) fn template(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diag
 }
 
 fn output_schema(tool: &Tool, provider: Provider) -> Option<Json> {
-    let returns = tool.returns.as_ref()?;
+    let is_sent = matches!(
+        provider,
+        Provider::OpenAiResponses | Provider::Gemini | Provider::Mcp
+    );
+    let returns = tool.returns.as_ref().filter(|_| is_sent)?;
     let schema = match RULES.get(provider).ordinary {
         Treatment::AsWritten | Treatment::WithPlainRoot(_) => returns.shown.clone(),
         Treatment::Patched(dialect) if patch::can_patch(&returns.shown, dialect) => {

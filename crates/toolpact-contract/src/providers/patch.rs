@@ -5,7 +5,7 @@ use toolpact_schema::{Json, Limit, Map, Pattern};
 use super::{dialect::Dialect, prose::with_notes};
 use crate::{
     nulls::{allow_null, can_allow_null},
-    subschemas::{rewrite, walk},
+    subschemas::{member_names, rewrite, walk},
 };
 
 /// With one of these at the root, providers do not see the object that they ask for.
@@ -23,8 +23,7 @@ pub(super) fn can_patch(shown: &Json, dialect: &Dialect) -> bool {
         // A new `anyOf` for null would move what references point at.
         can_patch &= schema.get("nullable") != Some(&true.into())
             || schema.as_object().is_some_and(can_allow_null);
-        let key_patterns = schema.get("patternProperties").and_then(Json::as_object);
-        let mut key_patterns = key_patterns.into_iter().flat_map(Map::keys);
+        let mut key_patterns = member_names(schema, "patternProperties");
         can_patch &= key_patterns.all(|source| refused_pattern(source, dialect).is_none());
     });
     can_patch

@@ -4,8 +4,7 @@ use toolpact_schema::{Json, Kind, Limit, NodeId, Rule, Schema, Shape, ShapeRef, 
 
 use crate::{
     enum_descriptions::{ENUM_DESCRIPTIONS, add_value_lines, value_name},
-    json::rewrite_keywords,
-    subschemas::remove_hidden_keys,
+    subschemas::{remove_hidden_keys, rewrite_keywords},
 };
 
 /// The only values that a shape takes, if it lists them.

@@ -112,15 +112,16 @@ fn valid_parts(root: &Node, gathered: Gathered, source: &Source, report: &mut Re
         has_tools |= matches!(key, Some("tools" | "include"));
     }
     if !has_tools {
-        let fault = Diagnostic::error(
+        let help = "add `tools:`, and list the tools below it";
+        report.error(
             "missing-key",
+            &root.span,
             "the contract has no `tools`",
-            root.span.clone(),
+            help,
         );
-        report.add(fault.help("add `tools:`, and list the tools below it"));
     }
 
-    let mut text = |key| Some(report.text(key, root.get(key)?)?.to_owned());
+    let mut text = |key| report.text_at(root, key).map(str::to_owned);
     let stem = || {
         Path::new(source.path())
             .file_stem()
@@ -130,7 +131,7 @@ fn valid_parts(root: &Node, gathered: Gathered, source: &Source, report: &mut Re
     };
     let name = text("name").unwrap_or_else(stem);
     let description = text("description");
-    let mut flag = |key| report.flag(key, root.get(key)?);
+    let mut flag = |key| report.flag_at(root, key);
     let strict = flag("strict").unwrap_or(false);
     let portable = flag("portable").unwrap_or(true);
     let is_deferred = flag("defer_loading").unwrap_or(false);

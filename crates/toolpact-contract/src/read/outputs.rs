@@ -4,7 +4,6 @@ use toolpact_schema::{Json, shortened};
 
 use super::tool::{MAX_NAME_LENGTH, ToolReader};
 use crate::{
-    json::JsonExt,
     model::{NamedType, Tool},
     source::Span,
     yaml::Node,

@@ -6,7 +6,6 @@ use toolpact_schema::{Holds, Json, Keyword, Rule, TYPES_KEY, child_pointer, unes
 use super::page::Page;
 use crate::{
     enum_descriptions::{ENUM_DESCRIPTIONS, value_name},
-    json::JsonExt,
     model::Document,
     providers::prose::joined,
     subschemas::{member_names, subschemas},

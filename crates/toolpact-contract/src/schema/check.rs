@@ -6,9 +6,7 @@ use toolpact_schema::{
     Field, Json, Keyword, Kind, Schema, SchemaError, TYPES_KEY, shortened, unescape_step,
 };
 
-use crate::{
-    diagnostic::Diagnostic, json::JsonExt, model::LinkedSchema, report::Report, subschemas::walk,
-};
+use crate::{diagnostic::Diagnostic, model::LinkedSchema, report::Report, subschemas::walk};
 
 impl LinkedSchema<'_> {
     fn fault(&self, code: &'static str, error: SchemaError) -> Diagnostic {

@@ -6,10 +6,9 @@ use toolpact_schema::{Json, Limit, Map, Schema, SchemaError, TYPES_KEY, shortene
 
 use super::expand::Expander;
 use crate::{
-    json::{JsonExt, rewrite_keywords},
     model::LinkedSchema,
     report::Report,
-    subschemas::walk,
+    subschemas::{rewrite_keywords, walk},
     yaml::Node,
 };
 

@@ -9,9 +9,8 @@ use super::{
     plain::{expand_shorthand, through_null_wrappers},
 };
 use crate::{
-    json::{JsonExt, rewrite_keywords},
     model::{Contract, Document},
-    subschemas::{edit_reference, remove_hidden_keys, rewrite, walk},
+    subschemas::{edit_reference, remove_hidden_keys, rewrite, rewrite_keywords, walk},
 };
 
 /// Has each named type once under `$defs`, and beside them each of `roots` under the name given.

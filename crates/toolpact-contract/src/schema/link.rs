@@ -6,8 +6,7 @@ use toolpact_schema::{MAX_DEPTH, TYPES_KEY};
 
 use super::{Fragment, TypeReference};
 use crate::{
-    json::{JsonExt, rewrite_keywords},
-    subschemas::walk,
+    subschemas::{rewrite_keywords, walk},
     yaml::{Entry, Node},
 };
 

@@ -7,10 +7,9 @@ use indexmap::IndexSet;
 use toolpact_schema::{Json, Map};
 
 use crate::{
-    json::{JsonExt, rewrite_keywords},
     lints::schema::SAME_VALUE,
     model::LinkedSchema,
-    subschemas::{member_names, subschemas, walk},
+    subschemas::{member_names, rewrite_keywords, subschemas, walk},
 };
 
 /// An object that is made of more schemas than this is left as it is, to keep the time linear.

@@ -154,7 +154,7 @@ impl Inliner<'_> {
 }
 
 fn named_type(schema: &Json) -> Option<&str> {
-    let (name, rest) = split_reference(schema.get("$ref")?.as_str()?, TYPES_KEY)?;
+    let (name, rest) = split_reference(schema.str_at("$ref")?, TYPES_KEY)?;
     rest.is_empty().then_some(name)
 }
 

@@ -17,7 +17,6 @@ use super::{
 };
 use crate::{
     codes::Lint,
-    diagnostic::Diagnostic,
     limits::Size,
     lints,
     model::{Document, LinkedSchema, NamedType, Spans},
@@ -415,6 +414,6 @@ fn check_name(entry: &Entry, report: &mut Report) -> bool {
         return true;
     };
     let message = format!("`{}` cannot be the name of a type", shortened(name));
-    report.add(Diagnostic::error("invalid-name", message, entry.key_span.clone()).help(help));
+    report.error("invalid-name", &entry.key_span, &message, help);
     false
 }

@@ -69,6 +69,30 @@ impl Json {
         None
     }
 
+    pub fn has_any(&self, keys: &[&str]) -> bool {
+        keys.iter().any(|key| self.get(key).is_some())
+    }
+
+    pub fn str_at(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_str()
+    }
+
+    /// The items of the list at `key`. There are none if it is absent, or of another kind.
+    pub fn items_at(&self, key: &str) -> &[Json] {
+        self.get(key).and_then(Self::as_array).unwrap_or_default()
+    }
+
+    /// The members of the object at `key`. There are none if it is absent, or of another kind.
+    pub fn members_at(&self, key: &str) -> indexmap::map::Iter<'_, String, Json> {
+        let members = self.get(key).and_then(Self::as_object);
+        members.map(Map::iter).unwrap_or_default()
+    }
+
+    /// The items of a list, or else the value itself.
+    pub fn one_or_many(&self) -> &[Json] {
+        self.as_array().unwrap_or(std::slice::from_ref(self))
+    }
+
     /// Whether the member `key` is `true`.
     pub fn is_set(&self, key: &str) -> bool {
         matches!(self.get(key), Some(Self::Bool(true)))

@@ -141,7 +141,7 @@ impl Compiler<'_> {
             SchemaError::new(&child_pointer(from, "$ref"), message, help)
         };
         let (address, fragment) = target.split_once('#').unwrap_or((target, ""));
-        let own_address = self.root.get("$id").and_then(Json::as_str);
+        let own_address = self.root.str_at("$id");
         if !address.is_empty() && Some(address) != own_address.map(|id| id.trim_end_matches('#')) {
             return Err(error(
                 &format!("the reference {} leaves this schema", quoted(target)),
@@ -182,7 +182,7 @@ impl Compiler<'_> {
         ends.chain([pointer.len()])
             .filter(|end| *end > 0)
             .filter_map(|end| self.by_pointer.get(&pointer[..end]))
-            .filter_map(|id| self.nodes[*id].source.get("$id")?.as_str())
+            .filter_map(|id| self.nodes[*id].source.str_at("$id"))
             .any(|id| !id.starts_with('#'))
     }
 }

@@ -122,7 +122,7 @@ impl Node {
     pub fn is_secret(&self) -> bool {
         self.source.is_set("secret")
             || self.source.is_set("writeOnly")
-            || self.source.get("format").and_then(Json::as_str) == Some("password")
+            || self.source.str_at("format") == Some("password")
     }
 
     /// Whether it is the schema `false`.

@@ -35,7 +35,7 @@ impl<C: 'static> Toolset<C> {
         };
         let text = serde_json::to_string(list).map_err(|error| invalid(&error.to_string()))?;
         let list = Json::parse(&text).map_err(|error| invalid(&error.to_string()))?;
-        if list.get("nextCursor").and_then(Json::as_str).is_some() {
+        if list.str_at("nextCursor").is_some() {
             return Err(invalid(
                 "it is one page of several; give the tools of all pages as one list",
             ));
@@ -46,7 +46,7 @@ impl<C: 'static> Toolset<C> {
         let call = Arc::new(call);
         let mut toolset = Self::new(&name);
         for tool in tools {
-            let own_name = tool.get("name").and_then(Json::as_str).map(str::to_owned);
+            let own_name = tool.str_at("name").map(str::to_owned);
             let (own_name, spec) = own_name.zip(spec(tool)).ok_or_else(|| {
                 invalid("a tool has no `name`, or its `inputSchema` is no object")
             })?;
@@ -62,7 +62,7 @@ impl<C: 'static> Toolset<C> {
 }
 
 fn spec(tool: &Json) -> Option<Spec> {
-    let text = |key| tool.get(key).and_then(Json::as_str);
+    let text = |key| tool.str_at(key);
     let is_legal = |character: char| character.is_ascii_alphanumeric() || character == '-';
     let name = text("name")?.replace(|character| !is_legal(character), "_");
     let name = &name[..name.len().min(tool_name_rule(Provider::OpenAi).longest)];
@@ -94,7 +94,7 @@ fn spec(tool: &Json) -> Option<Spec> {
 fn any_object(properties: &Json) -> Json {
     let mut fields = Vec::new();
     for (name, field) in properties.as_object().into_iter().flatten() {
-        let text = |key| field.get(key).and_then(Json::as_str).unwrap_or_default();
+        let text = |key| field.str_at(key).unwrap_or_default();
         let is_secret = field.is_set("writeOnly") || text("format") == "password";
         let kept = [
             ("description", text("description").into()),

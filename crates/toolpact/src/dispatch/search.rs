@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use toolpact_manifest::Provider;
-use toolpact_schema::Json;
 
 use super::{
     declarations::deferred_declaration,
@@ -91,7 +90,7 @@ impl<C> Registry<C> {
         let accepted = schema
             .read(call.arguments(), false)
             .map_err(Failure::Arguments)?;
-        let query = accepted.arguments.get("query").and_then(Json::as_str);
+        let query = accepted.arguments.str_at("query");
         let query = query.unwrap_or_default();
         let names: IndexSet<_> = match &self.settings.custom_search {
             None => searcher.ranked(query),

@@ -125,7 +125,7 @@ impl SearchIndex {
 fn argument_terms(schema: &Json) -> Vec<String> {
     let mut found = Vec::new();
     walk_linked(schema, |inner| {
-        let description = inner.get("description").and_then(Json::as_str);
+        let description = inner.str_at("description");
         let texts = field_names_and_values(inner).chain(description);
         found.extend(texts.flat_map(terms));
     });

@@ -5,7 +5,7 @@ use toolpact_contract::subschemas::{map_subschemas, member_names};
 use toolpact_schema::Json;
 
 use super::references::{parts, referred};
-use crate::import::lookup::{has_any, listed_at, members, non_null_parts, one_or_many};
+use crate::import::lookup::{listed_at, non_null_parts};
 
 /// Keywords whose schemas describe the same object as their holder.
 const COMBINING_KEYS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
@@ -39,7 +39,7 @@ impl MemberFilter<'_> {
 
     fn flagged(&self, schema: &Json) -> IndexSet<String> {
         let parts = parts(self.document, schema).into_iter();
-        let fields = parts.flat_map(|part| members(part, "properties"));
+        let fields = parts.flat_map(|part| part.members_at("properties"));
         let flagged = fields.filter(|(_, field)| has_flag(self.document, field, self.flag));
         flagged.map(|(name, _)| name.clone()).collect()
     }
@@ -47,7 +47,7 @@ impl MemberFilter<'_> {
     /// `outer` has the members that another part of the same object flags.
     fn without(&mut self, schema: &Json, outer: &IndexSet<String>, levels: usize) -> Json {
         let mut hidden = outer.clone();
-        if has_any(schema, &["properties", "required"]) || has_any(schema, &COMBINING_KEYS) {
+        if schema.has_any(&["properties", "required"]) || schema.has_any(&COMBINING_KEYS) {
             hidden.extend(self.flagged(schema));
         }
         let inlined = self.inlined(schema, &hidden).filter(|_| levels > 0);
@@ -67,7 +67,7 @@ impl MemberFilter<'_> {
                 self.removed.extend(removed.map(|(name, _)| name));
             }
             if let Some(required) = keywords.get_mut("required") {
-                let mut names = one_or_many(required).to_vec();
+                let mut names = required.one_or_many().to_vec();
                 names.retain(|name| !name.as_str().is_some_and(|name| hidden.contains(name)));
                 *required = names.into();
             }

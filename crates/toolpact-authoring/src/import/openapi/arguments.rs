@@ -11,7 +11,6 @@ use super::{
 use crate::import::{
     changes::{ChangeKind, Notes},
     edit::{picked, present},
-    lookup::{has_any, text_at},
     names::free_key,
 };
 
@@ -52,8 +51,9 @@ impl<'a> Arguments<'a> {
         let lists = holders.map(|holder| holder.get("parameters").and_then(Json::as_array));
         for parameter in lists.into_iter().flatten().flatten() {
             let parameter = resolve(document, parameter)?;
-            let key = text_at(parameter, "in")
-                .zip(text_at(parameter, "name"))
+            let key = parameter
+                .str_at("in")
+                .zip(parameter.str_at("name"))
                 .ok_or("a parameter lacks its `name` or `in`")?;
             if key.0 == "querystring" {
                 return Err("its whole query string is one parameter".into());
@@ -178,7 +178,7 @@ impl<'a> Arguments<'a> {
             self.add("body", name, schema, is_required);
         }
         let is_plain = |schema: &&Json| {
-            resolve(document, schema).is_ok_and(|schema| !has_any(schema, &["allOf", "nullable"]))
+            resolve(document, schema).is_ok_and(|schema| !schema.has_any(&["allOf", "nullable"]))
         };
         if is_whole && let Some(schema) = schema.filter(is_plain) {
             self.whole = schema.get("$ref");

@@ -5,7 +5,7 @@ use toolpact_schema::{Json, Map};
 use crate::import::{
     edit::{add_to_description, at_mut, members_at, rewrite_keywords},
     entries::{Entries, TYPE_SCHEMA, name_of, named_type, reach},
-    lookup::{listed_at, text_at},
+    lookup::listed_at,
 };
 
 /// How many references and unions are followed to find a null, which also ends a cycle.
@@ -17,7 +17,7 @@ pub(super) fn keep_left_out_members(entries: &mut Entries) {
     let mut bodies = Vec::new();
     let mut patches = Vec::new();
     for tool in &mut entries.tools {
-        let is_patch = text_at(tool, "x-method") == Some("PATCH");
+        let is_patch = tool.str_at("x-method") == Some("PATCH");
         let Some(body) = body_of(tool) else { continue };
         let edited = edited(&body, is_patch, &types);
         let members = edited.get("properties").and_then(Json::as_object);

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::import::{
     edit::{append, picked, rename, rewrite_keywords},
-    lookup::{listed_at, members, text_at},
+    lookup::listed_at,
 };
 
 /// `schema` without HTML, without discriminators, and without definitions of its own, which become named types.
@@ -17,7 +17,7 @@ pub(super) fn as_json_schema(document: &Json, schema: &Json) -> Json {
     rewrite(schema, "", &mut |_, inner| {
         // MCP takes only a result that says it is an object.
         let is_object = |part: &Json| {
-            resolve(document, part).is_ok_and(|part| text_at(part, "type") == Some("object"))
+            resolve(document, part).is_ok_and(|part| part.str_at("type") == Some("object"))
         };
         let all_of = listed_at(inner, "allOf");
         let is_merged_object = all_of.len() > 1 && all_of.iter().any(is_object);
@@ -75,7 +75,8 @@ fn tagged<'a>(document: &'a Json, branch: &'a Json, discriminator: &Json) -> Opt
     }
     let reference = reference_of(branch).filter(|_| branch.get("properties").is_none())?;
     let name = reference.rsplit('/').next()?;
-    let mapped = members(discriminator, "mapping")
+    let mapped = discriminator
+        .members_at("mapping")
         .filter(|(_, target)| [Some(reference), Some(name)].contains(&target.as_str()));
     let mut values = Vec::from_iter(mapped.map(|(value, _)| Json::from(value.as_str())));
     if values.is_empty() {

@@ -6,7 +6,7 @@ use toolpact_schema::{Json, Map, child_pointer};
 use super::references::reference_of;
 use crate::import::{
     edit::{members_at, taken},
-    lookup::{listed_at, members, reachable},
+    lookup::{listed_at, reachable},
     names::free_key,
 };
 
@@ -89,7 +89,7 @@ fn implied_union(
     children: &[&str],
 ) -> Option<[(String, Json); 2]> {
     let mut mapping = IndexMap::new();
-    for (value, target) in members(discriminator, "mapping") {
+    for (value, target) in discriminator.members_at("mapping") {
         let target = match target.as_str() {
             Some(target) if target.contains('/') => target.to_owned(),
             Some(target) => reference_to(target),

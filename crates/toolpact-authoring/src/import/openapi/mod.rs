@@ -20,7 +20,7 @@ use self::{operation::Operation, references::resolve, types::NamedTypes};
 use super::{
     changes::{ChangeKind, ImportChange, record, skip},
     entries::Entries,
-    lookup::{has_any, members, spelling},
+    lookup::spelling,
     tool,
 };
 
@@ -29,7 +29,7 @@ const METHODS: [&str; 8] = [
 ];
 
 pub(super) fn is_api_description(document: &Json) -> bool {
-    has_any(document, &["openapi", "swagger"])
+    document.has_any(&["openapi", "swagger"])
 }
 
 /// An error is the reason why nothing can be imported.
@@ -96,7 +96,10 @@ fn check_version(document: &Json) -> Result<(), String> {
 fn operations<'a>(document: &'a Json, changes: &mut Vec<ImportChange>) -> Vec<Operation<'a>> {
     let mut skip = |pointer: &str, reason: &str| skip(changes, pointer, reason);
     let mut operations = Vec::new();
-    for (path, item) in members(document, "paths").filter(|(path, _)| !path.starts_with("x-")) {
+    for (path, item) in document
+        .members_at("paths")
+        .filter(|(path, _)| !path.starts_with("x-"))
+    {
         let pointer = child_pointer("/paths", path);
         let Ok(path_item) = resolve(document, item).inspect_err(|why| skip(&pointer, why)) else {
             continue;
@@ -118,7 +121,7 @@ fn operations<'a>(document: &'a Json, changes: &mut Vec<ImportChange>) -> Vec<Op
             }
         }
     }
-    for (name, _) in members(document, "webhooks") {
+    for (name, _) in document.members_at("webhooks") {
         let pointer = child_pointer("/webhooks", name);
         skip(&pointer, "a webhook is a request that the API sends");
     }

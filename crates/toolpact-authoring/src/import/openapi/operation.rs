@@ -12,7 +12,7 @@ use super::{
 use crate::import::{
     changes::{ChangeKind, Notes},
     edit::present,
-    lookup::{listed_at, members, text_at},
+    lookup::listed_at,
     names::words,
 };
 
@@ -40,7 +40,7 @@ pub(super) struct Operation<'a> {
 
 impl<'a> Operation<'a> {
     pub(super) fn text(&self, key: &str) -> Option<&'a str> {
-        let text = text_at(self.fields, key)?.trim();
+        let text = self.fields.str_at(key)?.trim();
         (!text.is_empty()).then_some(text)
     }
 
@@ -139,7 +139,9 @@ impl<'a> Operation<'a> {
 
     /// The schema of the lowest 2xx response that has a body.
     pub(super) fn success_schema(&self, document: &'a Json) -> Result<Option<&'a Json>, String> {
-        let mut successes: Vec<_> = members(self.fields, "responses")
+        let mut successes: Vec<_> = self
+            .fields
+            .members_at("responses")
             .filter(|(status, _)| status.starts_with('2'))
             .collect();
         successes.sort_by_key(|(status, _)| *status);
@@ -149,7 +151,7 @@ impl<'a> Operation<'a> {
             if let Some((_, schema)) = json_schema(document, response) {
                 return Ok(schema);
             }
-            other_type = other_type.or(members(response, "content").next());
+            other_type = other_type.or(response.members_at("content").next());
         }
         match other_type {
             Some((other, _)) => Err(format!("its response is {}, and not JSON", quoted(other))),

@@ -8,7 +8,6 @@ use toolpact_schema::{Json, Map, start_of};
 use super::references::resolve;
 use crate::import::{
     edit::append,
-    lookup::{has_any, members, one_or_many, text_at},
     names::{is_legal, joined_words},
 };
 
@@ -75,9 +74,9 @@ pub(super) fn path_parameters(path: &str) -> impl Iterator<Item = &str> {
 /// Why the parameter is no argument, if the application has to set it.
 pub(super) fn reason_to_skip(document: &Json, location: &str, name: &str) -> Option<&'static str> {
     let components = document.get("components").into_iter();
-    let schemes = components.flat_map(|components| members(components, "securitySchemes"));
+    let schemes = components.flat_map(|components| components.members_at("securitySchemes"));
     let mut credentials =
-        schemes.filter_map(|(_, scheme)| text_at(resolve(document, scheme).ok()?, "name"));
+        schemes.filter_map(|(_, scheme)| resolve(document, scheme).ok()?.str_at("name"));
     if location != "path" && credentials.any(|credential| credential.eq_ignore_ascii_case(name)) {
         Some("it is a credential")
     } else if location == "header" && TRANSPORT_HEADERS.contains(&name.to_lowercase().as_str()) {
@@ -131,8 +130,8 @@ pub(super) fn confined(
 
 fn confine_text(document: &Json, pattern: &str, schema: &mut Json) -> Option<()> {
     let resolved = resolve(document, schema).ok()?;
-    let format = text_at(resolved, "format");
-    let is_fixed = has_any(resolved, &["enum", "const"])
+    let format = resolved.str_at("format");
+    let is_fixed = resolved.has_any(&["enum", "const"])
         || matches!(format, Some("uuid" | "date" | "date-time"));
     if is_fixed || has_type(resolved, "string") == Some(false) {
         return None;
@@ -149,5 +148,5 @@ fn confine_text(document: &Json, pattern: &str, schema: &mut Json) -> Option<()>
 
 /// `None` if the schema names no type.
 fn has_type(schema: &Json, name: &str) -> Option<bool> {
-    Some(one_or_many(schema.get("type")?).contains(&name.into()))
+    Some(schema.get("type")?.one_or_many().contains(&name.into()))
 }

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use percent_encoding::percent_decode_str;
 use toolpact_schema::{Json, MAX_DEPTH, quoted};
 
-use crate::import::lookup::{listed_at, members, text_at};
+use crate::import::lookup::listed_at;
 
 pub(super) fn reference_of(schema: &Json) -> Option<&str> {
-    text_at(schema, "$ref")
+    schema.str_at("$ref")
 }
 
 /// The reference of `schema` and what it points to, if that is in this document.
@@ -70,7 +70,7 @@ pub(super) fn content<'a>(
     holder: &'a Json,
     is_wanted: fn(&str) -> bool,
 ) -> Option<Content<'a>> {
-    let (media_type, media) = members(holder, "content").find(|(media_type, _)| {
+    let (media_type, media) = holder.members_at("content").find(|(media_type, _)| {
         let essence = media_type.split(';').next().unwrap_or_default();
         is_wanted(&essence.trim().to_lowercase())
     })?;

@@ -17,7 +17,7 @@ use crate::import::{
     changes::{ChangeKind, ChangeLog, ImportChange, Notes},
     edit::{refer_by_type, rewrite_keywords},
     entries::{Entries, TYPE_SCHEMA, schemas_mut},
-    lookup::{find_all, has_any, last_step, reachable, text_at},
+    lookup::{find_all, last_step, reachable},
     names::TypeNames,
     schema::fix_result,
 };
@@ -121,7 +121,7 @@ impl<'a> NamedTypes<'a> {
     fn usage_of(&self, target: &Json, outer: Usage) -> Option<Usage> {
         let is_leaf = cuts::is_leaf(target);
         let differs_in_results =
-            || target.holds(&|inner| has_any(inner, &["default", "additionalProperties"]));
+            || target.holds(&|inner| inner.has_any(&["default", "additionalProperties"]));
         match outer {
             _ if is_leaf && !differs_in_results() => Some(Usage::Request),
             Usage::Request | Usage::Result => Some(outer),
@@ -140,7 +140,7 @@ impl<'a> NamedTypes<'a> {
     fn cut(&self, schema: &mut Json, target: &Json) {
         let parts = parts(self.document, target);
         let is_nullable = parts.iter().any(|part| part.is_set("nullable"));
-        let is_object = text_at(target, "type") == Some("object") && !is_nullable;
+        let is_object = target.str_at("type") == Some("object") && !is_nullable;
         if let Some(keywords) = schema.as_object_mut() {
             keywords.shift_remove("$ref");
             if is_object {

@@ -9,7 +9,7 @@ use super::{dialects::fix_each, editor::SchemaEditor};
 use crate::import::{
     changes::{ChangeKind, ChangeLog},
     edit::members_at,
-    lookup::{last_step, text_at},
+    lookup::last_step,
     names::free_key,
 };
 
@@ -47,7 +47,7 @@ impl SchemaIndex {
     }
 
     fn add(&mut self, pointer: &str, schema: &Json) {
-        let text = |key| text_at(schema, key);
+        let text = |key| schema.str_at(key);
         let at = || pointer.to_owned();
         let anchor = text("$anchor").map(|name| format!("#{name}"));
         let spellings = anchor.into_iter().chain([format!("#{pointer}")]);

@@ -7,7 +7,6 @@ use super::{
     root::{lists_arguments, named_arguments, object_of},
     types,
 };
-use crate::import::lookup::{has_any, one_or_many};
 
 /// Keywords that can bring in properties which `additionalProperties` does not count as listed.
 const IN_PLACE_KEYS: &[&str] = &["$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas"];
@@ -31,7 +30,7 @@ fn fix_schemas_as_type(editor: &mut SchemaEditor<'_, '_>) {
     let Some(written) = editor.get("type") else {
         return;
     };
-    let members = one_or_many(&written);
+    let members = written.one_or_many();
     let has_schema = members.iter().any(|member| member.get("type").is_some());
     if has_schema && !editor.has("anyOf") {
         editor.keywords["type"] = members.to_vec().into();
@@ -42,7 +41,7 @@ fn fix_schemas_as_type(editor: &mut SchemaEditor<'_, '_>) {
 /// An OpenAPI parameter keeps its type under `schema`.
 fn fix_parameter_object(editor: &mut SchemaEditor<'_, '_>) {
     if let Some(inner) = editor.get("schema")
-        && has_any(&inner, &["type", "$ref"])
+        && inner.has_any(&["type", "$ref"])
         && !editor.has("type")
         && !editor.has("allOf")
     {

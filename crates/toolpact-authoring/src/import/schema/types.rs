@@ -4,10 +4,7 @@ use indexmap::IndexSet;
 use toolpact_schema::{JSON_TYPES, Json, Map, shortened};
 
 use super::editor::SchemaEditor;
-use crate::import::{
-    edit::{as_text, unquoted},
-    lookup::one_or_many,
-};
+use crate::import::edit::{as_text, unquoted};
 
 /// What other languages call JSON's types.
 const FOREIGN_NAMES: &[(&str, &str)] = &[
@@ -75,7 +72,7 @@ fn one_or_list(names: &[&str]) -> Json {
 
 /// The names in `type`, if they all are JSON's.
 pub(super) fn declared(keywords: &Map) -> Option<Vec<&'static str>> {
-    let names = one_or_many(keywords.get("type")?).iter();
+    let names = keywords.get("type")?.one_or_many().iter();
     names.map(|name| json_type(name.as_str()?)).collect()
 }
 
@@ -86,7 +83,7 @@ fn fix_names(editor: &mut SchemaEditor<'_, '_>) {
     if declared(editor.keywords).is_some_and(|names| !names.is_empty()) {
         return;
     }
-    let meant = one_or_many(&written).iter().map(|name| match name {
+    let meant = written.one_or_many().iter().map(|name| match name {
         Json::Null => Some(vec!["null"]),
         _ => json_types(name.as_str()?),
     });

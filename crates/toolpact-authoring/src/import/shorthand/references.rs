@@ -9,7 +9,7 @@ use toolpact_schema::{Json, unescape_step};
 use crate::import::{
     edit::refer_by_type,
     entries::{Entries, schemas_mut},
-    lookup::{find_all, reachable, text_at},
+    lookup::{find_all, reachable},
     names::{TypeNames, pascal_case},
 };
 
@@ -41,7 +41,7 @@ struct SharedTypes<'a> {
 
 /// The pointer that `schema` refers to.
 fn reference(schema: &Json) -> Option<&str> {
-    Some(text_at(schema, "$ref")?.trim_start_matches('#'))
+    Some(schema.str_at("$ref")?.trim_start_matches('#'))
 }
 
 /// Each referenced schema by its pointer. `None` if one is the root, or is found in another way than by a pointer.

@@ -10,7 +10,7 @@ use super::fields::{edit_schemas, is_plain_place};
 use crate::import::{
     edit::picked,
     entries::Entries,
-    lookup::{has_any, last_step, text_at},
+    lookup::last_step,
     names::{TypeNames, pascal_case},
 };
 
@@ -42,8 +42,10 @@ pub(super) fn name_repeated_fields(entries: &mut Entries, names: &mut TypeNames)
 fn definition(field: &Json) -> Option<Json> {
     let mut keywords = field.as_object()?.clone();
     keywords.retain(|key, _| !FIELD_KEYS.contains(&key.as_str()));
-    let is_named = text_at(field, "type").is_some_and(|name| !JSON_TYPES.contains(&name));
-    let says_enough = has_any(field, &["description", "enum", "properties"]);
+    let is_named = field
+        .str_at("type")
+        .is_some_and(|name| !JSON_TYPES.contains(&name));
+    let says_enough = field.has_any(&["description", "enum", "properties"]);
     (says_enough && !is_named).then(|| keywords.into())
 }
 

@@ -1,7 +1,7 @@
 //! The types that `x-rust-*` keys ask for, and the names of strings, numbers and booleans.
 
 use toolpact_contract::Diagnostic;
-use toolpact_schema::{Json, Kind, NodeId, Schema, ShapeId, ShapeRef, child_pointer};
+use toolpact_schema::{Kind, NodeId, Schema, ShapeId, ShapeRef, child_pointer};
 
 use super::ItemBuilder;
 use crate::layout::{Body, DeriveRequest, Primitive, Type};
@@ -111,8 +111,7 @@ impl ItemBuilder<'_> {
 
     pub(super) fn request_derives(&mut self, node: NodeId, ty: &Type) {
         let node = &self.schema.nodes()[node];
-        let names = node.source.get("x-rust-derive").and_then(Json::as_array);
-        for (index, name) in names.into_iter().flatten().enumerate() {
+        for (index, name) in node.source.items_at("x-rust-derive").iter().enumerate() {
             self.state.derive_requests.push(DeriveRequest {
                 ty: ty.clone(),
                 name: name.as_str().unwrap_or_default().to_owned(),

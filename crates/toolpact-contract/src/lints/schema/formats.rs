@@ -3,7 +3,7 @@
 use toolpact_schema::{Format, IntegerFormat, Json, Limit, Pattern};
 
 use super::Subschema;
-use crate::{codes::Lint, json::JsonExt, patterns, report::Report};
+use crate::{codes::Lint, patterns, report::Report};
 
 /// A pattern that matches every text of the format, and not much else.
 fn outline(format: Format) -> String {

@@ -6,8 +6,8 @@ use toolpact_schema::{Json, MAX_DEPTH, shortened, unescape_step};
 
 use super::Subschema;
 use crate::{
-    codes::Lint, diagnostic::Diagnostic, json::JsonExt, model::LinkedSchema, report::Report,
-    source::Span, subschemas::subschemas,
+    codes::Lint, diagnostic::Diagnostic, model::LinkedSchema, report::Report, source::Span,
+    subschemas::subschemas,
 };
 
 pub(super) fn items(subschema: &Subschema<'_>, report: &mut Report) {

@@ -64,8 +64,7 @@ fn own_types(schema: &Json) -> Option<Vec<&str>> {
         let is_text = !values.is_empty() && values.iter().all(|value| value.as_str().is_some());
         return is_text.then(|| vec!["string"]);
     };
-    let words = types.as_array().unwrap_or(std::slice::from_ref(types));
-    words.iter().map(Json::as_str).collect()
+    types.one_or_many().iter().map(Json::as_str).collect()
 }
 
 /// `compiled` is given if the document has no errors, which would be reported a second time.
@@ -83,8 +82,7 @@ pub(crate) fn check(
         whole,
     };
     let mut pending = vec![subschema(String::new(), document.json, document.json)];
-    let types = document.json.get(TYPES_KEY).and_then(Json::as_object);
-    for (name, schema) in types.into_iter().flatten() {
+    for (name, schema) in document.json.members_at(TYPES_KEY) {
         if only_type.is_none_or(|only| only == name) {
             pending.push(subschema(format!("/{TYPES_KEY}/{name}"), schema, schema));
         }

@@ -3,7 +3,7 @@
 use toolpact_schema::{Json, child_pointer, shortened};
 
 use super::{SAME_VALUE, Subschema};
-use crate::{codes::Lint, json::JsonExt, report::Report};
+use crate::{codes::Lint, report::Report};
 
 /// An object that is made of more schemas than this is not looked into, to keep the time linear.
 const MAX_PARTS: usize = 200;

@@ -3,7 +3,7 @@
 use toolpact_schema::{Format, child_pointer, quoted, shortened};
 
 use super::Subschema;
-use crate::{codes::Lint, json::JsonExt, report::Report};
+use crate::{codes::Lint, report::Report};
 
 /// One letter off a shorter name is often a real format: `cuid` and `ulid`, `iri` and `urn`.
 const MIN_LETTERS_FOR_A_SLIP: usize = 5;

@@ -98,7 +98,7 @@ fn repetition(name: &str, span: crate::Span) -> Diagnostic {
 fn check_field(document: &Document, name: &str, field: &Field, found: &mut Vec<Diagnostic>) {
     let schema = &*document.compiled;
     let mut nodes = field.shape_ref.nodes.iter().map(|id| &schema.nodes()[*id]);
-    let described = nodes.find_map(|node| Some((node, node.source.get("description")?.as_str()?)));
+    let described = nodes.find_map(|node| Some((node, node.source.str_at("description")?)));
     let Some((node, text)) = described else {
         return;
     };

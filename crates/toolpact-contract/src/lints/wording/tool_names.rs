@@ -9,7 +9,6 @@ use super::words;
 use crate::{
     codes::Lint,
     diagnostic::Diagnostic,
-    json::JsonExt,
     model::Contract,
     subschemas::{member_names, walk},
 };
