@@ -45,10 +45,9 @@ fn try_compile(path: &Path) -> Result<(), String> {
     let source = Source::read(path).map_err(|error| format!("error: {error}"))?;
     let stem = claim_stem(path)?;
     let checked = load(&source);
-    checked
-        .inputs
-        .iter()
-        .for_each(|path| rebuild_on_change(path));
+    for input in &checked.inputs {
+        rebuild_on_change(input);
+    }
     let mut diagnostics = checked.diagnostics;
     // A build script soon ends, and freeing a large contract takes time.
     let contract = ManuallyDrop::new(checked.contract);

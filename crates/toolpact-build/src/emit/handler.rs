@@ -15,41 +15,33 @@ use super::{
 use crate::layout::Layout;
 
 pub(super) fn call(contract: &Contract, layout: &Layout) -> TokenStream {
-    let tool_docs = contract
+    let variants = contract
         .tools
         .iter()
-        .map(|tool| docs(&format!("A call of `{}`.", tool.name)));
-    let variants: Vec<_> = layout
-        .tools
-        .iter()
-        .map(|tool| ident(&tool.variant))
-        .collect();
-    let arguments = layout
-        .tools
-        .iter()
-        .map(|tool| layout.type_path(&tool.arguments, TOP));
+        .zip(&layout.tools)
+        .map(|(tool, names)| {
+            let doc = docs(&format!("A call of `{}`.", tool.name));
+            let variant = ident(&names.variant);
+            let arguments = layout.type_path(&names.arguments, TOP);
+            quote!(#doc #variant(#arguments))
+        });
     let derives = derive_attribute(&layout.call_derives, &[]);
     quote! {
         /// A call that meets the contract. It serializes as `{"tool": ..., "arguments": {...}}`.
         #derives
-        pub enum Call { #(#tool_docs #variants(#arguments),)* }
+        pub enum Call { #(#variants,)* }
     }
 }
 
 pub(super) fn call_impls(contract: &Contract, layout: &Layout) -> TokenStream {
-    let tools =
-        contract
-            .tools
-            .iter()
-            .zip(&layout.tools)
-            .enumerate()
-            .map(|(index, (tool, names))| {
-                let index = Literal::usize_unsuffixed(index);
-                let wire = &tool.name;
-                let variant = ident(&names.variant);
-                let decoder = by(decoder(layout, &names.arguments));
-                quote!(#index #wire #variant #decoder)
-            });
+    let mut tools = Vec::new();
+    for (index, (tool, names)) in contract.tools.iter().zip(&layout.tools).enumerate() {
+        let index = Literal::usize_unsuffixed(index);
+        let wire = &tool.name;
+        let variant = ident(&names.variant);
+        let decoder = by(decoder(layout, &names.arguments));
+        tools.push(quote!(#index #wire #variant #decoder));
+    }
     let own_types = layout.opaque_type_paths(&layout.call_derives);
     let constructors: Vec<_> = layout
         .tools
@@ -92,12 +84,8 @@ pub(super) fn handler(contract: &Contract, layout: &Layout) -> TokenStream {
                     pub trait #name: Handler { #(#methods)* }
                 };
             }
-            let doc = docs(
-                contract
-                    .description
-                    .as_deref()
-                    .unwrap_or("What the tools do: one method each."),
-            );
+            let description = contract.description.as_deref();
+            let doc = docs(description.unwrap_or("What the tools do: one method each."));
             quote! {
                 #doc
                 pub trait Handler: ::std::marker::Send + ::std::marker::Sync + 'static {

@@ -35,12 +35,9 @@ pub(super) fn all<'a>(contract: &'a Contract, layout: &'a Layout) -> Vec<Method<
             names,
         };
         methods.extend((!tool.policy.declaration_only).then(|| method(&names.method, Kind::Tool)));
-        methods.extend(
-            names
-                .predicate
-                .iter()
-                .map(|name| method(name, Kind::ApprovalRule)),
-        );
+        if let Some(name) = &names.predicate {
+            methods.push(method(name, Kind::ApprovalRule));
+        }
     }
     methods
 }

@@ -9,24 +9,17 @@ use crate::layout::Layout;
 
 pub(super) fn definition(contract: &Contract, layout: &Layout) -> Option<TokenStream> {
     contract.variables.first()?;
-    let fields = contract
-        .variables
-        .iter()
-        .zip(&layout.variables)
-        .map(|(variable, name)| {
-            let doc = docs(
-                &variable
-                    .description
-                    .clone()
-                    .unwrap_or_else(|| format!("The variable `{}`.", variable.name)),
-            );
-            let ty = match variable.example.as_array() {
-                Some(_) => quote!(::std::vec::Vec<::std::string::String>),
-                None => quote!(::std::string::String),
-            };
-            let name = ident(name);
-            quote!(#doc pub #name: #ty)
-        });
+    let mut fields = Vec::new();
+    for (variable, name) in contract.variables.iter().zip(&layout.variables) {
+        let fallback = format!("The variable `{}`.", variable.name);
+        let doc = docs(variable.description.as_ref().unwrap_or(&fallback));
+        let ty = match variable.example.as_array() {
+            Some(_) => quote!(::std::vec::Vec<::std::string::String>),
+            None => quote!(::std::string::String),
+        };
+        let name = ident(name);
+        fields.push(quote!(#doc pub #name: #ty));
+    }
     Some(quote! {
         /// The values of the contract's variables, for `Registry::bind`.
         #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,11 +14,10 @@ use toolpact_contract::{Contract, Diagnostic};
 use toolpact_manifest::Origin;
 use toolpact_schema::{Json, ShapeId};
 
-use crate::names::{Case, Scope};
+use crate::names::{Case, Scope, siblings};
 use builder::{ItemBuilder, ItemPath};
 use derives::DeriveRequest;
 pub use derives::Derives;
-use naming::{ExplicitName, NameRequest};
 pub use naming::{arguments_name, result_name};
 pub use own_types::{OwnType, OwnTypeId, resolved_path};
 pub use traits::Trait;
@@ -184,25 +183,9 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
     let mut state = LayoutState::default();
     state.own_types = own_types::own_types(contract, &mut state.diagnostics);
     let type_names = naming::types(contract, &mut state.diagnostics);
-    let explicit = contract.tools.iter().map(|tool| NameRequest {
-        wire: &tool.name,
-        explicit: tool
-            .rust_name
-            .clone()
-            .map(|(name, span)| ExplicitName { name, span }),
-    });
-    let explicit: Vec<_> = explicit.collect();
-    let methods = naming::resolve(&explicit, Case::Snake, &[], &mut state.diagnostics);
-    let converted = methods.iter().map(|method| NameRequest {
-        wire: method,
-        explicit: None,
-    });
-    let variants = naming::resolve(
-        &converted.collect::<Vec<_>>(),
-        Case::Pascal,
-        &[],
-        &mut Vec::new(),
-    );
+    let methods = naming::methods(contract, &mut state.diagnostics);
+    let wires: Vec<_> = methods.iter().map(String::as_str).collect();
+    let variants = siblings(&wires, Case::Pascal, &[]);
     naming::check_root(
         contract,
         &type_names,
@@ -221,22 +204,16 @@ pub fn lay_out(contract: &Contract) -> Result<Layout, Vec<Diagnostic>> {
     let outputs = outputs(contract, &named_types, &mut state);
 
     let mut tools = Vec::new();
-    for (index, (tool, (method, variant))) in contract
-        .tools
-        .iter()
-        .zip(methods.into_iter().zip(variants))
-        .enumerate()
-    {
+    for (index, (method, variant)) in methods.into_iter().zip(variants).enumerate() {
+        let tool = &contract.tools[index];
         let doc = format!("The arguments of `{}`.", tool.name);
         let path = ItemPath::top(naming::arguments_name(&variant), doc);
         let arguments =
             ItemBuilder::new(&mut state, &tool.arguments, Origin::Arguments(index), &path)
                 .root_with_name(&path);
         let returns = tool.returns.as_ref().map(|returns| {
-            let path = ItemPath::top(
-                naming::result_name(&variant),
-                format!("The result of `{}`.", tool.name),
-            );
+            let doc = format!("The result of `{}`.", tool.name);
+            let path = ItemPath::top(naming::result_name(&variant), doc);
             ItemBuilder::new(&mut state, returns, Origin::Returns(index), &path).root(&path)
         });
         tools.push(ToolNames {
@@ -278,16 +255,11 @@ fn outputs(
 ) -> Vec<Type> {
     let mut types = Vec::new();
     for output in &contract.outputs {
-        let ty = without_aliases(
-            &state.items,
-            &named_types[&contract.type_of_output(output).0],
-        )
-        .clone();
+        let (index, _) = contract.type_of_output(output);
+        let ty = without_aliases(&state.items, &named_types[&index]).clone();
         let is_of_another_crate = |path: &str| {
-            path.contains("::")
-                && !["crate::", "self::", "super::"]
-                    .iter()
-                    .any(|start| path.starts_with(start))
+            let first = path.split_once("::").map(|(first, _)| first);
+            !matches!(first, None | Some("crate" | "self" | "super"))
         };
         let problem = match &ty {
             _ if types.contains(&ty) => Some("the same Rust type as another output"),
@@ -347,10 +319,8 @@ fn lay_out_named_types(
     for (index, (named, name)) in types {
         let path = ItemPath::top(name, format!("The contract's type `{}`.", named.name));
         let mut builder = ItemBuilder::new(state, &named.schema, Origin::Type(index), &path);
-        laid_out.insert(
-            index,
-            builder.named_type(&naming::type_pointer(&named.name)),
-        );
+        let ty = builder.named_type(&naming::type_pointer(&named.name));
+        laid_out.insert(index, ty);
     }
     laid_out
 }

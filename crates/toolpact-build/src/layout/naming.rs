@@ -123,6 +123,18 @@ pub(super) fn types(contract: &Contract, diagnostics: &mut Vec<Diagnostic>) -> V
     )
 }
 
+pub(super) fn methods(contract: &Contract, diagnostics: &mut Vec<Diagnostic>) -> Vec<String> {
+    let mut requests = Vec::new();
+    for tool in &contract.tools {
+        let written = tool.rust_name.clone();
+        requests.push(NameRequest {
+            wire: &tool.name,
+            explicit: written.map(|(name, span)| ExplicitName { name, span }),
+        });
+    }
+    resolve(&requests, Case::Snake, &[], diagnostics)
+}
+
 /// The fields of the struct `Variables`, which only a contract with variables has.
 pub(super) fn variables(contract: &Contract) -> Vec<String> {
     let names = contract
@@ -134,19 +146,17 @@ pub(super) fn variables(contract: &Contract) -> Vec<String> {
 
 pub(super) fn errors(contract: &Contract) -> Vec<ErrorFunction> {
     let names = Vec::from_iter(contract.errors.iter().map(|error| error.name.as_str()));
-    let functions = siblings(&names, Case::Snake, &[])
-        .into_iter()
-        .zip(&contract.errors);
+    let mut functions = Vec::new();
+    for (error, name) in contract
+        .errors
+        .iter()
+        .zip(siblings(&names, Case::Snake, &[]))
+    {
+        let placeholders = Vec::from_iter(placeholder_names(&error.text));
+        let parameters = siblings(&placeholders, Case::Snake, &[]);
+        functions.push(ErrorFunction { name, parameters });
+    }
     functions
-        .map(|(name, error)| ErrorFunction {
-            name,
-            parameters: siblings(
-                &Vec::from_iter(placeholder_names(&error.text)),
-                Case::Snake,
-                &[],
-            ),
-        })
-        .collect()
 }
 
 pub fn arguments_name(variant: &str) -> String {

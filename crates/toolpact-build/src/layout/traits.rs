@@ -73,19 +73,10 @@ impl Layout {
                 Type::Item(id) if opened.insert(*id) => {
                     let body = &self.items[*id].body;
                     let has_members = matches!(body, Body::Struct { .. } | Body::Union(_));
-                    parts.extend(
-                        body.types()
-                            .into_iter()
-                            .enumerate()
-                            .map(|(index, ty)| Part {
-                                ty,
-                                holder: if has_members {
-                                    Some((*id, index))
-                                } else {
-                                    holder
-                                },
-                            }),
-                    );
+                    for (index, ty) in body.types().into_iter().enumerate() {
+                        let holder = has_members.then_some((*id, index)).or(holder);
+                        parts.push(Part { ty, holder });
+                    }
                 }
                 Type::Item(_) | Type::Primitive(_) | Type::Own(_) => {}
             }

@@ -143,42 +143,25 @@ impl ItemBuilder<'_> {
                 .unwrap_or_else(|| naming::describe(schema, shape_ref, 1))
         });
         let wires: Vec<_> = wires.collect();
-        let names = union
-            .variants
-            .iter()
-            .zip(&wires)
-            .map(|(shape_ref, wire)| NameRequest {
-                wire,
-                explicit: ExplicitName::on(self.document, shape_ref),
-            });
-        let names = naming::resolve(
-            &names.collect::<Vec<_>>(),
-            Case::Pascal,
-            &[],
-            &mut self.state.diagnostics,
-        );
+        let mut requests = Vec::new();
+        for (shape_ref, wire) in union.variants.iter().zip(&wires) {
+            let explicit = ExplicitName::on(self.document, shape_ref);
+            requests.push(NameRequest { wire, explicit });
+        }
+        let names = naming::resolve(&requests, Case::Pascal, &[], &mut self.state.diagnostics);
 
-        let variants =
-            union
-                .variants
-                .iter()
-                .zip(names)
-                .zip(&wires)
-                .map(|((shape_ref, name), wire)| {
-                    let doc = self
-                        .description(shape_ref)
-                        .unwrap_or_else(|| format!("The `{}` form.", shortened(wire)));
-                    let path = ItemPath {
-                        tag: tag(shape_ref).map(|(key, _)| key.to_owned()),
-                        ..path.child(name.clone(), doc.clone())
-                    };
-                    Variant {
-                        name,
-                        doc,
-                        ty: self.type_of(shape_ref, &path),
-                    }
-                });
-        Body::Union(variants.collect())
+        let mut variants = Vec::new();
+        for ((shape_ref, name), wire) in union.variants.iter().zip(names).zip(&wires) {
+            let doc = self.description(shape_ref);
+            let doc = doc.unwrap_or_else(|| format!("The `{}` form.", shortened(wire)));
+            let path = ItemPath {
+                tag: tag(shape_ref).map(|(key, _)| key.to_owned()),
+                ..path.child(name.clone(), doc.clone())
+            };
+            let ty = self.type_of(shape_ref, &path);
+            variants.push(Variant { name, doc, ty });
+        }
+        Body::Union(variants)
     }
 
     fn storage(&mut self, field: &toolpact_schema::Field, path: &ItemPath) -> FieldStorage {

@@ -61,14 +61,11 @@ impl ItemBuilder<'_> {
                 extra: Some(value), ..
             }) => Type::Map(Box::new(part(self, value, "value", true))),
             Kind::Tuple(parts) => {
-                let numbered = parts.iter().enumerate();
-                Type::Tuple(
-                    numbered
-                        .map(|(index, shape_ref)| {
-                            part(self, shape_ref, &format!("item {index}"), false)
-                        })
-                        .collect(),
-                )
+                let mut types = Vec::new();
+                for (index, shape_ref) in parts.iter().enumerate() {
+                    types.push(part(self, shape_ref, &format!("item {index}"), false));
+                }
+                Type::Tuple(types)
             }
             _ => Type::Primitive(Primitive::Unit),
         }

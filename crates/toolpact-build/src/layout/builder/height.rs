@@ -27,11 +27,8 @@ impl ItemBuilder<'_> {
             // rustdoc takes this many steps through a `BTreeMap`, to find its auto traits.
             Type::Map(inner) => 10 + self.height(inner),
             Type::Tuple(parts) => {
-                1 + parts
-                    .iter()
-                    .map(|part| self.height(part))
-                    .max()
-                    .unwrap_or(0)
+                let heights = parts.iter().map(|part| self.height(part));
+                1 + heights.max().unwrap_or(0)
             }
         }
     }

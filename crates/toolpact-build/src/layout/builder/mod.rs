@@ -134,13 +134,8 @@ impl<'a> ItemBuilder<'a> {
     }
 
     fn type_name(&mut self, wire: &str, explicit: Option<ExplicitName>) -> String {
-        naming::resolve(
-            &[NameRequest { wire, explicit }],
-            Case::Pascal,
-            &[],
-            &mut self.state.diagnostics,
-        )
-        .remove(0)
+        let requests = [NameRequest { wire, explicit }];
+        naming::resolve(&requests, Case::Pascal, &[], &mut self.state.diagnostics).remove(0)
     }
 
     /// The type for a shape that has none yet. `pointer` is that of a named type, which other
@@ -160,45 +155,27 @@ impl<'a> ItemBuilder<'a> {
     }
 
     fn description(&self, shape_ref: &ShapeRef) -> Option<String> {
-        Some(
-            self.schema
-                .annotation(shape_ref, "description")?
-                .as_str()?
-                .to_owned(),
-        )
+        let description = self.schema.annotation(shape_ref, "description")?;
+        description.as_str().map(str::to_owned)
     }
 
     /// Adds an item without its body, so that the body can refer to it.
     fn reserve(&mut self, id: ShapeId, shape_ref: &ShapeRef, path: &ItemPath) -> usize {
-        let name = self
-            .state
-            .scopes
-            .entry(path.module.clone())
-            .or_default()
-            .claim(&path.name);
-        let doc = self
-            .description(shape_ref)
-            .unwrap_or_else(|| path.doc.clone());
-        let written_at = self
-            .document
-            .span(self.schema.pointer_of(shape_ref))
-            .file_and_line();
-        let doc = format!("{}\n\nWritten at `{written_at}`.", doc.trim_end());
-        let module = path.module.clone();
-        let body = Body::Enum(Vec::new());
+        let scope = self.state.scopes.entry(path.module.clone()).or_default();
+        let name = scope.claim(&path.name);
+        let description = self.description(shape_ref);
+        let doc = description.as_ref().unwrap_or(&path.doc).trim_end();
+        let span = self.document.span(self.schema.pointer_of(shape_ref));
+        let default = self.schema.annotation(shape_ref, "default");
         self.state.items.push(Item {
-            module,
+            module: path.module.clone(),
             name,
-            doc,
+            doc: format!("{doc}\n\nWritten at `{}`.", span.file_and_line()),
             origin: (self.origin, id),
-            body,
+            body: Body::Enum(Vec::new()),
             derives: Derives::default(),
             masked: Vec::new(),
-            written_default: self
-                .schema
-                .annotation(shape_ref, "default")
-                .filter(|value| !value.is_null())
-                .cloned(),
+            written_default: default.filter(|value| !value.is_null()).cloned(),
         });
         self.state.heights.push(0);
         self.state.items.len() - 1
