@@ -44,7 +44,7 @@ pub(super) fn compare(
     findings
 }
 
-fn secrecy(was_secret: bool, is_secret: bool) -> Option<Finding> {
+pub(super) fn secrecy(was_secret: bool, is_secret: bool) -> Option<Finding> {
     let message = if is_secret {
         "now secret"
     } else {

@@ -111,7 +111,14 @@ pub fn code(text: impl Display) -> String {
 /// Says how a setting changed, if it did.
 pub(super) fn setting(name: &str, old: Option<&Json>, new: Option<&Json>) -> Option<String> {
     let name = code(name);
-    let shown = |value| code(shortened(value));
+    let starts_alike = old.map(shortened) == new.map(shortened);
+    let shown = |value: &Json| {
+        if starts_alike {
+            code(value)
+        } else {
+            code(shortened(value))
+        }
+    };
     Some(match (old, new) {
         (Some(old), Some(new)) if old != new => {
             format!("{name} changed from {} to {}", shown(old), shown(new))

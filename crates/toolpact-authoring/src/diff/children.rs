@@ -173,6 +173,10 @@ impl Comparer<'_, '_> {
             for finding in annotations::compare((old, before), (new, after)) {
                 self.add(finding.at(&step));
             }
+        } else if old.schema.is_secret(before)
+            && let Some(finding) = annotations::secrecy(true, new.schema.is_secret(after))
+        {
+            self.add(finding.at(&step));
         }
         let took_null = old.takes(before.shape, Types::NULL);
         let takes_null = new.takes(after.shape, Types::NULL);

@@ -21,6 +21,7 @@ mod safeguards;
 mod schema;
 mod stale_texts;
 mod tool;
+mod unshaped;
 mod values;
 mod variants;
 mod witness;
@@ -46,7 +47,7 @@ pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
     for before in &old.tools {
         match new_tools.get(&*before.name) {
             Some(after) => {
-                changes.extend(renames::of_tool(before, after));
+                changes.extend(renames::of_tool(before, after, &new_tools));
                 changes.extend(tool::changed(before, after));
             }
             None => changes.extend(renames::of_removed(before, &added)),

@@ -18,8 +18,18 @@ pub fn reordered(old: &Contract, new: &Contract) -> Vec<String> {
     let mut found =
         Vec::from_iter(is_reordered(&names(old), &names(new)).then(|| "the tools".to_owned()));
     let new_tools = new.tools_by_name();
-    for before in &old.tools {
-        let Some(after) = new_tools.get(&*before.name) else {
+    let tools = old
+        .tools
+        .iter()
+        .map(|tool| (tool, new_tools.get(&*tool.name).copied()));
+    let outputs = old.outputs.iter().map(|output| {
+        (
+            output,
+            new.outputs.iter().find(|after| after.name == output.name),
+        )
+    });
+    for (before, after) in tools.chain(outputs) {
+        let Some(after) = after else {
             continue;
         };
         let after = lists(after);

@@ -1,5 +1,7 @@
 //! Compares the names and aliases of a tool and of its fields. A result has no aliases.
 
+use std::collections::HashMap;
+
 use toolpact_contract::{Tool, subschemas::member_names};
 use toolpact_schema::Field;
 
@@ -10,7 +12,8 @@ use super::{
     tool,
 };
 
-pub(super) fn of_tool(old: &Tool, new: &Tool) -> Vec<Change> {
+/// `new_tools` are all those of the new contract, by their names and aliases.
+pub(super) fn of_tool(old: &Tool, new: &Tool, new_tools: &HashMap<&str, &Tool>) -> Vec<Change> {
     let mut changes = Vec::new();
     if old.name != new.name {
         let message = renamed(&new.name);
@@ -19,6 +22,15 @@ pub(super) fn of_tool(old: &Tool, new: &Tool) -> Vec<Change> {
     let is_accepted =
         |tool: &Tool, name: &String| tool.name == *name || tool.aliases.contains(name);
     for alias in old.aliases.iter().filter(|alias| !is_accepted(new, alias)) {
+        if let Some(other) = new_tools.get(alias.as_str()) {
+            let message = format!("its alias {} now calls {}", code(alias), code(&other.name));
+            let differences = tool::changed(old, other);
+            changes.push(Change {
+                weakens_safeguard: differences.iter().any(|change| change.weakens_safeguard),
+                ..Change::new(&old.name, "/aliases", Grade::Breaking, message)
+            });
+            continue;
+        }
         // It stands under the alias, since that is the name which its witness calls.
         let message = format!("no longer an alias of {}", code(&old.name));
         changes.push(Change {

@@ -1,9 +1,9 @@
 //! Turns the findings about two schemas into graded changes, each at its path.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use toolpact_contract::{Document, Tool, subschemas, view::SchemaView};
-use toolpact_schema::{Json, Map, Rule, TYPES_KEY, Types};
+use toolpact_contract::{Document, Tool, view::SchemaView};
+use toolpact_schema::{Rule, Types};
 
 use super::{
     annotations,
@@ -11,6 +11,7 @@ use super::{
     children::nullability,
     finding::{Effect, Finding, Probe},
     graph::{self, CompareMode, ShapePair},
+    unshaped,
     witness::{self, Ancestors},
 };
 
@@ -151,35 +152,8 @@ pub(super) fn findings(
         let text = (finding.message.clone(), finding.wording.clone());
         seen.insert((path.clone(), text))
     });
-    if located.is_empty() {
-        located.extend(unattached_descriptions(before, after).map(at_root));
-    }
+    let known = Vec::from_iter(located.iter().map(|one| &one.finding));
+    let missed = unshaped::findings(before, after, &known);
+    located.extend(missed.into_iter().map(at_root));
     located
-}
-
-/// Descriptions that belong to no shape, such as one under `then`, still reach the model.
-fn unattached_descriptions(old: &Document, new: &Document) -> Option<Finding> {
-    let only = |own: &Document, other: &Document| {
-        // A type's description that a field replaces is not shown, but it has not changed.
-        let mut others = descriptions(&other.shown);
-        let types = other.linked.get(TYPES_KEY).and_then(Json::as_object);
-        for schema in types.into_iter().flat_map(Map::values) {
-            others.extend(descriptions(schema));
-        }
-        let lists = || others.iter().filter(|one| one.contains("\n- "));
-        let mut texts = Vec::from_iter(descriptions(&own.shown).difference(&others).copied());
-        texts.retain(|text| !lists().any(|list| list.contains(text)));
-        texts.join("\n")
-    };
-    let what = "a description inside the schema";
-    annotations::wording(what, Some(&only(old, new)), Some(&only(new, old)))
-}
-
-fn descriptions(schema: &Json) -> BTreeSet<&str> {
-    let mut texts = BTreeSet::new();
-    subschemas::walk(schema, "", &mut |_, schema| {
-        let text = schema.str_at("description");
-        texts.extend(text.map(str::trim));
-    });
-    texts
 }

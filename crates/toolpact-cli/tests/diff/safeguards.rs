@@ -125,3 +125,87 @@ fn another_request_and_another_search_tool_are_not_additive() {
         assert!(out.starts_with(start), "{out}");
     }
 }
+
+fn changes(old: &str, new: &str) -> Vec<Value> {
+    let [old, new] = [old, new].map(|schema| {
+        tool(&format!("args: {{a: {schema}}}")) + "variables: {keys: {example: [A]}}"
+    });
+    let report: Value = serde_json::from_str(&report(&old, &new, "", "--format json")).unwrap();
+    report["changes"].as_array().unwrap().clone()
+}
+
+#[test]
+fn a_safeguard_is_missed_nowhere_in_a_schema() {
+    let removed = |schema: &str, key: &str| (schema.replace("KEY", key), schema.replace("KEY", ""));
+    let map = "{type: object, patternProperties: {'^a': {type: string, KEY}}}";
+    let open = "additionalProperties: {type: string, secret: true}";
+    for (strong, weak) in [
+        removed(map, "secret: true"),
+        removed(map, "enum_from: keys"),
+        removed(
+            "{type: object, propertyNames: {type: string, KEY}}",
+            "enum_from: keys",
+        ),
+        removed(
+            "{type: array, prefixItems: [{type: string, KEY}], items: {type: integer}}",
+            "secret: true",
+        ),
+        (
+            "{fields: {pin: {type: string, secret: true}}}".into(),
+            "{type: object}".into(),
+        ),
+        (
+            format!("{{type: object, {open}}}"),
+            format!("{{type: object, properties: {{b: {{type: string}}}}, {open}}}"),
+        ),
+    ] {
+        let first = &changes(&strong, &weak)[0];
+        assert_eq!(first["weakens_safeguard"], true, "{strong}: {first}");
+    }
+    let with_pin = "{fields: {b: {type: string}, pin: {type: string, secret: true}}}";
+    let found = changes(with_pin, "{fields: {b: {type: string}}}");
+    assert!(
+        found
+            .iter()
+            .all(|change| change["weakens_safeguard"] == false)
+    );
+}
+
+#[test]
+fn each_text_that_a_model_reads_is_compared_once() {
+    let long = format!("{{type: string, default: {}WORD}}", "word ".repeat(30));
+    for schema in [
+        "{anyOf: [{const: a, title: WORD}, {const: b}]}",
+        "{oneOf: [{const: 1, description: WORD}, {const: 2, description: Before}, {const: 3, description: After}]}",
+        "{type: object, propertyNames: {description: WORD}}",
+        "{type: string, title: WORD}",
+        "{enum: {a: WORD, b: Other.}}",
+        &long,
+    ] {
+        let found = changes(
+            &schema.replace("WORD", "Before"),
+            &schema.replace("WORD", "After"),
+        );
+        assert!(
+            found.len() == 1 && found[0].to_string().contains("After"),
+            "{schema}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn an_alias_that_moves_to_a_tool_without_approval_is_a_weakening() {
+    let contract = |guarded: &str, open: &str| {
+        format!(
+            "tools:\n- {{name: pay, description: Sends money., approval_mode: always_require, aliases: [{guarded}]}}\n- {{name: tip, description: Rounds up., aliases: [{open}]}}"
+        )
+    };
+    let out = report(
+        &contract("send", ""),
+        &contract("", "send"),
+        "",
+        "--format json",
+    );
+    let first = &serde_json::from_str::<Value>(&out).unwrap()["changes"][0];
+    assert_eq!(first["weakens_safeguard"], true, "{first}");
+}
