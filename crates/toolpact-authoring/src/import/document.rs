@@ -2,12 +2,33 @@
 
 use toolpact_contract::{
     Source,
-    yaml::{self, Node, Value},
+    yaml::{self, Entry, Node, Value},
 };
 use toolpact_schema::{Json, ParseError, quoted};
 
 /// How JSON starts, also when it is pasted with a code fence or a comment.
 const JSON_STARTS: [char; 4] = ['{', '[', '`', '/'];
+
+/// The keys of a schema that hold values for it.
+const VALUE_KEYS: &[&str] = &[
+    "enum",
+    "enumValues",
+    "const",
+    "default",
+    "example",
+    "examples",
+];
+const TEXT_KEYS: &[&str] = &[
+    "description",
+    "summary",
+    "title",
+    "name",
+    "operationId",
+    "pattern",
+];
+
+/// How many references and unions are followed to find a type, which also ends a cycle.
+const MAX_LINKS: usize = 3;
 
 /// An error is the reason why `text` is neither.
 pub(super) fn parse(text: &str) -> Result<Json, String> {
@@ -17,7 +38,9 @@ pub(super) fn parse(text: &str) -> Result<Json, String> {
     let mut faults = Vec::new();
     let root = yaml::read(&Source::new("", text), &mut faults);
     let Some(fault) = faults.first() else {
-        return Ok(root.map(|root| to_json(&root)).unwrap_or_default());
+        return Ok(root
+            .map(|root| to_json(&root, &root, Place::Other))
+            .unwrap_or_default());
     };
     let help = String::from_iter(fault.help.iter().map(|help| format!("; {help}")));
     Err(format!(
@@ -27,43 +50,87 @@ pub(super) fn parse(text: &str) -> Result<Json, String> {
     ))
 }
 
+/// What a node of the document is.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    /// A part or a branch of a schema that takes only text.
+    InTextSchema,
+    /// A map whose keys are names that the author chose.
+    Names,
+    /// A default, an example or another value, whose keys mean nothing here.
+    Data,
+    Other,
+}
+
 /// `node` as JSON. Where text is meant, a scalar such as `1.10` keeps its spelling.
-fn to_json(node: &Node) -> Json {
-    match &node.value {
-        Value::Scalar(value) => value.clone(),
-        Value::List(items) => Json::array(items.iter().map(to_json)),
-        Value::Map(entries) => Json::object(entries.iter().map(|entry| {
-            let is_text = match entry.key.as_str() {
-                "enum" | "const" | "default" | "example" | "examples" => takes_only_text(node),
-                "description" | "summary" | "title" | "name" | "operationId" | "pattern" => {
-                    entry.value.scalar().is_some()
-                }
-                _ => false,
-            };
-            let read = if is_text { as_written } else { to_json };
-            (&entry.key, read(&entry.value))
-        })),
-    }
+fn to_json(root: &Node, node: &Node, place: Place) -> Json {
+    let entries = match &node.value {
+        Value::Scalar(value) => return value.clone(),
+        Value::List(items) => {
+            return Json::array(items.iter().map(|item| to_json(root, item, place)));
+        }
+        Value::Map(entries) => entries,
+    };
+    let is_text_schema = || {
+        place == Place::InTextSchema && node.get("type").is_none()
+            || takes_only_text(root, node, MAX_LINKS)
+    };
+    Json::object(entries.iter().map(|Entry { key, value, .. }| {
+        let inside = |place| to_json(root, value, place);
+        let value = match key.as_str() {
+            _ if place == Place::Data => inside(Place::Data),
+            _ if place == Place::Names => inside(Place::Other),
+            key if VALUE_KEYS.contains(&key) && is_text_schema() => as_written(value),
+            key if VALUE_KEYS.contains(&key) => inside(Place::Data),
+            key if TEXT_KEYS.contains(&key) && value.scalar().is_some() => as_written(value),
+            "input_examples" | "inputExamples" | "_meta" => inside(Place::Data),
+            "properties" | "$defs" | "definitions" | "schemas" | "responses" => {
+                inside(Place::Names)
+            }
+            "allOf" | "anyOf" | "oneOf" if is_text_schema() => inside(Place::InTextSchema),
+            _ => inside(Place::Other),
+        };
+        (key, value)
+    }))
 }
 
 /// Whether a schema, or the one for its items, takes strings and no numbers.
-fn takes_only_text(schema: &Node) -> bool {
-    let types = schema.get("type").or(schema.get("kind")).into_iter();
-    let names = types.flat_map(|types| types.items().unwrap_or(std::slice::from_ref(types)));
-    let mut names = Vec::from_iter(names.filter_map(Node::as_str));
+fn takes_only_text(root: &Node, schema: &Node, levels: usize) -> bool {
+    let is_text = |inner: &Node| levels > 0 && takes_only_text(root, inner, levels - 1);
+    let mut names = type_names(schema);
     names.retain(|name| *name != "null");
-    !names.is_empty()
-        && names.iter().all(|name| match name.to_lowercase().as_str() {
-            "array" => schema.get("items").is_some_and(takes_only_text),
-            name => matches!(name, "string" | "str"),
-        })
+    if !names.is_empty() {
+        return names.iter().all(|name| match name.to_lowercase().as_str() {
+            "array" => schema.get("items").is_some_and(is_text),
+            name => matches!(name, "string" | "str" | "text"),
+        });
+    }
+    let target = schema
+        .get("$ref")
+        .and_then(|text| text.as_str()?.strip_prefix('#'));
+    let branches = schema
+        .items_at("anyOf")
+        .iter()
+        .chain(schema.items_at("oneOf"));
+    let mut branches = branches
+        .filter(|branch| type_names(branch) != ["null"])
+        .peekable();
+    target.is_some_and(|pointer| is_text(root.nearest_to(pointer)))
+        || schema.items_at("allOf").iter().any(is_text)
+        || branches.peek().is_some() && branches.all(is_text)
+}
+
+fn type_names(schema: &Node) -> Vec<&str> {
+    let types = schema.get("type").or(schema.get("kind")).into_iter();
+    let names = types.flat_map(Node::one_or_many);
+    names.map(|name| name.as_str().unwrap_or("null")).collect()
 }
 
 fn as_written(node: &Node) -> Json {
     match (node.items(), node.written()) {
         (Some(items), _) => Json::array(items.iter().map(as_written)),
         (_, Some(text)) if !node.is_null() && node.as_str().is_none() => text.into(),
-        _ => to_json(node),
+        _ => node.to_json(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use toolpact_contract::subschemas::rewrite;
+use toolpact_contract::subschemas;
 use toolpact_schema::{Json, Keyword, Map, unescape_step};
 
 use super::{changes::ChangeLog, lookup::spelling, names::free_key};
@@ -20,12 +20,8 @@ pub(super) fn members_at<'a>(root: &'a mut Json, pointer: &str) -> Option<&'a mu
 }
 
 /// `schema` after an edit to the keywords of each schema in it, innermost first.
-pub(super) fn rewrite_keywords(schema: &Json, mut edit: impl FnMut(&str, &mut Map)) -> Json {
-    rewrite(schema, "", &mut |pointer, inner| {
-        if let Some(keywords) = inner.as_object_mut() {
-            edit(pointer, keywords);
-        }
-    })
+pub(super) fn rewrite_keywords(schema: &Json, edit: impl FnMut(&str, &mut Map)) -> Json {
+    subschemas::rewrite_keywords(schema, "", edit)
 }
 
 /// Adds an item to the list under `key`, which need not be there yet.

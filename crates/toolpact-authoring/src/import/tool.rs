@@ -25,14 +25,18 @@ const RESULT_KEYS: &[&str] = &[
 
 const EXAMPLE_KEYS: &[&str] = &["input_examples", "inputExamples"];
 
-/// How Bedrock's agents, Google's ADK, pydantic-ai and the AI SDK say that a call needs approval.
+/// How toolpact, Microsoft's Agent Framework, Bedrock's agents, Google's ADK, pydantic-ai and the AI SDK say
+/// that a call needs approval. Only the letters are compared.
 const CONFIRMATION_KEYS: &[&str] = &[
-    "requireConfirmation",
-    "require_confirmation",
-    "requires_approval",
-    "needsApproval",
-    "needs_approval",
+    "approvalmode",
+    "requireconfirmation",
+    "requiresconfirmation",
+    "requireapproval",
+    "requiresapproval",
+    "needsapproval",
 ];
+
+const LIMIT_KEYS: &[&str] = &["max_invocations", "max_invocation_exceptions"];
 
 /// Keys of one provider's declarations, which go to its `provider_options`.
 const PROVIDER_KEYS: [(&str, &[&str]); 2] = [
@@ -112,6 +116,8 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
     let enclosing = [rest.clone().into(), document.clone()];
     // SDKs write null for what is not set.
     rest.retain(|key, value| key != "name" && !value.is_null());
+    let approval = take_approval_mode(&mut rest, log);
+    let limits = taken(&mut rest, LIMIT_KEYS);
     let annotations = take_annotations(&mut rest, log);
     let provider_options = take_provider_options(&mut rest);
     let mut take = |keys: &[&str]| keys.iter().find_map(|key| rest.shift_remove(*key));
@@ -132,7 +138,6 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
         take(&["defer_loading", "deferLoading"]).map(|value| flag(value, "/defer_loading", log));
     let examples = take(EXAMPLE_KEYS).and_then(|list| examples(&list, parameters.as_ref(), log));
     let tags = take(&["tags"]);
-    let approval = take(CONFIRMATION_KEYS).and_then(|value| approval_mode(&value, log));
     let is_extension = |(key, _): &(String, Json)| key.starts_with("x-") && !is_our_annotation(key);
     let (extensions, rest): (Map, Map) = rest.into_iter().partition(is_extension);
     for key in rest.keys() {
@@ -154,7 +159,7 @@ fn entry(mut rest: Map, document: &Json, log: &mut ChangeLog<'_>) -> Json {
         ("defer_loading", defer_loading),
         ("provider_options", provider_options),
     ];
-    Json::object(present(members).into_iter().chain(extensions))
+    Json::object(present(members).into_iter().chain(limits).chain(extensions))
 }
 
 /// MCP's name for a key such as `readonly`, `read_only_hint` or `isReadOnly`.
@@ -234,9 +239,20 @@ fn description(published: Option<Json>, title: Option<&Json>, log: &mut ChangeLo
 }
 
 /// Any value but a clear no asks for approval, which is the safe reading.
-fn approval_mode(value: &Json, log: &mut ChangeLog<'_>) -> Option<Json> {
-    let word = spelling(value).to_lowercase();
-    if matches!(word.as_str(), "disabled" | "false") {
+fn take_approval_mode(tool: &mut Map, log: &mut ChangeLog<'_>) -> Option<Json> {
+    let is_demand = |key: &String, _: &mut Json| CONFIRMATION_KEYS.contains(&letters(key).as_str());
+    let mut demands = Map::from_iter(tool.extract_if(.., is_demand));
+    for holder in ["annotations", "hints"] {
+        if let Some(members) = tool.get_mut(holder).and_then(Json::as_object_mut) {
+            let inner = members.extract_if(.., is_demand);
+            demands.extend(inner.map(|(key, value)| (format!("{holder}/{key}"), value)));
+        }
+    }
+    let is_no = |value: &Json| {
+        let word = spelling(value).to_lowercase();
+        ["disabled", "false", "null", "never", "never_require"].contains(&word.as_str())
+    };
+    if demands.values().all(is_no) {
         return None;
     }
     let message = "set to `always_require`, because calls need confirmation";

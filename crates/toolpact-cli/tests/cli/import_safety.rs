@@ -121,3 +121,124 @@ fn text_keeps_its_spelling() {
         "1e3"
     );
 }
+
+/// A document whose one operation has this parameter.
+fn with_parameter(parameter: &str) -> Imported {
+    let path = if parameter.contains("in: path") {
+        "/a/{id}"
+    } else {
+        "/a"
+    };
+    import(format!(
+        "openapi: 3.1.0\npaths: {{'{path}': {{get: {{operationId: edit, parameters: [{{name: id, {parameter}}}]}}}}}}\n\
+         components: {{schemas: {{Text: {{type: string}}}}, securitySchemes: {{key: {{type: apiKey, in: query, name: token}}}}}}"
+    ))
+}
+
+#[test]
+fn no_kind_of_schema_lets_an_argument_leave_its_place() {
+    let texts = "{type: array, items: {type: string}}";
+    for (parameter, good, bad) in [
+        ("in: path, description: The alias/ID., schema: {type: string}".to_owned(), json!("7"), json!("7/keys")),
+        ("in: path, schema: {type: String}".to_owned(), json!("7"), json!("../z")),
+        (format!("in: path, schema: {{oneOf: [{{type: string}}, {texts}]}}"), json!(["7"]), json!(["../z"])),
+        (format!("in: path, schema: {{allOf: [{texts}]}}"), json!(["7"]), json!(["../z"])),
+        ("in: path, schema: {type: object, properties: {a: {type: string}}}".to_owned(), json!({"a": "7"}), json!({"a": "../z"})),
+        ("in: Header, schema: {type: [string, array], items: {type: string}}".to_owned(), json!("a"), json!("a\r\nb")),
+        ("in: query, schema: {type: object, properties: {a: {type: string}, token: {default: S}}}".to_owned(), json!({"a": "7"}), json!({"token": "t"})),
+    ] {
+        let imported = with_parameter(&parameter);
+        assert_eq!(read(&imported, json!({"id": good}))["id"], good, "{parameter}");
+        assert_eq!(read(&imported, json!({"id": bad})), Value::Null, "{parameter}");
+    }
+}
+
+#[test]
+fn a_value_keeps_its_type_and_its_spelling_in_every_form() {
+    for (schema, sent, read_as) in [
+        (
+            "{type: string, oneOf: [{const: 1.10}, {const: 2.20}]}",
+            json!({"id": "1.10"}),
+            json!("1.10"),
+        ),
+        (
+            "{$ref: '#/components/schemas/Text', enum: [1.10, 1e3]}",
+            json!({"id": "1e3"}),
+            json!("1e3"),
+        ),
+        (
+            "{anyOf: [{type: string}, {type: 'null'}], default: 1.10}",
+            json!({}),
+            json!("1.10"),
+        ),
+        (
+            "{type: object, default: {name: 5}}",
+            json!({}),
+            json!({"name": 5}),
+        ),
+        (
+            "{type: string, maxLength: 6, default: 'null'}",
+            json!({}),
+            Value::Null,
+        ),
+    ] {
+        let arguments = read(
+            &with_parameter(&format!("in: query, schema: {schema}")),
+            sent,
+        );
+        assert!(
+            arguments.is_object() && arguments["id"] == read_as,
+            "{schema}: {arguments}"
+        );
+    }
+}
+
+#[test]
+fn a_demand_for_approval_is_kept_however_it_is_written() {
+    let tool = |keys: &str| import(format!("- {{name: a, description: Does it., {keys}}}")).yaml;
+    for keys in [
+        "approval_mode: always_require",
+        "annotations: {requiresConfirmation: true}",
+        "requireConfirmation: false, needsApproval: true",
+    ] {
+        assert!(
+            tool(keys).contains("approval_mode: always_require"),
+            "{keys}"
+        );
+    }
+    let yaml = tool("approvalMode: never_require, max_invocations: 2");
+    assert!(
+        !yaml.contains("approval_mode") && yaml.contains("max_invocations: 2"),
+        "{yaml}"
+    );
+}
+
+#[test]
+fn the_keys_beside_a_reference_to_a_path_count() {
+    let yaml = import(
+        "openapi: 3.1.0\nx-item: {get: {operationId: show}}\nx-operation: {operationId: pay}\npaths:\n  \
+         /a: {$ref: '#/x-item', post: {$ref: '#/x-operation', x-openai-isConsequential: true}}",
+    ).yaml;
+    assert!(
+        yaml.contains("name: show") && yaml.contains("name: pay"),
+        "{yaml}"
+    );
+    assert_eq!(yaml.matches("always_require").count(), 1, "{yaml}");
+}
+
+#[test]
+fn null_clears_a_member_however_it_is_allowed() {
+    for member in [
+        "{allOf: [{description: A note.}, {type: [string, 'null']}]}",
+        "{anyOf: [{type: string}, {const: null}]}",
+    ] {
+        let body = format!(
+            "{{content: {{application/json: {{schema: {{properties: {{note: {member}}}}}}}}}}}"
+        );
+        let yaml = import(format!(
+            "openapi: 3.1.0\npaths: {{/a: {{patch: {{requestBody: {body}}}}}}}"
+        ))
+        .yaml;
+        assert!(yaml.contains("clearable: true"), "{yaml}");
+    }
+}

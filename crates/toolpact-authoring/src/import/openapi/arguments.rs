@@ -1,7 +1,9 @@
 //! Makes one object of an operation's parameters and its request body.
 
+use std::sync::Arc;
+
 use indexmap::{IndexMap, IndexSet};
-use toolpact_schema::{Json, Keyword, Map, Role, quoted};
+use toolpact_schema::{Json, Keyword, Map, Role, quoted, subschemas::member_names};
 
 use super::{
     access::has_flag,
@@ -10,7 +12,7 @@ use super::{
 };
 use crate::import::{
     changes::{ChangeKind, Notes},
-    edit::{picked, present},
+    edit::{at_mut, members_at, picked, present},
     names::free_key,
 };
 
@@ -53,6 +55,7 @@ impl<'a> Arguments<'a> {
             let parameter = resolve(document, parameter)?;
             let key = parameter
                 .str_at("in")
+                .map(in_lower_case)
                 .zip(parameter.str_at("name"))
                 .ok_or("a parameter lacks its `name` or `in`")?;
             if key.0 == "querystring" {
@@ -77,7 +80,8 @@ impl<'a> Arguments<'a> {
             if let Some(reason) = reason_to_skip(document, location, name) {
                 note_skipped(notes, name, location, reason);
             } else {
-                arguments.add_parameter(document, location, name, parameter);
+                let parameter = without_credentials(document, location, parameter, notes);
+                arguments.add_parameter(document, location, name, &parameter);
             }
         }
         if let Some(body) = holders[1].get("requestBody") {
@@ -224,6 +228,44 @@ impl<'a> BodyMembers<'a> {
         }
         None
     }
+}
+
+fn in_lower_case(location: &str) -> &str {
+    let mut known = ["path", "query", "header", "cookie"].into_iter();
+    known
+        .find(|known| known.eq_ignore_ascii_case(location))
+        .unwrap_or(location)
+}
+
+/// Each member of an object in a query is a parameter of the request, and so may be a credential.
+fn without_credentials(
+    document: &Json,
+    location: &str,
+    parameter: &Json,
+    notes: &mut Notes,
+) -> Json {
+    let mut parameter = parameter.clone();
+    let schema = parameter.get("schema").filter(|_| location == "query");
+    let Some(mut schema) = schema
+        .and_then(|schema| resolve(document, schema).ok())
+        .cloned()
+    else {
+        return parameter;
+    };
+    for name in Vec::from_iter(member_names(&schema, "properties").cloned()) {
+        let Some(reason) = reason_to_skip(document, location, &name) else {
+            continue;
+        };
+        note_skipped(notes, &name, location, reason);
+        members_at(&mut schema, "/properties").map(|members| members.shift_remove(&name));
+        if let Some(Json::Array(required)) = at_mut(&mut schema, "/required") {
+            Arc::make_mut(required).retain(|other| other.as_str() != Some(&name));
+        }
+        parameter
+            .as_object_mut()
+            .map(|keys| keys.insert("schema".into(), schema.clone()));
+    }
+    parameter
 }
 
 fn note_skipped(notes: &mut Notes, name: &str, location: &str, reason: &str) {

@@ -87,10 +87,12 @@ fn make_clearable(object: &mut Map, types: &Map) -> Option<()> {
 fn allows_null(schema: &Json, types: &Map, levels: usize) -> bool {
     let items = |key| listed_at(schema, key);
     let inner = |part: &Json| levels > 0 && allows_null(part, types, levels - 1);
+    let lets_null_pass = |part: &Json| !part.has_any(&["type", "$ref"]) || inner(part);
     schema.is_set("nullable")
         || items("type").contains(&"null".into())
         || (schema.get("type").is_none() && items("enum").contains(&Json::Null))
         || named_type(schema, types).is_some_and(|(_, named)| inner(named))
         || items("anyOf").iter().chain(items("oneOf")).any(inner)
-        || matches!(items("allOf"), [first, rest @ ..] if inner(first) && rest.iter().all(|part| part.get("type").is_none() || inner(part)))
+        || schema.get("const") == Some(&Json::Null)
+        || items("allOf").iter().any(inner) && items("allOf").iter().all(lets_null_pass)
 }

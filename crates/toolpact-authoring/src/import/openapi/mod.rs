@@ -13,12 +13,13 @@ mod references;
 mod selection;
 mod types;
 
-use toolpact_schema::{Json, child_pointer, shortened};
+use toolpact_schema::{Json, Map, child_pointer, shortened};
 
 pub use self::selection::Selection;
 use self::{operation::Operation, references::resolve, types::NamedTypes};
 use super::{
     changes::{ChangeKind, ImportChange, record, skip},
+    edit::{append, members_at},
     entries::Entries,
     lookup::spelling,
     tool,
@@ -39,7 +40,7 @@ pub(super) fn entries(
     changes: &mut Vec<ImportChange>,
 ) -> Result<Entries, String> {
     check_version(document)?;
-    let document = &inheritance::with_unions(document);
+    let document = &with_whole_paths(&inheritance::with_unions(document));
     let operations = selection.pick(operations(document, changes))?;
     let names: Vec<_> = operations.iter().map(Operation::name).collect();
     let results = operations
@@ -77,6 +78,41 @@ pub(super) fn entries(
     let mut entries = tool::entries(&declarations, &Json::Null, changes);
     types.add_to(&mut entries, changes);
     Ok(entries)
+}
+
+/// `document` with each path item and operation written out, so that the keys beside a `$ref` count.
+fn with_whole_paths(document: &Json) -> Json {
+    let mut whole = document.clone();
+    for item in members_at(&mut whole, "/paths")
+        .into_iter()
+        .flat_map(Map::values_mut)
+    {
+        *item = written_out(document, item);
+        for (key, value) in item.as_object_mut().into_iter().flatten() {
+            if METHODS.contains(&key.to_lowercase().as_str()) {
+                *value = written_out(document, value);
+            }
+        }
+    }
+    whole
+}
+
+fn written_out(document: &Json, value: &Json) -> Json {
+    let target = value.get("$ref").and(resolve(document, value).ok());
+    let Some(mut keys) = target.and_then(Json::as_object).cloned() else {
+        return value.clone();
+    };
+    for (key, own) in value.as_object().into_iter().flatten() {
+        match key.as_str() {
+            "$ref" => {}
+            "parameters" => own
+                .one_or_many()
+                .iter()
+                .for_each(|one| append(&mut keys, key, one.clone())),
+            _ => _ = keys.insert(key.clone(), own.clone()),
+        }
+    }
+    keys.into()
 }
 
 fn check_version(document: &Json) -> Result<(), String> {

@@ -95,7 +95,10 @@ impl<'a> Operation<'a> {
         let annotations = hint.map(|hint| Json::object([(hint, true.into())]));
         let parameters = types.link_arguments(&arguments.schema(), notes);
         let returns = returns.map(|schema| types.link_result(schema, notes));
-        let needs_approval = self.fields.get("x-openai-isConsequential").cloned();
+        let needs_approval = [self.fields, self.path_item]
+            .into_iter()
+            .find_map(|holder| holder.get("x-openai-isConsequential"))
+            .cloned();
         let places = (!arguments.places.is_empty()).then(|| arguments.places.into());
         Ok(present([
             ("name", Some(self.name().into())),

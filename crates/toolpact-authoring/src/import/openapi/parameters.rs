@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-use toolpact_schema::{Json, Map, start_of};
+use toolpact_schema::{JSON_TYPES, Json, Map, start_of};
 
-use super::references::resolve;
+use super::references::{parts, resolve};
 use crate::import::{
     edit::append,
+    lookup::{listed_at, non_null_parts},
     names::{is_legal, joined_words},
 };
 
@@ -88,7 +89,10 @@ pub(super) fn reason_to_skip(document: &Json, location: &str, name: &str) -> Opt
 
 /// How a description or a pattern shows a resource's name, such as `projects/{project}` or `^projects/[^/]+$`.
 static RESOURCE_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(^|[\s`'\x22^])[a-z][A-Za-z]*s/([{*\[<]|[A-Z]{2})").expect("the pattern is valid")
+    // Without a quote, `alias/ID` is two words.
+    let pattern =
+        r"(^|[\s`'\x22^])[a-z][A-Za-z]*s/([{*\[<]|[A-Z]+_[A-Z])|[`'\x22^][a-z][A-Za-z]*s/[A-Z]{2}";
+    Regex::new(pattern).expect("the pattern is valid")
 });
 
 /// Whether the document says that a path's parameter has a `/` in it.
@@ -116,37 +120,80 @@ pub(super) fn confined(
         "cookie" => COOKIE_VALUE,
         _ => return schema,
     };
-    let is_list =
-        resolve(document, &schema).is_ok_and(|resolved| has_type(resolved, "array") == Some(true));
-    match schema.as_object_mut() {
-        Some(keywords) if is_list => {
-            let items = keywords.entry("items".into()).or_insert(Map::new().into());
-            confine_text(document, pattern, items)
-        }
-        _ => confine_text(document, pattern, &mut schema),
-    };
+    let forms = forms(document, &schema);
+    let is_list = forms.iter().any(|form| has_type(form, "array"));
+    let fields = forms.iter().flat_map(|form| form.members_at("properties"));
+    let text_fields = fields.filter(|(_, field)| takes_free_text(document, field));
+    let text_fields = Vec::from_iter(text_fields.map(|(name, _)| name.clone()));
+
+    confine_text(document, pattern, &mut schema);
+    if is_list {
+        confine_text(document, pattern, child(&mut schema, "items"));
+    }
+    for name in text_fields {
+        confine_text(
+            document,
+            pattern,
+            child(child(&mut schema, "properties"), &name),
+        );
+    }
     schema
 }
 
-fn confine_text(document: &Json, pattern: &str, schema: &mut Json) -> Option<()> {
-    let resolved = resolve(document, schema).ok()?;
-    let format = resolved.str_at("format");
-    let is_fixed = resolved.has_any(&["enum", "const"])
-        || matches!(format, Some("uuid" | "date" | "date-time"));
-    if is_fixed || has_type(resolved, "string") == Some(false) {
-        return None;
+/// All the schemas that describe the same value: `schema`, its parts, and their branches.
+fn forms<'a>(document: &'a Json, schema: &'a Json) -> Vec<&'a Json> {
+    let mut forms = parts(document, schema);
+    for part in forms.clone() {
+        for branch in non_null_parts(part, &["anyOf", "oneOf"]) {
+            forms.extend(parts(document, branch));
+        }
     }
-    let keywords = schema.as_object_mut()?;
+    forms
+}
+
+/// The object under `key`, which need not be there yet.
+fn child<'a>(holder: &'a mut Json, key: &str) -> &'a mut Json {
+    if holder.as_object().is_none() {
+        *holder = Map::new().into();
+    }
+    let members = holder.as_object_mut().expect("it is an object now");
+    members.entry(key.into()).or_insert(Map::new().into())
+}
+
+/// A misspelt type may be corrected to `string` later.
+fn takes_free_text(document: &Json, schema: &Json) -> bool {
+    let Ok(resolved) = resolve(document, schema) else {
+        return false;
+    };
+    let is_other = |name: &Json| {
+        name.as_str()
+            .is_some_and(|name| name != "string" && JSON_TYPES.contains(&name))
+    };
+    let types = listed_at(resolved, "type");
+    let is_fixed = resolved.has_any(&["enum", "const"])
+        || matches!(
+            resolved.str_at("format"),
+            Some("uuid" | "date" | "date-time")
+        );
+    !is_fixed && (types.is_empty() || !types.iter().all(is_other))
+}
+
+fn confine_text(document: &Json, pattern: &str, schema: &mut Json) {
+    if !takes_free_text(document, schema) {
+        return;
+    }
+    let Some(keywords) = schema.as_object_mut() else {
+        return;
+    };
     if keywords.contains_key("pattern") {
         let rule = Json::object([("pattern", pattern.into())]);
         append(keywords, "allOf", rule);
     } else {
         keywords.insert("pattern".into(), pattern.into());
     }
-    Some(())
 }
 
-/// `None` if the schema names no type.
-fn has_type(schema: &Json, name: &str) -> Option<bool> {
-    Some(schema.get("type")?.one_or_many().contains(&name.into()))
+fn has_type(schema: &Json, name: &str) -> bool {
+    let mut names = listed_at(schema, "type").iter().filter_map(Json::as_str);
+    names.any(|own| own.eq_ignore_ascii_case(name))
 }

@@ -48,7 +48,8 @@ fn fix_default(editor: &mut SchemaEditor<'_, '_>, compiled: &Schema) {
         return;
     };
     // Where only some texts are allowed, the word is one of them.
-    let other_text = Json::from(format!("{default}!"));
+    let word = default.as_str().unwrap_or_default();
+    let other_text = Json::from(word.replace(['u', 'o'], "x").replace('U', "X"));
     let takes_any_text = || compiled.check_at(editor.pointer, &other_text).is_ok();
     let is_null_word = |word: &str| word.eq_ignore_ascii_case("null") || word == "None";
     if default.as_str().is_some_and(is_null_word) && takes_any_text() {
