@@ -3,31 +3,20 @@
 use std::{collections::HashSet, iter::zip};
 
 use toolpact_contract::Tool;
-use toolpact_schema::Json;
+use toolpact_schema::{Field, Json, Kind, Schema, ShapeRef};
 
 /// What the handler gets for these arguments, if the tool accepts them.
 pub fn normalized(tool: &Tool, arguments: &Json) -> Option<Json> {
     let accepted = tool.arguments.compiled.read_value(arguments, true).ok()?;
-    let unclearable = unclearable_fields(tool);
-    Some(without_nulls(&accepted.arguments, &unclearable))
+    Some(Place::root(tool).without_nulls(&accepted.arguments))
 }
 
 /// Whether `sent`, which is normalized, has every argument that `listed` has. Null lists one as left out.
 pub fn has_listed(tool: &Tool, sent: &Json, listed: &Json) -> bool {
-    let Ok(read) = tool.arguments.compiled.read_partial(listed) else {
-        return false;
-    };
-    let is_left_out = |key: &String| {
-        let variants = tool.arguments.compiled.root_variants();
-        let mut fields = variants
-            .iter()
-            .filter_map(|(_, object)| object.fields.get(key));
-        sent.get(key) == fields.find_map(|field| field.default.as_ref())
-    };
-    let unclearable = unclearable_fields(tool);
-    let members = listed.as_object().into_iter().flatten();
-    let mut nulls = members.filter(|(key, value)| value.is_null() && unclearable.contains(key));
-    nulls.all(|(key, _)| is_left_out(key)) && contains(sent, &without_nulls(&read, &unclearable))
+    let root = Place::root(tool);
+    let read = tool.arguments.compiled.read_partial(listed);
+    read.is_ok_and(|read| contains(sent, &root.without_nulls(&read)))
+        && root.leaves_out(sent, listed)
 }
 
 fn contains(whole: &Json, part: &Json) -> bool {
@@ -43,28 +32,92 @@ fn contains(whole: &Json, part: &Json) -> bool {
     }
 }
 
-/// Only a `clearable` field tells null from left out, and a strict model must send null for both.
-fn unclearable_fields(tool: &Tool) -> HashSet<&String> {
-    let nodes = tool.arguments.compiled.nodes().iter();
-    let fields = nodes.filter_map(|node| node.source.get("properties")?.as_object());
-    let mut clearable = HashSet::new();
-    let mut names = HashSet::new();
-    for (name, field) in fields.flatten() {
-        names.insert(name);
-        clearable.extend(field.is_set("clearable").then_some(name));
-    }
-    &names - &clearable
+/// A place in a tool's arguments. Under a union, a value there can be of several kinds.
+struct Place<'a> {
+    schema: &'a Schema,
+    kinds: Vec<&'a Kind>,
 }
 
-fn without_nulls(value: &Json, keys: &HashSet<&String>) -> Json {
-    match value {
-        Json::Array(items) => Json::array(items.iter().map(|item| without_nulls(item, keys))),
-        Json::Object(members) => {
-            let kept = members
-                .iter()
-                .filter(|(key, member)| !(member.is_null() && keys.contains(key)));
-            Json::object(kept.map(|(key, member)| (key, without_nulls(member, keys))))
+impl<'a> Place<'a> {
+    fn root(tool: &'a Tool) -> Self {
+        let schema = &tool.arguments.compiled;
+        Self::of(schema, vec![schema.root()])
+    }
+
+    fn of(schema: &'a Schema, mut pending: Vec<&'a ShapeRef>) -> Self {
+        let mut seen = HashSet::new();
+        let mut kinds = Vec::new();
+        while let Some(next) = pending.pop() {
+            match &schema.shape(schema.non_null(next.shape)).kind {
+                _ if !seen.insert(next.shape) => {}
+                Kind::Union(union) => pending.extend(&union.variants),
+                kind => kinds.push(kind),
+            }
         }
-        other => other.clone(),
+        Self { schema, kinds }
+    }
+
+    fn fields(&self, key: &str) -> impl Iterator<Item = &'a Field> {
+        let objects = self.kinds.iter().filter_map(|kind| kind.as_object());
+        objects.filter_map(move |object| object.fields.get(key))
+    }
+
+    fn member(&self, key: &str) -> Self {
+        let objects = self.kinds.iter().filter_map(|kind| kind.as_object());
+        let listed = self.fields(key).map(|field| &field.shape_ref);
+        Self::of(
+            self.schema,
+            listed
+                .chain(objects.flat_map(|object| &object.extra))
+                .collect(),
+        )
+    }
+
+    fn item(&self) -> Self {
+        Self::of(
+            self.schema,
+            self.kinds.iter().flat_map(|kind| kind.items()).collect(),
+        )
+    }
+
+    /// Whether a handler cannot tell null for `key` from left out. A strict model must send null for both.
+    fn drops_null(&self, key: &str) -> bool {
+        let tells = |field: &Field| {
+            field.is_clearable || field.default.is_some() && !self.schema.drops_null(field)
+        };
+        self.fields(key).next().is_some() && !self.fields(key).any(tells)
+    }
+
+    fn without_nulls(&self, value: &Json) -> Json {
+        match value {
+            Json::Array(items) => {
+                let place = self.item();
+                Json::array(items.iter().map(|item| place.without_nulls(item)))
+            }
+            Json::Object(members) => {
+                let kept = members
+                    .iter()
+                    .filter(|(key, member)| !(member.is_null() && self.drops_null(key)));
+                Json::object(
+                    kept.map(|(key, member)| (key, self.member(key).without_nulls(member))),
+                )
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// Whether `sent` leaves out each member, at any depth, that `listed` says is left out.
+    fn leaves_out(&self, sent: &Json, listed: &Json) -> bool {
+        if let (Json::Array(sent), Json::Array(listed)) = (sent, listed) {
+            return zip(sent.iter(), listed.iter())
+                .all(|(sent, listed)| self.item().leaves_out(sent, listed));
+        }
+        listed.as_object().into_iter().flatten().all(|(key, part)| {
+            if part.is_null() && self.drops_null(key) {
+                return sent.get(key) == self.fields(key).find_map(|field| field.default.as_ref());
+            }
+            sent.get(key)
+                .is_none_or(|inner| self.member(key).leaves_out(inner, part))
+        })
     }
 }

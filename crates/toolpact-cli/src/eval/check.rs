@@ -26,7 +26,11 @@ pub fn changes(run: &Run, suite: &Suite, system: Option<&str>) -> Vec<String> {
     let gone = run.tools.keys().filter(|name| !tools.contains_key(*name));
     found.extend(gone.map(|name| format!("the tool {name} is gone")));
 
-    if run.look_ups.is_some() && run.look_ups != suite.look_ups {
+    if run
+        .look_ups
+        .as_ref()
+        .is_some_and(|before| *before != suite.look_ups)
+    {
         found.push("what a look-up or a search answers has changed".into());
     }
     let mut stored = BTreeMap::new();

@@ -44,12 +44,14 @@ impl<'a> Trial<'a> {
         let mut tools: IndexSet<_> = sent.iter().cloned().collect();
         let mut results = Vec::new();
         for call in turn.calls() {
-            if self.suite.is_look_up(self.case, call) {
+            let Some(found) = self.suite.search(self.case, call) else {
+                // A search with bad arguments gets its refusal.
+                (self.suite.is_look_up(self.case, call) || self.suite.is_search(call))
+                    .then_some(())?;
                 results.push(pollster::block_on(self.look_up(call))?);
                 continue;
-            }
-            let (names, declarations): (Vec<_>, Vec<_>) =
-                self.suite.search(self.case, call)?.into_iter().unzip();
+            };
+            let (names, declarations): (Vec<_>, Vec<_>) = found.into_iter().unzip();
             // Such a provider has been sent them already.
             if !hides_deferred_by_default(self.suite.provider) {
                 tools.extend(declarations);

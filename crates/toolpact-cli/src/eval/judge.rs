@@ -7,7 +7,7 @@ use toolpact_schema::{MAX_ARGUMENT_BYTES, Map, check_size, summary};
 
 use super::{
     secrets::Secrets,
-    suite::{Case, Expected, Suite},
+    suite::{Case, Expected, Suite, is_read_only},
 };
 use crate::arguments::normalized;
 
@@ -89,8 +89,8 @@ pub fn judge(
     }
     let mut unused: Vec<_> = case.expected.iter().collect();
     let mut answer = bare(AnswerGrade::Right);
-    // A look-up beside another call does no harm.
-    let is_look_up = |call: &&ToolCall| suite.is_look_up(case, call);
+    // A look-up or a search beside another call does no harm.
+    let is_look_up = |call: &&ToolCall| suite.is_look_up(case, call) || suite.is_search(call);
     let mut calls = Vec::from_iter(turn.calls());
     if !calls.iter().all(is_look_up) {
         calls.retain(|call| !is_look_up(call));
@@ -98,12 +98,17 @@ pub fn judge(
     for call in calls {
         let (grade, refusal) = grade_call(suite, case, call, &mut unused);
         answer.grade = answer.grade.min(grade);
+        let tool = suite.tool(call.tool());
+        let schema = tool.map(|tool| &tool.arguments.compiled);
+        let masked = schema
+            .filter(|schema| schema.has_secrets())
+            .map(|schema| schema.masked_text(call.arguments()));
         answer.calls.push(Called {
-            tool: match suite.tool(call.tool()) {
+            tool: match tool {
                 Some(tool) => tool.name.clone(),
                 None => secrets.excerpt(call.tool()),
             },
-            arguments: secrets.excerpt(call.arguments()),
+            arguments: secrets.excerpt(masked.as_deref().unwrap_or(call.arguments())),
             refusal: refusal.map(|text| secrets.excerpt(&text)),
         });
     }
@@ -140,7 +145,8 @@ fn grade_without_calls(case: &Case, stop: &Stop, words: &str, message: &Value) -
     }
 }
 
-/// Each example matches only one call, so repeating a right call is wrong.
+/// Each example matches only one call, so repeating a right call is wrong. Of a case's alternatives, a model
+/// may take only one that writes.
 fn grade_call(
     suite: &Suite,
     case: &Case,
@@ -171,5 +177,8 @@ fn grade_call(
         return (AnswerGrade::OtherArguments, None);
     };
     unused.retain(|expected| *expected != used);
+    if used.is_partial && !is_read_only(tool) {
+        unused.clear();
+    }
     (AnswerGrade::Right, None)
 }

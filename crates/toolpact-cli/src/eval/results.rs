@@ -131,7 +131,7 @@ impl Run {
             settings: setup.settings.clone(),
             system: setup.system.as_ref().map(digest),
             tools: suite.digests().collect(),
-            look_ups: suite.look_ups.clone(),
+            look_ups: Some(suite.look_ups.clone()),
             cases,
         }
     }

@@ -102,8 +102,8 @@ pub struct Suite {
     pub stand_in: Registry<()>,
     /// A digest of the rules by which answers are judged.
     pub rules: String,
-    /// A digest of what the read-only tools and the search answer, if there are any.
-    pub look_ups: Option<String>,
+    /// A digest of what the read-only tools and the search answer.
+    pub look_ups: String,
 }
 
 impl Suite {
@@ -129,7 +129,7 @@ impl Suite {
             rules.extend([search.limit.into(), declarations]);
         }
         let look_ups = look_ups_digest(&contract);
-        rules.extend(look_ups.clone().map(Json::from));
+        rules.push(look_ups.as_str().into());
         Ok(Self {
             look_ups,
             stand_in: stand_in::registry(&contract, provider)?,
@@ -172,6 +172,10 @@ impl Suite {
         let tool = self.tool(call.tool()).filter(|tool| is_read_only(tool));
         expected.peek().is_some()
             && tool.is_some_and(|tool| expected.all(|name| *name != tool.name))
+    }
+
+    pub fn is_search(&self, call: &ToolCall) -> bool {
+        self.tool(call.tool()).is_some_and(|tool| tool.is_search)
     }
 
     /// Adapts a case of a later contract to this one. It keeps the right answers that these tools
@@ -281,7 +285,7 @@ impl Suite {
     }
 }
 
-fn look_ups_digest(contract: &Contract) -> Option<String> {
+fn look_ups_digest(contract: &Contract) -> String {
     let mut facts = Vec::new();
     for tool in contract.tools.iter().filter(|tool| is_read_only(tool)) {
         facts.push(tool.name.clone());
@@ -309,10 +313,10 @@ fn look_ups_digest(contract: &Contract) -> Option<String> {
         let examples = tool.examples.iter();
         facts.extend(examples.filter_map(|example| example.prompt.clone()));
     }
-    (!facts.is_empty()).then(|| digest(Json::array(facts)))
+    digest(Json::array(facts))
 }
 
-fn is_read_only(tool: &Tool) -> bool {
+pub fn is_read_only(tool: &Tool) -> bool {
     let hint = || tool.annotations.as_ref()?.get("readOnlyHint")?.as_bool();
     hint() == Some(true)
 }

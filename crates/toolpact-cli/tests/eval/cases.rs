@@ -88,6 +88,12 @@ fn all_else_after_a_look_up_is_wrong() {
             vec![("cancel", json!({"id": 7, "why": "", "note": "Hi."}))],
             r#""note":"Hi.""#,
         ),
+        (
+            [7, 8]
+                .map(|id| ("cancel", json!({"id": id, "why": ""})))
+                .to_vec(),
+            r#"cancel {"id":8"#,
+        ),
         (vec![("search", json!({"query": "more"}))], "0/1    5.0"),
     ] {
         Project::new(SHOP)
@@ -145,4 +151,47 @@ fn a_dry_run_and_a_run_of_one_tool_store_nothing() {
         (mock.requests().len(), project.files()),
         (2, vec!["tools.yaml".to_owned()])
     );
+}
+
+#[test]
+fn null_is_graded_as_the_handler_would_get_it() {
+    for (expected, sent, status) in [
+        ("{count: null}", json!({"count": null}), 0),
+        ("{count: null}", json!({}), 1),
+        ("{to: {name: null}}", json!({"to": {"name": "Al"}}), 1),
+        ("{to: {name: null}}", json!({"to": {"name": null}}), 0),
+        ("{name: null}", json!({"name": null}), 0),
+        ("{name: null}", json!({}), 1),
+    ] {
+        let contract = format!(
+            "lints: {{missing-description: allow}}\ncases: [{{prompt: Go, expect: {{tool: send, arguments: {expected}}}}}]\n\
+             tools: [{{name: send, description: Posts it., args: {{count: {{type: integer, nullable: true, default: 5}}, \
+             name: {{type: string, clearable: true}}, to: {{optional: true, fields: {{name: {{type: string, nullable: true}}}}}}}}}}]"
+        );
+        let mock = Mock::new(move |request| request.calls(&[("send", sent.clone())]));
+        Project::new(&contract)
+            .ask(&mock, "--repeats 1")
+            .exits(status);
+    }
+}
+
+#[test]
+fn a_wrong_answers_secret_is_not_printed_and_a_search_beside_a_call_is_no_fault() {
+    let contract = "defer_loading: true\ncases: [{prompt: Go, expect: {tool: open, arguments: {door: 1}}}]\n\
+        lints: {missing-description: allow}\n\
+        tools: [{name: open, description: Unlocks it., args: {door: {type: integer}, pin: {type: string, secret: true}}}]";
+    let answer = |door| {
+        let calls = [
+            ("search_tools", json!({"query": "unlock"})),
+            ("open", json!({"door": door, "pin": "7391"})),
+        ];
+        Mock::new(move |request| request.calls(&calls))
+    };
+    Project::new(contract)
+        .ask(&answer(1), "--repeats 1")
+        .exits(0);
+    Project::new(contract)
+        .ask(&answer(2), "--repeats 1")
+        .exits(1)
+        .says(r#""pin":"[secret]""#);
 }
