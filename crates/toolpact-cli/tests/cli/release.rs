@@ -117,3 +117,18 @@ fn a_diff_keeps_its_keys() {
     assert_eq!(report["calls"][0]["effect"], "newly_refused");
     assert_eq!(diff.status, 1);
 }
+
+#[test]
+fn moving_the_snapshots_shows_what_the_old_layout_had_no_place_for() {
+    let project = stored(RELEASES[1]);
+    let contract = project.read("tools.yaml") + "errors: {gone: Ask again.}\n";
+    let out = project
+        .and("tools.yaml", contract)
+        .run("snapshot")
+        .exits(1)
+        .out;
+    assert!(
+        out.contains("would read something different") && out.contains("Ask again."),
+        "{out}"
+    );
+}

@@ -195,3 +195,19 @@ fn a_file_that_the_crate_does_not_compile_is_refused() {
     assert!(err.contains("build.rs compiles tools.yaml"), "{err}");
     project.run("snapshot --accept").exits(0);
 }
+
+#[test]
+fn neither_a_strangers_file_nor_a_namesakes_page_is_removed() {
+    let contract = "tools: [{name: ping, description: Answers.}]";
+    let project =
+        Project::with("tools.yaml", contract).and("snapshots/tools/tool.notes.snap", "Mine.");
+    project.run("snapshot --accept").exits(0);
+    assert_eq!(project.read("snapshots/tools/tool.notes.snap"), "Mine.");
+
+    let refusal = project
+        .and("tools.yml", contract)
+        .run("snapshot tools.yml --accept")
+        .exits(2)
+        .err;
+    assert!(refusal.contains("would share their snapshots"), "{refusal}");
+}

@@ -97,10 +97,10 @@ impl SnapshotFolder {
         Ok(())
     }
 
-    /// `None` for the snapshot of another test.
+    /// `None` for the snapshot of another test, and for a file that is no snapshot.
     fn read_ours(&self, file: &str) -> io::Result<Option<SnapshotFile>> {
         let stored = SnapshotFile::read(&self.path.join(file))?;
-        Ok(stored.filter(|stored| !stored.is_of_another_test()))
+        Ok(stored.filter(|stored| !stored.header.is_empty() && !stored.is_of_another_test()))
     }
 
     /// Writes [`ATTRIBUTES`], if the folder exists and lacks that file.

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, io, path::PathBuf};
 
+use indexmap::IndexSet;
 use toolpact_contract::{Contract, review};
 use toolpact_manifest::{
     Provider,
@@ -34,6 +35,11 @@ pub fn report(
     let old_names = old.tools.join("\n");
     let mut read = change("the list of tools", &old_names, &names.join("\n"));
     read.extend(change("the contract's description", &stored, &current));
+    read.extend(change(
+        "what version 0.1 did not have",
+        "",
+        &new_texts(contract),
+    ));
     for (provider, tools) in declarations {
         read.extend(changed_declarations(old, *provider, tools)?);
     }
@@ -47,6 +53,29 @@ pub fn report(
         lines.push("This holds for the examples of the variables. `toolpact diff` shows where their use has changed.".to_owned());
     }
     Ok(lines)
+}
+
+/// A line for each error, output and limit on results.
+fn new_texts(contract: &Contract) -> String {
+    let mut lines = IndexSet::new();
+    for error in &contract.errors {
+        lines.insert(format!(
+            "Error {}: {}",
+            error.name,
+            Json::from(error.text.trim())
+        ));
+    }
+    for output in &contract.outputs {
+        lines.insert(format!("Output: {}", output.name));
+    }
+    for limit in contract.tools.iter().flat_map(|tool| &tool.max_result) {
+        let hint = Json::from(limit.hint.as_deref().unwrap_or_default());
+        lines.insert(format!(
+            "Results are cut to {} bytes, with the hint {hint}",
+            limit.bytes
+        ));
+    }
+    Vec::from_iter(lines).join("\n")
 }
 
 /// Nothing, if the texts are the same.

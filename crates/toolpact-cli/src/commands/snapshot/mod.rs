@@ -41,6 +41,7 @@ impl Snapshot {
     pub fn run(self) -> Outcome {
         let source = self.contract.read()?;
         let path = absolute(&self.contract.file)?;
+        refuse_namesake(&path)?;
         let root = self.snapshots_folder(&path)?;
         let Some((contract, manifest)) = contract::load_for_build(&source) else {
             return Ok(Verdict::Findings);
@@ -92,6 +93,18 @@ impl Snapshot {
         package::check_is_compiled(&crate_folder, contract)?;
         Ok(crate_folder.join("snapshots"))
     }
+}
+
+/// `tools.yaml` and `tools.yml` would share a folder, and remove each other's pages.
+fn refuse_namesake(contract: &Path) -> Result<(), Failure> {
+    let [long, short] = ["yaml", "yml"].map(|ending| contract.with_extension(ending));
+    if long.is_file() && short.is_file() {
+        let [long, short] = [long.display(), short.display()];
+        return Err(Failure::new(format!(
+            "{long} and {short} would share their snapshots; rename one"
+        )));
+    }
+    Ok(())
 }
 
 fn absolute(path: &Path) -> Result<PathBuf, Failure> {
