@@ -42,8 +42,12 @@ pub(super) fn call(
 ) -> Option<(Json, Option<Answer>)> {
     let arguments = arguments(node, report)?;
     let schema = &signature.arguments.compiled;
-    let refusal = schema.read_value(&arguments, true).err();
-    report_refusal(refusal, node, "arguments", report);
+    let reading = schema.read_value(&arguments, true);
+    let with_defaults = reading
+        .as_ref()
+        .map_or(&arguments, |read| &read.arguments)
+        .clone();
+    report_refusal(reading.err(), node, "arguments", report);
 
     let answer = match (node.entry("result"), node.entry("error")) {
         (Some(result), Some(error)) => {
@@ -58,7 +62,7 @@ pub(super) fn call(
             }
             Some(Answer::Result(value))
         }
-        (None, Some(error)) => named_error(&error.value, &arguments, signature.errors, report),
+        (None, Some(error)) => named_error(&error.value, &with_defaults, signature.errors, report),
         (None, None) => None,
     };
     Some((arguments, answer))
@@ -129,10 +133,13 @@ fn named_error(
         report.unknown_keys(given, "this error's placeholders", &names);
     }
     let values = names.into_iter().filter_map(|name| {
-        let ending = format!("_{name}");
+        let camel_case =
+            name.get(..1).unwrap_or_default().to_uppercase() + name.get(1..).unwrap_or_default();
+        let endings = [format!("_{name}"), camel_case];
         let by_ending = || {
             let members = arguments.as_object()?.iter();
-            let mut matches = members.filter(|(key, _)| key.ends_with(&ending));
+            let mut matches =
+                members.filter(|(key, _)| endings.iter().any(|end| key.ends_with(end)));
             matches.next().filter(|_| matches.next().is_none())
         };
         let argument = arguments.get(name).or_else(|| Some(by_ending()?.1));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use toolpact_manifest::{ApprovalMode, MaxResult, Policy};
 use toolpact_schema::Json;
 
-use crate::{report::Report, source::Span, yaml::Node};
+use crate::{lints, report::Report, source::Span, yaml::Node};
 
 /// Keys that would never take effect beside a flag that is `true`, and why.
 const POINTLESS: &[(&str, &str, &str)] = &[
@@ -54,6 +54,9 @@ pub(super) fn max_result(
         report.error("missing-key", &node.span, message, help);
     }
     let hint = report.text_at(node, "hint");
+    if let Some(entry) = node.entry("hint") {
+        lints::yaml::in_sentence(entry, report);
+    }
     let bytes = limit(node, "bytes", report).map(|bytes| bytes as usize);
     Some(MaxResult {
         bytes: bytes.or(inherited.map(|inherited| inherited.bytes))?,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use toolpact_manifest::{Provider, wrapper_key};
-use toolpact_schema::{Map, shortened};
+use toolpact_schema::{Json, Map, shortened};
 
 use crate::{providers::options::is_ours, report::Report, yaml::Node};
 
@@ -16,10 +16,23 @@ pub(super) fn read(tool: &Node, report: &mut Report) -> BTreeMap<Provider, Map> 
             continue;
         };
         check_keys(provider, &entry.value, report);
-        let members = entry.value.to_json().as_object().cloned();
+        let members = without_comments(&entry.value.to_json())
+            .as_object()
+            .cloned();
         options.insert(provider, members.unwrap_or_default());
     }
     options
+}
+
+fn without_comments(value: &Json) -> Json {
+    match value {
+        Json::Array(items) => Json::array(items.iter().map(without_comments)),
+        Json::Object(members) => {
+            let sent = members.iter().filter(|(key, _)| *key != "$comment");
+            Json::object(sent.map(|(key, member)| (key, without_comments(member))))
+        }
+        _ => value.clone(),
+    }
 }
 
 fn check_keys(provider: Provider, options: &Node, report: &mut Report) {

@@ -94,7 +94,7 @@ fn has_argument(
 fn sentence<'n>(entry: &'n Entry, report: &mut Report) -> Option<&'n str> {
     let span = &entry.value.span;
     let text = report.text(&entry.key, &entry.value)?;
-    lints::yaml::cut_sentence(&entry.value, report);
+    lints::yaml::in_sentence(entry, report);
     if text.trim().is_empty() {
         let help = "write the sentence, or remove the key";
         report.error("missing-key", span, "this text is empty", help);

@@ -68,7 +68,7 @@ pub(super) fn check(
     for SchemaError { pointer, .. } in compiled.bound(&empty_lists).check_defaults() {
         if refused_anyway.iter().all(|other| other.pointer != pointer) {
             let message = "a variable's list may lack this default";
-            let help = "write `optional: true`, and choose the value in the handler";
+            let help = "write `default: null`, and choose the value in the handler";
             report.error("invalid-default", &linked.span(&pointer), message, help);
         }
     }

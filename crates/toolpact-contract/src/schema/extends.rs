@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolpact_schema::{Keyword, MAX_DEPTH, shortened};
+use toolpact_schema::{Json, Keyword, MAX_DEPTH, shortened};
 
 use super::expand::{Expander, Field};
 use crate::{
@@ -123,6 +123,9 @@ impl<'a> Expander<'a> {
             _ if path.contains(&index) || path.len() > MAX_DEPTH => "it leads back here".to_owned(),
             _ if !has_fields => "it has no `fields`".to_owned(),
             Some(rule) => format!("its `{}` would be left behind", shortened(&rule.key)),
+            None if node.to_json().holds(&points_into_itself) => {
+                "its `$ref` to itself would lead elsewhere; name a type in its place".to_owned()
+            }
             None => return Some(index),
         };
         let message = format!("cannot extend `{}`: {problem}", shortened(name));
@@ -131,4 +134,9 @@ impl<'a> Expander<'a> {
             .error("invalid-schema", &item.span, &message, help);
         None
     }
+}
+
+fn points_into_itself(schema: &Json) -> bool {
+    let reference = schema.str_at("$ref").unwrap_or_default();
+    reference == "#" || reference.starts_with("#/properties/")
 }

@@ -104,12 +104,12 @@ impl Node {
     }
 
     /// The items of the list under `key`, if there is one.
-    pub(crate) fn items_at(&self, key: &str) -> &[Node] {
+    pub fn items_at(&self, key: &str) -> &[Node] {
         self.get(key).and_then(Node::items).unwrap_or_default()
     }
 
     /// The items of a list, or else the value itself.
-    pub(crate) fn one_or_many(&self) -> &[Node] {
+    pub fn one_or_many(&self) -> &[Node] {
         self.items().unwrap_or(std::slice::from_ref(self))
     }
 

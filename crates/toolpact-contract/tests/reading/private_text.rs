@@ -88,3 +88,19 @@ fn a_reference_into_a_private_key_is_refused() {
     let args = "{a: {x-defs: {B: {type: string}}, $ref: '#/properties/a/x-defs/B'}}";
     assert_eq!(codes(&with_args(args)), ["invalid-schema"]);
 }
+
+#[test]
+fn a_comment_among_the_provider_options_is_not_sent() {
+    let options =
+        "{anthropic: {$comment: SECRET, cache_control: {type: ephemeral, $comment: SECRET}}}";
+    let contract = clean(&format!(
+        "tools: [{{name: a, description: Does it., provider_options: {options}}}]"
+    ));
+    let sent = declaration(&contract.tools[0], Provider::Anthropic)
+        .unwrap()
+        .to_string();
+    assert!(
+        sent.contains("ephemeral") && !sent.contains("SECRET"),
+        "{sent}"
+    );
+}

@@ -109,3 +109,42 @@ fn a_clearable_field_cannot_take_the_default_of_its_type() {
     let tool = "    description: Pays.\n    args:\n      size: {type: Size, clearable: true}\ntypes:\n  Size: {enum: [small, large], default: small, description: How big.}\n";
     assert_eq!(errors(tool)[0].0, "conflicting-keys");
 }
+
+#[test]
+fn other_forms_of_a_swallowed_safeguard_are_found() {
+    let anchors = "x-a: &two 2\nx-b: &risky {approval_mode: conditional}\nx-c: &text >\n  Pays.\n  approval_mode: always_require\n";
+    let swallowed = |line: &str| format!("    description: |\n      Pays.\n      {line}\n");
+    let argument = |lines: &str| {
+        format!(
+            "    description: Pays.\n    args:\n      pin:\n        {}\n",
+            lines.replace('\n', "\n        ")
+        )
+    };
+    for tool in [
+        swallowed("timeout: 1m 30s"),
+        swallowed("max_invocations: *two"),
+        swallowed("<<: *risky"),
+        format!(
+            "    <<: *risky\n{}",
+            swallowed("approval_mode: always_require")
+        ),
+        format!("    <<: *risky\n{}", swallowed("approval_message: Pay it?")),
+        "    description: *text\n".to_owned(),
+        "    description: >\r      Pays.\r      approval_mode: always_require\r".to_owned(),
+        argument("type: string\ndescription: |\n  The code.\n  format: password"),
+        argument("type: string\ndescription: The code.\nx-owner:\n  team: a\n  secret: true"),
+        argument("description: The code.\nenum:\n  a: |\n    First.\n    secret: true"),
+        argument("description: The code.\nenum:\n  a: First.\n  $comment: Private."),
+    ] {
+        let text = format!("{anchors}tools:\n  - name: refund\n{tool}");
+        assert_eq!(crate::codes(&text), ["key-in-text"], "{tool}");
+    }
+}
+
+#[test]
+fn a_key_between_braces_is_no_slip() {
+    assert_eq!(
+        errors("    description: Pays.\n    examples: [{result: {timeout: 30}}]\n"),
+        []
+    );
+}

@@ -84,3 +84,43 @@ fn each_use_of_a_variable_counts_against_the_limits() {
         assert_eq!(crate::codes(&text), ["limit-exceeded"]);
     }
 }
+
+#[test]
+fn what_would_reach_a_handler_or_a_model_wrongly_stops_the_build() {
+    let top = "variables: {keys: {example: [A]}}\nlints: {missing-description: allow, unused-type: allow}\n\
+        types: {Key: {type: string, default: A}, Size: {type: integer, default: 10}, Tree: {fields: {below: {$ref: '#', optional: true}}}}";
+    let codes = |keys: &str| {
+        crate::codes(&format!(
+            "{top}\ntools:\n  - name: a\n    description: Does it.\n    {keys}\n"
+        ))
+    };
+    for (keys, code) in [
+        ("args: {b: {type: Key, enum_from: keys}}", "invalid-default"),
+        ("args: {b: {type: Size, maximum: 3}}", "invalid-default"),
+        (
+            "args: {b: {type: [Size, null], maximum: 3}}",
+            "invalid-default",
+        ),
+        ("extends: [Tree]", "invalid-schema"),
+        (
+            "args: {b: {enum: [open // still open, closed]}}",
+            "stray-character",
+        ),
+        (
+            "max_result:\n      bytes: 10\n      hint: Lower the # of items",
+            "cut-at-comment",
+        ),
+    ] {
+        assert_eq!(codes(keys), [code], "{keys}");
+    }
+    for field in [
+        "Key, enum_from: keys, default: null",
+        "Size, maximum: 3, default: 2",
+        "Size, maximum: 10",
+    ] {
+        assert!(
+            codes(&format!("args: {{b: {{type: {field}}}}}")).is_empty(),
+            "{field}"
+        );
+    }
+}

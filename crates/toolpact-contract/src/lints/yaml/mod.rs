@@ -9,7 +9,7 @@ pub(super) mod walk;
 use toolpact_schema::Keyword;
 
 use self::policies::POLICY_KEYS;
-pub(crate) use self::{policies::swallowed_policies, prose::cut_sentence};
+pub(crate) use self::{policies::swallowed_policies, prose::in_sentence};
 use crate::{
     report::Report,
     source::Span,
@@ -32,6 +32,10 @@ pub(crate) fn in_schema(node: &Node, report: &mut Report) {
         prose::check(entry, &is_free_key, report);
         lists::joined_items(entry, report);
         characters::check(entry, report);
+        prose::slashed_comments(entry, report);
+        if node.get("secret").is_none() {
+            policies::swallowed_secret(entry, report);
+        }
         if entry.key == "enum" && node.get("type").is_none() {
             lists::mixed_digits(entry, report);
         }
@@ -56,7 +60,7 @@ fn lines_below(entry: &Entry) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut start = entry.key_span.end;
     let rest = entry.key_span.text_after();
-    for (index, whole) in rest.split_inclusive('\n').enumerate() {
+    for (index, whole) in rest.split_inclusive(['\n', '\r']).enumerate() {
         let text = whole.trim();
         let indent = whole.len() - whole.trim_start().len();
         // A list's dashes may stand in the column of its key.

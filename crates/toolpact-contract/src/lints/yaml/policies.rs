@@ -26,16 +26,43 @@ pub(super) const POLICY_KEYS: &[&str] = &[
     "declaration_only",
 ];
 
+/// It can bring in any policy.
+const MERGE_KEY: &str = "<<";
+
+/// Finds `secret: true` inside one of the team's own keys of a schema.
+pub(super) fn swallowed_secret(entry: &Entry, report: &mut Report) {
+    if let Some(secret) = entry.value.entry("secret")
+        && entry.key.starts_with("x-")
+        && secret.value.as_bool() == Some(true)
+        && starts_its_line(secret)
+    {
+        let message = "`secret` is part of another key's value here, so it has no effect";
+        let help = format!("indent it only as far as `{}`", entry.key);
+        report.lint(Lint::KeyInText, &secret.key_span, message, &help);
+    }
+}
+
+/// A key inside `{ }` is no slip of indentation.
+fn starts_its_line(entry: &Entry) -> bool {
+    entry
+        .key_span
+        .line_text()
+        .trim_start()
+        .starts_with(&entry.key)
+}
+
 /// Reports each policy key that `tool` lacks, and that stands somewhere inside it.
 pub(crate) fn swallowed_policies(tool: &Node, schemas: &[&Document], report: &mut Report) {
-    let mut lacking: HashSet<_> = POLICY_KEYS
-        .iter()
-        .filter(|key| tool.get(key).is_none())
-        .collect();
+    // A key that `<<` has merged in is written above the tool, and the tool may mean to replace it.
+    let has_own = |key| {
+        tool.entry(key)
+            .is_some_and(|own| own.key_span.start >= tool.span.start)
+    };
+    let mut lacking: HashSet<_> = POLICY_KEYS.iter().filter(|key| !has_own(key)).collect();
+    lacking.insert(&MERGE_KEY);
     let mut check = |key: &str, value: &str, span: &Span, holder: &str| {
-        let known = POLICY_KEYS
-            .iter()
-            .find(|known| known.eq_ignore_ascii_case(key));
+        let mut all = POLICY_KEYS.iter().chain([&MERGE_KEY]);
+        let known = all.find(|known| known.eq_ignore_ascii_case(key));
         if let Some(key) = known.filter(|key| is_value_of(key, value) && lacking.remove(key)) {
             let message =
                 format!("`{key}` is part of {holder} here, so this tool does not have it");
@@ -48,7 +75,7 @@ pub(crate) fn swallowed_policies(tool: &Node, schemas: &[&Document], report: &mu
         // Among keywords and names, a stray key has an error of its own.
         let may_hide_key = match keys {
             Keys::Keywords | Keys::Names => false,
-            Keys::Members => !has_field(schemas, &entry.key),
+            Keys::Members => !has_field(schemas, &entry.key) && starts_its_line(entry),
             Keys::EnumValues | Keys::Options | Keys::Private => true,
         };
         if let Some(value) = entry.value.scalar().filter(|_| may_hide_key) {
@@ -75,13 +102,23 @@ fn text_lines(entry: &Entry) -> Vec<(String, Span)> {
         .into_iter()
         .filter(|_| values.iter().all(|value| value.scalar().is_some()));
     let written = written.map(|line| (line.span.text().to_owned(), line.span));
-    let aliased = texts
-        .filter(|text| text.contains('\n'))
-        .flat_map(str::lines);
+    let is_alias = entry.key_span.text_after().starts_with(": *");
+    let aliased = texts.flat_map(|text| match text.trim_end() {
+        lines if lines.contains('\n') => Vec::from_iter(lines.lines()),
+        folded => Vec::from_iter(folded_policy(folded).filter(|_| is_alias)),
+    });
     let aliased = aliased.map(|line| (line.trim().to_owned(), entry.key_span.clone()));
     let mut lines = outside_code_fences(written.collect(), |(line, _)| line);
     lines.extend(outside_code_fences(aliased.collect(), |(line, _)| line));
     lines
+}
+
+/// The end of a text whose lines YAML has joined, from a policy key on.
+fn folded_policy(text: &str) -> Option<&str> {
+    let starts = POLICY_KEYS
+        .iter()
+        .filter_map(|key| text.rfind(&format!("{key}:")));
+    Some(&text[starts.max()?..])
 }
 
 fn has_field(schemas: &[&Document], name: &str) -> bool {
@@ -98,6 +135,9 @@ fn is_value_of(key: &str, value: &str) -> bool {
     let word = without_comment(value).trim_matches(['"', '\'']);
     let starts_word = |mode: &ApprovalMode| word.starts_with(mode.as_str());
     match key {
+        _ if word.starts_with('*') => is_one_word(word) && !word.ends_with('*'),
+        MERGE_KEY => false,
+        "timeout" if humantime::parse_duration(word).is_ok() => true,
         "approval_mode" => is_one_word(word) || ApprovalMode::ALL.iter().any(starts_word),
         "declaration_only" => word.eq_ignore_ascii_case("true"),
         _ => is_one_word(word) && word.starts_with(|first: char| first.is_ascii_digit()),

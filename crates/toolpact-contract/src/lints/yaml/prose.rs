@@ -28,20 +28,46 @@ pub(super) fn check(entry: &Entry, is_free_key: &dyn Fn(&str) -> bool, report: &
     swallowed_keys(entry, is_free_key, report);
 }
 
+/// Checks an error or a hint.
+pub(crate) fn in_sentence(entry: &Entry, report: &mut Report) {
+    cut_sentence(&entry.value, report);
+    swallowed_keys(entry, &|_| false, report);
+}
+
 pub(super) fn in_described_values(entry: &Entry, report: &mut Report) {
     for value in entry.value.entries().unwrap_or_default() {
         cut_sentence(&value.value, report);
+        swallowed_keys(
+            value,
+            &|key| matches!(key, "secret" | "default" | "optional"),
+            report,
+        );
         let text = value.value.as_str();
-        if value.key == "default" && text.is_some_and(|text| entry.value.get(text).is_some()) {
-            let message = "`default` is one of the allowed values here";
+        let names_a_value = text.is_some_and(|text| entry.value.get(text).is_some());
+        if value.key == "$comment" || value.key == "default" && names_a_value {
+            let message = format!("`{}` is one of the allowed values here", value.key);
             let help = "indent it only as far as `enum`";
-            report.lint(Lint::KeyInText, &value.key_span, message, help);
+            report.lint(Lint::KeyInText, &value.key_span, &message, help);
+        }
+    }
+}
+
+/// Finds `default: small // the usual`, where the comment is part of the value.
+pub(super) fn slashed_comments(entry: &Entry, report: &mut Report) {
+    if !["enum", "const", "default", "format", "enum_from"].contains(&entry.key.as_str()) {
+        return;
+    }
+    for value in entry.value.one_or_many() {
+        if value.written().is_some_and(|text| text.contains(" // ")) {
+            let message = "`//` starts no comment, so what follows is part of the value";
+            let help = "start a comment with `#`, or put quotes around the value";
+            report.lint(Lint::StrayCharacter, &value.span, message, help);
         }
     }
 }
 
 /// Finds `Gives the # of items`. A comment after a whole sentence, or set apart by two spaces, is meant.
-pub(crate) fn cut_sentence(node: &Node, report: &mut Report) {
+fn cut_sentence(node: &Node, report: &mut Report) {
     let after = node.span.text_after();
     let rest = after.strip_prefix(" # ").filter(|_| node.plain);
     let (Some(text), Some(comment)) = (node.as_str(), rest.and_then(|rest| rest.lines().next()))
@@ -150,7 +176,8 @@ fn looks_like_value(key: &str, value: &str, below: Option<&Line>) -> bool {
         ("type", _) => {
             JSON_TYPES.contains(&word) || (is_one_word && word.starts_with(char::is_uppercase))
         }
-        ("format", _) => Format::named(word).is_some(),
+        ("format", _) => word == "password" || Format::named(word).is_some(),
+        ("approval_message", _) => !word.is_empty(),
         ("title", _) => !word.is_empty() && !word.ends_with('.'),
         ("default" | "const" | "pattern", _) => is_one_word || word != value || is_collection,
         (_, Some(Holds::Text)) => is_one_word,
