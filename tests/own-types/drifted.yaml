@@ -25,6 +25,25 @@ tools:
               express: {type: boolean, optional: true}
           - fields: {kind: {const: store}}
 
+  - name: tidy
+    description: Has a field that only one variant of its enum reads.
+    args:
+      steps:
+        type: array
+        x-rust-type: "Vec<crate::drifted::Step>"
+        items:
+          fields:
+            action: {enum: [archive, delete]}
+            dry_run: {type: boolean, optional: true}
+            share: {type: number, exclusiveMaximum: 1, optional: true}
+
+  - name: bill
+    description: Has a decimal inside its struct.
+    parameters:
+      x-rust-type: crate::drifted::Bill
+      fields:
+        amount: {type: number}
+
   - name: paint
     description: Has types that read every field, in ways that hide it.
     args:

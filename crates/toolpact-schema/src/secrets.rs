@@ -30,6 +30,7 @@ impl Schema {
         let masker = Masker {
             schema: self,
             is_valid: false,
+            is_in_quotes: false,
         };
         masked_by_name(&masker.value(vec![0], value), &self.secret_names())
     }
@@ -47,6 +48,7 @@ impl Schema {
         Masker {
             schema: self,
             is_valid: true,
+            is_in_quotes: false,
         }
         .value(vec![0], value)
     }
@@ -82,6 +84,8 @@ struct Masker<'s> {
     schema: &'s Schema,
     /// Only of a valid value is it known which alternative of a union was meant.
     is_valid: bool,
+    /// Quotes are opened only once, since each level that is written anew doubles the backslashes.
+    is_in_quotes: bool,
 }
 
 impl Masker<'_> {
@@ -128,8 +132,12 @@ impl Masker<'_> {
             })),
             // This may be the whole object, in quotes.
             _ => match value.as_str().map(Json::parse) {
-                Some(Ok(inner @ (Json::Object(_) | Json::Array(_)))) => {
-                    self.value(ids, &inner).to_string().into()
+                Some(Ok(inner @ (Json::Object(_) | Json::Array(_)))) if !self.is_in_quotes => {
+                    let masker = Masker {
+                        is_in_quotes: true,
+                        ..*self
+                    };
+                    masker.value(ids, &inner).to_string().into()
                 }
                 _ if value.as_str() == Some("") => value.clone(),
                 _ => MASK.into(),
@@ -161,10 +169,8 @@ impl Masker<'_> {
 
     fn member_nodes(&self, members: &Members, key: &str) -> Vec<NodeId> {
         let has_alias = |id: &&NodeId| {
-            let aliases = self.schema.nodes()[**id].source.get("aliases");
-            aliases
-                .and_then(Json::as_array)
-                .is_some_and(|aliases| aliases.contains(&key.into()))
+            let aliases = self.schema.nodes()[**id].source.items_at("aliases");
+            aliases.contains(&key.into())
         };
         let mut nodes = members.nodes_for(key);
         nodes.extend(members.properties.values().filter(has_alias));

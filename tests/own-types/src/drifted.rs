@@ -25,3 +25,18 @@ pub enum Colour {
     Shaded { name: String, shade: i64 },
     Plain { name: String },
 }
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "action", rename_all = "lowercase")]
+pub enum Step {
+    Archive {
+        dry_run: Option<bool>,
+        share: Option<f32>,
+    },
+    Delete {},
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Bill {
+    pub amount: rust_decimal::Decimal,
+}

@@ -84,8 +84,11 @@ impl Schema {
     pub fn check_defaults(&self) -> Vec<SchemaError> {
         let mut errors: Vec<SchemaError> = Vec::new();
         for (id, node) in self.nodes().iter().enumerate() {
-            let default = node.source.get("default").filter(|value| !value.is_null());
-            let Some(default) = default else {
+            let default = node
+                .source
+                .get("default")
+                .or_else(|| self.inherited_default(id));
+            let Some(default) = default.filter(|value| !value.is_null()) else {
                 continue;
             };
             let pointer = child_pointer(&node.pointer, "default");
@@ -93,12 +96,33 @@ impl Schema {
                 continue;
             }
             if let Err(reason) = self.check_node(id, default) {
-                let message = format!("the default does not meet its own schema: {reason}");
-                let help = "correct the default, or remove it";
-                errors.push(SchemaError::new(&pointer, message, help));
+                let (message, help) = match node.source.get("default") {
+                    Some(_) => (
+                        "the default does not meet its own schema",
+                        "correct the default, or remove it",
+                    ),
+                    None => (
+                        "the default of its type does not fit here",
+                        "add a default that fits, or `default: null` for none",
+                    ),
+                };
+                errors.push(SchemaError::new(
+                    &pointer,
+                    format!("{message}: {reason}"),
+                    help,
+                ));
             }
         }
         errors
+    }
+
+    /// The default of what a node's `$ref` leads to, unless it is at fault there. The keywords beside the
+    /// `$ref` may refuse it.
+    fn inherited_default(&self, id: NodeId) -> Option<&Json> {
+        let reference = self.nodes()[id].source.str_at("$ref")?;
+        let target = self.node_at(reference.strip_prefix('#')?)?;
+        let default = self.annotation(self.own_shape(target)?, "default")?;
+        self.conforms(target, default).then_some(default)
     }
 
     /// Checks `value`, without repairs, against the subschema at `pointer`.

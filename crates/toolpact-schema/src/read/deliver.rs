@@ -271,12 +271,13 @@ pub(super) fn add_repairs(sent: &Json, read: &Json, path: &mut String, found: &m
             }
         }
         (Json::Object(sent), Json::Object(read)) => {
-            // The order of members is kept, so each new key is the field of the next alias.
-            let gone = sent.iter().filter(|(key, _)| !read.contains_key(*key));
+            // The order of members is kept, so each new key is the field of the next alias. An alias that
+            // holds null may have been dropped, and so is passed over unless the field holds null too.
+            let mut gone = sent.iter().filter(|(key, _)| !read.contains_key(*key));
             let dropped = gone.clone().filter(|(_, sent)| is_quoted_null(sent));
-            let mut aliased = gone.filter(|(_, sent)| !sent.is_null() && !is_quoted_null(sent));
             for (key, read) in read.iter() {
-                let as_sent = sent.get_key_value(key).or_else(|| aliased.next());
+                let aliased = || gone.find(|(_, sent)| is_like_null(sent) == is_like_null(read));
+                let as_sent = sent.get_key_value(key).or_else(aliased);
                 let (key, sent) = as_sent.unwrap_or((key, read));
                 inside(key, sent, read);
             }
@@ -291,4 +292,9 @@ pub(super) fn add_repairs(sent: &Json, read: &Json, path: &mut String, found: &m
             found.push(Repair::new(path.clone(), message));
         }
     }
+}
+
+fn is_like_null(value: &Json) -> bool {
+    let is_none = |text: &str| text.trim().eq_ignore_ascii_case("none");
+    value.is_null() || is_quoted_null(value) || value.as_str().is_some_and(is_none)
 }

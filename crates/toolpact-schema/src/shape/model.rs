@@ -1,7 +1,5 @@
 //! A shape and its parts.
 
-use std::sync::OnceLock;
-
 use indexmap::{IndexMap, IndexSet};
 
 use crate::{
@@ -91,8 +89,6 @@ pub struct Field {
     pub aliases: Vec<String>,
     /// Whether null for it means "clear this", which differs from leaving it out.
     pub is_clearable: bool,
-    /// The name of a type of the user's own that has been seen to read it.
-    pub(crate) read_by: OnceLock<&'static str>,
 }
 
 /// `anyOf`, `oneOf` or a list of types.
@@ -119,7 +115,7 @@ pub struct Tag {
 
 impl Kind {
     /// The places of a tuple's items, or the one place of all a list's.
-    pub(crate) fn items(&self) -> &[ShapeRef] {
+    pub fn items(&self) -> &[ShapeRef] {
         match self {
             Self::List(item) => std::slice::from_ref(item),
             Self::Tuple(items) => items,
@@ -127,7 +123,8 @@ impl Kind {
         }
     }
 
-    pub(crate) fn as_object(&self) -> Option<&Object> {
+    /// Its fields, if it is an object.
+    pub fn as_object(&self) -> Option<&Object> {
         match self {
             Self::Object(object) => Some(object),
             _ => None,

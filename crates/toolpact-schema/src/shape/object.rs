@@ -1,9 +1,6 @@
 //! Merges everything said about one object into its fields.
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, OnceLock},
-};
+use std::{collections::HashSet, sync::Arc};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -102,7 +99,6 @@ impl ShapeBuilder<'_> {
                 .cloned(),
             aliases: self.aliases(declarations),
             is_clearable: sources().any(|source| source.is_set("clearable")),
-            read_by: OnceLock::new(),
             shape_ref,
         }
     }

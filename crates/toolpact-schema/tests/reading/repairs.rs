@@ -403,3 +403,30 @@ fn an_integer_format_holds_a_number_to_its_range() {
     let as_text = tool_with(json!({"type": "string", "format": "uint8"}));
     assert_outcomes(&as_text, &[(r#"{"x":"-1"}"#, r#"{"x":"-1"}"#)]);
 }
+
+#[test]
+fn an_alias_that_holds_null_does_not_pair_the_next_field_with_another_value() {
+    let schema = tool(json!({"properties": {
+        "note": {"type": ["string", "null"], "aliases": ["Note"]},
+        "size": {"type": "integer", "aliases": ["n"]},
+        "pin": {"type": "string", "secret": true, "aliases": ["code"]},
+        "user": {"type": "string", "aliases": ["login"]},
+    }}));
+    let call = r#"{"Note": null, "n": null, "code": "hunter2", "login": "bob"}"#;
+    assert_eq!(schema.read(call, false).unwrap().repairs, []);
+}
+
+#[test]
+fn masking_quotes_inside_quotes_does_not_grow_the_text() {
+    let schema = tool(json!({"properties": {"pin": {"secret": true}, "child": {"$ref": "#"}}}));
+    let mut call = r#"{"pin":"7391"}"#.to_owned();
+    for _ in 0..16 {
+        let escaped = call.replace('\\', r"\u005c").replace('"', r"\u0022");
+        call = format!(r#"{{"child":"{escaped}"}}"#);
+    }
+    let masked = schema.masked_text(&call);
+    assert!(
+        masked.len() < call.len() && !masked.contains("7391"),
+        "{masked}"
+    );
+}

@@ -121,3 +121,35 @@ fn bounds_hold_for_a_narrowed_float() {
 fn a_nullable_field_that_was_left_out_is_not_written() {
     assert_eq!(json!(pay("{}")), json!({}));
 }
+
+#[test]
+fn one_variant_does_not_vouch_for_another() {
+    let [archive, delete] =
+        ["archive", "delete"].map(|action| json!({"action": action, "dry_run": true}));
+    assert!(Call::parse("tidy", &json!({"steps": [archive]}).to_string()).is_ok());
+    for steps in [json!([delete]), json!([archive, delete])] {
+        let fault = fault("tidy", &json!({"steps": steps}).to_string());
+        assert!(
+            fault.ends_with("/dry_run: the tool's code would ignore this field"),
+            "{fault}"
+        );
+    }
+}
+
+#[test]
+fn a_number_inside_an_own_type_keeps_its_meaning_too() {
+    // The last is what a library that parses the call first makes of the others.
+    for amount in [
+        "99999999999999.99",
+        r#""99999999999999.99""#,
+        "99999999999999.98",
+    ] {
+        let fault = fault("bill", &format!(r#"{{"amount": {amount}}}"#));
+        assert!(fault.contains("would be rounded"), "{amount}: {fault}");
+    }
+    assert!(Call::parse("bill", r#"{"amount": "19.9"}"#).is_ok());
+
+    let steps = |share: f64| json!({"steps": [{"action": "archive", "share": share}]}).to_string();
+    assert!(fault("tidy", &steps(0.99999999)).contains("it would be rounded to 1"));
+    assert!(Call::parse("tidy", &steps(0.1 + 0.2)).is_ok());
+}

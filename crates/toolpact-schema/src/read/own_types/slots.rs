@@ -141,6 +141,7 @@ impl<'s> ValueSlot<'s> {
             members.push(Member {
                 key: key.into(),
                 field: Some(field),
+                is_choice: matches!(kind, Kind::Enum(_)),
                 may_be_ignored: is_constant || (slot.is_default && value.is_empty()),
                 value,
             });

@@ -34,8 +34,8 @@ thread_local! {
 pub(in crate::read) struct Observed<'de> {
     /// A member that the type has skipped, or a null that it reads as left out.
     pub(in crate::read) dropped: Cell<Option<&'de Member<'de>>>,
-    /// Members that went into one of serde's buffers, where skipping them cannot be seen.
-    pub(in crate::read) buffered: RefCell<Vec<&'de Member<'de>>>,
+    /// Objects that went into one of serde's buffers, where skipping a member cannot be seen.
+    pub(in crate::read) buffered: RefCell<Vec<&'de [Member<'de>]>>,
     /// The member that is replaced by bytes, which no type of JSON data takes.
     pub(in crate::read) probe: Option<&'de Member<'de>>,
 }
@@ -77,31 +77,27 @@ impl de::Error for Error {
 #[derive(Clone, Copy)]
 pub(in crate::read) struct ValueDeserializer<'a, 'de> {
     value: &'de Value<'de>,
-    place: Place<'de>,
+    /// The member that has the value, if it is one's.
+    member: Option<&'de Member<'de>>,
+    /// Whether it is on its way into one of serde's buffers, so that the type which gets it is unknown.
+    is_buffered: bool,
     observed: &'a Observed<'de>,
-}
-
-/// Where a value stands in the one that the type reads.
-#[derive(Clone, Copy)]
-enum Place<'de> {
-    Whole,
-    Item,
-    Member(&'de Member<'de>),
 }
 
 impl<'a, 'de> ValueDeserializer<'a, 'de> {
     pub(in crate::read) fn new(value: &'de Value<'de>, observed: &'a Observed<'de>) -> Self {
         Self {
             value,
-            place: Place::Whole,
+            member: None,
+            is_buffered: false,
             observed,
         }
     }
 
-    fn part(self, value: &'de Value<'de>, place: Place<'de>) -> Self {
+    fn part(self, value: &'de Value<'de>, member: Option<&'de Member<'de>>) -> Self {
         Self {
             value,
-            place,
+            member,
             ..self
         }
     }
@@ -113,12 +109,16 @@ impl<'a, 'de> ValueDeserializer<'a, 'de> {
             return visit_integer(value as i128, visitor);
         }
         // An MCP library may have rounded the number before, and a large integer has other digits.
-        let is_in_doubt = matches!(self.place, Place::Whole) || value.fract() == 0.0;
+        let is_in_doubt = !self.is_buffered || value.fract() == 0.0;
         let digits = || significant_digits(&format!("{value:e}")).len();
         if number.is_rounded || (is_in_doubt && digits() > SAFE_DIGITS) {
             return Err(Error(format!(
                 "a number of more than {SAFE_DIGITS} digits would be rounded"
             )));
+        }
+        // The buffer may hand it to an `f32`.
+        if self.is_buffered && !number.limits.is_empty() {
+            narrowed(number)?;
         }
         visitor.visit_f64(value)
     }
@@ -188,12 +188,16 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_, 'de> {
             Value::Number(number) => self.exact(number, visitor),
             Value::Text(text) => visitor.visit_borrowed_str(text),
             Value::List(items) => {
-                let items = items.iter().map(|item| self.part(item, Place::Item));
+                let items = items.iter().map(|item| self.part(item, None));
                 SeqDeserializer::new(items).deserialize_any(visitor)
             }
             Value::Object(members) => {
-                self.observed.buffered.borrow_mut().extend(members);
-                self.object(members, |access| visitor.visit_map(access))
+                self.observed.buffered.borrow_mut().push(members);
+                let buffering = Self {
+                    is_buffered: true,
+                    ..self
+                };
+                buffering.object(members, |access| visitor.visit_map(access))
             }
         }
     }
@@ -265,7 +269,7 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_, 'de> {
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if let Place::Member(member) = self.place {
+        if let Some(member) = self.member {
             self.drop_member(member);
         }
         visitor.visit_unit()
@@ -317,7 +321,7 @@ impl<'de> MapAccess<'de> for Members<'_, 'de> {
         {
             self.outer.drop_member(member);
         }
-        seed.deserialize(self.outer.part(&member.value, Place::Member(member)))
+        seed.deserialize(self.outer.part(&member.value, Some(member)))
     }
 }
 

@@ -3,7 +3,7 @@
 mod deserializer;
 pub(super) mod value;
 
-use std::{any::type_name, cell::Cell, collections::HashSet, mem::ManuallyDrop};
+use std::{cell::Cell, collections::HashSet, mem::ManuallyDrop};
 
 use serde::de::DeserializeOwned;
 
@@ -56,31 +56,31 @@ impl<'a> OwnValue<'a> {
     }
 
     /// serde reads a tagged or untagged enum, or a flattened struct, from a buffer of its own. Only
-    /// a probe shows whether such a type reads a field, and a field that has passed is not probed again.
+    /// a probe shows whether such a type reads a field. Each variant of an enum may read other fields,
+    /// so a field is probed once for each tag.
     fn dropped_member<T: DeserializeOwned>(
         &self,
         observed: Observed<'a>,
     ) -> Option<&'a Member<'a>> {
+        if let Some(member) = observed.dropped.get() {
+            return Some(member);
+        }
         let mut probed = None::<HashSet<_>>;
-        let is_unread = |member: &&'a Member<'a>| {
-            let Some(field) = member.field.filter(|_| !member.may_be_ignored) else {
-                return false;
-            };
-            if field.read_by.get() == Some(&type_name::<T>())
-                || !probed
-                    .get_or_insert_default()
-                    .insert(std::ptr::from_ref(field))
-            {
-                return false;
+        for members in observed.buffered.into_inner() {
+            let tag = members.iter().find_map(|member| match &member.value {
+                Value::Text(text) if member.is_choice => Some(text),
+                _ => None,
+            });
+            for member in members.iter().filter(|member| !member.may_be_ignored) {
+                if let Some(field) = member.field.map(std::ptr::from_ref)
+                    && probed.get_or_insert_default().insert((field, tag))
+                    && !self.refuses_probe::<T>(member)
+                {
+                    return Some(member);
+                }
             }
-            let is_read = self.refuses_probe::<T>(member);
-            if is_read {
-                field.read_by.get_or_init(type_name::<T>);
-            }
-            !is_read
-        };
-        let mut buffered = observed.buffered.into_inner().into_iter();
-        observed.dropped.get().or_else(|| buffered.find(is_unread))
+        }
+        None
     }
 
     #[cold]

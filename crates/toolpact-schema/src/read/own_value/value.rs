@@ -29,6 +29,8 @@ pub(in crate::read) struct Member<'s> {
     pub(in crate::read) value: Value<'s>,
     /// `None` for a key that its object does not list.
     pub(in crate::read) field: Option<&'s Field>,
+    /// Whether it is one of an enum's values, and so may be the tag of a variant.
+    pub(in crate::read) is_choice: bool,
     /// Whether it tells a handler nothing: a constant, or a default such as `false`.
     pub(in crate::read) may_be_ignored: bool,
 }
@@ -39,6 +41,7 @@ impl<'s> Member<'s> {
             key: key.into(),
             value,
             field: None,
+            is_choice: false,
             may_be_ignored: false,
         }
     }

@@ -22,6 +22,8 @@ pub(super) fn repair_argument(
     // Where several variants could take the call, a repair can change which one does.
     let is_plain_root = matches!(schema.shape(schema.root().shape).kind, Kind::Object(_));
     let repairs = cursor.repairs.filter(|_| is_plain_root)?;
+    // Such a slot would not learn that a number in quotes has lost digits.
+    require(!slot.is_inside_own_type())?;
     cursor.return_to_argument(start);
     let sent = match cursor.peek()? {
         b'"' => Json::from(&*cursor.string()?),
