@@ -81,11 +81,12 @@ fn start_and_end(text: &str, limit: usize) -> String {
 
 /// Strings and maps are only cut if dropping items is not enough.
 fn cut_json(text: &str, limit: usize, is_valid: &dyn Fn(&Json) -> bool) -> Option<Shortened> {
-    // Writing it anew would change such a number.
-    if rounded_integer(text).is_some() || rounded_floats(text).next().is_some() {
+    let whole = Json::parse(text).ok()?;
+    // Writing it anew would change such a number, unless serde_json has written it so.
+    let is_rounded = rounded_integer(text).is_some() || rounded_floats(text).next().is_some();
+    if is_rounded && whole.to_string() != text {
         return None;
     }
-    let whole = Json::parse(text).ok()?;
     [false, true].into_iter().find_map(|cuts_strings| {
         let mut shortened = Shortened {
             whole: whole.clone(),
@@ -158,9 +159,12 @@ impl Shortened {
                         + 2
                         + self.measure(member, &child_pointer(pointer, key), longest)
                 });
-                let size = 1 + sizes.sum::<usize>().max(1);
+                let sizes: Vec<_> = sizes.collect();
+                let size = 1 + sizes.iter().sum::<usize>().max(1);
+                // A wide record with one long text loses some of that text, and not its fields.
+                let saving = size - sizes.iter().max().unwrap_or(&0);
                 let is_cut = self.cuts_strings && members.len() > MOST_FIELDS;
-                (size, if is_cut { size } else { 0 })
+                (size, if is_cut { saving } else { 0 })
             }
             Json::String(text) if self.cuts_strings => {
                 (size_of(value), text.len().saturating_sub(SHORTEST_STRING))

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use dispatch_tests::bank;
 use serde_json::json;
-use toolpact::{CallLog, Outcome, Provider, Registry, Reply, ToolCall};
+use toolpact::{CallLog, Outcome, Provider, Registry, Reply, ToolCall, Toolset};
 
 use crate::support::bank_mock::Mock;
 
@@ -206,4 +206,55 @@ async fn another_secret_is_another_call() {
             .await;
         assert_eq!(outcome.pending().unwrap().id(), id);
     }
+}
+
+#[tokio::test]
+async fn another_servers_secret_is_masked_at_any_depth() {
+    let password = json!({"type": "string", "format": "password"});
+    let list = json!([{"name": "sign_in", "inputSchema": {
+        "properties": {"user": {}, "code": {"anyOf": [password, {"type": "null"}]}, "key": {"$ref": "#/$defs/Key"}},
+        "$defs": {"Key": {"properties": {"value": password, "parent": {"$ref": "#/$defs/Key"}}}},
+    }}]);
+    let toolset = Toolset::<()>::from_mcp("other", &list, |_, _, _| {
+        Box::pin(async { Ok("In.".into()) })
+    });
+    let log = Log::default();
+    let registry = Registry::new()
+        .with(toolset.unwrap())
+        .unwrap()
+        .middleware(CallLog::new(log.clone()));
+    let arguments = json!({"user": "al", "code": SECRET, "key": {"value": SECRET}});
+    let call = ToolCall::new("1", "sign_in", arguments.to_string());
+    assert!(matches!(
+        registry.conversation(()).call(call).await,
+        Outcome::Done(_)
+    ));
+    let logged = String::from_utf8(log.0.lock().unwrap().clone()).unwrap();
+    assert!(
+        logged.contains(r#"\"al\""#) && !logged.contains(SECRET),
+        "{logged}"
+    );
+}
+
+#[tokio::test]
+async fn a_results_secret_is_masked_in_a_restored_pause() {
+    let registry = registry(Mock::new());
+    let conversation = registry.conversation(());
+    let call =
+        |id| json!({"type": "tool_use", "id": id, "name": "unlock", "input": {"pin": "1111"}});
+    let response =
+        json!({"role": "assistant", "stop_reason": "tool_use", "content": [call("a"), call("b")]});
+    let _ = conversation
+        .respond(Provider::Anthropic, &response.to_string())
+        .await
+        .unwrap();
+    let _ = conversation.answer("a", json!({"token": SECRET})).unwrap();
+
+    let stored = serde_json::to_string(&conversation.state()).unwrap();
+    let (restored, _) = registry.restore((), serde_json::from_str(&stored).unwrap());
+    let shown = format!("{:?}", restored.paused().unwrap().results());
+    assert!(
+        shown.contains("token") && !shown.contains(SECRET),
+        "{shown}"
+    );
 }

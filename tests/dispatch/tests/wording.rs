@@ -3,8 +3,8 @@
 use dispatch_tests::bank::{self, Verdict, errors};
 use serde_json::{Value, json};
 use toolpact::{
-    Middleware, Outcome, OutputError, Provider, Registry, Request, ToolCall, ToolResult, Toolset,
-    Turn,
+    Middleware, Outcome, OutputError, Provider, Registry, Request, Tool, ToolCall, ToolResult,
+    Toolset, Turn,
 };
 
 use crate::support::bank_mock::Mock;
@@ -195,4 +195,21 @@ fn an_output_is_declared_and_read_with_its_variables() {
     );
     assert!(retry("Sorry.").contains("the answer is not usable JSON"));
     assert!(retry(" ").contains("expected an object"));
+}
+
+#[tokio::test]
+async fn neither_a_long_float_nor_a_wide_record_is_cut_as_a_whole() {
+    let cut = |value: Value| async move {
+        let tool = Tool::new("read", "Reads.", r#"{"type": "object"}"#).unwrap();
+        let tool = tool.handler(move |_, _| std::future::ready(Ok(value.clone().into())));
+        let registry = Registry::new().with(tool).unwrap().max_result_bytes(1000);
+        over_mcp(result_of(registry, "read").await)["structuredContent"].take()
+    };
+    // serde_json and Rust's own formatting end this number with different digits.
+    let scores = vec![f64::from(0.500_007_6_f32); 200];
+    assert_eq!(cut(json!({"scores": scores})).await["scores"][0], scores[0]);
+
+    let mut record = Value::from_iter((0..40).map(|number| (format!("f{number}"), number)));
+    record["f0"] = "x".repeat(3000).into();
+    assert_eq!(cut(record).await["f39"], 39);
 }

@@ -142,7 +142,13 @@ impl<'a, C: Send + Sync> Attempt<'a, C> {
     async fn without_middleware(&self, call: &ToolCall) -> Outcome {
         let mut repairs = Vec::new();
         match self.read_admit_and_run(call, &mut repairs).await {
-            Ok(Outcome::Done(result)) => result.with_repairs(repairs).into(),
+            Ok(Outcome::Done(mut result)) => {
+                // Middleware may log the outcome, whose `Debug` needs to know the secrets.
+                if !self.registry.layers.is_empty() {
+                    self.registry.note_output_schema(call, &mut result);
+                }
+                result.with_repairs(repairs).into()
+            }
             Ok(waiting) => waiting,
             Err(failure) => {
                 let mut result = ToolResult::of_failure(call, failure).with_repairs(repairs);

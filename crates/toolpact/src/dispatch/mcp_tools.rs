@@ -1,11 +1,11 @@
 //! The tools of another MCP server, beside ours.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 use toolpact_manifest::{DeclarationParts, LazySchema, Provider, Spec, tool_name_rule};
-use toolpact_schema::Json;
+use toolpact_schema::{Json, subschemas::walk};
 
 use super::{
     errors::{RegistryError, invalid_declaration},
@@ -70,10 +70,10 @@ fn spec(tool: &Json) -> Option<Spec> {
     let mut parameters = as_declared(tool.get("inputSchema")?);
     let keywords = parameters.as_object_mut()?;
     keywords.entry("type".to_owned()).or_insert("object".into());
-    let properties = keywords
+    keywords
         .entry("properties".to_owned())
         .or_insert(toolpact_schema::Map::new().into());
-    let arguments = any_object(properties);
+    let arguments = any_object(&parameters);
     let annotations = tool.get("annotations").filter(|hints| !hints.is_null());
     let parts = DeclarationParts {
         name,
@@ -90,14 +90,16 @@ fn spec(tool: &Json) -> Option<Spec> {
     Some(spec)
 }
 
-/// A schema that changes and refuses nothing. It keeps only what a search and a mask need of `properties`.
-fn any_object(properties: &Json) -> Json {
+/// A schema that changes and refuses nothing. It keeps only what a search and a mask need of the fields.
+fn any_object(parameters: &Json) -> Json {
     let mut fields = Vec::new();
-    for (name, field) in properties.as_object().into_iter().flatten() {
-        let text = |key| field.str_at(key).unwrap_or_default();
-        let is_secret = field.is_set("writeOnly") || text("format") == "password";
+    for (name, field) in parameters.members_at("properties") {
+        let is_secret = holds_secret(field, parameters);
         let kept = [
-            ("description", text("description").into()),
+            (
+                "description",
+                field.str_at("description").unwrap_or_default().into(),
+            ),
             ("secret", is_secret.into()),
         ];
         fields.push((name, Json::object(kept)));
@@ -107,4 +109,19 @@ fn any_object(properties: &Json) -> Json {
         ("properties", Json::object(fields)),
         ("additionalProperties", true.into()),
     ])
+}
+
+/// Whether any part of `schema` is secret, also behind a reference into `root`.
+fn holds_secret(schema: &Json, root: &Json) -> bool {
+    let mut followed = HashSet::new();
+    let mut pending = vec![schema];
+    let mut is_found = false;
+    while let Some(next) = pending.pop() {
+        walk(next, "", &mut |_, part| {
+            is_found |= part.is_set("writeOnly") || part.str_at("format") == Some("password");
+            let reference = part.str_at("$ref").filter(|text| followed.insert(*text));
+            pending.extend(reference.and_then(|text| root.pointer(text.strip_prefix('#')?)));
+        });
+    }
+    is_found
 }

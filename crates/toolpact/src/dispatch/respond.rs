@@ -122,14 +122,14 @@ impl<C: Send + Sync> Conversation<C> {
     /// The response that is [paused](Reply::Paused), also after a restore.
     pub fn paused(&self) -> Option<PausedReply> {
         let PausedTurn { turn, slots, .. } = locked(&self.unfinished).paused.clone()?;
-        let results = slots.into_iter().filter_map(|slot| match slot {
-            CallState::Finished(result) => Some(result),
-            CallState::Queued | CallState::Started => None,
-        });
-        Some(PausedReply {
-            turn,
-            results: results.collect(),
-        })
+        let mut results = Vec::new();
+        for (slot, call) in slots.into_iter().zip(turn.calls()) {
+            if let CallState::Finished(mut result) = slot {
+                self.registry.note_output_schema(call, &mut result);
+                results.push(result);
+            }
+        }
+        Some(PausedReply { turn, results })
     }
 
     /// Takes the calls out of the body of a provider's response, and runs them concurrently. It is an

@@ -110,7 +110,8 @@ impl<C> Registry<C> {
 
     /// How many found tools fit into a request beside the others. One search's always do.
     pub(super) fn room_for_found(&self) -> usize {
-        let always_declared = self.tools().filter(|tool| !tool.is_deferred()).count() + 1;
+        let shown = self.tools().filter(|tool| !tool.is_deferred()).count();
+        let always_declared = shown + self.provider_tools.len() + 1;
         let searcher = self.searcher.as_ref();
         let one_search = searcher.map_or(0, |searcher| searcher.spec.limit);
         MAX_DECLARED.saturating_sub(always_declared).max(one_search)
