@@ -195,7 +195,8 @@ fn a_value_keeps_its_type_and_its_spelling_in_every_form() {
 
 #[test]
 fn a_demand_for_approval_is_kept_however_it_is_written() {
-    let tool = |keys: &str| import(format!("- {{name: a, description: Does it., {keys}}}")).yaml;
+    let common = "name: a, description: Does it., parameters: {type: object}";
+    let tool = |keys: &str| import(format!("- {{{common}, {keys}}}")).yaml;
     for keys in [
         "approval_mode: always_require",
         "annotations: {requiresConfirmation: true}",

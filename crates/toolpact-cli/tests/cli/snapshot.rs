@@ -66,7 +66,10 @@ fn only_our_obsolete_files_are_removed() {
             "---\nsource: tests/a.rs\nexpression: 1\n---\n1\n",
         )
         .and("snapshots/contracts/tools/notes.snap", "")
-        .and("snapshots/contracts/tools/tool.old.snap.new", "");
+        .and(
+            "snapshots/contracts/tools/tool.old.snap.new",
+            "---\nsource: tests/snapshots.rs\n---\nA proposal.\n",
+        );
     let contracts = [
         "contracts/tools.yaml",
         "contracts/tools__old.yaml",
