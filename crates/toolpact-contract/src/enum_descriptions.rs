@@ -5,10 +5,12 @@ use toolpact_schema::{Json, Map};
 /// Beside `enum`: an object from each value, as text, to its description. No author writes it.
 pub const ENUM_DESCRIPTIONS: &str = "$enumDescriptions";
 
-/// `description`, followed by a line for each value that `schema` describes.
-pub fn described(description: Option<&str>, schema: &Json) -> Option<String> {
-    let lines: Vec<_> = schema
-        .members_at(ENUM_DESCRIPTIONS)
+/// `description`, followed by a line for each of `values`, which stand under [`ENUM_DESCRIPTIONS`].
+pub fn described(description: Option<&str>, values: Option<&Json>) -> Option<String> {
+    let lines: Vec<_> = values
+        .and_then(Json::as_object)
+        .into_iter()
+        .flatten()
         .filter_map(|(value, text)| Some(format!("- {value}: {}", text.as_str()?.trim_end())))
         .collect();
     match description {
@@ -21,8 +23,10 @@ pub fn described(description: Option<&str>, schema: &Json) -> Option<String> {
 /// Moves the descriptions of a schema's values into its `description`.
 pub(crate) fn add_value_lines(schema: &mut Map) {
     if let Some(values) = schema.shift_remove(ENUM_DESCRIPTIONS) {
-        let values = Json::object([(ENUM_DESCRIPTIONS, values)]);
-        let text = described(schema.get("description").and_then(Json::as_str), &values);
+        let text = described(
+            schema.get("description").and_then(Json::as_str),
+            Some(&values),
+        );
         schema.extend(text.map(|text| ("description".to_owned(), text.into())));
     }
 }

@@ -184,8 +184,3 @@ impl<'a> SchemaView<'a> {
         )
     }
 }
-
-/// What all spellings of an enum value have in common.
-pub fn case_folded(text: &str) -> String {
-    text.chars().flat_map(char::to_lowercase).collect()
-}

@@ -70,9 +70,7 @@ fn is_null_type(types: &Json) -> bool {
 }
 
 fn allows_null(schema: &Json) -> bool {
-    let branches = schema.get("anyOf").and_then(Json::as_array);
-    schema.get("type").is_some_and(is_null_type)
-        || branches.unwrap_or_default().iter().any(allows_null)
+    schema.get("type").is_some_and(is_null_type) || schema.items_at("anyOf").iter().any(allows_null)
 }
 
 /// Binds the schemas of one declaration.

@@ -46,7 +46,7 @@ pub use read::{
 pub use rules::{
     Format, IntegerFormat, Limit, ListVariable, Members, Node, NodeId, Pattern, Rule, SchemaError,
 };
-pub use schema::Schema;
+pub use schema::{Schema, lowercase};
 pub use secrets::MASK;
 pub use shape::{Field, Kind, Object, Shape, ShapeId, ShapeRef, Tag, Union};
 pub use text::*;

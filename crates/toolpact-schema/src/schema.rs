@@ -34,7 +34,7 @@ pub struct Schema {
 type Spellings = HashMap<String, Option<String>>;
 
 /// Unlike `str::to_lowercase`, it treats a letter alike wherever it stands in a word.
-pub(crate) fn lowercase(text: &str) -> String {
+pub fn lowercase(text: &str) -> String {
     text.chars().flat_map(char::to_lowercase).collect()
 }
 

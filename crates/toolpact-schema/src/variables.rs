@@ -77,8 +77,7 @@ fn argument_at<'a>(value: &'a Json, path: &str) -> Option<&'a Json> {
 
 /// The items of a list, or else the one string.
 pub fn strings(value: &Json) -> impl Iterator<Item = &str> {
-    let items = value.as_array().unwrap_or(std::slice::from_ref(value));
-    items.iter().filter_map(Json::as_str)
+    value.one_or_many().iter().filter_map(Json::as_str)
 }
 
 impl Schema {

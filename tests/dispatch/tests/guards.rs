@@ -64,22 +64,9 @@ async fn a_cap_sees_the_value_that_the_handler_would_get() {
     }
 }
 
-#[derive(Clone, Default)]
-struct Written(Arc<Mutex<Vec<u8>>>);
-
-impl std::io::Write for Written {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
 #[tokio::test]
 async fn the_log_has_the_raw_call_and_only_the_start_of_one_that_is_too_large() {
-    let written = Written::default();
+    let written = Log::default();
     let registry = shop()
         .0
         .middleware(CallLog::new(written.clone()))

@@ -1,28 +1,13 @@
 //! A secret reaches its handler, and no refusal, log or approver.
 
-use std::sync::{Arc, Mutex};
-
 use dispatch_tests::bank;
 use serde_json::json;
 use toolpact::{CallLog, Outcome, Provider, Registry, Reply, ToolCall, Toolset};
 
-use crate::support::bank_mock::Mock;
+use crate::support::{Log, bank_mock::Mock, restored, stored};
 
 /// Every secret in these tests has these digits.
 const SECRET: &str = "7391";
-
-#[derive(Clone, Default)]
-struct Log(Arc<Mutex<Vec<u8>>>);
-
-impl std::io::Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
 
 fn registry(mock: Mock) -> Registry<()> {
     Registry::new().with(bank::Tools(mock)).unwrap()
@@ -250,8 +235,7 @@ async fn a_results_secret_is_masked_in_a_restored_pause() {
         .unwrap();
     let _ = conversation.answer("a", json!({"token": SECRET})).unwrap();
 
-    let stored = serde_json::to_string(&conversation.state()).unwrap();
-    let (restored, _) = registry.restore((), serde_json::from_str(&stored).unwrap());
+    let (restored, _) = restored(&registry, &stored(&conversation));
     let shown = format!("{:?}", restored.paused().unwrap().results());
     assert!(
         shown.contains("token") && !shown.contains(SECRET),

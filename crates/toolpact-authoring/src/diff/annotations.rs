@@ -110,11 +110,8 @@ fn annotations<'a>((side, shape_ref): (SchemaView<'a>, &ShapeRef)) -> Annotation
 fn descriptions(old: &Annotations<'_>, new: &Annotations<'_>) -> Vec<Finding> {
     let [before, after] =
         [old, new].map(|annotations| annotations.get("description").and_then(Json::as_str));
-    let whole = |text, annotations: &Annotations<'_>| {
-        let values = annotations.get(ENUM_DESCRIPTIONS);
-        let values = values.cloned().unwrap_or_default();
-        described(text, &Json::object([(ENUM_DESCRIPTIONS, values)]))
-    };
+    let whole =
+        |text, annotations: &Annotations<'_>| described(text, annotations.get(ENUM_DESCRIPTIONS));
     let [Some(old_values), Some(new_values)] =
         [old, new].map(|annotations| annotations.get(ENUM_DESCRIPTIONS).and_then(Json::as_object))
     else {

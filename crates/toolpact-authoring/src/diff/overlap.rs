@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use toolpact_contract::view::{SchemaView, Variant, case_folded};
-use toolpact_schema::{Json, Kind, Limit, ShapeId, Types};
+use toolpact_contract::view::{SchemaView, Variant};
+use toolpact_schema::{Json, Kind, Limit, ShapeId, Types, lowercase};
 
 use super::{
     change::Aspect,
@@ -112,7 +112,7 @@ fn is_exclusive(side: SchemaView<'_>, one: &Variant, other: &Variant) -> bool {
 
 fn enum_values((side, id): ShapeIn<'_>) -> Option<HashSet<String>> {
     match &side.shape(id).kind {
-        Kind::Enum(values) => Some(values.iter().map(|value| case_folded(value)).collect()),
+        Kind::Enum(values) => Some(values.iter().map(|value| lowercase(value)).collect()),
         _ => None,
     }
 }

@@ -33,11 +33,12 @@ pub(super) fn arguments(old: &Tool, new: &Tool, owner: &str, start: &str) -> Vec
         repairs: !old.strict && !new.strict,
     };
     let mut changes = Vec::new();
-    let mut search = witness::Search::new(old, new);
+    let mut search = None;
     for located in findings(&old.arguments, &new.arguments, mode, start) {
         let narrows = located.finding.effect.has(Effect::NARROWS);
         let mut change = graded(owner, &located, narrows);
         if narrows {
+            let search = search.get_or_insert_with(|| witness::Search::new(old, new));
             change.witness = search.find(&located.finding, located.pair, &located.ancestors);
             change.is_undecided = change.witness.is_none();
         }

@@ -70,8 +70,11 @@ fn gone_names<'a>(old: &'a Contract, new: &'a Contract) -> Gone<'a> {
 
 pub fn stale_texts(old: &Contract, new: &Contract) -> Vec<StaleText> {
     let gone = gone_names(old, new);
+    if gone.is_empty() {
+        return Vec::new();
+    }
     let mut stale = Vec::new();
-    for text in new.texts().iter().filter(|_| !gone.is_empty()) {
+    for text in &new.texts() {
         let mut reported = HashSet::new();
         for mention in mentions(text.text) {
             let Some((named, tools)) = gone.get(mention.name) else {

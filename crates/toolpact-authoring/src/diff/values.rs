@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use toolpact_contract::view::case_folded;
-use toolpact_schema::{Json, Kind, Limit, Types, listed, shortened};
+use toolpact_schema::{Json, Kind, Limit, Types, listed, lowercase, shortened};
 
 use super::{
     change::{Aspect, code},
@@ -83,7 +82,7 @@ impl Comparer<'_, '_> {
             let mut counts = HashMap::<_, usize>::new();
             if let Kind::Enum(values) = kind {
                 for value in values {
-                    *counts.entry(case_folded(value)).or_default() += 1;
+                    *counts.entry(lowercase(value)).or_default() += 1;
                 }
             }
             counts
@@ -97,11 +96,11 @@ impl Comparer<'_, '_> {
         let mut shown = Vec::new();
         for value in kept {
             let Some(text) = value.as_str() else { continue };
-            let is_safe = match after.get(&case_folded(text)) {
+            let is_safe = match after.get(&lowercase(text)) {
                 Some(count) => *count == 1,
                 None => counts_only && (text.is_ascii() || shape.limits.is_empty()),
             };
-            if before.get(&case_folded(text)) != Some(&1) {
+            if before.get(&lowercase(text)) != Some(&1) {
                 self.add_effect(Effect::WIDENS.when(is_safe));
             } else if !is_safe {
                 let (mut refused, is_complete) = spellings(text);
@@ -135,7 +134,7 @@ fn spellings(text: &str) -> (Vec<Json>, bool) {
         all.truncate(MAX_SPELLINGS);
     }
     all.extend([text.to_uppercase(), text.to_lowercase()]);
-    all.retain(|spelling| case_folded(spelling) == case_folded(text));
+    all.retain(|spelling| lowercase(spelling) == lowercase(text));
     (all.into_iter().map(Json::from).collect(), is_complete)
 }
 

@@ -241,18 +241,17 @@ fn description(published: Option<Json>, title: Option<&Json>, log: &mut ChangeLo
 /// Any value but a clear no asks for approval, which is the safe reading.
 fn take_approval_mode(tool: &mut Map, log: &mut ChangeLog<'_>) -> Option<Json> {
     let is_demand = |key: &String, _: &mut Json| CONFIRMATION_KEYS.contains(&letters(key).as_str());
-    let mut demands = Map::from_iter(tool.extract_if(.., is_demand));
+    let mut demands = Vec::from_iter(tool.extract_if(.., is_demand));
     for holder in ["annotations", "hints"] {
         if let Some(members) = tool.get_mut(holder).and_then(Json::as_object_mut) {
-            let inner = members.extract_if(.., is_demand);
-            demands.extend(inner.map(|(key, value)| (format!("{holder}/{key}"), value)));
+            demands.extend(members.extract_if(.., is_demand));
         }
     }
     let is_no = |value: &Json| {
         let word = spelling(value).to_lowercase();
         ["disabled", "false", "null", "never", "never_require"].contains(&word.as_str())
     };
-    if demands.values().all(is_no) {
+    if demands.iter().all(|(_, value)| is_no(value)) {
         return None;
     }
     let message = "set to `always_require`, because calls need confirmation";

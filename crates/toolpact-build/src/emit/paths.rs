@@ -42,14 +42,14 @@ fn generic(outer: TokenStream, inner: TokenStream) -> TokenStream {
     quote!(#outer<#inner>)
 }
 
-fn primitive_path(primitive: Primitive) -> TokenStream {
+fn primitive_path(primitive: Primitive, from: Position<'_>) -> TokenStream {
     let types = quote!(::toolpact::types);
     match primitive {
         Primitive::Unit => quote!(()),
         Primitive::Bool => quote!(bool),
         Primitive::Integer => quote!(i64),
         Primitive::Number => quote!(f64),
-        Primitive::String => quote!(::std::string::String),
+        Primitive::String => from.in_scope(quote!(::std::string), "String"),
         Primitive::Date => quote!(#types::NaiveDate),
         Primitive::DateTime => quote!(#types::DateTime<#types::FixedOffset>),
         Primitive::Uuid => quote!(#types::Uuid),
@@ -118,8 +118,7 @@ impl Layout {
     pub(super) fn type_path(&self, ty: &Type, from: Position<'_>) -> TokenStream {
         let inner = |ty| self.type_path(ty, from);
         match ty {
-            Type::Primitive(Primitive::String) => from.in_scope(quote!(::std::string), "String"),
-            Type::Primitive(primitive) => primitive_path(*primitive),
+            Type::Primitive(primitive) => primitive_path(*primitive, from),
             Type::Item(id) => self.item_path(*id, from),
             Type::Own(id) => self.own_type_path(*id, from),
             Type::Tuple(parts) => {

@@ -317,8 +317,8 @@ fn look_ups_digest(contract: &Contract) -> String {
 }
 
 pub fn is_read_only(tool: &Tool) -> bool {
-    let hint = || tool.annotations.as_ref()?.get("readOnlyHint")?.as_bool();
-    hint() == Some(true)
+    let hints = tool.annotations.as_ref();
+    hints.is_some_and(|hints| hints.is_set("readOnlyHint"))
 }
 
 fn called_tools(history: &[Message]) -> impl Iterator<Item = &String> {

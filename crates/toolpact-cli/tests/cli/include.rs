@@ -132,16 +132,8 @@ mod links {
 
     /// The last commit holds the same contract as the folder.
     fn assert_git_agrees(project: &Project) {
-        let identity = "-c user.name=t -c user.email=t@example.com";
-        for line in ["init -q", "add .", &format!("{identity} commit -qm first")] {
-            let mut git = Command::new("git");
-            assert!(
-                git.args(line.split(' '))
-                    .current_dir(project.0.path())
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+        for line in ["init -q", "add .", "commit -qm first"] {
+            project.git(line);
         }
         let report = project
             .run("diff --base HEAD --format json app/tools.yaml")

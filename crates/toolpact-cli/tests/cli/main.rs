@@ -80,6 +80,19 @@ impl Project {
     fn run(&self, line: &str) -> Run {
         Run::of(&mut self.command(line))
     }
+
+    #[track_caller]
+    fn git(&self, line: &str) -> String {
+        let mut git = Command::new("git");
+        git.args([
+            "-c",
+            "user.name=Editor",
+            "-c",
+            "user.email=editor@example.com",
+        ]);
+        git.args(line.split(' ')).current_dir(self.0.path());
+        Run::of(&mut git).exits(0).out
+    }
 }
 
 /// A list as `--exact` imports it. That and the shorthand have passed `check` in silence, and mean the same.

@@ -130,35 +130,22 @@ fn a_link_is_not_written_through() {
 #[test]
 fn edits_of_neighbouring_tools_merge_and_git_folds_the_json() {
     let mut project = Project::with("tools.yaml", ORDERS);
-    let git = |project: &Project, line: &str| {
-        let mut git = std::process::Command::new("git");
-        git.args([
-            "-c",
-            "user.name=Editor",
-            "-c",
-            "user.email=editor@example.com",
-        ]);
-        test_support::Run::of(git.args(line.split(' ')).current_dir(project.0.path()))
-            .exits(0)
-            .out
-    };
-    git(&project, "init --initial-branch main");
+
+    project.git("init --initial-branch main");
     for (switch, old, new) in [
         ("status", "", ""),
         ("switch --create one", "The amount.", "Cents."),
         ("switch main", "Answers.", "Replies."),
     ] {
-        git(&project, switch);
+        project.git(switch);
         project = project.and("tools.yaml", ORDERS.replace(old, new));
         project.run("snapshot --accept").exits(0);
-        git(&project, "add .");
-        git(&project, "commit --message Edit");
+        project.git("add .");
+        project.git("commit --message Edit");
     }
-    git(&project, "merge --no-edit one");
+    project.git("merge --no-edit one");
     project.run("snapshot").exits(0);
-    let attributes = git(
-        &project,
-        "check-attr linguist-generated snapshots/tools/provider.mcp.snap snapshots/tools/tool.ping.snap",
+    let attributes = project.git("check-attr linguist-generated snapshots/tools/provider.mcp.snap snapshots/tools/tool.ping.snap",
     );
     assert!(
         attributes.contains("mcp.snap: linguist-generated: set")

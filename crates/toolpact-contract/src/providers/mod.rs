@@ -84,10 +84,16 @@ pub(crate) fn template(tool: &Tool, provider: Provider) -> Result<Json, Vec<Diag
 }
 
 fn output_schema(tool: &Tool, provider: Provider) -> Option<Json> {
-    let is_sent = matches!(
-        provider,
-        Provider::OpenAiResponses | Provider::Gemini | Provider::Mcp
-    );
+    // OpenAI's own library sends only a strict object, and only for a tool that programs may call.
+    let is_sent = match provider {
+        Provider::OpenAiResponses => {
+            let options = tool.provider_options.get(&provider)?;
+            let callers = options.get("allowed_callers")?.as_array()?;
+            callers.contains(&"programmatic".into())
+        }
+        Provider::Gemini | Provider::Mcp => true,
+        _ => false,
+    };
     let returns = tool.returns.as_ref().filter(|_| is_sent)?;
     let schema = match RULES.get(provider).ordinary {
         Treatment::AsWritten | Treatment::WithPlainRoot(_) => returns.shown.clone(),
@@ -98,13 +104,7 @@ fn output_schema(tool: &Tool, provider: Provider) -> Option<Json> {
             rebuild::rebuild_result(returns, dialect)
         }
     };
-    if provider != Provider::OpenAiResponses {
-        return Some(schema);
-    }
-    // OpenAI's own library sends only a strict object, and only for a tool that programs may call.
-    let options = tool.provider_options.get(&provider)?;
-    let callers = options.get("allowed_callers")?.as_array()?;
-    (callers.contains(&"programmatic".into()) && is_strict_object(&schema)).then_some(schema)
+    (provider != Provider::OpenAiResponses || is_strict_object(&schema)).then_some(schema)
 }
 
 /// Whether the root is an object, and every object is closed and requires all its fields.

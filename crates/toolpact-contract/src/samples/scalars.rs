@@ -14,14 +14,14 @@ pub(super) fn varied(side: SchemaView<'_>, id: ShapeId) -> Vec<Json> {
     if let Some(values) = side.values(id, Types::ALL) {
         return values;
     }
-    let limits = &Vec::from_iter(side.shape(id).all_limits().cloned());
+    let limits = Vec::from_iter(side.shape(id).all_limits());
     let mut values: Vec<Json> = vec!["a".into(), 1.into(), Json::Float(0.5), true.into()];
     let is_pattern = |limit: &Limit| matches!(limit, Limit::Pattern(_));
-    if limits.iter().any(is_pattern) {
-        values.extend(patterns::example(&Vec::from_iter(limits), None).map(Json::from));
+    if limits.iter().copied().any(is_pattern) {
+        values.extend(patterns::example(&limits, None).map(Json::from));
     }
-    values.extend(limits.iter().flat_map(boundary_values));
-    values.extend(formats::texts(&Vec::from_iter(limits)));
+    values.extend(limits.iter().copied().flat_map(boundary_values));
+    values.extend(formats::texts(&limits));
     values.extend([Vec::new().into(), Map::new().into(), false.into()]);
     values.extend([0, -1].map(Json::Integer));
     values.extend(["b", "", "some text"].map(Json::from));

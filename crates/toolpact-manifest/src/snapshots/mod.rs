@@ -44,8 +44,8 @@ pub struct Pages {
 
 impl Pages {
     /// The name and the text of every snapshot.
-    pub fn with_providers(self, manifest: &Manifest) -> Vec<(String, String)> {
-        let mut snapshots = self.pages.clone();
+    pub fn with_providers(mut self, manifest: &Manifest) -> Vec<(String, String)> {
+        let mut snapshots = std::mem::take(&mut self.pages);
         for (provider, tools) in self.declarations(manifest) {
             let mut list: Vec<_> = tools.into_iter().map(|(_, tool)| tool).collect();
             for spec in &manifest.outputs {

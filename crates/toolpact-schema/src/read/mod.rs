@@ -62,12 +62,8 @@ impl Schema {
             made: repairs.is_some().then(RefCell::default),
         };
         // Only the tree reader keeps secrets out of the repairs that it reports.
-        let streamed = if self.has_secrets() {
-            None
-        } else {
-            streaming::read(self, text, Some(&in_passing), slot)
-        };
-        let made = match streamed {
+        let allowed = (!self.has_secrets()).then_some(&in_passing);
+        let made = match streaming::read(self, text, allowed, slot) {
             Some(()) => in_passing.made.unwrap_or_default().into_inner(),
             None => self.fill_again(text, strict, slot)?,
         };

@@ -81,8 +81,7 @@ impl<'a> Entry<'a> {
     }
 
     fn types(&self) -> Compiled<Types> {
-        let list = self.value.as_array();
-        let names = list.unwrap_or(std::slice::from_ref(self.value));
+        let names = self.value.one_or_many();
         let expected = "string, number, integer, boolean, array, object or null";
         if names.is_empty() {
             return Err(self.expected(expected, "string"));

@@ -110,7 +110,7 @@ impl Node {
 
     /// The Rust type that its `x-rust-type` names.
     pub fn own_type(&self) -> Option<&str> {
-        self.source.get(Keyword::RustType.name())?.as_str()
+        self.source.str_at(Keyword::RustType.name())
     }
 
     /// Whether it has `x-rust-newtype: true`.

@@ -104,10 +104,10 @@ impl ShapeBuilder<'_> {
     }
 
     fn aliases(&self, declarations: &[NodeId]) -> Vec<String> {
-        let lists = declarations
+        let aliases = declarations
             .iter()
-            .filter_map(|id| self.nodes[*id].source.get("aliases")?.as_array());
-        let distinct: IndexSet<_> = lists.flatten().filter_map(Json::as_str).collect();
+            .flat_map(|id| self.nodes[*id].source.items_at("aliases"));
+        let distinct: IndexSet<_> = aliases.filter_map(Json::as_str).collect();
         distinct.into_iter().map(str::to_owned).collect()
     }
 

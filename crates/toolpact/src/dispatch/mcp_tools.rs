@@ -13,7 +13,7 @@ use super::{
     tool::{Tool, as_declared},
     toolset::Toolset,
 };
-use crate::invocation::Invocation;
+use crate::{invocation::Invocation, wire::legal_name};
 
 impl<C: 'static> Toolset<C> {
     /// The tools of an MCP `tools/list` result. `call` gets the server's name for a tool and the arguments as
@@ -63,9 +63,7 @@ impl<C: 'static> Toolset<C> {
 
 fn spec(tool: &Json) -> Option<Spec> {
     let text = |key| tool.str_at(key);
-    let is_legal = |character: char| character.is_ascii_alphanumeric() || character == '-';
-    let name = text("name")?.replace(|character| !is_legal(character), "_");
-    let name = &name[..name.len().min(tool_name_rule(Provider::OpenAi).longest)];
+    let name = &legal_name(Provider::OpenAi, text("name")?);
 
     let mut parameters = as_declared(tool.get("inputSchema")?);
     let keywords = parameters.as_object_mut()?;

@@ -1,6 +1,6 @@
 //! The three steps of every call: read its arguments, admit it, and run its handler.
 
-use std::panic::AssertUnwindSafe;
+use std::{panic::AssertUnwindSafe, sync::OnceLock};
 
 use toolpact_manifest::ApprovalMode;
 use toolpact_schema::{Repair, check_size, escape_as_json};
@@ -85,9 +85,10 @@ impl<C: Send + Sync> Attempt<'_, C> {
     ) -> Result<Option<Pending>, Failure> {
         let policy = &entry.info.spec.policy;
         let counters = self.conversation.counters();
+        let read_once = OnceLock::new();
         let shown = || {
-            let shown = entry.info.shown_arguments(call.arguments());
-            shown.map_err(Failure::Arguments)
+            let shown = read_once.get_or_init(|| entry.info.shown_arguments(call.arguments()));
+            shown.clone().map_err(Failure::Arguments)
         };
 
         let mut ruling = None;

@@ -35,7 +35,7 @@ pub(super) fn echo(provider: Provider, messages: &[Value]) -> Vec<Value> {
 }
 
 /// Servers hold a name in the history to their rule for names, also one that the model made up.
-pub(super) fn legal_name(provider: Provider, name: &str) -> String {
+pub(crate) fn legal_name(provider: Provider, name: &str) -> String {
     let rule = tool_name_rule(provider);
     let legal = |character: char| {
         let is_legal = character.is_ascii_alphanumeric() || rule.punctuation.contains(character);

@@ -21,6 +21,7 @@ mod turn;
 mod usage;
 
 pub use choice::ToolChoice;
+pub(crate) use echo::legal_name;
 pub use error::WireError;
 pub use events::StreamEvent;
 pub(crate) use history::SentTools;

@@ -64,7 +64,8 @@ impl Counts {
         let places = PLACES
             .iter()
             .filter(|place| !place.is_empty() || response_or_chunk["done"] == true);
-        for counts in places.filter_map(|place| response_or_chunk.pointer(place)) {
+        let found = places.filter_map(|place| response_or_chunk.pointer(place));
+        for counts in found.filter(|counts| counts.is_object()) {
             for (kept, names) in self.0.iter_mut().zip(NAMES) {
                 let count = names.iter().find_map(|name| counts.pointer(name)?.as_u64());
                 *kept = count.filter(|count| *count > 0).or(*kept);

@@ -50,8 +50,8 @@ impl<'a> Arguments<'a> {
         notes: &mut Notes,
     ) -> Result<Self, String> {
         let mut parameters = IndexMap::new();
-        let lists = holders.map(|holder| holder.get("parameters").and_then(Json::as_array));
-        for parameter in lists.into_iter().flatten().flatten() {
+        let lists = holders.map(|holder| holder.items_at("parameters"));
+        for parameter in lists.into_iter().flatten() {
             let parameter = resolve(document, parameter)?;
             let key = parameter
                 .str_at("in")

@@ -20,7 +20,7 @@ pub(super) fn limit(operations: usize) -> usize {
 
 /// Whether a schema has no members and no references. It is never cut.
 pub(super) fn is_leaf(schema: &Json) -> bool {
-    !schema.holds(&|inner| inner.get("properties").or(inner.get("$ref")).is_some())
+    !schema.holds(&|inner| inner.has_any(&["properties", "$ref"]))
 }
 
 /// How many levels of named types fit in `limit`, and at least one. `None` if all of them do.

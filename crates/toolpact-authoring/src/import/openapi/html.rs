@@ -17,6 +17,9 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Markdown and placeholders such as `<id>` stay as they are.
 pub(super) fn plain_text(text: &str) -> String {
+    if !text.contains('<') {
+        return text.to_owned();
+    }
     let tags: Vec<_> = MARKUP
         .captures_iter(text)
         .filter(|found| found.name("tag").is_some())
