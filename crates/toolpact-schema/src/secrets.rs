@@ -35,12 +35,13 @@ impl Schema {
         masked_by_name(&masker.value(vec![0], value), &self.secret_names())
     }
 
-    /// Those of the fields that are secret as a whole, in lower case.
+    /// The names and aliases of the fields that are secret as a whole, in lower case.
     fn secret_names(&self) -> HashSet<String> {
         let secret = self
             .all_fields()
             .filter(|(_, field)| self.is_secret(&field.shape_ref));
-        secret.map(|(name, _)| name.to_lowercase()).collect()
+        let names = secret.flat_map(|(name, field)| field.aliases.iter().chain([name]));
+        names.map(|name| name.to_lowercase()).collect()
     }
 
     /// A value that meets the schema, without its secrets. All else is kept, for an approver to read.
@@ -71,13 +72,14 @@ fn masked_by_name(value: &Json, names: &HashSet<String>) -> Json {
 
 /// Whether `text` could be JSON with a secret field that has no mask yet.
 fn quotes_secret_key(text: &str, names: &HashSet<String>) -> bool {
-    if !text.contains("\":") || text.contains(MASK) {
-        return false;
-    }
     let text = text.to_lowercase();
-    names
-        .iter()
-        .any(|name| text.contains(&format!("\"{name}\":")))
+    let masked = format!("\"{MASK}\"");
+    names.iter().any(|name| {
+        let key = format!("\"{name}\"");
+        let after_keys = text.split(&key).skip(1);
+        let mut values = after_keys.filter_map(|rest| rest.trim_start().strip_prefix(':'));
+        values.any(|value| !value.trim_start().starts_with(&masked))
+    })
 }
 
 struct Masker<'s> {
@@ -188,5 +190,23 @@ mod tests {
         let schema = Schema::compile_arguments(&Json::parse(document).unwrap()).unwrap();
         let sent = Json::object([("note", r#"{"apiKey": "hunter2"}"#.into())]);
         assert_eq!(schema.masked(&sent).to_string(), r#"{"note":"[secret]"}"#);
+    }
+
+    #[test]
+    fn a_misplaced_secret_is_masked_beside_one_that_has_its_mask() {
+        let document = r#"{"properties": {
+            "apiKey": {"secret": true, "aliases": ["key"]}, "options": {}, "note": {}
+        }}"#;
+        let schema = Schema::compile_arguments(&Json::parse(document).unwrap()).unwrap();
+        for sent in [
+            Json::from(r#"{"apiKey": "a", "options": {"apiKey": "hunter2"}}"#),
+            Json::parse(r#"{"options": {"key": "hunter2"}}"#).unwrap(),
+            Json::object([("note", r#"{"apiKey" : "hunter2"}"#.into())]),
+        ] {
+            let masked = schema.masked(&sent).to_string();
+            assert!(!masked.contains("hunter2"), "{masked}");
+        }
+        let quoted = Json::from(r#"{"apiKey": "hunter2", "note": "kept"}"#);
+        assert!(schema.masked(&quoted).to_string().contains("kept"));
     }
 }

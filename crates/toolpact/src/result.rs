@@ -202,10 +202,14 @@ impl ToolResult {
     pub(crate) fn promise_json(&mut self, returns: &Schema) {
         self.details.is_object_promised =
             returns.shape(returns.root().shape).types == Types::OBJECT;
+        self.lacks_promised_json = self.output.as_json().is_none();
+    }
+
+    /// Prepares the output for logs. Text that is no JSON is masked as a whole.
+    pub(crate) fn mask_secrets(&mut self, returns: &Schema) {
         if returns.has_secrets() && !self.is_error {
             self.details.masked = Some(returns.masked_text(&self.output.to_string()).into());
         }
-        self.lacks_promised_json = self.output.as_json().is_none();
     }
 
     pub(crate) fn is_object_promised(&self) -> bool {

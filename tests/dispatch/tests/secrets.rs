@@ -165,6 +165,21 @@ async fn the_application_gets_the_secret_of_a_call_that_it_answers() {
 }
 
 #[tokio::test]
+async fn a_formatted_result_shows_no_secret() {
+    let registry = registry(Mock::new())
+        .format_result("unlock", |output| format!("Unlocked: {output}").into())
+        .unwrap();
+    let conversation = registry.conversation(());
+    let _ = conversation
+        .call(ToolCall::new("1", "unlock", r#"{"pin":"7391"}"#))
+        .await;
+    let outcome = conversation.answer("1", json!({"token": SECRET})).unwrap();
+    let for_model = outcome.result().unwrap().output().to_string();
+    assert!(for_model.starts_with("Unlocked") && for_model.contains(SECRET));
+    assert!(!format!("{outcome:?}").contains(SECRET));
+}
+
+#[tokio::test]
 async fn a_value_stays_text_in_the_approvers_sentence() {
     let arguments =
         json!({"to": {"name": "Al\" by {{pin}}\n\u{202e}", "code": "R-1"}, "pin": SECRET});

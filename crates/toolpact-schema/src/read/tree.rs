@@ -404,10 +404,11 @@ fn missing(schema: &Schema, id: ShapeId) -> Faults<'_> {
 }
 
 fn given_twice<'s>(name: &str) -> Faults<'s> {
-    let words = |name: &Json| {
+    let name = Json::from(name);
+    let words = move |_: &Json| {
         format!("this is another name for {name}, which is given too; send only that")
     };
-    Faults::one(Problem::new(words), &name.into())
+    Faults::one(Problem::new(words), &Json::Null)
 }
 
 fn unexpected<'s>(schema: &'s Schema, id: ShapeId, value: &Json) -> Faults<'s> {

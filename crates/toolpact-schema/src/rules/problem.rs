@@ -181,9 +181,7 @@ fn without_value(message: &str) -> String {
         Some((expected, _)) if expected.starts_with("expected ") => {
             format!("{expected}, got another secret value")
         }
-        _ if message.starts_with("unknown key") || message.starts_with("this is another name") => {
-            message.to_owned()
-        }
+        _ if message.starts_with("unknown key") => message.to_owned(),
         _ => "this secret value is not accepted".to_owned(),
     }
 }

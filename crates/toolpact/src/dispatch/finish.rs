@@ -127,10 +127,17 @@ impl<C> Registry<C> {
         }
     }
 
-    /// Tells `result` if its tool is declared with an output schema.
+    /// Tells `result` if its tool is declared with an output schema, and what in it is secret.
     pub(super) fn note_output_schema(&self, sent: &ToolCall, result: &mut ToolResult) {
-        if let Some(returns) = self.entry_of(sent).and_then(Entry::declared_returns) {
+        let Some(entry) = self.entry_of(sent) else {
+            return;
+        };
+        if let Some(returns) = entry.declared_returns() {
             result.promise_json(returns);
+        }
+        // A `format_result` hook may have written the secrets into its text.
+        if let Some(returns) = &entry.info.spec.returns {
+            result.mask_secrets(returns.get());
         }
     }
 }
