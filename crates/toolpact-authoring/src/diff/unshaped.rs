@@ -1,10 +1,13 @@
 //! Compares what belongs to no shape, such as all that stands under `then` or `patternProperties`. A model
 //! still reads its texts, and its safeguards still hold.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    cell::LazyCell,
+    collections::{BTreeSet, HashMap, HashSet},
+};
 
 use toolpact_contract::{Document, subschemas::walk};
-use toolpact_schema::{Json, Node, Schema, TYPES_KEY, shortened};
+use toolpact_schema::{Json, Node, NodeId, Rule, Schema, TYPES_KEY, shortened};
 
 use super::{
     annotations,
@@ -29,11 +32,15 @@ pub(super) fn findings(old: &Document, new: &Document, known: &[&Finding]) -> Ve
 /// A `secret` or an `enum_from` that is gone from a schema which is still there, and has not just moved.
 fn lost_safeguard(old: &Schema, new: &Schema) -> Option<Finding> {
     let is_lost = |has: fn(&Node) -> bool| {
-        let count = |schema: &Schema| schema.nodes().iter().filter(|node| has(node)).count();
-        let mut guarded = old.nodes().iter().filter(|node| has(node));
-        let lacks =
-            |id: usize| !has(&new.nodes()[id]) && new.nodes()[id].source.get("$ref").is_none();
-        count(new) < count(old) && guarded.any(|node| new.node_at(&node.pointer).is_some_and(lacks))
+        let guarded = old.nodes().iter().filter(|node| has(node));
+        let mut kept = guarded.filter_map(|node| new.node_at(&node.pointer));
+        let exposed = LazyCell::new(|| reachable(new, 0, |node| nodes_below(node, has)));
+        kept.any(|id| {
+            let in_place = reachable(new, id, |node| {
+                node.rules.iter().flat_map(Rule::in_place_nodes).collect()
+            });
+            !in_place.iter().any(|id| has(&new.nodes()[*id])) && exposed.contains(&id)
+        })
     };
     let message = if is_lost(Node::is_secret) {
         "a part is no longer secret, so logs and approvers get its value"
@@ -46,6 +53,33 @@ fn lost_safeguard(old: &Schema, new: &Schema) -> Option<Finding> {
         weakens_safeguard: true,
         ..Finding::new(Effect::BEHAVIOURAL, Aspect::Other, message)
     })
+}
+
+/// The subschemas of `node`, unless its own safeguard covers them.
+fn nodes_below(node: &Node, has_safeguard: fn(&Node) -> bool) -> Vec<NodeId> {
+    if has_safeguard(node) {
+        return Vec::new();
+    }
+    let subschemas = node.rules.iter().map(Rule::subschemas);
+    subschemas
+        .flat_map(|(in_place, inside)| in_place.into_iter().chain(inside))
+        .collect()
+}
+
+/// `start`, and all the nodes that `next` leads to from there.
+fn reachable(
+    schema: &Schema,
+    start: NodeId,
+    next: impl Fn(&Node) -> Vec<NodeId>,
+) -> HashSet<NodeId> {
+    let mut found = HashSet::new();
+    let mut pending = vec![start];
+    while let Some(id) = pending.pop() {
+        if found.insert(id) {
+            pending.extend(next(&schema.nodes()[id]));
+        }
+    }
+    found
 }
 
 /// The texts of the schemas that differ in nothing else.

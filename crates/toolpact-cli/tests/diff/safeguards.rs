@@ -172,6 +172,33 @@ fn a_safeguard_is_missed_nowhere_in_a_schema() {
 }
 
 #[test]
+fn a_safeguard_added_elsewhere_does_not_make_up_for_a_lost_one() {
+    let map = |outer: &str, a: &str, b: &str| {
+        format!("{{type: object, patternProperties: {{'^a': {{{a}}}, '^b': {{{b}}}}}, {outer}}}")
+    };
+    let is_weakened = |old: &str, new: &str| {
+        let found = changes(old, new);
+        found
+            .iter()
+            .any(|change| change["weakens_safeguard"] == true)
+    };
+    let plain = "type: string";
+    let secret = "type: string, secret: true";
+    for guarded in [secret, "type: string, enum_from: keys"] {
+        assert!(
+            is_weakened(&map("", guarded, plain), &map("", plain, guarded)),
+            "{guarded}"
+        );
+    }
+    let old = map("", secret, plain);
+    assert!(!is_weakened(&old, &map("secret: true", plain, plain)));
+    assert!(!is_weakened(
+        &old,
+        &map("", &format!("allOf: [{{{secret}}}]"), plain)
+    ));
+}
+
+#[test]
 fn each_text_that_a_model_reads_is_compared_once() {
     let long = format!("{{type: string, default: {}WORD}}", "word ".repeat(30));
     for schema in [

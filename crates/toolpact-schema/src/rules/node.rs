@@ -170,7 +170,7 @@ impl Rule {
     }
 
     /// Its subschemas: those for the value itself, and those for its items, members or keys.
-    pub(crate) fn subschemas(&self) -> (Vec<NodeId>, Vec<NodeId>) {
+    pub fn subschemas(&self) -> (Vec<NodeId>, Vec<NodeId>) {
         let mut in_place = Vec::new();
         let mut inside = Vec::new();
         match self {
