@@ -144,6 +144,10 @@ fn no_kind_of_schema_lets_an_argument_leave_its_place() {
         (format!("in: path, schema: {{oneOf: [{{type: string}}, {texts}]}}"), json!(["7"]), json!(["../z"])),
         (format!("in: path, schema: {{allOf: [{texts}]}}"), json!(["7"]), json!(["../z"])),
         ("in: path, schema: {type: object, properties: {a: {type: string}}}".to_owned(), json!({"a": "7"}), json!({"a": "../z"})),
+        ("in: path, schema: {type: string, enum: []}".to_owned(), json!("7"), json!("../z")),
+        ("in: path, schema: {$ref: '#/components/schemas/Gone'}".to_owned(), json!("7"), json!("../z")),
+        ("in: path, schema: {type: object}".to_owned(), json!({"a": "7"}), json!({"../z": "7"})),
+        ("in: path, schema: {type: object, additionalProperties: {type: string}}".to_owned(), json!({"a": "7"}), json!({"a": "../z"})),
         ("in: Header, schema: {type: [string, array], items: {type: string}}".to_owned(), json!("a"), json!("a\r\nb")),
         ("in: query, schema: {type: object, properties: {a: {type: string}, token: {default: S}}}".to_owned(), json!({"a": "7"}), json!({"token": "t"})),
     ] {

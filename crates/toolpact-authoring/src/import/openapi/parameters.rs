@@ -122,6 +122,7 @@ pub(super) fn confined(
     };
     let forms = forms(document, &schema);
     let is_list = forms.iter().any(|form| has_type(form, "array"));
+    let is_map = forms.iter().any(|form| takes_unlisted_keys(form));
     let fields = forms.iter().flat_map(|form| form.members_at("properties"));
     let text_fields = fields.filter(|(_, field)| takes_free_text(document, field));
     let text_fields = Vec::from_iter(text_fields.map(|(name, _)| name.clone()));
@@ -129,6 +130,11 @@ pub(super) fn confined(
     confine_text(document, pattern, &mut schema);
     if is_list {
         confine_text(document, pattern, child(&mut schema, "items"));
+    }
+    if is_map {
+        for key in ["propertyNames", "additionalProperties"] {
+            confine_text(document, pattern, child(&mut schema, key));
+        }
     }
     for name in text_fields {
         confine_text(
@@ -151,6 +157,13 @@ fn forms<'a>(document: &'a Json, schema: &'a Json) -> Vec<&'a Json> {
     forms
 }
 
+fn takes_unlisted_keys(schema: &Json) -> bool {
+    match schema.get("additionalProperties") {
+        Some(rest) => rest.as_bool() != Some(false),
+        None => has_type(schema, "object") && schema.get("properties").is_none(),
+    }
+}
+
 /// The object under `key`, which need not be there yet.
 fn child<'a>(holder: &'a mut Json, key: &str) -> &'a mut Json {
     if holder.as_object().is_none() {
@@ -160,17 +173,18 @@ fn child<'a>(holder: &'a mut Json, key: &str) -> &'a mut Json {
     members.entry(key.into()).or_insert(Map::new().into())
 }
 
-/// A misspelt type may be corrected to `string` later.
+/// A misspelt type may be corrected to `string` later, and an empty `enum` or a broken `$ref` dropped.
 fn takes_free_text(document: &Json, schema: &Json) -> bool {
     let Ok(resolved) = resolve(document, schema) else {
-        return false;
+        return true;
     };
     let is_other = |name: &Json| {
         name.as_str()
             .is_some_and(|name| name != "string" && JSON_TYPES.contains(&name))
     };
     let types = listed_at(resolved, "type");
-    let is_fixed = resolved.has_any(&["enum", "const"])
+    let is_fixed = !resolved.items_at("enum").is_empty()
+        || resolved.get("const").is_some()
         || matches!(
             resolved.str_at("format"),
             Some("uuid" | "date" | "date-time")
