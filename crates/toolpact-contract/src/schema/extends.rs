@@ -119,7 +119,8 @@ impl<'a> Expander<'a> {
                 || entry.key == "additionalProperties" && entry.value.as_bool() == Some(false)
         };
         let has_fields = node.has_any(&["fields", "properties", "extends"]);
-        let problem = match node.entries()?.iter().find(|entry| !is_harmless(entry)) {
+        let entries = node.entries().unwrap_or_default();
+        let problem = match entries.iter().find(|entry| !is_harmless(entry)) {
             _ if path.contains(&index) || path.len() > MAX_DEPTH => "it leads back here".to_owned(),
             _ if !has_fields => "it has no `fields`".to_owned(),
             Some(rule) => format!("its `{}` would be left behind", shortened(&rule.key)),

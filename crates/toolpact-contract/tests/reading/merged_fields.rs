@@ -12,6 +12,7 @@ fn text(parameters: &str) -> String {
 providers: [openai, anthropic, gemini, mcp]
 types:
   Paging: {{fields: {{limit: {{type: integer, default: 10}}}}}}
+  Anything: true
   Either: {{oneOf: [{{type: Paging}}, {{fields: {{cursor: {{type: string}}}}}}]}}
 tools: [{{name: find, description: Looks things up., parameters: {parameters}}}]"
     )
@@ -112,6 +113,7 @@ fn extends_takes_in_fields_and_refuses_what_it_would_lose() {
     for (parameters, code) in [
         ("{extends: [Pagin]}", "unknown-type"),
         ("{extends: [Either]}", "invalid-schema"),
+        ("{extends: [Anything]}", "invalid-schema"),
         (
             "{extends: [Paging], fields: {limit: {type: string}}}",
             "duplicate-key",
