@@ -68,6 +68,8 @@ pub fn write_whole(path: &Path, text: &str) -> io::Result<()> {
     if let Ok(existing) = fs::metadata(path) {
         file.as_file().set_permissions(existing.permissions())?;
     }
+    // Otherwise a power cut could leave the new name on an empty file.
+    file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
 }
