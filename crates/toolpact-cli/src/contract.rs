@@ -38,7 +38,15 @@ pub fn require(source: &Source) -> Result<Contract, Failure> {
 
 /// All that a build would find, without generating anything.
 pub fn check(source: &Source) -> Checked {
-    let mut checked = toolpact_contract::load(source);
+    with_rust_checks(toolpact_contract::load(source))
+}
+
+/// The same for the old side of a comparison.
+pub fn check_earlier(source: &Source) -> Checked {
+    with_rust_checks(toolpact_contract::load_earlier(source))
+}
+
+fn with_rust_checks(mut checked: Checked) -> Checked {
     if let Some(contract) = &checked.contract {
         let found = toolpact_build::__private::check(contract);
         checked.diagnostics.extend(found);

@@ -47,7 +47,7 @@ pub use model::{
     Tool, Variable,
 };
 pub use parallel::{join, with_large_stack};
-pub use read::{Checked, DEFAULT_PROVIDERS, EDITOR_SCHEMA, MAX_NAME_LENGTH, load};
+pub use read::{Checked, DEFAULT_PROVIDERS, EDITOR_SCHEMA, MAX_NAME_LENGTH, load, load_earlier};
 pub use report::rust_key_name;
 pub use samples::own_type_samples;
 pub use schema::types_schema;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use toolpact_authoring::diff::Grade;
-use toolpact_contract::{Contract, Diagnostic, Source};
+use toolpact_contract::{Checked, Contract, Diagnostic, Source};
 
 use crate::{
     call_log::CallLog,
@@ -95,7 +95,7 @@ impl Diff {
                 return Err(Failure::new(usage));
             }
         };
-        let new = require(&after)?;
+        let new = require(&after, contract::check)?;
         let Some(before) = before else {
             let contract = Contract {
                 tools: Vec::new(),
@@ -109,7 +109,7 @@ impl Diff {
             let warnings = Vec::new();
             return Ok((Version { contract, warnings }, new, base));
         };
-        let mut old = require(&before)?;
+        let mut old = require(&before, contract::check_earlier)?;
         if is_named_after_file(&old.contract, &before) && is_named_after_file(&new.contract, &after)
         {
             old.contract.name.clone_from(&new.contract.name);
@@ -126,7 +126,11 @@ fn became_included_file(base: &str, new: &Source) -> Option<Earlier> {
         .filter(|path| path.is_file())
         .filter_map(|path| revision::read(base, path).ok()?)
         .filter(|earlier| earlier.renamed_from.is_some())
-        .find(|earlier| toolpact_contract::load(&earlier.source).contract.is_some())
+        .find(|earlier| {
+            toolpact_contract::load_earlier(&earlier.source)
+                .contract
+                .is_some()
+        })
 }
 
 fn is_named_after_file(contract: &Contract, source: &Source) -> bool {
@@ -134,8 +138,8 @@ fn is_named_after_file(contract: &Contract, source: &Source) -> bool {
 }
 
 /// Shows errors alone. The report has the warnings that are new.
-fn require(source: &Source) -> Result<Version, Failure> {
-    let checked = contract::check(source);
+fn require(source: &Source, check: fn(&Source) -> Checked) -> Result<Version, Failure> {
+    let checked = check(source);
     let found = checked.diagnostics.into_iter();
     let (errors, warnings): (Vec<_>, _) = found.partition(Diagnostic::is_error);
     terminal::show(&errors);

@@ -40,6 +40,20 @@ fn splitting_a_contract_changes_no_snapshot_however_the_files_are_saved() {
 }
 
 #[test]
+fn a_tools_lints_do_not_reach_what_follows_it_in_an_included_file() {
+    let tools = "tools:\n  - name: find\n    description: Finds an order.\n    lints: {cut-at-comment: allow}\n";
+    for rest in [
+        "errors:\n  gone: There is no order #12 any more\n",
+        "cases:\n  - prompt: Where is order #12 now\n    expect: {tool: find}\n",
+    ] {
+        let project = Project::with("tools.yaml", "include: [other.yaml]")
+            .and("other.yaml", format!("{tools}{rest}"));
+        let err = project.run("check").exits(1).err;
+        assert!(err.contains("error[cut-at-comment]"), "{err}");
+    }
+}
+
+#[test]
 fn a_clash_shows_both_files() {
     let tools = format!("tools:\n{}", tool("red"));
     let project = Project::with(

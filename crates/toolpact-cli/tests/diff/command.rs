@@ -98,3 +98,23 @@ fn a_revision_is_read_from_a_subfolder() {
     let (status, _, err) = diff(folder, "--base=--all");
     assert!(status == 2 && err.contains("no such revision"), "{err}");
 }
+
+#[test]
+fn the_edit_that_corrects_a_denied_lint_can_be_reviewed() {
+    let folder = TempDir::new().unwrap();
+    let start = "tools:\n  - name: refund\n    description: |\n      Pays an order back.\n";
+    for (name, indent) in [("swallowed.yaml", "      "), ("corrected.yaml", "    ")] {
+        let text = format!("{start}{indent}approval_mode: always_require\n");
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let (status, out, err) = diff(folder.path(), "swallowed.yaml corrected.yaml");
+    assert_eq!(status, 0, "{err}");
+    assert!(
+        out.contains("always_require") && out.contains("behavioural"),
+        "{out}"
+    );
+
+    let (status, _, err) = diff(folder.path(), "corrected.yaml swallowed.yaml");
+    assert_eq!(status, 2, "{err}");
+    assert!(err.contains("key-in-text"), "{err}");
+}

@@ -12,7 +12,7 @@ use crate::{
 
 /// From the mildest to the strictest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+pub(crate) enum Level {
     Allow,
     Warn,
     Deny,
@@ -30,17 +30,23 @@ pub(crate) struct Levels {
 }
 
 impl Levels {
-    /// `items` are the contract's tools and named types, each with the place where it starts.
-    pub(crate) fn read(root: &Node, items: &[(&Span, &Node)], report: &mut Report) -> Self {
+    /// `items` are the contract's tools and named types, and `others` its other parts. Each comes with the place
+    /// where it starts.
+    pub(crate) fn read(
+        root: &Node,
+        items: &[(&Span, &Node)],
+        others: &[(&Span, &Node)],
+        report: &mut Report,
+    ) -> Self {
         let mut levels = Self {
             of_contract: settings(root, report),
             of_items: Vec::from_iter(items.iter().map(|(_, item)| settings(item, report))),
             holders: BTreeMap::new(),
         };
         if levels.of_items.iter().any(|settings| !settings.is_empty()) {
-            for entry in root.entries().unwrap_or_default() {
-                levels.add_span(&entry.key_span, None);
-                levels.add_node(&entry.value, None);
+            for (start, other) in others {
+                levels.add_span(start, None);
+                levels.add_node(other, None);
             }
             for (index, (start, item)) in items.iter().enumerate() {
                 levels.add_span(start, Some(index));
@@ -69,12 +75,12 @@ impl Levels {
         }
     }
 
-    pub(crate) fn apply(&self, diagnostics: &mut Vec<Diagnostic>) {
+    pub(crate) fn apply(&self, strictest: Level, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.retain_mut(|found| {
             let Some(lint) = Lint::of(found) else {
                 return true;
             };
-            found.severity = match self.level(lint, found) {
+            found.severity = match self.level(lint, found).min(strictest) {
                 Level::Allow => return false,
                 Level::Warn => Severity::Warning,
                 Level::Deny => Severity::Error,

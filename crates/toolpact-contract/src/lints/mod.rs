@@ -9,7 +9,7 @@ pub(crate) mod yaml;
 
 use toolpact_manifest::Provider;
 
-pub(crate) use self::levels::Levels;
+pub(crate) use self::levels::{Level, Levels};
 use crate::{
     diagnostic::Diagnostic,
     model::Contract,

@@ -27,14 +27,14 @@ pub use self::tool::MAX_NAME_LENGTH;
 use self::{include::Gathered, keys::CONTRACT_KEYS, tool::ToolReader};
 use crate::{
     diagnostic::Diagnostic,
-    lints::{self, Levels},
+    lints::{self, Level, Levels},
     model::Contract,
     parallel::join,
     report::Report,
     schema::TypeTable,
-    source::Source,
+    source::{Source, Span},
     variables::Examples,
-    yaml::Node,
+    yaml::{Entry, Node},
 };
 
 /// The providers of a contract that lists none.
@@ -56,6 +56,15 @@ pub struct Checked {
 
 /// Reads and checks a contract, and reports all of its mistakes at once.
 pub fn load(source: &Source) -> Checked {
+    load_with_lints_up_to(Level::Deny, source)
+}
+
+/// The same for a contract's earlier version, which nobody can correct any more. No lint is an error in it.
+pub fn load_earlier(source: &Source) -> Checked {
+    load_with_lints_up_to(Level::Warn, source)
+}
+
+fn load_with_lints_up_to(strictest: Level, source: &Source) -> Checked {
     let mut report = Report::default();
     let mut levels = Levels::default();
     let mut gathered = Gathered::default();
@@ -65,12 +74,7 @@ pub fn load(source: &Source) -> Checked {
         .filter(|_| !gathered.is_incomplete);
     let inputs = std::mem::take(&mut gathered.inputs);
     let contract = root.map(|root| {
-        let types = gathered
-            .types
-            .values()
-            .map(|entry| (&entry.key_span, &entry.value));
-        let tools = gathered.tools.iter().map(|tool| (&tool.span, tool));
-        levels = Levels::read(&root, &Vec::from_iter(types.chain(tools)), &mut report);
+        levels = lint_levels(&root, &gathered, &mut report);
         valid_parts(&root, gathered, source, &mut report)
     });
     let mut diagnostics = report.diagnostics;
@@ -81,7 +85,7 @@ pub fn load(source: &Source) -> Checked {
         );
         diagnostics.extend(wording.into_iter().chain(providers));
     }
-    levels.apply(&mut diagnostics);
+    levels.apply(strictest, &mut diagnostics);
     // What an alias or a named type repeats is found once for each use.
     diagnostics.sort_by(|left, right| sort_key(left).cmp(&sort_key(right)));
     diagnostics.dedup_by(|later, first| {
@@ -93,6 +97,22 @@ pub fn load(source: &Source) -> Checked {
         diagnostics,
         inputs,
     }
+}
+
+/// Types and tools may have `lints` of their own. All else follows the contract's.
+fn lint_levels(root: &Node, gathered: &Gathered, report: &mut Report) -> Levels {
+    fn of_entry(entry: &Entry) -> (&Span, &Node) {
+        (&entry.key_span, &entry.value)
+    }
+    fn of_item(item: &Node) -> (&Span, &Node) {
+        (&item.span, item)
+    }
+    let types = gathered.types.values().map(of_entry);
+    let items = Vec::from_iter(types.chain(gathered.tools.iter().map(of_item)));
+    let entries = root.entries().unwrap_or_default().iter();
+    let entries = entries.chain(gathered.errors.values()).map(of_entry);
+    let others = Vec::from_iter(entries.chain(gathered.cases.iter().map(of_item)));
+    Levels::read(root, &items, &others, report)
 }
 
 fn sort_key(found: &Diagnostic) -> impl Ord {
