@@ -5,6 +5,7 @@ set -euo pipefail
 scratch=$(mktemp -d)
 status=0
 has_errors=false
+commits_snapshots=false
 
 # Its findings are annotations, so it runs while the runner still obeys commands.
 toolpact check --format github -- "$CONTRACT" || has_errors=true
@@ -65,12 +66,14 @@ fi
 toolpact diff --base "origin/$GITHUB_BASE_REF..." --fail-on "$FAIL_ON" --format markdown -- "$CONTRACT" \
     >>"$scratch/report.md" || status=$?
 if ((status > 1)); then
+    echo "**The contract could not be compared with the base.** The job's log says why." >>"$scratch/report.md"
+    post || true
     exit "$status"
 fi
 
 # A fork's branch cannot be written to.
 if [[ $COMMIT_SNAPSHOTS == true && $HEAD_REPOSITORY == "$GITHUB_REPOSITORY" ]]; then
-    commit_snapshots
+    commits_snapshots=true
 elif ! toolpact snapshot -- "$CONTRACT"; then
     status=1
     # shellcheck disable=SC2016 # The backticks are Markdown's.
@@ -79,4 +82,8 @@ fi
 
 cat "$scratch/report.md" >>"$GITHUB_STEP_SUMMARY"
 post || echo "The report could not be posted, as happens for a fork. It is in this job's summary."
+# This comes last, since a push that is refused ends the script.
+if [[ $commits_snapshots == true ]]; then
+    commit_snapshots
+fi
 exit "$status"

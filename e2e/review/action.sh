@@ -79,6 +79,16 @@ grep -q "Weakened safeguards" ../comment.md || fail "the safeguard is not in the
 review 0 FAIL_ON=never
 [[ $(wc -l <../created) == 1 ]] || fail "the report is not one comment"
 
+review 2 FAIL_ON=sometimes
+grep -q "could not be compared" ../comment.md || fail "the earlier report is still up after diff failed"
+
+edit 's/name: refund/name: pay_back/'
+printf '#!/bin/sh\nexit 1\n' >../origin.git/hooks/pre-receive
+chmod +x ../origin.git/hooks/pre-receive
+review 1 COMMIT_SNAPSHOTS=true FAIL_ON=never
+grep -q 'pay.\?_back' ../comment.md || fail "a refused push kept the report from being posted"
+rm ../origin.git/hooks/pre-receive
+
 edit 's/description:/descripton:/'
 review 1
 grep -q "^::error file=tools.yaml,line=3" ../log || fail "the mistake has no annotation"
