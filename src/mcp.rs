@@ -19,7 +19,8 @@ pub async fn serve_stdio() -> Result<(), Box<dyn Error>> {
 
 #[cfg(feature = "http")]
 pub async fn serve_http(port: u16) -> Result<(), Box<dyn Error>> {
-    let listener = toolpact_rmcp::Http::port(port).bind(server()?).await?;
+    let server = server()?.conversation_key(|customer| customer.id.to_string());
+    let listener = toolpact_rmcp::Http::port(port).bind(server).await?;
     eprintln!("http://{}/mcp", listener.address());
     Ok(listener.serve().await?)
 }
