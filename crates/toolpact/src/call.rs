@@ -61,7 +61,7 @@ impl ToolCall {
     /// tool such as `shell`, or a function in a namespace. The application answers such a call.
     ///
     /// Text will do for most. Of the Responses API's own tools, `shell_call` also takes its list of outputs
-    /// as JSON, `computer_call` takes an image, and `mcp_approval_request` is approved by `{"approve": true}` alone.
+    /// as JSON, `computer_call` takes an image, and `mcp_approval_request` is approved only by `true` or `{"approve": true}`.
     pub fn is_foreign(&self) -> bool {
         !self.kind.is_function()
     }

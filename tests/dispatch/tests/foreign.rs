@@ -108,6 +108,15 @@ async fn a_providers_own_tool_is_declared_only_to_it_and_waits_for_the_applicati
             .unwrap();
         assert_eq!(declared.as_str().contains("bash"), has_bash);
     }
+    let twice = registry.only(["bash", "bash"]).unwrap();
+    assert_eq!(
+        serde_json::to_value(twice.declarations(Provider::Anthropic).unwrap()).unwrap(),
+        json!([bash])
+    );
+    for (provider, is_free) in [(Provider::Anthropic, false), (Provider::Bedrock, true)] {
+        let again = registry.clone().with_provider_tool(provider, bash.clone());
+        assert_eq!(again.is_ok(), is_free);
+    }
     assert!(
         registry
             .with_provider_tool(Provider::Anthropic, json!({"name": "refund"}))

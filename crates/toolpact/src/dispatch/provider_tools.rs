@@ -42,8 +42,11 @@ impl<C> Registry<C> {
             return Err(invalid_declaration(PROVIDER_TOOLS, reason));
         }
         // Another provider may have a tool of this name.
-        if let Some(name) = name.filter(|name| !self.has_provider_tool(name)) {
-            self.check_free(name, PROVIDER_TOOLS)?;
+        if let Some(name) = name {
+            let owners = Vec::from_iter(self.provider_tools_named(name).map(|(owner, _)| *owner));
+            if owners.is_empty() || owners.contains(&provider) {
+                self.check_free(name, PROVIDER_TOOLS)?;
+            }
         }
         Arc::make_mut(&mut self.provider_tools).push((provider, declaration));
         Ok(self)

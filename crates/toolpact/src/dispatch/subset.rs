@@ -14,12 +14,13 @@ impl<C> Registry<C> {
     ) -> Result<Self, RegistryError> {
         let mut kept = HashSet::new();
         let mut provider_tools = Vec::new();
+        let mut seen = HashSet::new();
         for name in tools {
             let name = name.as_ref();
-            if self.has_provider_tool(name) {
-                provider_tools.extend(self.provider_tools_named(name).cloned());
-            } else {
+            if !self.has_provider_tool(name) {
                 kept.insert(self.known_name(name)?);
+            } else if seen.insert(name.to_owned()) {
+                provider_tools.extend(self.provider_tools_named(name).cloned());
             }
         }
         Ok(Self {
