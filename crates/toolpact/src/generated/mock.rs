@@ -131,12 +131,13 @@ impl<C: 'static, K> Stubs<C, K> {
         self.ask(method, cx, arguments).unwrap_or_else(missing)
     }
 
-    /// The calls so far.
+    /// The calls so far. To leave one out would let a test pass that should fail.
+    #[track_caller]
     pub fn calls(&self) -> Vec<K> {
-        locked(&self.calls)
-            .iter()
-            .filter_map(|copier| copier())
-            .collect()
+        let calls: Option<_> = locked(&self.calls).iter().map(|copier| copier()).collect();
+        calls.expect(
+            "the mock cannot list a call whose arguments are not `Clone` unless a registry made it",
+        )
     }
 }
 

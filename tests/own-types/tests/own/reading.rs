@@ -238,3 +238,18 @@ fn a_mock_records_an_own_type_that_is_not_clone() {
     );
     assert!(matches!(&mock.calls()[..], [plain::Call::Convert(args)] if args.input.0 == "a"));
 }
+
+#[test]
+#[should_panic(expected = "cannot list a call")]
+fn a_mock_does_not_hide_a_call_that_it_could_not_copy() {
+    use own_types_tests::{Input, plain, plain::Handler};
+
+    let mock = crate::plain_mock::Mock::new();
+    let input = Input("a".into());
+    let called = mock.convert(
+        toolpact::Invocation::new(&(), "1"),
+        plain::ConvertArgs { input },
+    );
+    let _ = pollster::block_on(called);
+    mock.calls();
+}
