@@ -63,6 +63,12 @@ fn check_limits(limits: &[Limit], value: Measured<'_>) -> Option<()> {
     Some(())
 }
 
+#[inline(always)]
+fn check_number(shape: &Shape, number: &Json) -> Option<()> {
+    check_limits(&shape.limits, Measured::Number(number))?;
+    check_limits(&shape.format_bounds, Measured::Number(number))
+}
+
 /// The index of an enum's value. For a few values, comparing costs less than hashing.
 #[inline(always)]
 fn index_of(values: &IndexSet<String>, text: &str) -> Option<usize> {
@@ -135,7 +141,8 @@ impl<'s> ValueReader<'s> {
                 }
                 (b'0'..=b'9', Kind::Integer) => {
                     if let Some(digits) = cursor.digits() {
-                        return self.scalar(&Json::Integer(digits.into()), slot);
+                        check_number(shape, &Json::Integer(digits.into()))?;
+                        return slot.fill(Token::Integer(digits.into()));
                     }
                 }
                 _ => {}
@@ -241,8 +248,7 @@ impl<'s> ValueReader<'s> {
             (Kind::Number, _) => Token::Number(exact_float(value)?),
             _ => return self.as_tree(&value.clone(), slot),
         };
-        check_limits(&shape.limits, Measured::Number(value))?;
-        check_limits(&shape.format_bounds, Measured::Number(value))?;
+        check_number(shape, value)?;
         slot.fill(token)
     }
 
