@@ -8,7 +8,7 @@ use std::{borrow::Cow, cell::RefCell};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::{
-    json::{Json, MAX_DEPTH, needs_escape, rounded_floats, rounded_integer},
+    json::{Json, MAX_DEPTH, rounded_floats, rounded_integer},
     read::{Repair, tree::Mode},
 };
 
@@ -132,10 +132,11 @@ impl<'t> Cursor<'t> {
     #[inline(always)]
     pub(super) fn string(&mut self) -> Option<Cow<'t, str>> {
         let start = self.at + 1;
-        let end = start + plain_length(self.text.as_bytes().get(start..)?)?;
-        if self.text.as_bytes().get(end) != Some(&b'"') {
+        let bytes = self.text.as_bytes();
+        let end = end_of_plain_text(bytes, start).filter(|end| bytes.get(*end) == Some(&b'"'));
+        let Some(end) = end else {
             return self.parsed().map(Cow::Owned);
-        }
+        };
         self.at = end + 1;
         // Unlike `get`, these are inlined.
         let (text, _) = self.text.split_at_checked(end)?;
@@ -205,23 +206,28 @@ impl<'t> Cursor<'t> {
     }
 }
 
-/// How many bytes come before a quote, a backslash or a control character. It tries eight at once.
+/// The first quote, backslash or control character from `start` on. It tries eight bytes at once,
+/// and so finds nothing in a text that is shorter than that.
 #[inline(always)]
-fn plain_length(bytes: &[u8]) -> Option<usize> {
+fn end_of_plain_text(bytes: &[u8], start: usize) -> Option<usize> {
     const fn each(byte: u8) -> u64 {
         u64::from_le_bytes([byte; 8])
     }
     // A byte below `bound` borrows, which sets its top bit. Only later bytes can be set wrongly.
     let below = |word: u64, bound| word.wrapping_sub(each(bound)) & !word & each(0x80);
-    let mut length = 0;
-    while let Some(word) = bytes.get(length..)?.first_chunk() {
-        let word = u64::from_le_bytes(*word);
+    let first_stop = |word: u64| {
         let stops = below(word, b' ') | below(word ^ each(b'"'), 1) | below(word ^ each(b'\\'), 1);
-        if stops != 0 {
-            return Some(length + stops.trailing_zeros() as usize / 8);
+        (stops != 0).then(|| stops.trailing_zeros() as usize / 8)
+    };
+    let mut at = start;
+    while let Some(word) = bytes.get(at..)?.first_chunk() {
+        if let Some(offset) = first_stop(u64::from_le_bytes(*word)) {
+            return Some(at + offset);
         }
-        length += 8;
+        at += 8;
     }
-    let mut rest = bytes.get(length..)?.iter().copied();
-    Some(length + rest.position(needs_escape)?)
+    // Fewer than eight are left: take the last eight, and shift out those before `at`.
+    let seen = 8 - (bytes.len() - at) as u32;
+    let rest = u64::from_le_bytes(*bytes.last_chunk()?).checked_shr(8 * seen)?;
+    Some(at + first_stop(rest)?)
 }
