@@ -189,8 +189,10 @@ impl Eval {
             concurrency: self.options.concurrency.into(),
             retries: self.options.retries,
         };
+        // With `--only` it has a journal of its own, so that it cannot use up a whole run's answers.
+        let only = self.options.only.join(" ");
         let (journal, mut answers) =
-            Journal::open(path, &format!("{}{}", endpoint.identity, setup.model))?;
+            Journal::open(path, &format!("{}{}{only}", endpoint.identity, setup.model))?;
         let failures = runner.run(&distinct, &mut answers, &journal)?;
         let result = |one: &Question<'_>| CaseResult::new(&one.case, &answers[&one.key]);
         let run = Run::new(setup, suite, current.iter().map(result).collect());

@@ -114,8 +114,12 @@ fn a_failed_run_keeps_the_old_results_and_the_next_asks_only_what_is_missing() {
     assert_eq!(report["total"]["right_arguments"], 5);
     assert_eq!(project.read(RESULTS), before);
 
+    // A run of some cases in between takes none of the kept answers.
+    project.ask(&mock, "--repeats 1 --only search").exits(0);
+    let asked = mock.requests().len();
+    assert_eq!(asked, 3 + 6 + 1);
     project.ask(&mock, "--repeats 2").exits(0).says("6/6");
-    assert_eq!(mock.requests().len(), 3 + 6 + 1);
+    assert_eq!(mock.requests().len(), asked + 1);
     assert_eq!(project.files(), [RESULTS, "tools.yaml"]);
 }
 
