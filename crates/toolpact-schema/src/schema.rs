@@ -166,10 +166,35 @@ impl Schema {
         node.map_or("", |id| &self.nodes[*id].pointer)
     }
 
-    /// The outermost value of an annotation, such as `description`, at the place of `shape_ref`.
+    /// The outermost value of an annotation, such as `title`, at the place of `shape_ref`.
     pub fn annotation(&self, shape_ref: &ShapeRef, key: &str) -> Option<&Json> {
         let mut nodes = shape_ref.nodes.iter();
         nodes.find_map(|id| self.nodes[*id].source.get(key))
+    }
+
+    /// The outermost description at the place of `shape_ref`. The parts of an `allOf` each add theirs.
+    pub fn description(&self, shape_ref: &ShapeRef) -> Option<String> {
+        let mut seen = HashSet::new();
+        shape_ref.nodes.iter().find_map(|outer| {
+            let mut texts = IndexSet::new();
+            let mut pending = vec![*outer];
+            while let Some(id) = pending.pop() {
+                if !seen.insert(id) {
+                    continue;
+                }
+                let node = &self.nodes[id];
+                if let Some(text) = node.source.str_at("description") {
+                    texts.insert(text);
+                    continue;
+                }
+                for rule in node.rules.iter().rev() {
+                    if let Rule::All(parts) = rule {
+                        pending.extend(parts.iter().rev());
+                    }
+                }
+            }
+            (!texts.is_empty()).then(|| Vec::from_iter(texts).join("\n"))
+        })
     }
 
     /// JSON Schema's own verdict on `value` at a node: no repairs, and no closed-object rule.

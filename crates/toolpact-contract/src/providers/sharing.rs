@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolpact_schema::{Json, Kind, Limit, Schema, ShapeId, ShapeRef};
+use toolpact_schema::{Kind, Limit, Schema, ShapeId, ShapeRef};
 
 /// A shape with several uses is repeated up to about this many bytes.
 const LARGEST_REPEATED: usize = 600;
@@ -108,10 +108,8 @@ impl Sharing {
             for (key, shape_ref) in inside(schema, id) {
                 let below = inlined.get(&schema.non_null(shape_ref.shape));
                 let (more, levels) = below.copied().unwrap_or((OVERHEAD, 0));
-                let text = schema
-                    .annotation(shape_ref, "description")
-                    .and_then(Json::as_str);
-                bytes += key.len() + more + text.map_or(0, str::len);
+                let text = schema.description(shape_ref).unwrap_or_default();
+                bytes += key.len() + more + text.len();
                 height = height.max(levels + 1);
             }
             if recursive.contains(&id)

@@ -81,7 +81,6 @@ impl Writer<'_> {
             " or null"
         };
         let annotation = |key| schema.annotation(shape_ref, key);
-        let text = annotation("description").and_then(Json::as_str);
         let is_set = |key| annotation(key) == Some(&true.into());
         let mut constraints = Vec::new();
         constraints.extend(is_set("deprecated").then(|| "deprecated".to_owned()));
@@ -96,7 +95,7 @@ impl Writer<'_> {
             required: field.map(|field| field.required),
             kind: format!("{}{null}", name.unwrap_or(kind_name(schema, id))),
             default: field.and_then(|field| field.default.clone()),
-            description: text.map(str::to_owned),
+            description: schema.description(shape_ref),
             constraints,
             values: Vec::new(),
         };

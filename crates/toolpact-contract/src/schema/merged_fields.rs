@@ -170,8 +170,13 @@ fn as_one_object(host: &Map, is_part: bool) -> Option<Map> {
             SAME_VALUE.contains(&key.as_str()) || key == "$ref" || key == "patternProperties"
         });
     let mut flat = Map::from_iter([("type".to_owned(), "object".into())]);
-    let description = parts.iter().find_map(|part| part.get("description"));
-    flat.extend(description.map(|text| ("description".to_owned(), text.clone())));
+    let texts = parts
+        .iter()
+        .filter_map(|part| part.get("description")?.as_str());
+    let texts = Vec::from_iter(texts.collect::<IndexSet<_>>());
+    if !texts.is_empty() {
+        flat.insert("description".into(), texts.join("\n").into());
+    }
     flat.extend(rest);
     flat.insert("properties".into(), properties.into());
     flat.extend((!required.is_empty()).then(|| ("required".to_owned(), Json::array(required))));

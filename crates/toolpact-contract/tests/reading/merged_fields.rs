@@ -104,6 +104,24 @@ fn any_other_required_value_that_nothing_meets_is_refused() {
 }
 
 #[test]
+fn a_model_reads_the_description_of_every_part() {
+    for [first, second] in [
+        ["type: string", "maxLength: 5"],
+        ["fields: {a: {type: string}}", "fields: {b: {type: string}}"],
+    ] {
+        let parts = format!("{{description: First., {first}}}, {{description: Second., {second}}}");
+        let contract = clean(&text(&format!("{{fields: {{x: {{allOf: [{parts}]}}}}}}")));
+        for provider in &contract.providers {
+            let declared = format!("{:?}", declaration(&contract.tools[0], *provider).unwrap());
+            assert!(
+                declared.contains("First.") && declared.contains("Second."),
+                "{declared}"
+            );
+        }
+    }
+}
+
+#[test]
 fn extends_takes_in_fields_and_refuses_what_it_would_lose() {
     let contract = clean(&text(&format!("{{fields: {QUERY}, extends: [Paging]}}")));
     assert_eq!(

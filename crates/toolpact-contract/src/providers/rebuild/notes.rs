@@ -8,8 +8,8 @@ use crate::providers::{draft::Draft, prose};
 impl SchemaWriter<'_> {
     pub(super) fn annotate(&self, draft: &mut Draft, shape_ref: &ShapeRef) {
         let annotation = |key| self.schema.annotation(shape_ref, key);
-        if let Some(text) = annotation("description").and_then(Json::as_str) {
-            draft.description = Some(text.to_owned());
+        if let Some(text) = self.schema.description(shape_ref) {
+            draft.description = Some(text);
         }
         for (value, text) in prose::value_descriptions(self.schema, shape_ref) {
             let line = format!("- {value}: {}", text.trim_end());

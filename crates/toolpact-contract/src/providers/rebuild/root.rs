@@ -116,8 +116,7 @@ impl<'a> SchemaWriter<'a> {
             }
         });
         let shape = self.schema.shape(shape_ref.shape);
-        let text = self.schema.annotation(shape_ref, "description");
-        let mut notes = Vec::from_iter(text.and_then(Json::as_str).map(str::to_owned));
+        let mut notes = Vec::from_iter(self.schema.description(shape_ref));
         notes.extend(shape.limits.iter().map(|limit| limit.describe()));
         notes.extend(prose::rules(self.schema, shape));
         let extra = object.extra.as_ref().filter(|_| !self.dialect.closed);
