@@ -11,6 +11,7 @@ mod examples;
 mod finding;
 mod graph;
 mod limits;
+mod lost_safeguard;
 mod named_types;
 mod order;
 mod overlap;

@@ -1,19 +1,12 @@
 //! Compares what belongs to no shape, such as all that stands under `then` or `patternProperties`. A model
 //! still reads its texts, and its safeguards still hold.
 
-use std::{
-    cell::LazyCell,
-    collections::{BTreeSet, HashMap, HashSet},
-};
+use std::collections::{BTreeSet, HashMap};
 
 use toolpact_contract::{Document, subschemas::walk};
-use toolpact_schema::{Json, Node, NodeId, Rule, Schema, TYPES_KEY, shortened};
+use toolpact_schema::{Json, TYPES_KEY, shortened};
 
-use super::{
-    annotations,
-    change::{Aspect, code},
-    finding::{Effect, Finding},
-};
+use super::{annotations, change::code, finding::Finding, lost_safeguard::lost_safeguard};
 
 const TEXT_KEYS: [&str; 2] = ["description", "title"];
 
@@ -25,59 +18,6 @@ pub(super) fn findings(old: &Document, new: &Document, known: &[&Finding]) -> Ve
     }
     if !known.iter().any(|finding| finding.weakens_safeguard) {
         found.extend(lost_safeguard(&old.compiled, &new.compiled));
-    }
-    found
-}
-
-/// A `secret` or an `enum_from` that is gone from a schema which is still there, and has not just moved.
-fn lost_safeguard(old: &Schema, new: &Schema) -> Option<Finding> {
-    let is_lost = |has: fn(&Node) -> bool| {
-        let guarded = old.nodes().iter().filter(|node| has(node));
-        let mut kept = guarded.filter_map(|node| new.node_at(&node.pointer));
-        let exposed = LazyCell::new(|| reachable(new, 0, |node| nodes_below(node, has)));
-        kept.any(|id| {
-            let in_place = reachable(new, id, |node| {
-                node.rules.iter().flat_map(Rule::in_place_nodes).collect()
-            });
-            !in_place.iter().any(|id| has(&new.nodes()[*id])) && exposed.contains(&id)
-        })
-    };
-    let message = if is_lost(Node::is_secret) {
-        "a part is no longer secret, so logs and approvers get its value"
-    } else if is_lost(|node| node.source.get("enum_from").is_some()) {
-        "a part has lost its `enum_from`"
-    } else {
-        return None;
-    };
-    Some(Finding {
-        weakens_safeguard: true,
-        ..Finding::new(Effect::BEHAVIOURAL, Aspect::Other, message)
-    })
-}
-
-/// The subschemas of `node`, unless its own safeguard covers them.
-fn nodes_below(node: &Node, has_safeguard: fn(&Node) -> bool) -> Vec<NodeId> {
-    if has_safeguard(node) {
-        return Vec::new();
-    }
-    let subschemas = node.rules.iter().map(Rule::subschemas);
-    subschemas
-        .flat_map(|(in_place, inside)| in_place.into_iter().chain(inside))
-        .collect()
-}
-
-/// `start`, and all the nodes that `next` leads to from there.
-fn reachable(
-    schema: &Schema,
-    start: NodeId,
-    next: impl Fn(&Node) -> Vec<NodeId>,
-) -> HashSet<NodeId> {
-    let mut found = HashSet::new();
-    let mut pending = vec![start];
-    while let Some(id) = pending.pop() {
-        if found.insert(id) {
-            pending.extend(next(&schema.nodes()[id]));
-        }
     }
     found
 }

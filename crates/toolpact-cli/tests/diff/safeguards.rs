@@ -196,6 +196,11 @@ fn a_safeguard_added_elsewhere_does_not_make_up_for_a_lost_one() {
         &old,
         &map("", &format!("allOf: [{{{secret}}}]"), plain)
     ));
+    let parts = |first: &str, second: &str| format!("{{allOf: [{{{first}}}, {{{second}}}]}}");
+    assert!(!is_weakened(
+        &parts(secret, "minLength: 9"),
+        &parts("minLength: 9", secret)
+    ));
 }
 
 #[test]
