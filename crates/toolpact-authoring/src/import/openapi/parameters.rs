@@ -49,6 +49,17 @@ const PATH_SEGMENTS: &str = r"^\.?([^./\\?#%\t\r\n]+\.?)+(/\.?([^./\\?#%\t\r\n]+
 const HEADER_VALUE: &str = r"^[^\r\n]*$";
 const COOKIE_VALUE: &str = r"^[^;\r\n]*$";
 
+/// The keywords that tell what type of value a schema is meant for.
+const TYPING_KEYWORDS: &[&str] = &[
+    "type",
+    "enum",
+    "const",
+    "properties",
+    "items",
+    "minimum",
+    "maximum",
+];
+
 /// Anthropic allows 64 characters. This leaves room for a number that tells two names apart.
 const LONGEST_NAME: usize = 60;
 
@@ -95,8 +106,28 @@ static RESOURCE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
+/// A part of a pattern such as `[^/]`, which refuses what it lists.
+static NEGATED_CLASS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\[\^[^\]]*\]").expect("the pattern is valid"));
+
+/// Whether a sample value or the pattern of this parameter or schema has a `/`.
+fn shows_slash(holder: &Json) -> bool {
+    let named = holder
+        .members_at("examples")
+        .filter_map(|(_, example)| example.get("value"));
+    let single = ["example", "default"]
+        .into_iter()
+        .filter_map(|key| holder.get(key));
+    let samples = named.chain(single).chain(holder.items_at("examples"));
+    let pattern = NEGATED_CLASS.replace_all(holder.str_at("pattern").unwrap_or_default(), "");
+    pattern.contains('/')
+        || samples
+            .filter_map(Json::as_str)
+            .any(|sample| sample.contains('/'))
+}
+
 /// Whether the document says that a path's parameter has a `/` in it.
-fn has_several_segments(parameter: &Json) -> bool {
+fn has_several_segments(parameter: &Json, forms: &[&Json]) -> bool {
     let places = ["/description", "/schema/description", "/schema/pattern"];
     let mut texts = places
         .iter()
@@ -104,6 +135,8 @@ fn has_several_segments(parameter: &Json) -> bool {
     parameter.is_set("x-multi-segment")
         || parameter.is_set("allowReserved")
         || texts.any(|text| RESOURCE_NAME.is_match(text))
+        || shows_slash(parameter)
+        || forms.iter().copied().any(shows_slash)
 }
 
 /// `schema`, taking only text that cannot change the request around the parameter.
@@ -113,20 +146,25 @@ pub(super) fn confined(
     location: &str,
     mut schema: Json,
 ) -> Json {
+    let forms = forms(document, &schema);
     let pattern = match location {
-        "path" if has_several_segments(parameter) => PATH_SEGMENTS,
+        "path" if has_several_segments(parameter, &forms) => PATH_SEGMENTS,
         "path" => PATH_SEGMENT,
         "header" => HEADER_VALUE,
         "cookie" => COOKIE_VALUE,
         _ => return schema,
     };
-    let forms = forms(document, &schema);
+    let is_untyped = !forms.iter().any(|form| form.has_any(TYPING_KEYWORDS));
     let is_list = forms.iter().any(|form| has_type(form, "array"));
     let is_map = forms.iter().any(|form| takes_unlisted_keys(form));
     let fields = forms.iter().flat_map(|form| form.members_at("properties"));
     let text_fields = fields.filter(|(_, field)| takes_free_text(document, field));
     let text_fields = Vec::from_iter(text_fields.map(|(name, _)| name.clone()));
 
+    // A pattern says nothing of a list or an object, which would otherwise pass.
+    if is_untyped && let Some(keywords) = schema.as_object_mut() {
+        keywords.insert("type".into(), "string".into());
+    }
     confine_text(document, pattern, &mut schema);
     if is_list {
         confine_text(document, pattern, child(&mut schema, "items"));
