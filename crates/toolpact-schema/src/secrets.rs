@@ -70,15 +70,15 @@ fn masked_by_name(value: &Json, names: &HashSet<String>) -> Json {
     }
 }
 
-/// Whether `text` could be JSON with a secret field that has no mask yet.
+/// Whether `text` could be JSON, or a broken form of it, with a secret field that has no mask yet.
 fn quotes_secret_key(text: &str, names: &HashSet<String>) -> bool {
+    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '\\');
     let text = text.to_lowercase();
-    let masked = format!("\"{MASK}\"");
     names.iter().any(|name| {
-        let key = format!("\"{name}\"");
-        let after_keys = text.split(&key).skip(1);
-        let mut values = after_keys.filter_map(|rest| rest.trim_start().strip_prefix(':'));
-        values.any(|value| !value.trim_start().starts_with(&masked))
+        let after_keys = text.split(name).skip(1);
+        let mut values =
+            after_keys.filter_map(|rest| rest.trim_start_matches(is_padding).strip_prefix(':'));
+        values.any(|value| !value.trim_start_matches(is_padding).starts_with(MASK))
     })
 }
 
@@ -202,6 +202,8 @@ mod tests {
             Json::from(r#"{"apiKey": "a", "options": {"apiKey": "hunter2"}}"#),
             Json::parse(r#"{"options": {"key": "hunter2"}}"#).unwrap(),
             Json::object([("note", r#"{"apiKey" : "hunter2"}"#.into())]),
+            Json::object([("note", "{'apiKey': 'hunter2'}".into())]),
+            Json::object([("note", "{apiKey: hunter2}".into())]),
         ] {
             let masked = schema.masked(&sent).to_string();
             assert!(!masked.contains("hunter2"), "{masked}");
