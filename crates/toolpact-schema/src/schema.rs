@@ -172,29 +172,24 @@ impl Schema {
         nodes.find_map(|id| self.nodes[*id].source.get(key))
     }
 
-    /// The outermost description at the place of `shape_ref`. The parts of an `allOf` each add theirs.
+    /// The description at the place of `shape_ref`. One replaces those inside it, as a field's does its type's.
+    /// Those that stand side by side, as the parts of an `allOf` do, are joined.
     pub fn description(&self, shape_ref: &ShapeRef) -> Option<String> {
+        let mut texts = IndexSet::new();
         let mut seen = HashSet::new();
-        shape_ref.nodes.iter().find_map(|outer| {
-            let mut texts = IndexSet::new();
-            let mut pending = vec![*outer];
-            while let Some(id) = pending.pop() {
-                if !seen.insert(id) {
-                    continue;
-                }
-                let node = &self.nodes[id];
-                if let Some(text) = node.source.str_at("description") {
-                    texts.insert(text);
-                    continue;
-                }
-                for rule in node.rules.iter().rev() {
-                    if let Rule::All(parts) = rule {
-                        pending.extend(parts.iter().rev());
-                    }
-                }
+        let mut pending = Vec::from_iter(shape_ref.nodes.iter().rev().map(|id| (*id, false)));
+        while let Some((id, is_replaced)) = pending.pop() {
+            if !seen.insert(id) {
+                continue;
             }
-            (!texts.is_empty()).then(|| Vec::from_iter(texts).join("\n"))
-        })
+            let node = &self.nodes[id];
+            let text = node.source.str_at("description");
+            texts.extend(text.filter(|_| !is_replaced));
+            let inner = node.rules.iter().flat_map(Rule::in_place_nodes);
+            let inner = inner.filter(|id| shape_ref.nodes.contains(id)).rev();
+            pending.extend(inner.map(|id| (id, is_replaced || text.is_some())));
+        }
+        (!texts.is_empty()).then(|| Vec::from_iter(texts).join("\n"))
     }
 
     /// JSON Schema's own verdict on `value` at a node: no repairs, and no closed-object rule.

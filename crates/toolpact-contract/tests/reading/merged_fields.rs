@@ -105,11 +105,11 @@ fn any_other_required_value_that_nothing_meets_is_refused() {
 
 #[test]
 fn a_model_reads_the_description_of_every_part() {
-    for [first, second] in [
-        ["type: string", "maxLength: 5"],
-        ["fields: {a: {type: string}}", "fields: {b: {type: string}}"],
+    for parts in [
+        "{description: First., type: string}, {description: Second., maxLength: 5}",
+        "{description: First., fields: {a: {type: string}}}, {description: Second., fields: {b: {type: string}}}",
+        "{fields: {a: {description: First., type: string}}}, {fields: {a: {description: Second., type: string}}}",
     ] {
-        let parts = format!("{{description: First., {first}}}, {{description: Second., {second}}}");
         let contract = clean(&text(&format!("{{fields: {{x: {{allOf: [{parts}]}}}}}}")));
         for provider in &contract.providers {
             let declared = format!("{:?}", declaration(&contract.tools[0], *provider).unwrap());
