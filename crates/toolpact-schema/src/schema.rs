@@ -1,7 +1,7 @@
 //! A compiled schema: its rules as written, and the shapes that follow from them.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     sync::OnceLock,
 };
 
@@ -190,6 +190,22 @@ impl Schema {
             pending.extend(inner.map(|id| (id, is_replaced || text.is_some())));
         }
         (!texts.is_empty()).then(|| Vec::from_iter(texts).join("\n"))
+    }
+
+    /// `pending`, and all that their `$ref`, `allOf`, unions and conditions apply to the same value. `follow`
+    /// chooses among a rule's subschemas, and [`Rule::in_place_nodes`] takes them all.
+    pub fn with_nodes_in_place(
+        &self,
+        mut pending: Vec<NodeId>,
+        follow: impl Fn(&Rule) -> Vec<NodeId>,
+    ) -> BTreeSet<NodeId> {
+        let mut found = BTreeSet::new();
+        while let Some(id) = pending.pop() {
+            if found.insert(id) {
+                pending.extend(self.nodes[id].rules.iter().flat_map(&follow));
+            }
+        }
+        found
     }
 
     /// JSON Schema's own verdict on `value` at a node: no repairs, and no closed-object rule.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::{
     json::Json,
-    rules::{Members, Node, NodeId, Rule},
+    rules::{Members, NodeId, Rule},
     schema::Schema,
     shape::ShapeRef,
 };
@@ -97,7 +97,9 @@ impl Masker<'_> {
         if value.is_null() || !ids.iter().any(holds_secret) {
             return value.clone();
         }
-        let nodes = self.with_nodes_in_place(ids.clone(), value);
+        let follow = |rule: &Rule| self.subschemas_that_apply(rule, value);
+        let in_place = self.schema.with_nodes_in_place(ids.clone(), follow);
+        let nodes = Vec::from_iter(in_place.into_iter().map(|id| &self.schema.nodes()[id]));
         if nodes.iter().any(|node| node.is_secret()) {
             return MASK.into();
         }
@@ -147,26 +149,14 @@ impl Masker<'_> {
         }
     }
 
-    /// `pending`, and all that their `$ref`, `allOf`, unions and conditions apply to the same value.
-    fn with_nodes_in_place(&self, mut pending: Vec<NodeId>, value: &Json) -> Vec<&Node> {
-        let mut seen = HashSet::new();
-        let mut found = Vec::new();
-        while let Some(id) = pending.pop() {
-            if !seen.insert(id) {
-                continue;
-            }
-            let node = &self.schema.nodes()[id];
-            found.push(node);
-            for rule in &node.rules {
-                let mut inner = rule.in_place_nodes();
-                let fits = |branch: &NodeId| self.schema.conforms(*branch, value);
-                if self.is_valid && matches!(rule, Rule::Union { .. }) && inner.iter().any(fits) {
-                    inner.retain(fits);
-                }
-                pending.extend(inner);
-            }
+    /// Those of `rule` for `value` itself. Of a union, a valid value has only the alternatives that it fits.
+    fn subschemas_that_apply(&self, rule: &Rule, value: &Json) -> Vec<NodeId> {
+        let mut inner = rule.in_place_nodes();
+        let fits = |branch: &NodeId| self.schema.conforms(*branch, value);
+        if self.is_valid && matches!(rule, Rule::Union { .. }) && inner.iter().any(fits) {
+            inner.retain(fits);
         }
-        found
+        inner
     }
 
     fn member_nodes(&self, members: &Members, key: &str) -> Vec<NodeId> {

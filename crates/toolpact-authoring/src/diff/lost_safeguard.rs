@@ -43,8 +43,8 @@ fn leaves_a_value_unguarded(old: &Schema, new: &Schema, has: HasSafeguard) -> bo
     let mut seen = HashSet::new();
     let mut pending = vec![(vec![0], vec![0])];
     while let Some((before, after)) = pending.pop() {
-        let before = with_nodes_in_place(old, before);
-        let after = with_nodes_in_place(new, after);
+        let before = old.with_nodes_in_place(before, Rule::in_place_nodes);
+        let after = new.with_nodes_in_place(after, Rule::in_place_nodes);
         if after.iter().any(|id| has(&new.nodes()[*id])) {
             continue;
         }
@@ -59,18 +59,6 @@ fn leaves_a_value_unguarded(old: &Schema, new: &Schema, has: HasSafeguard) -> bo
         }
     }
     false
-}
-
-/// `pending`, and all that their `$ref`, `allOf`, unions and conditions apply to the same value.
-fn with_nodes_in_place(schema: &Schema, mut pending: Vec<NodeId>) -> BTreeSet<NodeId> {
-    let mut found = BTreeSet::new();
-    while let Some(id) = pending.pop() {
-        if found.insert(id) {
-            let rules = schema.nodes()[id].rules.iter();
-            pending.extend(rules.flat_map(Rule::in_place_nodes));
-        }
-    }
-    found
 }
 
 /// The subschemas for a value's items, members and keys, by their place, such as `/properties/pin`.

@@ -145,8 +145,8 @@ fn edits_of_neighbouring_tools_merge_and_git_folds_the_json() {
     }
     project.git("merge --no-edit one");
     project.run("snapshot").exits(0);
-    let attributes = project.git("check-attr linguist-generated snapshots/tools/provider.mcp.snap snapshots/tools/tool.ping.snap",
-    );
+    let files = "snapshots/tools/provider.mcp.snap snapshots/tools/tool.ping.snap";
+    let attributes = project.git(&format!("check-attr linguist-generated {files}"));
     assert!(
         attributes.contains("mcp.snap: linguist-generated: set")
             && attributes.contains("ping.snap: linguist-generated: unspecified")

@@ -98,7 +98,7 @@ pub(super) fn reason_to_skip(document: &Json, location: &str, name: &str) -> Opt
     }
 }
 
-/// How a description or a pattern shows a resource's name, such as `projects/{project}` or `^projects/[^/]+$`.
+/// How a description shows a resource's name, such as `projects/{project}`.
 static RESOURCE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     // Without a quote, `alias/ID` is two words.
     let pattern =
@@ -128,7 +128,7 @@ fn shows_slash(holder: &Json) -> bool {
 
 /// Whether the document says that a path's parameter has a `/` in it.
 fn has_several_segments(parameter: &Json, forms: &[&Json]) -> bool {
-    let places = ["/description", "/schema/description", "/schema/pattern"];
+    let places = ["/description", "/schema/description"];
     let mut texts = places
         .iter()
         .filter_map(|at| parameter.pointer(at)?.as_str());
