@@ -59,7 +59,13 @@ pub fn run(
             (Ok(before), Ok(after))
                 if before != after && !is_only_renamed(&new, &call, &before, &after) =>
             {
-                (false, difference(Some(&before), Some(&after), ""))
+                let (path, mut message) = difference(Some(&before), Some(&after), "");
+                if shows_secret(&old, &call, &before, &path)
+                    || shows_secret(&new, &call, &after, &path)
+                {
+                    message = "a secret value differs".to_owned();
+                }
+                (false, (path, message))
             }
             (before, after) => {
                 totals.newly_accepted += usize::from(before.is_err() && after.is_ok());
@@ -96,6 +102,12 @@ fn read(tools: &HashMap<&str, &Tool>, call: &Call) -> Result<Json, (String, Stri
 fn is_only_renamed(new: &HashMap<&str, &Tool>, call: &Call, before: &Json, after: &Json) -> bool {
     let schema = &new[&*call.tool].arguments.compiled;
     schema.with_current_names(before).as_ref() == Some(after)
+}
+
+/// Whether the value at `path` is, holds or lies in a secret. A report is often posted for all to read.
+fn shows_secret(tools: &HashMap<&str, &Tool>, call: &Call, arguments: &Json, path: &str) -> bool {
+    let schema = &tools[&*call.tool].arguments.compiled;
+    schema.masked_valid(arguments).pointer(path) != arguments.pointer(path)
 }
 
 fn difference(old: Option<&Json>, new: Option<&Json>, path: &str) -> (String, String) {

@@ -241,3 +241,17 @@ fn an_alias_that_moves_to_a_tool_without_approval_is_a_weakening() {
     let first = &serde_json::from_str::<Value>(&out).unwrap()["changes"][0];
     assert_eq!(first["weakens_safeguard"], true, "{first}");
 }
+
+#[test]
+fn a_replay_does_not_quote_a_secret_that_is_read_differently() {
+    let log = r#"{"tool": "t", "arguments": {"pin": "7391"}}"#;
+    let text = "type: string, secret: true";
+    for number in ["type: integer, secret: true", "type: integer"] {
+        let [old, new] = [number, text].map(|pin| tool(&format!("args: {{pin: {{{pin}}}}}")));
+        let out = report(&old, &new, log, "--calls log");
+        assert!(
+            out.contains("read differently: t at /pin") && !out.contains("7391"),
+            "{out}"
+        );
+    }
+}
