@@ -69,8 +69,8 @@ pub mod types {
 pub mod __adapter {
     pub use crate::{
         dispatch::{
-            Counts, counts_per_conversation, has_failure_hook, invalid_declaration, search_result,
-            untyped_registry, without_search,
+            Counts, counts_per_conversation, fitted_result, has_failure_hook, invalid_declaration,
+            search_result, untyped_registry, without_search,
         },
         search::{SearchIndex, Searchable},
     };

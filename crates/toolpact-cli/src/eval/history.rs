@@ -1,13 +1,18 @@
 //! A case's history as a provider's messages.
 
 use serde_json::{Value, json};
-use toolpact::{Provider, ToolResult, Turn};
+use toolpact::{__adapter::fitted_result, Provider, Registry, ToolResult, Turn};
 use toolpact_contract::{Contract, Message};
 use toolpact_schema::Json;
 
 use crate::stand_in;
 
-pub fn messages(contract: &Contract, provider: Provider, history: &[Message]) -> Vec<Json> {
+pub fn messages(
+    contract: &Contract,
+    registry: &Registry<()>,
+    provider: Provider,
+    history: &[Message],
+) -> Vec<Json> {
     let tools = contract.tools_by_name();
     let mut messages = Vec::new();
     for (index, message) in history.iter().enumerate() {
@@ -30,10 +35,12 @@ pub fn messages(contract: &Contract, provider: Provider, history: &[Message]) ->
                     Some(answer) => stand_in::written(contract, tool, answer),
                     None => stand_in::answer(contract, tool, arguments),
                 };
+                let call = &turn.calls()[0];
                 let result = match output {
-                    Ok(output) => ToolResult::done(&turn.calls()[0], output),
-                    Err(error) => ToolResult::failed(&turn.calls()[0], error),
+                    Ok(output) => ToolResult::done(call, output),
+                    Err(error) => ToolResult::failed(call, error),
                 };
+                let result = fitted_result(registry, call, result);
                 messages.extend(turn.messages(&[result]).expect("it has one call"));
             }
         }

@@ -240,7 +240,7 @@ impl Suite {
         Case {
             shown: digest(Json::array([tools.clone(), prompt.into()])),
             history: history.to_vec(),
-            messages: history::messages(&self.contract, self.provider, history),
+            messages: history::messages(&self.contract, &self.stand_in, self.provider, history),
             prompt: prompt.to_owned(),
             expected,
             tools,

@@ -195,3 +195,15 @@ fn a_wrong_answers_secret_is_not_printed_and_a_search_beside_a_call_is_no_fault(
         .exits(1)
         .says(r#""pin":"[secret]""#);
 }
+
+#[test]
+fn a_result_in_a_history_is_cut_as_it_would_have_been() {
+    let long = format!("result: {}", "hat ".repeat(500));
+    let shop = SHOP.replace("error: {gone: {id: for hats}}", &long);
+    let contract = format!("max_result: {{bytes: 200, hint: Search for less.}}\n{shop}");
+    let mock = Mock::new(|request| request.calls(&[("cancel", json!({"id": 7, "why": ""}))]));
+    Project::new(&contract).ask(&mock, "--repeats 1").exits(0);
+    let sent = mock.requests().pop().unwrap().body["messages"].to_string();
+    assert!(sent.contains("Search for less."), "{sent}");
+    assert!(sent.matches("hat ").count() <= 50, "{sent}");
+}

@@ -51,6 +51,16 @@ pub(super) fn formatted<C>(
     result
 }
 
+/// The result of a call that did not run here, cut as if it had.
+pub fn fitted_result<C>(
+    registry: &Registry<C>,
+    call: &ToolCall,
+    mut result: ToolResult,
+) -> ToolResult {
+    registry.fit_to_contract(registry.entry_of(call), &mut result);
+    result
+}
+
 impl<C> Registry<C> {
     /// Reports a failure, cuts the result to the size cap, and records it in the paused response if the
     /// call is part of one.

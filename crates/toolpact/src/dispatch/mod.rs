@@ -42,6 +42,7 @@ pub use counts::{Counts, counts_per_conversation};
 pub use decisions::Granted;
 pub use declarations::{CacheLifetime, Declarations};
 pub use errors::{ConversationError, RegistryError, invalid_declaration};
+pub use finish::fitted_result;
 pub use futures::Running;
 pub(crate) use futures::locked;
 pub use info::{ToolInfo, ToolsetInfo};
