@@ -1,7 +1,7 @@
 //! Calls of tools that toolpact cannot have declared wait for the application.
 
 use serde_json::{Value, json};
-use toolpact::{Provider, ToolError};
+use toolpact::{CallLog, Provider, Registry, ToolError};
 
 use crate::support::*;
 
@@ -122,4 +122,73 @@ async fn a_providers_own_tool_is_declared_only_to_it_and_waits_for_the_applicati
             .with_provider_tool(Provider::Anthropic, json!({"name": "refund"}))
             .is_err()
     );
+}
+
+fn with_openai_tools() -> Registry<()> {
+    let declarations = [
+        json!({"type": "custom", "name": "sql"}),
+        json!({"type": "namespace", "name": "crm", "tools": []}),
+        json!({"type": "shell"}),
+    ];
+    declarations.into_iter().fold(shop().0, |registry, tool| {
+        registry
+            .with_provider_tool(Provider::OpenAiResponses, tool)
+            .unwrap()
+    })
+}
+
+#[tokio::test]
+async fn a_subset_refuses_the_provider_tools_that_it_left_out() {
+    let body = json!({"status": "completed", "output": [
+        {"type": "custom_tool_call", "call_id": "a", "name": "sql", "input": "DROP TABLE t;"},
+        {"type": "function_call", "call_id": "b", "namespace": "crm", "name": "wipe", "arguments": "{}"},
+        {"type": "shell_call", "call_id": "c", "action": {"commands": ["ls"]}},
+        {"type": "custom_tool_call", "call_id": "d", "name": "declared_elsewhere", "input": ""},
+    ]})
+    .to_string();
+    let registry = with_openai_tools();
+    let conversation = registry.conversation(());
+    let reply = conversation.respond(Provider::OpenAiResponses, &body).await;
+    assert_eq!(paused(reply.unwrap()), ["a", "b", "c", "d"]);
+    let state = stored(&conversation);
+
+    for (kept, waiting) in [
+        ("rules", &["d"][..]),
+        ("sql", &["a", "d"]),
+        ("crm", &["b", "d"]),
+        ("shell", &["c", "d"]),
+    ] {
+        let subset = registry.only([kept]).unwrap().only([kept]).unwrap();
+        let conversation = subset.conversation(());
+        let reply = conversation.respond(Provider::OpenAiResponses, &body).await;
+        assert_eq!(paused(reply.unwrap()), waiting, "{kept}");
+
+        let (conversation, refused) = restored(&subset, &state);
+        assert_eq!(conversation.pending().len(), waiting.len(), "{kept}");
+        assert_eq!(refused.len(), 4 - waiting.len(), "{kept}");
+    }
+}
+
+#[test]
+fn naming_a_tool_of_ours_does_not_give_a_subset_the_providers_tool_of_that_type() {
+    let registry = with_openai_tools().with(tool("shell")).unwrap();
+    let subset = registry.only(["shell"]).unwrap();
+    let declared = subset.declarations(Provider::OpenAiResponses).unwrap();
+    let declared = serde_json::to_value(declared).unwrap();
+    assert_eq!(declared.as_array().unwrap().len(), 1);
+    assert_eq!(declared[0]["type"], "function");
+}
+
+#[tokio::test]
+async fn a_call_of_anthropics_own_tool_is_not_logged_or_counted() {
+    let log = Log::default();
+    let bash = json!({"type": "bash_20250124", "name": "bash"});
+    let registry = shop().0.with_provider_tool(Provider::Anthropic, bash);
+    let registry = registry.unwrap().middleware(CallLog::new(log.clone()));
+    let conversation = registry.conversation(());
+    park(&conversation, "a", "bash", r#"{"command":"ls"}"#).await;
+    let error = ToolError::for_model("No shell.");
+    let _ = conversation.fail("a", error).unwrap();
+    assert!(log.0.lock().unwrap().is_empty());
+    assert!(!stored(&conversation).contains("bash"));
 }

@@ -111,6 +111,7 @@ impl<'a, C: Send + Sync> Attempt<'a, C> {
             max_argument_bytes: self.registry.settings.max_argument_bytes,
             context: self.conversation.context(),
             is_approved: self.grant.is_some(),
+            is_foreign: self.registry.is_foreign(call),
             layers: &self.registry.layers,
             innermost: self,
         };

@@ -119,7 +119,7 @@ impl<C: Sync> Middleware<C> for CallLog {
     async fn handle(&self, request: Request<'_, C>) -> Outcome {
         // An approved call was recorded when it first came, and no contract could replay a foreign one.
         if !request.is_approved()
-            && !request.raw_call().is_foreign()
+            && !request.is_foreign
             && let Err(error) = self.record(&request)
         {
             return ToolResult::failed(request.raw_call(), ToolError::from(error)).into();

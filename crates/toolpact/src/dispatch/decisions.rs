@@ -96,7 +96,7 @@ impl<C: Send + Sync> Conversation<C> {
     /// Reports that an [`External`](Outcome::External) call failed. It counts as one of the tool's exceptions.
     pub fn fail(&self, id: &str, error: ToolError) -> Result<Outcome, ConversationError> {
         let (waiting, slot_guard) = self.take(id, WaitsFor::Answer)?;
-        if !waiting.call.is_foreign() {
+        if !self.registry.is_foreign(&waiting.call) {
             self.counters().count_exception(&waiting.tool);
         }
         Ok(self.finish_with(&waiting, &slot_guard, Err(Failure::Error(error))))

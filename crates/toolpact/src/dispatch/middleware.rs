@@ -64,6 +64,7 @@ pub struct Request<'a, C> {
     pub(super) max_argument_bytes: usize,
     pub(super) context: &'a C,
     pub(super) is_approved: bool,
+    pub(super) is_foreign: bool,
     pub(super) layers: &'a [Arc<dyn DynMiddleware<C>>],
     pub(super) innermost: &'a dyn Innermost,
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use toolpact_manifest::Provider;
+use toolpact_schema::ArgumentError;
 
 use super::{
     errors::{PROVIDER_TOOLS, RegistryError, invalid_declaration},
@@ -17,10 +18,26 @@ fn name_of(declaration: &Value) -> Option<&str> {
         .find_map(|place| declaration.pointer(place)?.as_str())
 }
 
+/// What [`Registry::only`] calls the tool. OpenAI's own tools have a type and no name.
+pub(super) fn name_or_type(declaration: &Value) -> Option<&str> {
+    name_of(declaration).or(declaration["type"].as_str())
+}
+
+fn is_called(declaration: &Value, tool: &str) -> bool {
+    if let Some(name) = name_of(declaration) {
+        let namespace = tool.split_once('.').map(|(namespace, _)| namespace);
+        return tool == name || namespace == Some(name);
+    }
+    // A type starts with the same word as its calls, as `computer_use_preview` and `computer_call` do.
+    let kind = declaration["type"].as_str().unwrap_or_default();
+    kind.split('_').next() == tool.split('_').next()
+}
+
 impl<C> Registry<C> {
     /// Adds one of the provider's own tools, such as web search or a custom tool with a grammar. It is declared
     /// as it is, ahead of the others. A call that the provider does not run itself comes back as
-    /// [`External`](crate::Outcome::External). A subset has it only if [`only`](Self::only) names it.
+    /// [`External`](crate::Outcome::External). A subset has it only if [`only`](Self::only) lists its
+    /// name, or its `type` if it has no name. Any other subset refuses its calls.
     ///
     /// ```
     /// use serde_json::json;
@@ -59,10 +76,7 @@ impl<C> Registry<C> {
             .map(|(_, declaration)| declaration)
     }
 
-    pub(super) fn provider_tools_named(
-        &self,
-        name: &str,
-    ) -> impl Iterator<Item = &(Provider, Value)> {
+    fn provider_tools_named(&self, name: &str) -> impl Iterator<Item = &(Provider, Value)> {
         self.provider_tools
             .iter()
             .filter(move |(_, declaration)| name_of(declaration) == Some(name))
@@ -75,5 +89,17 @@ impl<C> Registry<C> {
     /// Whether only the application can answer `call`. Anthropic's own tools are called as ours are.
     pub(super) fn is_foreign(&self, call: &ToolCall) -> bool {
         call.is_foreign() || self.has_provider_tool(call.tool())
+    }
+
+    /// Refuses a foreign call of a tool that this subset has left out.
+    pub(super) fn check_foreign(&self, call: &ToolCall) -> Result<(), ArgumentError> {
+        let is_among = |tools: &[(Provider, Value)]| {
+            let mut declarations = tools.iter().map(|(_, declaration)| declaration);
+            declarations.any(|declaration| is_called(declaration, call.tool()))
+        };
+        if is_among(&self.left_out_provider_tools) && !is_among(&self.provider_tools) {
+            return Err(self.unknown(call.tool()));
+        }
+        Ok(())
     }
 }

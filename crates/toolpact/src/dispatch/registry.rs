@@ -46,6 +46,8 @@ pub struct Registry<C> {
     pub(super) has_secrets: bool,
     /// Declarations of the providers' own tools.
     pub(super) provider_tools: Arc<Vec<(Provider, Value)>>,
+    /// Those that this subset does not have. Their calls would otherwise wait, as any foreign call does.
+    pub(super) left_out_provider_tools: Arc<Vec<(Provider, Value)>>,
     /// The values that have been bound, by the contract's `Call` and its prefix.
     pub(super) variables: BTreeMap<(TypeId, String), Arc<Map>>,
 }
@@ -95,6 +97,7 @@ impl<C> Registry<C> {
             settings,
             has_secrets: false,
             provider_tools: Arc::default(),
+            left_out_provider_tools: Arc::default(),
             variables: BTreeMap::new(),
         }
     }
@@ -364,11 +367,13 @@ impl<C> Registry<C> {
 
     /// The tool, or the model's refusal.
     pub(super) fn called(&self, tool: &str) -> Result<&Entry<C>, ArgumentError> {
-        self.get(tool).ok_or_else(|| {
-            let search = self.searcher().map(Searcher::name);
-            let tools = self.tools().map(ToolInfo::name);
-            unknown_tool(tool, search.into_iter().chain(tools))
-        })
+        self.get(tool).ok_or_else(|| self.unknown(tool))
+    }
+
+    pub(super) fn unknown(&self, tool: &str) -> ArgumentError {
+        let search = self.searcher().map(Searcher::name);
+        let tools = self.tools().map(ToolInfo::name);
+        unknown_tool(tool, search.into_iter().chain(tools))
     }
 }
 
@@ -394,6 +399,7 @@ impl<C> Clone for Registry<C> {
             settings: self.settings.clone(),
             has_secrets: self.has_secrets,
             provider_tools: self.provider_tools.clone(),
+            left_out_provider_tools: self.left_out_provider_tools.clone(),
             variables: self.variables.clone(),
         }
     }

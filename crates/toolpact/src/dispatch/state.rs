@@ -214,7 +214,7 @@ impl<C> Registry<C> {
     fn check_again(&self, waiting: &mut WaitingCall) -> Result<(), ArgumentError> {
         waiting.tool = waiting.call.tool().to_owned();
         if self.is_foreign(&waiting.call) {
-            return Ok(());
+            return self.check_foreign(&waiting.call);
         }
         let tool = &self.called(waiting.call.tool())?.info;
         let arguments = tool.shown_arguments(waiting.unchecked_arguments())?;

@@ -32,6 +32,9 @@ impl<C: Send + Sync> Attempt<'_, C> {
         check_size(call.arguments(), self.registry.settings.max_argument_bytes)
             .map_err(Failure::Arguments)?;
         if self.registry.is_foreign(call) {
+            self.registry
+                .check_foreign(call)
+                .map_err(Failure::Arguments)?;
             let shown = shown_foreign_arguments(call);
             return Ok(self.wait_for(WaitsFor::Answer, call, shown, "").into());
         }

@@ -4,7 +4,9 @@ use std::{collections::HashSet, sync::Arc};
 
 use toolpact_schema::nearest;
 
-use super::{errors::RegistryError, info::ToolInfo, registry::Registry};
+use super::{
+    errors::RegistryError, info::ToolInfo, provider_tools::name_or_type, registry::Registry,
+};
 
 impl<C> Registry<C> {
     /// A registry with these tools alone, in their order here. No other can be called through it.
@@ -12,26 +14,28 @@ impl<C> Registry<C> {
         &self,
         tools: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, RegistryError> {
+        let declarations = self.provider_tools.iter();
+        let of_providers: HashSet<_> = declarations
+            .filter_map(|(_, declaration)| name_or_type(declaration))
+            .collect();
         let mut kept = HashSet::new();
-        let mut provider_tools = Vec::new();
-        let mut seen = HashSet::new();
+        let mut kept_of_providers = HashSet::new();
         for name in tools {
             let name = name.as_ref();
-            if !self.has_provider_tool(name) {
-                kept.insert(self.known_name(name)?);
-            } else if seen.insert(name.to_owned()) {
-                provider_tools.extend(self.provider_tools_named(name).cloned());
-            }
+            match self.known_name(name) {
+                Ok(name) => kept.insert(name),
+                Err(unknown) => kept_of_providers.insert(*of_providers.get(name).ok_or(unknown)?),
+            };
         }
-        Ok(Self {
-            provider_tools: provider_tools.into(),
-            ..self.subset(|tool| kept.contains(tool.name()))
-        })
+        Ok(self.subset(|tool| kept.contains(tool.name()), &kept_of_providers))
     }
 
     /// A registry with the tools that have this tag.
     pub fn tagged(&self, tag: &str) -> Result<Self, RegistryError> {
-        let subset = self.subset(|tool| tool.tags().iter().any(|own| own == tag));
+        let subset = self.subset(
+            |tool| tool.tags().iter().any(|own| own == tag),
+            &HashSet::new(),
+        );
         if subset.tools.is_empty() {
             let known = self.tools().flat_map(ToolInfo::tags).map(String::as_str);
             return Err(RegistryError::UnknownTag {
@@ -42,13 +46,19 @@ impl<C> Registry<C> {
         Ok(subset)
     }
 
-    fn subset(&self, keep: impl Fn(&ToolInfo) -> bool) -> Self {
+    fn subset(&self, keep: impl Fn(&ToolInfo) -> bool, kept_of_providers: &HashSet<&str>) -> Self {
         let kept = self.tools.iter().filter(|(_, entry)| keep(&entry.info));
         let kept = kept.map(|(name, entry)| (name.clone(), entry.clone()));
         let mut subset = self.clone();
         subset.tools = Arc::new(kept.collect());
         Arc::make_mut(&mut subset.aliases).retain(|_, name| subset.tools.contains_key(name));
-        subset.provider_tools = Arc::default();
+
+        let declarations = self.provider_tools.iter().cloned();
+        let (kept, left_out): (Vec<_>, Vec<_>) = declarations.partition(|(_, declaration)| {
+            name_or_type(declaration).is_some_and(|name| kept_of_providers.contains(name))
+        });
+        subset.provider_tools = kept.into();
+        Arc::make_mut(&mut subset.left_out_provider_tools).extend(left_out);
         subset
     }
 }
