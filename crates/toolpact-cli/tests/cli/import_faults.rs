@@ -296,3 +296,70 @@ x-shared: {two: {operationId: two}}";
             .contains("\"three\"")
     );
 }
+
+#[test]
+fn an_optional_body_is_left_out_or_has_its_required_members() {
+    let operation = "requestBody: {required: false, content: {application/json: {schema: {
+        required: [made, title, text],
+        properties: {made: {readOnly: true}, title: {type: string}, text: {type: string}, id: {type: integer}}}}}}";
+    let contract = import(api(&operation.replace('\n', ""), "")).shorthand;
+    for (members, is_accepted) in [
+        ("", true),
+        (r#", "title": "a", "text": "b""#, true),
+        (r#", "title": "a", "text": "b", "body_id": 1"#, true),
+        (r#", "title": "a""#, false),
+        (r#", "text": "b""#, false),
+        (r#", "body_id": 1"#, false),
+    ] {
+        let arguments = format!(r#"{{"id": "7"{members}}}"#);
+        let verdict = accepts(&contract, "act", &arguments);
+        assert_eq!(verdict, is_accepted, "{arguments}\n{contract}");
+    }
+}
+
+#[test]
+fn no_member_demands_a_read_only_one() {
+    let schema = "{properties: {made: {readOnly: true}, card: {type: string}, code: {type: string}}, \
+        dependentRequired: {card: [made, code], made: [code]}}";
+    let contract = import(api(&body(schema), "")).shorthand;
+    assert!(!contract.contains("made"), "{contract}");
+    let call = |body: &str| format!(r#"{{"id": "7", "body": {body}}}"#);
+    assert!(accepts(
+        &contract,
+        "act",
+        &call(r#"{"card": "a", "code": "b"}"#)
+    ));
+    assert!(!accepts(&contract, "act", &call(r#"{"card": "a"}"#)));
+}
+
+#[test]
+fn null_is_kept_for_a_member_that_an_optional_body_requires() {
+    let operation = "requestBody: {required: false, content: {application/json: {schema: \
+        {required: [owner], properties: {owner: {type: [string, 'null']}, note: {type: [string, 'null']}}}}}}";
+    let contract = import(api(operation, "")).shorthand;
+    let clearable = contract.lines().filter(|line| line.contains("clearable"));
+    let names = clearable.map(|line| line.trim().split(':').next().unwrap());
+    assert_eq!(Vec::from_iter(names), ["owner"], "{contract}");
+}
+
+#[test]
+fn a_path_argument_is_never_empty() {
+    for (schema, right, wrong) in [
+        ("{type: array, items: {type: integer}}", "[1]", "[]"),
+        (
+            "{type: array, minItems: 2, items: {type: integer}}",
+            "[1, 2]",
+            "[1]",
+        ),
+        ("{type: object}", r#"{"a": "b"}"#, "{}"),
+        ("{type: [string, 'null']}", r#""a""#, "null"),
+        ("{type: integer, nullable: true}", "1", "null"),
+        ("{anyOf: [type: integer, type: 'null']}", "1", "null"),
+        ("{$ref: '#/components/schemas/Id'}", r#""a""#, "null"),
+    ] {
+        let operation = format!("parameters: [{{name: id, in: path, schema: {schema}}}]");
+        let contract = import(api(&operation, "Id: {type: string, nullable: true}")).shorthand;
+        let takes = |id: &str| accepts(&contract, "act", &format!(r#"{{"id": {id}}}"#));
+        assert!(takes(right) && !takes(wrong), "{contract}");
+    }
+}

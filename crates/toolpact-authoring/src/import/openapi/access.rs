@@ -24,6 +24,12 @@ pub(super) fn has_flag<'a>(document: &'a Json, field: &'a Json, flag: &str) -> b
     })
 }
 
+fn remove_names(list: &mut Json, hidden: &IndexSet<String>) {
+    let mut names = list.one_or_many().to_vec();
+    names.retain(|name| !name.as_str().is_some_and(|name| hidden.contains(name)));
+    *list = names.into();
+}
+
 /// Takes the members that have `flag` out of schemas.
 pub(super) struct MemberFilter<'a> {
     pub(super) document: &'a Json,
@@ -67,9 +73,14 @@ impl MemberFilter<'_> {
                 self.removed.extend(removed.map(|(name, _)| name));
             }
             if let Some(required) = keywords.get_mut("required") {
-                let mut names = required.one_or_many().to_vec();
-                names.retain(|name| !name.as_str().is_some_and(|name| hidden.contains(name)));
-                *required = names.into();
+                remove_names(required, &hidden);
+            }
+            let dependents = keywords.get_mut("dependentRequired");
+            if let Some(dependents) = dependents.and_then(Json::as_object_mut) {
+                dependents.retain(|name, _| !hidden.contains(name));
+                for required in dependents.values_mut() {
+                    remove_names(required, &hidden);
+                }
             }
         }
         schema

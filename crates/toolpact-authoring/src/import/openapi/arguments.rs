@@ -25,6 +25,8 @@ const MAX_BODY_PARTS: usize = 256;
 pub(super) struct Arguments<'a> {
     properties: Map,
     required: Vec<Json>,
+    /// For each member of an optional body, the arguments that must come with it.
+    dependent_required: Map,
     /// Where each argument goes in the request.
     pub(super) places: Map,
     /// The body's media type, unless it is plain JSON.
@@ -101,10 +103,13 @@ impl<'a> Arguments<'a> {
             return Json::object([("type", "object".into()), ("$ref", reference.clone())]);
         }
         let required = (!self.required.is_empty()).then(|| self.required.clone().into());
+        let dependent_required =
+            (!self.dependent_required.is_empty()).then(|| self.dependent_required.clone().into());
         Json::from(present([
             ("type", Some("object".into())),
             ("properties", Some(self.properties.clone().into())),
             ("required", required),
+            ("dependentRequired", dependent_required),
             ("additionalProperties", Some(false.into())),
         ]))
     }
@@ -178,16 +183,47 @@ impl<'a> Arguments<'a> {
                 [only] => only.clone(),
                 _ => Json::object([("allOf", Json::array(parts.into_iter().cloned()))]),
             };
-            let is_required = is_required && members.required.contains(name);
-            self.add("body", name, schema, is_required);
+            let is_needed = members.required.contains(name);
+            let place = self.add("body", name, schema, is_needed && is_required);
+            if is_needed
+                && !is_required
+                && let Some(place) = place.as_object_mut()
+            {
+                place.insert("required".into(), true.into());
+            }
         }
         let is_plain = |schema: &&Json| {
             resolve(document, schema).is_ok_and(|schema| !schema.has_any(&["allOf", "nullable"]))
         };
+        self.require_with_any_member();
         if is_whole && let Some(schema) = schema.filter(is_plain) {
             self.whole = schema.get("$ref");
         }
         Ok(())
+    }
+
+    /// An optional body needs its required members once it has any member. Every member requires
+    /// the first of them, and that one the others, so that the list is no longer than the body.
+    fn require_with_any_member(&mut self) {
+        let places = self.places.iter();
+        let members = places.filter(|(_, place)| place.str_at("in") == Some("body"));
+        let required = members
+            .clone()
+            .filter(|(_, place)| place.is_set("required"));
+        let required = Vec::from_iter(required.map(|(key, _)| Json::from(key.as_str())));
+        let Some((first, others)) = required.split_first() else {
+            return;
+        };
+        for (key, _) in members {
+            let needed = if first.as_str() == Some(key) {
+                others.to_vec()
+            } else {
+                vec![first.clone()]
+            };
+            if !needed.is_empty() {
+                self.dependent_required.insert(key.clone(), needed.into());
+            }
+        }
     }
 }
 

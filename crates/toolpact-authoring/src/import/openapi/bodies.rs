@@ -11,7 +11,8 @@ use crate::import::{
 /// How many references and unions are followed to find a null, which also ends a cycle.
 const MAX_LINKS: usize = 6;
 
-/// In every body, a default becomes words. In that of a PATCH, null can clear a member.
+/// In every body, a default becomes words. In that of a PATCH, null can clear a member. So it can
+/// where an optional body requires the member.
 pub(super) fn keep_left_out_members(entries: &mut Entries) {
     let types = entries.types_by_name();
     let mut bodies = Vec::new();
@@ -19,7 +20,10 @@ pub(super) fn keep_left_out_members(entries: &mut Entries) {
     for tool in &mut entries.tools {
         let is_patch = tool.str_at("x-method") == Some("PATCH");
         let Some(body) = body_of(tool) else { continue };
-        let edited = edited(&body, is_patch, &types);
+        let mut edited = edited(&body, is_patch, &types);
+        if let Some(keywords) = edited.as_object_mut() {
+            make_clearable(keywords, &types, |name| is_required_in_body(tool, name));
+        }
         let members = edited.get("properties").and_then(Json::as_object);
         if let Some(arguments) = members_at(tool, "/parameters/properties") {
             arguments.extend(members.cloned().unwrap_or_default());
@@ -50,6 +54,13 @@ fn body_of(tool: &Json) -> Option<Json> {
     Some(body)
 }
 
+fn is_required_in_body(tool: &Json, argument: &str) -> bool {
+    let place = tool
+        .get("x-arguments")
+        .and_then(|places| places.get(argument));
+    place.is_some_and(|place| place.is_set("required"))
+}
+
 fn edited(schema: &Json, is_patch: bool, types: &Map) -> Json {
     rewrite_keywords(schema, |_, keywords| {
         let default = keywords.shift_remove("default");
@@ -63,16 +74,17 @@ fn edited(schema: &Json, is_patch: bool, types: &Map) -> Json {
             add_to_description(keywords, &sentence);
         }
         if is_patch {
-            make_clearable(keywords, types);
+            make_clearable(keywords, types, |_| true);
         }
     })
 }
 
-fn make_clearable(object: &mut Map, types: &Map) -> Option<()> {
+fn make_clearable(object: &mut Map, types: &Map, is_meant: impl Fn(&str) -> bool) -> Option<()> {
     let required = object.get("required").cloned().unwrap_or_default();
     let required = required.as_array().unwrap_or_default();
     for (name, member) in object.get_mut("properties")?.as_object_mut()? {
-        if !required.contains(&name.as_str().into())
+        if is_meant(name)
+            && !required.contains(&name.as_str().into())
             && allows_null(member, types, MAX_LINKS)
             && let Some(keywords) = member.as_object_mut()
         {

@@ -161,6 +161,9 @@ pub(super) fn confined(
     let text_fields = fields.filter(|(_, field)| takes_free_text(document, field));
     let text_fields = Vec::from_iter(text_fields.map(|(name, _)| name.clone()));
 
+    if location == "path" {
+        refuse_empty_values(document, &mut schema);
+    }
     // A pattern says nothing of a list or an object, which would otherwise pass.
     if is_untyped && let Some(keywords) = schema.as_object_mut() {
         keywords.insert("type".into(), "string".into());
@@ -182,6 +185,48 @@ pub(super) fn confined(
         );
     }
     schema
+}
+
+/// Null and an empty list or map would leave a path's segment empty, and so name the whole collection.
+fn refuse_empty_values(document: &Json, schema: &mut Json) -> Option<()> {
+    let original = schema.clone();
+    let forms = forms(document, &original);
+    let any_has_type = |name: &str| forms.iter().any(|form| has_type(form, name));
+    let keywords = schema.as_object_mut()?;
+
+    let types = JSON_TYPES
+        .iter()
+        .filter(|name| **name != "null" && any_has_type(name));
+    let types = Vec::from_iter(types.map(|name| Json::from(*name)));
+    if forms.iter().copied().any(lists_null) && !types.is_empty() {
+        // Beside a reference, `type` would not take back the `nullable` of its target.
+        for (key, value) in resolve(document, &original).ok()?.as_object()? {
+            keywords.entry(key.clone()).or_insert(value.clone());
+        }
+        keywords.retain(|key, _| !matches!(key.as_str(), "$ref" | "nullable"));
+        let types = match &types[..] {
+            [only] => only.clone(),
+            _ => types.into(),
+        };
+        keywords.insert("type".into(), types);
+    }
+    for (name, key) in [("array", "minItems"), ("object", "minProperties")] {
+        let mut limits = forms.iter().filter_map(|form| form.get(key));
+        if any_has_type(name) && limits.all(|limit| *limit == Json::from(0)) {
+            keywords.insert(key.into(), 1.into());
+        }
+    }
+    Some(())
+}
+
+fn lists_null(schema: &Json) -> bool {
+    let mut branches = schema
+        .items_at("anyOf")
+        .iter()
+        .chain(schema.items_at("oneOf"));
+    schema.is_set("nullable")
+        || has_type(schema, "null")
+        || branches.any(|branch| has_type(branch, "null"))
 }
 
 /// All the schemas that describe the same value: `schema`, its parts, and their branches.
