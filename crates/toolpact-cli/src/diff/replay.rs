@@ -55,6 +55,10 @@ pub fn run(
         };
         totals.calls += 1;
         let (is_refused, (path, message)) = match (read(&old, &call), read(&new, &call)) {
+            (Ok(before), Err(_)) if reveals_secret(&old, &new, &call, &before) => {
+                let message = "the call holds a value that was secret, so its fault is not shown";
+                (true, (String::new(), message.to_owned()))
+            }
             (Ok(_), Err(fault)) => (true, fault),
             (Ok(before), Ok(after))
                 if before != after && !is_only_renamed(&new, &call, &before, &after) =>
@@ -108,6 +112,19 @@ fn is_only_renamed(new: &HashMap<&str, &Tool>, call: &Call, before: &Json, after
 fn shows_secret(tools: &HashMap<&str, &Tool>, call: &Call, arguments: &Json, path: &str) -> bool {
     let schema = &tools[&*call.tool].arguments.compiled;
     schema.masked_valid(arguments).pointer(path) != arguments.pointer(path)
+}
+
+/// Whether a refusal by the new contract could quote what the old one keeps secret.
+fn reveals_secret(
+    old: &HashMap<&str, &Tool>,
+    new: &HashMap<&str, &Tool>,
+    call: &Call,
+    arguments: &Json,
+) -> bool {
+    new.get(&*call.tool).is_some_and(|tool| {
+        let quotable = tool.arguments.compiled.masked(arguments);
+        old[&*call.tool].arguments.compiled.masked_valid(&quotable) != quotable
+    })
 }
 
 fn difference(old: Option<&Json>, new: Option<&Json>, path: &str) -> (String, String) {

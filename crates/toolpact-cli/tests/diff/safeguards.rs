@@ -255,3 +255,17 @@ fn a_replay_does_not_quote_a_secret_that_is_read_differently() {
         );
     }
 }
+
+#[test]
+fn a_replay_does_not_quote_a_refused_value_that_was_secret() {
+    let log = r#"{"tool": "t", "arguments": {"pin": "x7391"}}"#;
+    let old = tool("args: {pin: {type: string, secret: true}}");
+    for (pin, said) in [
+        ("type: integer", "its fault is not shown"),
+        ("type: integer, secret: true", "/pin: expected an integer"),
+    ] {
+        let new = tool(&format!("args: {{pin: {{{pin}}}}}"));
+        let out = report(&old, &new, log, "--calls log");
+        assert!(out.contains(said) && !out.contains("7391"), "{out}");
+    }
+}

@@ -67,6 +67,14 @@ impl ArgumentError {
         Self(refusal)
     }
 
+    /// This refusal, with what `rewrite` makes of each fault's path.
+    pub(crate) fn with_paths(mut self, rewrite: impl Fn(&str) -> String) -> Self {
+        for fault in &mut self.0.faults {
+            fault.path = rewrite(&fault.path);
+        }
+        self
+    }
+
     /// This refusal, with one more fault before its own.
     pub(crate) fn after(mut self, path: String, message: String) -> Self {
         self.0.faults.insert(0, Fault { path, message });

@@ -7,6 +7,7 @@ use crate::{
     schema::Schema,
     secrets::MASK,
     shape::ShapeId,
+    unescape_step,
 };
 
 /// A value, beside the same with its secrets masked.
@@ -49,6 +50,27 @@ impl Schema {
         Masked { sent, masked }
     }
 
+    /// `path` with a mask for each key inside a secret that is no field's name, and so is part of the secret.
+    fn masked_path(&self, value: &Masked<'_>, path: &str) -> String {
+        let is_field = |key: &String| {
+            let mut fields = self.all_fields();
+            fields.any(|(name, field)| name == key || field.aliases.contains(key))
+        };
+        let mut sent = Some(value.sent);
+        let mut masked = Some(&value.masked);
+        let mut shown = String::new();
+        for step in path.split('/').skip(1) {
+            let is_key = sent.is_some_and(|sent| sent.as_array().is_none());
+            let is_in_secret = masked.is_none_or(|masked| masked.as_str() == Some(MASK));
+            let is_hidden = is_key && is_in_secret && !is_field(&unescape_step(step));
+            shown.push('/');
+            shown.push_str(if is_hidden { MASK } else { step });
+            sent = sent.and_then(|sent| sent.child(step));
+            masked = masked.and_then(|masked| masked.child(step));
+        }
+        shown
+    }
+
     /// The refusal of `sent`, in which the shape `id` has found these faults.
     pub(super) fn refusal(&self, id: ShapeId, sent: &Json, faults: &Faults<'_>) -> ArgumentError {
         if !self.has_secrets() {
@@ -56,6 +78,7 @@ impl Schema {
         }
         let masked = self.with_mask(id, sent);
         ArgumentError::from_faults(faults, &|path| masked.quotable(path))
+            .with_paths(|path| self.masked_path(&masked, path))
     }
 
     /// The repairs that turned `sent` into `read`.
@@ -66,8 +89,8 @@ impl Schema {
             let masked = self.with_mask(id, sent);
             for repair in &mut repairs {
                 if !matches!(masked.quotable(repair.path()), Quotable::All) {
-                    *repair =
-                        Repair::new(repair.path().to_owned(), "repaired a secret value".into());
+                    let path = self.masked_path(&masked, repair.path());
+                    *repair = Repair::new(path, "repaired a secret value".into());
                 }
             }
         }
@@ -79,6 +102,37 @@ impl Schema {
         match syntax::parse(text, false, true) {
             Ok(parsed) => self.masked(&parsed.value).to_string(),
             Err(_) => MASK.to_owned(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_of_a_secret_map_is_in_no_refusal_and_no_repair() {
+        let document = r#"{"type": "object", "properties": {
+            "tokens": {"type": "object", "secret": true, "propertyNames": {"maxLength": 8},
+                "additionalProperties": {"type": "integer"}},
+            "card": {"type": "object", "secret": true, "properties": {"code": {"type": "integer"}}},
+            "counts": {"type": "object", "additionalProperties": {"type": "integer"}}
+        }}"#;
+        let schema = Schema::compile_arguments(&Json::parse(document).unwrap()).unwrap();
+        for (sent, shown) in [
+            (r#"{"tokens": {"hunter2": "x"}}"#, "/tokens/[secret]"),
+            (r#"{"tokens": {"hunter2": "7"}}"#, "/tokens/[secret]"),
+            (r#"{"tokens": {"hunter2-too-long": 7}}"#, "/tokens"),
+            (r#"{"tokens": "{\"hunter2\": true}"}"#, "/tokens"),
+            (r#"{"card": {"hunter2": 7}}"#, "/card"),
+            (r#"{"card": {"code": "x"}}"#, "/card/code"),
+            (r#"{"counts": {"apples": "x"}}"#, "/counts/apples"),
+        ] {
+            let said = match schema.read_logged(sent, false) {
+                Ok(accepted) => format!("{:?}", accepted.repairs),
+                Err(refusal) => refusal.to_string(),
+            };
+            assert!(said.contains(shown) && !said.contains("hunter2"), "{said}");
         }
     }
 }

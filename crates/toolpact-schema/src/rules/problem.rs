@@ -182,6 +182,7 @@ fn without_value(message: &str) -> String {
             format!("{expected}, got another secret value")
         }
         _ if message.starts_with("unknown key") => message.to_owned(),
+        _ if message.starts_with("this key is not allowed") => "this key is not allowed".to_owned(),
         _ => "this secret value is not accepted".to_owned(),
     }
 }

@@ -240,7 +240,7 @@ impl<'s> Validator<'s> {
                             let reasons = listed(reasons.map(|(_, message)| message));
                             format!("this key is not allowed: {reasons}")
                         });
-                        faults.add_under(key, Faults::one(problem, &Json::Null));
+                        faults.add_under(key, Faults::one(problem, &key.as_str().into()));
                     }
                 }
             }
