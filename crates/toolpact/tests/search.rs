@@ -115,6 +115,23 @@ fn a_repeated_word_counts_once() {
 }
 
 #[test]
+fn a_query_of_four_megabytes_takes_no_longer_for_a_thousand_tools() {
+    let names = Vec::from_iter((0..1000).map(|number| format!("file_{number}")));
+    let query = "file ".repeat(800_000);
+    let seconds = |count: usize| {
+        let tools = names[..count]
+            .iter()
+            .map(|name| tool(name, "Reads a file."));
+        let index = SearchIndex::new(tools);
+        let start = Instant::now();
+        assert_eq!(index.search(&query).len(), count);
+        start.elapsed().as_secs_f64()
+    };
+    let ratio = seconds(1000) / seconds(1);
+    assert!(ratio < 5.0, "{ratio}");
+}
+
+#[test]
 fn a_title_and_a_prompt_are_searched() {
     let tools = || {
         let titled = Searchable {
