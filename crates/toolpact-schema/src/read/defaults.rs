@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     json::{Json, MAX_DEPTH, child_pointer},
-    rules::{NodeId, Quotable, SchemaError},
+    rules::{NoSecrets, NodeId, SchemaError},
     schema::Schema,
     shape::{Kind, ShapeId},
     types::Types,
@@ -139,6 +139,6 @@ impl Schema {
             Some(Err(faults)) => Err(faults),
             _ => reader.validator.node(id, value),
         };
-        verdict.map_err(|faults| summary(&ArgumentError::from_faults(&faults, &|_| Quotable::All)))
+        verdict.map_err(|faults| summary(&ArgumentError::from_faults(&faults, &NoSecrets)))
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    rules::{Faults, MAX_FAULTS, Quotable},
+    rules::{Faults, MAX_FAULTS, Secrets},
     text::{all_quoted, quoted, similar},
 };
 
@@ -55,24 +55,16 @@ impl ArgumentError {
         Self(Box::default()).after(path, message)
     }
 
-    pub(crate) fn from_faults(found: &Faults<'_>, quotable: &dyn Fn(&str) -> Quotable) -> Self {
+    pub(crate) fn from_faults(found: &Faults<'_>, secrets: &dyn Secrets) -> Self {
         let mut refusal = Box::<Refusal>::default();
         refusal.omitted = found.omitted();
-        for (path, message) in found.messages(quotable) {
+        for (path, message) in found.messages(secrets) {
             let fault = Fault { path, message };
             if !refusal.faults.contains(&fault) {
                 refusal.faults.push(fault);
             }
         }
         Self(refusal)
-    }
-
-    /// This refusal, with what `rewrite` makes of each fault's path.
-    pub(crate) fn with_paths(mut self, rewrite: impl Fn(&str) -> String) -> Self {
-        for fault in &mut self.0.faults {
-            fault.path = rewrite(&fault.path);
-        }
-        self
     }
 
     /// This refusal, with one more fault before its own.

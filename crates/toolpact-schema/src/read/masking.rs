@@ -3,7 +3,7 @@
 use super::{ArgumentError, Repair, deliver::add_repairs, syntax};
 use crate::{
     json::Json,
-    rules::{Faults, Quotable},
+    rules::{Faults, NoSecrets, Quotable, Secrets},
     schema::Schema,
     secrets::MASK,
     shape::ShapeId,
@@ -12,11 +12,12 @@ use crate::{
 
 /// A value, beside the same with its secrets masked.
 struct Masked<'a> {
+    schema: &'a Schema,
     sent: &'a Json,
     masked: Json,
 }
 
-impl Masked<'_> {
+impl Secrets for Masked<'_> {
     fn quotable(&self, path: &str) -> Quotable {
         let mut sent = self.sent;
         let mut masked = &self.masked;
@@ -36,33 +37,23 @@ impl Masked<'_> {
             Quotable::Masked(masked.clone())
         }
     }
-}
 
-impl Schema {
-    /// Secrets are found from the root, so of a value of any other shape nothing is quoted.
-    fn with_mask<'a>(&self, id: ShapeId, sent: &'a Json) -> Masked<'a> {
-        let is_root = id == self.root().shape;
-        let masked = if is_root {
-            self.masked(sent)
-        } else {
-            MASK.into()
-        };
-        Masked { sent, masked }
-    }
-
-    /// `path` with a mask for each key inside a secret that is no field's name, and so is part of the secret.
-    fn masked_path(&self, value: &Masked<'_>, path: &str) -> String {
+    /// A key inside a secret is part of it, unless it is a field's name.
+    fn masked_path(&self, path: &str) -> String {
+        if matches!(self.quotable(path), Quotable::All) {
+            return path.to_owned();
+        }
         let is_field = |key: &String| {
-            let mut fields = self.all_fields();
+            let mut fields = self.schema.all_fields();
             fields.any(|(name, field)| name == key || field.aliases.contains(key))
         };
-        let mut sent = Some(value.sent);
-        let mut masked = Some(&value.masked);
+        let mut sent = Some(self.sent);
+        let mut masked = Some(&self.masked);
         let mut shown = String::new();
         for step in path.split('/').skip(1) {
-            let is_key = sent.is_some_and(|sent| sent.as_array().is_none());
+            let is_index = sent.and_then(Json::as_array).is_some();
             let is_in_secret = masked.is_none_or(|masked| masked.as_str() == Some(MASK));
-            let is_hidden = is_key && is_in_secret && !is_field(&unescape_step(step));
+            let is_hidden = is_in_secret && !is_index && !is_field(&unescape_step(step));
             shown.push('/');
             shown.push_str(if is_hidden { MASK } else { step });
             sent = sent.and_then(|sent| sent.child(step));
@@ -70,15 +61,30 @@ impl Schema {
         }
         shown
     }
+}
+
+impl Schema {
+    /// Secrets are found from the root, so of a value of any other shape nothing is quoted.
+    fn with_mask<'a>(&'a self, id: ShapeId, sent: &'a Json) -> Masked<'a> {
+        let is_root = id == self.root().shape;
+        let masked = if is_root {
+            self.masked(sent)
+        } else {
+            MASK.into()
+        };
+        Masked {
+            schema: self,
+            sent,
+            masked,
+        }
+    }
 
     /// The refusal of `sent`, in which the shape `id` has found these faults.
     pub(super) fn refusal(&self, id: ShapeId, sent: &Json, faults: &Faults<'_>) -> ArgumentError {
         if !self.has_secrets() {
-            return ArgumentError::from_faults(faults, &|_| Quotable::All);
+            return ArgumentError::from_faults(faults, &NoSecrets);
         }
-        let masked = self.with_mask(id, sent);
-        ArgumentError::from_faults(faults, &|path| masked.quotable(path))
-            .with_paths(|path| self.masked_path(&masked, path))
+        ArgumentError::from_faults(faults, &self.with_mask(id, sent))
     }
 
     /// The repairs that turned `sent` into `read`.
@@ -89,7 +95,7 @@ impl Schema {
             let masked = self.with_mask(id, sent);
             for repair in &mut repairs {
                 if !matches!(masked.quotable(repair.path()), Quotable::All) {
-                    let path = self.masked_path(&masked, repair.path());
+                    let path = masked.masked_path(repair.path());
                     *repair = Repair::new(path, "repaired a secret value".into());
                 }
             }
@@ -112,18 +118,31 @@ mod tests {
 
     #[test]
     fn a_key_of_a_secret_map_is_in_no_refusal_and_no_repair() {
-        let document = r#"{"type": "object", "properties": {
+        let document = r##"{"type": "object", "properties": {
             "tokens": {"type": "object", "secret": true, "propertyNames": {"maxLength": 8},
                 "additionalProperties": {"type": "integer"}},
             "card": {"type": "object", "secret": true, "properties": {"code": {"type": "integer"}}},
+            "vaults": {"type": "object", "secret": true,
+                "additionalProperties": {"$ref": "#/properties/counts"}},
+            "either": {"anyOf": [
+                {"type": "object", "properties": {"keys": {"$ref": "#/properties/tokens"}}},
+                {"type": "object", "properties": {"keys": {"$ref": "#/properties/vaults"}}}]},
             "counts": {"type": "object", "additionalProperties": {"type": "integer"}}
-        }}"#;
+        }}"##;
         let schema = Schema::compile_arguments(&Json::parse(document).unwrap()).unwrap();
         for (sent, shown) in [
             (r#"{"tokens": {"hunter2": "x"}}"#, "/tokens/[secret]"),
             (r#"{"tokens": {"hunter2": "7"}}"#, "/tokens/[secret]"),
             (r#"{"tokens": {"hunter2-too-long": 7}}"#, "/tokens"),
             (r#"{"tokens": "{\"hunter2\": true}"}"#, "/tokens"),
+            (
+                r#"{"vaults": "{\"a\": {\"hunter2\": true}}"}"#,
+                "/vaults/[secret]/[secret]",
+            ),
+            (
+                r#"{"either": {"keys": {"hunter2": true}}}"#,
+                "(1) keys/[secret]",
+            ),
             (r#"{"card": {"hunter2": 7}}"#, "/card"),
             (r#"{"card": {"code": "x"}}"#, "/card/code"),
             (r#"{"counts": {"apples": "x"}}"#, "/counts/apples"),

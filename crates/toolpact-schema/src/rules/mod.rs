@@ -22,5 +22,7 @@ pub use node::{Members, Node, NodeId, Rule, SchemaError};
 pub(crate) use limit::Measured;
 pub(crate) use node::nodes_with_secrets;
 pub use pattern::Pattern;
-pub(crate) use problem::{Faults, MAX_FAULTS, Problem, Quotable, one_of, step_pointer};
+pub(crate) use problem::{
+    Faults, MAX_FAULTS, NoSecrets, Problem, Quotable, Secrets, one_of, step_pointer,
+};
 pub(crate) use validate::{ByAddress, Validator};

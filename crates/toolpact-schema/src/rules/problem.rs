@@ -175,6 +175,26 @@ pub(crate) enum Quotable {
     Nothing,
 }
 
+/// What a message must leave out of the value that has the faults.
+pub(crate) trait Secrets {
+    fn quotable(&self, path: &str) -> Quotable;
+
+    /// `path` with a mask for each step that is part of a secret.
+    fn masked_path(&self, path: &str) -> String;
+}
+
+pub(crate) struct NoSecrets;
+
+impl Secrets for NoSecrets {
+    fn quotable(&self, _: &str) -> Quotable {
+        Quotable::All
+    }
+
+    fn masked_path(&self, path: &str) -> String {
+        path.to_owned()
+    }
+}
+
 /// The wording of a problem without all that it says of the value. Most kinds say too much.
 fn without_value(message: &str) -> String {
     match message.split_once(", got ") {
@@ -202,9 +222,9 @@ impl LocatedProblem<'_> {
     }
 
     /// `outer` is the path that this one starts from.
-    fn message(&self, outer: &str, quotable: &dyn Fn(&str) -> Quotable) -> String {
+    fn message(&self, outer: &str, secrets: &dyn Secrets) -> String {
         let path = format!("{outer}{}", self.path);
-        let words = match quotable(&path) {
+        let words = match secrets.quotable(&path) {
             Quotable::Masked(value) => (self.problem.words)(&value),
             Quotable::Nothing if self.problem.reasons.is_some() => String::new(),
             Quotable::Nothing if !self.value.is_null() => {
@@ -217,17 +237,20 @@ impl LocatedProblem<'_> {
         };
         let mut distinct = IndexSet::new();
         for reason in reasons.iter() {
-            distinct.insert(reason.as_reason(&path, quotable));
+            distinct.insert(reason.as_reason(&path, secrets));
         }
         let numbered = (1..).zip(distinct).map(|(n, text)| format!("({n}) {text}"));
         let numbered = Vec::from_iter(numbered).join(" ");
         format!("fits none of the alternatives; fix one: {numbered}{words}")
     }
 
-    fn as_reason(&self, outer: &str, quotable: &dyn Fn(&str) -> Quotable) -> String {
+    fn as_reason(&self, outer: &str, secrets: &dyn Secrets) -> String {
         const LONGEST: usize = 400;
-        let message = self.message(outer, quotable);
-        let mut reason = match self.path.strip_prefix('/') {
+        let message = self.message(outer, secrets);
+        let path = secrets.masked_path(&format!("{outer}{}", self.path));
+        // Only the steps after those of `outer` are shown.
+        let outer_steps = outer.split('/').count();
+        let mut reason = match path.splitn(outer_steps + 1, '/').nth(outer_steps) {
             Some(path) => format!("{}: {message}", escape_as_json(path)),
             None => message,
         };
@@ -323,12 +346,9 @@ impl<'s> Faults<'s> {
     }
 
     /// Each fault's path and message.
-    pub(crate) fn messages(
-        &self,
-        quotable: &dyn Fn(&str) -> Quotable,
-    ) -> impl Iterator<Item = (String, String)> {
+    pub(crate) fn messages(&self, secrets: &dyn Secrets) -> impl Iterator<Item = (String, String)> {
         self.found
             .iter()
-            .map(|fault| (fault.path.clone(), fault.message("", quotable)))
+            .map(|fault| (secrets.masked_path(&fault.path), fault.message("", secrets)))
     }
 }

@@ -5,7 +5,7 @@ use std::{
     hash::{Hash, Hasher},
 };
 
-use super::{Faults, Members, Node, NodeId, Problem, Quotable, Rule, one_of};
+use super::{Faults, Members, NoSecrets, Node, NodeId, Problem, Rule, one_of};
 use crate::{
     json::{Json, Map},
     text::{all_quoted, listed, quoted, shortened},
@@ -236,7 +236,7 @@ impl<'s> Validator<'s> {
                 for key in members.keys() {
                     if let Err(found) = self.node(*node, &key.as_str().into()) {
                         let problem = Problem::new(move |_| {
-                            let reasons = found.messages(&|_| Quotable::All);
+                            let reasons = found.messages(&NoSecrets);
                             let reasons = listed(reasons.map(|(_, message)| message));
                             format!("this key is not allowed: {reasons}")
                         });
