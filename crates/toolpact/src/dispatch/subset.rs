@@ -22,9 +22,10 @@ impl<C> Registry<C> {
         let mut kept_of_providers = HashSet::new();
         for name in tools {
             let name = name.as_ref();
-            match self.known_name(name) {
-                Ok(name) => kept.insert(name),
-                Err(unknown) => kept_of_providers.insert(*of_providers.get(name).ok_or(unknown)?),
+            let is_ours = self.tools.contains_key(self.current_name(name));
+            match of_providers.get(name) {
+                Some(name) if !is_ours => kept_of_providers.insert(*name),
+                _ => kept.insert(self.known_name(name)?),
             };
         }
         Ok(self.subset(|tool| kept.contains(tool.name()), &kept_of_providers))
